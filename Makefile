@@ -1,0 +1,132 @@
+# flowgauge. `make help` lists the targets.
+
+VERSION := 0.1.0
+BUILD ?= build
+CONFIG ?= enriched
+PYTHON ?= /usr/bin/python3
+CFLAGS ?= -O2 -g
+
+.DEFAULT_GOAL := all
+.DELETE_ON_ERROR:
+.SUFFIXES:
+.SECONDARY:
+MAKEFLAGS += --no-print-directory
+# Two jobs or more, unless the caller chose.
+ifeq ($(MAKELEVEL),0)
+MAKEFLAGS += -j$(shell nproc 2>/dev/null || echo 2)
+endif
+
+# Users' values reach recipes through the environment, so that no shell reads them as code.
+override CONFIG := $(value CONFIG)
+export CONFIG
+
+WARNINGS := -Wall -Wextra -Wconversion -Wshadow -Wstrict-prototypes $(if $(CI),-Werror)
+PROJECT_FLAGS = -std=c11 -D_GNU_SOURCE -DFLOWGAUGE_VERSION='"$(VERSION)"' -Ianalyzer -I$(BUILD)/generated
+LIBRARIES := -lcsv -ljansson -lz -lm -pthread
+SANITIZERS := -fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-frame-pointer
+
+# A part of the program adds its own rules, libraries and generated files in its part.mk.
+SOURCES := $(wildcard analyzer/*/*.c)
+GENERATED :=
+EXTRA_OBJECTS :=
+PRODUCTS := $(BUILD)/flowgauge
+include $(wildcard analyzer/*/part.mk)
+
+OBJECTS := $(SOURCES:%.c=$(BUILD)/objects/%.o) $(EXTRA_OBJECTS)
+LIBRARY_OBJECTS := $(filter-out $(BUILD)/objects/analyzer/cli/%,$(OBJECTS))
+UNIT_TESTS := $(patsubst tests/unit/%.c,$(BUILD)/unit/%,$(wildcard tests/unit/test_*.c))
+COMMAND_FILES := $(wildcard analyzer/cli/command_*.c)
+PROJECT_FLAGS += -DCOMMANDS='$(patsubst analyzer/cli/command_%.c,COMMAND(%),$(COMMAND_FILES))'
+$(BUILD)/objects/analyzer/cli/commands.o: $(COMMAND_FILES)
+
+.PHONY: all help deps sim plot test test-unit test-sanitized test-integration bench lint format clean
+
+all: $(PRODUCTS) ## Build build/flowgauge
+
+help: ## List these targets
+	@sed -n 's/^\([a-z-]*\):.*## \(.*\)/\1|\2/p' Makefile | awk -F'|' '{ printf "  make %-18s %s\n", $$1, $$2 }'
+
+# Packages
+
+GOALS := $(or $(MAKECMDGOALS),all)
+ifeq ($(GOALS),deps)
+PACKAGE_GROUPS := build run test lint
+else
+PACKAGE_GROUPS := build run $(if $(filter test%,$(GOALS)),test) $(if $(filter lint format,$(GOALS)),lint) \
+	$(if $(filter test-integration,$(GOALS)),integration) $(if $(filter bench,$(GOALS)),bench)
+endif
+
+deps: ## Install the Debian packages that are missing for the other targets named with it
+	@config/packages.sh install $(PACKAGE_GROUPS)
+
+# Whatever needs a package waits for its check, and the check for `deps`: so -j is safe.
+NEEDS := $(addprefix needs-,build run test lint integration bench)
+.PHONY: $(NEEDS)
+$(NEEDS): needs-%: $(filter deps,$(GOALS))
+	@config/packages.sh check $*
+
+# The program
+
+$(BUILD)/objects/%.o: %.c | needs-build $(GENERATED)
+	@mkdir -p $(@D)
+	@$(CC) $(PROJECT_FLAGS) $(WARNINGS) $(CPPFLAGS) $(CFLAGS) -MMD -MP -c $< -o $@
+
+$(BUILD)/flowgauge: $(OBJECTS)
+	@$(CC) $(CFLAGS) $(LDFLAGS) $^ $(LIBRARIES) -o $@
+	@echo "Built $@" >&2
+
+-include $(OBJECTS:.o=.d) $(wildcard $(BUILD)/objects/tests/unit/*.d)
+
+sim: $(BUILD)/flowgauge ## Simulate, size and verify CONFIG=name or path (default: enriched)
+	@$(BUILD)/flowgauge sim -- "$$CONFIG"
+
+# Tests
+
+PYTEST = FLOWGAUGE=$(abspath $(BUILD))/flowgauge $(PYTHON) -m pytest -c tests/pytest.ini
+
+$(BUILD)/unit/%: $(BUILD)/objects/tests/unit/%.o $(LIBRARY_OBJECTS)
+	@mkdir -p $(@D)
+	@$(CC) $(CFLAGS) $(LDFLAGS) $^ $(LIBRARIES) -lcmocka -o $@
+
+$(UNIT_TESTS:$(BUILD)/unit/%=$(BUILD)/objects/tests/unit/%.o): | needs-test
+
+test-unit: $(UNIT_TESTS)
+	@for test in $^; do $$test || exit 1; done
+
+test: all test-unit | needs-run needs-test ## Run the unit and end-to-end tests
+	$(PYTEST) -n auto tests --ignore tests/integration
+
+test-sanitized: | needs-run needs-test ## The same tests under ASan and UBSan
+	@$(MAKE) BUILD=$(BUILD)/sanitized CFLAGS='-O1 -g $(SANITIZERS)' test
+
+test-integration: all | needs-run needs-test needs-integration ## Tests that need a browser or a server
+	$(PYTEST) tests/integration
+
+bench: all | needs-run needs-bench ## Measure speed and memory; ONLY='name...' picks from bench/bench_<name>.py
+	@FLOWGAUGE=$(abspath $(BUILD))/flowgauge $(PYTHON) bench/run.py "$$ONLY"
+
+# Linters
+
+FOLDERS := $(wildcard analyzer sim rtl config tests bench .ci)
+find_files = $(shell find $(FOLDERS) -type f \( $(1) \))
+C_FILES := $(call find_files,-name '*.[ch]' -o -name '*.[ch]pp')
+PYTHON_FILES := $(call find_files,-name '*.py')
+PYTHON_SOURCE := $(filter-out tests/%,$(PYTHON_FILES))
+TIDY_STAMPS := $(patsubst %,$(BUILD)/tidy/%.ok,$(filter %.c,$(C_FILES)))
+
+$(BUILD)/tidy/%.c.ok: %.c .clang-tidy $(filter %.h,$(C_FILES)) | needs-lint $(GENERATED)
+	@mkdir -p $(@D)
+	@clang-tidy --quiet $< -- $(PROJECT_FLAGS) $(TIDY_FLAGS) >$@.log 2>&1 || { cat $@.log; exit 1; }
+	@touch $@
+
+lint: $(TIDY_STAMPS) | needs-lint ## Run every linter
+	@clang-format --dry-run --Werror $(C_FILES)
+	shellcheck $(call find_files,-name '*.sh' -o -path .ci/run)
+	$(PYTHON) -m flake8 $(FOLDERS)
+	$(if $(PYTHON_SOURCE),$(PYTHON) -m mypy --strict --ignore-missing-imports --cache-dir $(BUILD)/mypy $(PYTHON_SOURCE))
+
+format: | needs-lint ## Lay out the C sources as lint wants them
+	@clang-format -i $(C_FILES)
+
+clean: ## Remove build/, with every result in it
+	rm -rf build

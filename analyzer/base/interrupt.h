@@ -1,0 +1,12 @@
+/* Ctrl-C as a request, for work that has something to save or a child to stop. */
+#ifndef BASE_INTERRUPT_H
+#define BASE_INTERRUPT_H
+
+/* From now on SIGINT, SIGTERM and SIGHUP are noted and do not end the program. */
+void interrupt_catch(void);
+/* The signal that came, or 0. */
+int interrupt_signal(void);
+/* Forgets it, so that the work done so far can still be reported. */
+void interrupt_clear(void);
+
+#endif

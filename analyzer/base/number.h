@@ -1,0 +1,21 @@
+/* Strict reading of numbers that people type, and their display. */
+#ifndef BASE_NUMBER_H
+#define BASE_NUMBER_H
+
+#include <stdbool.h>
+#include <stdint.h>
+
+/* The whole string must be the number: no blanks, no unit. The result is untouched on failure. */
+bool number_parse_count(const char *text, uint64_t *count); /* digits only, up to INT64_MAX */
+bool number_parse_real(const char *text, double *real);     /* finite, with a decimal point */
+
+/* Returned by value, so that `number_grouped(n).text` can be an argument of printf. */
+struct number_text {
+    char text[48];
+};
+
+struct number_text number_grouped(uint64_t count);          /* 1,234,567 */
+struct number_text number_fixed(double real, int decimals); /* -1,234.50 */
+struct number_text number_bytes(uint64_t bytes);            /* 1.5 MiB */
+
+#endif

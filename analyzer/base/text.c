@@ -1,0 +1,185 @@
+#include "base/text.h"
+
+#include <ctype.h>
+#include <stdlib.h>
+#include <string.h>
+
+void text_append_bytes(struct text *text, const void *bytes, size_t length)
+{
+    if (!text->data || text->length + length >= text->capacity) {
+        text->capacity = 2 * (text->length + length) + 16;
+        text->data = mem_resize(text->data, text->capacity, 1);
+    }
+    if (length)
+        memcpy(text->data + text->length, bytes, length);
+    text->length += length;
+    text->data[text->length] = '\0';
+}
+
+void text_append(struct text *text, const char *string)
+{
+    text_append_bytes(text, string, strlen(string));
+}
+
+void text_format(struct text *text, const char *format, ...)
+{
+    va_list args;
+    va_start(args, format);
+    char *piece = mem_vformat(format, args);
+    va_end(args);
+    text_append(text, piece);
+    free(piece);
+}
+
+void text_clear(struct text *text)
+{
+    text->length = 0;
+    if (text->data)
+        text->data[0] = '\0';
+}
+
+const char *text_string(const struct text *text)
+{
+    return text->data ? text->data : "";
+}
+
+char *text_take(struct text *text)
+{
+    char *string = text->data ? text->data : mem_strdup("");
+    *text = (struct text){0};
+    return string;
+}
+
+void text_free(struct text *text)
+{
+    free(text->data);
+    *text = (struct text){0};
+}
+
+void strings_adopt(struct strings *list, char *string)
+{
+    list->items = mem_grow(list->items, list->count + 1, sizeof(char *));
+    list->items[list->count++] = string;
+}
+
+void strings_add(struct strings *list, const char *string)
+{
+    strings_adopt(list, mem_strdup(string));
+}
+
+void strings_split(struct strings *list, const char *string, const char *separators)
+{
+    while (*(string += strspn(string, separators))) {
+        size_t length = strcspn(string, separators);
+        strings_adopt(list, mem_strndup(string, length));
+        string += length;
+    }
+}
+
+bool strings_contain(const struct strings *list, const char *string)
+{
+    for (size_t i = 0; i < list->count; i++)
+        if (strcmp(list->items[i], string) == 0)
+            return true;
+    return false;
+}
+
+static int compare_items(const void *a, const void *b)
+{
+    return string_compare_natural(*(char *const *)a, *(char *const *)b);
+}
+
+void strings_sort(struct strings *list)
+{
+    array_sort(list->items, list->count, sizeof(char *), compare_items);
+}
+
+char *strings_summary(const struct strings *list, size_t most)
+{
+    struct text summary = {0};
+    size_t named = LESSER(list->count, most);
+    for (size_t i = 0; i < named; i++) {
+        if (i > 0)
+            text_append(&summary, i + 1 == list->count ? " and " : ", ");
+        text_append(&summary, list->items[i]);
+    }
+    if (named < list->count)
+        text_format(&summary, " and %zu more", list->count - named);
+    return text_take(&summary);
+}
+
+void strings_free(struct strings *list)
+{
+    for (size_t i = 0; i < list->count; i++)
+        free(list->items[i]);
+    free(list->items);
+    *list = (struct strings){0};
+}
+
+bool string_starts_with(const char *string, const char *prefix)
+{
+    return strncmp(string, prefix, strlen(prefix)) == 0;
+}
+
+bool string_ends_with(const char *string, const char *suffix)
+{
+    size_t length = strlen(string), tail = strlen(suffix);
+    return length >= tail && strcmp(string + length - tail, suffix) == 0;
+}
+
+char *string_trim(char *string)
+{
+    size_t length = strlen(string);
+    while (length > 0 && isspace((unsigned char)string[length - 1]))
+        string[--length] = '\0';
+    while (isspace((unsigned char)*string))
+        string++;
+    return string;
+}
+
+int string_compare_natural(const char *a, const char *b)
+{
+    return strverscmp(a, b);
+}
+
+enum { LONGEST_SUGGESTION = 63 };
+
+/* Insertions, deletions, changes and swaps of neighbours; letter case is free. */
+static size_t edit_distance(const char *a, size_t a_length, const char *b, size_t b_length)
+{
+    size_t cost[LONGEST_SUGGESTION + 1][LONGEST_SUGGESTION + 1] = {{0}};
+    for (size_t i = 0; i <= a_length; i++) {
+        for (size_t j = 0; j <= b_length; j++) {
+            if (i == 0 || j == 0) {
+                cost[i][j] = i + j;
+                continue;
+            }
+            bool differ = tolower((unsigned char)a[i - 1]) != tolower((unsigned char)b[j - 1]);
+            size_t best = LESSER(cost[i - 1][j], cost[i][j - 1]) + 1;
+            best = LESSER(best, cost[i - 1][j - 1] + differ);
+            if (i > 1 && j > 1 && a[i - 1] == b[j - 2] && a[i - 2] == b[j - 1])
+                best = LESSER(best, cost[i - 2][j - 2] + 1);
+            cost[i][j] = best;
+        }
+    }
+    return cost[a_length][b_length];
+}
+
+const char *string_closest(const char *typed, const char *const *choices)
+{
+    size_t length = strlen(typed);
+    size_t best = GREATER(length / 3, 1) + 1;
+    const char *closest = NULL, *containing = NULL;
+    for (; choices && *choices && length <= LONGEST_SUGGESTION; choices++) {
+        if (strlen(*choices) > LONGEST_SUGGESTION)
+            continue;
+        size_t distance = edit_distance(typed, length, *choices, strlen(*choices));
+        if (distance < best) {
+            best = distance;
+            closest = *choices;
+        }
+        if (!containing && length >= 4 && strcasestr(*choices, typed))
+            containing = *choices;
+    }
+    return closest ? closest : containing;
+}

@@ -1,0 +1,24 @@
+/* Users' text, which may be in any script, or not be UTF-8 at all. */
+#ifndef BASE_UTF8_H
+#define BASE_UTF8_H
+
+#include "base/text.h"
+
+#include <stdint.h>
+
+/* Decodes the character at the start of a non-empty string and gives its length in bytes.
+ * A byte that starts no valid character has length 1 and decodes as U+FFFD. */
+size_t utf8_decode(const char *string, uint32_t *character);
+
+/* Appends the string with U+FFFD in place of each invalid byte. */
+void utf8_append_valid(struct text *out, const char *string);
+/* The same, with a blank for each control character: safe on one line of a terminal. */
+void utf8_append_printable(struct text *out, const char *string);
+
+/* Terminal columns. */
+size_t utf8_width(const char *string);
+/* Appends at most `width` columns of it, with "…" for the middle, since names differ at either end.
+ */
+void utf8_append_shortened(struct text *out, const char *string, size_t width);
+
+#endif

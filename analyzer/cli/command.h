@@ -1,0 +1,39 @@
+/* What a command declares, and what it is given. It fills a report; main does all the rest. */
+#ifndef CLI_COMMAND_H
+#define CLI_COMMAND_H
+
+#include "base/progress.h"
+#include "cli/options.h"
+#include "report/report.h"
+#include "report/terminal.h"
+
+enum output_format { FORMAT_TEXT, FORMAT_JSON, FORMAT_CSV, FORMAT_HTML };
+
+struct invocation {
+    struct arguments arguments;
+    enum output_format format;
+    size_t jobs;
+    const char *baseline; /* or NULL */
+    char *output_folder;  /* owned; a command with a default sets it when it is NULL */
+    const struct progress *progress;
+    struct terminal terminal; /* standard output */
+};
+
+struct command {
+    const char *name;
+    const char *operands; /* as in the usage line */
+    size_t least_operands, most_operands;
+    const char *summary;  /* one line */
+    const char *details;  /* for its --help, wrapped when shown; optional */
+    const char *examples; /* a command a line */
+    const struct option_spec *options;
+    const char *const *finding_kinds; /* that --fail-on takes; ends with NULL */
+    bool catches_interrupt;           /* it watches interrupt_signal() and ends tidily */
+    /* False, with `err`, is exit code 2. */
+    bool (*run)(struct invocation *invocation, struct report *report, struct error *err);
+};
+
+/* Ends with NULL. */
+extern const struct command *const commands[];
+
+#endif

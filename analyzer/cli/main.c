@@ -1,0 +1,179 @@
+#include "base/interrupt.h"
+#include "base/output.h"
+#include "base/parallel.h"
+#include "cli/console.h"
+#include "cli/help.h"
+#include "cli/results.h"
+
+#include <jansson.h>
+#include <signal.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+enum exit_code { EXIT_DONE, EXIT_DESIGN_FAILED, EXIT_BAD_INPUT };
+enum { MOST_JOBS = 1024 };
+
+static void exit_out_of_memory(void)
+{
+    fputs("flowgauge: out of memory; analyse less at once, or use fewer --jobs\n", stderr);
+    _exit(EXIT_BAD_INPUT);
+}
+
+/* Jansson would otherwise leave out, in silence, what it cannot allocate. */
+static void *allocate_for_json(size_t size)
+{
+    return mem_resize(NULL, size, 1);
+}
+
+static const struct command *find_command(const char *name, struct error *err)
+{
+    struct strings names = {0};
+    const struct command *found = NULL;
+    for (const struct command *const *command = commands; *command; command++) {
+        strings_add(&names, (*command)->name);
+        found = strcmp((*command)->name, name) == 0 ? *command : found;
+    }
+    if (!found)
+        refuse_choice("there is no command", name, (const char *const *)names.items, err);
+    strings_free(&names);
+    return found;
+}
+
+static bool read_fail_on(const struct command *command, const struct arguments *arguments,
+                         struct strings *kinds, struct error *err)
+{
+    struct strings lists = {0};
+    option_all(arguments, "--fail-on", &lists);
+    for (size_t i = 0; i < lists.count; i++)
+        strings_split(kinds, lists.items[i], ", ");
+    strings_free(&lists);
+    for (size_t i = 0; i < kinds->count; i++) {
+        const char *const *known = command->finding_kinds;
+        while (known && *known && strcmp(*known, kinds->items[i]) != 0)
+            known++;
+        if (!known || !*known)
+            return refuse_choice("--fail-on: this command has no finding", kinds->items[i],
+                                 command->finding_kinds, err);
+    }
+    return true;
+}
+
+static bool read_common_options(const struct command *command, struct invocation *invocation,
+                                struct error *err)
+{
+    static const char *const formats[] = {"text", "json", "csv", "html", NULL};
+    const struct arguments *arguments = &invocation->arguments;
+    size_t format = FORMAT_TEXT, operands = arguments->operands.count;
+    uint64_t jobs = parallel_cores();
+    if (operands < command->least_operands || operands > command->most_operands)
+        return error_set(err,
+                         "too %s arguments; write 'flowgauge %s %s', or see 'flowgauge %s --help'",
+                         operands < command->least_operands ? "few" : "many", command->name,
+                         command->operands, command->name);
+    if (!option_choice(arguments, "--format", formats, &format, err) ||
+        !option_count(arguments, "--jobs", 1, &jobs, err))
+        return false;
+    const char *folder = option_text(arguments, "--output-dir");
+    invocation->format = (enum output_format)format;
+    invocation->jobs = LESSER(jobs, MOST_JOBS);
+    invocation->baseline = option_text(arguments, "--baseline");
+    invocation->output_folder = folder ? mem_strdup(folder) : NULL;
+    return true;
+}
+
+static enum exit_code judge(const struct report *report, const struct strings *fail_on,
+                            const struct progress *progress)
+{
+    for (size_t i = 0; i < fail_on->count; i++) {
+        if (report_find_finding(report, fail_on->items[i])) {
+            progress_say(progress, "Failing because of --fail-on %s", fail_on->items[i]);
+            return EXIT_DESIGN_FAILED;
+        }
+    }
+    return report->design_failed ? EXIT_DESIGN_FAILED : EXIT_DONE;
+}
+
+/* An interrupted command may still hand in what it has. `interrupted` gets the signal. */
+static enum exit_code run_command(const struct command *command, struct invocation *invocation,
+                                  int *interrupted, struct error *err)
+{
+    struct console console;
+    struct strings fail_on = {0};
+    struct report *report = report_new(command->name);
+    console_init(&console);
+    invocation->progress =
+        option_given(&invocation->arguments, "--quiet") ? NULL : &console.progress;
+    if (command->catches_interrupt)
+        interrupt_catch();
+    bool ok = read_common_options(command, invocation, err) &&
+              read_fail_on(command, &invocation->arguments, &fail_on, err) &&
+              command->run(invocation, report, err);
+    *interrupted = interrupt_signal();
+    interrupt_clear();
+    ok = ok && results_save(invocation, report, err);
+    *interrupted = *interrupted ? *interrupted : interrupt_signal();
+    console_clear(&console);
+    ok = ok && results_print(invocation, report, err);
+    if (ok && invocation->output_folder)
+        progress_say(
+            invocation->progress, "Wrote %s%sreport.html, with the tables and plots beside it",
+            invocation->output_folder, string_ends_with(invocation->output_folder, "/") ? "" : "/");
+    enum exit_code code = ok ? judge(report, &fail_on, invocation->progress) : EXIT_BAD_INPUT;
+    invocation->progress = NULL;
+    strings_free(&fail_on);
+    report_free(report);
+    return code;
+}
+
+static enum exit_code dispatch(char **argv, int *interrupted, struct error *err)
+{
+    struct invocation invocation = {.terminal = console_terminal(stdout)};
+    bool asks_help = argv[0] && strcmp(argv[0], "help") == 0;
+    argv += asks_help;
+    bool names_command = argv[0] && argv[0][0] != '-';
+    const struct command *command = names_command ? find_command(*argv++, err) : NULL;
+    enum exit_code code = EXIT_DONE;
+    if ((names_command && !command) ||
+        !arguments_parse(&invocation.arguments, command ? command->options : NULL, argv, err)) {
+        code = EXIT_BAD_INPUT;
+    } else if (option_given(&invocation.arguments, "--version")) {
+        puts("flowgauge " FLOWGAUGE_VERSION);
+    } else if (asks_help || option_given(&invocation.arguments, "--help")) {
+        if (command)
+            help_write_command(&invocation.terminal, command);
+        else
+            help_write_overview(&invocation.terminal);
+    } else if (command) {
+        code = run_command(command, &invocation, interrupted, err);
+    } else {
+        struct terminal messages = console_terminal(stderr);
+        help_write_overview(&messages);
+        error_set(err, "name a command first");
+        code = EXIT_BAD_INPUT;
+    }
+    arguments_free(&invocation.arguments);
+    free(invocation.output_folder);
+    if (code != EXIT_BAD_INPUT && !output_flush(stdout, "standard output", err))
+        code = EXIT_BAD_INPUT;
+    return code;
+}
+
+int main(int argc, char **argv)
+{
+    mem_on_exhaustion(exit_out_of_memory);
+    json_set_alloc_funcs(allocate_for_json, free);
+    signal(SIGXFSZ, SIG_IGN); /* A size limit is then a failed write, which has a message. */
+
+    struct error err = {{0}};
+    int interrupted = 0;
+    enum exit_code code = dispatch(argv + (argc > 0), &interrupted, &err);
+    if (code == EXIT_BAD_INPUT)
+        console_error(err.message);
+    if (interrupted) {
+        /* Ending by the signal is what makes a calling shell or make stop too. */
+        signal(interrupted, SIG_DFL);
+        raise(interrupted);
+    }
+    return (int)code;
+}

@@ -1,0 +1,76 @@
+#include "report/chart.h"
+
+#include "base/memory.h"
+
+#include <stdlib.h>
+
+size_t chart_add_series(struct chart *chart, const char *label, const char *key,
+                        enum series_style style)
+{
+    *ARRAY_PUSH(chart->series, chart->series_count) = (struct series){
+        .label = store_text(chart->store, label),
+        .key = store_text(chart->store, key),
+        .style = style,
+    };
+    return chart->series_count - 1;
+}
+
+size_t chart_add_category(struct chart *chart, const char *label, const char *key)
+{
+    *ARRAY_PUSH(chart->categories, chart->category_count) =
+        (struct category){store_text(chart->store, label), store_text(chart->store, key)};
+    return chart->category_count - 1;
+}
+
+size_t chart_add_node(struct chart *chart, struct node node)
+{
+    node.label = store_text(chart->store, node.label);
+    node.key = store_text(chart->store, node.key);
+    node.detail = store_text(chart->store, node.detail);
+    node.group = store_text(chart->store, node.group);
+    node.mark = store_text(chart->store, node.mark);
+    *ARRAY_PUSH(chart->nodes, chart->node_count) = node;
+    return chart->node_count - 1;
+}
+
+void chart_add_point(struct chart *chart, size_t series, double x, double y)
+{
+    struct series *to = &chart->series[series];
+    if (isfinite(x) && isfinite(y))
+        *ARRAY_PUSH(to->points, to->point_count) = (struct point){x, y};
+}
+
+void chart_add_edge(struct chart *chart, struct edge edge)
+{
+    edge.label = store_text(chart->store, edge.label);
+    edge.key = store_text(chart->store, edge.key);
+    *ARRAY_PUSH(chart->edges, chart->edge_count) = edge;
+}
+
+void chart_add_span(struct chart *chart, struct span span)
+{
+    span.label = store_text(chart->store, span.label);
+    span.kind = store_text(chart->store, span.kind);
+    span.detail = store_text(chart->store, span.detail);
+    *ARRAY_PUSH(chart->spans, chart->span_count) = span;
+}
+
+bool chart_is_empty(const struct chart *chart)
+{
+    for (size_t i = 0; i < chart->series_count; i++)
+        if (chart->series[i].point_count && chart->series[i].style != SERIES_LIMIT)
+            return false;
+    return chart->node_count == 0 && chart->span_count == 0;
+}
+
+void chart_free(struct chart *chart)
+{
+    for (size_t i = 0; i < chart->series_count; i++)
+        free(chart->series[i].points);
+    free(chart->series);
+    free(chart->categories);
+    free(chart->nodes);
+    free(chart->edges);
+    free(chart->spans);
+    free(chart);
+}

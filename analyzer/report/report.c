@@ -1,0 +1,173 @@
+#include "report/report.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum { PREVIEW_ROWS = 20 };
+
+/* Declares `text`: the calling function's formatted arguments, kept in the report. */
+#define STORE_FORMATTED(text, report, format)                       \
+    va_list args;                                                   \
+    va_start(args, format);                                         \
+    const char *const text = store_formatted(report, format, args); \
+    va_end(args)
+
+PRINTF_LIKE(2, 0)
+static const char *store_formatted(struct report *report, const char *format, va_list args)
+{
+    char *formatted = mem_vformat(format, args);
+    const char *stored = store_text(&report->store, formatted);
+    free(formatted);
+    return stored;
+}
+
+struct report *report_new(const char *command)
+{
+    struct report *report = mem_alloc(1, sizeof *report);
+    report->title = report->command = store_text(&report->store, command);
+    return report;
+}
+
+void report_free(struct report *report)
+{
+    if (!report)
+        return;
+    for (size_t i = 0; i < report->table_count; i++)
+        table_free(report->tables[i]);
+    for (size_t i = 0; i < report->chart_count; i++)
+        chart_free(report->charts[i]);
+    for (size_t i = 0; i < report->attachment_count; i++)
+        if (report->attachments[i].release)
+            report->attachments[i].release(report->attachments[i].context);
+    free(report->facts);
+    free(report->findings);
+    free(report->notes);
+    free(report->tables);
+    free(report->charts);
+    free(report->attachments);
+    store_free(&report->store);
+    free(report);
+}
+
+void report_set_title(struct report *report, const char *format, ...)
+{
+    STORE_FORMATTED(title, report, format);
+    report->title = title;
+}
+
+void report_set_headline(struct report *report, const char *format, ...)
+{
+    STORE_FORMATTED(headline, report, format);
+    report->headline = headline;
+}
+
+void report_add_note(struct report *report, const char *format, ...)
+{
+    STORE_FORMATTED(note, report, format);
+    for (size_t i = 0; i < report->note_count; i++)
+        if (report->notes[i] == note)
+            return;
+    *ARRAY_PUSH(report->notes, report->note_count) = note;
+}
+
+void report_set_styled_fact(struct report *report, struct fact fact)
+{
+    fact.name = store_text(&report->store, fact.name);
+    fact.label = store_text(&report->store, fact.label);
+    fact.value = store_value(&report->store, fact.value);
+    for (size_t i = 0; i < report->fact_count; i++) {
+        if (report->facts[i].name == fact.name) {
+            report->facts[i] = fact;
+            return;
+        }
+    }
+    *ARRAY_PUSH(report->facts, report->fact_count) = fact;
+}
+
+void report_set_fact(struct report *report, const char *name, const char *label, struct value value)
+{
+    report_set_styled_fact(report, (struct fact){name, label, value, STYLE_PLAIN});
+}
+
+struct finding *report_add_finding(struct report *report, const char *kind, enum severity severity,
+                                   const char *subject, const char *format, ...)
+{
+    STORE_FORMATTED(message, report, format);
+    subject = store_text(&report->store, subject);
+    struct finding *place = ARRAY_PUSH(report->findings, report->finding_count);
+    for (; place > report->findings && place[-1].severity < severity; place--)
+        place[0] = place[-1];
+    *place =
+        (struct finding){store_text(&report->store, kind), severity, subject, message, subject};
+    return place;
+}
+
+struct table *report_add_table(struct report *report, const char *name, const char *title,
+                               const struct column *columns, size_t column_count)
+{
+    struct table *table = mem_alloc(1, sizeof *table);
+    table->store = &report->store;
+    table->name = store_text(table->store, name);
+    table->title = store_text(table->store, title);
+    table->preview_rows = PREVIEW_ROWS;
+    for (size_t i = 0; i < column_count; i++)
+        table_add_column(table, columns[i]);
+    *ARRAY_PUSH(report->tables, report->table_count) = table;
+    return table;
+}
+
+struct chart *report_add_chart(struct report *report, struct chart_spec spec)
+{
+    struct chart *chart = mem_alloc(1, sizeof *chart);
+    chart->store = &report->store;
+    spec.name = store_text(chart->store, spec.name);
+    spec.title = store_text(chart->store, spec.title);
+    spec.x_label = store_text(chart->store, spec.x_label);
+    spec.y_label = store_text(chart->store, spec.y_label);
+    spec.scale_label = store_text(chart->store, spec.scale_label);
+    chart->spec = spec;
+    *ARRAY_PUSH(report->charts, report->chart_count) = chart;
+    return chart;
+}
+
+void report_attach(struct report *report, struct attachment attachment)
+{
+    attachment.name = store_text(&report->store, attachment.name);
+    *ARRAY_PUSH(report->attachments, report->attachment_count) = attachment;
+}
+
+static bool write_attached_text(void *content, const struct report *report, FILE *out,
+                                struct error *err)
+{
+    (void)report, (void)err;
+    fputs(content, out);
+    return true;
+}
+
+void report_attach_text(struct report *report, const char *name, const char *content)
+{
+    report_attach(report,
+                  (struct attachment){name, write_attached_text, mem_strdup(content), free});
+}
+
+struct table *report_find_table(const struct report *report, const char *name)
+{
+    for (size_t i = 0; i < report->table_count; i++)
+        if (strcmp(report->tables[i]->name, name) == 0)
+            return report->tables[i];
+    return NULL;
+}
+
+const struct finding *report_find_finding(const struct report *report, const char *kind)
+{
+    for (size_t i = 0; i < report->finding_count; i++)
+        if (strcmp(report->findings[i].kind, kind) == 0)
+            return &report->findings[i];
+    return NULL;
+}
+
+const char *severity_name(enum severity severity)
+{
+    static const char *const names[] = {"info", "warning", "error"};
+    return names[severity];
+}

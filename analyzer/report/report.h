@@ -1,0 +1,94 @@
+/* The value that every command builds and every writer reads. Analyses fill it and never print;
+ * writers show it and know nothing of its subject. It copies every string that it is given. */
+#ifndef REPORT_REPORT_H
+#define REPORT_REPORT_H
+
+#include "base/error.h"
+#include "report/chart.h"
+#include "report/table.h"
+
+#include <stdio.h>
+
+struct fact {
+    const char *name;  /* the JSON key: a contract */
+    const char *label; /* for people; NULL keeps it to JSON */
+    struct value value;
+    enum number_style style;
+};
+
+enum severity { SEVERITY_INFO, SEVERITY_WARNING, SEVERITY_ERROR };
+
+struct finding {
+    const char *kind;
+    enum severity severity;
+    const char *subject;
+    const char *message; /* what was seen, where and when, and what to try */
+    const char *key;     /* of the row that it is about: the subject, unless changed */
+};
+
+struct report;
+
+/* Writes an attached file when the report is saved, so that a large one is never held whole. */
+typedef bool attachment_fn(void *context, const struct report *report, FILE *out,
+                           struct error *err);
+
+struct attachment {
+    const char *name; /* a file name in the output folder */
+    attachment_fn *write;
+    void *context;
+    void (*release)(void *context); /* called when the report is freed; optional */
+};
+
+struct report {
+    struct store store;
+    const char *command;
+    const char *title;    /* what was analysed */
+    const char *headline; /* the answer in a sentence or two; optional */
+    bool design_failed;   /* exit code 1 */
+
+    struct fact *facts;
+    size_t fact_count;
+    struct finding *findings; /* gravest first, then in the order added */
+    size_t finding_count;
+    const char **notes; /* what is missing and how to get it; limits of the method */
+    size_t note_count;
+    struct table **tables; /* the first is the one that --format csv prints */
+    size_t table_count;
+    struct chart **charts;
+    size_t chart_count;
+    struct attachment *attachments;
+    size_t attachment_count;
+};
+
+struct report *report_new(const char *command) NEVER_NULL;
+void report_free(struct report *report);
+
+void report_set_title(struct report *report, const char *format, ...) PRINTF_LIKE(2, 3);
+void report_set_headline(struct report *report, const char *format, ...) PRINTF_LIKE(2, 3);
+/* A note that is already there is not added again. */
+void report_add_note(struct report *report, const char *format, ...) PRINTF_LIKE(2, 3);
+
+/* Both replace a fact of the same name. */
+void report_set_fact(struct report *report, const char *name, const char *label,
+                     struct value value);
+void report_set_styled_fact(struct report *report, struct fact fact);
+
+/* The result is valid until the next finding is added. */
+struct finding *report_add_finding(struct report *report, const char *kind, enum severity severity,
+                                   const char *subject, const char *format, ...) PRINTF_LIKE(5, 6);
+
+/* The report owns the results, whose addresses last as long as it does. */
+struct table *report_add_table(struct report *report, const char *name, const char *title,
+                               const struct column *columns, size_t column_count) NEVER_NULL;
+struct chart *report_add_chart(struct report *report, struct chart_spec spec) NEVER_NULL;
+
+void report_attach(struct report *report, struct attachment attachment);
+void report_attach_text(struct report *report, const char *name, const char *content);
+
+/* NULL if there is none. */
+struct table *report_find_table(const struct report *report, const char *name);
+const struct finding *report_find_finding(const struct report *report, const char *kind);
+
+const char *severity_name(enum severity severity);
+
+#endif

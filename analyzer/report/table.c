@@ -1,0 +1,48 @@
+#include "report/table.h"
+
+#include "base/memory.h"
+
+#include <assert.h>
+#include <stdlib.h>
+#include <string.h>
+
+void table_add_column(struct table *table, struct column column)
+{
+    assert(table->row_count == 0);
+    column.name = store_text(table->store, column.name);
+    column.heading = column.heading ? store_text(table->store, column.heading) : column.name;
+    column.help = store_text(table->store, column.help);
+    *ARRAY_PUSH(table->columns, table->column_count) = column;
+}
+
+void table_set_note(struct table *table, const char *note)
+{
+    table->note = store_text(table->store, note);
+}
+
+void table_add_row(struct table *table, const char *key, const struct value *cells, size_t count)
+{
+    assert(count == table->column_count);
+    struct row *row = ARRAY_PUSH(table->rows, table->row_count);
+    row->key = store_text(table->store, key);
+    row->cells = mem_alloc(count, sizeof *row->cells);
+    for (size_t i = 0; i < count; i++)
+        row->cells[i] = store_value(table->store, cells[i]);
+}
+
+size_t table_find_column(const struct table *table, const char *name)
+{
+    for (size_t i = 0; name && i < table->column_count; i++)
+        if (strcmp(table->columns[i].name, name) == 0)
+            return i;
+    return INDEX_NONE;
+}
+
+void table_free(struct table *table)
+{
+    for (size_t i = 0; i < table->row_count; i++)
+        free(table->rows[i].cells);
+    free(table->rows);
+    free(table->columns);
+    free(table);
+}

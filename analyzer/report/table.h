@@ -1,0 +1,51 @@
+/* A table of a report. It copies every string that it is given. */
+#ifndef REPORT_TABLE_H
+#define REPORT_TABLE_H
+
+#include "report/store.h"
+
+struct column {
+    const char *name;    /* the CSV column and JSON key: a contract */
+    const char *heading; /* a shorter one for the terminal; optional */
+    const char *help;    /* what it means, for the page; optional */
+    enum number_style style;
+    int decimals; /* shown of a real; 0 picks a sensible number, and -1 shows none */
+    bool detail;  /* left out of the terminal unless --table asks for this table */
+};
+
+struct row {
+    const char *key; /* links it to the series, bars, nodes and edges with that key; or NULL */
+    struct value *cells;
+};
+
+struct table {
+    struct store *store;
+    const char *name; /* the JSON key and CSV file's stem: a contract */
+    const char *title;
+    const char *note; /* shown under it; optional */
+    struct column *columns;
+    size_t column_count;
+    struct row *rows;
+    size_t row_count;
+
+    /* For people only. Files and --table always have every row, in the order added. */
+    const char *rank_by;  /* the column whose largest values lead; optional */
+    const char *group_by; /* the column whose runs of equal values each get a table; optional */
+    size_t preview_rows;  /* how many the terminal shows, of each group; 0 leaves the table out */
+};
+
+/* Only while it has no rows. */
+void table_add_column(struct table *table, struct column column);
+void table_set_note(struct table *table, const char *note);
+/* `count` must be the number of columns. */
+void table_add_row(struct table *table, const char *key, const struct value *cells, size_t count);
+
+#define TABLE_ADD_ROW(table, key, ...)                             \
+    table_add_row(table, key, (const struct value[]){__VA_ARGS__}, \
+                  sizeof((const struct value[]){__VA_ARGS__}) / sizeof(struct value))
+
+/* INDEX_NONE if there is none. */
+size_t table_find_column(const struct table *table, const char *name);
+void table_free(struct table *table);
+
+#endif

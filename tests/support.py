@@ -1,0 +1,51 @@
+"""Runs flowgauge as a user would."""
+import json
+import os
+import subprocess
+from pathlib import Path
+
+import pytest
+
+ROOT = Path(__file__).resolve().parent.parent
+PROGRAM = Path(os.environ.get("FLOWGAUGE", ROOT / "build" / "flowgauge"))
+SANITIZED = "sanitized" in PROGRAM.parts
+
+# A sanitizer's own exit code must not pass for one of ours.
+os.environ.setdefault("ASAN_OPTIONS", "exitcode=99")
+os.environ.setdefault("UBSAN_OPTIONS", "exitcode=99:print_stacktrace=1")
+
+
+def run(*arguments, code=0, **options):
+    """Runs the program, checks its exit code, and returns the finished process."""
+    options.setdefault("timeout", 600)
+    done = subprocess.run([PROGRAM, *map(str, arguments)], capture_output=True, encoding="utf-8",
+                          **options)
+    assert done.returncode == code, f"exit {done.returncode}\n{done.stderr}\n{done.stdout[:4000]}"
+    return done
+
+
+def run_json(*arguments, **options):
+    return json.loads(run(*arguments, "--format", "json", **options).stdout)
+
+
+def refusal(*arguments, **options):
+    """The message of a run that must end with exit code 2 and print no result."""
+    done = run(*arguments, code=2, **options)
+    assert done.stdout == ""
+    return done.stderr
+
+
+def rows(report, table, key="name"):
+    return {row[key]: row for row in report["tables"][table]}
+
+
+def findings(report, kind):
+    return [finding for finding in report["findings"] if finding["kind"] == kind]
+
+
+def sample(relative_path):
+    """A file that another program wrote. These are kept outside the project."""
+    folder = os.environ.get("FLOWGAUGE_SAMPLES")
+    if not folder:
+        pytest.skip("FLOWGAUGE_SAMPLES does not name the folder of sample files")
+    return Path(folder).resolve() / relative_path
