@@ -4,6 +4,8 @@
 
 #include <stdlib.h>
 
+enum { READABLE_LINES = 8, READABLE_BARS = 30, READABLE_TRACKS = 24 };
+
 size_t chart_add_series(struct chart *chart, const char *label, const char *key,
                         enum series_style style)
 {
@@ -49,10 +51,33 @@ void chart_add_edge(struct chart *chart, struct edge edge)
 
 void chart_add_span(struct chart *chart, struct span span)
 {
+    if (!isfinite(span.start + span.length))
+        return;
+    span.length = fmax(span.length, 0);
     span.label = store_text(chart->store, span.label);
     span.kind = store_text(chart->store, span.kind);
     span.detail = store_text(chart->store, span.detail);
     *ARRAY_PUSH(chart->spans, chart->span_count) = span;
+}
+
+size_t chart_featured_count(const struct chart *chart)
+{
+    size_t count = chart->category_count, readable = READABLE_TRACKS, series = 0;
+    for (size_t i = 0; i < chart->series_count; i++)
+        series += chart->series[i].style != SERIES_LIMIT;
+    if (chart->spec.kind == CHART_LINES) {
+        count = series;
+        readable = READABLE_LINES;
+    } else if (chart->spec.kind == CHART_BARS) {
+        readable = chart->spec.stacked || series <= 2 ? READABLE_BARS : READABLE_BARS / 2;
+    }
+    return LESSER(count, chart->spec.featured ? chart->spec.featured : readable);
+}
+
+size_t chart_heat_map_columns(const struct chart *chart)
+{
+    size_t cells = chart->series_count ? chart->series[0].point_count : 0;
+    return chart->spec.columns ? chart->spec.columns : 1 + (size_t)sqrt(2 * (double)cells);
 }
 
 bool chart_is_empty(const struct chart *chart)

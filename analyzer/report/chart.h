@@ -17,7 +17,7 @@ enum series_style {
     SERIES_LINE,
     SERIES_STEPS, /* each y holds until the next x */
     SERIES_POINTS,
-    SERIES_LIMIT, /* a dashed line for reference, such as a capacity: always shown */
+    SERIES_LIMIT, /* a dashed line for reference, such as a capacity; one point spans the chart */
 };
 
 struct point {
@@ -96,9 +96,15 @@ size_t chart_add_node(struct chart *chart, struct node node);
 /* A point that is not finite is left out. */
 void chart_add_point(struct chart *chart, size_t series, double x, double y);
 void chart_add_edge(struct chart *chart, struct edge edge);
+/* So is such a span. Its track is a category's number; a negative length counts as 0. */
 void chart_add_span(struct chart *chart, struct span span);
 
-/* Whether it has nothing to draw. */
+/* How many series (of lines, limits aside) or categories (of bars and timelines) are featured. */
+size_t chart_featured_count(const struct chart *chart);
+/* As specified, or else enough to make it twice as wide as high. */
+size_t chart_heat_map_columns(const struct chart *chart);
+
+/* Whether it has nothing to draw. Writers leave such a chart out. */
 bool chart_is_empty(const struct chart *chart);
 void chart_free(struct chart *chart);
 

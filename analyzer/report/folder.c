@@ -6,6 +6,7 @@
 #include "report/csv.h"
 #include "report/json.h"
 #include "report/ledger.h"
+#include "report/plots.h"
 
 #include <errno.h>
 #include <stdlib.h>
@@ -43,8 +44,9 @@ static bool stage_file(const char *staging, const struct report *report, struct 
 
 static bool stage_report(const char *staging, struct report *report, size_t jobs, struct error *err)
 {
-    (void)jobs;
-    bool ok = true;
+    char *plots = path_join(staging, "plots");
+    bool ok = plots_draw(report, PLOTS_ALL, plots, jobs, err);
+    free(plots);
     for (size_t i = 0; ok && i < report->table_count; i++) {
         char *name = mem_format("%s.csv", report->tables[i]->name);
         ok = stage_file(staging, report,
