@@ -4,6 +4,7 @@
 #include "base/output.h"
 #include "report/csv.h"
 #include "report/folder.h"
+#include "report/html.h"
 #include "report/json.h"
 #include "report/text.h"
 #include "report/text_table.h"
@@ -49,7 +50,9 @@ bool results_print(const struct invocation *invocation, struct report *report, s
             csv_write_table(out, table ? table : report->tables[0]);
         break;
     case FORMAT_HTML:
-        return error_set(err, "HTML is not available yet; use --format text, json or csv");
+        if (!html_draw_and_write_report(out, report, table, err))
+            return false;
+        break;
     }
     return output_flush(out, "standard output", err);
 }

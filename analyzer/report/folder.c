@@ -4,6 +4,7 @@
 #include "base/output.h"
 #include "base/path.h"
 #include "report/csv.h"
+#include "report/html.h"
 #include "report/json.h"
 #include "report/ledger.h"
 #include "report/plots.h"
@@ -18,6 +19,11 @@ static bool write_json(void *context, const struct report *report, FILE *out, st
     (void)context, (void)err;
     json_write_report(out, report, NULL, false);
     return true;
+}
+
+static bool write_html(void *plots, const struct report *report, FILE *out, struct error *err)
+{
+    return html_write_report(out, report, NULL, plots, err);
 }
 
 static bool write_csv(void *table, const struct report *report, FILE *out, struct error *err)
@@ -46,7 +52,6 @@ static bool stage_report(const char *staging, struct report *report, size_t jobs
 {
     char *plots = path_join(staging, "plots");
     bool ok = plots_draw(report, PLOTS_ALL, plots, jobs, err);
-    free(plots);
     for (size_t i = 0; ok && i < report->table_count; i++) {
         char *name = mem_format("%s.csv", report->tables[i]->name);
         ok = stage_file(staging, report,
@@ -55,8 +60,13 @@ static bool stage_report(const char *staging, struct report *report, size_t jobs
     }
     for (size_t i = 0; ok && i < report->attachment_count; i++)
         ok = stage_file(staging, report, report->attachments[i], err);
-    return ok && stage_file(staging, report,
-                            (struct attachment){.name = "report.json", .write = write_json}, err);
+    ok = ok &&
+         stage_file(staging, report, (struct attachment){"report.json", write_json, NULL, NULL},
+                    err) &&
+         stage_file(staging, report, (struct attachment){"report.html", write_html, plots, NULL},
+                    err);
+    free(plots);
+    return ok;
 }
 
 static bool move_file(const char *staging, const char *folder, const char *name, struct error *err)

@@ -1,0 +1,139 @@
+// Elements, the tooltip and gestures. Users' text enters the page only as text nodes.
+
+function fill(node, attributes, children) {
+  for (const [name, value] of Object.entries(attributes)) {
+    if (name.startsWith('on')) node.addEventListener(name.slice(2), value);
+    else if (value !== null && value !== undefined) node.setAttribute(name, value);
+  }
+  for (const child of children.flat()) if (child !== null && child !== undefined) node.append(child);
+  return node;
+}
+
+function html(tag, attributes = {}, ...children) {
+  return fill(document.createElement(tag), attributes, children);
+}
+
+function svg(tag, attributes = {}, ...children) {
+  return fill(document.createElementNS('http://www.w3.org/2000/svg', tag), attributes, children);
+}
+
+function button(label, onclick, title) {
+  return html('button', { type: 'button', onclick, title, 'aria-label': title }, label);
+}
+
+function definitions(pairs) {
+  return html('dl', {}, pairs.flatMap(([term, value]) => [html('dt', {}, term), html('dd', {}, value)]));
+}
+
+const clamp = (value, low, high) => Math.min(Math.max(value, low), high);
+
+// Calls `draw` at most once a frame, however often the result is called.
+function throttled(draw) {
+  let pending = false;
+  return () => {
+    if (pending) return;
+    pending = true;
+    requestAnimationFrame(() => {
+      pending = false;
+      draw();
+    });
+  };
+}
+
+function onWidthChange(node, draw) {
+  let width = node.clientWidth;
+  const later = throttled(draw);
+  new ResizeObserver(() => {
+    if (node.clientWidth !== width) later();
+    width = node.clientWidth;
+  }).observe(node);
+}
+
+const tooltip = document.body.appendChild(html('div', { class: 'tooltip', hidden: '' }));
+
+function showTooltip(event, content) {
+  tooltip.hidden = !content;
+  if (!content) return;
+  tooltip.replaceChildren(content);
+  tooltip.style.left = '0';
+  const { offsetWidth: width, offsetHeight: height } = tooltip;
+  const fitsRight = event.clientX + width + 32 < innerWidth;
+  tooltip.style.left = `${Math.max(0, fitsRight ? event.clientX + 14 : event.clientX - width - 14)}px`;
+  tooltip.style.top = `${clamp(event.clientY + 14, 0, innerHeight - height - 4)}px`;
+}
+
+// `describe` gives the text or node for a pointer event, or null.
+function addTooltip(node, describe) {
+  node.addEventListener('pointermove', event => showTooltip(event, event.buttons ? null : describe(event)));
+  node.addEventListener('pointerleave', event => showTooltip(event, null));
+}
+
+function pointerIn(node, event) {
+  const box = node.getBoundingClientRect();
+  return { x: event.clientX - box.left, y: event.clientY - box.top };
+}
+
+// `begin` gets where a drag starts, and gives { move, end }, which get where it is.
+// A press that hardly moves stays a click.
+function onDrag(node, begin) {
+  node.addEventListener('pointerdown', down => {
+    if (down.button !== 0) return;
+    const start = pointerIn(node, down);
+    const listening = new AbortController();
+    const until = { signal: listening.signal };
+    let drag = null;
+    addEventListener('pointermove', event => {
+      if (!drag && Math.hypot(event.clientX - down.clientX, event.clientY - down.clientY) < 4) return;
+      drag ??= begin(start, down);
+      drag.move(pointerIn(node, event));
+    }, until);
+    addEventListener('pointercancel', () => listening.abort(), until);
+    addEventListener('pointerup', event => {
+      setTimeout(() => listening.abort());
+      if (!drag) return;
+      drag.end?.(pointerIn(node, event));
+      addEventListener('click', click => click.stopPropagation(), { ...until, capture: true });
+    }, until);
+  });
+}
+
+// Gives a view the wheel, keys and buttons for zoom(factor, point), pan(dx, dy) and fit(). The
+// wheel scrolls the page until the view has been clicked, unless Ctrl is held.
+function addZoomControls(node, header, view) {
+  const STEP = 1.6, NUDGE = 80;
+  const zoomIn = () => view.zoom(STEP), zoomOut = () => view.zoom(1 / STEP);
+  const keys = {
+    '+': zoomIn, '=': zoomIn, '-': zoomOut, 0: () => view.fit(),
+    ArrowLeft: () => view.pan(NUDGE, 0), ArrowRight: () => view.pan(-NUDGE, 0),
+    ArrowUp: () => view.pan(0, NUDGE), ArrowDown: () => view.pan(0, -NUDGE),
+  };
+  node.tabIndex = 0;
+  node.addEventListener('keydown', event => {
+    if (!keys[event.key] || event.ctrlKey || event.metaKey || event.altKey) return;
+    event.preventDefault();
+    keys[event.key]();
+  });
+  node.addEventListener('pointerleave', event => event.buttons || node.blur());
+  node.addEventListener('wheel', event => {
+    if (!event.ctrlKey && !event.metaKey && document.activeElement !== node) return;
+    event.preventDefault();
+    const pixels = event.deltaY * (event.deltaMode ? 30 : 1);
+    if (Math.abs(event.deltaX) > Math.abs(pixels)) view.pan(-event.deltaX, 0);
+    else view.zoom(Math.exp(-clamp(pixels, -200, 200) / 300), pointerIn(node, event));
+  }, { passive: false });
+  header.append(button('−', zoomOut, 'Zoom out'), button('+', zoomIn, 'Zoom in'),
+    button('Fit', () => view.fit(), 'Show it all'));
+}
+
+// Sizes a canvas for the screen's density, and gives its context in CSS pixels.
+function prepareCanvas(canvas, width, height) {
+  canvas.width = Math.round(width * devicePixelRatio);
+  canvas.height = Math.round(height * devicePixelRatio);
+  canvas.style.width = `${width}px`;
+  canvas.style.height = `${height}px`;
+  const context = canvas.getContext('2d');
+  context.scale(devicePixelRatio, devicePixelRatio);
+  context.font = `11px ${getComputedStyle(document.body).fontFamily}`;
+  context.textBaseline = 'middle';
+  return context;
+}

@@ -1,0 +1,110 @@
+// A timeline's gestures, search, and the details of a selection.
+
+const TIMELINE_HINT = 'Click a span for its details. Drag to pan. To zoom, click and then scroll, or hold Ctrl. ' +
+  'To measure a range, drag along the ruler or with Shift.';
+
+// Adds the unit that the axis names in brackets.
+function formatTime(chart, time) {
+  const unit = chart.xLabel?.match(/\(([^)]+)\)\s*$/)?.[1];
+  return formatNumber(time) + (unit ? ` ${unit}` : '');
+}
+
+function spanDetails(chart, span) {
+  return [
+    ['Span', html('b', {}, span.label)], ['Duration', formatTime(chart, span.length)],
+    ['From', `${formatNumber(span.start)} to ${formatTime(chart, span.end)}`],
+    ['Track', chart.categories[span.track].label], ['Kind', span.kind], ['Detail', span.detail],
+  ].filter(([, value]) => value);
+}
+
+// The range's duration, and the labels that take the most time inside it.
+function rangeDetails(chart, lanes, { start, end }) {
+  const LISTED = 6, totals = new Map();
+  for (const { spans } of lanes) {
+    for (let i = firstWhere(spans.length, at => spans[at].end > start); i < spans.length && spans[i].start < end; i++) {
+      const { label } = spans[i], total = totals.get(label) ?? { label, time: 0, count: 0 };
+      total.time += Math.min(spans[i].end, end) - Math.max(spans[i].start, start);
+      total.count++;
+      totals.set(label, total);
+    }
+  }
+  const ranked = [...totals.values()].sort((a, b) => b.time - a.time);
+  return [
+    ['Range', `${formatNumber(start)} to ${formatTime(chart, end)}`], ['Duration', html('b', {}, formatTime(chart, end - start))],
+    ...ranked.slice(0, LISTED).map(({ label, time, count }) =>
+      [label, `${formatTime(chart, time)} in ${formatNumber(count)} span${count === 1 ? '' : 's'}`]),
+    ...(ranked.length > LISTED ? [['', `and ${formatNumber(ranked.length - LISTED)} more names`]] : []),
+  ];
+}
+
+function addTimelineGestures(view, select) {
+  const { canvas, chart } = view;
+  const timeAt = ({ x }) => clamp(view.timeAt(x), view.from, view.to);
+  onDrag(canvas, (start, event) => {
+    if (event.shiftKey || start.y < TimelineView.RULER) {
+      const anchor = timeAt(start);
+      return { move: now => select(null, { start: Math.min(anchor, timeAt(now)), end: Math.max(anchor, timeAt(now)) }) };
+    }
+    let last = start;
+    return {
+      move(now) {
+        view.pan(now.x - last.x, now.y - last.y);
+        last = now;
+      },
+    };
+  });
+  canvas.addEventListener('click', event => {
+    const point = pointerIn(canvas, event), key = chart.categories[view.laneAt(point.y)?.track]?.key;
+    if (point.x < view.left && key) selection.set([key]);
+    select(view.spanAt(point), null);
+  });
+  addTooltip(canvas, event => {
+    const point = pointerIn(canvas, event), span = view.spanAt(point);
+    if (span) return `${span.label}\n${formatTime(chart, span.length)}`;
+    return point.x < view.left ? chart.categories[view.laneAt(point.y)?.track]?.label : null;
+  });
+}
+
+function mountTimeline(chart, { figure, header, drawing }) {
+  const view = new TimelineView(chart, drawing), details = html('div', { class: 'details' });
+
+  function zoomToSelection() {
+    const chosen = view.span ?? view.range, duration = chosen ? chosen.end - chosen.start : 0;
+    if (duration) view.look(chosen.start - duration / 20, duration * 1.1);
+  }
+
+  function select(span, range) {
+    Object.assign(view, { span, range });
+    const pairs = span ? spanDetails(chart, span) : range && rangeDetails(chart, view.lanes, range);
+    details.replaceChildren(pairs ? definitions(pairs) : html('span', { class: 'count' }, TIMELINE_HINT));
+    zoomButton.disabled = !pairs;
+    view.redraw();
+  }
+
+  function search({ target }) {
+    const query = target.value.trim().toLowerCase();
+    view.matches = query ? new Set(chart.texts.filter(text => text.toLowerCase().includes(query))) : null;
+    view.redraw();
+  }
+
+  const zoomButton = button('Zoom to selection', zoomToSelection);
+  header.append(html('input', { type: 'search', placeholder: 'Find', 'aria-label': 'Find spans', oninput: search }), zoomButton);
+  addZoomControls(drawing, header, view);
+  addTimelineGestures(view, select);
+  view.canvas.addEventListener('dblclick', zoomToSelection);
+  const notes = [
+    chart.tooDeep && `Leaves out ${formatNumber(chart.tooDeep)} spans that overlap too many others.`,
+    chart.kinds.length > PALETTE_SIZE && `Colours repeat after ${PALETTE_SIZE} kinds.`,
+  ];
+  figure.append(html('div', { class: 'legend' }, chart.kinds.slice(0, PALETTE_SIZE).map((kind, i) => legendEntry(kind, seriesColour(i)))),
+    details, html('p', { class: 'note' }, notes.filter(Boolean).join(' ')));
+  drawing.addEventListener('scroll', view.redraw);
+  addEventListener('themechange', view.redraw);
+  addEventListener('resize', view.redraw);
+  addEventListener('keyselect', () => {
+    const lane = view.lanes.find(({ track }) => chart.categories[track].key === selection.keys.at(-1));
+    if (lane) drawing.scrollTop = lane.top - TimelineView.RULER - TimelineView.TRACK_GAP;
+  });
+  select(null, null);
+  view.draw();
+}
