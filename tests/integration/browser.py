@@ -1,4 +1,5 @@
 """Headless Chromium, for tests of the page."""
+import json
 import os
 import shutil
 
@@ -17,3 +18,52 @@ def start_browser():
         options.add_argument(flag)
     options.set_capability("goog:loggingPrefs", {"browser": "ALL", "performance": "ALL"})
     return webdriver.Chrome(service=Service(shutil.which("chromedriver")), options=options)
+
+
+class Page:
+    """A report, used as a reader would use it."""
+
+    def __init__(self, driver):
+        self.driver = driver
+
+    def open(self, folder):
+        self.address = (folder / "report.html").as_uri()
+        self.driver.get_log("performance")
+        self.driver.get(self.address)
+
+    def prefer(self, scheme):
+        self.driver.execute_cdp_cmd("Emulation.setEmulatedMedia", {
+            "features": [{"name": "prefers-color-scheme", "value": scheme}]})
+
+    def find(self, selector):
+        return self.driver.find_element("css selector", selector)
+
+    def visible(self, selector, value="node.textContent"):
+        """Evaluates `value` for each match that is laid out."""
+        self.driver.execute_async_script("requestAnimationFrame(arguments[0])")
+        return self.driver.execute_script(
+            "return [...document.querySelectorAll(arguments[0])]"
+            f".filter(node => node.checkVisibility()).map(node => {value})", selector)
+
+    def press(self, label):
+        self.driver.find_element("xpath", f"//button[starts-with(., '{label}')]").click()
+
+    def mouse(self, selector, x, y):
+        """Actions that start at a point, measured from the element's top left."""
+        left, top = self.driver.execute_script(
+            "arguments[0].scrollIntoView({block: 'center'});"
+            "const box = arguments[0].getBoundingClientRect(); return [box.left, box.top]",
+            self.find(selector))
+        actions = webdriver.ActionChains(self.driver, duration=0)
+        actions.w3c_actions.pointer_action.move_to_location(round(left + x), round(top + y))
+        return actions
+
+    def assert_clean(self):
+        """Nothing was logged, and nothing was fetched but the page."""
+        assert self.driver.get_log("browser") == []
+        events = (json.loads(entry["message"])["message"]
+                  for entry in self.driver.get_log("performance"))
+        fetched = {event["params"]["request"]["url"] for event in events
+                   if event["method"] == "Network.requestWillBeSent"
+                   and event["params"]["documentURL"] == self.address}
+        assert fetched - {"data:,"} == {self.address}
