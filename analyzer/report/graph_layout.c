@@ -94,14 +94,15 @@ static size_t cost_of_fold(const struct chart *chart, const size_t *ranks, size_
 }
 
 /* Into columns that together have about the shape of a screen. */
-static void fold(const struct chart *chart, struct graph_layout *layout, size_t rank_count)
+static void fold(const struct chart *chart, const size_t *ranks, size_t rank_count,
+                 struct place *places)
 {
     size_t height = GREATER((size_t)sqrt(4 * (double)rank_count), (size_t)SHORTEST_FOLD);
     size_t slack = height / 2;
     for (size_t start = 0; rank_count - start > height + slack;) {
         size_t best = 0, best_cost = SIZE_MAX;
         for (size_t length = height - slack; length <= height + slack; length++) {
-            size_t cost = cost_of_fold(chart, layout->ranks, start + length) * height +
+            size_t cost = cost_of_fold(chart, ranks, start + length) * height +
                           (length > height ? length - height : height - length);
             if (cost < best_cost) {
                 best = length;
@@ -109,30 +110,32 @@ static void fold(const struct chart *chart, struct graph_layout *layout, size_t 
             }
         }
         start += best;
-        for (size_t rank = start; rank < rank_count; rank++)
-            layout->folds[rank]++;
+        for (size_t i = 0; i < chart->node_count; i++)
+            if (ranks[i] >= start)
+                places[i] = (struct place){places[i].column + 1, ranks[i] - start};
     }
 }
 
 struct graph_layout graph_lay_out(const struct chart *chart)
 {
-    struct graph_layout layout = {.ranks = mem_alloc(chart->node_count, sizeof(size_t)),
-                                  .folds = mem_alloc(chart->node_count, sizeof(size_t))};
-    rank_nodes(chart, layout.ranks);
-    pull_sources_down(chart, layout.ranks);
-    size_t rank_count = 0;
-    for (size_t i = 0; i < chart->node_count; i++)
-        rank_count = GREATER(rank_count, layout.ranks[i] + 1);
-    layout.sideways = fits_sideways(chart, layout.ranks, rank_count);
+    struct graph_layout layout = {.places = mem_alloc(chart->node_count, sizeof *layout.places)};
+    size_t *ranks = mem_alloc(chart->node_count, sizeof *ranks), rank_count = 0;
+    rank_nodes(chart, ranks);
+    pull_sources_down(chart, ranks);
+    for (size_t i = 0; i < chart->node_count; i++) {
+        layout.places[i].row = ranks[i];
+        rank_count = GREATER(rank_count, ranks[i] + 1);
+    }
+    layout.sideways = fits_sideways(chart, ranks, rank_count);
     if (!layout.sideways)
-        fold(chart, &layout, rank_count);
+        fold(chart, ranks, rank_count, layout.places);
+    free(ranks);
     return layout;
 }
 
 void graph_layout_free(struct graph_layout *layout)
 {
-    free(layout->ranks);
-    free(layout->folds);
+    free(layout->places);
 }
 
 struct weight_scale weight_scale_of(const struct chart *chart)

@@ -5,10 +5,13 @@
 #include "base/number.h"
 #include "report/chart.h"
 
+struct place {
+    size_t column, row;
+};
+
 struct graph_layout {
-    size_t *ranks; /* for each node: its steps from the start. An edge to a lower rank goes back */
-    size_t *folds; /* for each rank: the column that it is drawn in */
-    bool sideways; /* short enough to read from left to right */
+    struct place *places; /* for each node */
+    bool sideways;        /* one column, short enough to read from left to right */
 };
 
 struct graph_layout graph_lay_out(const struct chart *chart);

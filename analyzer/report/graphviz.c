@@ -10,6 +10,7 @@ enum { NAME_COLUMNS = 56, TITLE_COLUMNS = 110 };
 
 #define SMALL "<font point-size=\"11\" color=\"" PALETTE_MUTED "\">"
 #define ALERT "<font point-size=\"11\" color=\"" PALETTE_ALERT "\"><b>"
+#define PADDED "<table border=\"0\"><tr><td>"
 
 struct drawing {
     FILE *out;
@@ -77,11 +78,6 @@ static void write_node(const struct drawing *drawing, size_t number)
     fputs("]\n", out);
 }
 
-static size_t fold_of(const struct drawing *drawing, size_t node)
-{
-    return drawing->layout.folds[drawing->layout.ranks[node]];
-}
-
 /* Equal group names share one address. */
 static void write_group(const struct drawing *drawing, size_t first)
 {
@@ -112,22 +108,37 @@ static void write_nodes(const struct drawing *drawing)
     index_free(&groups);
 }
 
+/* Every edge is written downwards, with its arrow turned where it leads up. One that joins two
+ * columns is given its true length, which is what keeps their tops level. */
+static void write_ends(const struct drawing *drawing, const struct edge *edge)
+{
+    struct place from = drawing->layout.places[edge->from], to = drawing->layout.places[edge->to];
+    bool up = to.row < from.row;
+    size_t rows = up ? from.row - to.row : to.row - from.row;
+    fprintf(drawing->out, "  n%zu -> n%zu [%s", up ? edge->to : edge->from,
+            up ? edge->from : edge->to, up ? "dir=back " : "");
+    if (from.column == to.column)
+        fputs(up ? "" : "weight=4 ", drawing->out);
+    else if (rows)
+        fprintf(drawing->out, "minlen=%zu ", rows);
+    else
+        fputs("constraint=false ", drawing->out);
+}
+
 static void write_edge(const struct drawing *drawing, size_t number)
 {
     FILE *out = drawing->out;
     const struct edge *edge = &drawing->chart->edges[number];
-    bool back = drawing->layout.ranks[edge->to] < drawing->layout.ranks[edge->from];
     double share = weight_scale_share(drawing->scale, edge->weight);
-    fprintf(out, "  n%zu -> n%zu [id=\"%s-edge-%zu\"%s%s", back ? edge->to : edge->from,
-            back ? edge->from : edge->to, drawing->stem, number, back ? " dir=back" : "",
-            fold_of(drawing, edge->from) != fold_of(drawing, edge->to) ? " constraint=false" : "");
+    write_ends(drawing, edge);
+    fprintf(out, "id=\"%s-edge-%zu\"", drawing->stem, number);
     fprintf(out, " color=\"%s\" penwidth=%.1f", isnan(share) ? "#9aa5b1" : palette_ramp(share).text,
             (isnan(share) ? 1.2 : 1.6 + 2.4 * share) + (edge->marked ? 1.5 : 0));
     if (edge->marked)
-        write_text(out, " style=dashed label=<" ALERT "&nbsp;▲ ", edge->label, NAME_COLUMNS,
-                   "&nbsp;</b></font>>");
+        write_text(out, " style=dashed label=<" PADDED ALERT "▲ ", edge->label, NAME_COLUMNS,
+                   "</b></font></td></tr></table>>");
     else if (edge->label)
-        write_text(out, " label=<&nbsp;&nbsp;", edge->label, NAME_COLUMNS, "&nbsp;>");
+        write_text(out, " label=<" PADDED, edge->label, NAME_COLUMNS, "</td></tr></table>>");
     fputs("]\n", out);
 }
 
