@@ -1,0 +1,274 @@
+#include "trace/analysis.h"
+
+#include "base/path.h"
+#include "base/utf8.h"
+#include "report/compare.h"
+#include "report/json.h"
+#include "trace/nesting.h"
+#include "trace/reader.h"
+#include "trace/sections.h"
+#include "trace/time.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum { HEADLINE_NAME_COLUMNS = 60 };
+
+const char *const trace_finding_kinds[] = {"incomplete_trace",
+                                           "unfinished_span",
+                                           "unmatched_end",
+                                           "skipped_event",
+                                           "overlapping_span",
+                                           "no_match",
+                                           NULL};
+
+static int compare_threads(const void *a, const void *b, void *context)
+{
+    const struct trace *trace = context;
+    const struct trace_thread *left = &trace->threads[*(const size_t *)a];
+    const struct trace_thread *right = &trace->threads[*(const size_t *)b];
+    int by_pid = string_compare_natural(trace_word(trace, trace->processes[left->process].pid),
+                                        trace_word(trace, trace->processes[right->process].pid));
+    if (left->process != right->process)
+        return by_pid ? by_pid : COMPARE(left->process, right->process);
+    return string_compare_natural(trace_word(trace, left->tid), trace_word(trace, right->tid));
+}
+
+/* Whether or not it succeeds, the caller frees the trace and the view's threads. */
+static bool load(const struct trace_request *request, const char *const *paths, size_t count,
+                 struct trace *trace, struct trace_view *view, struct error *err)
+{
+    for (size_t i = 0; i < count; i++) {
+        if (!trace_read(trace, paths[i], request->jobs, request->progress, err))
+            return false;
+    }
+    progress_show(request->progress, "Analysing the trace", -1);
+    trace_nest(trace);
+    view->trace = trace;
+    view->window = trace_apply_filter(trace, &request->filter);
+    view->threads = mem_alloc(trace->thread_count, sizeof *view->threads);
+    for (size_t i = 0; i < trace->thread_count; i++) {
+        if (trace->threads[i].span_count || trace->threads[i].instant_count)
+            view->threads[view->thread_count++] = i;
+    }
+    qsort_r(view->threads, view->thread_count, sizeof *view->threads, compare_threads, trace);
+    return true;
+}
+
+static void add_flaw(struct report *report, const char *kind, enum severity severity,
+                     const char *subject, const struct trace_flaw *flaw, const char *noun,
+                     const char *what, const char *consequence)
+{
+    if (flaw->count)
+        report_add_finding(report, kind, severity, subject, "%s %s%s %s%s %s. %s",
+                           number_grouped(flaw->count).text, noun, plural(flaw->count), what,
+                           flaw->count > 1 ? ", such as" : ":", flaw->example, consequence);
+}
+
+static void add_flaws(struct report *report, const struct trace *trace, const char *subject)
+{
+    for (size_t i = 0; i < trace->cut_files.count; i++)
+        report_add_finding(report, "incomplete_trace", SEVERITY_WARNING,
+                           path_name(trace->cut_files.items[i]),
+                           "The file has no end: its writer was killed, ran out of disk, or is "
+                           "still running. Every whole event was read.");
+    if (trace->torn.count)
+        report_add_finding(report, "incomplete_trace", SEVERITY_WARNING,
+                           path_name(trace->torn.example),
+                           "Events were left half written in %s place%s. The rest were read.",
+                           number_grouped(trace->torn.count).text, plural(trace->torn.count));
+    add_flaw(report, "unfinished_span", SEVERITY_WARNING, subject, &trace->unfinished, "span",
+             "never ended", "Such a span counts up to the last event of its process.");
+    add_flaw(report, "unmatched_end", SEVERITY_WARNING, subject, &trace->unmatched, "end event",
+             "had no begin",
+             "Such an end is left out; recording may have started inside its span.");
+    add_flaw(report, "skipped_event", SEVERITY_WARNING, subject, &trace->skipped, "event",
+             "could not be used", "Check the program that wrote the trace.");
+    add_flaw(report, "overlapping_span", SEVERITY_INFO, subject, &trace->overlapping, "span",
+             "began inside another and outlasted it",
+             "The time that two such spans share is self time of the later one.");
+}
+
+static void add_facts(struct report *report, const struct trace_view *view, uint64_t spans)
+{
+    const struct trace *trace = view->trace;
+    report_set_fact(report, "duration_us", NULL,
+                    value_if(trace->timed_count > 0,
+                             value_microseconds((double)(view->window.end - view->window.start))));
+    report_set_fact(report, "spans", NULL, value_count(spans));
+    report_set_fact(report, "threads", NULL, value_count(view->thread_count));
+    report_set_fact(report, "unused_events", NULL, value_count(trace->unused_count));
+    report_set_fact(report, "complete", NULL,
+                    value_bool(!trace->cut_files.count && !trace->torn.count));
+    if (trace->unused_count)
+        report_add_note(report,
+                        "Not analysed: %s event%s of other kinds, such as flows and async events.",
+                        number_grouped(trace->unused_count).text, plural(trace->unused_count));
+}
+
+static double number_at(const struct table *table, size_t row, const char *column)
+{
+    return value_number(table->rows[row].cells[table_find_column(table, column)]);
+}
+
+static void append_name(struct text *out, const struct table *table)
+{
+    utf8_append_shortened(out, table->rows[0].cells[0].text, HEADLINE_NAME_COLUMNS);
+}
+
+static void set_headline(struct report *report, const struct trace_view *view, uint64_t spans,
+                         const struct table *events)
+{
+    struct text name = {0};
+    if (!events->row_count) {
+        report_set_headline(report, "There are no spans to time.");
+        return;
+    }
+    append_name(&name, events);
+    double share = number_at(events, 0, "self_share");
+    report_set_headline(report,
+                        "'%s' has the most self time: %s, or %.0f%% of that in %s span%s on %s "
+                        "thread%s over %s.",
+                        text_string(&name),
+                        trace_time_text(1000 * number_at(events, 0, "self_us")).text,
+                        isnan(share) ? 0 : 100 * share, number_grouped(spans).text, plural(spans),
+                        number_grouped(view->thread_count).text, plural(view->thread_count),
+                        trace_time_text((double)(view->window.end - view->window.start)).text);
+    text_free(&name);
+}
+
+static void check_filter(struct report *report, const struct trace_view *view, const char *subject)
+{
+    if (view->thread_count || report_find_table(report, "counters")->row_count)
+        return;
+    report_add_finding(report, "no_match", SEVERITY_WARNING, subject,
+                       "No event passes the filters. A pattern must match a whole name, so write "
+                       "'*copy*' for a part of one. --from and --to count from the first event, "
+                       "and the trace lasts %s.",
+                       trace_time_text((double)(view->trace->last - view->trace->first)).text);
+}
+
+static void fill_report(struct report *report, const struct trace_request *request,
+                        const struct trace_view *view)
+{
+    uint64_t spans = 0;
+    for (size_t i = 0; i < view->trace->thread_count; i++)
+        spans += view->trace->threads[i].span_count;
+    const char *subject = report->title;
+    if (request->wants_timeline)
+        trace_report_timeline(report, view);
+    const struct table *events = trace_report_events(report, view);
+    trace_report_call_tree(report, view);
+    trace_report_activity(report, view);
+    trace_report_instants(report, view);
+    trace_report_counters(report, view);
+    add_facts(report, view, spans);
+    add_flaws(report, view->trace, subject);
+    set_headline(report, view, spans, events);
+    if (trace_filter_is_set(&request->filter))
+        check_filter(report, view, subject);
+}
+
+/* A saved report starts with its version. */
+static bool is_saved_report(const char *path)
+{
+    char head[32] = "";
+    FILE *file = path_is_file(path) ? fopen(path, "rb") : NULL;
+    bool is_report = file && fread(head, 1, sizeof head - 1, file) > 0 &&
+                     strstr(head, "\"format_version\"") != NULL;
+    if (file)
+        fclose(file);
+    return is_report;
+}
+
+/* The result belongs to `scratch`. The flaws of a trace go in `report`. */
+static const struct table *read_baseline(const struct trace_request *request,
+                                         struct report *scratch, struct report *report,
+                                         struct error *err)
+{
+    const char *path = request->baseline;
+    const struct table *events = NULL;
+    if (path_is_folder(path) || is_saved_report(path)) {
+        char *file = path_is_folder(path) ? path_join(path, "report.json") : mem_strdup(path);
+        events = json_read_table(file, "events", scratch, err);
+        if (trace_filter_is_set(&request->filter))
+            report_add_note(report, "The filters do not apply to a saved report; give the "
+                                    "baseline's trace to filter both.");
+        free(file);
+        return events;
+    }
+    struct trace trace = {0};
+    struct trace_view view = {0};
+    if (load(request, &path, 1, &trace, &view, err)) {
+        events = trace_report_events(scratch, &view);
+        add_flaws(report, &trace, "the baseline");
+    }
+    free(view.threads);
+    trace_free(&trace);
+    return events;
+}
+
+static double sum_of(const struct table *table, const char *column)
+{
+    double sum = 0;
+    for (size_t row = 0; row < table->row_count; row++) {
+        double number = number_at(table, row, column);
+        sum += isnan(number) ? 0 : number;
+    }
+    return sum;
+}
+
+static void compare(struct report *report, const struct table *baseline)
+{
+    static const char *const keys[] = {"name", NULL};
+    static const char *const figures[] = {"self_us", "calls",  "total_us", "mean_us",
+                                          "p99_us",  "max_us", NULL};
+    static const struct comparison comparison = {"changes", "Changes from the baseline", keys,
+                                                 figures, 2};
+    struct table *changes =
+        report_add_comparison(report, &comparison, baseline, report_find_table(report, "events"));
+    for (size_t i = 0; i < report->table_count; i++)
+        report->tables[i]->preview_rows = 0;
+    changes->preview_rows = 20;
+    double before = sum_of(changes, "self_us_baseline"), after = sum_of(changes, "self_us");
+    struct text headline = {0};
+    text_format(&headline, "Self time in all went from %s to %s",
+                trace_time_text(1000 * before).text, trace_time_text(1000 * after).text);
+    if (before > 0)
+        text_format(&headline, " (%+.1f%%)", 100 * (after - before) / before);
+    if (changes->row_count && changes->rows[0].cells[0].kind == VALUE_TEXT &&
+        strcmp(changes->rows[0].cells[1].text, "same") != 0) {
+        text_append(&headline, ". The largest change is in '");
+        append_name(&headline, changes);
+        text_append(&headline, "'");
+    }
+    report_set_headline(report, "%s.", text_string(&headline));
+    text_free(&headline);
+}
+
+bool trace_analyse(const struct trace_request *request, struct report *report, struct error *err)
+{
+    const struct strings *paths = request->paths;
+    struct trace trace = {0};
+    struct trace_view view = {0};
+    const char *first =
+        strcmp(paths->items[0], "-") ? path_name(paths->items[0]) : "standard input";
+    if (paths->count == 1)
+        report_set_title(report, "%s", first);
+    else
+        report_set_title(report, "%s and %zu more", first, paths->count - 1);
+    bool ok = load(request, (const char *const *)paths->items, paths->count, &trace, &view, err);
+    if (ok)
+        fill_report(report, request, &view);
+    free(view.threads);
+    trace_free(&trace);
+    if (!ok || !request->baseline)
+        return ok;
+
+    struct report *scratch = report_new(report->command);
+    const struct table *baseline = read_baseline(request, scratch, report, err);
+    if (baseline)
+        compare(report, baseline);
+    report_free(scratch);
+    return baseline != NULL;
+}

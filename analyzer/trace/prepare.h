@@ -1,0 +1,24 @@
+/* Rewrites an event's text so that Jansson takes it, loses no digit, and has less to do. */
+#ifndef TRACE_PREPARE_H
+#define TRACE_PREPARE_H
+
+#include <stddef.h>
+
+struct slice {
+    const char *bytes;
+    size_t length;
+};
+
+/* Room for the result. A zeroed struct is empty; free `bytes`. */
+struct prepared {
+    char *bytes;
+    size_t length, capacity;
+};
+
+/* Puts numbers in quotes: a double cannot hold a time of 19 digits, and Jansson refuses NaN and
+ * large ids. Replaces what it would refuse in a string with U+FFFD. Faults of syntax stay.
+ * If `args` is given, it gets the text of the object of that name, which is left out. A NUL must
+ * follow the text somewhere. */
+void trace_prepare_json(struct slice text, struct prepared *out, struct slice *args);
+
+#endif
