@@ -37,7 +37,8 @@ static const struct column process_columns[] = {
 
 static const struct column busy_columns[] = {
     {"busy_us", "busy µs", "Time in at least one span", .decimals = 1},
-    {"idle_us", "idle µs", "The rest of the trace, or of the window", .decimals = 1},
+    {"idle_us", "idle µs", "The rest of the time from the trace's first span to its last",
+     .decimals = 1},
     {"busy_share", "busy", .style = STYLE_PERCENT},
 };
 
@@ -83,17 +84,12 @@ static int64_t walk_thread(struct activity *activity, const struct trace_thread 
     return busy;
 }
 
-static int64_t window_length(const struct activity *activity)
-{
-    return activity->view->window.end - activity->view->window.start;
-}
-
 static void add_thread(struct activity *activity, struct chart *chart,
                        const struct trace_thread *thread)
 {
     const struct trace *trace = activity->view->trace;
     const struct trace_process *process = &trace->processes[thread->process];
-    int64_t busy = walk_thread(activity, thread), length = window_length(activity);
+    int64_t busy = walk_thread(activity, thread), length = activity->view->spanned;
     double share = (double)busy / (double)length;
     char *label = trace_thread_label(trace, thread);
     TABLE_ADD_ROW(activity->threads, label, value_word(trace, process->name),
@@ -115,7 +111,7 @@ static int compare_stretches(const void *a, const void *b)
 static void finish_process(struct activity *activity, const struct trace_process *process)
 {
     const struct trace *trace = activity->view->trace;
-    int64_t busy = 0, now = INT64_MIN, length = window_length(activity);
+    int64_t busy = 0, now = INT64_MIN, length = activity->view->spanned;
     if (activity->thread_count > 1)
         array_sort(activity->stretches, activity->stretch_count, sizeof *activity->stretches,
                    compare_stretches);
@@ -137,7 +133,7 @@ static void add_gaps(struct report *report, const struct activity *activity)
     const struct trace *trace = activity->view->trace;
     struct table *table =
         report_add_table(report, "gaps", "Longest gaps", gap_columns, COUNT_OF(gap_columns));
-    table->preview_rows = 5;
+    table->preview_rows = activity->gap_count ? 5 : 0;
     for (size_t i = 0; i < activity->gap_count; i++) {
         const struct gap *gap = &activity->gaps[i];
         const struct trace_process *process = &trace->processes[gap->thread->process];
@@ -184,7 +180,7 @@ void trace_report_activity(struct report *report, const struct trace_view *view)
             trace->threads[view->threads[i + 1]].process != thread->process)
             finish_process(&activity, &trace->processes[thread->process]);
     }
-    activity.threads->preview_rows = 8;
+    activity.threads->preview_rows = activity.threads->row_count ? 8 : 0;
     activity.processes->preview_rows = activity.processes->row_count > 1 ? 5 : 0;
     add_gaps(report, &activity);
     free(activity.stretches);

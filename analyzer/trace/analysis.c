@@ -34,6 +34,19 @@ static int compare_threads(const void *a, const void *b, void *context)
     return string_compare_natural(trace_word(trace, left->tid), trace_word(trace, right->tid));
 }
 
+/* Profilers sample counters long before and after the work, and that time is nobody's idleness. */
+static struct trace_window extent_of_spans(const struct trace *trace)
+{
+    struct trace_window extent = {trace->last, trace->first};
+    for (size_t t = 0; t < trace->thread_count; t++) {
+        for (size_t i = 0; i < trace->threads[t].span_count; i++) {
+            extent.start = LESSER(extent.start, trace->threads[t].spans[i].start);
+            extent.end = GREATER(extent.end, trace->threads[t].spans[i].end);
+        }
+    }
+    return extent;
+}
+
 /* Whether or not it succeeds, the caller frees the trace and the view's threads. */
 static bool load(const struct trace_request *request, const char *const *paths, size_t count,
                  struct trace *trace, struct trace_view *view, struct error *err)
@@ -45,7 +58,10 @@ static bool load(const struct trace_request *request, const char *const *paths, 
     progress_show(request->progress, "Analysing the trace", -1);
     trace_nest(trace);
     view->trace = trace;
+    struct trace_window spans = extent_of_spans(trace);
     view->window = trace_apply_filter(trace, &request->filter);
+    view->spanned =
+        GREATER(LESSER(spans.end, view->window.end) - GREATER(spans.start, view->window.start), 0);
     view->threads = mem_alloc(trace->thread_count, sizeof *view->threads);
     for (size_t i = 0; i < trace->thread_count; i++) {
         if (trace->threads[i].span_count || trace->threads[i].instant_count)
@@ -55,48 +71,14 @@ static bool load(const struct trace_request *request, const char *const *paths, 
     return true;
 }
 
-static void add_flaw(struct report *report, const char *kind, enum severity severity,
-                     const char *subject, const struct trace_flaw *flaw, const char *noun,
-                     const char *what, const char *consequence)
-{
-    if (flaw->count)
-        report_add_finding(report, kind, severity, subject, "%s %s%s %s%s %s. %s",
-                           number_grouped(flaw->count).text, noun, plural(flaw->count), what,
-                           flaw->count > 1 ? ", such as" : ":", flaw->example, consequence);
-}
-
-static void add_flaws(struct report *report, const struct trace *trace, const char *subject)
-{
-    for (size_t i = 0; i < trace->cut_files.count; i++)
-        report_add_finding(report, "incomplete_trace", SEVERITY_WARNING,
-                           path_name(trace->cut_files.items[i]),
-                           "The file has no end: its writer was killed, ran out of disk, or is "
-                           "still running. Every whole event was read.");
-    if (trace->torn.count)
-        report_add_finding(report, "incomplete_trace", SEVERITY_WARNING,
-                           path_name(trace->torn.example),
-                           "Events were left half written in %s place%s. The rest were read.",
-                           number_grouped(trace->torn.count).text, plural(trace->torn.count));
-    add_flaw(report, "unfinished_span", SEVERITY_WARNING, subject, &trace->unfinished, "span",
-             "never ended", "Such a span counts up to the last event of its process.");
-    add_flaw(report, "unmatched_end", SEVERITY_WARNING, subject, &trace->unmatched, "end event",
-             "had no begin",
-             "Such an end is left out; recording may have started inside its span.");
-    add_flaw(report, "skipped_event", SEVERITY_WARNING, subject, &trace->skipped, "event",
-             "could not be used", "Check the program that wrote the trace.");
-    add_flaw(report, "overlapping_span", SEVERITY_INFO, subject, &trace->overlapping, "span",
-             "began inside another and outlasted it",
-             "The time that two such spans share is self time of the later one.");
-}
-
 static void add_facts(struct report *report, const struct trace_view *view, uint64_t spans)
 {
     const struct trace *trace = view->trace;
-    report_set_fact(report, "duration_us", NULL,
+    report_set_fact(report, "duration_us", "Duration (µs)",
                     value_if(trace->timed_count > 0,
                              value_microseconds((double)(view->window.end - view->window.start))));
-    report_set_fact(report, "spans", NULL, value_count(spans));
-    report_set_fact(report, "threads", NULL, value_count(view->thread_count));
+    report_set_fact(report, "spans", "Spans", value_count(spans));
+    report_set_fact(report, "threads", "Threads", value_count(view->thread_count));
     report_set_fact(report, "unused_events", NULL, value_count(trace->unused_count));
     report_set_fact(report, "complete", NULL,
                     value_bool(!trace->cut_files.count && !trace->torn.count));
@@ -116,8 +98,7 @@ static void append_name(struct text *out, const struct table *table)
     utf8_append_shortened(out, table->rows[0].cells[0].text, HEADLINE_NAME_COLUMNS);
 }
 
-static void set_headline(struct report *report, const struct trace_view *view, uint64_t spans,
-                         const struct table *events)
+static void set_headline(struct report *report, const struct table *events)
 {
     struct text name = {0};
     if (!events->row_count) {
@@ -126,14 +107,10 @@ static void set_headline(struct report *report, const struct trace_view *view, u
     }
     append_name(&name, events);
     double share = number_at(events, 0, "self_share");
-    report_set_headline(report,
-                        "'%s' has the most self time: %s, or %.0f%% of that in %s span%s on %s "
-                        "thread%s over %s.",
+    report_set_headline(report, "'%s' has the most self time: %s, %.0f%% of the whole.",
                         text_string(&name),
                         trace_time_text(1000 * number_at(events, 0, "self_us")).text,
-                        isnan(share) ? 0 : 100 * share, number_grouped(spans).text, plural(spans),
-                        number_grouped(view->thread_count).text, plural(view->thread_count),
-                        trace_time_text((double)(view->window.end - view->window.start)).text);
+                        isnan(share) ? 0 : 100 * share);
     text_free(&name);
 }
 
@@ -163,8 +140,8 @@ static void fill_report(struct report *report, const struct trace_request *reque
     trace_report_instants(report, view);
     trace_report_counters(report, view);
     add_facts(report, view, spans);
-    add_flaws(report, view->trace, subject);
-    set_headline(report, view, spans, events);
+    trace_report_flaws(report, view->trace, subject);
+    set_headline(report, events);
     if (trace_filter_is_set(&request->filter))
         check_filter(report, view, subject);
 }
@@ -201,7 +178,7 @@ static const struct table *read_baseline(const struct trace_request *request,
     struct trace_view view = {0};
     if (load(request, &path, 1, &trace, &view, err)) {
         events = trace_report_events(scratch, &view);
-        add_flaws(report, &trace, "the baseline");
+        trace_report_flaws(report, &trace, "the baseline");
     }
     free(view.threads);
     trace_free(&trace);

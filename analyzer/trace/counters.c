@@ -105,5 +105,5 @@ void trace_report_counters(struct report *report, const struct trace_view *view)
         }
         free(key);
     }
-    table->preview_rows = table->row_count ? 5 : 0;
+    table->preview_rows = table->row_count ? 3 : 0;
 }

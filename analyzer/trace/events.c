@@ -20,7 +20,7 @@ static const struct column columns[] = {
     {.name = "calls"},
     {"total_us", "total µs", "The sum of its durations, children included", .decimals = 1},
     {"self_us", "self µs", "Time in it and in none of its children", .decimals = 1},
-    {"self_share", "self", "Of all the self time in this table", STYLE_PERCENT},
+    {"self_share", "self", "Of all the self time in this table", .style = STYLE_PERCENT},
     {"mean_us", "mean µs", "The mean duration", .decimals = 1},
     {"p99_us", "p99 µs", "99% of its calls took at most this long", .decimals = 1},
     {"max_us", "max µs", "Its longest call", .decimals = 1},
@@ -96,7 +96,7 @@ struct table *trace_report_events(struct report *report, const struct trace_view
 
     struct table *table =
         report_add_table(report, "events", "Time by name", columns, COUNT_OF(columns));
-    table->preview_rows = 12;
+    table->preview_rows = count ? 12 : 0;
     for (size_t i = 0; i < count; i++) {
         add_row(table, trace, &totals[i], all_self);
         free(totals[i].lengths);

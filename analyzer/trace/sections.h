@@ -9,6 +9,7 @@
 struct trace_view {
     const struct trace *trace;
     struct trace_window window;
+    int64_t spanned; /* how much of it lies between the first span and the last, filtered or not */
     size_t *threads; /* those with something to show, grouped by process */
     size_t thread_count;
 };
@@ -21,6 +22,7 @@ void trace_report_activity(struct report *report, const struct trace_view *view)
 void trace_report_instants(struct report *report, const struct trace_view *view);
 void trace_report_counters(struct report *report, const struct trace_view *view);
 void trace_report_timeline(struct report *report, const struct trace_view *view);
+void trace_report_flaws(struct report *report, const struct trace *trace, const char *subject);
 
 static inline struct value value_microseconds(double nanoseconds)
 {

@@ -5,7 +5,8 @@ TRACEPOINT_SOURCES := $(wildcard analyzer/tracepoint/*.c)
 TRACEPOINT_OBJECTS := $(TRACEPOINT_SOURCES:%.c=$(BUILD)/objects/pic/%.o)
 SOURCES := $(filter-out analyzer/tracepoint/functions.c analyzer/tracepoint/symbol.c,$(SOURCES))
 PRODUCTS += $(BUILD)/lib/libflowgauge_tracepoint.a $(BUILD)/lib/libflowgauge_tracepoint.so \
-	$(BUILD)/include/flowgauge/tracepoint.h $(BUILD)/include/flowgauge/tracepoint.hpp
+	$(BUILD)/include/flowgauge/tracepoint.h $(BUILD)/include/flowgauge/tracepoint.hpp \
+	$(BUILD)/python/flowgauge_tracepoint/__init__.py
 
 $(BUILD)/objects/pic/%.o: %.c $(wildcard analyzer/tracepoint/*.h) | needs-build
 	@mkdir -p $(@D)
@@ -22,3 +23,7 @@ $(BUILD)/lib/libflowgauge_tracepoint.so: $(TRACEPOINT_OBJECTS)
 
 $(BUILD)/include/flowgauge/%: analyzer/tracepoint/%
 	@install -D -m 644 $< $@
+
+# A package, because type checkers trust an installed module only if py.typed is beside it.
+$(BUILD)/python/flowgauge_tracepoint/__init__.py: analyzer/tracepoint/flowgauge_tracepoint.py
+	@install -D -m 644 $< $@ && touch $(@D)/py.typed
