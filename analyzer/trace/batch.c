@@ -1,7 +1,6 @@
 #include "trace/batch.h"
 
 #include "base/utf8.h"
-#include "trace/prepare.h"
 #include "trace/time.h"
 
 #include <jansson.h>
@@ -14,20 +13,16 @@ struct decoder {
     struct batch *batch;
     const char *path;
     struct detail_policy policy;
+    struct templates *templates;
     struct prepared prepared;
     struct error *err;
 
     /* Of the event in hand. */
     uint64_t line;
-    json_t *object, *args;
-    struct slice args_text;
+    const struct event_template *template;
+    struct lifted lifted;
+    json_t *args;
 };
-
-/* A number's digits too, since they were put in quotes. NULL if it is absent or no string. */
-static const char *member(const json_t *object, const char *key)
-{
-    return json_string_value(json_object_get(object, key));
-}
 
 static uint32_t keep(struct decoder *decoder, const char *string)
 {
@@ -58,10 +53,9 @@ static bool refuse_syntax(const struct decoder *decoder, const json_error_t *pro
                     problem->text);
 }
 
-static json_t *parse(struct decoder *decoder, struct slice text, struct slice *args,
-                     json_error_t *problem)
+static json_t *parse(struct decoder *decoder, struct slice text, json_error_t *problem)
 {
-    trace_prepare_json(text, &decoder->prepared, args);
+    trace_prepare_json(text, &decoder->prepared, NULL);
     return json_loadb(decoder->prepared.bytes, decoder->prepared.length, 0, problem);
 }
 
@@ -69,9 +63,9 @@ static json_t *parse(struct decoder *decoder, struct slice text, struct slice *a
 static bool parse_args(struct decoder *decoder)
 {
     json_error_t problem;
-    if (!decoder->args_text.bytes)
+    if (!decoder->lifted.args.bytes)
         return true;
-    decoder->args = parse(decoder, decoder->args_text, NULL, &problem);
+    decoder->args = parse(decoder, decoder->lifted.args, &problem);
     return decoder->args || refuse_syntax(decoder, &problem);
 }
 
@@ -98,19 +92,24 @@ static uint32_t keep_arguments(struct decoder *decoder)
     return offset;
 }
 
-static bool has(const struct decoder *decoder, const char *key)
+/* NULL if the event has none. */
+static const char *varying(const struct decoder *decoder, size_t which, const char *key)
 {
-    const json_t *value = json_object_get(decoder->object, key);
-    return value && !json_is_null(value);
+    if (decoder->lifted.values[which][0])
+        return decoder->lifted.values[which];
+    const json_t *value = json_object_get(decoder->template->object, key);
+    if (!value || json_is_null(value))
+        return NULL;
+    return json_is_string(value) ? json_string_value(value) : "neither number nor string";
 }
 
-static bool read_time(const struct decoder *decoder, const char *key, int64_t most, int64_t *time)
+static bool read_time(const struct decoder *decoder, const char *key, const char *text,
+                      int64_t most, int64_t *time)
 {
-    const char *text = member(decoder->object, key);
-    if (!text || !trace_parse_microseconds(text, time))
+    if (!trace_parse_microseconds(text, time))
         return error_at(decoder->err, decoder->path, decoder->line,
                         "\"%s\" is '%.40s', which is not a time; write microseconds, like 12.5",
-                        key, text ? text : "no number or string");
+                        key, text);
     if (*time > most || *time < -most)
         return error_at(decoder->err, decoder->path, decoder->line,
                         "\"%s\" is %.40s, too large for microseconds; if it counts nanoseconds, "
@@ -122,21 +121,21 @@ static bool read_time(const struct decoder *decoder, const char *key, int64_t mo
 static struct event located(struct decoder *decoder, enum event_kind kind)
 {
     struct event event = {.kind = kind};
-    event.pid = keep(decoder, member(decoder->object, "pid"));
-    event.tid = keep(decoder, member(decoder->object, "tid"));
+    event.pid = keep(decoder, decoder->template->pid);
+    event.tid = keep(decoder, decoder->template->tid);
     return event;
 }
 
 static bool decode_metadata(struct decoder *decoder)
 {
-    const char *name = member(decoder->object, "name");
+    const char *name = decoder->template->name;
     bool of_process = name && strcmp(name, "process_name") == 0;
     if (!of_process && !(name && strcmp(name, "thread_name") == 0))
         return true;
     if (!parse_args(decoder))
         return false;
     struct event event = located(decoder, of_process ? EVENT_PROCESS_NAME : EVENT_THREAD_NAME);
-    event.name = keep(decoder, member(decoder->args, "name"));
+    event.name = keep(decoder, trace_json_member(decoder->args, "name"));
     add(decoder, event);
     return true;
 }
@@ -145,7 +144,7 @@ static bool decode_counter(struct decoder *decoder, struct event event)
 {
     if (!parse_args(decoder))
         return false;
-    const char *key, *id = member(decoder->object, "id");
+    const char *key, *id = varying(decoder, LIFTED_ID, "id");
     if (id) { /* The format makes it part of the name. */
         char *name = mem_format("%s %s", decoder->batch->strings.data + event.name, id);
         event.name = keep(decoder, name);
@@ -166,17 +165,19 @@ static bool decode_counter(struct decoder *decoder, struct event event)
 static bool decode_timed(struct decoder *decoder, enum event_kind kind)
 {
     struct event event = located(decoder, kind);
-    if (!has(decoder, "ts"))
+    const char *time = varying(decoder, LIFTED_TS, "ts");
+    const char *length = kind == EVENT_COMPLETE ? varying(decoder, LIFTED_DUR, "dur") : "0";
+    if (!time)
         return skip(decoder, "has no \"ts\"");
-    if (kind == EVENT_COMPLETE && !has(decoder, "dur"))
+    if (!length)
         return skip(decoder, "has no \"dur\"");
-    if (!read_time(decoder, "ts", TRACE_LATEST, &event.time) ||
-        (kind == EVENT_COMPLETE && !read_time(decoder, "dur", TRACE_LONGEST, &event.length)))
+    if (!read_time(decoder, "ts", time, TRACE_LATEST, &event.time) ||
+        !read_time(decoder, "dur", length, TRACE_LONGEST, &event.length))
         return false;
     if (event.length < 0)
         return skip(decoder, "has a negative \"dur\"");
-    event.name = keep(decoder, member(decoder->object, "name"));
-    event.category = keep(decoder, member(decoder->object, "cat"));
+    event.name = keep(decoder, decoder->template->name);
+    event.category = keep(decoder, decoder->template->category);
     if (kind == EVENT_COUNTER)
         return decode_counter(decoder, event);
     if (kind == EVENT_COMPLETE ? event.length > decoder->policy.longer_than
@@ -191,9 +192,9 @@ static bool decode_timed(struct decoder *decoder, enum event_kind kind)
 
 static bool decode_object(struct decoder *decoder)
 {
-    const char *phase = member(decoder->object, "ph");
+    const char *phase = decoder->template->phase;
     if (!phase) /* Some writers close the array with {}. */
-        return json_object_size(decoder->object) == 0 || skip(decoder, "has no \"ph\"");
+        return json_object_size(decoder->template->object) == 0 || skip(decoder, "has no \"ph\"");
     switch (phase[0] && !phase[1] ? phase[0] : '?') {
     case 'X':
         return decode_timed(decoder, EVENT_COMPLETE);
@@ -219,10 +220,10 @@ static bool decode_event(struct decoder *decoder, struct slice text)
 {
     json_error_t problem;
     decoder->args = NULL;
-    decoder->args_text = (struct slice){0};
-    decoder->object = parse(decoder, text, &decoder->args_text, &problem);
-    bool ok = decoder->object ? decode_object(decoder) : refuse_syntax(decoder, &problem);
-    json_decref(decoder->object);
+    decoder->lifted = (struct lifted){0};
+    trace_prepare_json(text, &decoder->prepared, &decoder->lifted);
+    decoder->template = templates_parse(decoder->templates, &decoder->prepared, &problem);
+    bool ok = decoder->template ? decode_object(decoder) : refuse_syntax(decoder, &problem);
     json_decref(decoder->args);
     return ok;
 }
@@ -235,15 +236,16 @@ static bool check_partial_event(struct decoder *decoder, struct slice text)
     json_error_t problem;
     while (text.length > 0 && (unsigned char)text.bytes[text.length - 1] <= ' ')
         text.length--;
-    json_decref(parse(decoder, text, NULL, &problem));
+    json_decref(parse(decoder, text, &problem));
     return (size_t)problem.position + LONGEST_TOKEN >= decoder->prepared.length ||
            refuse_syntax(decoder, &problem);
 }
 
 bool batch_decode(struct batch *batch, const char *path, struct detail_policy policy,
-                  struct error *err)
+                  struct templates *templates, struct error *err)
 {
-    struct decoder decoder = {.batch = batch, .path = path, .policy = policy, .err = err};
+    struct decoder decoder = {
+        .batch = batch, .path = path, .policy = policy, .templates = templates, .err = err};
     bool ok = true;
     text_append_bytes(&batch->strings, "", 1);
     for (size_t i = 0, start = 0; ok && i < batch->source_count; start = batch->sources[i++].end) {

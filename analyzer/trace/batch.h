@@ -4,6 +4,7 @@
 
 #include "base/error.h"
 #include "base/text.h"
+#include "trace/templates.h"
 
 enum event_kind {
     EVENT_COMPLETE,
@@ -51,7 +52,7 @@ struct detail_policy {
 };
 
 bool batch_decode(struct batch *batch, const char *path, struct detail_policy policy,
-                  struct error *err);
+                  struct templates *templates, struct error *err);
 void batch_free(struct batch *batch);
 
 #endif

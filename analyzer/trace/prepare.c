@@ -2,6 +2,7 @@
 
 #include "base/utf8.h"
 
+#include <ctype.h>
 #include <string.h>
 
 enum { MOST_GROWTH = 3, ESCAPE_BYTES = 6 };
@@ -118,24 +119,70 @@ static const char *end_of_object(const char *at, const char *end)
     return end;
 }
 
-void trace_prepare_json(struct slice text, struct prepared *out, struct slice *args)
+static bool is_key(struct slice quoted, const char *key, size_t length)
+{
+    return quoted.length == length + 2 && memcmp(quoted.bytes + 1, key, length) == 0;
+}
+
+#define IS_KEY(quoted, literal) is_key(quoted, literal, sizeof(literal) - 1)
+
+static size_t plain_string_length(const char *at, const char *end)
+{
+    const char *close = at + 1;
+    while (close < end && (signed char)*close >= ' ' && *close != '"' && *close != '\\')
+        close++;
+    return close < end && *close == '"' ? (size_t)(close + 1 - at) : 0;
+}
+
+/* The length of the value at `at` if it was lifted, or 0. */
+static size_t lift(struct lifted *lifted, struct slice key, const char *at, const char *end)
+{
+    if (*at == '{' && IS_KEY(key, "args")) {
+        lifted->args = (struct slice){at, (size_t)(end_of_object(at, end) - at)};
+        return lifted->args.length;
+    }
+    size_t which = IS_KEY(key, "ts")     ? LIFTED_TS
+                   : IS_KEY(key, "dur")  ? LIFTED_DUR
+                   : IS_KEY(key, "id")   ? LIFTED_ID
+                   : IS_KEY(key, "tts")  ? LIFTED_TTS
+                   : IS_KEY(key, "tdur") ? LIFTED_TDUR
+                                         : LIFTED_KEYS;
+    if (which == LIFTED_KEYS)
+        return 0;
+    size_t quotes = *at == '"';
+    size_t length = quotes ? plain_string_length(at, end) : number_length(at, end);
+    if (length <= 2 * quotes || length >= sizeof lifted->values[0])
+        return 0;
+    *(char *)mempcpy(lifted->values[which], at + quotes, length - 2 * quotes) = '\0';
+    return length;
+}
+
+static void copy_colon(struct cursor *cursor, struct slice key, struct lifted *lifted)
+{
+    *cursor->out++ = *cursor->in++;
+    while (cursor->in < cursor->end && isspace((unsigned char)*cursor->in))
+        cursor->in++;
+    size_t length = cursor->in < cursor->end ? lift(lifted, key, cursor->in, cursor->end) : 0;
+    if (length > 0)
+        replace(cursor, length, "null");
+}
+
+void trace_prepare_json(struct slice text, struct prepared *out, struct lifted *lifted)
 {
     if (out->capacity <= MOST_GROWTH * text.length) {
         out->capacity = MOST_GROWTH * text.length + 1;
         out->bytes = mem_resize(out->bytes, out->capacity, 1);
     }
     struct cursor cursor = {text.bytes, text.bytes + text.length, out->bytes};
-    bool after_args = false;
+    struct slice last_string = {0};
     for (size_t depth = 0, length; cursor.in < cursor.end;) {
         const char *start = cursor.in;
         if (*start == '"') {
             copy_string(&cursor);
-            after_args =
-                args && depth == 1 && cursor.in - start == 6 && memcmp(start, "\"args\"", 6) == 0;
-        } else if (*start == '{' && after_args) {
-            *args = (struct slice){start, (size_t)(end_of_object(start, cursor.end) - start)};
-            replace(&cursor, args->length, "0");
-            after_args = false;
+            last_string = (struct slice){start, (size_t)(cursor.in - start)};
+        } else if (*start == ':' && depth == 1 && lifted) {
+            copy_colon(&cursor, last_string, lifted);
+            last_string.length = 0;
         } else if ((length = number_length(start, cursor.end)) > 0) {
             *cursor.out++ = '"';
             copy(&cursor, length);

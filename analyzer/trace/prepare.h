@@ -15,10 +15,18 @@ struct prepared {
     size_t length, capacity;
 };
 
+enum { LIFTED_TS, LIFTED_DUR, LIFTED_ID, LIFTED_TTS, LIFTED_TDUR, LIFTED_KEYS };
+
+/* The members that differ from one event to the next. */
+struct lifted {
+    struct slice args;
+    char values[LIFTED_KEYS][48]; /* each "" unless it was a short number or plain string */
+};
+
 /* Puts numbers in quotes: a double cannot hold a time of 19 digits, and Jansson refuses NaN and
  * large ids. Replaces what it would refuse in a string with U+FFFD. Faults of syntax stay.
- * If `args` is given, it gets the text of the object of that name, which is left out. A NUL must
- * follow the text somewhere. */
-void trace_prepare_json(struct slice text, struct prepared *out, struct slice *args);
+ * If `lifted` is given, its members move there and leave `null` behind. A NUL must follow the
+ * text somewhere. */
+void trace_prepare_json(struct slice text, struct prepared *out, struct lifted *lifted);
 
 #endif

@@ -5,6 +5,7 @@
 #include "base/parallel.h"
 #include "trace/splitter.h"
 
+#include <stdatomic.h>
 #include <string.h>
 
 enum { BATCH_BYTES = 64 * 1024, ROUND_BATCHES = 64 };
@@ -14,11 +15,17 @@ struct round {
     size_t count;
 };
 
+struct workspace {
+    atomic_bool taken;
+    struct templates templates;
+};
+
 struct reader {
     struct trace *trace;
     struct splitter splitter;
     struct round *decoding, *other;
     struct detail_policy policy;
+    struct workspace workspaces[ROUND_BATCHES];
     /* Kept until the events before it are decoded: a fault in those is the cause. */
     struct error split_error;
 };
@@ -67,8 +74,13 @@ static bool run_task(void *context, size_t task, struct error *err)
     struct reader *reader = context;
     if (task == 0)
         return turn_over(reader, reader->other, err);
-    return batch_decode(&reader->decoding->batches[task - 1], reader->splitter.path, reader->policy,
-                        err);
+    struct workspace *workspace = reader->workspaces;
+    while (atomic_exchange(&workspace->taken, true))
+        workspace++; /* Each other batch can hold up the search once, so it ends in time. */
+    bool ok = batch_decode(&reader->decoding->batches[task - 1], reader->splitter.path,
+                           reader->policy, &workspace->templates, err);
+    workspace->taken = false;
+    return ok;
 }
 
 static bool read_rounds(struct reader *reader, size_t jobs, const struct progress *progress,
@@ -118,6 +130,8 @@ bool trace_read(struct trace *trace, const char *path, size_t jobs, const struct
     trace_note_flaw(&trace->torn, reader.splitter.torn_lines, "%s", name);
     empty_round(&rounds[0]);
     empty_round(&rounds[1]);
+    for (size_t i = 0; i < ROUND_BATCHES; i++)
+        templates_free(&reader.workspaces[i].templates);
     splitter_free(&reader.splitter);
     input_close(input);
     return ok;
