@@ -28,7 +28,7 @@ def profiler_events(with_arguments: bool) -> Iterator[str]:
             operator = chance.randrange(200)
             arguments = "" if not with_arguments else (
                 f', "args": {{"Sequence number": {now % 9973}, "Fwd thread id": 0, '
-                f'"Input Dims": "{operator},64,56,56;\\r\\n64", "Input type": "float;\\r\\nfloat"}}')
+                f'"Input Dims": "{operator},64,56,56;\\r\\n64", "Input type": "float;\\r\\nint"}}')
             yield (f'{{"ph": "X", "name": "aten::op_{depth}_{operator}", "pid": 3016828, '
                    f'"tid": {3016828 + thread}, "ts": "{start // 1000}.{start % 1000:03}", '
                    f'"dur": {length / 1000}, "cat": "cpu_op"{arguments}}}')

@@ -17,7 +17,7 @@ import inspect
 import os
 from collections.abc import Callable
 from pathlib import Path
-from typing import ParamSpec, TypeVar
+from typing import Any, ParamSpec, TypeVar
 
 __all__ = ["Channel", "Span", "close", "filename", "name_thread"]
 
@@ -35,7 +35,7 @@ def _load() -> ctypes.CDLL:
         raise ImportError(f"{problem}; run make, then put build/python on PYTHONPATH or build/lib "
                           "on LD_LIBRARY_PATH") from problem
     channel, text = ctypes.c_void_p, ctypes.c_char_p
-    for function, result, arguments in (
+    signatures: list[tuple[Any, Any, list[Any]]] = [
         (library.tracepoint_channel_named, channel, [text]),
         (library.tracepoint_enable, None, [channel, ctypes.c_bool]),
         (library.tracepoint_enabled, ctypes.c_bool, [channel]),
@@ -45,7 +45,8 @@ def _load() -> ctypes.CDLL:
         (library.tracepoint_name_thread, None, [text]),
         (library.tracepoint_filename, text, []),
         (library.tracepoint_close, None, []),
-    ):
+    ]
+    for function, result, arguments in signatures:
         function.restype, function.argtypes = result, arguments
     return library
 
@@ -55,6 +56,11 @@ _library = _load()
 
 def _encoded(text: str) -> bytes:
     return text.replace("\0", "\ufffd").encode(errors="replace")
+
+
+def _suspends(function: object) -> bool:
+    return (inspect.iscoroutinefunction(function) or inspect.isgeneratorfunction(function)
+            or inspect.isasyncgenfunction(function))
 
 
 class Channel:
@@ -113,9 +119,7 @@ class Span:
     def __call__(self, function: Callable[_Parameters, _Result]) -> Callable[_Parameters, _Result]:
         if not callable(function):
             raise TypeError("traced takes a function; for a label, write @channel.span(label)")
-        if any(suspends(function) for suspends in (
-                inspect.iscoroutinefunction, inspect.isgeneratorfunction,
-                inspect.isasyncgenfunction)):
+        if _suspends(function):
             raise TypeError(f"{self._label} returns before its body runs, so its span would be "
                             "empty; put spans around the code between its awaits or yields")
 
