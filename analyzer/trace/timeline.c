@@ -12,8 +12,9 @@ struct timeline {
     struct chart *chart;
     double unit;
     size_t track;
-    int64_t too_short; /* spans this long or shorter go into blocks */
-    double widest_gap; /* inside a block */
+    const char *no_category; /* NULL if no span has one: names then pick the colours */
+    int64_t too_short;       /* spans this long or shorter go into blocks */
+    double widest_gap;       /* inside a block */
     size_t instant_step, instants_seen;
     uint64_t hidden;
 };
@@ -41,7 +42,8 @@ static void draw_span(const struct timeline *timeline, const struct trace_span *
                               arguments ? "\n" : "", arguments ? arguments : "");
     draw(timeline, span->start, span->end,
          (struct span){.label = trace_name(trace, span->name),
-                       .kind = span->category ? trace_word(trace, span->category) : NULL,
+                       .kind = span->category ? trace_word(trace, span->category)
+                                              : timeline->no_category,
                        .detail = detail});
     free(detail);
 }
@@ -102,7 +104,7 @@ static void draw_instants(struct timeline *timeline, const struct trace_thread *
     }
 }
 
-static void choose_thinning(struct timeline *timeline, const struct trace_view *view, size_t tracks)
+static void survey(struct timeline *timeline, const struct trace_view *view, size_t tracks)
 {
     int64_t *lengths = NULL;
     size_t count = 0, instants = 0;
@@ -111,6 +113,8 @@ static void choose_thinning(struct timeline *timeline, const struct trace_view *
         const struct trace_thread *thread = &view->trace->threads[view->threads[t]];
         instants += thread->instant_count;
         for (size_t i = 0; i < thread->span_count; i++) {
+            if (thread->spans[i].category)
+                timeline->no_category = "no category";
             *ARRAY_PUSH(lengths, count) = thread->spans[i].end - thread->spans[i].start;
         }
     }
@@ -147,7 +151,7 @@ void trace_report_timeline(struct report *report, const struct trace_view *view)
     struct time_unit unit = trace_time_unit((double)(view->window.end - view->window.start));
     struct timeline timeline = {.trace = view->trace, .unit = unit.nanoseconds};
     size_t tracks = LESSER(view->thread_count, MOST_TRACKS);
-    choose_thinning(&timeline, view, tracks);
+    survey(&timeline, view, tracks);
     char *axis = mem_format("Time (%s)", unit.name);
     timeline.chart = report_add_chart(
         report,

@@ -123,15 +123,7 @@ static void append_label(struct text *out, const char *kind, const char *name, c
     bool ends_with_id =
         string_ends_with(name, id) && (length == id_length || name[length - id_length - 1] == ' ');
     if (id[0] && !ends_with_id)
-        text_format(out, " %s", id);
-}
-
-char *trace_process_label(const struct trace *trace, size_t process)
-{
-    struct text label = {0};
-    append_label(&label, "process", trace_word(trace, trace->processes[process].name),
-                 trace_word(trace, trace->processes[process].pid));
-    return text_take(&label);
+        text_format(out, name[0] ? " (%s)" : " %s", id);
 }
 
 char *trace_thread_label(const struct trace *trace, const struct trace_thread *thread)

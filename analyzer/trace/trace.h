@@ -93,8 +93,7 @@ static inline const char *trace_name(const struct trace *trace, uint32_t word)
     return word ? trace_word(trace, word) : "(unnamed)";
 }
 
-/* Like "python 41" and "python / loader 43". The caller frees them. */
-char *trace_process_label(const struct trace *trace, size_t process) NEVER_NULL;
+/* Like "python / loader (43)". The caller frees it. */
 char *trace_thread_label(const struct trace *trace, const struct trace_thread *thread) NEVER_NULL;
 
 #endif
