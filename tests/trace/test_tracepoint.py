@@ -236,3 +236,16 @@ def test_python_refuses_to_time_a_generator(tmp_path):
     done, _ = python(tmp_path, "-c", "import flowgauge_tracepoint as t\n"
                      "@t.Channel('a').traced\ndef items(): yield", code=1)
     assert "TypeError: items returns before its body runs" in done.stderr
+
+
+@pytest.mark.parametrize("language", ["c", "cpp", "python"])
+def test_the_examples_in_the_docs(tmp_path, language):
+    source = tmp_path / f"example.{language}"
+    manual = (ROOT / "docs" / "traces.md").read_text()
+    source.write_text(manual.split(f"```{language}\n")[1].split("```")[0])
+    if language == "python":
+        _, traces = python(tmp_path, source)
+    else:
+        compiler = "cc" if language == "c" else "g++"
+        _, traces = execute(tmp_path, compile_program(tmp_path, compiler, source, *STATIC))
+    assert calls(run_json("trace", *traces))["load"] == 1
