@@ -207,6 +207,8 @@ static void compare(struct report *report, const struct table *baseline)
     for (size_t i = 0; i < report->table_count; i++)
         report->tables[i]->preview_rows = 0;
     changes->preview_rows = 20;
+    /* Without it, the row of a name that is gone would be blank. */
+    changes->columns[table_find_column(changes, "self_us_baseline")].detail = false;
     double before = sum_of(changes, "self_us_baseline"), after = sum_of(changes, "self_us");
     struct text headline = {0};
     text_format(&headline, "Self time in all went from %s to %s",

@@ -21,8 +21,8 @@ static const struct column columns[] = {
     {"total_us", "total µs", "The sum of its durations, children included", .decimals = 1},
     {"self_us", "self µs", "Time in it and in none of its children", .decimals = 1},
     {"self_share", "self", "Of all the self time in this table", .style = STYLE_PERCENT},
-    {"mean_us", "mean µs", "The mean duration", .decimals = 1},
-    {"p99_us", "p99 µs", "99% of its calls took at most this long", .decimals = 1},
+    {"mean_us", "mean µs", "The mean duration", .decimals = 2},
+    {"p99_us", "p99 µs", "99% of its calls took at most this long", .decimals = 2},
     {"max_us", "max µs", "Its longest call", .decimals = 1},
     {"category", .help = "Empty if its calls have none, or differ", .detail = true},
 };
