@@ -5,7 +5,8 @@
 
 #include <stdlib.h>
 
-enum { MOST_LANES = 8, LANE_PIXELS = 20, LEAST_HEIGHT = 80, LABEL_COLUMN_PIXELS = 7 };
+enum { DEEPEST = 32, SHALLOWEST = 4, MOST_LANES = 80 };
+enum { LANE_PIXELS = 20, LEAST_HEIGHT = 80, LABEL_COLUMN_PIXELS = 7 };
 static const double TRACK_GAP = 0.4; /* in lanes */
 
 struct timeline {
@@ -114,19 +115,33 @@ static struct gnuplot_frame place_tracks(struct timeline *timeline)
     return frame;
 }
 
+/* As deep as the height of a picture allows. Gives that depth. */
+static size_t lay_out(struct timeline *timeline)
+{
+    for (size_t depth = DEEPEST;; depth /= 2) {
+        size_t lanes = 0;
+        timeline->layout = timeline_lay_out(timeline->plot->chart, depth);
+        for (size_t i = 0; i < timeline->tracks; i++)
+            lanes += timeline->layout.lane_counts[i];
+        if (lanes <= MOST_LANES || depth == SHALLOWEST)
+            return depth;
+        timeline_layout_free(&timeline->layout);
+    }
+}
+
 void gnuplot_write_timeline(const struct gnuplot *plot)
 {
     const struct chart *chart = plot->chart;
     struct timeline timeline = {.plot = plot,
-                                .layout = timeline_lay_out(chart, MOST_LANES),
                                 .tracks = chart_featured_count(chart)};
+    size_t depth = lay_out(&timeline);
     struct gnuplot_frame frame = place_tracks(&timeline);
     struct text remark = {0};
     gnuplot_remark_on_cut(&remark, timeline.tracks, chart->category_count, "tracks");
     if (timeline.layout.too_deep)
-        text_format(&remark, "Leaves out %s span%s more than %d deep. ",
+        text_format(&remark, "Leaves out %s span%s more than %zu deep. ",
                     number_grouped(timeline.layout.too_deep).text, plural(timeline.layout.too_deep),
-                    MOST_LANES);
+depth);
     if (timeline.layout.kinds.count > PALETTE_SIZE)
         text_format(&remark, "Colours repeat after %d kinds.", PALETTE_SIZE);
     frame.remark = text_string(&remark);

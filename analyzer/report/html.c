@@ -124,7 +124,7 @@ static bool write_graph(FILE *out, const struct report *report, size_t number, c
         !path_exists(path) || input_read_text_file(path, LARGEST_DRAWING_BYTES, &drawing, err);
     const char *svg = ok ? strstr(text_string(&drawing), "<svg") : NULL;
     if (svg) {
-        fputs("<section data-nav=\"Graph\">\n", out);
+        fputs("<section>\n", out);
         html_write_chart(out, report->charts[number], stem, svg);
         fputs("</section>\n", out);
     }

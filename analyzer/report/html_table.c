@@ -7,7 +7,7 @@
 
 #include <stdlib.h>
 
-enum { MOST_ROWS = 5000, MOST_CELLS = 80000, MOST_COLUMNS_IN_FULL = 9 };
+enum { MOST_ROWS = 5000, MOST_CELLS = 80000, MOST_COLUMNS_IN_FULL = 7 };
 
 struct column_look {
     bool text;   /* aligned to the left */

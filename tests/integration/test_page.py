@@ -49,7 +49,7 @@ def test_columns_sort_by_value_with_unknowns_last(page, show):
     assert page.visible(FIRST_CELLS) == ["q9", "q2", "q10"]
     # The sizes are unknown, 2.0 KiB and 1000 B.
     for column, expected in ((2, "q10 q2 q9"), (3, "q2 q9 q10"), (3, "q9 q2 q10"),
-                             (1, "q2 q9 q10")):
+                             (1, "q2 q9 q10"), (1, "q10 q9 q2"), (1, "q9 q2 q10")):
         page.find(f"th:nth-child({column})").click()
         assert page.visible(FIRST_CELLS) == expected.split()
 

@@ -15,8 +15,8 @@ function mountTheme() {
 
 function mountNavigation() {
   document.querySelector('nav').append(...Array.from(document.querySelectorAll('[data-nav]'), section => {
-    const name = section.dataset.nav.replaceAll('_', ' '), id = section.id || section.firstElementChild.id;
-    return html('a', { href: `#${id}` }, name[0].toUpperCase() + name.slice(1));
+    const name = section.dataset.nav.replaceAll('_', ' ');
+    return html('a', { href: `#${section.id}` }, name[0].toUpperCase() + name.slice(1));
   }));
 }
 

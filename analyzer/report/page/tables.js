@@ -40,7 +40,8 @@ class TableGroup {
     this.node = node;
     this.heads = [...node.querySelectorAll('th')];
     this.body = node.querySelector('tbody');
-    this.rows = [...this.body.rows];
+    this.rows = this.firstOrder = [...this.body.rows];
+    this.rankedHead = this.heads.find(head => head.hasAttribute('aria-sort'));
     // A button that reveals only a row or two is a nuisance.
     this.firstLimit = this.limit = this.rows.length > FIRST_ROWS + 10 ? FIRST_ROWS : Infinity;
     const showUpTo = limit => {
@@ -52,10 +53,11 @@ class TableGroup {
     node.append(this.more, this.fewer);
   }
 
+  // The direction 0 brings back the first order, which for a tree is the only one that reads.
   sort(column, direction) {
     this.heads.forEach(head => head.removeAttribute('aria-sort'));
-    this.heads[column].setAttribute('aria-sort', direction > 0 ? 'ascending' : 'descending');
-    this.rows = this.rows.map(row => [cellValue(row.cells[column]), row])
+    (direction ? this.heads[column] : this.rankedHead)?.setAttribute('aria-sort', direction > 0 ? 'ascending' : 'descending');
+    this.rows = !direction ? this.firstOrder : this.rows.map(row => [cellValue(row.cells[column]), row])
       .sort((a, b) => compareValues(a[0], b[0], direction)).map(([, row]) => row);
     this.body.replaceChildren(...this.rows);
   }
@@ -85,8 +87,9 @@ function enhanceHead(head, sort) {
   const words = head.textContent.split(/(?<=_)|(?=\()/);
   head.replaceChildren(...words.flatMap((word, i) => (i ? [html('wbr'), word] : [word])));
   const turn = () => {
-    const order = head.getAttribute('aria-sort');
-    sort(head.cellIndex, (order ? order === 'descending' : head.classList.contains('text')) ? 1 : -1);
+    const present = { ascending: 1, descending: -1 }[head.getAttribute('aria-sort')];
+    const first = head.classList.contains('text') ? 1 : -1;
+    sort(head.cellIndex, !present ? first : present === first ? -first : 0);
   };
   fill(head, { tabindex: 0, onclick: turn, onkeydown: event => event.key === 'Enter' && turn() }, []);
 }

@@ -81,14 +81,17 @@ function mountTimeline(chart, { figure, header, drawing }) {
     view.redraw();
   }
 
-  function search({ target }) {
-    const query = target.value.trim().toLowerCase();
-    view.matches = query ? new Set(chart.texts.filter(text => text.toLowerCase().includes(query))) : null;
+  // Fades all but the spans that are searched for, or else those named like a selected key.
+  function highlight() {
+    const query = finder.value.trim().toLowerCase();
+    const found = chart.texts.filter(text => (query ? text.toLowerCase().includes(query) : selection.keys.includes(text)));
+    view.matches = query || found.length ? new Set(found) : null;
     view.redraw();
   }
 
   const zoomButton = button('Zoom to selection', zoomToSelection);
-  header.append(html('input', { type: 'search', placeholder: 'Find', 'aria-label': 'Find spans', oninput: search }), zoomButton);
+  const finder = html('input', { type: 'search', placeholder: 'Find', 'aria-label': 'Find spans', oninput: highlight });
+  header.append(finder, zoomButton);
   addZoomControls(drawing, header, view);
   addTimelineGestures(view, select);
   view.canvas.addEventListener('dblclick', zoomToSelection);
@@ -104,6 +107,7 @@ function mountTimeline(chart, { figure, header, drawing }) {
   addEventListener('keyselect', () => {
     const lane = view.lanes.find(({ track }) => chart.categories[track].key === selection.keys.at(-1));
     if (lane) drawing.scrollTop = lane.top - TimelineView.RULER - TimelineView.TRACK_GAP;
+    highlight();
   });
   select(null, null);
   view.draw();
