@@ -18,12 +18,12 @@ void gnuplot_write_heat_map(const struct gnuplot *plot)
     size_t first = (size_t)fmax(cells.low, 0) / columns,
            last = (size_t)fmax(cells.high, 0) / columns;
     size_t rows = last - first + 1, height = GREATER(rows * DATA_PIXELS / columns, LEAST_HEIGHT);
-    gnuplot_begin(plot, (struct gnuplot_frame){LESSER(height, MOST_HEIGHT), 6, 12, NULL});
+    gnuplot_begin(plot, (struct gnuplot_frame){LESSER(height, MOST_HEIGHT), 6, 14, NULL});
 
     struct extent across = {.count = 1, .low = -0.5, .high = (double)columns - 0.5};
     struct extent down = {.count = 1, .low = (double)first - 0.5, .high = (double)last + 0.5};
-    gnuplot_set_axis(plot, "x", spec->x_label, across, false);
-    gnuplot_set_axis(plot, "y", spec->y_label, down, false);
+    gnuplot_set_axis(plot, "x", NULL, across, false);
+    gnuplot_set_axis(plot, "y", spec->y_label ? spec->y_label : spec->x_label, down, false);
     gnuplot_set_axis(plot, "cb", spec->scale_label, values, false);
     fprintf(plot->script, "set yrange [%.1f:%.1f]\nset palette defined (", down.high, down.low);
     for (int i = 0; i < PALETTE_RAMP_STOPS; i++)
@@ -32,7 +32,7 @@ void gnuplot_write_heat_map(const struct gnuplot *plot)
     fprintf(plot->script,
             ")\nset border 0\n\ncolumns = %zu\n"
             "# Each row is labelled with the number of its first cell.\n"
-            "set ytics ()\n"
+            "set format x '+%%g'\nset ytics ()\n"
             "set for [row = %zu:%zu:%zu] ytics add (sprintf('%%d', row * columns) row)\n"
             "plot data using (int($1) %% columns):(int($1) / columns):(0.47):(0.47):2 \\\n"
             "     with boxxyerror linecolor palette notitle\n",

@@ -52,6 +52,8 @@ static struct lines choose_lines(const struct chart *chart, struct text *remark)
     if (lines.x.left_out || lines.y.left_out)
         text_append(remark, "A logarithmic axis leaves out values at or below 0.");
     extent_add(&lines.y, 0);
+    if (!lines.x.log) /* so that the axis hides no peak at the very start */
+        lines.x.low -= (lines.x.high - lines.x.low) / 100;
     return lines;
 }
 

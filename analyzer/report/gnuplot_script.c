@@ -80,7 +80,7 @@ static double left_margin(struct gnuplot_frame frame)
 
 double gnuplot_data_width(struct gnuplot_frame frame)
 {
-    double right = frame.right_columns ? 70 + COLUMN_PIXELS * (double)frame.right_columns : 44;
+    double right = frame.right_columns ? 84 + COLUMN_PIXELS * (double)frame.right_columns : 44;
     return WIDTH_PIXELS - left_margin(frame) - right;
 }
 
@@ -109,7 +109,7 @@ void gnuplot_begin(const struct gnuplot *plot, struct gnuplot_frame frame)
     write_setting(script, "set label ", frame.remark, REMARK_COLUMNS,
                   " at screen 0, screen 0 offset 1.5,0.7 font ',11' textcolor '" PALETTE_MUTED "'");
     write_margins(script, frame, (double)height);
-    fputs("set border 3 linecolor '" PALETTE_MUTED "'\n"
+    fputs("set border 3 back linecolor '" PALETTE_MUTED "'\n"
           "set tics nomirror out scale 0.5 textcolor '" PALETTE_INK "'\n"
           "set style line 100 linecolor '" PALETTE_GRID "' dashtype solid\n"
           "set style fill solid noborder\n"
@@ -156,7 +156,7 @@ void gnuplot_set_axis(const struct gnuplot *plot, const char *name, const char *
     } else {
         extent.low = rounded ? floor(extent.low / step) * step : extent.low;
         extent.high = rounded ? ceil(extent.high / step) * step : extent.high;
-        format = size >= 1e7 && step >= size / 20 ? "%.1s%c" : format;
+        format = size >= 2e6 && step >= size / 20 ? "%.1s%c" : format;
         if (!extent.fractional && step == 1)
             fprintf(script, "set %stics 1\n", name);
     }

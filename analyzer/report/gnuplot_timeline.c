@@ -132,8 +132,7 @@ static size_t lay_out(struct timeline *timeline)
 void gnuplot_write_timeline(const struct gnuplot *plot)
 {
     const struct chart *chart = plot->chart;
-    struct timeline timeline = {.plot = plot,
-                                .tracks = chart_featured_count(chart)};
+    struct timeline timeline = {.plot = plot, .tracks = chart_featured_count(chart)};
     size_t depth = lay_out(&timeline);
     struct gnuplot_frame frame = place_tracks(&timeline);
     struct text remark = {0};
@@ -141,7 +140,7 @@ void gnuplot_write_timeline(const struct gnuplot *plot)
     if (timeline.layout.too_deep)
         text_format(&remark, "Leaves out %s span%s more than %zu deep. ",
                     number_grouped(timeline.layout.too_deep).text, plural(timeline.layout.too_deep),
-depth);
+                    depth);
     if (timeline.layout.kinds.count > PALETTE_SIZE)
         text_format(&remark, "Colours repeat after %d kinds.", PALETTE_SIZE);
     frame.remark = text_string(&remark);

@@ -43,7 +43,7 @@ static void write_header(FILE *out, const struct report *report)
     const char *headline = report->headline ? report->headline : report->title;
     markup_write_between(out, "<header class=\"top\"><span class=\"brand\">flowgauge <span>",
                          report->command, "</span></span><nav></nav></header>\n");
-    fputs("<main>\n<section id=\"summary\" data-nav=\"Summary\">\n", out);
+    fputs("<main>\n<section id=\"summary\">\n", out);
     if (headline != report->title)
         markup_write_between(out, "<p class=\"subject\">", report->title, "</p>\n");
     markup_write_between(
@@ -142,7 +142,7 @@ static void write_charts(FILE *out, const struct report *report)
             continue;
         if (!any)
             fputs(
-                "<section id=\"charts\" data-nav=\"Charts\">\n<noscript><p class=\"note\">The "
+                "<section id=\"charts\">\n<noscript><p class=\"note\">The "
                 "charts need JavaScript. A saved report also has them in plots/.</p></noscript>\n",
                 out);
         any = true;
@@ -157,7 +157,7 @@ static void write_notes(FILE *out, const struct report *report)
 {
     if (!report->note_count)
         return;
-    fputs("<section id=\"notes\" data-nav=\"Notes\"><h2>Notes</h2><ul class=\"notes\">\n", out);
+    fputs("<section id=\"notes\"><h2>Notes</h2><ul class=\"notes\">\n", out);
     for (size_t i = 0; i < report->note_count; i++)
         markup_write_between(out, "<li>", report->notes[i], "</li>\n");
     fputs("</ul></section>\n", out);

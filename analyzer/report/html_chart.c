@@ -166,10 +166,8 @@ void html_write_chart(FILE *out, const struct chart *chart, const char *stem, co
 {
     const struct chart_spec *spec = &chart->spec;
     const char *title = spec->title ? spec->title : stem;
-    fprintf(out, "<figure class=\"chart card %s\" id=\"chart-%s\"", KINDS[spec->kind], stem);
-    bool is_landmark = spec->kind == CHART_GRAPH || spec->kind == CHART_TIMELINE;
-    markup_write_attribute(out, "data-nav", is_landmark ? stem : NULL);
-    fputs("><header><h2>", out);
+    fprintf(out, "<figure class=\"chart card %s\" id=\"chart-%s\"><header><h2>", KINDS[spec->kind],
+            stem);
     markup_write(out, title);
     fprintf(out,
             "</h2></header>\n<div class=\"drawing\">%s</div>\n<script type=\"application/json\">",

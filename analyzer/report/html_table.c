@@ -169,7 +169,6 @@ static void write_table(FILE *out, const struct table *table)
     for (size_t i = 0; i < table->column_count; i++)
         page.looks[i] = look_of(table, i);
     markup_write_between(out, "<section class=\"table card\" id=\"table-", table->name, "\"");
-    markup_write_attribute(out, "data-nav", table->name);
     fputs("><header><h2>", out);
     markup_write(out, table->title ? table->title : table->name);
     fputs("</h2></header>\n", out);

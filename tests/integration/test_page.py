@@ -3,6 +3,7 @@ import re
 
 import pytest
 from selenium.webdriver import ActionChains, Keys
+from selenium.webdriver.support.ui import Select
 
 from integration.browser import Page, start_browser
 from report.reports import (HOSTILE, bars, heat_map, hostile, lines, names, save, table, timeline,
@@ -206,3 +207,9 @@ def test_without_scripts_every_row_and_the_graph_are_there(page, show):
         assert page.driver.find_elements("css selector", "button") == []
     finally:
         page.driver.execute_cdp_cmd("Emulation.setScriptExecutionDisabled", {"value": False})
+
+
+def test_the_list_at_the_top_jumps_to_a_chart(page, show):
+    show(**whole(names(40)))
+    Select(page.find(".top select")).select_by_visible_text("wait over time")
+    assert 0 < page.visible("#chart-wait", "node.getBoundingClientRect().top")[0] < 100

@@ -13,11 +13,20 @@ function mountTheme() {
   setDark(system.matches);
 }
 
+// A link for each part of the page, and a list of every table and chart.
 function mountNavigation() {
-  document.querySelector('nav').append(...Array.from(document.querySelectorAll('[data-nav]'), section => {
-    const name = section.dataset.nav.replaceAll('_', ' ');
-    return html('a', { href: `#${section.id}` }, name[0].toUpperCase() + name.slice(1));
-  }));
+  const parts = { Summary: '#summary', Graph: 'figure.graph', Tables: '.table', Charts: '#charts', Timeline: '.timeline', Notes: '#notes' };
+  const links = Object.entries(parts).map(([name, selector]) => [name, document.querySelector(selector)])
+    .filter(([, part]) => part).map(([name, part]) => html('a', { href: `#${part.id}` }, name));
+  const group = (label, selector) => html('optgroup', { label }, Array.from(document.querySelectorAll(selector),
+    card => html('option', { value: card.id }, card.querySelector('h2').textContent)));
+  const go = ({ target }) => {
+    document.getElementById(target.value).scrollIntoView();
+    target.selectedIndex = 0;
+  };
+  document.querySelector('nav').append(...links);
+  document.querySelector('.top').append(html('select', { 'aria-label': 'Go to a table or chart', onchange: go },
+    html('option', { hidden: '' }, 'Go to…'), [group('Tables', '.table'), group('Charts', '.chart')].filter(list => list.children.length)));
 }
 
 function readChart(figure) {
@@ -44,8 +53,8 @@ function linkKeys(charts) {
 function start() {
   const mounts = { lines: mountLines, bars: mountBars, 'heat-map': mountHeatMap, graph: mountGraph, timeline: mountTimeline };
   const figures = [...document.querySelectorAll('figure.chart')], charts = figures.map(readChart);
-  mountTheme();
   mountNavigation();
+  mountTheme();
   linkKeys(charts);
   document.querySelectorAll('.table').forEach(enhanceTable);
   mountDock(charts);
