@@ -1,5 +1,7 @@
 #include "base/input.h"
 
+#include "base/encoding.h"
+
 #include <errno.h>
 #include <fcntl.h>
 #include <iconv.h>
@@ -23,6 +25,8 @@ struct input {
     int fd;
     uint64_t size, position;
     bool regular, compressed, inside_member, has_mark, converting;
+    bool undecided;       /* only ASCII so far, which every 8-bit encoding shares */
+    const char *encoding; /* while converting */
     z_stream zlib;
     iconv_t converter;
     struct stage stored, unpacked, converted;
@@ -95,37 +99,82 @@ static bool read_unpacked(struct input *input, unsigned char *buffer, size_t cap
     return ok;
 }
 
+static bool refill_unpacked(struct input *input, struct error *err)
+{
+    struct stage *stage = &input->unpacked;
+    size_t left = stage->end - stage->start, got = 0;
+    memmove(stage->bytes, stage->bytes + stage->start, left);
+    bool ok = read_unpacked(input, stage->bytes + left, STAGE_BYTES - left, &got, err);
+    stage->start = 0;
+    stage->end = left + got;
+    return ok;
+}
+
+static bool start_converting(struct input *input, const char *encoding, struct error *err)
+{
+    input->converter = iconv_open("UTF-8", encoding);
+    if ((intptr_t)input->converter == -1)
+        return error_at(err, input->path, 0, "this system cannot read %s; save it as UTF-8",
+                        encoding);
+    input->encoding = encoding;
+    input->converting = true;
+    return true;
+}
+
 /* Refills the converted stage, which stays empty at the end of the input. */
 static bool convert_more(struct input *input, struct error *err)
 {
     struct stage *from = &input->unpacked, *to = &input->converted;
-    size_t left = from->end - from->start, got = 0, room = STAGE_BYTES;
-    memmove(from->bytes, from->bytes + from->start, left);
-    if (!read_unpacked(input, from->bytes + left, STAGE_BYTES - left, &got, err))
+    if (!refill_unpacked(input, err))
         return false;
-    from->end = left += got;
+    size_t left = from->end, room = STAGE_BYTES;
     char *in = (char *)from->bytes, *out = (char *)to->bytes;
     bool stopped = iconv(input->converter, &in, &left, &out, &room) == (size_t)-1;
     from->start = from->end - left;
     to->start = 0;
     to->end = STAGE_BYTES - room;
     if (stopped && to->end == 0)
-        return error_at(err, input->path, 0, "it starts as UTF-16 but is not; save it as UTF-8");
+        return error_at(err, input->path, 0, "it starts as %s but is not; save it as UTF-8",
+                        input->encoding);
     return true;
 }
 
-bool input_read(struct input *input, void *buffer, size_t capacity, size_t *length,
-                struct error *err)
+/* Each of the next three adds to the *length bytes that the buffer already holds. */
+
+static bool read_while_ascii(struct input *input, unsigned char *bytes, size_t capacity,
+                             size_t *length, struct error *err)
 {
-    unsigned char *bytes = buffer;
-    if (!input->converting) {
-        size_t held = stage_take(&input->unpacked, bytes, capacity);
-        *length = 0;
-        bool ok = read_unpacked(input, bytes + held, capacity - held, length, err);
-        *length += held;
-        return ok;
+    struct stage *stage = &input->unpacked;
+    while (*length < capacity) {
+        if (!refill_unpacked(input, err))
+            return false;
+        if (stage->end == 0)
+            break;
+        size_t ascii = encoding_ascii_length(stage->bytes, LESSER(stage->end, capacity - *length));
+        if (ascii == 0) {
+            const char *encoding = encoding_guess(stage->bytes, stage->end);
+            input->undecided = false;
+            return !encoding || start_converting(input, encoding, err);
+        }
+        *length += stage_take(stage, bytes + *length, ascii);
     }
-    *length = stage_take(&input->converted, bytes, capacity);
+    return true;
+}
+
+static bool read_unchanged(struct input *input, unsigned char *bytes, size_t capacity,
+                           size_t *length, struct error *err)
+{
+    size_t got = 0;
+    *length += stage_take(&input->unpacked, bytes + *length, capacity - *length);
+    bool ok = read_unpacked(input, bytes + *length, capacity - *length, &got, err);
+    *length += got;
+    return ok;
+}
+
+static bool read_converted(struct input *input, unsigned char *bytes, size_t capacity,
+                           size_t *length, struct error *err)
+{
+    *length += stage_take(&input->converted, bytes + *length, capacity - *length);
     while (*length < capacity) {
         if (!convert_more(input, err))
             return false;
@@ -134,6 +183,18 @@ bool input_read(struct input *input, void *buffer, size_t capacity, size_t *leng
         *length += stage_take(&input->converted, bytes + *length, capacity - *length);
     }
     return true;
+}
+
+bool input_read(struct input *input, void *buffer, size_t capacity, size_t *length,
+                struct error *err)
+{
+    *length = 0;
+    if (input->undecided && !read_while_ascii(input, buffer, capacity, length, err))
+        return false;
+    if (input->undecided)
+        return true;
+    return input->converting ? read_converted(input, buffer, capacity, length, err)
+                             : read_unchanged(input, buffer, capacity, length, err);
 }
 
 static bool open_stored(struct input *input, const char *path, struct error *err)
@@ -179,14 +240,7 @@ static bool detect_encoding(struct input *input, struct error *err)
     bool big = big_mark || (whole && !b[0] && b[1] && !b[2] && b[3]);
     head->start = little_mark || big_mark ? 2 : memcmp(b, "\xEF\xBB\xBF", 3) == 0 ? 3 : 0;
     input->has_mark = head->start > 0;
-    if (little || big) {
-        input->converter = iconv_open("UTF-8", little ? "UTF-16LE" : "UTF-16BE");
-        if ((intptr_t)input->converter == -1)
-            return error_at(err, input->path, 0,
-                            "this system cannot read UTF-16; save it as UTF-8");
-        input->converting = true;
-    }
-    return true;
+    return !(little || big) || start_converting(input, little ? "UTF-16LE" : "UTF-16BE", err);
 }
 
 struct input *input_open_text(const char *path, struct error *err)
@@ -196,6 +250,14 @@ struct input *input_open_text(const char *path, struct error *err)
         return input;
     input_close(input);
     return NULL;
+}
+
+struct input *input_open_any_text(const char *path, struct error *err)
+{
+    struct input *input = input_open_text(path, err);
+    if (input)
+        input->undecided = !input->has_mark && !input->converting;
+    return input;
 }
 
 void input_close(struct input *input)
@@ -219,7 +281,8 @@ bool input_was_cut(const struct input *input)
 
 bool input_is_plain_file(const struct input *input)
 {
-    return input->regular && !input->compressed && !input->converting && !input->has_mark;
+    return input->regular && !input->compressed && !input->converting && !input->has_mark &&
+           !input->undecided;
 }
 
 uint64_t input_size(const struct input *input)

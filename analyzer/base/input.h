@@ -11,6 +11,9 @@ struct input;
 struct input *input_open(const char *path, struct error *err);
 /* Also drops a byte-order mark, and turns UTF-16 into UTF-8. */
 struct input *input_open_text(const char *path, struct error *err);
+/* Also turns GB18030 and Windows-1252, as spreadsheets save them, into UTF-8. They have no mark, so
+ * the choice is made from the text that follows the first byte outside ASCII. */
+struct input *input_open_any_text(const char *path, struct error *err);
 void input_close(struct input *input);
 
 /* Fills the buffer unless the input ends first: *length is 0 at the end. */
