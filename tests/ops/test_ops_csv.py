@@ -1,0 +1,95 @@
+"""Files as spreadsheets save them, damaged files, and large ones that are read in parallel."""
+import gzip
+
+import pytest
+from ops.profiles import call, csv_text, details, totals, write, write_calls
+from support import findings, refusal, run_json
+
+CALLS = [call("矩阵乘法", "1234.5", "2,3;3,4", aic_mac_ratio="0.25"),
+         call("Add", "6.125", "8", aic_mac_ratio="0.5")]
+CLEAN = csv_text(CALLS)
+HEADER, BODY = CLEAN.split("\r\n", 1)
+WITH_COMMAS = [{name: cell.replace(".", ",") for name, cell in row.items()} for row in CALLS]
+
+SAVED = {
+    "mark": CLEAN.encode("utf-8-sig"),
+    "GB18030": CLEAN.encode("gb18030"),
+    "GB18030 late": (HEADER + "\n" * 400000 + BODY).encode("gb18030"),
+    "UTF-16": csv_text(CALLS, delimiter="\t").encode("utf-16"),
+    "UTF-16BE": CLEAN.encode("utf-16-be"),
+    "decimal commas": csv_text(WITH_COMMAS, delimiter=";"),
+    "quoted decimal commas": csv_text(WITH_COMMAS).replace("6,125", "6,1250"),
+    "thousands": CLEAN.replace("1234.5", '"1,234.5"'),
+    "title": 'A 5" profile, by Type\n\n' + CLEAN,
+    "blank rows": HEADER + "\r\n\r\n,,,\r\n" + BODY + "\r\n",
+    "capitals": HEADER.upper().replace("(US)", " （µs）") + "\n" + BODY,
+    "CR": CLEAN.replace("\r\n", "\r").rstrip(),
+    "joined": csv_text(CALLS[:1]) + csv_text(CALLS[1:]),
+}
+
+
+@pytest.mark.parametrize("form", SAVED)
+def test_a_saved_file_gives_the_same_result(tmp_path, form):
+    report = run_json("ops", write_calls(tmp_path, SAVED[form]))
+    assert [(row["OP Type"], row["Input Shapes"], row["Duration(us)"], row["aic_mac_ratio"])
+            for row in details(report)] == [("矩阵乘法", "2,3;3,4", 1234.5, 0.25),
+                                            ("Add", "8", 6.125, 0.5)]
+
+
+def test_windows_1252(tmp_path):
+    write_calls(tmp_path, "Type,Duration(µs)\nGélu,2\n".encode("cp1252"))
+    assert totals(run_json("ops", tmp_path)) == {"Gélu": 2}
+
+
+@pytest.mark.parametrize("cells, cause", [
+    ("abc", "'abc' is not a number"), ("nan", "is not a number"), ("5 us", "is not a number"),
+    ("-1", "negative"), ("1e300", "large"), ('"1,234"', "thousands separator"),
+    ("1,2", "3 values"), ('"1', "never closed"), ('1"', "misplaced"), ("1\0", "not text")])
+def test_a_bad_duration_is_refused_with_its_line(tmp_path, cells, cause):
+    message = refusal("ops", write_calls(tmp_path, f"Type,Duration(us)\nA,1\nA,{cells}\nA,2\n"))
+    assert "kernel_details.csv:3:" in message and cause in message
+
+
+def test_mixed_decimal_marks_are_refused(tmp_path):
+    write_calls(tmp_path, "Type;Duration(us)\nA;6,5\nA;1.234\n")
+    assert "another decimal mark" in refusal("ops", tmp_path)
+
+
+def test_a_column_that_stands_twice_is_refused(tmp_path):
+    write_calls(tmp_path, "Type,Duration(us),duration(us)\nA,1,2\n")
+    assert "two columns" in refusal("ops", tmp_path)
+
+
+@pytest.mark.parametrize("row", ["A,N/A,0", "A,,0", "A,12", "Total,4,0", ",4,0"])
+def test_a_row_that_is_no_whole_call_is_left_out_and_named(tmp_path, row):
+    report = run_json("ops", write_calls(tmp_path, f"Type,Duration(us),Wait\nA,4,0\n{row}"))
+    assert [(row["calls"], row["mean_us"]) for row in report["tables"]["operators"]] == [(1, 4)]
+    assert "Line 3 is left out" in findings(report, "damaged_row")[0]["message"]
+
+
+def many_rows(ending):
+    """Most line breaks are inside quotes, and what follows each looks like a call."""
+    name = f'"x""{ending}B,1000,y{ending}B,1000,y"'
+    return f"Type,Duration(us),Name{ending}" + "".join(
+        f"A,{i % 7}.5,{name}{ending}" for i in range(70000))
+
+
+@pytest.mark.parametrize("name, ending, jobs", [
+    ("a.csv", "\n", 1), ("a.csv", "\r\n", 2), ("a.csv", "\r", 8), ("a.csv.gz", "\n", 3)])
+def test_quoted_line_breaks_in_a_large_file(tmp_path, name, ending, jobs):
+    text = many_rows(ending)
+    assert totals(run_json("ops", write(tmp_path / name, text), "-j", jobs)) == {"A": 245000}
+    write(tmp_path / name, text + "A,bad,x" + ending + text + 'A,1,x"')
+    assert f":{2 + 3 * 70000}: Duration(us) 'bad'" in refusal("ops", tmp_path / name, "-j", jobs)
+
+
+@pytest.mark.parametrize("start, cause", [('A,1,"', "never closed"), ("A,1,", "longer than")])
+def test_a_row_without_end_is_refused(tmp_path, start, cause):
+    write_calls(tmp_path, "Type,Duration(us),Name\nA,1,x\n" + start + "y" * 3000000)
+    message = refusal("ops", tmp_path)
+    assert ":3:" in message and cause in message
+
+
+def test_a_cut_gzip_file_is_refused(tmp_path):
+    write_calls(tmp_path, gzip.compress(many_rows("\n").encode())[:-200])
+    assert "cut short" in refusal("ops", tmp_path)
