@@ -45,7 +45,7 @@ static size_t find_run(struct search *search, const struct source *source)
     struct sources *sources = search->sources;
     struct run run = {run_folder_of(source->path), ID_UNKNOWN};
     size_t ranked = index_find(&search->ranked_folders, run.folder);
-    if (ranked != INDEX_NONE)
+    if (ranked < search->ranked_folders.count)
         run.rank = search->folder_ranks[ranked];
     if (run.rank == ID_UNKNOWN)
         run.rank = name_number_after(source->shown, "rank");
