@@ -3,11 +3,15 @@
 #include "base/output.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <stdlib.h>
 #include <string.h>
 #include <xlsxwriter.h>
 
 enum { SHEET_ROWS = 1048576, NARROWEST_COLUMN = 12, INKS = EMPHASIS_BAD + 1 };
+enum { FRAME_BYTES = 64 * 1024 }; /* ample for what stands around a sheet's rows */
+
+static const char TEMPORARY_NAME[] = "the workbook's temporary file in /tmp";
 
 struct xlsx {
     struct output output;
@@ -19,6 +23,7 @@ struct xlsx {
     lxw_worksheet *sheet;
     unsigned sheet_count;
     lxw_row_t next_row;
+    off_t row_bytes; /* of the finished sheets */
 };
 
 static bool check(const struct xlsx *xlsx, lxw_error code, struct error *err)
@@ -65,8 +70,9 @@ static bool start_sheet(struct xlsx *xlsx, struct error *err)
 static bool finish_sheet(struct xlsx *xlsx, struct error *err)
 {
     FILE *rows = xlsx->sheet->optimize_tmpfile;
-    if (rows && !output_flush(rows, "the workbook's temporary file", err))
+    if (rows && !output_flush(rows, TEMPORARY_NAME, err))
         return false;
+    xlsx->row_bytes += rows ? ftello(rows) : 0;
     lxw_col_t last_column = (lxw_col_t)(xlsx->column_count - 1);
     return check(xlsx, worksheet_autofilter(xlsx->sheet, 0, 0, xlsx->next_row - 1, last_column),
                  err);
@@ -118,13 +124,27 @@ bool xlsx_add_row(struct xlsx *xlsx, const struct value *cells, struct error *er
     return check(xlsx, code, err);
 }
 
+/* Packing copies the rows to more unchecked temporary files, so we first try whether they fit. */
+static bool check_room(const struct xlsx *xlsx, struct error *err)
+{
+    FILE *trial = tmpfile();
+    int code = trial ? posix_fallocate(fileno(trial), 0, xlsx->row_bytes + FRAME_BYTES) : errno;
+    if (trial)
+        fclose(trial);
+    return code == 0 || error_system(err, "write it", TEMPORARY_NAME, code);
+}
+
+static bool pack(struct xlsx *xlsx, struct error *err)
+{
+    lxw_error code = workbook_close(xlsx->workbook);
+    xlsx->workbook = NULL;
+    return check(xlsx, code, err);
+}
+
 bool xlsx_commit(struct xlsx *xlsx, struct error *err)
 {
-    bool ok = finish_sheet(xlsx, err);
-    if (ok) {
-        ok = check(xlsx, workbook_close(xlsx->workbook), err) && output_commit(&xlsx->output, err);
-        xlsx->workbook = NULL;
-    }
+    bool ok = finish_sheet(xlsx, err) && check_room(xlsx, err) && pack(xlsx, err) &&
+              output_commit(&xlsx->output, err);
     xlsx_discard(xlsx);
     return ok;
 }

@@ -1,5 +1,7 @@
 """The dimensions of each operator, and the files of `flowgauge shapes`."""
 import json
+import resource
+import zipfile
 
 import openpyxl
 import pytest
@@ -111,6 +113,18 @@ def test_the_three_formats_hold_the_same_rows(tmp_path):
     sheet = openpyxl.load_workbook(tmp_path / "new" / "s.xlsx")["shapes"]
     assert list(sheet.values) == [tuple(listed[0])] + [tuple(row.values()) for row in listed]
     assert sheet["F3"].data_type == "s"
+
+
+@pytest.mark.parametrize("missing_bytes", [1, 20000])
+def test_a_workbook_that_does_not_fit_leaves_the_old_one(tmp_path, missing_bytes):
+    book = tmp_path / "s.xlsx"
+    run("shapes", write_calls(tmp_path, [PRODUCT] * 200), "--output", book)
+    before = book.read_bytes()
+    limit = zipfile.ZipFile(book).getinfo("xl/worksheets/sheet1.xml").file_size - missing_bytes
+    assert "File too large" in refusal(
+        "shapes", tmp_path, "--output", book,
+        preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (limit, limit)))
+    assert book.read_bytes() == before and not list(tmp_path.glob(".*.part"))
 
 
 def test_output_replaces_no_file_of_the_users(tmp_path):
