@@ -1,0 +1,113 @@
+#include "base/interrupt.h"
+#include "cli/command.h"
+#include "ipu/analyse.h"
+#include "ipu/remote.h"
+
+#include <string.h>
+
+enum { DEFAULT_TOP_N = 1000 };
+
+static const struct option_spec options[] = {
+    {"--view", "NAME", "summary (default), memory, liveness, program, execution or all", 0},
+    {"--tile", "N", "Only this tile, with its vertices, exchanges and addresses", 0},
+    {"--ipu", "N", "Only the tiles of this IPU", 0},
+    {"--variable", "NAME", "Show this variable across the tiles; may be repeated", 0},
+    {"--step", "N", "Show this step's variables, vertices and source (default: the peak)", 0},
+    {"--filter", "TEXT", "Only the steps that have TEXT in their name", 0},
+    {"--search", "TEXT", "Only the programs that have TEXT in their name or source", 0},
+    {"--top-n", "N", "How many rows the lists of variables and steps keep (default: 1000)", 0},
+    {0},
+};
+
+/* The view that the other options ask for. */
+static enum ipu_view implied_view(const struct arguments *arguments)
+{
+    if (option_given(arguments, "--step") || option_given(arguments, "--filter"))
+        return IPU_VIEW_LIVENESS;
+    if (option_given(arguments, "--search"))
+        return IPU_VIEW_PROGRAM;
+    bool narrows = option_given(arguments, "--tile") || option_given(arguments, "--ipu");
+    return narrows || option_given(arguments, "--variable") ? IPU_VIEW_MEMORY : IPU_VIEW_SUMMARY;
+}
+
+static bool fails_on(const struct arguments *arguments, const char *kind)
+{
+    struct strings lists = {0};
+    bool found = false;
+    option_all(arguments, "--fail-on", &lists);
+    for (size_t i = 0; i < lists.count; i++)
+        found |= strstr(lists.items[i], kind) != NULL;
+    strings_free(&lists);
+    return found;
+}
+
+static bool names_remote(const struct invocation *invocation)
+{
+    const struct strings *operands = &invocation->arguments.operands;
+    bool found = invocation->baseline && remote_is_named(invocation->baseline);
+    for (size_t i = 0; i < operands->count; i++)
+        found |= remote_is_named(operands->items[i]);
+    return found;
+}
+
+static bool run(struct invocation *invocation, struct report *report, struct error *err)
+{
+    static const char *const views[] = {"summary",   "memory", "liveness", "program",
+                                        "execution", "all",    NULL};
+    const struct arguments *arguments = &invocation->arguments;
+    const char *filter = option_text(arguments, "--filter");
+    struct ipu_request request = {
+        .operands = &arguments->operands,
+        .baseline = invocation->baseline,
+        .draws = invocation->output_folder || invocation->format == FORMAT_HTML,
+        .needs_fit = fails_on(arguments, "out_of_memory"),
+        .tile = IPU_UNKNOWN,
+        .ipu = IPU_UNKNOWN,
+        .step = IPU_UNKNOWN,
+        .search = filter ? filter : option_text(arguments, "--search"),
+        .progress = invocation->progress,
+    };
+    size_t view = implied_view(arguments);
+    uint64_t top_n = DEFAULT_TOP_N;
+    if (!option_choice(arguments, "--view", views, &view, err) ||
+        !option_count(arguments, "--tile", 0, &request.tile, err) ||
+        !option_count(arguments, "--ipu", 0, &request.ipu, err) ||
+        !option_count(arguments, "--step", 0, &request.step, err) ||
+        !option_count(arguments, "--top-n", 1, &top_n, err))
+        return false;
+    if (filter && option_given(arguments, "--search"))
+        return error_set(err, "--filter and --search are both given; give one of them");
+    request.view = (enum ipu_view)view;
+    request.top_n = top_n;
+    request.adds_other_views =
+        request.draws || option_given(arguments, "--table") ||
+        (invocation->format == FORMAT_JSON && !option_given(arguments, "--view"));
+    option_all(arguments, "--variable", &request.variables);
+    if (names_remote(invocation))
+        interrupt_catch(); /* so that the fetched copy is removed */
+    bool ok = ipu_analyse(&request, report, err);
+    strings_free(&request.variables);
+    return ok;
+}
+
+const struct command command_ipu = {
+    .name = "ipu",
+    .operands = "PATH...",
+    .least_operands = 1,
+    .most_operands = SIZE_MAX,
+    .summary = "Memory, liveness, programs and cycles of a Graphcore IPU report",
+    .details = "PATH is a report's folder, or some of its files; [user@]host:path fetches it "
+               "through ssh. To capture a report, run the program with "
+               "POPLAR_ENGINE_OPTIONS='{\"autoReport.all\": \"true\"}'. With -o, the page holds "
+               "every view, and trace.json the run.",
+    .examples = "flowgauge ipu docs/examples/ipu/report\n"
+                "flowgauge ipu report/ --tile 5\n"
+                "flowgauge ipu report/ --view liveness --step 12\n"
+                "flowgauge ipu me@pod:runs/bert --baseline old/ -o out\n"
+                "flowgauge ipu report/ --fail-on out_of_memory",
+    .options = options,
+    .finding_kinds =
+        (const char *const[]){"out_of_memory", "imbalance", "waste_in_gaps", "time_in_sync",
+                              "time_in_host", "incomplete_debug_info", NULL},
+    .run = run,
+};

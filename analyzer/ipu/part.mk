@@ -1,0 +1,1 @@
+LIBRARIES += -lsqlite3 -lcbor -lelf
