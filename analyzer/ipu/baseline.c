@@ -148,6 +148,7 @@ static void compare(struct ipu_analysis *analysis, const struct ipu_analysis *ba
         while (changed < LESSER(table->row_count, PREVIEW_ROWS) &&
                !string_starts_with(table->rows[changed].cells[status].text, "same"))
             changed++;
+        table->columns[status + 1].detail = false; /* there is room for what it was */
         table->preview_rows = subject == subjects ? PREVIEW_ROWS : changed;
     } else if (before->row_count || after->row_count) {
         report_add_note(analysis->report, "The %s are not compared: only %s has them.",

@@ -128,14 +128,17 @@ static void describe_run(struct text *out, const struct ipu_analysis *analysis)
     if (clock_hz != IPU_UNKNOWN && clock_hz)
         text_format(out, " (%s ms)",
                     number_fixed(1e3 * (double)cycles->end / (double)clock_hz, 3).text);
-    for (enum ipu_kind kind = 0; cycles->span_count && cycles->end && kind < IPU_OTHER; kind++) {
+    double all = (double)cycles->ipu_count * (double)cycles->end, idle = all;
+    for (enum ipu_kind kind = 0; all > 0 && kind < IPU_KINDS; kind++) {
         double sum = 0;
         for (size_t ipu = 0; ipu < cycles->ipu_count; ipu++)
             sum += (double)ipu_activity_cycles(&cycles->ipus[ipu], kind);
-        text_format(out, "%s %.0f%% %s", kind ? "," : ":",
-                    100 * sum / (double)cycles->ipu_count / (double)cycles->end,
-                    ipu_kind_name(kind));
+        if (kind != IPU_OTHER || sum > 0)
+            text_format(out, "%s %.0f%% %s", kind ? "," : ":", 100 * sum / all, ipu_kind_name(kind));
+        idle -= sum;
     }
+    if (idle > all / 200)
+        text_format(out, ", %.0f%% idle", 100 * idle / all);
     text_append(out, ".");
 }
 

@@ -157,6 +157,15 @@ static void find_uneven_steps(struct ipu_analysis *analysis)
     index_free(&named);
 }
 
+/* An IPU that has no step at all waits for the others, and so counts as in sync. */
+static uint64_t waiting_cycles(const struct ipu_cycles *cycles, size_t ipu, enum ipu_kind kind)
+{
+    const struct ipu_activity *activity = &cycles->ipus[ipu];
+    bool waits_for_others = kind == IPU_SYNC && activity->covered[IPU_OTHER];
+    return ipu_activity_cycles(activity, kind) +
+           (waits_for_others ? cycles->end - activity->covered[IPU_OTHER] : 0);
+}
+
 /* Reports the IPU that spends most on the kind, if that is more than `limit` of the run. */
 static bool find_wait(struct ipu_analysis *analysis, enum ipu_kind kind, double limit,
                       const char *finding, const char *activity, const char *advice)
@@ -164,13 +173,13 @@ static bool find_wait(struct ipu_analysis *analysis, enum ipu_kind kind, double 
     const struct ipu_cycles *cycles = &analysis->cycles;
     struct ranked worst = {0};
     for (size_t ipu = 0; ipu < cycles->ipu_count; ipu++)
-        if (ipu_activity_cycles(&cycles->ipus[ipu], kind) > worst.amount)
-            worst = (struct ranked){ipu, ipu_activity_cycles(&cycles->ipus[ipu], kind)};
+        if (waiting_cycles(cycles, ipu, kind) > worst.amount)
+            worst = (struct ranked){ipu, waiting_cycles(cycles, ipu, kind)};
     if (!worst.amount || (double)worst.amount < limit * (double)cycles->end)
         return false;
     report_add_finding(analysis->report, finding, SEVERITY_WARNING,
                        ipu_span_owner(analysis->model, worst.place),
-                       "It does nothing but %s for %s cycles, %.0f%% of the run. %s", activity,
+                       "It only %s for %s cycles, %.0f%% of the run. %s", activity,
                        number_grouped(worst.amount).text,
                        100 * (double)worst.amount / (double)cycles->end, advice);
     return true;
@@ -182,14 +191,14 @@ static void find_waits(struct ipu_analysis *analysis)
     double all = 0;
     for (size_t kind = 0; kind < IPU_KINDS; kind++)
         all += by_kind[kind] == IPU_UNKNOWN ? 0 : (double)by_kind[kind];
-    if (!find_wait(analysis, IPU_SYNC, MUCH_SYNC, "time_in_sync", "wait in sync",
+    if (!find_wait(analysis, IPU_SYNC, MUCH_SYNC, "time_in_sync", "waits, in sync or between steps,",
                    "Even out the work of the IPUs, or merge short steps.") &&
         by_kind[IPU_SYNC] != IPU_UNKNOWN && (double)by_kind[IPU_SYNC] > MUCH_TILE_SYNC * all)
         report_add_finding(analysis->report, "time_in_sync", SEVERITY_WARNING, "the device",
                            "Tiles spend %.0f%% of their cycles waiting in sync for slower ones. "
                            "Look for costly steps with a low tile balance in --view execution.",
                            100 * (double)by_kind[IPU_SYNC] / all);
-    find_wait(analysis, IPU_HOST, MUCH_HOST, "time_in_host", "copy streams or wait for the host",
+    find_wait(analysis, IPU_HOST, MUCH_HOST, "time_in_host", "copies streams or waits for the host",
               "Prefetch the streams, or do more on the device for each copy.");
 }
 
