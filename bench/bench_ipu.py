@@ -9,7 +9,7 @@ from ipu_files import write_report
 from measure import PROGRAM, Command, Result, interleaved, require_agreement, work_folder
 
 SAMPLE_BYTES = 3_305_472
-LAYERS_IN_SAMPLE_BYTES = 11
+LAYERS_IN_SAMPLE_BYTES = 10
 
 
 def design_of(scale: int) -> Design:

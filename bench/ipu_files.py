@@ -64,7 +64,7 @@ class ProfileWriter:
         marks = ", ".join("?" * len(columns.split(",")))
         self.database.executemany(f"INSERT INTO {name} VALUES ({marks})", rows)
 
-    def cycle_lists(self) -> list[Row]:
+    def cycle_lists(self) -> Sequence[Row]:
         """The first is all zeros; then one for each kind of work, on its IPU."""
         size = self.design.tiles_per_ipu
         return [(0, run_length([0] * size))] + [
@@ -98,7 +98,8 @@ class ProfileWriter:
         layers = [sum(design.ipu_of(layer) == ipu for layer in range(design.layers))
                   for ipu in range(design.ipus)]
         self.table("vertex_types", "id*, name, size, source",
-                   [(number, name, VERTEX_BYTES, "asm") for number, name in enumerate(VERTEX_TYPES)])
+                   [(number, name, VERTEX_BYTES, "asm")
+                    for number, name in enumerate(VERTEX_TYPES)])
         self.table("memory_by_vertex_type", f"vertex_type*, code_bytes, {VERTEX_DATA}",
                    [(number, plain([CODE_BYTES] * design.tiles), *[plain([0] * design.tiles)] * 4,
                      plain(VERTEX_BYTES * layers[kind.ipu] for kind in design.kinds))

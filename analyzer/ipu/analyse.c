@@ -99,11 +99,25 @@ static bool check_fit_is_known(const struct ipu_analysis *analysis, struct error
                     "needs; capture it with the Poplar option autoReport.outputGraphProfile");
 }
 
+/* An option that no view would use must not pass for having been applied. */
+static bool check_options(const struct ipu_request *request, struct error *err)
+{
+    if (request->step != IPU_UNKNOWN && !is_built(request, IPU_VIEW_LIVENESS))
+        return error_set(err, "--step is for another view; give --view liveness");
+    if (request->variables.count && !is_built(request, IPU_VIEW_MEMORY))
+        return error_set(err, "--variable is for another view; give --view memory");
+    if (request->search && request->view <= IPU_VIEW_MEMORY && !request->adds_other_views)
+        return error_set(err, "--filter and --search are for other views; give --view liveness, "
+                              "program or execution");
+    return true;
+}
+
 bool ipu_analyse(const struct ipu_request *request, struct report *report, struct error *err)
 {
     struct ipu_analysis analysis = {.request = request, .report = report};
     bool shows_sources = request->view != IPU_VIEW_SUMMARY || request->adds_other_views;
-    bool ok = prepare(&analysis, request->operands, shows_sources ? request->top_n : 0, err) &&
+    bool ok = check_options(request, err) &&
+              prepare(&analysis, request->operands, shows_sources ? request->top_n : 0, err) &&
               check_fit_is_known(&analysis, err) && ipu_add_findings(&analysis, err);
     if (ok) {
         report_set_title(report, "IPU report %s", request->operands->items[0]);

@@ -123,7 +123,7 @@ static struct item take(struct document *document)
 /* A string's bytes are also appended to `string`, unless that is NULL. */
 static struct item take_scalar(struct document *document, struct text *string)
 {
-    struct item item = take(document), piece = item;
+    struct item item = take(document), piece;
     if (item.kind == ITEM_STRING && string)
         text_append_bytes(string, item.bytes, item.number);
     if (item.kind == ITEM_STRING_PIECES) {

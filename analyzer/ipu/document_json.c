@@ -53,6 +53,16 @@ static size_t scalar_length(struct document *document)
     return 0;
 }
 
+/* Python writes these, though JSON has no such numbers. */
+static bool is_python_number(const char *word, size_t length)
+{
+    static const char *const words[] = {"NaN", "Infinity", "-Infinity"};
+    for (size_t i = 0; i < COUNT_OF(words); i++)
+        if (strlen(words[i]) == length && memcmp(words[i], word, length) == 0)
+            return true;
+    return false;
+}
+
 static json_t *scalar(struct document *document)
 {
     size_t length = scalar_length(document);
@@ -63,6 +73,8 @@ static json_t *scalar(struct document *document)
     json_t *value = json_loadb(start, length, JSON_DECODE_ANY | JSON_ALLOW_NUL, &problem);
     if (!value && json_error_code(&problem) == json_error_numeric_overflow)
         value = json_loadb(start, length, JSON_DECODE_ANY | JSON_DECODE_INT_AS_REAL, &problem);
+    if (!value && is_python_number(start, length))
+        value = json_stringn(start, length);
     if (!value)
         document_refuse(document, "%s", problem.text);
     document->at += length;

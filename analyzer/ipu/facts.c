@@ -2,6 +2,7 @@
  */
 #include "ipu/views.h"
 
+/* NOLINTNEXTLINE(clang-analyzer-optin.performance.Padding): in the order that rows read best */
 struct fact_row {
     const char *name, *label;
     enum ipu_view view; /* where people see it, besides the summary */
@@ -134,7 +135,8 @@ static void describe_run(struct text *out, const struct ipu_analysis *analysis)
         for (size_t ipu = 0; ipu < cycles->ipu_count; ipu++)
             sum += (double)ipu_activity_cycles(&cycles->ipus[ipu], kind);
         if (kind != IPU_OTHER || sum > 0)
-            text_format(out, "%s %.0f%% %s", kind ? "," : ":", 100 * sum / all, ipu_kind_name(kind));
+            text_format(out, "%s %.0f%% %s", kind ? "," : ":", 100 * sum / all,
+                        ipu_kind_name(kind));
         idle -= sum;
     }
     if (idle > all / 200)

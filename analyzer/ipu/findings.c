@@ -191,7 +191,8 @@ static void find_waits(struct ipu_analysis *analysis)
     double all = 0;
     for (size_t kind = 0; kind < IPU_KINDS; kind++)
         all += by_kind[kind] == IPU_UNKNOWN ? 0 : (double)by_kind[kind];
-    if (!find_wait(analysis, IPU_SYNC, MUCH_SYNC, "time_in_sync", "waits, in sync or between steps,",
+    if (!find_wait(analysis, IPU_SYNC, MUCH_SYNC, "time_in_sync",
+                   "waits, in sync or between steps,",
                    "Even out the work of the IPUs, or merge short steps.") &&
         by_kind[IPU_SYNC] != IPU_UNKNOWN && (double)by_kind[IPU_SYNC] > MUCH_TILE_SYNC * all)
         report_add_finding(analysis->report, "time_in_sync", SEVERITY_WARNING, "the device",

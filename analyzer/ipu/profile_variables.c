@@ -155,8 +155,10 @@ static bool each_allocation(void *reader, struct ipu_range tiles, ipu_allocation
         const char *field = query_name(&query, 0), *suffix = query_text(&query, 2);
         const char *base = string_with_id(&bases, query_optional(&query, 1));
         text_clear(&name);
-        text_format(&name, "%s%s%s%s", field ? "__vertexField_" : "", field ? field : "",
-                    base ? base : "", suffix ? suffix : "");
+        if (field)
+            text_format(&name, "__vertexField_%s", field);
+        text_append(&name, base ? base : "");
+        text_append(&name, suffix ? suffix : "");
         struct ipu_allocation allocation = {
             .name = text_string(&name),
             .category =

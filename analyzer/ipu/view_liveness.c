@@ -116,8 +116,7 @@ bool ipu_view_liveness(struct ipu_analysis *analysis, struct error *err)
         return false;
     if (analysis->usage.by_step) {
         add_steps(analysis);
-        if (request->draws || request->view != IPU_VIEW_SUMMARY)
-            explain_peaks(analysis);
+        explain_peaks(analysis);
         if (request->draws)
             draw(analysis, &analysis->usage, "liveness", ipu_selection_name(model));
     }

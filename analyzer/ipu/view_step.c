@@ -14,7 +14,8 @@ static const char *title(struct ipu_analysis *analysis, const char *start, size_
 static int compare_sizes(const void *a, const void *b)
 {
     const struct ipu_variable_size *left = a, *right = b;
-    int by_rest = COMPARE(right->bytes - right->always_live_bytes, left->bytes - left->always_live_bytes);
+    int by_rest =
+        COMPARE(right->bytes - right->always_live_bytes, left->bytes - left->always_live_bytes);
     int by_all = COMPARE(right->bytes, left->bytes);
     return by_rest ? by_rest : by_all ? by_all : COMPARE(left->variable, right->variable);
 }

@@ -35,10 +35,13 @@ static void draw_map(struct ipu_analysis *analysis)
     }
     if (tiles.first)
         title = ipu_keep_format(model, "%s; cell 0 is tile %zu", title, tiles.first);
-    struct chart *chart =
-        report_add_chart(analysis->report, (struct chart_spec){CHART_HEAT_MAP, "tile_map", title,
-                                                               tiles.first ? "Cell" : "Tile",
-                                                               .scale_label = "Bytes with gaps"});
+    size_t columns = 1; /* a power of two, so that an IPU's 1,472 tiles fill whole rows */
+    while (columns * columns < tiles.end - tiles.first)
+        columns *= 2;
+    struct chart *chart = report_add_chart(
+        analysis->report,
+        (struct chart_spec){CHART_HEAT_MAP, "tile_map", title, tiles.first ? "Cell" : "Tile",
+                            .scale_label = "Bytes with gaps", .columns = columns});
     size_t series = chart_add_series(chart, "Bytes with gaps", NULL, SERIES_POINTS);
     for (size_t tile = tiles.first; tile < tiles.end; tile++)
         chart_add_point(chart, series, (double)(tile - tiles.first),

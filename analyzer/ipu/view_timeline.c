@@ -54,6 +54,22 @@ static bool collect(void *context, const struct ipu_span *span)
     return true;
 }
 
+static void draw_span(struct ipu_model *model, struct chart *chart, size_t track,
+                      const struct ipu_span *span)
+{
+    const char *source = ipu_program_source(model, span->program);
+    struct text detail = {0};
+    text_append(&detail, span->type);
+    if (span->tile_balance >= 0)
+        text_format(&detail, ", tile balance %.0f%%", 100 * span->tile_balance);
+    if (source)
+        text_format(&detail, ", from %s", source);
+    chart_add_span(
+        chart, (struct span){track, (double)span->from, (double)(span->to - span->from), span->name,
+                             span->is_group ? "group" : ipu_kind_name(span->kind), detail.data});
+    text_free(&detail);
+}
+
 static void draw(struct ipu_analysis *analysis, const struct longest *longest)
 {
     struct ipu_model *model = analysis->model;
@@ -67,6 +83,7 @@ static void draw(struct ipu_analysis *analysis, const struct longest *longest)
     struct chart *chart =
         report_add_chart(analysis->report, (struct chart_spec){CHART_TIMELINE, "timeline", title,
                                                                .x_label = "Cycles"});
+    size_t *tracks = mem_alloc(longest->count, sizeof *tracks);
     const char *last_label = NULL;
     for (size_t i = 0; i < longest->count; i++) {
         const struct ipu_span *span = &longest->spans[i];
@@ -74,19 +91,14 @@ static void draw(struct ipu_analysis *analysis, const struct longest *longest)
                                             ipu_span_track(span));
         if (label != last_label)
             chart_add_category(chart, last_label = label, NULL);
-        const char *source = ipu_program_source(model, span->program);
-        struct text detail = {0};
-        text_append(&detail, span->type);
-        if (span->tile_balance >= 0)
-            text_format(&detail, ", tile balance %.0f%%", 100 * span->tile_balance);
-        if (source)
-            text_format(&detail, ", from %s", source);
-        chart_add_span(chart, (struct span){chart->category_count - 1, (double)span->from,
-                                            (double)(span->to - span->from), span->name,
-                                            span->is_group ? "group" : ipu_kind_name(span->kind),
-                                            detail.data});
-        text_free(&detail);
+        tracks[i] = chart->category_count - 1;
     }
+    /* Kind by kind, so that their colours are those of the bar chart. */
+    for (enum ipu_kind kind = 0; kind < IPU_KINDS; kind++)
+        for (size_t i = 0; i < longest->count; i++)
+            if (longest->spans[i].kind == kind)
+                draw_span(model, chart, tracks[i], &longest->spans[i]);
+    free(tracks);
 }
 
 bool ipu_add_timeline(struct ipu_analysis *analysis, struct error *err)
