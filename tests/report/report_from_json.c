@@ -1,10 +1,13 @@
 /* Saves a report that a test describes in JSON, so that the writers meet cases which no command
- * makes. Usage: report_from_json FOLDER <description. The keys are the structs' member names. */
+ * makes. Usage: report_from_json FOLDER <description; the folder - prints the page. The keys are
+ * the structs' member names. */
 #include "report/folder.h"
+#include "report/html.h"
 
 #include <jansson.h>
 #include <signal.h>
 #include <stdlib.h>
+#include <string.h>
 
 #define foreach(item, parent, name) \
     for (size_t at = 0; ((item) = json_array_get(json_object_get(parent, name), at)); at++)
@@ -132,7 +135,8 @@ int main(int argc, char **argv)
     struct report *report = report_new("test");
     struct error err;
     fill_report(report, json);
-    bool ok = report_save(report, argv[1], 2, &err);
+    bool ok = strcmp(argv[1], "-") == 0 ? html_draw_and_write_report(stdout, report, NULL, &err)
+                                        : report_save(report, argv[1], 2, &err);
     if (!ok)
         fprintf(stderr, "%s\n", err.message);
     report_free(report);

@@ -1,4 +1,5 @@
 """The page as a script reads it, with no browser."""
+import os
 import random
 from html.parser import HTMLParser
 
@@ -75,3 +76,18 @@ def test_300_keys_with_three_long_charts_stay_under_10_mb(tmp_path):
             series["points"] = points
     save(tmp_path, **report)
     assert 300 * 3 * 500 * 10 < (tmp_path / "report.html").stat().st_size < 10e6
+
+
+def test_the_printed_page_is_the_saved_one_and_leaves_no_file(tmp_path):
+    options = {"env": {**os.environ, "TMPDIR": str(tmp_path)}}
+    printed = save("-", options=options, **whole(["a"])).stdout
+    assert list(tmp_path.iterdir()) == []
+    save(tmp_path, **whole(["a"]))
+    assert 'id="graph-node-1"' in printed
+    assert printed == (tmp_path / "report.html").read_text()
+
+
+def test_without_a_temporary_folder_the_printed_page_says_why_it_has_no_graph(tmp_path):
+    options = {"env": {**os.environ, "TMPDIR": str(tmp_path / "absent")}}
+    printed = save("-", options=options, **whole(["a"])).stdout
+    assert "Set TMPDIR" in printed and "graph-node-1" not in printed

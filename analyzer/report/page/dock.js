@@ -32,17 +32,22 @@ function barPanel(chart, keys) {
   };
 }
 
-// The first row with the key, of each table, with all of its columns.
-function figurePanels(key) {
-  return Array.from(document.querySelectorAll('.table'), section => {
+// Of each table, the first row with the key, with all of its columns.
+function figurePanel(key) {
+  const found = Array.from(document.querySelectorAll('.table')).flatMap(section => {
     const rows = Array.from(section.querySelectorAll('tr.selected')).filter(row => row.dataset.key === key);
-    if (!rows.length) return null;
+    if (!rows.length) return [];
     const heads = rows[0].closest('table').tHead.rows[0].cells;
     const pairs = Array.from(rows[0].cells).filter(cell => cell.textContent && cell.textContent !== key)
       .map(cell => [heads[cell.cellIndex].textContent, html('span', { class: cell.matches('.bad') ? 'bad' : null }, cell.textContent)]);
-    const title = section.querySelector('h2').textContent + (rows.length > 1 ? ` (1 of ${rows.length} rows)` : '');
-    return { title, kind: 'figures', draw: node => node.append(definitions(pairs)) };
+    return [{ pairs, title: section.querySelector('h2').textContent + (rows.length > 1 ? ` (1 of ${rows.length} rows)` : '') }];
   });
+  if (!found.length) return null;
+  return {
+    title: found[0].title,
+    kind: 'figures',
+    draw: node => fill(node, {}, found.map(({ title, pairs }, i) => [i ? html('h3', {}, title) : null, definitions(pairs)])),
+  };
 }
 
 function mountDock(charts) {
@@ -56,7 +61,7 @@ function mountDock(charts) {
     const panels = keys.length ? [
       ...ofKind('lines').map(chart => linePanel(chart, keys)),
       ...ofKind('bars').map(chart => barPanel(chart, keys)),
-      ...(keys.length === 1 ? figurePanels(keys[0]) : []),
+      keys.length === 1 && figurePanel(keys[0]),
     ].filter(Boolean) : [];
     dock.hidden = !panels.length;
     title.textContent = keys.join(', ');

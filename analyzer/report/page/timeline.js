@@ -3,9 +3,9 @@
 const TIMELINE_HINT = 'Click a span for its details. Drag to pan. To zoom, click and then scroll, or hold Ctrl. ' +
   'To measure a range, drag along the ruler or with Shift.';
 
-// Adds the unit that the axis names in brackets.
+// Adds the unit that the axis names: "Time (ms)", or just "Cycles".
 function formatTime(chart, time) {
-  const unit = chart.xLabel?.match(/\(([^)]+)\)\s*$/)?.[1];
+  const unit = chart.xLabel?.match(/\(([^)]+)\)\s*$/)?.[1] ?? chart.xLabel?.match(/^\w+s$/)?.[0].toLowerCase();
   return formatNumber(time) + (unit ? ` ${unit}` : '');
 }
 

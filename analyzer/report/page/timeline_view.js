@@ -98,7 +98,7 @@ class TimelineView {
     this.drawLabel(context, this.chart.xLabel ?? '', 2, 3, this.left);
     for (const { x, label } of ticks) {
       context.fillRect(x, TimelineView.RULER - 8, 1, 8);
-      if (x + context.measureText(label).width < width) context.fillText(label, x + 3, TimelineView.RULER / 2);
+      if (x + 3 + context.measureText(label).width < width) context.fillText(label, x + 3, TimelineView.RULER / 2);
     }
   }
 
