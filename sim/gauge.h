@@ -1,0 +1,75 @@
+/* The C half of fifo_gauge.sv: its words, its counts and its log. With log_file.c and fault.c it
+ * links into any Verilator test bench, where the module's parameters then hold. */
+#ifndef SIM_GAUGE_H
+#define SIM_GAUGE_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+struct gauge_settings {
+    uint64_t depth, latency;
+    const char *log_path; /* "" for none */
+    bool verbose;
+    bool by_fwrite; /* the module writes the log itself */
+    bool digest;    /* keep a digest of the words that leave */
+    uint64_t flush_lines, flush_cycles;
+};
+
+/* A ring of slots. A slot is a word's limbs and, at a latency above 1, the cycle when it is due. */
+struct gauge_queue {
+    uint64_t *slots;
+    size_t capacity, stride; /* in slots, a power of two; in limbs */
+    size_t oldest;
+};
+
+struct gauge {
+    uint64_t fill;
+    bool has_room, offering;
+    bool refusing; /* it was offered a word at the last edge, and was full */
+    bool is_plain; /* one limb, latency 1 and no digest: the usual case has its own code */
+    size_t limbs;
+    struct gauge_queue queue;
+    struct log_file *log;
+    uint64_t unflushed;
+    struct gauge_settings settings;
+
+    /* Since the last reset. */
+    uint64_t cycle, words_in, words_out, peak;
+    uint64_t moved_until; /* the cycle of the last transfer, plus 1 */
+
+    /* Over all resets. */
+    uint64_t earlier_edges, earlier_in, earlier_out, earlier_peak, resets;
+    uint64_t needed_depth, full_cycles, digest;
+    uint64_t offers_in_reset;
+
+    uint64_t width;
+    char *path, *name, *from, *to;
+    uint64_t *incoming; /* the limbs of a wide word, gathered before its edge */
+};
+
+struct gauges {
+    struct gauge **all;
+    size_t count;
+    bool moved; /* set at every transfer; whoever watches for idleness clears it */
+
+    /* A harness sets these before the model starts. The first may change any setting. */
+    void (*configure)(const char *path, struct gauge_settings *settings);
+    void (*on_fwrite_opened)(const char *log_path, int descriptor);
+};
+
+extern struct gauges flowgauge_gauges;
+
+/* Imported by fifo_gauge.sv. `pins` is {rst, ordy, ivld}; the result is {count, irdy, ovld}. */
+void *flowgauge_open(const char *path, const char *name, const char *from, const char *to,
+                     const char *log_file, long long width, long long depth, long long latency,
+                     long long verbose, long long flush, long long flush_cycles);
+void flowgauge_put(void *handle, int limb, long long bits);
+long long flowgauge_get(void *handle, int limb);
+long long flowgauge_edge(void *handle, int pins, long long limb_in, long long *limb_out);
+void flowgauge_close(void *handle, long long now);
+const char *flowgauge_fwrite_settings(const char *path, long long *verbose, long long *flush,
+                                      long long *flush_cycles);
+void flowgauge_fwrite_opened(const char *path, int descriptor);
+
+#endif

@@ -1,0 +1,90 @@
+// The one file that knows Verilator. The build writes ports.inc, with a PORT(name) for each port.
+#include "model.h"
+
+#include "Vdesign.h"
+#include "verilated.h"
+
+#include <cstring>
+
+namespace
+{
+VerilatedContext *context;
+Vdesign *design;
+} // namespace
+
+void model_create()
+{
+    static const char *arguments[] = {"flowgauge"};
+    context = new VerilatedContext;
+    context->commandArgs(1, arguments); // or $test$plusargs would be fatal
+    design = new Vdesign(context);
+}
+
+struct model_port model_port(size_t number)
+{
+#define PORT(name) {reinterpret_cast<unsigned char *>(&design->name), sizeof design->name},
+    static const struct model_port ports[] = {
+#include "ports.inc"
+        {nullptr, 0},
+    };
+    return ports[number];
+}
+
+uint64_t model_time_unit()
+{
+    uint64_t ticks = 1;
+    for (int power = context->timeprecision(); power < context->timeunit(); power++)
+        ticks *= 10;
+    return ticks;
+}
+
+bool model_run_next_event()
+{
+    if (!design->eventsPending())
+        return false;
+    context->time(design->nextTimeSlot());
+    design->eval();
+    return true;
+}
+
+void model_run_to(uint64_t time)
+{
+    while (DESIGN_HAS_DELAYS && design->eventsPending() && design->nextTimeSlot() < time)
+        model_run_next_event();
+    context->time(time);
+    design->eval();
+}
+
+void model_run_final_blocks()
+{
+    design->final();
+}
+
+FILE *model_file(int descriptor)
+{
+    return descriptor ? VL_CVT_I_FP(static_cast<IData>(descriptor)) : nullptr;
+}
+
+// Verilator's own versions of these would abort with the logs unsaved, or carry on in silence.
+
+void vl_finish(const char *, int, const char *)
+{
+    model_on_finish();
+}
+
+void vl_stop(const char *file, int line, const char *)
+{
+    model_on_failure(file, line, "$fatal, $error, $stop or a failed assertion");
+}
+
+void vl_fatal(const char *file, int line, const char *, const char *message)
+{
+    model_on_failure(file, line, message);
+}
+
+void vl_warn(const char *file, int line, const char *, const char *message)
+{
+    if (std::strstr(message, "$readmem file not found"))
+        model_on_missing_memory(file);
+    std::printf("%%Warning: %s:%d: %s\n", file ? file : "", line, message);
+}

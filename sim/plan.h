@@ -1,0 +1,47 @@
+/* What one run is to do. `flowgauge` writes it as a file of NUL-terminated fields, in which each
+ * record starts with its keyword; see analyzer/simulate/plan.c. */
+#ifndef SIM_PLAN_H
+#define SIM_PLAN_H
+
+#include "gauge.h"
+#include "stream.h"
+
+struct clock {
+    struct signal signal;
+    uint64_t multiple; /* of the main clock */
+};
+
+struct reset {
+    struct signal signal;
+    bool active_level;
+};
+
+struct planned_gauge {
+    const char *path;
+    struct gauge_settings settings;
+};
+
+struct plan {
+    const char *results_path;
+    bool only_describe; /* list the gauges, and run nothing */
+    bool stop_at_wrong_word;
+    uint64_t reset_cycles, idle_cycles;
+    uint64_t max_cycles; /* 0: none */
+    uint64_t deadline;   /* stop once the last output cannot come before this cycle; 0: none */
+
+    struct clock *clocks;
+    size_t clock_count;
+    struct reset *resets;
+    size_t reset_count;
+    struct stream *streams;
+    size_t stream_count;
+    struct planned_gauge *gauges; /* sorted by path */
+    size_t gauge_count;
+};
+
+/* Also enters the working folder and drives the tied ports, so the model must exist. */
+void plan_read(struct plan *plan, const char *path);
+/* NULL if the plan does not name it. */
+const struct gauge_settings *plan_gauge_settings(const struct plan *plan, const char *path);
+
+#endif

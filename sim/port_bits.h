@@ -1,0 +1,36 @@
+/* Some bits of a port, read and written as 64-bit limbs, the lowest first. */
+#ifndef SIM_PORT_BITS_H
+#define SIM_PORT_BITS_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+struct signal {
+    unsigned char *bytes; /* NULL for a signal that the design does not have */
+    size_t first_bit, width;
+    size_t whole_bytes; /* 1, 2, 4 or 8 when it is a whole port of that size; otherwise 0 */
+};
+
+static inline size_t signal_limbs(const struct signal *signal)
+{
+    return (signal->width + 63) / 64;
+}
+
+static inline bool signal_bit(const struct signal *signal)
+{
+    return signal->bytes[signal->first_bit / 8] >> (signal->first_bit % 8) & 1;
+}
+
+static inline void signal_set_bit(const struct signal *signal, bool level)
+{
+    unsigned char *byte = &signal->bytes[signal->first_bit / 8];
+    unsigned shift = signal->first_bit % 8;
+    *byte = (unsigned char)((*byte & ~(1U << shift)) | (unsigned)level << shift);
+}
+
+void signal_read(const struct signal *signal, uint64_t *limbs);
+/* Bits beyond its width are ignored. */
+void signal_write(const struct signal *signal, const uint64_t *limbs);
+
+#endif

@@ -1,0 +1,23 @@
+/* Steps the design until the run ends. */
+#ifndef SIM_RUN_H
+#define SIM_RUN_H
+
+#include "plan.h"
+
+#include <stdatomic.h>
+
+struct run {
+    struct plan plan;
+    uint64_t cycle;       /* cycles done, from the end of reset */
+    uint64_t edges;       /* of the main clock, reset included */
+    uint64_t quiet_since; /* the cycle after the last sign of life */
+    uint64_t time;
+    const char *ending; /* why it ended; NULL while it goes on */
+    atomic_bool interrupted;
+};
+
+/* Sets `ending` to one of: complete, finish, idle, refused, wrong, late, endless, max_cycles or
+ * interrupted. */
+void run_to_end(struct run *run);
+
+#endif

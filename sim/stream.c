@@ -1,0 +1,184 @@
+#include "stream.h"
+
+#include "fault.h"
+#include "log_format.h"
+
+#include <errno.h>
+#include <stdlib.h>
+
+/* SplitMix64. Stimuli must stay the same from release to release, so do not change it. */
+static uint64_t next_random(uint64_t *state)
+{
+    uint64_t mixed = *state += UINT64_C(0x9E3779B97F4A7C15);
+    mixed = (mixed ^ mixed >> 30) * UINT64_C(0xBF58476D1CE4E5B9);
+    mixed = (mixed ^ mixed >> 27) * UINT64_C(0x94D049BB133111EB);
+    return mixed ^ mixed >> 31;
+}
+
+static bool pauses(struct stream *stream)
+{
+    return stream->pause_chance &&
+           next_random(&stream->pause_state) % STREAM_CHANCE_SCALE < stream->pause_chance;
+}
+
+void stream_begin(struct stream *stream)
+{
+    for (size_t i = 0; i < stream->field_count; i++)
+        stream->limbs += signal_limbs(&stream->fields[i]);
+    stream->word = flowgauge_alloc(1 + stream->limbs, sizeof(uint64_t));
+    stream->wanted = flowgauge_alloc(1 + stream->limbs, sizeof(uint64_t));
+    stream->next_cycle = stream->start;
+    stream->pause_state = stream->seed;
+    stream->data_state = next_random(&stream->pause_state);
+    stream->pause_state = next_random(&stream->pause_state);
+}
+
+static _Noreturn void refuse_file(const struct word_file *file, const char *action)
+{
+    flowgauge_fault("%s: cannot %s it: %s; check the disk and its free space", file->path, action,
+                    strerror(errno));
+}
+
+static void read_given(struct stream *stream, uint64_t *limbs)
+{
+    for (int attempt = 0; attempt < 2; attempt++) {
+        if ((fread_unlocked)(limbs, sizeof *limbs, stream->given_limbs, stream->given.stream) ==
+            stream->given_limbs)
+            return;
+        if (ferror(stream->given.stream))
+            break;
+        rewind(stream->given.stream);
+    }
+    refuse_file(&stream->given, "read");
+}
+
+static void offer_word(struct stream *stream, uint64_t cycle)
+{
+    uint64_t *limbs = stream->word + 1;
+    if (stream->given.stream)
+        read_given(stream, limbs);
+    for (size_t i = 0; i < stream->field_count; i++) {
+        size_t count = signal_limbs(&stream->fields[i]);
+        for (size_t limb = 0; !stream->given.stream && limb < count; limb++)
+            limbs[limb] = !stream->counts ? next_random(&stream->data_state)
+                          : limb          ? 0
+                                          : stream->words;
+        signal_write(&stream->fields[i], limbs);
+        limbs += count;
+    }
+    if (stream->last.bytes)
+        signal_set_bit(&stream->last, stream->place_in_frame + 1 == stream->frame_words);
+    stream->next_cycle = cycle + stream->interval;
+    stream->active = true;
+}
+
+void stream_drive(struct stream *stream, uint64_t cycle)
+{
+    if (stream->is_source) {
+        /* Once offered, a word stays on offer. */
+        if (!stream->active && stream->words < stream->total && cycle >= stream->next_cycle &&
+            !pauses(stream))
+            offer_word(stream, cycle);
+        signal_set_bit(&stream->valid, stream->active);
+    } else {
+        /* Drawn in every cycle, so that the pattern does not depend on the depths. */
+        stream->active = !pauses(stream) && cycle >= stream->next_cycle;
+        if (stream->ready.bytes)
+            signal_set_bit(&stream->ready, stream->active);
+    }
+}
+
+/* Its fields in hexadecimal, cut to what a message has room for. */
+static void describe_word(const struct stream *stream, const uint64_t *limbs, size_t limb_count,
+                          char *text)
+{
+    char *whole = flowgauge_alloc(17 * limb_count + LOG_FORMAT_SLACK, 1), *at = whole;
+    for (size_t field = 0, used = 0; used < limb_count; field++) {
+        size_t count = signal_limbs(&stream->fields[field]);
+        at = log_format_word(at, limbs + used, count);
+        used += count;
+        *at++ = used < limb_count ? ' ' : '\0';
+    }
+    snprintf(text, STREAM_WORD_TEXT, "%.70s%s", whole, strlen(whole) > 70 ? "..." : "");
+    free(whole);
+}
+
+static void compare_word(struct stream *stream, size_t limbs, bool against_reference)
+{
+    if (memcmp(stream->word + 1, stream->wanted + 1, limbs * sizeof(uint64_t)) == 0 ||
+        stream->wrong_words++)
+        return;
+    stream->first_wrong = stream->words;
+    stream->first_wrong_cycle = stream->word[0];
+    stream->wrong_against_reference = against_reference;
+    describe_word(stream, stream->word + 1, limbs, stream->got);
+    describe_word(stream, stream->wanted + 1, limbs, stream->expected);
+}
+
+static void compare_with_reference(struct stream *stream)
+{
+    size_t count = 1 + stream->limbs;
+    if ((fread_unlocked)(stream->wanted, sizeof(uint64_t), count, stream->reference.stream) !=
+        count) {
+        if (ferror(stream->reference.stream))
+            refuse_file(&stream->reference, "read");
+        return; /* A word too many shows in the count. */
+    }
+    compare_word(stream, stream->limbs, true);
+    if (stream->word[0] != stream->wanted[0] && stream->shifted_words++ == 0) {
+        stream->first_shifted = stream->words;
+        stream->first_shifted_cycle = stream->word[0];
+        stream->first_shifted_from = stream->wanted[0];
+    }
+}
+
+static void take_word(struct stream *stream, uint64_t cycle)
+{
+    stream->next_cycle = cycle + stream->interval;
+    if (!stream->recording.stream && !stream->reference.stream && !stream->given.stream)
+        return;
+    stream->word[0] = cycle;
+    for (size_t i = 0, limb = 1; i < stream->field_count;
+         limb += signal_limbs(&stream->fields[i++]))
+        signal_read(&stream->fields[i], stream->word + limb);
+    size_t count = 1 + stream->limbs;
+    if (stream->recording.stream &&
+        fwrite_unlocked(stream->word, sizeof(uint64_t), count, stream->recording.stream) != count)
+        refuse_file(&stream->recording, "write");
+    if (stream->reference.stream) {
+        compare_with_reference(stream);
+    } else if (stream->given.stream && stream->words < stream->total) {
+        read_given(stream, stream->wanted + 1);
+        compare_word(stream, stream->given_limbs, false);
+    }
+}
+
+enum stream_event stream_sample(struct stream *stream, uint64_t cycle)
+{
+    if (!signal_bit(&stream->valid))
+        return stream->is_source && stream->words < stream->total ? STREAM_PAUSED : STREAM_QUIET;
+    if (stream->ready.bytes && !signal_bit(&stream->ready)) {
+        stream->stalled_cycles++;
+        return !stream->is_source  ? STREAM_PAUSED
+               : stream->stallable ? STREAM_QUIET
+                                   : STREAM_REFUSED;
+    }
+    if (!stream->is_source)
+        take_word(stream, cycle);
+    stream->active = false;
+    stream->words++;
+    stream->moved_until = cycle + 1;
+    if (++stream->place_in_frame == stream->frame_words) {
+        stream->place_in_frame = 0;
+        stream->next_cycle =
+            (stream->next_cycle > cycle ? stream->next_cycle : cycle + 1) + stream->frame_gap;
+    }
+    return STREAM_MOVED;
+}
+
+void stream_end(struct stream *stream)
+{
+    if (stream->recording.stream && fclose(stream->recording.stream) != 0)
+        refuse_file(&stream->recording, "write");
+    stream->recording.stream = NULL;
+}

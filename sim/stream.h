@@ -1,0 +1,63 @@
+/* The sources that feed the design and the sinks that drain it. In each cycle, the harness drives
+ * every stream, lets the design settle, and samples every stream just before the rising edge. */
+#ifndef SIM_STREAM_H
+#define SIM_STREAM_H
+
+#include "port_bits.h"
+
+#include <stdio.h>
+
+#define STREAM_NO_COUNT UINT64_MAX
+
+enum { STREAM_CHANCE_SCALE = 1000000, STREAM_WORD_TEXT = 80 };
+
+/* A file of words as limbs, in this machine's byte order. */
+struct word_file {
+    FILE *stream; /* NULL when there is none */
+    const char *path;
+};
+
+struct stream {
+    bool is_source;
+    struct signal valid, ready, last;
+    struct signal *fields; /* data, then sidebands */
+    size_t field_count, limbs;
+
+    uint64_t total;       /* words to send or to expect, or STREAM_NO_COUNT */
+    uint64_t frame_words; /* 0 when unknown */
+    uint64_t start, interval, frame_gap;
+    uint64_t pause_chance; /* in each cycle, out of STREAM_CHANCE_SCALE */
+    uint64_t seed;
+    bool stallable;
+    bool counts; /* a source of 0, 1, 2... instead of random words */
+
+    struct word_file given; /* the user's words to send or to expect, repeated as needed */
+    size_t given_limbs;
+    struct word_file recording; /* gets each word of a sink, after its cycle */
+    struct word_file reference; /* such a recording, to compare with */
+
+    bool active; /* offering, or ready */
+    uint64_t next_cycle, place_in_frame, data_state, pause_state;
+    uint64_t *word, *wanted; /* each is a cycle, then the limbs */
+
+    uint64_t words, stalled_cycles;
+    uint64_t moved_until; /* the cycle of the last word, plus 1 */
+    uint64_t wrong_words, first_wrong, first_wrong_cycle;
+    bool wrong_against_reference;
+    char got[STREAM_WORD_TEXT], expected[STREAM_WORD_TEXT];
+    uint64_t shifted_words, first_shifted, first_shifted_cycle, first_shifted_from;
+};
+
+enum stream_event {
+    STREAM_QUIET,
+    STREAM_PAUSED, /* it held a word back itself, so the design is not to blame */
+    STREAM_MOVED,
+    STREAM_REFUSED, /* a source that cannot wait had to */
+};
+
+void stream_begin(struct stream *stream);
+void stream_drive(struct stream *stream, uint64_t cycle);
+enum stream_event stream_sample(struct stream *stream, uint64_t cycle);
+void stream_end(struct stream *stream);
+
+#endif
