@@ -64,6 +64,20 @@ char *mem_format(const char *format, ...)
     return text;
 }
 
+FILE *mem_open_stream(char **content, size_t *length)
+{
+    FILE *stream = open_memstream(content, length);
+    if (!stream)
+        exhausted();
+    return stream;
+}
+
+void mem_close_stream(FILE *stream)
+{
+    if (ferror(stream) || fclose(stream) != 0)
+        exhausted();
+}
+
 void *mem_grow(void *items, size_t count, size_t size)
 {
     if (!items || (count & (count - 1)) == 0)

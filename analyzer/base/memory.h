@@ -4,6 +4,7 @@
 
 #include <stdarg.h>
 #include <stddef.h>
+#include <stdio.h>
 
 #define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
 #define PRINTF_LIKE(format_at, first_at) __attribute__((format(printf, format_at, first_at)))
@@ -20,6 +21,10 @@ char *mem_strdup(const char *text) NEVER_NULL;
 char *mem_strndup(const char *text, size_t length) NEVER_NULL;
 char *mem_format(const char *format, ...) PRINTF_LIKE(1, 2) NEVER_NULL;
 char *mem_vformat(const char *format, va_list args) PRINTF_LIKE(1, 0) NEVER_NULL;
+
+/* open_memstream and its fclose. */
+FILE *mem_open_stream(char **content, size_t *length) NEVER_NULL;
+void mem_close_stream(FILE *stream);
 
 /* For an array that holds `count` items and has only ever grown through this function:
  * makes room for one more, and zeroes it. The capacity follows from the count. */

@@ -76,6 +76,26 @@ void strings_split(struct strings *list, const char *string, const char *separat
     }
 }
 
+bool strings_split_quoted(struct strings *list, const char *string)
+{
+    char quote = '\0';
+    struct text word = {0};
+    for (;; string++) {
+        if (!*string || (!quote && isspace((unsigned char)*string))) {
+            if (word.data)
+                strings_adopt(list, text_take(&word));
+            if (!*string)
+                return !quote;
+        } else if (quote ? *string == quote : *string == '"' || (*string == '\'' && !word.data)) {
+            /* An apostrophe inside a word is Verilog's, as in 8'hff. */
+            quote = quote ? '\0' : *string;
+            text_append(&word, "");
+        } else {
+            text_append_bytes(&word, string, 1);
+        }
+    }
+}
+
 bool strings_contain(const struct strings *list, const char *string)
 {
     for (size_t i = 0; i < list->count; i++)

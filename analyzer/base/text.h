@@ -30,6 +30,9 @@ void strings_add(struct strings *list, const char *string);
 void strings_adopt(struct strings *list, char *string);
 /* Adds the non-empty pieces of `string` between any of the `separators`. */
 void strings_split(struct strings *list, const char *string, const char *separators);
+/* Adds the words between blanks. Quotes, single or double, keep blanks in a word, and are dropped.
+ * False if one is never closed. */
+bool strings_split_quoted(struct strings *list, const char *string);
 bool strings_contain(const struct strings *list, const char *string);
 void strings_sort(struct strings *list); /* in natural order */
 /* "a, b, c and 4 more", naming at most `most`. The caller frees it. */

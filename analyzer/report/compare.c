@@ -83,8 +83,8 @@ static void add_columns(struct table *table, const struct comparison *comparison
         char *was_name = mem_format("%s_baseline", now.name);
         char *change_name = mem_format("%s_change", now.name);
         enum number_style change_style = now.style == STYLE_PERCENT ? STYLE_PERCENT : STYLE_CHANGE;
-        table_add_column(table,
-                         (struct column){was_name, "was", now.help, now.style, now.decimals, true});
+        table_add_column(table, (struct column){was_name, "was", now.help, now.style, now.decimals,
+                                                now.detail || i > 0});
         table_add_column(table, now);
         table_add_column(table, (struct column){change_name, "change", "This run less the baseline",
                                                 change_style, now.decimals, now.detail});

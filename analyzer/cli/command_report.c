@@ -1,0 +1,64 @@
+#include "cli/command.h"
+#include "fifo/discover.h"
+#include "fifo/explain.h"
+#include "fifo/findings.h"
+#include "fifo/tables.h"
+#include "fifo/timeline.h"
+
+static const struct option_spec options[] = {
+    {"--graph", "FILE", "A graph.csv or FINN's ONNX model (default: the one beside the logs)", 0},
+    {"--from", "CYCLE", "The first cycle to count", 0},
+    {"--to", "CYCLE", "The last cycle to count", 0},
+    {"--timeline", NULL,
+     "With -o, also write timeline.json: every change of fill and every stall, for Perfetto", 0},
+    {0},
+};
+
+static bool run(struct invocation *invocation, struct report *report, struct error *err)
+{
+    const struct arguments *arguments = &invocation->arguments;
+    const char *graph = option_text(arguments, "--graph");
+    struct window window = WHOLE_RUN;
+    if (!option_count(arguments, "--from", 0, &window.from, err) ||
+        !option_count(arguments, "--to", window.from, &window.to, err))
+        return false;
+    if (option_given(arguments, "--timeline") && !invocation->output_folder)
+        return error_set(err, "--timeline writes a file; add -o DIR to say where");
+
+    struct report *baseline = report_new(report->command);
+    struct study *study = study_new(window);
+    study->keeps_activity = option_given(arguments, "--timeline");
+    report_set_title(report, "FIFOs of %s%s", arguments->operands.items[0],
+                     arguments->operands.count > 1 ? " and more" : "");
+    bool ok = study_load(study, &arguments->operands, graph, invocation->jobs, invocation->progress,
+                         err) &&
+              study_explain(study, NULL, invocation->jobs, report, err) &&
+              (!invocation->baseline ||
+               tables_load_baseline(invocation->baseline, graph, window, invocation->jobs,
+                                    invocation->progress, baseline, err));
+    tables_add_changes(baseline, report);
+    report_free(baseline);
+    if (ok && study->keeps_activity)
+        timeline_attach(study, report);
+    else
+        study_free(study);
+    return ok;
+}
+
+const struct command command_report = {
+    .name = "report",
+    .operands = "PATH...",
+    .least_operands = 1,
+    .most_operands = SIZE_MAX,
+    .summary = "Replay FIFO logs: depths, latency, stalls, the bottleneck and deadlocks",
+    .details = "A PATH is a log, gzipped or not, a folder with logs anywhere under it, or - for "
+               "standard input. "
+               "--baseline takes the logs or the report.json of an earlier run.",
+    .examples = "flowgauge report build/enriched/debug/fifo_logs/fifo_sizing\n"
+                "flowgauge report finn_output -o report\n"
+                "flowgauge report logs --from 10000 --to 20000 --table fifos\n"
+                "flowgauge report logs --baseline old_logs --fail-on accumulating",
+    .options = options,
+    .finding_kinds = fifo_finding_kinds,
+    .run = run,
+};

@@ -1,0 +1,16 @@
+/* Why a design stopped, from how full its FIFOs were at the end. */
+#ifndef FIFO_DEADLOCK_H
+#define FIFO_DEADLOCK_H
+
+#include "fifo/study.h"
+#include "report/report.h"
+
+/* Whether the FIFOs alone show that it is stuck: one is full, a word waits to go in, and all has
+ * been quiet for far longer than ever before. */
+bool deadlock_is_evident(const struct study *study, size_t design);
+
+/* Adds the finding, and fails the design. `circumstance` ends the message; it may be NULL. */
+void deadlock_report(const struct study *study, size_t design, const char *circumstance,
+                     struct report *report);
+
+#endif

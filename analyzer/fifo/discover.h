@@ -1,0 +1,19 @@
+/* Finds logs, and works out from their names and folders what they belong to. */
+#ifndef FIFO_DISCOVER_H
+#define FIFO_DISCOVER_H
+
+#include "fifo/study.h"
+
+/* Adds the paths of the logs under a folder. Where some are in a fifo_logs folder, only those. */
+bool discover_log_files(const char *folder, struct strings *logs, struct error *err);
+
+/* Adds a FIFO for each log in `paths`, which are files, folders or "-", with its design and graph.
+ * `graph_path` overrides the graphs found beside the logs; it may be NULL. */
+bool discover_fifos(struct study *study, const struct strings *paths, const char *graph_path,
+                    struct error *err);
+
+/* Both steps and the replay. */
+bool study_load(struct study *study, const struct strings *paths, const char *graph_path,
+                size_t jobs, const struct progress *progress, struct error *err);
+
+#endif

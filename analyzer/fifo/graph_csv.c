@@ -1,0 +1,80 @@
+#include "fifo/graph.h"
+
+#include "base/csv_reader.h"
+#include "base/csv_writer.h"
+#include "base/number.h"
+
+#include <inttypes.h>
+
+enum { FIFO, FROM, TO, WIDTH, DEPTH, LATENCY, FRAME_WORDS };
+
+static const struct csv_field fields[] = {
+    {"fifo", true},   {"from", true},     {"to", true},           {"width", false},
+    {"depth", false}, {"latency", false}, {"frame_words", false},
+};
+
+struct reading {
+    struct graph *graph;
+    const char *path;
+};
+
+static bool on_link(void *context, const char *const *values, uint64_t line, struct error *err)
+{
+    const struct reading *reading = context;
+    struct link link = {.name = values[FIFO]};
+    uint64_t *numbers[] = {[WIDTH] = &link.width, &link.bound, &link.latency, &link.frame_words};
+    for (size_t i = WIDTH; i < COUNT_OF(fields); i++)
+        if (values[i][0] &&
+            (!number_parse_count(values[i], numbers[i]) || *numbers[i] > UINT32_MAX))
+            return error_at(
+                err, reading->path, line,
+                "%s is '%s'; write a whole number below 2^32 in plain digits, or leave it empty",
+                fields[i].name, values[i]);
+    if (!link.name[0])
+        return error_at(err, reading->path, line,
+                        "the FIFO has no name; give that of its log, without .log");
+    link.from = graph_unit(reading->graph, values[FROM]);
+    link.to = graph_unit(reading->graph, values[TO]);
+    if (!graph_add_link(reading->graph, link))
+        return error_at(err, reading->path, line,
+                        "the FIFO '%s' is listed twice; keep one row for it", link.name);
+    return true;
+}
+
+bool graph_read_csv(struct graph *graph, const char *path, struct error *err)
+{
+    struct reading reading = {graph, path};
+    if (!csv_read_records(path, fields, COUNT_OF(fields), on_link, &reading, err))
+        return false;
+    graph_find_loops(graph);
+    return true;
+}
+
+static void write_end(const struct unit *unit, FILE *out)
+{
+    fputc(',', out);
+    if (unit->role == ROLE_UNIT)
+        csv_write_text(out, unit->name);
+}
+
+void graph_write_csv(const struct graph *graph, FILE *out)
+{
+    bool has_bounds = false, has_latencies = false;
+    for (size_t i = 0; i < graph->link_count; i++) {
+        has_bounds |= graph->links[i].bound > 0;
+        has_latencies |= graph->links[i].latency > 1;
+    }
+    fprintf(out, "fifo,from,to,width%s%s\n", has_bounds ? ",depth" : "",
+            has_latencies ? ",latency" : "");
+    for (const struct link *link = graph->links; link < graph->links + graph->link_count; link++) {
+        csv_write_text(out, link->name);
+        write_end(&graph->units[link->from], out);
+        write_end(&graph->units[link->to], out);
+        fprintf(out, ",%" PRIu64 "%s", link->width, has_bounds ? "," : "");
+        if (link->bound)
+            fprintf(out, "%" PRIu64, link->bound);
+        if (has_latencies)
+            fprintf(out, ",%" PRIu64, link->latency);
+        fputc('\n', out);
+    }
+}
