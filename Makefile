@@ -22,7 +22,7 @@ export CONFIG
 
 WARNINGS := -Wall -Wextra -Wconversion -Wshadow -Wstrict-prototypes $(if $(CI),-Werror)
 PROJECT_FLAGS = -std=c11 -D_GNU_SOURCE -DFLOWGAUGE_VERSION='"$(VERSION)"' -Ianalyzer -I$(BUILD)/generated
-LIBRARIES := -lcsv -ljansson -lz -lm -pthread
+LIBRARIES := -lcsv -linih -ljansson -lz -lm -pthread
 SANITIZERS := -fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-frame-pointer
 
 # A part of the program adds its own rules, libraries and generated files in its part.mk.
@@ -39,7 +39,7 @@ COMMAND_FILES := $(wildcard analyzer/cli/command_*.c)
 PROJECT_FLAGS += -DCOMMANDS='$(patsubst analyzer/cli/command_%.c,COMMAND(%),$(COMMAND_FILES))'
 $(BUILD)/objects/analyzer/cli/commands.o: $(COMMAND_FILES)
 
-.PHONY: all help deps sim plot test test-unit test-sanitized test-integration bench lint format clean
+.PHONY: all help deps sim plot test test-unit test-sanitized test-integration bench lint lint-rtl format clean
 
 all: $(PRODUCTS) ## Build build/flowgauge
 
@@ -80,6 +80,11 @@ $(BUILD)/flowgauge: $(OBJECTS)
 sim: $(BUILD)/flowgauge ## Simulate, size and verify CONFIG=name or path (default: enriched)
 	@$(BUILD)/flowgauge sim -- "$$CONFIG"
 
+plot: | needs-run ## Redraw the plots of CONFIG's last run from their .gp and .dat files
+	@name=$$(basename -- "$$CONFIG"); folder="build/$${name%.*}/plots"; \
+	cd "$$folder" 2>/dev/null || { echo "There is no $$folder; run 'make sim' first." >&2; exit 1; }; \
+	for script in *.gp; do gnuplot "$$script" && echo "$$folder/$${script%.gp}.svg" || exit 1; done
+
 # Tests
 
 PYTEST = FLOWGAUGE=$(abspath $(BUILD))/flowgauge $(PYTHON) -m pytest -c tests/pytest.ini
@@ -119,7 +124,21 @@ $(BUILD)/tidy/%.c.ok: %.c .clang-tidy $(filter %.h,$(C_FILES)) | needs-lint $(GE
 	@clang-tidy --quiet $< -- $(PROJECT_FLAGS) $(TIDY_FLAGS) >$@.log 2>&1 || { cat $@.log; exit 1; }
 	@touch $@
 
-lint: $(TIDY_STAMPS) | needs-lint ## Run every linter
+# Each design with the gauge on its own, and as the harness builds it.
+RTL_LINT := verilator --lint-only -Wall --timing -y rtl rtl/fifo_gauge.sv
+RTL_TOPS := $(filter-out rtl/fifo_gauge.sv,$(wildcard rtl/*.sv tests/designs/*.sv bench/*.sv))
+
+lint-rtl: | needs-run
+	@for define in "" -DFLOWGAUGE; do \
+		for top in looped residual; do \
+			$(RTL_LINT) $$define -F rtl/examples/examples.f --top-module $$top || exit 1; \
+		done; \
+		for file in $(RTL_TOPS); do \
+			$(RTL_LINT) $$define $$file -y tests/designs -y bench --top-module $$(basename $$file .sv) || exit 1; \
+		done; \
+	done
+
+lint: $(TIDY_STAMPS) lint-rtl | needs-lint ## Run every linter
 	@clang-format --dry-run --Werror $(C_FILES)
 	shellcheck $(call find_files,-name '*.sh' -o -path .ci/run)
 	$(PYTHON) -m flake8 $(FOLDERS)

@@ -15,6 +15,7 @@ struct invocation {
     size_t jobs;
     const char *baseline; /* or NULL */
     char *output_folder;  /* owned; a command with a default sets it when it is NULL */
+    bool saves_nothing;   /* set by a command that was asked to write no report there */
     const struct progress *progress;
     struct terminal terminal; /* standard output */
 };

@@ -111,11 +111,11 @@ static enum exit_code run_command(const struct command *command, struct invocati
               command->run(invocation, report, err);
     *interrupted = interrupt_signal();
     interrupt_clear();
-    ok = ok && results_save(invocation, report, err);
+    ok = ok && (invocation->saves_nothing || results_save(invocation, report, err));
     *interrupted = *interrupted ? *interrupted : interrupt_signal();
     console_clear(&console);
     ok = ok && results_print(invocation, report, err);
-    if (ok && invocation->output_folder)
+    if (ok && invocation->output_folder && !invocation->saves_nothing)
         progress_say(
             invocation->progress, "Wrote %s%sreport.html, with the tables and plots beside it",
             invocation->output_folder, string_ends_with(invocation->output_folder, "/") ? "" : "/");

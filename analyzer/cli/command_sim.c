@@ -1,0 +1,50 @@
+#include "cli/design_options.h"
+#include "fifo/findings.h"
+#include "fifo/tables.h"
+#include "simulate/sim.h"
+
+static const struct option_spec options[] = {
+    OPTION_SET,
+    {"--depths", "FILE", "Run only the bounded phase, at the depths in this CSV file (fifo,depth)",
+     0},
+    {"--no-report", NULL, "Read no log and write no report: print only what the gauges counted", 0},
+    {0},
+};
+
+static bool run(struct invocation *invocation, struct report *report, struct error *err)
+{
+    struct config config = {0};
+    struct testbench bench = {0};
+    struct report *baseline = report_new(report->command);
+    invocation->saves_nothing = option_given(&invocation->arguments, "--no-report");
+    struct sim_options chosen = {option_text(&invocation->arguments, "--depths"),
+                                 !invocation->saves_nothing};
+    /* The baseline comes first, since it may be what this run replaces. */
+    bool ok = (!invocation->baseline ||
+               tables_load_baseline(invocation->baseline, NULL, WHOLE_RUN, invocation->jobs,
+                                    invocation->progress, baseline, err)) &&
+              design_open(invocation, &config, &bench, err) && sim_run(&bench, chosen, report, err);
+    tables_add_changes(baseline, report);
+    testbench_close(&bench);
+    config_free(&config);
+    report_free(baseline);
+    return ok;
+}
+
+const struct command command_sim = {
+    .name = "sim",
+    .operands = "CONFIG",
+    .least_operands = 1,
+    .most_operands = 1,
+    .summary = "Simulate a design, find how deep each FIFO must be, and prove it",
+    .details = "CONFIG is the path of a configuration, or a shipped one: off, default, enriched or "
+               "residual. "
+               "Logs, report and plots go to build/<its name>/ unless -o says otherwise.",
+    .examples = "flowgauge sim enriched\n"
+                "flowgauge sim my_design.ini --set run.frames=16 --set log.debug_fifo=true\n"
+                "flowgauge sim residual --depths build/residual/depths.csv",
+    .options = options,
+    .finding_kinds = fifo_finding_kinds,
+    .catches_interrupt = true,
+    .run = run,
+};

@@ -1,0 +1,21 @@
+#include "cli/design_options.h"
+
+#include "base/path.h"
+
+bool design_open(struct invocation *invocation, struct config *config, struct testbench *bench,
+                 struct error *err)
+{
+    struct strings overrides = {0};
+    option_all(&invocation->arguments, "--set", &overrides);
+    bool ok = config_load(config, invocation->arguments.operands.items[0], &overrides, err);
+    strings_free(&overrides);
+    if (!ok)
+        return false;
+    if (!invocation->output_folder)
+        invocation->output_folder = path_join("build", config->name);
+    bench->config = config;
+    bench->folder = invocation->output_folder;
+    bench->jobs = invocation->jobs;
+    bench->progress = invocation->progress;
+    return testbench_open(bench, err);
+}

@@ -1,0 +1,17 @@
+/* What sim and minimize share: CONFIG, --set and the default output folder. */
+#ifndef CLI_DESIGN_OPTIONS_H
+#define CLI_DESIGN_OPTIONS_H
+
+#include "cli/command.h"
+#include "simulate/testbench.h"
+
+#define OPTION_SET                                                                        \
+    {                                                                                     \
+        "--set", "SECTION.KEY=VALUE", "Change a setting for this run; may be repeated", 0 \
+    }
+
+/* Whatever happens, the caller closes the testbench and then frees the configuration. */
+bool design_open(struct invocation *invocation, struct config *config, struct testbench *bench,
+                 struct error *err);
+
+#endif

@@ -1,0 +1,19 @@
+/* What a build was made from, so that we know when to make it again. */
+#ifndef SIMULATE_STAMP_H
+#define SIMULATE_STAMP_H
+
+#include "base/error.h"
+#include "base/text.h"
+
+#include <time.h>
+
+/* Of a source's content. Of a program, its size and time, which is far quicker than asking it for
+ * its version. 0 if the file cannot be read. */
+uint64_t stamp_of_file(const char *path);
+
+/* Writes nothing if a file changed after `started`, since the build may have missed that. */
+bool stamp_save(const char *path, const struct strings *inputs, struct timespec started,
+                struct error *err);
+bool stamp_is_current(const char *path);
+
+#endif
