@@ -1,4 +1,5 @@
 """report.html in a browser."""
+import os
 import re
 
 import pytest
@@ -8,6 +9,7 @@ from selenium.webdriver.support.ui import Select
 from integration.browser import Page, start_browser
 from report.reports import (HOSTILE, bars, heat_map, hostile, lines, names, save, table, timeline,
                             whole)
+from support import run
 
 FIRST_CELLS = "tbody td:first-child"
 CANVAS = ".timeline canvas"
@@ -213,3 +215,41 @@ def test_the_list_at_the_top_jumps_to_a_chart(page, show):
     show(**whole(names(40)))
     Select(page.find(".top select")).select_by_visible_text("wait over time")
     assert 0 < page.visible("#chart-wait", "node.getBoundingClientRect().top")[0] < 100
+
+
+def write_chain_logs(folder, keys, words):
+    """FIFO n joins unit n to the next, and holds each word for 2 to n + 8 cycles."""
+    folder.mkdir()
+    graph = [f"{key},unit_{number},unit_{number + 1},8\n" for number, key in enumerate(keys)]
+    (folder / "graph.csv").write_text("fifo,from,to,width\n" + "".join(graph))
+    for number, key in enumerate(keys):
+        events = (f"0 0 {400_000 * word}\n0 1 {400_000 * word + 2 + word % 7 + number}\n"
+                  for word in range(words))
+        (folder / f"{key}.log").write_text("# data dir cycle\n" + "".join(events))
+
+
+def test_a_report_on_300_fifos_is_small_and_shows_the_one_clicked(page, tmp_path):
+    keys = names(300)
+    write_chain_logs(tmp_path / "logs", keys, words=2000)
+    run("report", tmp_path / "logs", "-o", tmp_path / "out")
+    assert (tmp_path / "out" / "report.html").stat().st_size < 10e6
+    page.open(tmp_path / "out")
+    page.find("#table-fifos input").send_keys("rtl_217")
+    page.find("#table-fifos tbody tr:not([hidden]) td").click()
+    assert set(docked(page)) == {keys[217]}
+    titles = " ".join(page.visible(".panel:has(path.series) h3")).lower()
+    assert "occupancy" in titles and "latency" in titles
+    page.find("body").send_keys(Keys.ESCAPE)
+    page.mouse(".edge.linked[data-key$=rtl_217] text", 4, 4).click().perform()
+    assert set(docked(page)) == {keys[217]}
+
+
+def test_the_page_on_standard_output_has_its_graph_and_leaves_no_file(page, tmp_path):
+    write_chain_logs(tmp_path / "logs", ["a", "b"], words=5)
+    (tmp_path / "scratch").mkdir()
+    done = run("report", tmp_path / "logs", "--format", "html",
+               env={**os.environ, "TMPDIR": str(tmp_path / "scratch")})
+    assert list((tmp_path / "scratch").iterdir()) == []
+    (tmp_path / "report.html").write_text(done.stdout)
+    page.open(tmp_path)
+    assert len(page.visible(".graph .edge")) == 2
