@@ -80,7 +80,7 @@ static void write_style(FILE *script, const struct series *series, size_t points
     }
     if (series->style == SERIES_POINTS || points == 1)
         fprintf(script, "with points pointtype %zu pointsize %s", 7 + 2 * (number % 4),
-                points > 50 ? "0.35" : "0.8");
+                points > 50 ? "0.45" : "0.8");
     else
         fprintf(script, "with %s linewidth 1.6 dashtype %zu",
                 series->style == SERIES_STEPS ? "steps" : "lines", 1 + number / PALETTE_SIZE % 5);

@@ -51,9 +51,9 @@ class Page:
     def mouse(self, selector, x, y):
         """Actions that start at a point, measured from the element's top left."""
         left, top = self.driver.execute_script(
-            "arguments[0].scrollIntoView({block: 'center'});"
-            "const box = arguments[0].getBoundingClientRect(); return [box.left, box.top]",
-            self.find(selector))
+            "const node = document.querySelector(arguments[0]);"
+            "node.scrollIntoView({block: 'center'});"
+            "const box = node.getBoundingClientRect(); return [box.left, box.top]", selector)
         actions = webdriver.ActionChains(self.driver, duration=0)
         actions.w3c_actions.pointer_action.move_to_location(round(left + x), round(top + y))
         return actions

@@ -83,11 +83,11 @@ def test_the_printed_page_is_the_saved_one_and_leaves_no_file(tmp_path):
     printed = save("-", options=options, **whole(["a"])).stdout
     assert list(tmp_path.iterdir()) == []
     save(tmp_path, **whole(["a"]))
-    assert 'id="graph-node-1"' in printed
+    assert "<svg" in printed
     assert printed == (tmp_path / "report.html").read_text()
 
 
 def test_without_a_temporary_folder_the_printed_page_says_why_it_has_no_graph(tmp_path):
     options = {"env": {**os.environ, "TMPDIR": str(tmp_path / "absent")}}
     printed = save("-", options=options, **whole(["a"])).stdout
-    assert "Set TMPDIR" in printed and "graph-node-1" not in printed
+    assert "Set TMPDIR" in printed and "<svg" not in printed
