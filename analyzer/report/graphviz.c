@@ -84,7 +84,7 @@ static void write_group(const struct drawing *drawing, size_t first)
     const struct chart *chart = drawing->chart;
     fprintf(drawing->out,
             "  subgraph cluster_%zu {\n    id=\"%s-group-%zu\" style=rounded color=\"#9aa5b1\" "
-            "labeljust=l label=<",
+            "labeljust=r label=<",
             first, drawing->stem, first);
     write_text(drawing->out, SMALL "<b>", chart->nodes[first].group, NAME_COLUMNS,
                "</b></font>>\n");

@@ -13,7 +13,7 @@ class GraphView {
     this.bounds = root.getBBox();
     const scale = Math.min(this.scaleFor(frame.clientWidth, Infinity), 1);
     const height = this.bounds.height * Math.max(scale, GraphView.LEGIBLE_SCALE) + 2 * GraphView.MARGIN;
-    frame.style.height = `${clamp(height, 120, Math.max(innerHeight * 0.72, 420))}px`;
+    frame.style.height = `${clamp(height, 120, Math.max(innerHeight * 0.85, 560))}px`;
     this.fit();
   }
 
