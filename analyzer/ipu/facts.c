@@ -169,6 +169,8 @@ static void note_missing(struct ipu_analysis *analysis, bool missing, const char
 void ipu_note_missing(struct ipu_analysis *analysis, enum ipu_view view)
 {
     static const char graph_profile[] = "autoReport.outputGraphProfile";
+    static const char lowered_variables[] =
+        "autoReport.outputLoweredVars, in an SDK that keeps them in profile.pop";
     const struct ipu_model *model = analysis->model;
     bool has_memory = ipu_needed_bytes(model);
     bool has_execution = analysis->cycles.end != IPU_UNKNOWN || model->timing_count;
@@ -177,10 +179,10 @@ void ipu_note_missing(struct ipu_analysis *analysis, enum ipu_view view)
         note_missing(analysis, has_memory && !model->category_count, "memory by category",
                      graph_profile);
         note_missing(analysis, has_memory && !model->memory.each_allocation,
-                     "variables with their addresses", "autoReport.outputLoweredVars");
+                     "variables with their addresses", lowered_variables);
     } else if (view == IPU_VIEW_LIVENESS) {
         note_missing(analysis, !analysis->usage.by_step, "liveness by step",
-                     model->program_count ? "autoReport.outputLoweredVars" : graph_profile);
+                     model->step_count ? lowered_variables : graph_profile);
     } else if (view == IPU_VIEW_PROGRAM) {
         note_missing(analysis, !model->program_count, "program tree", graph_profile);
     } else if (view == IPU_VIEW_EXECUTION) {
@@ -190,6 +192,6 @@ void ipu_note_missing(struct ipu_analysis *analysis, enum ipu_view view)
                      "autoReport.outputExecutionProfile");
     }
     if (view == IPU_VIEW_LIVENESS || view == IPU_VIEW_PROGRAM)
-        note_missing(analysis, model->program_count && model->debug_context_total == IPU_UNKNOWN,
+        note_missing(analysis, model->has_debug_ids && model->debug_context_total == IPU_UNKNOWN,
                      "source lines", "autoReport.outputDebugInfo, and name the report's folder");
 }

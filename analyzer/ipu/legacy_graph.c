@@ -260,8 +260,7 @@ bool ipu_read_legacy_graph(struct ipu_model *model, const struct ipu_file *file,
         return false;
     if (counts.tiles == IPU_UNKNOWN)
         return error_at(err, file->name, 0,
-                        "it has no target.numTiles, which every graph profile has; capture the "
-                        "report again");
+                        "target.numTiles is missing or no whole number; capture the report again");
     if (!ipu_set_tiles(model, counts.tiles, counts.tiles_per_ipu, file->name, err) ||
         !legacy_read(model, file, "graphProfile", rest, NULL, err) ||
         !check_references(model, file->name, err))

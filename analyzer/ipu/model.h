@@ -275,6 +275,7 @@ struct ipu_model {
     size_t step_count;
 
     uint64_t debug_context_total;
+    bool has_debug_ids; /* its programs can refer to contexts */
     bool debug_was_cut;
     struct ipu_debug_context *debug_contexts; /* those that something refers to, in order of id */
     size_t debug_context_count;

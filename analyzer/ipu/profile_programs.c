@@ -218,6 +218,7 @@ void profile_read_programs(struct profile *profile)
     read_roots(&reader, "function_programs", "function");
     ipu_share_names(profile->model);
     read_steps(profile);
+    profile->model->has_debug_ids = profile->model->program_count > 0;
 
     for (size_t i = 0; i < COUNT_OF(detail_tables); i++)
         query_close(&reader.details[i]);

@@ -4,7 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { PREVIEW_ROWS = 10, PLOTTED_BY_DEFAULT = 5, MOST_PLOTTED = 32 };
+enum { PREVIEW_ROWS = 10, PREVIEW_TILES = 5, FEATURED = 5, MOST_PLOTTED = 32 };
 
 struct plot {
     const struct ipu_model *model;
@@ -80,7 +80,7 @@ static void add_chosen(struct ipu_analysis *analysis, const struct plot *plot)
         {.name = "variable"}, {"tile", .style = STYLE_ID}, {.name = "bytes"}};
     struct ipu_range tiles = analysis->model->selection;
     struct table *table = IPU_ADD_TABLE(analysis, "variable_tiles", "Chosen variables by tile",
-                                        columns, PLOTTED_BY_DEFAULT);
+                                        columns, PREVIEW_TILES);
     table->group_by = "variable";
     table->rank_by = "bytes";
     for (size_t i = 0; i < plot->count; i++)
@@ -106,7 +106,7 @@ static bool add_across_tiles(struct ipu_analysis *analysis, const struct ipu_var
                        "--variable: no variable has '%s' in its name; --table variables "
                        "lists them",
                        names->items[i]);
-    for (size_t i = 0; draws && !names->count && i < LESSER(count, PLOTTED_BY_DEFAULT); i++)
+    for (size_t i = 0; draws && !names->count && i < LESSER(count, MOST_PLOTTED); i++)
         choose(&plot, model->variables[sizes[i].variable].name);
     ok = ok && (!plot.count || model->memory.each_share(model->memory.reader, model->selection,
                                                         true, add_share, &plot, err));
@@ -115,6 +115,8 @@ static bool add_across_tiles(struct ipu_analysis *analysis, const struct ipu_var
     struct chart *chart = ok && draws ? ipu_add_tile_chart(analysis, "variables_by_tile",
                                                            "Variables across the tiles", "Bytes")
                                       : NULL;
+    if (chart)
+        chart->spec.featured = names->count ? plot.count : FEATURED;
     for (size_t i = 0; i < plot.count; i++) {
         if (chart)
             ipu_add_series(chart, plot.labels[i], plot.labels[i], SERIES_STEPS, plot.by_tile[i],

@@ -245,3 +245,17 @@ def test_the_shipped_examples_are_what_the_generator_writes(tmp_path):
         assert shipped == fresh and shipped["facts"]["tiles_out_of_memory"] == tiles_over
     lines = run("ipu", EXAMPLES / "report", "--view", "all").stdout.splitlines()
     assert max(map(len, lines)) <= 100
+
+
+@pytest.mark.parametrize("sync, expected", [(40, 0), (41, 1)])
+def test_tiles_that_wait_for_slower_ones(tmp_path, sync, expected):
+    report_in(tmp_path, f"""
+        CREATE TABLE execution_cycle_totals (tile_cycles_compute, tile_cycles_sync);
+        INSERT INTO execution_cycle_totals VALUES (60, {sync});""", ipus=1)
+    assert len(findings(run_json("ipu", tmp_path), "time_in_sync")) == expected
+
+
+def test_a_profile_of_one_replica(tmp_path):
+    report_in(tmp_path, "UPDATE target_info SET num_tiles = 128, num_ipus = 4, num_replicas = 2")
+    assert run_json("ipu", tmp_path)["facts"]["tiles"] == 64
+    assert "one replica" in run("ipu", tmp_path).stdout
