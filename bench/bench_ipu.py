@@ -1,4 +1,4 @@
-"""A real profile's summary, and every view of generated profiles 10 and 100 times its size."""
+"""A real profile's summary, and every view of generated profiles 20 and 100 times its size."""
 import json
 import os
 import shutil
@@ -30,7 +30,8 @@ def summary() -> Result:
 
 
 def all_views() -> list[Result]:
-    reports = {scale: generate(scale) for scale in (10, 100)}
+    # Both are above the size up to which a file is checked whole, so they get the same work.
+    reports = {scale: generate(scale) for scale in (20, 100)}
     sizes = {scale: (report / "profile.pop").stat().st_size for scale, report in reports.items()}
     commands: dict[str, Command] = {
         str(scale): [PROGRAM, "ipu", report, "--view", "all", "--format", "json",
@@ -42,13 +43,13 @@ def all_views() -> list[Result]:
                       max(design.not_always_live(range(design.tiles))))
     require_agreement("the cycles", facts["cycles"], sum(span.cycles for span in design.spans()))
     # Plots and the page take about as long at any size, which would flatter this ratio.
-    growth = timings["100 without files"].seconds / timings["10 without files"].seconds
+    growth = timings["100 without files"].seconds / timings["20 without files"].seconds
     return [
         Result("ipu: size of the large profile", sizes[100] / SAMPLE_BYTES, "x the real one",
                at_least=100, detail=f"{sizes[100] / 1e6:.0f} MB"),
         Result("ipu: memory for all its views, page and traces", timings["100"].peak_mib, "MiB",
                at_most=256, detail=f"in {timings['100'].seconds:.1f} s"),
-        Result("ipu: time per byte, against a tenth of its size", growth * sizes[10] / sizes[100],
+        Result("ipu: time per byte, against a fifth of its size", growth * sizes[20] / sizes[100],
                "x", at_most=1.25, detail="1 is linear"),
     ]
 
