@@ -39,7 +39,7 @@ COMMAND_FILES := $(wildcard analyzer/cli/command_*.c)
 PROJECT_FLAGS += -DCOMMANDS='$(patsubst analyzer/cli/command_%.c,COMMAND(%),$(COMMAND_FILES))'
 $(BUILD)/objects/analyzer/cli/commands.o: $(COMMAND_FILES)
 
-.PHONY: all help deps sim plot test test-unit test-sanitized test-integration bench lint lint-rtl format clean
+.PHONY: all help deps sim minimize plot test test-unit test-sanitized test-integration bench lint lint-rtl format clean
 
 all: $(PRODUCTS) ## Build build/flowgauge
 
@@ -77,13 +77,17 @@ $(BUILD)/flowgauge: $(OBJECTS)
 
 -include $(OBJECTS:.o=.d) $(wildcard $(BUILD)/objects/tests/unit/*.d)
 
-sim: $(BUILD)/flowgauge ## Simulate, size and verify CONFIG=name or path (default: enriched)
+sim: $(BUILD)/flowgauge | needs-run ## Simulate, size and verify CONFIG=name or path (default: enriched)
 	@$(BUILD)/flowgauge sim -- "$$CONFIG"
+
+minimize: $(BUILD)/flowgauge | needs-run ## Find the smallest depths that keep CONFIG at full speed
+	@$(BUILD)/flowgauge minimize -- "$$CONFIG"
 
 plot: | needs-run ## Redraw the plots of CONFIG's last run from their .gp and .dat files
 	@name=$$(basename -- "$$CONFIG"); folder="build/$${name%.*}/plots"; \
 	cd "$$folder" 2>/dev/null || { echo "There is no $$folder; run 'make sim' first." >&2; exit 1; }; \
-	for script in *.gp; do gnuplot "$$script" && echo "$$folder/$${script%.gp}.svg" || exit 1; done
+	for script in *.gp; do gnuplot "$$script" && echo "$$folder/$${script%.gp}.svg" || exit 1; done; \
+	for graph in *.dot; do [ ! -e "$$graph" ] || { dot -Tsvg "$$graph" -o "$${graph%.dot}.svg" && echo "$$folder/$${graph%.dot}.svg"; } || exit 1; done
 
 # Tests
 

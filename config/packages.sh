@@ -24,7 +24,7 @@ is_present() {
 missing=
 while read -r group package probe; do
     case " $* " in
-    *" $group "*) is_present "$probe" || missing="$missing $package" ;;
+    *" $group "*) is_present "$probe" || missing="${missing% "$package"} $package" ;;
     esac
 done <"$(dirname "$0")/packages.txt"
 [ -n "$missing" ] || exit 0

@@ -10,6 +10,7 @@ ROOT = Path(__file__).resolve().parent.parent
 PROGRAM = Path(os.environ.get("FLOWGAUGE", ROOT / "build" / "flowgauge"))
 SANITIZED = "sanitized" in PROGRAM.parts
 
+os.environ["FLOWGAUGE_CACHE"] = str(ROOT / "build" / "test-cache")
 # A sanitizer's own exit code must not pass for one of ours.
 os.environ.setdefault("ASAN_OPTIONS", "exitcode=99")
 os.environ.setdefault("UBSAN_OPTIONS", "exitcode=99:print_stacktrace=1")

@@ -10,6 +10,11 @@
         "--set", "SECTION.KEY=VALUE", "Change a setting for this run; may be repeated", 0 \
     }
 
+#define OPTION_FOLDING                                                                            \
+    {                                                                                             \
+        "--folding", "FILE", "Merge the depths into a copy of this FINN folding configuration", 0 \
+    }
+
 /* Whatever happens, the caller closes the testbench and then frees the configuration. */
 bool design_open(struct invocation *invocation, struct config *config, struct testbench *bench,
                  struct error *err);

@@ -53,12 +53,17 @@ static void put_pins(struct text *plan, const struct testbench *bench)
     }
 }
 
+char *plan_recording_path(const struct testbench *bench, size_t run, size_t stream)
+{
+    return mem_format("%s/recording-%zu-%zu", bench->scratch, run, stream);
+}
+
 static void put_recording(struct text *plan, const struct testbench *bench, bool wanted, size_t run,
                           size_t stream)
 {
-    if (wanted)
-        text_format(plan, "%s/recording-%zu-%zu", bench->scratch, run, stream);
-    put_text(plan, "");
+    char *path = plan_recording_path(bench, run, stream);
+    put_text(plan, wanted ? path : "");
+    free(path);
 }
 
 static void put_stream(struct text *plan, const struct testbench *bench, const struct trial *trial,

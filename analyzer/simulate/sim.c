@@ -1,8 +1,8 @@
 #include "simulate/sim.h"
 
 #include "base/number.h"
-#include "fifo/deadlock.h"
 #include "fifo/depths_file.h"
+#include "simulate/gauge_rules.h"
 #include "simulate/log_folder.h"
 #include "simulate/verdict.h"
 #include "tracepoint/tracepoint.h"
@@ -67,10 +67,8 @@ static bool explain_first(struct sim *sim, struct error *err)
     if (phase->outcome.printed.length)
         report_attach_text(sim->report, "design_output.txt", phase->outcome.printed.data);
     for (size_t i = 0; !sim->options.depths_path && i < study->fifo_count; i++) {
-        const struct gauge_settings *given = &sim->bench->gauges[i].settings;
-        sim->depths[i] = given->depth != SETTING_NOT_GIVEN
-                             ? given->depth
-                             : GREATER(study->fifos[i].figures.depth, given->min_depth);
+        sim->depths[i] =
+            depth_under_rules(&sim->bench->gauges[i].settings, study->fifos[i].figures.depth);
         if (sim->depths[i] != study->fifos[i].figures.depth)
             report_add_note(sim->report, "Where [gauge] sets depth or min_depth, the second run "
                                          "and peak_depths.csv use that.");
@@ -122,15 +120,9 @@ static bool verify(struct sim *sim, struct error *err)
     if (!run_phase(sim, phase, "at the depths found", err) ||
         !verdict_report(sim->bench, &phase->trial, &phase->outcome, sim->report, err))
         return false;
-    if (phase->verdict == VERDICT_DEADLOCK) {
-        struct study *study =
-            verdict_study(sim->bench, &phase->trial, &phase->outcome, phase->name, false, err);
-        char *circumstance = verdict_describe_deadlock(sim->bench, &phase->trial, &phase->outcome);
-        if (study)
-            deadlock_report(study, 0, circumstance, sim->report);
-        free(circumstance);
-        study_free(study);
-    }
+    if (phase->verdict == VERDICT_DEADLOCK &&
+        !verdict_report_deadlock(sim->bench, &phase->trial, &phase->outcome, sim->report, err))
+        return false;
     bool passed = phase->verdict == VERDICT_PASSED, verified = passed && is_on_time(sim);
     report_set_fact(sim->report, "verified", "Verified", value_bool(verified));
     report_set_fact(sim->report, "verified_cycles", "Cycles at these depths",

@@ -22,6 +22,8 @@ struct trial {
 bool trial_run(struct testbench *bench, const struct trial *trial, struct outcome *outcome,
                struct error *err);
 
+/* Where a run that records keeps a sink's words. The caller frees it. */
+char *plan_recording_path(const struct testbench *bench, size_t run, size_t stream);
 /* For trial.c: the plan that sim/plan.c reads. */
 void plan_write(const struct testbench *bench, const struct trial *trial, size_t number,
                 const char *results_path, struct text *plan);

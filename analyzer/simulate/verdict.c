@@ -1,6 +1,7 @@
 #include "simulate/verdict.h"
 
 #include "base/number.h"
+#include "fifo/deadlock.h"
 #include "tracepoint/tracepoint.h"
 
 #include <inttypes.h>
@@ -152,6 +153,21 @@ char *verdict_describe_deadlock(const struct testbench *bench, const struct tria
     free(list);
     strings_free(&missing);
     return text;
+}
+
+bool verdict_report_deadlock(const struct testbench *bench, const struct trial *trial,
+                             const struct outcome *outcome, struct report *report,
+                             struct error *err)
+{
+    struct study *study = verdict_study(
+        bench, trial, outcome, trial->depths ? PHASE_BOUNDED : PHASE_UNBOUNDED, false, err);
+    if (!study)
+        return false;
+    char *circumstance = verdict_describe_deadlock(bench, trial, outcome);
+    deadlock_report(study, 0, circumstance, report);
+    free(circumstance);
+    study_free(study);
+    return true;
 }
 
 static void report_wrong_output(const struct testbench *bench, const struct trial *trial,

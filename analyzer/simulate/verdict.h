@@ -29,6 +29,10 @@ struct study *verdict_study(const struct testbench *bench, const struct trial *t
 /* What was outstanding in a deadlock. The caller frees it. */
 char *verdict_describe_deadlock(const struct testbench *bench, const struct trial *trial,
                                 const struct outcome *outcome);
+/* Adds the finding for a deadlock, from the gauges' counts alone. */
+bool verdict_report_deadlock(const struct testbench *bench, const struct trial *trial,
+                             const struct outcome *outcome, struct report *report,
+                             struct error *err);
 /* Adds the finding for any failure but a deadlock, and fails the design. A run that never ends is
  * an error instead, since the configuration is what must change. */
 bool verdict_report(const struct testbench *bench, const struct trial *trial,

@@ -1,0 +1,96 @@
+#include "base/number.h"
+#include "cli/design_options.h"
+#include "fifo/findings.h"
+#include "report/json.h"
+#include "simulate/minimize.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+static const struct option_spec options[] = {
+    {"--slack", "PERCENT|any",
+     "Allow this many more cycles than the unbounded run (default: 0); 'any' only avoids deadlock",
+     0},
+    {"--also-slack", "LIST", "Then search these larger slacks too, for comparison: 1,5,any", 0},
+    OPTION_SET,
+    OPTION_FOLDING,
+    {"--launcher", "CMD",
+     "Run each trial through this command, such as 'srun -n1', --jobs at a time", 0},
+    {0},
+};
+
+static bool add_slack(struct minimize_options *chosen, const char *option, char *text,
+                      struct error *err)
+{
+    double slack = SLACK_ANY;
+    if (string_ends_with(text, "%"))
+        text[strlen(text) - 1] = '\0';
+    if (strcmp(text, "any") != 0 && (!number_parse_real(text, &slack) || slack < 0))
+        return error_set(err, "%s is '%s'; give a percentage, 0 or more, or 'any'", option, text);
+    if (chosen->slack_count && slack <= chosen->slacks[chosen->slack_count - 1])
+        return error_set(
+            err,
+            "%s has '%s' out of order; list slacks that are larger than --slack, smallest first",
+            option, text);
+    *ARRAY_PUSH(chosen->slacks, chosen->slack_count) = slack;
+    return true;
+}
+
+static bool read_options(const struct arguments *arguments, struct minimize_options *chosen,
+                         struct strings *launcher, struct error *err)
+{
+    const char *slack = option_text(arguments, "--slack"),
+               *more = option_text(arguments, "--also-slack");
+    const char *command = option_text(arguments, "--launcher"),
+               *folding = option_text(arguments, "--folding");
+    struct strings slacks = {0};
+    strings_add(&slacks, slack ? slack : "0");
+    strings_split(&slacks, more ? more : "", ", ");
+    bool ok = true;
+    for (size_t i = 0; ok && i < slacks.count; i++)
+        ok = add_slack(chosen, i ? "--also-slack" : "--slack", slacks.items[i], err);
+    strings_free(&slacks);
+    if (ok && command && (!strings_split_quoted(launcher, command) || !launcher->count))
+        return error_set(
+            err, "--launcher is '%s'; give a command and its arguments, with every quote closed",
+            command);
+    return ok && (!folding || (chosen->folding = folding_read(folding, err)));
+}
+
+static bool run(struct invocation *invocation, struct report *report, struct error *err)
+{
+    struct config config = {0};
+    struct testbench bench = {0};
+    struct minimize_options chosen = {0};
+    struct report *baseline = report_new(report->command);
+    bool ok =
+        read_options(&invocation->arguments, &chosen, &bench.launcher, err) &&
+        (!invocation->baseline || json_read_table(invocation->baseline, "depths", baseline, err)) &&
+        design_open(invocation, &config, &bench, err) && minimize_run(&bench, &chosen, report, err);
+    sizing_add_changes(baseline, report);
+    testbench_close(&bench);
+    config_free(&config);
+    folding_free(chosen.folding);
+    free(chosen.slacks);
+    report_free(baseline);
+    return ok;
+}
+
+const struct command command_minimize = {
+    .name = "minimize",
+    .operands = "CONFIG",
+    .least_operands = 1,
+    .most_operands = 1,
+    .summary = "Find the smallest depths that keep full speed, by simulating again",
+    .details = "It writes depths.csv and fifo_depths_pkg.sv to build/<CONFIG's name>/, unless -o "
+               "says otherwise. After Ctrl-C it "
+               "reports the best depths so far, and the same command resumes. --baseline takes an "
+               "earlier report.json.",
+    .examples = "flowgauge minimize residual\n"
+                "flowgauge minimize residual --set 'gauge.*.latency=3' --also-slack 5,any\n"
+                "flowgauge minimize big.ini --launcher 'srun -n1' --jobs 16 -o /shared/big",
+    .options = options,
+    .finding_kinds = fifo_finding_kinds,
+    .catches_interrupt = true,
+    .run = run,
+};

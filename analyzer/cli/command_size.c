@@ -1,0 +1,115 @@
+#include "cli/design_options.h"
+#include "fifo/discover.h"
+#include "fifo/findings.h"
+#include "fifo/folding.h"
+#include "fifo/size.h"
+#include "report/json.h"
+#include "simulate/gauge_rules.h"
+
+#include <stdlib.h>
+
+static const struct option_spec options[] = {
+    {"--policy", "POLICY",
+     "exact (default): refuses no word; pow2: that, rounded up; finn: 2, 32 or the peak", 0},
+    {"--margin", "PERCENT", "Add this much before rounding", 0},
+    {"--graph", "FILE",
+     "A graph.csv or FINN's ONNX model, for widths (default: the one beside the logs)", 0},
+    {"--frames", "N", "The frames in the run, to show each depth in frames", 0},
+    {"--config", "CONFIG",
+     "Take fixed depths, floors and parameter rules from its [gauge] sections", 0},
+    OPTION_FOLDING,
+    {0},
+};
+
+struct request {
+    struct size_options size;
+    struct config config;
+    struct folding *folding;
+};
+
+static bool read_options(const struct invocation *invocation, struct request *request,
+                         struct error *err)
+{
+    static const char *const policies[] = {"exact", "pow2", "finn", NULL};
+    const struct arguments *arguments = &invocation->arguments;
+    const char *config = option_text(arguments, "--config"),
+               *folding = option_text(arguments, "--folding");
+    size_t policy = POLICY_EXACT;
+    if (folding && !invocation->output_folder)
+        return error_set(err, "--folding writes a file; add -o DIR to say where");
+    bool ok = option_choice(arguments, "--policy", policies, &policy, err) &&
+              option_real(arguments, "--margin", 0, &request->size.margin_percent, err) &&
+              option_count(arguments, "--frames", 1, &request->size.frames, err) &&
+              (!config || config_load(&request->config, config, &(struct strings){0}, err)) &&
+              (!folding || (request->folding = folding_read(folding, err)));
+    request->size.policy = (enum policy)policy;
+    return ok;
+}
+
+static bool size_logs(const struct invocation *invocation, const struct strings *paths,
+                      const struct request *request, struct folding *folding, struct report *report,
+                      struct error *err)
+{
+    struct study *study = study_new(WHOLE_RUN);
+    struct sizing sizing = {0};
+    bool ok = discover_fifos(study, paths, option_text(&invocation->arguments, "--graph"), err) &&
+              size_choose_phase(study, report, err) &&
+              study_read_logs(study, invocation->jobs, invocation->progress, err) &&
+              (study->fifo_count ||
+               error_at(err, paths->items[0], 0,
+                        "there is no FIFO log here; name the folder that holds them"));
+    if (ok)
+        sizing = size_study(study, request->size, report);
+    ok = ok && sizing_apply_config(&sizing, &request->config, err);
+    if (ok) {
+        size_set_headline(&sizing, report);
+        sizing_report(&sizing, report);
+    }
+    if (ok && folding)
+        folding_merge(folding, &sizing, report);
+    free(sizing.fifos);
+    study_free(study);
+    return ok;
+}
+
+static bool run(struct invocation *invocation, struct report *report, struct error *err)
+{
+    struct request request = {0};
+    struct report *baseline = report_new(report->command);
+    struct strings earlier = {0};
+    report_set_title(report, "Depths from %s", invocation->arguments.operands.items[0]);
+    bool ok = read_options(invocation, &request, err) &&
+              size_logs(invocation, &invocation->arguments.operands, &request, request.folding,
+                        report, err);
+    if (ok && invocation->baseline) {
+        strings_add(&earlier, invocation->baseline);
+        ok = string_ends_with(invocation->baseline, ".json")
+                 ? json_read_table(invocation->baseline, "depths", baseline, err) != NULL
+                 : size_logs(invocation, &earlier, &request, NULL, baseline, err);
+    }
+    sizing_add_changes(baseline, report);
+    if (!invocation->output_folder)
+        report_add_note(report, "Add -o DIR to write depths.csv and fifo_depths_pkg.sv.");
+    strings_free(&earlier);
+    report_free(baseline);
+    config_free(&request.config);
+    folding_free(request.folding);
+    return ok;
+}
+
+const struct command command_size = {
+    .name = "size",
+    .operands = "PATH...",
+    .least_operands = 1,
+    .most_operands = SIZE_MAX,
+    .summary = "Choose depths from the peaks in FIFO logs, and estimate their cost",
+    .details = "With -o it writes depths.csv, which 'sim --depths' reads, and fifo_depths_pkg.sv. "
+               "Peaks are safe but wasteful: "
+               "where you can simulate the design, 'flowgauge minimize' finds far smaller depths.",
+    .examples = "flowgauge size build/residual\n"
+                "flowgauge size logs --policy pow2 --margin 10 -o sized\n"
+                "flowgauge size finn_output --policy finn --folding folding.json -o sized",
+    .options = options,
+    .finding_kinds = fifo_finding_kinds,
+    .run = run,
+};
