@@ -3,7 +3,7 @@ import os
 import statistics
 import subprocess
 import time
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -57,11 +57,13 @@ def time_once(command: Command, env: Mapping[str, str] | None = None) -> Timing:
     return Timing(seconds, peak_kib / 1024, done.stdout)
 
 
-def interleaved(commands: Mapping[str, Command], rounds: int = ROUNDS) -> dict[str, Timing]:
+def interleaved(commands: Mapping[str, Command], rounds: int = ROUNDS,
+                prepare: Callable[[str], object] = lambda name: None) -> dict[str, Timing]:
     """Median time and largest memory of each. They take turns, so that noise falls on all alike."""
     runs: dict[str, list[Timing]] = {name: [] for name in commands}
     for _ in range(rounds):
         for name, command in commands.items():
+            prepare(name)
             runs[name].append(time_once(command))
     return {name: Timing(statistics.median(run.seconds for run in timings),
                          max(run.peak_mib for run in timings), timings[-1].stdout)

@@ -13,6 +13,7 @@
 /* verilator lint_off TIMESCALEMOD */
 /* verilator lint_off DECLFILENAME */
 /* verilator lint_off BLKSEQ */
+/* verilator lint_off WIDTHCONCAT */
 module fifo_gauge #(
   parameter WIDTH            = 8,      // bits a word
   parameter COUNT_WIDTH      = 32,     // bits of count and maxcount
@@ -269,6 +270,7 @@ module fifo_gauge_log #(
     end
   end
 endmodule
+/* verilator lint_on WIDTHCONCAT */
 /* verilator lint_on BLKSEQ */
 /* verilator lint_on DECLFILENAME */
 /* verilator lint_on TIMESCALEMOD */

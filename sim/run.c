@@ -24,13 +24,13 @@ static uint64_t steps_of_a_cycle(const struct plan *plan)
     return steps;
 }
 
-/* All clocks rise together at step 0. */
+/* All clocks rise together at step 0, and stay low until they first do. */
 static void take_step(struct run *run, uint64_t step, uint64_t steps, uint64_t step_time)
 {
     for (size_t i = 0; i < run->plan.clock_count; i++) {
         const struct clock *clock = &run->plan.clocks[i];
-        signal_set_bit(&clock->signal,
-                       step == 0 || (steps > 2 && 2 * clock->multiple * step / steps % 2 == 0));
+        signal_set_bit(&clock->signal, step == 0 || (steps > 2 && run->edges > 0 &&
+                                                     2 * clock->multiple * step / steps % 2 == 0));
     }
     model_run_to(run->time += step_time);
 }

@@ -3,16 +3,11 @@
 #include "base/number.h"
 #include "base/utf8.h"
 #include "report/display.h"
+#include "report/table_order.h"
 
 #include <stdlib.h>
-#include <string.h>
 
 enum { GAP = 2, NARROWEST_TEXT = 24 };
-
-struct ranked_row {
-    const struct row *row;
-    double rank;
-};
 
 struct shown_column {
     size_t number, width;
@@ -23,31 +18,18 @@ struct shown_column {
 struct layout {
     const struct terminal *terminal;
     const struct table *table;
-    struct ranked_row *rows;
+    struct row_rank *rows;
     size_t row_count;
     struct shown_column *columns;
     size_t column_count;
 };
 
-static int compare_ranks(const void *a, const void *b)
-{
-    const struct ranked_row *left = a, *right = b;
-    int by_rank = COMPARE(right->rank, left->rank);
-    return by_rank ? by_rank : COMPARE(left->row, right->row);
-}
-
 static void choose_rows(struct layout *layout, size_t first, size_t count, bool whole)
 {
-    const struct table *table = layout->table;
-    size_t by = whole ? INDEX_NONE : table_find_column(table, table->rank_by);
-    layout->rows = mem_alloc(count, sizeof *layout->rows);
-    for (size_t i = 0; i < count; i++) {
-        const struct row *row = &table->rows[first + i];
-        double rank = by == INDEX_NONE ? 0 : value_number(row->cells[by]);
-        layout->rows[i] = (struct ranked_row){row, isnan(rank) ? -HUGE_VAL : rank};
-    }
-    array_sort(layout->rows, count, sizeof *layout->rows, compare_ranks);
-    layout->row_count = whole ? count : LESSER(count, table->preview_rows);
+    struct table unranked = *layout->table;
+    unranked.rank_by = NULL;
+    layout->rows = table_rank_rows(whole ? &unranked : layout->table, first, count);
+    layout->row_count = whole ? count : LESSER(count, layout->table->preview_rows);
 }
 
 static void display_cell(struct text *out, const struct layout *layout, size_t row, size_t column)
@@ -191,25 +173,13 @@ static char *group_label(const struct table *table, size_t row, size_t group_col
     return text_take(&label);
 }
 
-static size_t group_end(const struct table *table, size_t first, size_t group_column,
-                        const char *label)
-{
-    size_t end = group_column == INDEX_NONE ? table->row_count : first;
-    for (bool same = true; same && end < table->row_count; end += same) {
-        char *next = group_label(table, end, group_column);
-        same = strcmp(next, label) == 0;
-        free(next);
-    }
-    return end;
-}
-
 void text_write_table(const struct terminal *terminal, const struct table *table, bool whole)
 {
     size_t group_column = whole ? INDEX_NONE : table_find_column(table, table->group_by);
     size_t first = 0;
     do {
         char *label = group_label(table, first, group_column);
-        size_t end = group_end(table, first, group_column, label);
+        size_t end = whole ? table->row_count : first + table_group_length(table, first);
         if (first > 0)
             fputc('\n', terminal->out);
         terminal_wrap(terminal, INK_BOLD, 0, 0, label);

@@ -7,7 +7,8 @@
 
 static struct value slack_value(double slack)
 {
-    return slack < 1e9 && slack == floor(slack) ? value_int((int64_t)slack) : value_real(slack); /* null for any */
+    return slack < 1e9 && slack == floor(slack) ? value_int((int64_t)slack)
+                                                : value_real(slack); /* null for any */
 }
 
 /* The run that stands behind the depths: the answer's own, or the cheapest that passed so far. */
