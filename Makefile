@@ -112,7 +112,7 @@ test-integration: all | needs-run needs-test needs-integration ## Tests that nee
 	$(PYTEST) tests/integration
 
 bench: all | needs-run needs-bench ## Measure speed and memory; ONLY='name...' picks from bench/bench_<name>.py
-	@FLOWGAUGE=$(abspath $(BUILD))/flowgauge $(PYTHON) bench/run.py "$$ONLY"
+	@MAKEFLAGS= FLOWGAUGE=$(abspath $(BUILD))/flowgauge $(PYTHON) bench/run.py "$$ONLY"
 
 # Linters
 

@@ -41,7 +41,7 @@ def test_every_usual_style_is_driven(tmp_path):
     }
     written = logs(tmp_path / "out")
     # No word is dropped, so tkeep was all ones; tlast marks each fifth word; tuser is 0,
-        and said to be.
+    # and said to be.
     assert events(written["axis"], 0) == [
         ((cycle % 5 == 4) << 16 | cycle, cycle) for cycle in range(15)
     ]
