@@ -5,7 +5,9 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
-enum { SHORTEST_SILENCE = 16, NAMED_FIFOS = 6 };
+/* Cycles. Without a ring of waiting, a slow unit looks the same as a stuck one for longer. */
+enum { SHORTEST_SILENCE = 16, SHORTEST_SILENCE_WITHOUT_RING = 512 };
+enum { NAMED_FIFOS = 6 };
 
 struct standstill {
     const struct study *study;
@@ -114,22 +116,73 @@ static bool holds_back_a_word(const struct standstill *at, size_t link)
     return ring.count > 0;
 }
 
+/* The cycle up to which every log is known; 0 if one is cut short, or goes on past the window. */
+static uint64_t known_until(const struct standstill *at)
+{
+    uint64_t end = NO_CYCLE;
+    for (size_t i = 0; i < at->graph->link_count; i++) {
+        const struct fifo *fifo = study_fifo_of(at->study, &at->graph->links[i]);
+        if (fifo)
+            end = LESSER(end, fifo->figures.complete ? fifo->figures.end_cycle : 0);
+    }
+    return end > at->study->window.to ? 0 : end;
+}
+
+/* The longest pause of any one FIFO: a unit may take as long again before it moves a word. */
+static uint64_t usual_silence(const struct standstill *at)
+{
+    uint64_t longest = 0;
+    for (size_t i = 0; i < at->graph->link_count; i++) {
+        const struct fifo *fifo = study_fifo_of(at->study, &at->graph->links[i]);
+        if (fifo)
+            longest = GREATER(longest, fifo->figures.longest_gap);
+    }
+    return longest;
+}
+
 bool deadlock_is_evident(const struct study *study, size_t design)
 {
     struct standstill at = {study, &study->designs[design].graph};
-    uint64_t end = NO_CYCLE, usual_silence = 0, moved_until = study_moved_until(study, design);
-    bool is_blocked = false, knows_when = false;
-    for (size_t i = 0; i < at.graph->link_count; i++) {
-        const struct fifo *fifo = study_fifo_of(study, &at.graph->links[i]);
-        if (!fifo)
+    uint64_t end = known_until(&at), moved_until = study_moved_until(study, design);
+    if (!moved_until || end <= moved_until)
+        return false;
+    struct ring ring = find_ring(&at);
+    uint64_t shortest = ring.count ? SHORTEST_SILENCE : SHORTEST_SILENCE_WITHOUT_RING;
+    free(ring.links);
+    if (end - moved_until < GREATER(2 * usual_silence(&at), shortest))
+        return false;
+    for (size_t i = 0; i < at.graph->link_count; i++)
+        if (is_full(&at, i) && holds_back_a_word(&at, i))
+            return true;
+    return false;
+}
+
+static bool lacks_an_input(const struct standstill *at, const struct unit *unit)
+{
+    for (size_t i = 0; i < unit->input_count; i++)
+        if (is_empty(at, unit->inputs[i]))
+            return true;
+    return false;
+}
+
+/* That of the ring, and the full inputs of joins on other rings. The caller frees the list. */
+static char *list_fifos_to_deepen(const struct standstill *at, const struct ring *ring)
+{
+    struct strings names = {0};
+    strings_add(&names, at->graph->links[ring->links[0]].name);
+    for (size_t i = 0; i < at->graph->link_count; i++) {
+        const struct link *link = &at->graph->links[i];
+        if (i == ring->links[0] || !is_full(at, i) ||
+            !lacks_an_input(at, &at->graph->units[link->to]))
             continue;
-        end = LESSER(end, fifo->figures.complete ? fifo->figures.end_cycle : 0);
-        knows_when |= fifo_moved_until(fifo) > 0;
-        usual_silence = GREATER(usual_silence, fifo->figures.longest_gap);
-        is_blocked |= is_full(&at, i) && holds_back_a_word(&at, i);
+        struct ring other = ring_through(at, i);
+        if (other.count)
+            strings_add(&names, link->name);
+        free(other.links);
     }
-    return is_blocked && knows_when && end > moved_until &&
-           end - moved_until >= GREATER(2 * usual_silence, SHORTEST_SILENCE);
+    char *list = strings_summary(&names, NAMED_FIFOS);
+    strings_free(&names);
+    return list;
 }
 
 static const char *explain_ring(struct text *message, const struct standstill *at,
@@ -149,9 +202,7 @@ static const char *explain_ring(struct text *message, const struct standstill *a
             text_format(message, "%s waits for %s", to, from);
         text_append(message, i + 1 < ring->count ? "; " : ".");
     }
-    const char *name = graph->links[ring->links[0]].name;
-    text_format(message, " Deepen %s. 'flowgauge minimize --slack any' finds by how much.", name);
-    return name;
+    return graph->links[ring->links[0]].name;
 }
 
 /* With no ring, the place to look is the last FIFO that still holds words. */
@@ -202,24 +253,37 @@ void deadlock_report(const struct study *study, size_t design, const char *circu
     struct ring ring = find_ring(&at);
     struct text message = {0};
     uint64_t moved_until = study_moved_until(study, design);
-    if (moved_until)
+    if (study->design_count > 1)
+        text_format(&message, "In %s: ", study->designs[design].label);
+    if (moved_until && !circumstance && known_until(&at) > moved_until)
+        text_format(&message,
+                    "Movement stopped at cycle %" PRIu64 ", and the logs go on for %s cycles.",
+                    moved_until - 1, number_grouped(known_until(&at) - moved_until).text);
+    else if (moved_until)
         text_format(&message, "Movement stopped at cycle %" PRIu64 ", that of the last transfer.",
                     moved_until - 1);
     else
         text_append(&message, "No word ever passed a FIFO.");
     const char *subject =
         ring.count ? explain_ring(&message, &at, &ring) : explain_chain(&message, &at, design);
+    char *shallow = ring.count ? list_fifos_to_deepen(&at, &ring) : NULL;
+    if (shallow)
+        text_format(&message,
+                    " Deepen %s. 'flowgauge minimize --slack any' finds by how much. If no depth "
+                    "is enough, the paths carry different numbers of words.",
+                    shallow);
     report_add_finding(report, "deadlock", SEVERITY_ERROR, subject, "%s%s%s", message.data,
                        circumstance ? " " : "", circumstance ? circumstance : "");
     report_set_fact(report, "deadlock_cycle", NULL,
                     value_if(moved_until > 0, value_count(moved_until - 1)));
     if (ring.count)
         report_set_headline(report, "The design deadlocks at cycle %s: deepen %s.",
-                            number_grouped(moved_until - 1).text, subject);
+                            number_grouped(moved_until - 1).text, shallow);
     else
         report_set_headline(report, "The design deadlocks: nothing moves from cycle %s on.",
                             number_grouped(moved_until).text);
     report->design_failed = true;
+    free(shallow);
     free(ring.links);
     text_free(&message);
 }

@@ -95,7 +95,7 @@ void findings_of_growth(const struct study *study, struct report *report)
     array_sort(fifos, study->fifo_count, sizeof *fifos, compare_highest_first);
     for (size_t i = 0; i < study->fifo_count; i++) {
         const struct figures *figures = &fifos[i]->figures;
-        if (figures->growth.trend == TREND_RISING && !fifo_ends_full(fifos[i]))
+        if (figures->growth.trend == TREND_RISING)
             add_finding(report, study, fifos[i], "accumulating", SEVERITY_WARNING,
                         "Its fill grows by %.3g words a cycle for as long as input arrives, to %s "
                         "at cycle %s. That "
@@ -104,7 +104,7 @@ void findings_of_growth(const struct study *study, struct report *report)
                         "'flowgauge minimize' finds the depth that keeps the speed.",
                         figures->growth.words_a_cycle, number_grouped(figures->max_occupancy).text,
                         number_grouped(figures->max_cycle).text);
-        else if (figures->growth.trend == TREND_LATE_PEAK && !fifo_ends_full(fifos[i]))
+        else if (figures->growth.trend == TREND_LATE_PEAK)
             add_finding(report, study, fifos[i], "not_steady", SEVERITY_WARNING,
                         "Its peak was %s for the first half of its input, and then rose to %s at "
                         "cycle %s. It may not "
@@ -140,6 +140,24 @@ static void check_length(const struct study *study, size_t design, struct report
                     number_grouped(latest_start).text, number_grouped(until).text);
 }
 
+static void report_left_over(struct report *report, const struct study *study,
+                             const struct fifo *fifo)
+{
+    const struct figures *figures = &fifo->figures;
+    const char *doubt = "";
+    if (fifo_ends_full(fifo))
+        doubt = " It is full, so the design may be stuck: verbose logs of a longer run would tell.";
+    else if (!fifo->bound && figures->final_occupancy == figures->max_occupancy)
+        doubt = " If it was bounded and is full, the design may be stuck: give the depths in the "
+                "column 'depth' of graph.csv, and report again.";
+    add_finding(report, study, fifo, "left_over", SEVERITY_WARNING,
+                "It still held %s word%s when the run ended, after %s cycles. Its reader takes "
+                "fewer words than its writer gives, or the run ended early: check the words a "
+                "frame on both sides.%s",
+                number_grouped(figures->final_occupancy).text, plural(figures->final_occupancy),
+                figures->has_cycles ? number_grouped(figures->end_cycle).text : "all its", doubt);
+}
+
 void findings_of_ending(const struct study *study, size_t design, struct report *report)
 {
     for (const struct fifo *fifo = study->fifos; fifo < study->fifos + study->fifo_count; fifo++) {
@@ -147,13 +165,7 @@ void findings_of_ending(const struct study *study, size_t design, struct report 
         if (fifo->design != design || !figures->complete)
             continue;
         if (figures->final_occupancy && study->window.to >= figures->end_cycle)
-            add_finding(
-                report, study, fifo, "left_over", SEVERITY_WARNING,
-                "It still held %s word%s when the run ended, after %s cycles. Its reader takes "
-                "fewer words than its "
-                "writer gives, or the run ended early: check the words a frame on both sides.",
-                number_grouped(figures->final_occupancy).text, plural(figures->final_occupancy),
-                figures->has_cycles ? number_grouped(figures->end_cycle).text : "all its");
+            report_left_over(report, study, fifo);
         if (figures->words_in == 0 && study->window.from == 0 && study->window.to == NO_CYCLE)
             add_finding(report, study, fifo, "never_used", SEVERITY_WARNING,
                         "No word entered it in the whole run, so its depth of 1 says nothing. Use "

@@ -102,6 +102,8 @@ struct growth replay_growth(struct replay *replay)
         figures->growth = course_growth(&replay->fifo->course, time_of(replay, figures->first_in),
                                         time_of(replay, figures->last_in));
     }
+    if (replay->fifo->bound && figures->max_occupancy >= replay->fifo->bound)
+        figures->growth.trend = TREND_LEVEL; /* Backpressure has settled it. */
     return figures->growth;
 }
 

@@ -4,8 +4,17 @@
 
 #include <stdlib.h>
 
+/* For a FIFO with a latency above 1: its input again, as late as its reader sees it. */
+struct arrivals {
+    struct activity_cursor cursor;
+    uint64_t delay;
+    uint64_t spill, spill_block; /* what the delay moved into the next block */
+    int64_t ready;               /* words that have arrived and not left */
+};
+
 struct port {
     struct activity_cursor cursor;
+    struct arrivals arrivals; /* if its delay is not 0 */
     struct block_state state;
     uint64_t undecided_empty; /* of the undecided cycles, those in which this input was empty */
 };
@@ -88,14 +97,53 @@ static uint64_t bits_below(uint64_t cycle, uint64_t block)
                                       : (UINT64_C(1) << (cycle & 63)) - 1;
 }
 
+static uint64_t next_arrival_block(const struct arrivals *arrivals)
+{
+    uint64_t next = arrivals->cursor.next_number;
+    return arrivals->spill ? arrivals->spill_block
+                           : next + (next == UINT64_MAX ? 0 : arrivals->delay >> 6);
+}
+
+/* Gives the block's cycles in which no word is ready to leave. */
+static uint64_t take_arrivals(struct arrivals *arrivals, uint64_t block, uint64_t out)
+{
+    uint64_t in = arrivals->spill, shift = arrivals->delay & 63;
+    arrivals->spill = 0;
+    if (next_arrival_block(arrivals) == block) {
+        uint64_t entered = activity_cursor_take(&arrivals->cursor, arrivals->cursor.next_number).in;
+        in |= entered << shift;
+        arrivals->spill = shift ? entered >> (64 - shift) : 0;
+        arrivals->spill_block = block + 1;
+    }
+    uint64_t empty = arrivals->ready > 0 ? 0 : UINT64_MAX;
+    for (uint64_t changes = in ^ out; changes; changes &= changes - 1) {
+        uint64_t bit = changes & (0 - changes), later = 0 - (bit << 1);
+        arrivals->ready += in & bit ? 1 : -1;
+        empty = arrivals->ready > 0 ? empty & ~later : empty | later;
+    }
+    return empty;
+}
+
+/* Gives the first block, from this one on, in which anything changes at the port. */
+static uint64_t advance_port(struct port *port, uint64_t block)
+{
+    uint64_t next = port->cursor.next_number;
+    port->state = activity_cursor_take(&port->cursor, block);
+    if (port->arrivals.delay) {
+        next = LESSER(next, next_arrival_block(&port->arrivals));
+        port->state.empty = take_arrivals(&port->arrivals, block, port->state.out);
+    }
+    return next;
+}
+
 /* A stretch in which none of its FIFOs moves is tallied at once. */
 static void tally_cycles(struct tally *tally, uint64_t start, uint64_t end)
 {
     for (uint64_t cycle = start; cycle < end;) {
         uint64_t block = cycle >> 6, next_block = UINT64_MAX;
         for (struct port *port = tally->ports; port < tally->ports + tally->port_count; port++) {
-            next_block = LESSER(next_block, port->cursor.next_number);
-            port->state = activity_cursor_take(&port->cursor, block);
+            uint64_t next = advance_port(port, block);
+            next_block = LESSER(next_block, next);
         }
         if (next_block <= block) {
             tally_block(tally, bits_below(end, block) & ~bits_below(cycle, block), 1);
@@ -133,8 +181,13 @@ static bool open_ports(const struct measuring *measuring, const struct unit *uni
         const struct fifo *fifo = study_fifo_of(measuring->study, &measuring->graph->links[link]);
         if (!fifo || fifo->figures.knowledge != KNOWS_EVENTS)
             continue;
-        activity_cursor_open(&tally->ports[tally->port_count++].cursor, &fifo->activity,
-                             fifo->bound);
+        struct port *port = &tally->ports[tally->port_count++];
+        activity_cursor_open(&port->cursor, &fifo->activity, fifo->bound);
+        if (is_input && fifo->latency > 1) {
+            activity_cursor_open(&port->arrivals.cursor, &fifo->activity, 0);
+            port->arrivals.delay = fifo->latency - 1;
+            port->arrivals.ready = (int64_t)fifo->activity.first_fill;
+        }
         tally->input_count += is_input;
         if (is_input)
             widen_span(fifo->figures.first_out, fifo->figures.last_out, &figures->first_read,
@@ -146,14 +199,15 @@ static bool open_ports(const struct measuring *measuring, const struct unit *uni
     return unit->input_count ? tally->input_count > 0 : tally->port_count > 0;
 }
 
-/* A unit whose last result takes far longer than its first kept a backlog inside: it was not
- * starved while it worked that off. */
+/* A unit whose last result takes far longer than its first, and not for want of room, kept a
+ * backlog inside: it was not starved while it worked that off. */
 static void credit_inner_backlog(struct unit_figures *figures)
 {
     if (figures->last_read == NO_CYCLE || figures->last_write == NO_CYCLE ||
         figures->first_write < figures->first_read)
         return;
-    uint64_t usual = figures->last_read + 2 * (figures->first_write - figures->first_read);
+    uint64_t latency = figures->first_write - figures->first_read;
+    uint64_t usual = figures->last_read + 2 * latency + figures->blocked;
     if (figures->last_write <= usual + (figures->last_write - figures->first_read) / 4)
         return;
     uint64_t backlog = LESSER(figures->last_write - usual, figures->starved);
@@ -185,8 +239,10 @@ static bool measure_unit(void *context, size_t number, struct error *err)
         figures->cycles = end - start;
         figures->working = figures->cycles - figures->starved - figures->blocked;
     }
-    for (size_t i = 0; i < tally.port_count; i++)
+    for (size_t i = 0; i < tally.port_count; i++) {
         activity_cursor_close(&tally.ports[i].cursor);
+        activity_cursor_close(&tally.ports[i].arrivals.cursor);
+    }
     free(tally.ports);
     return true;
 }
