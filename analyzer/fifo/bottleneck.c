@@ -1,21 +1,16 @@
 #include "fifo/bottleneck.h"
 
 #include "base/number.h"
+#include "fifo/shallow.h"
+#include "fifo/units.h"
 
-#include <inttypes.h>
 #include <stdlib.h>
 
 /* Shares of the run. A limit that is busy for less is itself held back by something. */
 static const double SATURATED = 0.85;
-static const double AT_FULL_RATE = 0.9;
-static const double COSTLY = 0.1;
+static const double HELD_BACK = 0.25;
 
-enum { NAMED_UNITS = 4 };
-
-static double share_of(uint64_t cycles, const struct unit *unit)
-{
-    return (double)cycles / (double)unit->figures.cycles;
-}
+enum { MOST_NAMED = 6 };
 
 /* The input in which words stalled longest, or NULL if none did. */
 static const struct fifo *backlog_of(const struct study *study, const struct graph *graph,
@@ -30,21 +25,12 @@ static const struct fifo *backlog_of(const struct study *study, const struct gra
     return most;
 }
 
-/* A place in a FIFO is free again `latency` + 1 cycles after it was taken, at the soonest. So a
- * very shallow one is full, and then empty, for this long even where that delays nobody. */
-static uint64_t turnaround_cycles(const struct fifo *fifo)
-{
-    if (!fifo || !fifo->bound || fifo->bound > fifo->latency)
-        return 0;
-    return fifo->figures.words_in * (fifo->latency + 1 - fifo->bound) / fifo->bound;
-}
-
 static uint64_t longest_turnaround(const struct study *study, const struct graph *graph,
                                    const size_t *links, size_t count)
 {
     uint64_t longest = 0;
     for (size_t i = 0; i < count; i++) {
-        uint64_t cycles = turnaround_cycles(study_fifo_of(study, &graph->links[links[i]]));
+        uint64_t cycles = fifo_turnaround_cycles(study_fifo_of(study, &graph->links[links[i]]));
         longest = GREATER(longest, cycles);
     }
     return longest;
@@ -63,7 +49,7 @@ static uint64_t busy_cycles(const struct study *study, const struct graph *graph
 static bool is_saturated(const struct study *study, const struct graph *graph,
                          const struct unit *unit)
 {
-    return share_of(busy_cycles(study, graph, unit), unit) >= SATURATED;
+    return unit_share(busy_cycles(study, graph, unit), unit) >= SATURATED;
 }
 
 /* Units after the limit may move as often as it does, but they take each word as it comes. */
@@ -108,8 +94,12 @@ const struct unit *bottleneck_find(const struct study *study, size_t design)
             busiest = candidate;
         }
     }
-    return source.unit && busiest.busy <= source.busy + source.busy / 100 + 2 ? source.unit
-                                                                              : busiest.unit;
+    if (!source.unit || !busiest.unit)
+        return source.unit ? source.unit : busiest.unit;
+    const struct unit_figures *figures = &source.unit->figures;
+    uint64_t margin = source.busy / 100 + 2, unheld = figures->working + figures->blocked;
+    bool is_held_back = unit_share(unheld - LESSER(source.busy, unheld), source.unit) > HELD_BACK;
+    return is_held_back || busiest.busy > source.busy + margin ? busiest.unit : source.unit;
 }
 
 static const char *outer_fifo(const struct graph *graph, const struct unit *unit)
@@ -124,64 +114,39 @@ char *bottleneck_describe(const struct graph *graph, const struct unit *unit)
     return mem_format("the %s of %s", unit->name, outer_fifo(graph, unit));
 }
 
-/* A FIFO that passes words as fast as its depth allows, or NULL. */
-static const struct fifo *fifo_at_full_rate(const struct study *study, const struct graph *graph,
-                                            const struct unit *limit)
+/* Gives the first of the FIFOs whose depths cost speed, or NULL if there is none to explain. */
+static const struct fifo *explain_depths(struct text *message, const struct study *study,
+                                         const struct graph *graph, const struct unit *limit,
+                                         struct report *report)
 {
-    for (const struct link *link = graph->links; link < graph->links + graph->link_count; link++) {
-        const struct fifo *fifo = study_fifo_of(study, link);
-        if (turnaround_cycles(fifo) && fifo->figures.resets == 0 &&
-            share_of(fifo->figures.words_in + turnaround_cycles(fifo), limit) >= AT_FULL_RATE)
-            return fifo;
-    }
-    return NULL;
-}
-
-/* A FIFO that often blocks its writer although its reader is often starved, or NULL. The full one
- * of a join comes first: those before its fork only pass the backpressure on. */
-static const struct fifo *shallow_fifo(const struct study *study, const struct graph *graph,
-                                       const struct unit *limit)
-{
-    const struct fifo *worst = NULL;
-    double worst_rank = 0;
-    for (const struct link *link = graph->links; link < graph->links + graph->link_count; link++) {
-        const struct fifo *fifo = study_fifo_of(study, link);
-        const struct unit *reader = &graph->units[link->to], *writer = &graph->units[link->from];
-        if (!fifo || !fifo->bound || !reader->figures.measured)
-            continue;
-        uint64_t lost = LESSER(fifo->figures.full_cycles,
-                               LESSER(reader->figures.starved, writer->figures.blocked));
-        double share = share_of(lost - LESSER(turnaround_cycles(fifo), lost), limit);
-        double rank = share * (reader->input_count > 1 ? 2 : 1);
-        if (share > COSTLY && rank > worst_rank) {
-            worst = fifo;
-            worst_rank = rank;
-        }
-    }
-    return worst;
-}
-
-/* Gives the FIFO whose depth costs speed, or NULL. */
-static const struct fifo *explain_depth(struct text *message, const struct study *study,
-                                        const struct graph *graph, const struct unit *limit)
-{
-    const struct fifo *fifo = fifo_at_full_rate(study, graph, limit);
-    if (fifo) {
+    struct shallow shallow = {0};
+    shallow_find_at_full_rate(&shallow, study, graph, limit);
+    bool is_certain = shallow.first != NULL;
+    if (!shallow.first && !is_saturated(study, graph, limit))
+        shallow_find_costly(&shallow, study, graph, limit);
+    char *names = strings_summary(&shallow.names, MOST_NAMED),
+         *remedies = strings_summary(&shallow.remedies, MOST_NAMED),
+         *busiest = bottleneck_describe(graph, limit);
+    const char *cause =
+        is_certain
+            ? "Words pass there as fast as the depth allows, since a FIFO must be deeper than "
+              "its latency to pass one in every cycle."
+            : "A writer is often blocked there although the reader is often starved. That "
+              "costs speed, unless an unbounded run takes just as long.";
+    if (shallow.first)
         text_format(message,
-                    "Deepen %s to %" PRIu64 " or more: at depth %" PRIu64
-                    " it passes at most %" PRIu64 " word%s in %" PRIu64
-                    " cycles, and it runs at that rate. ",
-                    fifo->key, fifo->latency + 1, fifo->bound, fifo->bound, plural(fifo->bound),
-                    fifo->latency + 1);
-    } else if (!is_saturated(study, graph, limit) && (fifo = shallow_fifo(study, graph, limit))) {
-        text_format(message,
-                    "Deepen %s: it is full in %.0f%% of the run although its reader is often "
-                    "starved, so its depth of %" PRIu64 " costs speed. ",
-                    fifo->key,
-                    100 * share_of(LESSER(fifo->figures.full_cycles, limit->figures.cycles), limit),
-                    fifo->bound);
-    }
-    return fifo;
+                    "Deepen %s. %s 'flowgauge minimize' finds the least depths that cost no speed. "
+                    "The slowest part seems to be %s, which works in %.0f%% of the run.",
+                    remedies, cause, busiest, 100 * unit_share(limit->figures.working, limit));
+    if (shallow.first && study->design_count == 1 && !report->headline)
+        report_set_headline(report, "Too little depth %s the throughput: %s %s.",
+                            is_certain ? "limits" : "may limit",
+                            is_certain ? "deepen" : "try deepening", names);
+    free(names);
+    free(remedies);
+    free(busiest);
+    shallow_free(&shallow);
+    return shallow.first;
 }
 
 /* Backpressure does not show in a log, so a source that it held back seems to work. */
@@ -204,7 +169,7 @@ static void name_equals(struct text *message, const struct graph *graph, const s
         if (unit != limit && unit->role == ROLE_UNIT &&
             unit->figures.working >= limit->figures.working - limit->figures.working / 50)
             strings_add(&names, unit->name);
-    char *list = strings_summary(&names, NAMED_UNITS);
+    char *list = strings_summary(&names, MOST_NAMED);
     if (names.count)
         text_format(message, " Just as busy, and so perhaps the next limit: %s.", list);
     free(list);
@@ -215,7 +180,7 @@ static void explain_limit(struct text *message, const struct study *study,
                           const struct graph *graph, const struct unit *unit)
 {
     const struct fifo *backlog = backlog_of(study, graph, unit);
-    double working = 100 * share_of(unit->figures.working, unit);
+    double working = 100 * unit_share(unit->figures.working, unit);
     if (unit->role == ROLE_SOURCE) {
         text_format(message,
                     "The source that feeds %s sets the pace: it is sending in %.0f%% of the run, "
@@ -252,18 +217,8 @@ void bottleneck_report(const struct study *study, size_t design, const struct un
     struct text message = {0};
     if (study->design_count > 1)
         text_format(&message, "In %s: ", study->designs[design].label);
-    const struct fifo *shown = explain_depth(&message, study, graph, unit);
-    if (shown) {
-        char *name = bottleneck_describe(graph, unit);
-        text_format(&message,
-                    "'flowgauge minimize' finds depths that cost no speed. At these depths the "
-                    "busiest part is %s, which works in %.0f%% of the run.",
-                    name, 100 * share_of(unit->figures.working, unit));
-        if (study->design_count == 1)
-            report_set_headline(report, "%s is too shallow, and limits the throughput: deepen it.",
-                                shown->key);
-        free(name);
-    } else {
+    const struct fifo *shown = explain_depths(&message, study, graph, unit, report);
+    if (!shown) {
         explain_limit(&message, study, graph, unit);
         shown = backlog_of(study, graph, unit);
     }

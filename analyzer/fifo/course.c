@@ -77,18 +77,19 @@ struct growth course_growth(const struct course *course, uint64_t first_input, u
     struct quarter q[QUARTERS];
     measure_quarters(course, first, count, q);
     uint64_t peak = q[3].peak, late_rise = peak - q[1].peak, carried = LESSER(q[2].low, q[3].low);
-    bool climbs = carried > 0;
+    bool climbs = true;
     for (size_t i = 1; i < QUARTERS; i++)
         climbs &= q[i].peak - q[i - 1].peak > (peak - q[0].peak) / 8;
     bool peaks_late = peak > q[2].peak && late_rise >= GREATER(4, peak / 5);
 
     struct growth growth = {.trend = TREND_LEVEL, .earlier_peak = q[1].peak};
-    if (peak >= LEAST_RISING_PEAK && (climbs || (peaks_late && carried >= late_rise / 2))) {
+    if (peak >= LEAST_RISING_PEAK &&
+        ((climbs && carried > 0) || (peaks_late && carried >= late_rise / 2))) {
         growth.trend = TREND_RISING;
         growth.words_a_cycle =
             (double)late_rise /
             (double)((uint64_t)(q[3].peak_slice - q[1].peak_slice) << course->shift);
-    } else if (peaks_late && peak >= LEAST_RISING_PEAK && late_rise >= q[1].peak) {
+    } else if (peaks_late && peak >= LEAST_RISING_PEAK && (climbs || late_rise >= q[1].peak)) {
         growth.trend = TREND_LATE_PEAK;
     }
     return growth;

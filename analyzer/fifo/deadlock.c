@@ -246,6 +246,28 @@ static const char *explain_chain(struct text *message, const struct standstill *
     return last ? last->name : "design";
 }
 
+void deadlock_suspect(const struct study *study, size_t design, struct report *report)
+{
+    struct standstill at = {study, &study->designs[design].graph};
+    if (study->window.to != NO_CYCLE || (known_until(&at) && study_moved_until(study, design)))
+        return;
+    struct ring ring = find_ring(&at);
+    if (ring.count) {
+        struct text chain = {0};
+        char *shallow = list_fifos_to_deepen(&at, &ring);
+        explain_ring(&chain, &at, &ring);
+        report_set_headline(report, "The design may be deadlocked: if it was stuck, deepen %s.",
+                            shallow);
+        report_add_note(report,
+                        "The logs end as a deadlock would.%s Verbose logs of a run that ends by "
+                        "itself would tell stuck from slow.",
+                        chain.data);
+        text_free(&chain);
+        free(shallow);
+    }
+    free(ring.links);
+}
+
 void deadlock_report(const struct study *study, size_t design, const char *circumstance,
                      struct report *report)
 {

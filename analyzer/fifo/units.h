@@ -6,4 +6,10 @@
 
 bool units_measure(struct study *study, size_t jobs, struct error *err);
 
+/* As a share of the cycles over which it was measured. */
+static inline double unit_share(uint64_t cycles, const struct unit *unit)
+{
+    return (double)cycles / (double)unit->figures.cycles;
+}
+
 #endif
