@@ -1,15 +1,19 @@
 #include "fifo/findings.h"
 
 #include "base/number.h"
+#include "fifo/deadlock.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
+#include <string.h>
 
-const char *const fifo_finding_kinds[] = {
-    "accumulating",  "bottleneck",    "deadlock",         "left_over",        "never_used",
-    "not_steady",    "data_mismatch", "summary_mismatch", "incomplete_log",   "setting_ignored",
-    "name_mismatch", "not_verified",  "source_refused",   "assertion_failed", NULL,
-};
+#define FIFO_FINDING_KINDS                                                                         \
+    "accumulating", "bottleneck", "deadlock", "left_over", "never_used", "not_steady",             \
+        "data_mismatch", "summary_mismatch", "incomplete_log", "setting_ignored", "name_mismatch", \
+        "not_verified", "source_refused", "assertion_failed"
+
+const char *const fifo_finding_kinds[] = {FIFO_FINDING_KINDS, NULL};
+const char *const watch_finding_kinds[] = {FIFO_FINDING_KINDS, "quiet", NULL};
 
 /* The subject is the FIFO's name. Where two phases share that, the message says which. */
 PRINTF_LIKE(6, 7)
@@ -26,6 +30,11 @@ static void add_finding(struct report *report, const struct study *study, const 
         several ? study->designs[fifo->design].label : "", several ? ": " : "", message);
     finding->key = store_text(&report->store, fifo->key);
     free(message);
+}
+
+static const char *log_name(const struct fifo *fifo)
+{
+    return !fifo->path ? fifo->name : strcmp(fifo->path, "-") == 0 ? "standard input" : fifo->path;
 }
 
 static const char RESET_HINT[] =
@@ -51,7 +60,7 @@ static void report_incomplete(struct report *report, const struct study *study,
     add_finding(report, study, fifo, "incomplete_log", SEVERITY_WARNING,
                 "%s%s The figures cover what is there, so the true peak may be higher. Let the run "
                 "end, or flush more often.",
-                fifo->path, seen.data);
+                log_name(fifo), seen.data);
     text_free(&seen);
 }
 
@@ -65,7 +74,7 @@ void findings_of_logs(const struct study *study, struct report *report)
                         "), where %s. Words "
                         "were lost, changed or reordered, or the log was edited. %s",
                         number_grouped(faults->wrong_words).text, plural(faults->wrong_words),
-                        faults->first_wrong_cycle, fifo->path, faults->first_wrong_line,
+                        faults->first_wrong_cycle, log_name(fifo), faults->first_wrong_line,
                         faults->first_wrong_from_empty ? "the FIFO was empty"
                                                        : "the word is not the oldest one waiting",
                         RESET_HINT);
@@ -73,7 +82,7 @@ void findings_of_logs(const struct study *study, struct report *report)
             add_finding(report, study, fifo, "summary_mismatch", SEVERITY_WARNING,
                         "The summary of %s says %s. Lines may be missing, or a counter wrapped; "
                         "log the run again. %s",
-                        fifo->path, faults->summary_disagreement, RESET_HINT);
+                        log_name(fifo), faults->summary_disagreement, RESET_HINT);
         if (fifo->path && (!fifo->figures.complete || faults->torn_line || faults->gzip_cut))
             report_incomplete(report, study, fifo);
     }
@@ -174,4 +183,5 @@ void findings_of_ending(const struct study *study, size_t design, struct report 
     }
     if (study->window.from == 0 && study->window.to == NO_CYCLE)
         check_length(study, design, report);
+    deadlock_suspect(study, design, report);
 }

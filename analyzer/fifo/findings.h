@@ -7,6 +7,8 @@
 
 /* Of every command that reads FIFOs. Ends with NULL. */
 extern const char *const fifo_finding_kinds[];
+/* The same, and `quiet`. */
+extern const char *const watch_finding_kinds[];
 
 /* What is wrong with the logs themselves. */
 void findings_of_logs(const struct study *study, struct report *report);

@@ -156,6 +156,12 @@ static bool is_whole_summary(const struct log_decoder *decoder, const char *line
     return summary->words_in <= summary->words_out + summary->max_fill;
 }
 
+bool log_decoder_would_end(const struct log_decoder *decoder, const char *rest)
+{
+    struct log_summary summary;
+    return is_whole_summary(decoder, rest, &summary);
+}
+
 static bool take_rest(struct log_decoder *decoder, const char *rest, size_t length,
                       struct error *err)
 {

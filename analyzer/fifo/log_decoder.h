@@ -30,6 +30,9 @@ bool log_decoder_take(struct log_decoder *decoder, const char *text, const struc
 bool log_decoder_finish(struct log_decoder *decoder, const char *rest, size_t length,
                         struct error *err);
 
+/* Whether `rest`, which has no newline yet, would pass for the summary. */
+bool log_decoder_would_end(const struct log_decoder *decoder, const char *rest);
+
 /* Whether it has yet to see a line that only a FIFO log would have. */
 bool log_decoder_is_unconvinced(const struct log_decoder *decoder);
 
