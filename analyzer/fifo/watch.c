@@ -59,7 +59,7 @@ static void match_paths(struct watch *watch, const struct strings *paths, struct
     for (size_t i = 0; i < watch->tail_count; i++) {
         size_t number = index_find(&listed, watch->tails[i]->fifo.path);
         struct stat status;
-        if (number == INDEX_NONE)
+        if (number >= paths->count)
             continue;
         is_known[number] = true;
         if (stat(paths->items[number], &status) == 0)

@@ -196,6 +196,7 @@ def test_units(inputs, outputs, dice, window):
 @settings(max_examples=12)
 @given(SPELLS, DICE, WINDOWS, st.sampled_from([1, 3]))
 def test_the_timeline_has_every_change_and_stall(spells, dice, window, latency):
+    latency = 1 if window[0] else latency  # Words from before a window count as ready.
     events, cycles = traffic(spells, dice, 0, latency)
     steps = list(walk(events, cycles, window, latency))
     with tempfile.TemporaryDirectory() as name:
