@@ -149,12 +149,15 @@ static const struct fifo *explain_depths(struct text *message, const struct stud
     return shallow.first;
 }
 
-/* Backpressure does not show in a log, so a source that it held back seems to work. */
+/* Backpressure does not show in a log, so a source that it held back seems to work. The sign is
+ * a FIFO that stays near its peak. */
 static void doubt_source(struct text *message, const struct study *study, const struct graph *graph,
                          const struct unit *source)
 {
     const struct fifo *fed = study_fifo_of(study, &graph->links[source->outputs[0]]);
-    if (fed && !fed->bound && fed->figures.stall_cycles > source->figures.cycles / 4)
+    if (fed && !fed->bound && fed->figures.stall_cycles > source->figures.cycles / 4 &&
+        fed->figures.latency_mean * (double)fed->figures.words_out >
+            (double)fed->figures.max_occupancy * (double)source->figures.cycles / 2)
         text_format(message,
                     " But words often wait in %s. If the FIFOs were bounded, give their depths in "
                     "the column 'depth' of graph.csv, and report again.",
@@ -182,10 +185,11 @@ static void explain_limit(struct text *message, const struct study *study,
     const struct fifo *backlog = backlog_of(study, graph, unit);
     double working = 100 * unit_share(unit->figures.working, unit);
     if (unit->role == ROLE_SOURCE) {
-        text_format(message,
-                    "The source that feeds %s sets the pace: it is sending in %.0f%% of the run, "
-                    "and no unit falls behind it. Only faster input would raise the throughput.",
-                    outer_fifo(graph, unit), working);
+        text_format(
+            message,
+            "The source that feeds %s sets the pace: it takes %.0f%% of the run to send its words, "
+            "and no unit falls behind it. Only faster input would raise the throughput.",
+            outer_fifo(graph, unit), working);
     } else if (unit->role == ROLE_SINK) {
         text_format(message,
                     "The sink that drains %s sets the pace: it has a word to take in %.0f%% of the "

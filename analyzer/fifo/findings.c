@@ -7,6 +7,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+enum { NAMED_UNITS = 6 };
+
 #define FIFO_FINDING_KINDS                                                                         \
     "accumulating", "bottleneck", "deadlock", "left_over", "never_used", "not_steady",             \
         "data_mismatch", "summary_mismatch", "incomplete_log", "setting_ignored", "name_mismatch", \
@@ -64,8 +66,30 @@ static void report_incomplete(struct report *report, const struct study *study,
     text_free(&seen);
 }
 
+/* A slip in a unit's name splits it in two, and nothing else would show that. */
+static void note_one_sided_units(const struct design *design, struct report *report)
+{
+    const struct graph *graph = &design->graph;
+    struct strings names = {0};
+    if (!design->graph_path || string_ends_with(design->graph_path, ".onnx"))
+        return;
+    for (const struct unit *unit = graph->units; unit < graph->units + graph->unit_count; unit++)
+        if (unit->role == ROLE_UNIT && (!unit->input_count || !unit->output_count))
+            strings_add(&names, unit->name);
+    char *list = strings_summary(&names, NAMED_UNITS);
+    if (names.count)
+        report_add_note(report,
+                        "Units with FIFOs on one side only count as sources or sinks: %s. If one "
+                        "is neither, check its spelling in the graph.",
+                        list);
+    free(list);
+    strings_free(&names);
+}
+
 void findings_of_logs(const struct study *study, struct report *report)
 {
+    for (size_t i = 0; i < study->design_count; i++)
+        note_one_sided_units(&study->designs[i], report);
     for (const struct fifo *fifo = study->fifos; fifo < study->fifos + study->fifo_count; fifo++) {
         const struct log_faults *faults = &fifo->faults;
         if (faults->wrong_words)

@@ -10,7 +10,7 @@ extern const char *const fifo_finding_kinds[];
 /* The same, and `quiet`. */
 extern const char *const watch_finding_kinds[];
 
-/* What is wrong with the logs themselves. */
+/* What is wrong with the logs themselves, or may be with their graph. */
 void findings_of_logs(const struct study *study, struct report *report);
 /* Fill that grows, or had not settled. */
 void findings_of_growth(const struct study *study, struct report *report);

@@ -5,6 +5,8 @@
 #include "base/number.h"
 
 #include <inttypes.h>
+#include <math.h>
+#include <string.h>
 
 enum { FIFO, FROM, TO, WIDTH, DEPTH, LATENCY, FRAME_WORDS };
 
@@ -18,14 +20,25 @@ struct reading {
     const char *path;
 };
 
+/* Tools save 32 as 32.0 in a column with blanks. 1.000 may be a thousand, so it is refused. */
+static bool parse_whole(const char *text, uint64_t *number)
+{
+    const char *point = strchr(text, '.');
+    double real;
+    if (!number_parse_real(text, &real) || real < 0 || real > UINT32_MAX || real != floor(real) ||
+        (point && strcmp(point, ".000") == 0))
+        return false;
+    *number = (uint64_t)real;
+    return true;
+}
+
 static bool on_link(void *context, const char *const *values, uint64_t line, struct error *err)
 {
     const struct reading *reading = context;
     struct link link = {.name = values[FIFO]};
     uint64_t *numbers[] = {[WIDTH] = &link.width, &link.bound, &link.latency, &link.frame_words};
     for (size_t i = WIDTH; i < COUNT_OF(fields); i++)
-        if (values[i][0] &&
-            (!number_parse_count(values[i], numbers[i]) || *numbers[i] > UINT32_MAX))
+        if (values[i][0] && !parse_whole(values[i], numbers[i]))
             return error_at(
                 err, reading->path, line,
                 "%s is '%s'; write a whole number below 2^32 in plain digits, or leave it empty",

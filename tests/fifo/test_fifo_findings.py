@@ -96,6 +96,13 @@ def test_bounded_logs_with_no_depths_get_a_hint(tmp_path):
     assert "column 'depth'" in message(design.report(tmp_path, shows_depths=False), "bottleneck")
 
 
+def test_a_bursty_source_gets_none(tmp_path):
+    report = Design("source a sink", source=Unit(words=512, burst=128, pause=300),
+                    a=Unit(2)).run(idle=400).report(tmp_path)
+    assert subjects(report, "bottleneck") == ["source"]
+    assert "depth" not in message(report, "bottleneck")
+
+
 def report_of(tmp_path, events):
     return run_json("report", write(tmp_path / "f.log", verbose_log(events, events[-1][0] + 1)))
 

@@ -139,6 +139,15 @@ def test_names_that_do_not_match_are_listed(tmp_path):
     assert rows(report, "units")["u"]["latency"] is None
 
 
+def test_a_slip_in_a_units_name_shows(tmp_path):
+    for name in "f", "g":
+        write(tmp_path / f"{name}.log", SMALL)
+    write_graph(tmp_path, [("f", "", "add"), ("g", "ADD", "")])
+    assert "sources or sinks: add and ADD" in run("report", tmp_path).stdout
+    write_graph(tmp_path, [("f", "", "add"), ("g", "add", "")])
+    assert "sources or sinks" not in run("report", tmp_path).stdout
+
+
 def test_without_a_graph_the_report_says_how_to_give_one(tmp_path):
     assert "--graph" in run("report", write(tmp_path / "f.log", SMALL)).stdout
 
@@ -146,7 +155,9 @@ def test_without_a_graph_the_report_says_how_to_give_one(tmp_path):
 @pytest.mark.parametrize("content, place, cause", [
     ("fifo,from\nf,a\n", "graph.csv", "to"), ("fifo,from,to\nf,a,b\nf,b,c\n", ":3: ", "twice"),
     ("fifo,from,to,depth\nf,a,b,deep\n", ":2: ", "'deep'"),
-    ("fifo,from,to\n,a,b\n", ":2: ", "no name")], ids=range(4))
+    ("fifo,from,to,depth\nf,a,b,1.000\n", ":2: ", "'1.000'"),
+    ("fifo,from,to,depth\nf,a,b,2.5\n", ":2: ", "'2.5'"),
+    ("fifo,from,to\n,a,b\n", ":2: ", "no name")], ids=range(6))
 def test_a_bad_graph_file(tmp_path, content, place, cause):
     write(tmp_path / "f.log", SMALL)
     write(tmp_path / "graph.csv", content)
@@ -156,7 +167,7 @@ def test_a_bad_graph_file(tmp_path, content, place, cause):
 
 def test_a_graph_as_a_spreadsheet_saves_it(tmp_path):
     write(tmp_path / "f.log", SMALL)
-    write(tmp_path / "graph.csv", '\ufeffTo;FIFO;From;Width\r\n"a;b";f;;8\r\n;;;\r\n')
+    write(tmp_path / "graph.csv", '\ufeffTo;FIFO;From;Width\r\n"a;b";f;;8.0\r\n;;;\r\n')
     report = run_json("report", tmp_path)
     assert list(rows(report, "units")) == ["a;b"] and rows(report, "fifos")["f"]["width"] == 8
 
