@@ -11,7 +11,7 @@
 #define ALWAYS_INLINE static inline __attribute__((always_inline))
 
 enum { PIN_IVLD = 1, PIN_ORDY = 2, PIN_RST = 4 };
-enum { FIRST_CAPACITY = 16, SUMMARY_BYTES = 256 };
+enum { FIRST_CAPACITY = 16, SUMMARY_BYTES = 256, TWO_LINES_BYTES = 80, PREFETCH_BYTES = 256 };
 
 struct gauges flowgauge_gauges;
 
@@ -53,7 +53,6 @@ void *flowgauge_open(const char *path, const char *name, const char *from, const
     gauge->limbs = (gauge->width + 63) / 64;
     gauge->has_room = true;
     gauge->needed_depth = 1;
-    gauge->is_plain = gauge->limbs == 1 && gauge->settings.latency == 1 && !gauge->settings.digest;
     gauge->incoming = flowgauge_alloc(gauge->limbs, sizeof(uint64_t));
     gauge->queue.stride = gauge->limbs + (gauge->settings.latency > 1);
     gauge->queue.capacity = FIRST_CAPACITY;
@@ -83,13 +82,22 @@ static void flush(struct gauge *gauge)
     gauge->unflushed = 0;
 }
 
+ALWAYS_INLINE void flush_if_due(struct gauge *gauge)
+{
+    if (gauge->settings.flush_cycles && gauge->unflushed &&
+        gauge->cycle % gauge->settings.flush_cycles == 0)
+        flush(gauge);
+}
+
 ALWAYS_INLINE void log_word(struct gauge *gauge, const uint64_t *word, size_t limbs,
                             unsigned direction)
 {
     struct log_file *log = gauge->log;
     char *at = log_format_word(log->cursor, word, limbs);
+    if (gauge->settings.verbose && gauge->cycle != ending.cycle)
+        log_ending_move(&ending, gauge->cycle);
     if (gauge->settings.verbose)
-        at = log_format_ending(at, &ending, direction, gauge->cycle);
+        at = log_format_ending(at, &ending, direction);
     else
         *at++ = '\n';
     log->cursor = at;
@@ -99,7 +107,7 @@ ALWAYS_INLINE void log_word(struct gauge *gauge, const uint64_t *word, size_t li
         log_file_hand_over(log);
 }
 
-ALWAYS_INLINE void push(struct gauge *gauge, uint64_t low_limb, bool plain, bool logs)
+static void push(struct gauge *gauge, uint64_t low_limb)
 {
     struct gauge_queue *queue = &gauge->queue;
     if (gauge->fill >= gauge->needed_depth)
@@ -107,43 +115,54 @@ ALWAYS_INLINE void push(struct gauge *gauge, uint64_t low_limb, bool plain, bool
     if (gauge->fill == queue->capacity)
         grow(queue);
     size_t place = (queue->oldest + gauge->fill++) & (queue->capacity - 1);
-    uint64_t *slot = queue->slots + place * (plain ? 1 : queue->stride);
-    if (!plain)
-        memcpy(slot, gauge->incoming, gauge->limbs * sizeof *slot);
-    if (!plain && gauge->settings.latency > 1)
-        slot[gauge->limbs] = gauge->cycle + gauge->settings.latency;
+    uint64_t *slot = queue->slots + place * queue->stride;
     slot[0] = low_limb;
+    for (size_t i = 1; i < gauge->limbs; i++)
+        slot[i] = gauge->incoming[i];
+    if (gauge->settings.latency > 1)
+        slot[gauge->limbs] = gauge->cycle + gauge->settings.latency;
     gauge->words_in++;
-    if (logs)
-        log_word(gauge, slot, plain ? 1 : gauge->limbs, 0);
+    if (gauge->log)
+        log_word(gauge, slot, gauge->limbs, 0);
 }
 
-ALWAYS_INLINE void pop(struct gauge *gauge, bool plain, bool logs)
+static void pop(struct gauge *gauge)
 {
     struct gauge_queue *queue = &gauge->queue;
-    const uint64_t *slot = queue->slots + queue->oldest * (plain ? 1 : queue->stride);
-    for (size_t i = 0; !plain && gauge->settings.digest && i < gauge->limbs; i++) {
+    const uint64_t *slot = queue->slots + queue->oldest * queue->stride;
+    for (size_t i = 0; gauge->settings.digest && i < gauge->limbs; i++) {
         gauge->digest = (gauge->digest ^ slot[i]) * UINT64_C(0x9E3779B97F4A7C15) + 1;
         gauge->digest ^= gauge->digest >> 32;
     }
-    if (logs && gauge->settings.verbose)
-        log_word(gauge, slot, plain ? 1 : gauge->limbs, 1);
+    if (gauge->log && gauge->settings.verbose)
+        log_word(gauge, slot, gauge->limbs, 1);
     queue->oldest = (queue->oldest + 1) & (queue->capacity - 1);
     gauge->fill--;
     gauge->words_out++;
 }
 
-/* Compiled once for each `plain` and `logs`, so that neither is tested at run time. */
-ALWAYS_INLINE long long step(struct gauge *gauge, int pins, long long limb_in, long long *limb_out,
-                             bool plain, bool logs)
+/* The fill below which a word can enter with no record broken, the ring not grown and the FIFO not
+ * filled. It is 0 for a gauge that needs more than the short way does. */
+static uint64_t calm_fill_of(const struct gauge *gauge)
+{
+    const struct gauge_settings *settings = &gauge->settings;
+    if (gauge->queue.stride > 1 || settings->digest || !gauge->has_room || gauge->refusing ||
+        (gauge->log && settings->flush_cycles))
+        return 0;
+    uint64_t calm =
+        gauge->needed_depth < gauge->queue.capacity ? gauge->needed_depth : gauge->queue.capacity;
+    return calm < settings->depth - 1 ? calm : settings->depth - 1;
+}
+
+static long long step(struct gauge *gauge, int pins, long long limb_in, long long *limb_out)
 {
     bool pushes = (pins & PIN_IVLD) && gauge->has_room, pops = (pins & PIN_ORDY) && gauge->offering;
     gauge->refusing = (pins & PIN_IVLD) && !pushes;
     gauge->full_cycles += !gauge->has_room;
     if (pushes)
-        push(gauge, (uint64_t)limb_in, plain, logs);
+        push(gauge, (uint64_t)limb_in);
     if (pops)
-        pop(gauge, plain, logs);
+        pop(gauge);
     gauge->cycle++;
     if (pushes || pops) {
         flowgauge_gauges.moved = true;
@@ -151,15 +170,14 @@ ALWAYS_INLINE long long step(struct gauge *gauge, int pins, long long limb_in, l
         if (gauge->fill > gauge->peak)
             gauge->peak = gauge->fill;
         gauge->has_room = gauge->fill <= gauge->settings.depth - 1; /* Depth 0 wraps to no bound. */
+        gauge->calm_fill = calm_fill_of(gauge);
     }
-    if (logs && gauge->settings.flush_cycles && gauge->unflushed &&
-        gauge->cycle % gauge->settings.flush_cycles == 0)
-        flush(gauge);
+    if (gauge->log)
+        flush_if_due(gauge);
 
-    const uint64_t *oldest =
-        gauge->queue.slots + gauge->queue.oldest * (plain ? 1 : gauge->queue.stride);
-    gauge->offering = gauge->fill > 0 && (plain || gauge->settings.latency == 1 ||
-                                          oldest[gauge->limbs] <= gauge->cycle);
+    const uint64_t *oldest = gauge->queue.slots + gauge->queue.oldest * gauge->queue.stride;
+    gauge->offering =
+        gauge->fill > 0 && (gauge->settings.latency == 1 || oldest[gauge->limbs] <= gauge->cycle);
     *limb_out = gauge->offering ? (long long)oldest[0] : 0;
     return (long long)(gauge->fill << 2 | (uint64_t)gauge->has_room << 1 | gauge->offering);
 }
@@ -181,16 +199,83 @@ static long long reset(struct gauge *gauge, int pins, long long *limb_out)
     return 1 << 1;
 }
 
+__attribute__((noinline)) static long long any_edge(struct gauge *gauge, int pins,
+                                                    long long limb_in, long long *limb_out)
+{
+    return pins & PIN_RST ? reset(gauge, pins, limb_out) : step(gauge, pins, limb_in, limb_out);
+}
+
+/* This and the next are apart, and hand `state` on, so that the usual edge needs no stack frame. */
+__attribute__((noinline)) static long long log_any_lines(struct gauge *gauge, bool pushes,
+                                                         uint64_t entering, bool pops,
+                                                         uint64_t leaving, long long state)
+{
+    if (pushes)
+        log_word(gauge, &entering, 1, 0);
+    if (pops && gauge->settings.verbose)
+        log_word(gauge, &leaving, 1, 1);
+    gauge->moved_until = ++gauge->cycle;
+    return state;
+}
+
+/* Verbose lines that need no flush, no new block and no new cycle number. */
+__attribute__((noinline)) static long long log_lines(struct gauge *gauge, bool pushes,
+                                                     uint64_t entering, bool pops, uint64_t leaving,
+                                                     long long state)
+{
+    struct log_file *log = gauge->log;
+    char *at = log->cursor;
+    if (!gauge->settings.verbose || gauge->cycle != ending.cycle ||
+        at + TWO_LINES_BYTES >= log->limit ||
+        gauge->settings.flush_lines - 1 - gauge->unflushed < 2)
+        return log_any_lines(gauge, pushes, entering, pops, leaving, state);
+    gauge->unflushed += (uint64_t)pushes + pops;
+    gauge->moved_until = ++gauge->cycle;
+    __builtin_prefetch(at + PREFETCH_BYTES,
+                       1); /* The other core was the last to touch the block. */
+    if (pushes)
+        at = log_format_ending(log_format_word(at, &entering, 1), &ending, 0);
+    if (pops)
+        at = log_format_ending(log_format_word(at, &leaving, 1), &ending, 1);
+    log->cursor = at;
+    return state;
+}
+
+/* The short way does just what step does, for the edges that leave it least to do: nearly all. */
 long long flowgauge_edge(void *handle, int pins, long long limb_in, long long *limb_out)
 {
     struct gauge *gauge = handle;
-    if (pins & PIN_RST)
-        return reset(gauge, pins, limb_out);
-    if (!gauge->is_plain)
-        return step(gauge, pins, limb_in, limb_out, false, gauge->log != NULL);
+    uint64_t fill = gauge->fill, pushes = pins & PIN_IVLD, pops = (pins & PIN_ORDY) && fill;
+    uint64_t next_fill = fill + pushes - pops;
+    if (__builtin_expect((pins & PIN_RST) || fill + pushes > gauge->calm_fill ||
+                             !gauge->calm_fill || next_fill > gauge->peak,
+                         0))
+        return any_edge(gauge, pins, limb_in, limb_out);
+
+    uint64_t *slots = gauge->queue.slots, mask = gauge->queue.capacity - 1,
+             oldest = gauge->queue.oldest;
+    uint64_t leaving = slots[oldest];
+    long long state = (long long)(next_fill << 2 | 1 << 1 | (next_fill != 0));
+    if (pushes) {
+        slots[(oldest + fill) & mask] = (uint64_t)limb_in;
+        gauge->words_in++;
+    }
+    if (pops) {
+        gauge->queue.oldest = oldest = (oldest + 1) & mask;
+        gauge->words_out++;
+    }
+    *limb_out = next_fill ? (long long)slots[oldest] : 0;
+    if (!(pushes | pops)) {
+        gauge->cycle++;
+        return state;
+    }
+    gauge->fill = next_fill;
+    gauge->offering = next_fill != 0;
+    flowgauge_gauges.moved = true;
     if (gauge->log)
-        return step(gauge, pins, limb_in, limb_out, true, true);
-    return step(gauge, pins, limb_in, limb_out, true, false);
+        return log_lines(gauge, pushes, (uint64_t)limb_in, pops, leaving, state);
+    gauge->moved_until = ++gauge->cycle;
+    return state;
 }
 
 void flowgauge_put(void *handle, int limb, long long bits)

@@ -26,8 +26,8 @@ struct gauge_queue {
 struct gauge {
     uint64_t fill;
     bool has_room, offering;
-    bool refusing; /* it was offered a word at the last edge, and was full */
-    bool is_plain; /* one limb, latency 1 and no digest: the usual case has its own code */
+    bool refusing;      /* it was offered a word at the last edge, and was full */
+    uint64_t calm_fill; /* below it, and up to `peak`, an edge can take the short way */
     size_t limbs;
     struct gauge_queue queue;
     struct log_file *log;

@@ -6,6 +6,9 @@
 #include <stddef.h>
 #include <stdint.h>
 #include <string.h>
+#ifdef __x86_64__
+#include <emmintrin.h>
+#endif
 
 #if __BYTE_ORDER__ != __ORDER_LITTLE_ENDIAN__
 #error "The harness needs a little-endian machine"
@@ -13,17 +16,26 @@
 
 enum { LOG_FORMAT_SLACK = 32 };
 
-static inline void log_format_eight_digits(char *at, uint32_t bits)
+static inline void log_format_limb_portable(char *at, uint64_t bits)
 {
-    uint64_t nibbles = bits;
-    nibbles = (nibbles | nibbles << 16) & UINT64_C(0x0000FFFF0000FFFF);
-    nibbles = (nibbles | nibbles << 8) & UINT64_C(0x00FF00FF00FF00FF);
-    nibbles = (nibbles | nibbles << 4) & UINT64_C(0x0F0F0F0F0F0F0F0F);
-    uint64_t letters =
-        ((nibbles + UINT64_C(0x0606060606060606)) >> 4) & UINT64_C(0x0101010101010101);
-    uint64_t text =
-        __builtin_bswap64(nibbles + UINT64_C(0x3030303030303030) + letters * ('a' - '9' - 1));
-    memcpy(at, &text, sizeof text);
+    for (int i = 15; i >= 0; i--, bits >>= 4)
+        at[i] = "0123456789abcdef"[bits & 15];
+}
+
+/* All 16 digits. Every x86-64 has SSE2. */
+static inline void log_format_limb(char *at, uint64_t bits)
+{
+#ifdef __x86_64__
+    __m128i bytes = _mm_cvtsi64_si128((long long)__builtin_bswap64(bits));
+    __m128i digits =
+        _mm_and_si128(_mm_unpacklo_epi8(_mm_srli_epi64(bytes, 4), bytes), _mm_set1_epi8(15));
+    __m128i letters =
+        _mm_and_si128(_mm_cmpgt_epi8(digits, _mm_set1_epi8(9)), _mm_set1_epi8('a' - '9' - 1));
+    _mm_storeu_si128((__m128i *)at,
+                     _mm_add_epi8(_mm_or_si128(digits, _mm_set1_epi8('0')), letters));
+#else
+    log_format_limb_portable(at, bits);
+#endif
 }
 
 /* In hexadecimal, with no leading zeros. The lowest limb comes first in `limbs`. */
@@ -32,16 +44,9 @@ static inline char *log_format_word(char *at, const uint64_t *limbs, size_t coun
     while (count > 1 && limbs[count - 1] == 0)
         count--;
     unsigned zeros = (unsigned)__builtin_clzll(limbs[count - 1] | 1) / 4;
-    uint64_t top = limbs[--count] << (4 * zeros);
-    log_format_eight_digits(at, (uint32_t)(top >> 32));
-    if (zeros < 7)
-        log_format_eight_digits(at + 8, (uint32_t)top);
-    else
-        at[8] = "0123456789abcdef"[(uint32_t)top >> 28];
-    for (at += 16 - zeros; count-- > 0; at += 16) {
-        log_format_eight_digits(at, (uint32_t)(limbs[count] >> 32));
-        log_format_eight_digits(at + 8, (uint32_t)limbs[count]);
-    }
+    log_format_limb(at, limbs[--count] << (4 * zeros));
+    for (at += 16 - zeros; count-- > 0; at += 16)
+        log_format_limb(at, limbs[count]);
     return at;
 }
 
@@ -75,14 +80,14 @@ static inline void log_ending_move(struct log_ending *ending, uint64_t cycle)
     ending->length = (size_t)(end - first) + 4;
 }
 
-static inline char *log_format_ending(char *at, struct log_ending *ending, unsigned direction,
-                                      uint64_t cycle)
+static inline char *log_format_ending(char *at, const struct log_ending *ending, unsigned direction)
 {
-    if (cycle != ending->cycle)
-        log_ending_move(ending, cycle);
-    memcpy(at, ending->text, sizeof ending->text);
+    size_t length = ending->length;
+    memcpy(at, ending->text, 16);
+    if (length > 16)
+        memcpy(at + 16, ending->text + 16, 16);
     at[1] = (char)('0' + direction);
-    return at + ending->length;
+    return at + length;
 }
 
 #endif

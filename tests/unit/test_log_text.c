@@ -35,6 +35,10 @@ UNIT_TEST(words_of_every_width_are_written_as_printf_does)
         char written[64 + LOG_FORMAT_SLACK];
         *log_format_word(written, limbs, 4) = '\0';
         assert_string_equal(written, expected.data);
+        char portable[16];
+        log_format_limb(written, limbs[0]);
+        log_format_limb_portable(portable, limbs[0]);
+        assert_memory_equal(written, portable, sizeof portable);
         text_free(&expected);
     }
 }
@@ -44,7 +48,8 @@ UNIT_TEST(cycles_are_written_as_printf_does)
     struct log_ending ending = LOG_ENDING_OF_CYCLE_0;
     for (uint64_t i = 0, cycle = 0; i < 300000; i++) {
         char written[2 * LOG_FORMAT_SLACK], expected[LOG_FORMAT_SLACK];
-        *log_format_ending(written, &ending, i % 2, cycle) = '\0';
+        log_ending_move(&ending, cycle);
+        *log_format_ending(written, &ending, i % 2) = '\0';
         snprintf(expected, sizeof expected, " %" PRIu64 " %" PRIu64 "\n", i % 2, cycle);
         assert_string_equal(written, expected);
         cycle = i < 200000 ? cycle + next_random() % 3
