@@ -278,6 +278,23 @@ long long flowgauge_edge(void *handle, int pins, long long limb_in, long long *l
     return state;
 }
 
+void flowgauge_log_word(struct gauge *gauge, const uint64_t *word, unsigned direction)
+{
+    if (gauge->log)
+        log_word(gauge, word, gauge->limbs, direction);
+}
+
+void flowgauge_flush_if_due(struct gauge *gauge)
+{
+    flush_if_due(gauge);
+}
+
+void flowgauge_reset(struct gauge *gauge, bool is_offered_a_word)
+{
+    long long unused;
+    reset(gauge, is_offered_a_word ? PIN_IVLD : 0, &unused);
+}
+
 void flowgauge_put(void *handle, int limb, long long bits)
 {
     ((struct gauge *)handle)->incoming[limb] = (uint64_t)bits;

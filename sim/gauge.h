@@ -45,7 +45,8 @@ struct gauge {
 
     uint64_t width;
     char *path, *name, *from, *to;
-    uint64_t *incoming; /* the limbs of a wide word, gathered before its edge */
+    uint64_t *incoming;  /* the limbs of a wide word, gathered before its edge */
+    struct probe *probe; /* NULL unless it only watches */
 };
 
 struct gauges {
@@ -71,5 +72,10 @@ void flowgauge_close(void *handle, long long now);
 const char *flowgauge_fwrite_settings(const char *path, long long *verbose, long long *flush,
                                       long long *flush_cycles);
 void flowgauge_fwrite_opened(const char *path, int descriptor);
+
+/* For probe.c. */
+void flowgauge_log_word(struct gauge *gauge, const uint64_t *word, unsigned direction);
+void flowgauge_flush_if_due(struct gauge *gauge);
+void flowgauge_reset(struct gauge *gauge, bool is_offered_a_word);
 
 #endif

@@ -1,6 +1,7 @@
 #include "results.h"
 
 #include "fault.h"
+#include "probe.h"
 
 #include <errno.h>
 #include <inttypes.h>
@@ -35,6 +36,18 @@ static void put_gauge(FILE *out, const struct gauge *gauge)
                 gauge->moved_until, gauge->digest, gauge->offers_in_reset, gauge->refusing);
 }
 
+static void put_probe(FILE *out, const struct gauge *gauge)
+{
+    const struct probe *probe = gauge->probe;
+    put_gauge(out, gauge);
+    put_text(out, "probe");
+    put_text(out, probe->section);
+    PUT_NUMBERS(out, probe->declared_depth, gauge->full_cycles, probe->full_level,
+                probe->stall_cycles, probe->longest_stall, probe->latency, probe->withheld_cycles,
+                probe->wrong_words, probe->first_wrong_cycle, probe->overflows,
+                probe->first_overflow_cycle);
+}
+
 static void put_stream(FILE *out, const struct stream *stream)
 {
     put_text(out, "stream");
@@ -55,7 +68,11 @@ void results_write(const struct run *run, const char *detail)
         put_text(out, detail);
         PUT_NUMBERS(out, run->cycle);
         for (size_t i = 0; i < flowgauge_gauges.count; i++)
-            put_gauge(out, flowgauge_gauges.all[i]);
+            if (!flowgauge_gauges.all[i]->probe)
+                put_gauge(out, flowgauge_gauges.all[i]);
+        for (size_t i = 0; i < flowgauge_gauges.count; i++)
+            if (flowgauge_gauges.all[i]->probe)
+                put_probe(out, flowgauge_gauges.all[i]);
         for (size_t i = 0; i < run->plan.stream_count; i++)
             put_stream(out, &run->plan.streams[i]);
         put_text(out, "end");

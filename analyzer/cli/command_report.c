@@ -4,9 +4,11 @@
 #include "fifo/findings.h"
 #include "fifo/tables.h"
 #include "fifo/timeline.h"
+#include "simulate/fifo_sections.h"
 
 static const struct option_spec options[] = {
     {"--graph", "FILE", "A graph.csv or FINN's ONNX model (default: the one beside the logs)", 0},
+    {"--map", "FILE", "For a waveform: [fifo] and [stream] sections that name its signals", 0},
     {"--from", "CYCLE", "The first cycle to count", 0},
     {"--to", "CYCLE", "The last cycle to count", 0},
     {"--timeline", NULL,
@@ -14,7 +16,8 @@ static const struct option_spec options[] = {
     {0},
 };
 
-static bool run(struct invocation *invocation, struct report *report, struct error *err)
+static bool analyse(struct invocation *invocation, const struct signal_map *map,
+                    struct report *report, struct error *err)
 {
     const struct arguments *arguments = &invocation->arguments;
     const char *graph = option_text(arguments, "--graph");
@@ -26,7 +29,8 @@ static bool run(struct invocation *invocation, struct report *report, struct err
         return error_set(err, "--timeline writes a file; add -o DIR to say where");
 
     struct report *baseline = report_new(report->command);
-    struct study *study = study_new(window);
+    struct study *study = study_new(window), *earlier = study_new(window);
+    study->map = earlier->map = map;
     study->keeps_activity = option_given(arguments, "--timeline");
     report_set_title(report, "FIFOs of %s%s", arguments->operands.items[0],
                      arguments->operands.count > 1 ? " and more" : "");
@@ -34,14 +38,28 @@ static bool run(struct invocation *invocation, struct report *report, struct err
                          err) &&
               study_explain(study, NULL, invocation->jobs, report, err) &&
               (!invocation->baseline ||
-               tables_load_baseline(invocation->baseline, graph, window, invocation->jobs,
-                                    invocation->progress, baseline, err));
+               tables_load_baseline_by(earlier, invocation->baseline, graph, invocation->jobs,
+                                       invocation->progress, baseline, err));
     tables_add_changes(baseline, report);
     report_free(baseline);
+    study_free(earlier);
     if (ok && study->keeps_activity)
         timeline_attach(study, report);
     else
         study_free(study);
+    return ok;
+}
+
+static bool run(struct invocation *invocation, struct report *report, struct error *err)
+{
+    const char *map_path = option_text(&invocation->arguments, "--map");
+    struct config config = {0};
+    struct signal_map map = {0};
+    bool ok = (!map_path || (config_load_part(&config, map_path, err) &&
+                             fifo_sections_read(&map, &config, err))) &&
+              analyse(invocation, map_path ? &map : NULL, report, err);
+    fifo_sections_free(&map);
+    config_free(&config);
     return ok;
 }
 
@@ -50,12 +68,13 @@ const struct command command_report = {
     .operands = "PATH...",
     .least_operands = 1,
     .most_operands = SIZE_MAX,
-    .summary = "Replay FIFO logs: depths, latency, stalls, the bottleneck and deadlocks",
+    .summary = "Replay FIFO logs or waveforms: depths, latency, stalls, the bottleneck, deadlocks",
     .details = "A PATH is a log, gzipped or not, a folder with logs anywhere under it, or - for "
-               "standard input. "
+               "standard input. It may also be a waveform: VCD, gzipped or not, or FST. "
                "--baseline takes the logs or the report.json of an earlier run.",
     .examples = "flowgauge report build/enriched/debug/fifo_logs/fifo_sizing\n"
                 "flowgauge report finn_output -o report\n"
+                "flowgauge report run.vcd --map signals.ini\n"
                 "flowgauge report logs --from 10000 --to 20000 --table fifos\n"
                 "flowgauge report logs --baseline old_logs --fail-on accumulating",
     .options = options,

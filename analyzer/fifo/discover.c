@@ -1,6 +1,8 @@
 #include "fifo/discover.h"
 
 #include "base/path.h"
+#include "fifo/waveform.h"
+#include "fifo/waveform_source.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -237,7 +239,7 @@ static bool refuse_no_logs(const char *folder, struct error *err)
     return error_at(
         err, folder, 0,
         "there is no FIFO log (*.log or *.log.gz) here; simulate with debug_fifo = true, "
-        "or name the folder that holds the logs");
+        "or name the folder that holds the logs, or a waveform file");
 }
 
 static bool add_folder(struct discovery *discovery, const char *folder, struct error *err)
@@ -273,7 +275,19 @@ bool discover_fifos(struct study *study, const struct strings *paths, const char
 bool study_load(struct study *study, const struct strings *paths, const char *graph_path,
                 size_t jobs, const struct progress *progress, struct error *err)
 {
-    return discover_fifos(study, paths, graph_path, err) &&
-           study_read_logs(study, jobs, progress, err) &&
-           (study->fifo_count || refuse_no_logs(paths->items[0], err));
+    struct strings logs = {0}, waveforms = {0};
+    for (size_t i = 0; i < paths->count; i++) {
+        const char *path = paths->items[i];
+        /* A pipe cannot be looked into, so a map says that it is a waveform. */
+        bool is_mapped_pipe = study->map && !path_is_file(path) && !path_is_folder(path);
+        if (!strings_contain(&waveforms, path))
+            strings_add(is_mapped_pipe || is_waveform(path) ? &waveforms : &logs, path);
+    }
+    bool ok = discover_fifos(study, &logs, graph_path, err) &&
+              study_read_logs(study, jobs, progress, err);
+    for (size_t i = 0; ok && i < waveforms.count; i++)
+        ok = waveform_load(study, waveforms.items[i], graph_path, jobs, progress, err);
+    strings_free(&logs);
+    strings_free(&waveforms);
+    return ok && (study->fifo_count || study->stream_count || refuse_no_logs(paths->items[0], err));
 }

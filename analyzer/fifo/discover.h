@@ -12,7 +12,7 @@ bool discover_log_files(const char *folder, struct strings *logs, struct error *
 bool discover_fifos(struct study *study, const struct strings *paths, const char *graph_path,
                     struct error *err);
 
-/* Both steps and the replay. */
+/* Both steps and the replay. It also takes waveforms, by the study's map. */
 bool study_load(struct study *study, const struct strings *paths, const char *graph_path,
                 size_t jobs, const struct progress *progress, struct error *err);
 

@@ -5,6 +5,7 @@
 #include "fifo/charts.h"
 #include "fifo/deadlock.h"
 #include "fifo/findings.h"
+#include "fifo/observed.h"
 #include "fifo/tables.h"
 #include "fifo/units.h"
 
@@ -55,7 +56,17 @@ static void add_notes(const struct study *study, struct report *report)
     bool has_window = study->window.from > 0 || study->window.to != NO_CYCLE;
     for (const struct fifo *fifo = study->fifos; fifo < study->fifos + study->fifo_count; fifo++) {
         enum knowledge knowledge = fifo->figures.knowledge;
-        if (!design_has_units(&study->designs[fifo->design]))
+        if (fifo->seen.kind == OBSERVED_LEVEL) {
+            report_add_note(report, "A fill level shows no words, waits or stalls%s.",
+                            fifo->figures.has_cycles
+                                ? ""
+                                : "; with no clock or period, it shows no cycles either");
+            continue;
+        }
+        if (!design_has_units(&study->designs[fifo->design]) && fifo->seen.kind)
+            report_add_note(report, "There is no graph, so no unit can be named. Give a CSV file "
+                                    "(fifo,from,to) with --graph, or as graph in [design].");
+        else if (!design_has_units(&study->designs[fifo->design]))
             report_add_note(report, "There is no graph, so no unit can be named. Set FROM and TO "
                                     "on the gauges, put a graph.csv "
                                     "(fifo,from,to,width) beside the logs, or give one or FINN's "
@@ -76,6 +87,14 @@ static void add_notes(const struct study *study, struct report *report)
             report_add_note(report,
                             "Some logs end before --from, so they have no cycle in the window.");
     }
+    for (const struct remark *remark = study->remarks;
+         remark < study->remarks + study->remark_count; remark++) {
+        if (remark->incomplete_file)
+            report_add_finding(report, "incomplete_log", SEVERITY_WARNING, remark->incomplete_file,
+                               "%s", remark->message);
+        else
+            report_add_note(report, "%s", remark->message);
+    }
     if (study->other_files.count) {
         char *list = strings_summary(&study->other_files, 5);
         report_add_note(report, "Skipped, as not FIFO logs: %s. Name one on its own to see why.",
@@ -92,6 +111,10 @@ static void add_facts(const struct study *study, struct report *report)
         has_cycles |= fifo->figures.has_cycles;
         cycles = GREATER(cycles, fifo->figures.cycles);
     }
+    for (size_t i = 0; i < study->stream_count; i++) {
+        has_cycles = true;
+        cycles = GREATER(cycles, study->streams[i].cycles);
+    }
     report_set_fact(report, "cycles", "Cycles", value_if(has_cycles, value_count(cycles)));
     report_set_fact(report, "fifos", "FIFOs", value_count(study->fifo_count));
     if (study->window.from > 0)
@@ -100,27 +123,51 @@ static void add_facts(const struct study *study, struct report *report)
         report_set_fact(report, "to_cycle", "To cycle", value_count(study->window.to));
 }
 
-static void set_headline(const struct study *study, const struct unit *limit, struct report *report)
+static void describe_streams(const struct study *study, struct text *headline)
+{
+    const struct lone_stream *worst = study->streams;
+    for (size_t i = 1; i < study->stream_count; i++)
+        if (study->streams[i].stall_cycles > worst->stall_cycles)
+            worst = &study->streams[i];
+    text_format(headline, "%s carried %s word%s in %s cycles, and was stalled in %s.", worst->name,
+                number_grouped(worst->words).text, plural(worst->words),
+                number_grouped(worst->cycles).text, number_grouped(worst->stall_cycles).text);
+}
+
+static void describe_deepest(const struct study *study, struct text *headline)
 {
     const struct fifo *deepest = NULL;
     for (const struct fifo *fifo = study->fifos; fifo < study->fifos + study->fifo_count; fifo++)
-        if (fifo->figures.knowledge >= KNOWS_COUNTS &&
+        if (fifo->figures.knowledge >= KNOWS_COUNTS && !fifo->seen.lost_words &&
             (!deepest || fifo->figures.depth > deepest->figures.depth))
             deepest = fifo;
+    if (!deepest)
+        text_append(headline, "No log goes far enough to give a depth.");
+    else if (deepest->figures.growth.trend == TREND_RISING)
+        text_format(headline, "The fullest FIFO, %s, keeps growing.", deepest->key);
+    else
+        text_format(headline, "The fullest FIFO, %s, takes a depth of %s.", deepest->key,
+                    number_grouped(deepest->figures.depth).text);
+}
+
+/* `backlog` stands in for the limit where there is no graph. Each may be NULL. */
+static void set_headline(const struct study *study, const struct unit *limit,
+                         const struct fifo *backlog, struct report *report)
+{
     struct text headline = {0};
+    bool has_losses = observed_describe_losses(study, &headline);
     if (limit) {
         char *name = bottleneck_describe(&study->designs[0].graph, limit);
         text_format(&headline, "The bottleneck is %s. ", name);
         free(name);
+    } else if (backlog) {
+        text_format(&headline, "The bottleneck seems to be the reader of %s. ", backlog->key);
     }
-    if (!deepest)
-        text_append(&headline, "No log goes far enough to give a depth.");
-    else if (deepest->figures.growth.trend == TREND_RISING)
-        text_format(&headline, "The fullest FIFO, %s, keeps growing.", deepest->key);
-    else
-        text_format(&headline, "The fullest FIFO, %s, takes a depth of %s.", deepest->key,
-                    number_grouped(deepest->figures.depth).text);
-    report_set_headline(report, "%s", headline.data);
+    if (!study->fifo_count && study->stream_count)
+        describe_streams(study, &headline);
+    else if (!observed_describe_sizes(study, &headline) && !has_losses)
+        describe_deepest(study, &headline);
+    report_set_headline(report, "%s", string_trim(headline.data));
     text_free(&headline);
 }
 
@@ -151,13 +198,22 @@ bool study_explain(struct study *study, const struct ending_knowledge *ending, s
     findings_of_logs(study, report);
     for (size_t i = 0; i < study->design_count; i++)
         limits[i] = judge_design(study, i, ending ? ending : &unknown, report);
+    const struct fifo *backlog = NULL;
+    for (size_t i = study->design_count; i-- > 0;)
+        if (!design_has_units(&study->designs[i]) && !report->design_failed)
+            backlog = observed_report_bottleneck(study, i, report);
     findings_of_growth(study, report);
+    observed_report(study, report);
     study_explain_names(study, report);
     add_notes(study, report);
     report_set_fact(report, "bottleneck", NULL, value_text(limits[0] ? limits[0]->name : NULL));
     if (!report->headline)
-        set_headline(study, limits[0], report);
+        set_headline(study, limits[0], backlog, report);
+    if (!study->fifo_count)
+        tables_add_streams(study, report); /* first, as the table that --format csv prints */
     tables_add_fifos(study, report);
+    if (study->fifo_count)
+        tables_add_streams(study, report);
     tables_add_units(study, limits, report);
     charts_add_graphs(study, limits, report);
     charts_add_fifos(study, report);

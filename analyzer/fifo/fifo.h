@@ -4,6 +4,7 @@
 
 #include "fifo/activity.h"
 #include "fifo/course.h"
+#include "fifo/observation.h"
 
 #define NO_CYCLE UINT64_MAX
 
@@ -70,6 +71,7 @@ struct fifo {
     uint64_t latency; /* at least 1 */
     bool refusing;    /* known to have been refusing a word when the run ended */
 
+    struct observation seen; /* by a probe, or in a waveform */
     struct figures figures;
     struct log_faults faults;
     struct course course;

@@ -26,6 +26,14 @@ void study_free(struct study *study)
         free(study->designs[i].graph_path);
         graph_free(&study->designs[i].graph);
     }
+    for (size_t i = 0; i < study->stream_count; i++)
+        free(study->streams[i].name);
+    for (size_t i = 0; i < study->remark_count; i++) {
+        free(study->remarks[i].incomplete_file);
+        free(study->remarks[i].message);
+    }
+    free(study->streams);
+    free(study->remarks);
     free(study->fifos);
     free(study->designs);
     spool_free(&study->spool);
@@ -95,10 +103,14 @@ void study_connect(struct study *study)
         if (!link || link->fifo != INDEX_NONE)
             continue;
         link->fifo = i;
-        fifo->width = link->width;
-        fifo->bound = link->bound;
-        fifo->latency = GREATER(link->latency, 1);
+        fifo->width = link->width ? link->width : fifo->width;
         fifo->frame_words = link->frame_words;
+        if (fifo->seen.kind) {
+            link->bound = fifo->bound; /* What was seen outranks the graph. */
+        } else {
+            fifo->bound = link->bound;
+            fifo->latency = GREATER(link->latency, 1);
+        }
     }
     give_keys(study);
 }

@@ -6,6 +6,7 @@
 #include "base/text.h"
 #include "fifo/fifo.h"
 #include "fifo/graph.h"
+#include "fifo/signal_map.h"
 
 #define PHASE_UNBOUNDED "fifo_sizing"
 #define PHASE_BOUNDED "stitched_ip_rtlsim"
@@ -17,6 +18,18 @@ struct design {
     struct graph graph;
 };
 
+/* A handshake of a waveform that is no FIFO's. */
+struct lone_stream {
+    char *name;
+    uint64_t cycles, words, stall_cycles, idle_cycles, last_cycle;
+};
+
+/* What the reader of a waveform has to say of it. */
+struct remark {
+    char *incomplete_file; /* which makes it a warning; NULL for a note */
+    char *message;
+};
+
 struct study {
     struct fifo *fifos;
     size_t fifo_count;
@@ -26,6 +39,12 @@ struct study {
     bool keeps_activity; /* even for FIFOs outside any graph */
     struct spool spool;
     struct strings other_files; /* named like logs, but not FIFO logs */
+
+    const struct signal_map *map; /* for waveforms; optional */
+    struct lone_stream *streams;
+    size_t stream_count;
+    struct remark *remarks;
+    size_t remark_count;
 };
 
 struct study *study_new(struct window window) NEVER_NULL;

@@ -46,25 +46,31 @@ static const struct column fifo_columns[] = {
     DETAIL("resets", "Resets after its first word"),
     DETAIL("complete", "Whether its log has the summary line"),
     DETAIL("width", "Bits a word"),
-    DETAIL("capacity", "The depth that it had in this run, if it was bounded"),
+    {.name = "capacity",
+     .heading = "has",
+     .help = "The depth that it had in this run, if it was bounded",
+     .detail = true},
 };
 
 static void add_fifo_row(struct table *table, const struct fifo *fifo)
 {
     const struct figures *f = &fifo->figures;
-    bool counts = f->knowledge >= KNOWS_COUNTS, events = f->knowledge == KNOWS_EVENTS,
-         timed = f->timed_words > 0;
+    /* A level says nothing of the words, and the words of a FIFO that drops some nothing of its
+     * level. */
+    bool is_level = fifo->seen.kind == OBSERVED_LEVEL, drops = fifo->seen.lost_words > 0;
+    bool counts = f->knowledge >= KNOWS_COUNTS && !is_level,
+         fills = f->knowledge >= KNOWS_COUNTS && !drops,
+         events = f->knowledge == KNOWS_EVENTS && !drops, timed = f->timed_words > 0;
     enum emphasis depth_emphasis = f->growth.trend == TREND_RISING ? EMPHASIS_BAD : EMPHASIS_STRONG;
     TABLE_ADD_ROW(
         table, fifo->key, value_text(fifo->name), value_text(fifo->scope), value_text(fifo->phase),
         value_if(f->has_cycles, value_count(f->cycles)),
-        value_if(f->knowledge >= KNOWS_INPUT, value_count(f->words_in)),
-        value_if(counts, value_count(f->words_out)),
-        value_if(counts, value_count(f->max_occupancy)),
-        value_if(events && f->cycles, value_count(f->max_cycle)),
-        value_if(events, value_real(f->mean_occupancy)),
-        value_if(counts, value_count(f->final_occupancy)),
-        value_if(counts, value_emphasised(value_count(f->depth), depth_emphasis)),
+        value_if(f->knowledge >= KNOWS_INPUT && !is_level, value_count(f->words_in)),
+        value_if(counts, value_count(f->words_out)), value_if(fills, value_count(f->max_occupancy)),
+        value_if((events || is_level) && f->cycles, value_count(f->max_cycle)),
+        value_if(events || is_level, value_real(f->mean_occupancy)),
+        value_if(fills, value_count(f->final_occupancy)),
+        value_if(fills, value_emphasised(value_count(f->depth), depth_emphasis)),
         value_if(timed, value_count(f->latency_min)), value_if(timed, value_real(f->latency_mean)),
         value_if(timed, value_count(f->latency_p50)), value_if(timed, value_count(f->latency_p99)),
         value_if(timed, value_count(f->latency_max)),
@@ -93,6 +99,11 @@ struct table *tables_add_fifos(const struct study *study, struct report *report)
     struct table *table =
         report_add_table(report, "fifos", "FIFOs", fifo_columns, COUNT_OF(fifo_columns));
     table->rank_by = "depth";
+    if (!study->fifo_count)
+        table->preview_rows = 0;
+    for (size_t i = 0; i < study->fifo_count; i++)
+        if (study->fifos[i].seen.kind && study->fifos[i].bound)
+            table->columns[table_find_column(table, "capacity")].detail = false;
     table->group_by = has_several_phases(study) ? "phase" : NULL;
     for (size_t i = 0; i < study->fifo_count; i++)
         add_fifo_row(table, &study->fifos[i]);
@@ -150,21 +161,52 @@ void tables_add_units(const struct study *study, const struct unit *const *limit
     table->preview_rows = any_measured ? 10 : 0;
 }
 
-bool tables_load_baseline(const char *path, const char *graph_path, struct window window,
-                          size_t jobs, const struct progress *progress, struct report *into,
-                          struct error *err)
+void tables_add_streams(const struct study *study, struct report *report)
+{
+    static const struct column columns[] = {
+        MAIN("name", "stream", NULL),
+        MAIN("cycles", NULL, "The length of the run"),
+        MAIN("words", NULL, "Words that passed"),
+        MAIN("stall_cycles", "stalled", "Cycles in which a word was on offer and not taken"),
+        MAIN("idle_cycles", "idle", "Cycles with no word on offer"),
+        MAIN("last_cycle", "last word", "The cycle of its last word"),
+    };
+    if (!study->stream_count)
+        return;
+    struct table *table =
+        report_add_table(report, "streams", "Streams", columns, COUNT_OF(columns));
+    for (size_t i = 0; i < study->stream_count; i++) {
+        const struct lone_stream *stream = &study->streams[i];
+        TABLE_ADD_ROW(table, NULL, value_text(stream->name), value_count(stream->cycles),
+                      value_count(stream->words), value_count(stream->stall_cycles),
+                      value_count(stream->idle_cycles),
+                      value_if(stream->words, value_count(stream->last_cycle)));
+    }
+}
+
+bool tables_load_baseline_by(struct study *study, const char *path, const char *graph_path,
+                             size_t jobs, const struct progress *progress, struct report *into,
+                             struct error *err)
 {
     if (string_ends_with(path, ".json"))
         return json_read_table(path, "fifos", into, err) != NULL;
     struct strings paths = {0};
-    struct study *study = study_new(window);
     strings_add(&paths, path);
-    struct table *table = study_load(study, &paths, graph_path, jobs, progress, err)
-                              ? tables_add_fifos(study, into)
-                              : NULL;
-    study_free(study);
+    bool ok = study_load(study, &paths, graph_path, jobs, progress, err);
+    if (ok)
+        tables_add_fifos(study, into);
     strings_free(&paths);
-    return table != NULL;
+    return ok;
+}
+
+bool tables_load_baseline(const char *path, const char *graph_path, struct window window,
+                          size_t jobs, const struct progress *progress, struct report *into,
+                          struct error *err)
+{
+    struct study *study = study_new(window);
+    bool ok = tables_load_baseline_by(study, path, graph_path, jobs, progress, into, err);
+    study_free(study);
+    return ok;
 }
 
 static bool has_repeated_names(const struct table *table)

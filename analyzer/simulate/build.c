@@ -4,6 +4,7 @@
 #include "base/output.h"
 #include "base/path.h"
 #include "simulate/home.h"
+#include "simulate/probe_binding.h"
 #include "simulate/stamp.h"
 #include "simulate/verilator.h"
 #include "tracepoint/tracepoint.h"
@@ -90,6 +91,7 @@ static bool choose_folder(struct build *build, struct error *err)
             ? build->design_folder
             : "";
     uint64_t key = hash_strings(&build->argv, hash_bytes(base, strlen(base), build->tools));
+    key = probe_binding_hash(config, key);
     build->folder = keep(build, mem_format("%s/design-%016" PRIx64, build->cache, key));
     build->objects = inside(build, build->folder, "objects");
     return path_make_folders(build->folder, err);
@@ -131,6 +133,8 @@ static bool verilate(struct build *build, struct ports *ports, struct error *err
                *tree = inside(build, build->objects, "tree.json");
     size_t warnings = 0;
     bool ok = copy_files(build, &build->inputs, harness, err) &&
+              probe_binding_add(build->request->config, &build->argv, build->design_folder,
+                                build->objects, err) &&
               run_verilator(build, "--cc --exe -o simulator", inside(build, harness, "model.cpp"),
                             &warnings, err) &&
               verilator_list_inputs(build->objects, build->design_folder, &build->inputs, err) &&
@@ -143,7 +147,8 @@ static bool verilate(struct build *build, struct ports *ports, struct error *err
                      "Verilator gave %zu warning%s, which do not stop the build: %s/verilator.log",
                      warnings, plural(warnings), build->folder);
     for (size_t i = 0; i < build->argv.count; i++)
-        if (build->argv.items[i][0] == '/' && path_is_file(build->argv.items[i]))
+        if (build->argv.items[i][0] == '/' && path_is_file(build->argv.items[i]) &&
+            !string_ends_with(build->argv.items[i], "/" PROBE_FILE))
             strings_add(&build->inputs, build->argv.items[i]); /* lists and C sources too */
     return ok && ports_save_include(ports, inside(build, build->objects, "ports.inc"), err);
 }

@@ -35,6 +35,8 @@ struct config_query {
 /* `name` is a path, or a shipped configuration's. Whatever happens, the caller frees the result. */
 bool config_load(struct config *config, const char *name, const struct strings *overrides,
                  struct error *err);
+/* A file that need name no design, as for --map. */
+bool config_load_part(struct config *config, const char *path, struct error *err);
 void config_free(struct config *config);
 
 /* Fills the section's struct: the defaults, then each entry that applies. */

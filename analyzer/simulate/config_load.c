@@ -11,8 +11,8 @@
 #include <string.h>
 #include <strings.h>
 
-static const char *const sections[] = {"design", "run",   "log",      "ports", "stream",
-                                       "clock",  "gauge", "stimulus", NULL};
+static const char *const sections[] = {"design", "run",   "log",  "ports",    "stream",
+                                       "clock",  "gauge", "fifo", "stimulus", NULL};
 enum { FIRST_NAMED_SECTION = 4 };
 
 /* `heading` is "stream m_axis", or "stream.m_axis". */
@@ -32,7 +32,7 @@ static bool open_section(struct config_entry *entry, const char *heading, struct
     if (!sections[kind])
         return config_error(err, entry,
                             "there is no section [%s]; use design, run, log, ports, stream, clock, "
-                            "gauge or stimulus",
+                            "gauge, fifo or stimulus",
                             entry->section);
     if ((kind >= FIRST_NAMED_SECTION) != (entry->name[0] != '\0'))
         return config_error(err, entry, "write this section as [%s%s]", entry->section,
@@ -111,6 +111,7 @@ static bool check_value(const struct config *config, struct config_entry *entry,
         struct log_settings log;
         struct stream_settings stream;
         struct gauge_settings gauge;
+        struct fifo_settings fifo;
     } trial;
     enum setting_kind kind = entry->setting->kind;
     char *base = path_absolute(entry->line ? config->folder : ".");
@@ -275,14 +276,8 @@ static bool check_whole(const struct config *config, struct error *err)
     return true;
 }
 
-bool config_load(struct config *config, const char *name, const struct strings *overrides,
-                 struct error *err)
+static bool read_all(struct config *config, const struct strings *overrides, struct error *err)
 {
-    *config = (struct config){0};
-    config->path =
-        path_exists(name) && !path_is_folder(name) ? mem_strdup(name) : find_shipped(name, err);
-    if (!config->path)
-        return false;
     const char *file = path_name(config->path), *dot = strrchr(file, '.');
     config->name = mem_strndup(file, dot && dot > file + strspn(file, ".") ? (size_t)(dot - file)
                                                                            : strlen(file));
@@ -295,5 +290,20 @@ bool config_load(struct config *config, const char *name, const struct strings *
     config_get(config, (struct config_query){.section = "design"}, &config->design);
     config_get(config, (struct config_query){.section = "run"}, &config->run);
     config_get(config, (struct config_query){.section = "log"}, &config->log);
-    return check_whole(config, err);
+    return true;
+}
+
+bool config_load(struct config *config, const char *name, const struct strings *overrides,
+                 struct error *err)
+{
+    *config = (struct config){0};
+    config->path =
+        path_exists(name) && !path_is_folder(name) ? mem_strdup(name) : find_shipped(name, err);
+    return config->path && read_all(config, overrides, err) && check_whole(config, err);
+}
+
+bool config_load_part(struct config *config, const char *path, struct error *err)
+{
+    *config = (struct config){.path = mem_strdup(path)};
+    return read_all(config, &(struct strings){0}, err);
 }

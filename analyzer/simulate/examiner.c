@@ -68,7 +68,7 @@ bool examiner_open(struct examiner *examiner, struct testbench *bench, struct re
     *examiner = (struct examiner){
         .bench = bench, .references = mem_alloc(bench->stimuli.count, sizeof(struct outcome))};
     progress_say(bench->progress, "Simulating %zu FIFO%s unbounded, for the speed to keep",
-                 bench->gauge_count, plural(bench->gauge_count));
+                 bench->sized_count, plural(bench->sized_count));
     if (!parallel_run(bench->stimuli.count, bench->jobs, run_reference, examiner, err))
         return false;
     for (size_t i = 0; i < bench->stimuli.count; i++) {
@@ -122,7 +122,7 @@ static void note_outcome(const struct testbench *bench, struct journal_entry *en
         entry->cycles = entry->verdict <= VERDICT_LATE
                             ? GREATER(entry->cycles, testbench_cycles(bench, outcome))
                             : 0;
-    for (size_t i = 0; i < outcome->gauge_count; i++)
+    for (size_t i = 0; i < bench->sized_count; i++)
         entry->peaks[i] = GREATER(entry->peaks[i], outcome->gauges[i].peak);
     for (size_t i = 0; i < outcome->stream_count; i++) {
         entry->stalls[i] = GREATER(entry->stalls[i], outcome->streams[i].stalled_cycles);

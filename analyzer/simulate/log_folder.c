@@ -56,6 +56,15 @@ static bool write_graph(const struct testbench *bench, const uint64_t *depths, c
     return output_commit(&output, err);
 }
 
+bool log_folder_update_graph(const struct testbench *bench, const char *phase,
+                             const uint64_t *depths, struct error *err)
+{
+    char *path = mem_format("%s/debug/fifo_logs/%s/graph.csv", bench->folder, phase);
+    bool ok = write_graph(bench, depths, path, err);
+    free(path);
+    return ok;
+}
+
 bool log_folder_prepare(const struct testbench *bench, const char *phase, const uint64_t *depths,
                         struct strings *paths, struct error *err)
 {

@@ -9,5 +9,8 @@ bool log_folder_clear(const struct testbench *bench, struct error *err);
 /* Makes a phase's folders and graph.csv, and adds each gauge's log path. `depths` may be NULL. */
 bool log_folder_prepare(const struct testbench *bench, const char *phase, const uint64_t *depths,
                         struct strings *paths, struct error *err);
+/* Writes graph.csv again, with what a run showed of the probed FIFOs. */
+bool log_folder_update_graph(const struct testbench *bench, const char *phase,
+                             const uint64_t *depths, struct error *err);
 
 #endif

@@ -3,6 +3,7 @@
 #include "base/interrupt.h"
 #include "simulate/gauge_rules.h"
 #include "simulate/minimize_report.h"
+#include "simulate/probes.h"
 #include "tracepoint/tracepoint.h"
 
 #include <stdlib.h>
@@ -11,10 +12,10 @@
 static void describe_fifos(struct minimization *work)
 {
     const struct testbench *bench = work->examiner.bench;
-    work->fifos = mem_alloc(bench->gauge_count, sizeof *work->fifos);
-    work->sizing = (struct sizing){mem_alloc(bench->gauge_count, sizeof(struct sized_fifo)),
-                                   bench->gauge_count};
-    for (size_t i = 0; i < bench->gauge_count; i++) {
+    work->fifos = mem_alloc(bench->sized_count, sizeof *work->fifos);
+    work->sizing = (struct sizing){mem_alloc(bench->sized_count, sizeof(struct sized_fifo)),
+                                   bench->sized_count};
+    for (size_t i = 0; i < bench->sized_count; i++) {
         const struct bench_gauge *gauge = &bench->gauges[i];
         struct sized_fifo *sized = &work->sizing.fifos[i];
         uint64_t words = work->examiner.references[0].gauges[i].words_in,
@@ -43,10 +44,10 @@ static bool start_search(struct minimization *work, double slack, struct report 
                          struct error *err)
 {
     const struct testbench *bench = work->examiner.bench;
-    uint64_t *depths = mem_alloc(bench->gauge_count, sizeof *depths),
-             *peaks = mem_alloc(bench->gauge_count, sizeof *peaks);
+    uint64_t *depths = mem_alloc(bench->sized_count, sizeof *depths),
+             *peaks = mem_alloc(bench->sized_count, sizeof *peaks);
     bool any_fixed = false, ok = true;
-    for (size_t i = 0; i < bench->gauge_count; i++) {
+    for (size_t i = 0; i < bench->sized_count; i++) {
         depths[i] = work->fifos[i].is_fixed ? bench->gauges[i].settings.depth : 0;
         any_fixed |= work->fifos[i].is_fixed;
         for (size_t s = 0; s < bench->stimuli.count; s++)
@@ -62,7 +63,7 @@ static bool start_search(struct minimization *work, double slack, struct report 
         report_set_headline(report, "With the depths that [gauge] fixes, the design fails even "
                                     "when every other FIFO is unbounded.");
     } else {
-        search_start(&work->search, work->fifos, bench->gauge_count, depths,
+        search_start(&work->search, work->fifos, bench->sized_count, depths,
                      start ? start->peaks : peaks);
     }
     free(depths);
@@ -153,6 +154,8 @@ static bool find_depths(struct minimization *work, const struct minimize_options
 bool minimize_run(struct testbench *bench, const struct minimize_options *options,
                   struct report *report, struct error *err)
 {
+    if (!probes_require_gauges(bench, "minimize", err))
+        return false;
     struct minimization work = {
         .answers = mem_alloc(options->slack_count, sizeof(struct journal_entry *))};
     report_set_title(report, "Smallest depths of %s (%s)", bench->config->design.top,

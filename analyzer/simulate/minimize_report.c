@@ -170,7 +170,7 @@ static void add_notes(const struct minimization *work, struct report *report)
 {
     const struct testbench *bench = work->examiner.bench;
     bool all_ideal = true;
-    for (size_t i = 0; i < bench->gauge_count; i++) {
+    for (size_t i = 0; i < bench->sized_count; i++) {
         all_ideal &= bench->gauges[i].latency == 1;
         if (!work->fifos[i].is_fixed && work->fifos[i].floor > 1 &&
             work->search.depths[i] == work->fifos[i].floor)

@@ -36,6 +36,16 @@ static void take_gauge(struct cursor *cursor, struct gauge_outcome *g)
                  &g->digest, &g->offers_in_reset, &g->refusing);
 }
 
+static void take_probe(struct cursor *cursor, struct gauge_outcome *gauge)
+{
+    struct observation *s = &gauge->seen;
+    s->kind = OBSERVED_HANDSHAKES;
+    gauge->probed_module = take_text(cursor);
+    TAKE_NUMBERS(cursor, &s->declared_depth, &s->full_cycles, &s->full_level, &s->stall_cycles,
+                 &s->longest_stall, &s->latency, &s->withheld_cycles, &s->wrong_words,
+                 &s->first_wrong_cycle, &s->overflows, &s->first_overflow_cycle);
+}
+
 static void take_stream(struct cursor *cursor, struct stream_outcome *s)
 {
     s->got = take_text(cursor);
@@ -79,6 +89,8 @@ bool outcome_read(struct outcome *outcome, const char *path)
         const char *keyword = take_text(&cursor);
         if (strcmp(keyword, "gauge") == 0)
             take_gauge(&cursor, ARRAY_PUSH(outcome->gauges, outcome->gauge_count));
+        else if (strcmp(keyword, "probe") == 0 && outcome->gauge_count)
+            take_probe(&cursor, &outcome->gauges[outcome->gauge_count - 1]);
         else if (strcmp(keyword, "stream") == 0)
             take_stream(&cursor, ARRAY_PUSH(outcome->streams, outcome->stream_count));
         else

@@ -4,6 +4,7 @@
 
 #include "base/error.h"
 #include "base/text.h"
+#include "fifo/observation.h"
 
 #define NO_COUNT UINT64_MAX
 
@@ -25,6 +26,8 @@ struct gauge_outcome {
     uint64_t width, depth, latency;
     uint64_t cycles, words_in, words_out, peak, needed_depth, fill, full_cycles, resets;
     uint64_t moved_until, digest, offers_in_reset, refusing;
+    const char *probed_module; /* these two only of a probe */
+    struct observation seen;
 };
 
 struct stream_outcome {

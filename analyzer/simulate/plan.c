@@ -107,7 +107,7 @@ static void put_gauge(struct text *plan, const struct testbench *bench, const st
     const struct log_settings *log = &bench->config->log;
     put_text(plan, "gauge");
     put_text(plan, gauge->path);
-    PUT_NUMBERS(plan, trial->depths ? trial->depths[number] : 0, gauge->latency,
+    PUT_NUMBERS(plan, trial->depths && !gauge->is_probe ? trial->depths[number] : 0, gauge->latency,
                 gauge->is_output && (trial->records || trial->reference));
     put_text(plan, trial->log_paths ? trial->log_paths->items[number] : "");
     PUT_NUMBERS(plan, log->fifo_log_verbose, log->writer == WRITER_FWRITE, log->fifo_log_flush,

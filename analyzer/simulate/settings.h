@@ -58,6 +58,14 @@ struct gauge_settings {
 };
 enum { UNIT_WORDS, UNIT_BYTES };
 
+struct fifo_settings {
+    const char *clock, *reset, *in_valid, *in_ready, *out_valid, *out_ready;
+    const char *write, *full, *read, *empty, *level, *depth;
+    size_t reset_active;
+    uint64_t period;
+    bool output;
+};
+
 struct setting {
     const char *section, *key;
     enum setting_kind kind;

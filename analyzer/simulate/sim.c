@@ -4,6 +4,7 @@
 #include "fifo/depths_file.h"
 #include "simulate/gauge_rules.h"
 #include "simulate/log_folder.h"
+#include "simulate/probes.h"
 #include "simulate/verdict.h"
 #include "tracepoint/tracepoint.h"
 
@@ -42,7 +43,9 @@ static bool run_phase(struct sim *sim, struct phase *phase, const char *descript
     if (!trial_run(bench, &phase->trial, &phase->outcome, err))
         return false;
     phase->verdict = verdict_of(bench, &phase->trial, &phase->outcome);
-    return true;
+    probes_learn(bench, &phase->outcome);
+    return !phase->trial.log_paths || bench->sized_count == bench->gauge_count ||
+           log_folder_update_graph(bench, phase->name, phase->trial.depths, err);
 }
 
 static bool explain_first(struct sim *sim, struct error *err)
@@ -66,7 +69,7 @@ static bool explain_first(struct sim *sim, struct error *err)
     verdict_add_streams(sim->bench, &phase->outcome, sim->report);
     if (phase->outcome.printed.length)
         report_attach_text(sim->report, "design_output.txt", phase->outcome.printed.data);
-    for (size_t i = 0; !sim->options.depths_path && i < study->fifo_count; i++) {
+    for (size_t i = 0; !sim->options.depths_path && i < sim->bench->sized_count; i++) {
         sim->depths[i] =
             depth_under_rules(&sim->bench->gauges[i].settings, study->fifos[i].figures.depth);
         if (sim->depths[i] != study->fifos[i].figures.depth)
@@ -184,7 +187,7 @@ static void conclude_first(struct sim *sim)
     if (cycles == 0)
         report_add_note(report, "No word came out, so there is no output to compare. Check the "
                                 "reset's polarity, and [ports].");
-    if (!sim->options.depths_path) {
+    if (!sim->options.depths_path && bench->sized_count) {
         struct text file = {0};
         depths_file_format(&file, &sim->names, sim->depths);
         report_attach_text(report, "peak_depths.csv", file.data);
@@ -194,13 +197,14 @@ static void conclude_first(struct sim *sim)
 
 static bool run_phases(struct sim *sim, struct error *err)
 {
-    bool bounded = sim->options.depths_path != NULL,
+    bool given = sim->options.depths_path != NULL, bounded = given || !sim->bench->sized_count,
          verifies = !bounded && sim->bench->config->run.verify;
+    const char *description = given ? "at the depths given" : bounded ? "as built" : "unbounded";
     sim->first =
         (struct phase){.name = bounded ? PHASE_BOUNDED : PHASE_UNBOUNDED,
                        .trial = {.depths = bounded ? sim->depths : NULL, .records = verifies}};
-    if ((bounded && !read_depths(sim, err)) || !log_folder_clear(sim->bench, err) ||
-        !run_phase(sim, &sim->first, bounded ? "at the depths given" : "unbounded", err) ||
+    if ((given && !(probes_require_gauges(sim->bench, "--depths", err) && read_depths(sim, err))) ||
+        !log_folder_clear(sim->bench, err) || !run_phase(sim, &sim->first, description, err) ||
         !explain_first(sim, err))
         return false;
     conclude_first(sim);
@@ -213,7 +217,7 @@ bool sim_run(struct testbench *bench, struct sim_options options, struct report 
 {
     struct sim sim = {bench, options, report,
                       .depths = mem_alloc(bench->gauge_count, sizeof(uint64_t))};
-    for (size_t i = 0; i < bench->gauge_count; i++)
+    for (size_t i = 0; i < bench->sized_count; i++)
         strings_add(&sim.names, bench->gauges[i].name);
     report_set_title(report, "FIFOs of %s (%s)", bench->config->design.top, bench->config->name);
     config_report_ignored(bench->config, report);

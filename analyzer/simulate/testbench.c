@@ -2,6 +2,7 @@
 
 #include "base/path.h"
 #include "simulate/build.h"
+#include "simulate/probes.h"
 #include "simulate/trial.h"
 
 #include <stdlib.h>
@@ -20,9 +21,10 @@ static bool list_gauges(struct testbench *bench, struct error *err)
     struct outcome listing = {0};
     bool ok = trial_run(bench, &(struct trial){.only_describe = true}, &listing, err);
     if (ok && listing.gauge_count == 0 && listing.ending != ENDED_FAILED)
-        ok = error_at(err, bench->config->path, 0,
+        ok = probes_adopt(bench, &listing, err) &&
+             error_at(err, bench->config->path, 0,
                       "%s has no gauge, so there is nothing to measure; put a fifo_gauge or a "
-                      "stream_fifo where each FIFO goes",
+                      "stream_fifo where each FIFO goes, or probe your own with [fifo MODULE]",
                       bench->config->design.top);
     /* A design that fails at once does so again in the real run, which reports it. */
     ok = ok && testbench_add_gauges(bench, &listing, err);

@@ -17,6 +17,7 @@ struct bench_gauge {
     uint64_t own_depth; /* its DEPTH parameter */
     struct gauge_settings settings;
     bool is_output; /* its words stand for the design's, which has no output stream */
+    bool is_probe;  /* it only watches a FIFO of the design's own */
 };
 
 struct testbench {
@@ -33,6 +34,7 @@ struct testbench {
     struct stimuli stimuli;
     struct bench_gauge *gauges;
     size_t gauge_count;
+    size_t sized_count; /* the first so many are no probes: a list of depths covers just them */
     struct graph graph; /* with a link for each gauge, in their order */
     atomic_size_t runs;
 };

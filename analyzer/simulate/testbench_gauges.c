@@ -1,22 +1,29 @@
 /* The gauges' names and settings, and the graph between them. */
 #include "simulate/testbench.h"
 
+#include "simulate/probe_binding.h"
+#include "simulate/probes.h"
+
 #include <stdlib.h>
 #include <string.h>
 
 enum { LONGEST_NAME = 200, SUFFIX_LENGTH = 8 };
 
-/* The instance path below the top, less a trailing .inst.fifo or .fifo. */
+/* The instance path below the top, less a bound probe and a trailing .inst.fifo or .fifo. */
 static char *default_name(const char *path, const char *top)
 {
     if (string_starts_with(path, "TOP."))
         path += strlen("TOP.");
     if (string_starts_with(path, top) && path[strlen(top)] == '.')
         path += strlen(top) + 1;
-    size_t cut = string_ends_with(path, ".inst.fifo") ? strlen(".inst.fifo")
-                 : string_ends_with(path, ".fifo")    ? strlen(".fifo")
+    char *name = mem_strdup(strcmp(path, PROBE_INSTANCE) == 0 ? top : path);
+    if (string_ends_with(name, "." PROBE_INSTANCE))
+        *strrchr(name, '.') = '\0';
+    size_t cut = string_ends_with(name, ".inst.fifo") ? strlen(".inst.fifo")
+                 : string_ends_with(name, ".fifo")    ? strlen(".fifo")
                                                       : 0;
-    return mem_strndup(path, strlen(path) - cut);
+    name[strlen(name) - cut] = '\0';
+    return name;
 }
 
 /* A name is also that of a file, and must read back from it and from graph.csv unchanged. */
@@ -80,14 +87,16 @@ static bool apply_settings(struct testbench *bench, const struct outcome *listin
         gauge->own_depth = listing->gauges[i].depth;
         gauge->latency = gauge->settings.latency == SETTING_NOT_GIVEN ? listing->gauges[i].latency
                                                                       : gauge->settings.latency;
-        any_marked |= gauge->settings.output;
         strings_add(&names, gauge->name);
     }
+    bool ok = probes_adopt(bench, listing, err);
+    for (size_t i = 0; i < bench->gauge_count; i++)
+        any_marked |= bench->gauges[i].settings.output;
     bool stand_in = !any_marked && !testbench_has_sinks(bench);
     for (size_t i = 0; i < bench->gauge_count; i++)
         bench->gauges[i].is_output = bench->gauges[i].settings.output || stand_in;
-    bool ok =
-        listing->ending == ENDED_FAILED || config_check_names(bench->config, "gauge", &names, err);
+    ok = ok && (listing->ending == ENDED_FAILED ||
+                config_check_names(bench->config, "gauge", &names, err));
     strings_free(&names);
     return ok;
 }
@@ -154,7 +163,10 @@ void testbench_copy_graph(const struct testbench *bench, const uint64_t *depths,
     for (size_t i = 0; i < bench->graph.link_count; i++) {
         const struct link *link = &bench->graph.links[i];
         add_link(graph, &bench->gauges[i], end_name(&bench->graph, link->from),
-                 end_name(&bench->graph, link->to), depths ? depths[i] : 0);
+                 end_name(&bench->graph, link->to),
+                 bench->gauges[i].is_probe ? bench->gauges[i].own_depth
+                 : depths                  ? depths[i]
+                                           : 0);
     }
     graph_find_loops(graph);
 }

@@ -2,6 +2,7 @@
 
 #include "base/number.h"
 #include "fifo/deadlock.h"
+#include "fifo/observed.h"
 #include "tracepoint/tracepoint.h"
 
 #include <inttypes.h>
@@ -124,6 +125,9 @@ struct study *verdict_study(const struct testbench *bench, const struct trial *t
         study->fifos[i].refusing = outcome->gauges[i].refusing;
         if (study->fifos[i].figures.knowledge != KNOWS_EVENTS)
             take_counts(&study->fifos[i], &outcome->gauges[i], outcome);
+        study->fifos[i].seen = outcome->gauges[i].seen;
+        if (bench->gauges[i].is_probe)
+            observed_settle(&study->fifos[i]);
     }
     return study;
 }

@@ -4,6 +4,7 @@
 #include "base/output.h"
 #include "base/path.h"
 #include "base/process.h"
+#include "simulate/probe_binding.h"
 
 #include <ctype.h>
 #include <stdlib.h>
@@ -214,8 +215,9 @@ bool verilator_list_inputs(const char *objects, const char *folder, struct strin
         if (line[0] != 'S' || !name || end == name)
             continue;
         *end = '\0';
-        char *after_hash = strstr(name, "\" \""); /* Newer releases put a hash first. */
-        strings_adopt(inputs, path_join(folder, after_hash ? after_hash + 3 : name + 1));
+        char *after_hash = strstr(name, "\" \"");    /* Newer releases put a hash first. */
+        if (!string_ends_with(name, "/" PROBE_FILE)) /* which the build itself writes */
+            strings_adopt(inputs, path_join(folder, after_hash ? after_hash + 3 : name + 1));
     }
     strings_free(&lines);
     text_free(&content);

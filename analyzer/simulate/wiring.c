@@ -1,32 +1,15 @@
 /* Ties, clocks and resets, and the rule that no input is driven by accident. */
 #include "simulate/wiring.h"
 
+#include "fifo/pin_names.h"
+
 #include <ctype.h>
 #include <inttypes.h>
-#include <regex.h>
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
 
 static const struct config_query DESIGN = {.section = "design"};
-
-static const char USUAL_CLOCK[] = "^(i_|ap_|sys_|a|axis_a|s_axis_a|m_axis_a)?(clk|clock)(_i|_in)?$";
-static const char ANY_CLOCK[] = "(clk|clock)(_i|_in)?$|^(clk|clock)_";
-static const char USUAL_RESET[] =
-    "^(i_|ap_|sys_|axis_|s_axis_|m_axis_)?[asn]?(rst|reset)(_?n|_b|_l)?(_?i|_in)?$";
-static const char ANY_RESET[] = "(rst|reset)(_?n|_b|_l)?(_?i|_in)?$|^(rst|reset)_";
-static const char LOW_RESET[] =
-    "(rst|reset)(_?n|_b|_l)(_?i|_in)?$|(^|_)n_?(rst|reset)|^(rst|reset).*_ni?$";
-
-static bool matches(const char *pattern, const char *name)
-{
-    regex_t regex;
-    if (regcomp(&regex, pattern, REG_EXTENDED | REG_ICASE | REG_NOSUB) != 0)
-        return false;
-    bool found = regexec(&regex, name, 0, NULL, 0) == 0;
-    regfree(&regex);
-    return found;
-}
 
 size_t wiring_named_port(const struct wiring *wiring, const struct config_entry *entry,
                          const char *name, struct error *err)
@@ -150,7 +133,7 @@ static size_t only_match(const struct wiring *wiring, const char *pattern)
 {
     size_t found = INDEX_NONE, count = 0;
     for (size_t i = 0; i < wiring->ports->count; i++) {
-        if (is_free_pin(wiring, i) && matches(pattern, wiring->ports->items[i].name)) {
+        if (is_free_pin(wiring, i) && pin_name_matches(pattern, wiring->ports->items[i].name)) {
             found = i;
             count++;
         }
@@ -195,8 +178,9 @@ static bool find_clocks(struct wiring *wiring, const struct config *config, stru
 static void add_reset(struct wiring *wiring, const struct config *config, size_t number)
 {
     size_t level = config->design.reset_active;
-    bool high = level == RESET_BY_NAME ? !matches(LOW_RESET, wiring->ports->items[number].name)
-                                       : level == RESET_HIGH;
+    bool high = level == RESET_BY_NAME
+                    ? !pin_name_matches(LOW_RESET, wiring->ports->items[number].name)
+                    : level == RESET_HIGH;
     *ARRAY_PUSH(wiring->resets, wiring->reset_count) =
         (struct wired_reset){claim_pin(wiring, number), high};
 }
@@ -212,10 +196,10 @@ static bool find_resets(struct wiring *wiring, const struct config *config, stru
                                   &number, err)))
             add_reset(wiring, config, number);
     for (size_t i = 0; !names.count && i < wiring->ports->count; i++)
-        if (is_free_pin(wiring, i) && matches(USUAL_RESET, wiring->ports->items[i].name))
+        if (is_free_pin(wiring, i) && pin_name_matches(USUAL_RESET, wiring->ports->items[i].name))
             add_reset(wiring, config, i);
     if (!wiring->reset_count && (number = only_match(wiring, ANY_RESET)) != INDEX_NONE &&
-        !matches("burst|first|worst", wiring->ports->items[number].name))
+        !pin_name_matches("burst|first|worst", wiring->ports->items[number].name))
         add_reset(wiring, config, number);
     strings_free(&names);
     return ok;

@@ -1,0 +1,145 @@
+#include "probe.h"
+
+#include "fault.h"
+
+#include <string.h>
+
+enum { IN_VALID = 1, IN_READY = 2, OUT_VALID = 4, OUT_READY = 8, RESET = 16 };
+enum { FIRST_CAPACITY = 16 };
+
+void *flowgauge_probe_attach(void *handle, const char *section, long long depth, long long out_data,
+                             long long write_strobe)
+{
+    struct gauge *gauge = handle;
+    gauge->probe = flowgauge_alloc(1, sizeof *gauge->probe);
+    *gauge->probe = (struct probe){
+        .section = flowgauge_strdup(section),
+        .declared_depth = depth > 0 ? (uint64_t)depth : 0,
+        .has_out_data = out_data != 0,
+        .has_write_strobe = write_strobe != 0,
+        .outgoing = flowgauge_alloc(gauge->limbs, sizeof(uint64_t)),
+        .zeros = flowgauge_alloc(gauge->limbs, sizeof(uint64_t)),
+        .waiting = flowgauge_alloc(FIRST_CAPACITY, sizeof(uint64_t)),
+        .capacity = FIRST_CAPACITY,
+    };
+    return gauge;
+}
+
+void flowgauge_probe_put(void *handle, int limb, long long bits_in, long long bits_out)
+{
+    struct gauge *gauge = handle;
+    gauge->incoming[limb] = (uint64_t)bits_in;
+    gauge->probe->outgoing[limb] = (uint64_t)bits_out;
+}
+
+static uint64_t mixed(uint64_t digest, uint64_t bits)
+{
+    digest = (digest ^ bits) * UINT64_C(0x9E3779B97F4A7C15) + 1;
+    return digest ^ digest >> 32;
+}
+
+static uint64_t digest_of(const struct gauge *gauge, const uint64_t *word)
+{
+    uint64_t digest = 0;
+    for (size_t i = 0; i < gauge->limbs; i++)
+        digest = mixed(digest, word[i]);
+    return digest;
+}
+
+static void raise_to(uint64_t *most, uint64_t value)
+{
+    *most = value > *most ? value : *most;
+}
+
+static void push(struct gauge *gauge, struct probe *probe)
+{
+    if (gauge->fill == probe->capacity) {
+        probe->waiting = flowgauge_resize(probe->waiting, 2 * probe->capacity, sizeof(uint64_t));
+        memcpy(probe->waiting + probe->capacity, probe->waiting, probe->oldest * sizeof(uint64_t));
+        probe->capacity *= 2;
+    }
+    probe->waiting[(probe->oldest + gauge->fill++) & (probe->capacity - 1)] =
+        digest_of(gauge, gauge->incoming);
+    raise_to(&gauge->needed_depth, gauge->fill);
+    gauge->words_in++;
+    flowgauge_log_word(gauge, probe->has_out_data ? gauge->incoming : probe->zeros, 0);
+}
+
+static void pop(struct gauge *gauge, struct probe *probe)
+{
+    uint64_t oldest = probe->waiting[probe->oldest],
+             word = probe->has_out_data ? digest_of(gauge, probe->outgoing) : oldest;
+    if ((!gauge->fill || word != oldest) && probe->wrong_words++ == 0)
+        probe->first_wrong_cycle = gauge->cycle;
+    if (gauge->fill) {
+        probe->oldest = (probe->oldest + 1) & (probe->capacity - 1);
+        gauge->fill--;
+    }
+    gauge->digest = mixed(gauge->digest, word);
+    gauge->words_out++;
+    if (gauge->settings.verbose)
+        flowgauge_log_word(gauge, probe->has_out_data ? probe->outgoing : probe->zeros, 1);
+}
+
+/* A writer that offers the same word again has only waited. */
+static void check_overflow(const struct gauge *gauge, struct probe *probe, int pins)
+{
+    uint64_t word = digest_of(gauge, gauge->incoming);
+    bool is_repeated = (pins & IN_VALID) && word == probe->refused_word;
+    if (probe->was_refused && !is_repeated && probe->overflows++ == 0)
+        probe->first_overflow_cycle = gauge->cycle - 1;
+    probe->was_refused = gauge->refusing;
+    probe->refused_word = word;
+}
+
+static void observe(struct gauge *gauge, struct probe *probe, int pins, bool pushes)
+{
+    bool holds = gauge->fill > 0, offers = pins & OUT_VALID;
+    bool is_stalled = holds && offers && !(pins & OUT_READY);
+    if (holds && !(pins & IN_READY)) {
+        gauge->full_cycles++;
+        raise_to(&probe->full_level, gauge->fill);
+    }
+    probe->stall_cycles += is_stalled;
+    probe->stall_run = is_stalled ? probe->stall_run + 1 : 0;
+    raise_to(&probe->longest_stall, probe->stall_run);
+    probe->withheld_cycles = holds && !offers && !pushes ? probe->withheld_cycles + 1 : 0;
+    if (pushes && !holds)
+        probe->awaited_since = gauge->cycle + 1;
+    if (probe->awaited_since && offers) {
+        uint64_t latency = gauge->cycle + 1 - probe->awaited_since;
+        if (!probe->latency || latency < probe->latency)
+            probe->latency = latency ? latency : 1;
+        probe->awaited_since = 0;
+    }
+}
+
+void flowgauge_probe_edge(void *handle, int pins, long long limb_in, long long limb_out)
+{
+    struct gauge *gauge = handle;
+    struct probe *probe = gauge->probe;
+    bool pushes = (pins & IN_VALID) && (pins & IN_READY),
+         pops = (pins & OUT_VALID) && (pins & OUT_READY);
+    if (pins & RESET) {
+        flowgauge_reset(gauge, pushes);
+        probe->stall_run = probe->awaited_since = 0;
+        probe->was_refused = false;
+        return;
+    }
+    flowgauge_probe_put(gauge, 0, limb_in, limb_out);
+    gauge->refusing = (pins & IN_VALID) && !pushes;
+    if (probe->has_write_strobe)
+        check_overflow(gauge, probe, pins);
+    observe(gauge, probe, pins, pushes);
+    if (pushes)
+        push(gauge, probe);
+    if (pops)
+        pop(gauge, probe);
+    gauge->cycle++;
+    if (pushes || pops) {
+        flowgauge_gauges.moved = true;
+        gauge->moved_until = gauge->cycle;
+        raise_to(&gauge->peak, gauge->fill);
+    }
+    flowgauge_flush_if_due(gauge);
+}

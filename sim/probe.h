@@ -1,0 +1,31 @@
+/* The C half of fifo_probe.sv. A probe keeps its counts and its log in a gauge that holds no words.
+ */
+#ifndef SIM_PROBE_H
+#define SIM_PROBE_H
+
+#include "gauge.h"
+
+struct probe {
+    char *section;
+    uint64_t declared_depth;
+    bool has_out_data, has_write_strobe;
+    uint64_t *outgoing, *zeros; /* words, as limbs */
+
+    uint64_t *waiting; /* a ring of the digests of the words inside */
+    size_t capacity, oldest;
+
+    uint64_t stall_run, awaited_since, refused_word;
+    bool was_refused;
+
+    /* analyzer/fifo/observation.h says what these mean. */
+    uint64_t full_level, stall_cycles, longest_stall, latency, withheld_cycles;
+    uint64_t wrong_words, first_wrong_cycle, overflows, first_overflow_cycle;
+};
+
+/* Imported by fifo_probe.sv. `pins` is {rst, ordy, ovld, irdy, ivld}. */
+void *flowgauge_probe_attach(void *handle, const char *section, long long depth, long long out_data,
+                             long long write_strobe);
+void flowgauge_probe_put(void *handle, int limb, long long bits_in, long long bits_out);
+void flowgauge_probe_edge(void *handle, int pins, long long limb_in, long long limb_out);
+
+#endif
