@@ -35,16 +35,13 @@ include $(wildcard analyzer/*/part.mk)
 OBJECTS := $(SOURCES:%.c=$(BUILD)/objects/%.o) $(EXTRA_OBJECTS)
 LIBRARY_OBJECTS := $(filter-out $(BUILD)/objects/analyzer/cli/%,$(OBJECTS))
 UNIT_TESTS := $(patsubst tests/unit/%.c,$(BUILD)/unit/%,$(wildcard tests/unit/test_*.c))
-COMMAND_FILES := $(wildcard analyzer/cli/command_*.c)
-PROJECT_FLAGS += -DCOMMANDS='$(patsubst analyzer/cli/command_%.c,COMMAND(%),$(COMMAND_FILES))'
-$(BUILD)/objects/analyzer/cli/commands.o: $(COMMAND_FILES)
 
-.PHONY: all help deps sim minimize plot test test-unit test-sanitized test-integration bench lint lint-rtl format clean
+.PHONY: all help deps sim minimize plot test test-unit test-sanitized test-integration test-newest-verilator bench lint lint-rtl format clean
 
 all: $(PRODUCTS) ## Build build/flowgauge
 
 help: ## List these targets
-	@sed -n 's/^\([a-z-]*\):.*## \(.*\)/\1|\2/p' Makefile | awk -F'|' '{ printf "  make %-18s %s\n", $$1, $$2 }'
+	@sed -n 's/^\([a-z-]*\):.*## \(.*\)/\1|\2/p' Makefile | awk -F'|' '{ printf "  make %-22s %s\n", $$1, $$2 }'
 
 # Packages
 
@@ -110,6 +107,16 @@ test-sanitized: | needs-run needs-test ## The same tests under ASan and UBSan
 
 test-integration: all | needs-run needs-test needs-integration ## Tests that need a browser or a server
 	$(PYTEST) tests/integration
+
+# Debian's Verilator is the oldest that we support, and conda-forge has the newest.
+NEWEST := $(abspath $(BUILD))/newest-verilator
+
+$(NEWEST)/bin/verilator:
+	@command -v micromamba >/dev/null || { echo "Missing: micromamba, which fetches the newest Verilator." >&2; exit 1; }
+	micromamba create -y -q -p $(NEWEST) -c conda-forge --override-channels verilator
+
+test-newest-verilator: all $(NEWEST)/bin/verilator | needs-run needs-test ## The gauge and harness under the newest Verilator
+	PATH="$(NEWEST)/bin:$$PATH" $(PYTEST) -n auto tests/sim/test_gauge.py tests/sim/test_ports.py tests/sim/test_build.py
 
 bench: all | needs-run needs-bench ## Measure speed and memory; ONLY='name...' picks from bench/bench_<name>.py
 	@MAKEFLAGS= FLOWGAUGE=$(abspath $(BUILD))/flowgauge $(PYTHON) bench/run.py "$$ONLY"

@@ -16,6 +16,7 @@ struct invocation {
     const char *baseline; /* or NULL */
     char *output_folder;  /* owned; a command with a default sets it when it is NULL */
     bool saves_nothing;   /* set by a command that was asked to write no report there */
+    bool ends_a_stream;   /* set by one that prints lines of JSON: its report is the last line */
     const struct progress *progress;
     struct terminal terminal; /* standard output */
 };

@@ -1,13 +1,13 @@
 #include "base/interrupt.h"
 #include "base/output.h"
 #include "cli/command.h"
+#include "cli/console.h"
 #include "cli/live_screen.h"
 #include "fifo/findings.h"
 #include "fifo/tables.h"
 #include "fifo/watch.h"
 #include "report/json.h"
 
-#include <errno.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -27,7 +27,7 @@ static enum view choose_view(const struct invocation *invocation)
 {
     if (invocation->format == FORMAT_JSON)
         return VIEW_JSON;
-    if (live_screen_suits(invocation->terminal.out))
+    if (console_is_terminal(invocation->terminal.out))
         return VIEW_SCREEN;
     return option_given(&invocation->arguments, "--format") ? VIEW_NONE : VIEW_JSON;
 }
@@ -84,19 +84,6 @@ static bool follow(struct watch *watch, const struct invocation *invocation, enu
     return true;
 }
 
-/* The full report is the stream's last line, in place of the usual indented JSON. */
-static bool end_stream(struct invocation *invocation, const struct report *report,
-                       struct error *err)
-{
-    FILE *out = invocation->terminal.out;
-    const char *table = option_text(&invocation->arguments, "--table");
-    json_write_report(out, report, table ? report_find_table(report, table) : NULL, true);
-    invocation->terminal.out = fopen("/dev/null", "we");
-    if (!invocation->terminal.out)
-        return error_system(err, "open it", "/dev/null", errno);
-    return output_flush(out, "standard output", err);
-}
-
 static bool run(struct invocation *invocation, struct report *report, struct error *err)
 {
     const struct arguments *arguments = &invocation->arguments;
@@ -125,7 +112,11 @@ static bool run(struct invocation *invocation, struct report *report, struct err
     tables_add_changes(baseline, report);
     report_free(baseline);
     watch_free(&watch);
-    return ok && (view != VIEW_JSON || end_stream(invocation, report, err));
+    if (view == VIEW_JSON) {
+        invocation->format = FORMAT_JSON;
+        invocation->ends_a_stream = true;
+    }
+    return ok;
 }
 
 const struct command command_watch = {

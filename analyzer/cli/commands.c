@@ -1,9 +1,9 @@
 #include "cli/command.h"
 
-/* The Makefile lists the files command_<name>.c in COMMANDS. */
-#define COMMAND(name) extern const struct command command_##name;
-COMMANDS
-#undef COMMAND
+extern const struct command command_sim, command_minimize, command_report, command_watch,
+    command_size, command_ops, command_shapes, command_ipu, command_trace;
 
-#define COMMAND(name) &command_##name,
-const struct command *const commands[] = {COMMANDS NULL};
+const struct command *const commands[] = {
+    &command_sim, &command_minimize, &command_report, &command_watch, &command_size,
+    &command_ops, &command_shapes,   &command_ipu,    &command_trace, NULL,
+};

@@ -12,7 +12,7 @@ enum { BAR_WIDTH = 20, BAR_AND_PERCENT = BAR_WIDTH + 9, NARROWEST = 60 };
 static const double TERMINAL_SECONDS = 0.1;
 static const double LOG_SECONDS = 10; /* off a terminal, each update is a line of a log */
 
-static bool is_terminal(FILE *stream)
+bool console_is_terminal(FILE *stream)
 {
     const char *kind = getenv("TERM");
     return isatty(fileno(stream)) && !(kind && strcmp(kind, "dumb") == 0);
@@ -22,7 +22,7 @@ struct terminal console_terminal(FILE *stream)
 {
     const char *no_colour = getenv("NO_COLOR");
     struct terminal terminal = {stream, TERMINAL_WIDTH,
-                                is_terminal(stream) && !(no_colour && *no_colour)};
+                                console_is_terminal(stream) && !(no_colour && *no_colour)};
     struct winsize size;
     if (ioctl(fileno(stream), TIOCGWINSZ, &size) == 0 && size.ws_col >= NARROWEST)
         terminal.width = LESSER(size.ws_col, terminal.width);
@@ -98,7 +98,7 @@ void console_init(struct console *console)
     *console = (struct console){
         .progress = {show, say, console},
         .lock = PTHREAD_MUTEX_INITIALIZER,
-        .is_terminal = is_terminal(stderr),
+        .is_terminal = console_is_terminal(stderr),
         .last_update = progress_clock(),
     };
 }

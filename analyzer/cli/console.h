@@ -19,6 +19,8 @@ void console_init(struct console *console);
 void console_clear(struct console *console);
 void console_error(const char *message);
 
+/* One that can move its cursor. */
+bool console_is_terminal(FILE *stream);
 /* The width and colour that suit the stream. */
 struct terminal console_terminal(FILE *stream);
 

@@ -10,12 +10,6 @@
 
 enum { USUAL_HEIGHT = 24 };
 
-bool live_screen_suits(FILE *out)
-{
-    const char *kind = getenv("TERM");
-    return isatty(fileno(out)) && !(kind && strcmp(kind, "dumb") == 0);
-}
-
 size_t live_screen_height(FILE *out)
 {
     struct winsize size;

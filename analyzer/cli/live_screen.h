@@ -4,7 +4,6 @@
 
 #include "report/report.h"
 
-bool live_screen_suits(FILE *out);
 size_t live_screen_height(FILE *out);
 
 void live_screen_open(FILE *out);

@@ -43,7 +43,7 @@ bool results_print(const struct invocation *invocation, struct report *report, s
             text_write_report(&invocation->terminal, report);
         break;
     case FORMAT_JSON:
-        json_write_report(out, report, table, false);
+        json_write_report(out, report, table, invocation->ends_a_stream);
         break;
     case FORMAT_CSV:
         if (report->table_count)
