@@ -51,7 +51,7 @@ void study_explain_names(const struct study *study, struct report *report)
     }
 }
 
-static void add_notes(const struct study *study, struct report *report)
+static void add_notes(const struct study *study, bool skipped_logs, struct report *report)
 {
     bool has_window = study->window.from > 0 || study->window.to != NO_CYCLE;
     for (const struct fifo *fifo = study->fifos; fifo < study->fifos + study->fifo_count; fifo++) {
@@ -71,7 +71,10 @@ static void add_notes(const struct study *study, struct report *report)
                                     "on the gauges, put a graph.csv "
                                     "(fifo,from,to,width) beside the logs, or give one or FINN's "
                                     "ONNX model with --graph.");
-        if (knowledge == KNOWS_INPUT || knowledge == KNOWS_COUNTS)
+        if (skipped_logs)
+            report_add_note(report, "The logs were not read. Run 'flowgauge report' on them for "
+                                    "latency, stalls, growth and the bottleneck.");
+        else if (knowledge == KNOWS_INPUT || knowledge == KNOWS_COUNTS)
             report_add_note(report,
                             "Latency, stalls, growth and the bottleneck%s need verbose logs: set "
                             "debug_fifo and "
@@ -205,7 +208,7 @@ bool study_explain(struct study *study, const struct ending_knowledge *ending, s
     findings_of_growth(study, report);
     observed_report(study, report);
     study_explain_names(study, report);
-    add_notes(study, report);
+    add_notes(study, ending && ending->skipped_logs, report);
     report_set_fact(report, "bottleneck", NULL, value_text(limits[0] ? limits[0]->name : NULL));
     if (!report->headline)
         set_headline(study, limits[0], backlog, report);

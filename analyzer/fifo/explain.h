@@ -9,6 +9,7 @@
 struct ending_knowledge {
     bool was_cut_short;   /* so words still in FIFOs mean nothing */
     const char *deadlock; /* what was outstanding, if anything was; otherwise NULL */
+    bool skipped_logs;    /* there are verbose logs, which were not read */
 };
 
 /* `ending` may be NULL. */

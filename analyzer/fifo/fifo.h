@@ -53,7 +53,8 @@ struct figures {
 struct log_faults {
     uint64_t wrong_words, first_wrong_line, first_wrong_cycle;
     bool first_wrong_from_empty;
-    uint64_t torn_line; /* 0 if none */
+    uint64_t crowded_words; /* that moved the same way as another in their cycle */
+    uint64_t torn_line;     /* 0 if none */
     bool is_empty, gzip_cut;
     char *summary_disagreement; /* or NULL */
 };

@@ -102,6 +102,13 @@ void findings_of_logs(const struct study *study, struct report *report)
                         faults->first_wrong_from_empty ? "the FIFO was empty"
                                                        : "the word is not the oldest one waiting",
                         RESET_HINT);
+        else if (faults->crowded_words)
+            add_finding(report, study, fifo, "data_mismatch", SEVERITY_ERROR,
+                        "In %s, %s word%s moved the same way as another in the same cycle, so the "
+                        "depth and stalls are wrong. "
+                        "Log each lane as a FIFO of its own, by its own clock. %s",
+                        log_name(fifo), number_grouped(faults->crowded_words).text,
+                        plural(faults->crowded_words), RESET_HINT);
         if (faults->summary_disagreement)
             add_finding(report, study, fifo, "summary_mismatch", SEVERITY_WARNING,
                         "The summary of %s says %s. Lines may be missing, or a counter wrapped; "

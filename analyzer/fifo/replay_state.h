@@ -28,6 +28,7 @@ struct replay {
     uint64_t boundary;          /* the first cycle that needs replay_advance */
     uint64_t head_free;         /* the first cycle in which another word could leave */
     uint64_t in_bits, out_bits; /* of the block that holds `cycle` */
+    uint64_t distinct_moves;    /* the bits set in all blocks */
     struct slice *slice;
 
     uint64_t time_offset;             /* the window's cycles before the last reset */

@@ -74,6 +74,8 @@ void replay_end_block(struct replay *replay, uint64_t cycle, uint64_t next_cycle
 {
     struct figures *figures = &replay->fifo->figures;
     figures->longest_gap = GREATER(figures->longest_gap, next_cycle - cycle);
+    replay->distinct_moves +=
+        (uint64_t)(__builtin_popcountll(in_bits) + __builtin_popcountll(out_bits));
     note_moves(cycle, in_bits, &figures->first_in, &figures->last_in);
     note_moves(cycle, out_bits, &figures->first_out, &figures->last_out);
     if (in_bits | out_bits)
@@ -269,6 +271,8 @@ void replay_finish(struct replay *replay, uint64_t cycles)
             histogram_add(latencies, latency, replay->short_latencies[latency]);
 
     uint64_t accounted = figures->words_out + figures->stall_cycles + figures->transit_cycles;
+    replay->fifo->faults.crowded_words =
+        figures->words_in + latencies->count - replay->distinct_moves;
     figures->knowledge = KNOWS_EVENTS;
     figures->has_cycles = true;
     figures->has_full_cycles = replay->fifo->bound > 0;

@@ -69,8 +69,10 @@ static const char *caveat_of(const struct fifo *fifo)
                                                      : "incomplete_log";
     if (figures->growth.trend == TREND_RISING)
         return "accumulating";
-    if (fifo->faults.wrong_words || fifo->faults.summary_disagreement)
-        return fifo->faults.wrong_words ? "data_mismatch" : "summary_mismatch";
+    if (fifo->faults.wrong_words || fifo->faults.crowded_words)
+        return "data_mismatch";
+    if (fifo->faults.summary_disagreement)
+        return "summary_mismatch";
     if (figures->full_cycles || (fifo->bound && figures->max_occupancy >= fifo->bound))
         return "ran_full";
     if (figures->knowledge == KNOWS_COUNTS && figures->resets)

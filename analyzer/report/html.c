@@ -174,8 +174,13 @@ bool html_write_report(FILE *out, const struct report *report, const struct tabl
         if (report->charts[i]->spec.kind == CHART_GRAPH && !write_graph(out, report, i, plots, err))
             return false;
     write_facts(out, report);
+    enum { MOST_TABLES_BEFORE_CHARTS = 5 }; /* or the charts would be out of sight */
+    bool charts_lead = !only && report->table_count > MOST_TABLES_BEFORE_CHARTS;
+    if (charts_lead)
+        write_charts(out, report);
     html_write_tables(out, report, only);
-    write_charts(out, report);
+    if (!charts_lead)
+        write_charts(out, report);
     write_notes(out, report);
     fprintf(out,
             "<footer>flowgauge " FLOWGAUGE_VERSION "</footer>\n</main>\n"

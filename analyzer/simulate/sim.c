@@ -62,7 +62,9 @@ static bool explain_first(struct sim *sim, struct error *err)
                          ? verdict_describe_deadlock(sim->bench, &phase->trial, &phase->outcome)
                          : NULL;
     struct ending_knowledge ending = {
-        phase->verdict == VERDICT_ASSERTION || phase->verdict == VERDICT_REFUSED, deadlock};
+        phase->verdict == VERDICT_ASSERTION || phase->verdict == VERDICT_REFUSED, deadlock,
+        !sim->options.reads_logs && phase->trial.log_paths &&
+            sim->bench->config->log.fifo_log_verbose};
     tracepoint_begin(channel, "explain");
     bool ok = study_explain(study, &ending, sim->bench->jobs, sim->report, err);
     tracepoint_end(channel);

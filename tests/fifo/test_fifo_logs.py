@@ -260,3 +260,9 @@ def test_the_terminal_output_fits_100_columns(tmp_path):
     write_graph(tmp_path, links)
     for options in [], ["--table", "fifos"], ["--table", "units"], ["--baseline", tmp_path]:
         assert max(map(len, run("report", tmp_path, *options).stdout.splitlines())) <= 100
+
+
+def test_two_words_one_way_in_one_cycle_are_not_taken_in_silence(tmp_path):
+    (tmp_path / "lanes.log").write_text("a 0 3\nb 0 3\na 1 4\nb 1 5\n")
+    [found] = findings(run_json("report", tmp_path), "data_mismatch")
+    assert "1 word moved the same way as another" in found["message"]
