@@ -36,6 +36,17 @@ bool number_parse_real(const char *text, double *real)
     return true;
 }
 
+bool number_parse_whole_cell(const char *text, uint64_t *number)
+{
+    const char *point = strchr(text, '.');
+    double real;
+    if (!number_parse_real(text, &real) || real < 0 || real > UINT32_MAX || real != floor(real) ||
+        (point && strcmp(point, ".000") == 0))
+        return false;
+    *number = (uint64_t)real;
+    return true;
+}
+
 static struct number_text group_thousands(const char *plain)
 {
     struct number_text result = {{0}};

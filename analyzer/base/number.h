@@ -9,6 +9,9 @@
 bool number_parse_count(const char *text, uint64_t *count); /* digits only, up to INT64_MAX */
 bool number_parse_real(const char *text, double *real);     /* finite, with a decimal point */
 
+/* Below 2^32. Tools save 32 as 32.0 in a column with blanks; 1.000 may be a thousand, and fails. */
+bool number_parse_whole_cell(const char *text, uint64_t *number);
+
 /* Returned by value, so that `number_grouped(n).text` can be an argument of printf. */
 struct number_text {
     char text[48];

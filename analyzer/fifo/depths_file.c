@@ -27,7 +27,7 @@ static bool on_row(void *context, const char *const *values, uint64_t line, stru
                         closest ? "did you mean " : "use the names that 'flowgauge sim' prints",
                         closest ? closest : "", closest ? "?" : "");
     }
-    if (!number_parse_count(values[1], &depth) || depth < 1 || depth > UINT32_MAX)
+    if (!number_parse_whole_cell(values[1], &depth) || depth < 1)
         return error_at(
             err, reading->path, line,
             "the depth of %s is '%s'; write a whole number from 1 to 2^32 - 1, in plain digits",

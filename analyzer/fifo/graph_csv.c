@@ -20,25 +20,13 @@ struct reading {
     const char *path;
 };
 
-/* Tools save 32 as 32.0 in a column with blanks. 1.000 may be a thousand, so it is refused. */
-static bool parse_whole(const char *text, uint64_t *number)
-{
-    const char *point = strchr(text, '.');
-    double real;
-    if (!number_parse_real(text, &real) || real < 0 || real > UINT32_MAX || real != floor(real) ||
-        (point && strcmp(point, ".000") == 0))
-        return false;
-    *number = (uint64_t)real;
-    return true;
-}
-
 static bool on_link(void *context, const char *const *values, uint64_t line, struct error *err)
 {
     const struct reading *reading = context;
     struct link link = {.name = values[FIFO]};
     uint64_t *numbers[] = {[WIDTH] = &link.width, &link.bound, &link.latency, &link.frame_words};
     for (size_t i = WIDTH; i < COUNT_OF(fields); i++)
-        if (values[i][0] && !parse_whole(values[i], numbers[i]))
+        if (values[i][0] && !number_parse_whole_cell(values[i], numbers[i]))
             return error_at(
                 err, reading->path, line,
                 "%s is '%s'; write a whole number below 2^32 in plain digits, or leave it empty",

@@ -97,18 +97,18 @@ static bool choose_folder(struct build *build, struct error *err)
     return path_make_folders(build->folder, err);
 }
 
-/* Verilator 5.006 cuts a path at a blank in its messages, so such a folder is left out of them.
- * C sources keep it, since make finds those from elsewhere. */
-static const char *as_verilator_shows_it(const struct build *build, const char *argument)
+/* Verilator 5.006 cuts a path at a blank in its messages, and its makefiles split one there. So it
+ * reaches a design's folder that has one through a link. */
+static const char *without_blanks(struct build *build, const char *argument)
 {
     size_t length = strlen(build->design_folder);
-    bool is_inside =
-        strncmp(argument, build->design_folder, length) == 0 && argument[length] == '/';
-    bool is_verilog = string_ends_with(argument, ".v") || string_ends_with(argument, ".sv");
-    return is_inside && is_verilog && strchr(build->design_folder, ' ') &&
-                   !strchr("-+", argument[length + 1])
-               ? argument + length + 1
-               : argument;
+    if (!strchr(build->design_folder, ' ') ||
+        strncmp(argument, build->design_folder, length) != 0 || argument[length] != '/')
+        return argument;
+    const char *link = inside(build, build->folder, "sources");
+    bool is_linked = symlink(build->design_folder, link) == 0 ||
+                     strcmp(keep(build, path_absolute(link)), build->design_folder) == 0;
+    return is_linked ? inside(build, link, argument + length + 1) : argument;
 }
 
 static bool run_verilator(struct build *build, const char *flags, const char *file,
@@ -116,7 +116,7 @@ static bool run_verilator(struct build *build, const char *flags, const char *fi
 {
     struct strings argv = {0};
     for (size_t i = 0; i < build->argv.count; i++)
-        strings_add(&argv, as_verilator_shows_it(build, build->argv.items[i]));
+        strings_add(&argv, without_blanks(build, build->argv.items[i]));
     strings_add(&argv, "--Mdir");
     strings_add(&argv, build->objects);
     strings_split(&argv, flags, " ");

@@ -47,7 +47,7 @@ def test_it_is_redone_exactly_when_something_changes(tmp_path):
 
     (folder / "top.sv").write_text(TOP.replace("+ EXTRA", "+ missing(1)"))
     message = refusal("sim", config, "-o", folder / "out")
-    assert "top.sv:7:" in message and "missing" in message
+    assert "top.sv:6:" in message and "missing" in message
     (folder / "top.sv").write_text(TOP.replace("+ EXTRA", "+ 5"))
     assert simulate() == (True, 7)
 

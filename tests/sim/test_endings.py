@@ -50,7 +50,7 @@ def test_depths_runs_only_the_bounded_phase(tmp_path):
         "sim",
         faulty(tmp_path, 0),
         "--depths",
-        write_depths(tmp_path, {"front": 1}),
+        write_depths(tmp_path, {"front": "1.0"}),
         *VERBOSE,
         "-o",
         tmp_path / "out",
