@@ -71,8 +71,9 @@ static int compare_pairs(const void *a, const void *b)
     return by_weight ? by_weight : COMPARE(left->order, right->order);
 }
 
+/* The terminal shows a baseline figure only where a removed row would otherwise be blank. */
 static void add_columns(struct table *table, const struct comparison *comparison,
-                        const struct table *current)
+                        const struct table *current, bool any_removed)
 {
     for (const char *const *key = comparison->keys; *key; key++)
         table_add_column(table, current->columns[table_find_column(current, *key)]);
@@ -84,7 +85,7 @@ static void add_columns(struct table *table, const struct comparison *comparison
         char *change_name = mem_format("%s_change", now.name);
         enum number_style change_style = now.style == STYLE_PERCENT ? STYLE_PERCENT : STYLE_CHANGE;
         table_add_column(table, (struct column){was_name, "was", now.help, now.style, now.decimals,
-                                                now.detail || i > 0});
+                                                i > 0 || !any_removed});
         table_add_column(table, now);
         table_add_column(table, (struct column){change_name, "change", "This run less the baseline",
                                                 change_style, now.decimals, now.detail});
@@ -123,6 +124,7 @@ struct table *report_add_comparison(struct report *report, const struct comparis
         struct side side = {current, &current->rows[i]};
         pairs[identify(&identities, side, comparison->keys)].after = side;
     }
+    size_t current_count = identities.count;
     for (size_t i = 0; i < baseline->row_count; i++) {
         struct side side = {baseline, &baseline->rows[i]};
         pairs[identify(&identities, side, comparison->keys)].before = side;
@@ -136,7 +138,7 @@ struct table *report_add_comparison(struct report *report, const struct comparis
     array_sort(pairs, identities.count, sizeof *pairs, compare_pairs);
 
     struct table *table = report_add_table(report, comparison->name, comparison->title, NULL, 0);
-    add_columns(table, comparison, current);
+    add_columns(table, comparison, current, identities.count > current_count);
     for (size_t i = 0; i < identities.count; i++)
         add_row(table, comparison, &pairs[i]);
     free(pairs);
