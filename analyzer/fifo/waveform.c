@@ -165,6 +165,9 @@ static void add_remarks(struct waveform *waveform)
               "Words were already inside when the dump began or resumed, so cycles count as empty "
               "until the FIFO had drained: ",
               ". The true peak may be higher. Dump from reset on.");
+    remark_on(waveform, false, &waveform->targets.idle_sections,
+              "These [fifo] sections have no effect, since no scope has their name: ",
+              ". A waveform has the names of instances, not of modules.");
     if (waveform->pauses)
         remark(waveform, true,
                mem_format(

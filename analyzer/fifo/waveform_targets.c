@@ -242,6 +242,8 @@ static bool add_fifo_section(struct finder *finder, const struct map_section *se
         }
         strings_free(&names);
     }
+    if (is_bare && !by_name)
+        strings_add(&finder->targets->idle_sections, section->name);
     return found || (is_bare && !by_name) ||
            error_at(err, section->origin, section->line, "[fifo %s]: %s", section->name,
                     why_not.message);
@@ -346,4 +348,5 @@ void targets_free(struct targets *targets)
         target_free(&targets->items[i]);
     free(targets->items);
     index_free(&targets->codes);
+    strings_free(&targets->idle_sections);
 }

@@ -37,7 +37,8 @@ struct target {
 struct targets {
     struct target *items;
     size_t count;
-    struct index codes; /* numbers the signals */
+    struct index codes;           /* numbers the signals */
+    struct strings idle_sections; /* that name neither a scope nor a handshake */
 };
 
 /* Adds each part of each name in the map, for vcd_header_read. */

@@ -1,4 +1,4 @@
-"""Probes, and one design seen in every way. The tests share four builds."""
+"""Probes, and one design seen in every way. The tests share their builds."""
 import subprocess
 
 import pytest
@@ -41,8 +41,8 @@ def test_every_way_gives_the_same_figures(tmp_path):
     (tmp_path / "graph.csv").write_text(GRAPH)
     depths = write_depths(tmp_path, {"part.front": 4, "part.middle": 32})
     reports = {
-        "gauges": sim(tmp_path, "probe_bench", f"parameters = GAUGES=1\ngraph = graph.csv\n{PROBED}",
-                      "--depths", depths, *VERBOSE),
+        "gauges": sim(tmp_path, "probe_bench",
+                      f"parameters = GAUGES=1\ngraph = graph.csv\n{PROBED}", "--depths", depths, *VERBOSE),
         "probes": sim(tmp_path, "probe_bench", f"graph = graph.csv\n{PROBED}", *VERBOSE),
         "their logs": run_json("report", tmp_path / "out"),
     }
@@ -142,7 +142,8 @@ def test_a_probe_as_the_output_of_a_top_that_drives_itself(tmp_path, mark):
     assert sorted(depths) == ["part.front", "part.middle"]
     for name, depth in [(None, 0), *((n, d - 1) for n, d in depths.items() if d > 1)]:
         chosen = write_depths(tmp_path, depths | ({name: depth} if name else {}))
-        cycles = run_json("sim", config, "-o", tmp_path / "out", "--depths", chosen)["facts"]["cycles"]
+        again = run_json("sim", config, "-o", tmp_path / "out", "--depths", chosen)
+        cycles = again["facts"]["cycles"]
         assert cycles > facts["cycles"] if name else cycles <= facts["cycles"]
 
 
@@ -163,3 +164,15 @@ def test_a_probed_build_is_cached(tmp_path):
                  "--no-report"]
     run(*arguments)
     assert "Building" not in run(*arguments, "--set", "fifo.probe_axis_fifo.output=true").stderr
+
+
+def test_the_manuals_examples_print_what_it_shows(tmp_path):
+    examples = ROOT / "docs" / "examples" / "your-design"
+    icarus(tmp_path, "-s", "bench", "-y", examples, examples / "bench.sv")
+    printed = "".join(run(*command).stdout for command in [
+        ("sim", examples / "gauged.ini", "-o", tmp_path / "gauged"),
+        ("sim", examples / "shipped.ini", "-o", tmp_path / "shipped"),
+        ("report", tmp_path / "run.vcd", "--graph", examples / "graph.csv")])
+    shown = [line.strip() for line in (ROOT / "docs" / "your-design.md").read_text().splitlines()
+             if line.strip().startswith(("The bottleneck is", "feed  ", "result  "))]
+    assert len(shown) == 9 and [line for line in shown if line not in printed] == []

@@ -208,6 +208,10 @@ def test_bad_maps(tmp_path, signal_map, message):
     assert message in refusal(*save(tmp_path, PLAIN, signal_map))
 
 
+def test_a_section_that_changes_nothing_is_noted(tmp_path):
+    assert "no effect" in run(*save(tmp_path, PLAIN, "[fifo a_module]\ndepth = 9")).stdout
+
+
 @pytest.mark.parametrize("names, signal_map, name", [
     (AXIS[:2], "[stream s_axis]", "tb.dut.s_axis"),
     (["go", "ok"], "[stream feed]\nvalid = go\nready = ok", "feed"),
