@@ -259,8 +259,13 @@ bool discover_fifos(struct study *study, const struct strings *paths, const char
     bool ok = true;
     for (size_t i = 0; ok && i < paths->count; i++) {
         const char *path = paths->items[i];
-        ok = path_is_folder(path) ? add_folder(&discovery, path, err)
-                                  : add_log(&discovery, path, true, err);
+        if (is_waveform(path))
+            ok = error_at(
+                err, path, 0,
+                "this is a waveform, and logs are needed here; give it to 'flowgauge report'");
+        else
+            ok = path_is_folder(path) ? add_folder(&discovery, path, err)
+                                      : add_log(&discovery, path, true, err);
     }
     shorten_names(&discovery);
     study_connect(study);

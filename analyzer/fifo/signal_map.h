@@ -11,6 +11,7 @@ struct map_section {
     bool is_stream;
     struct fifo_ports ports; /* a stream's valid and ready are those of the input */
     uint64_t period;         /* of the clock, in a waveform that has none; or 0 */
+    const char *width;       /* of the payload, for a probe; or NULL */
     const char *origin;      /* for messages */
     uint64_t line;
 };

@@ -47,14 +47,16 @@ static bool read_piece(struct reader *reader, struct worker *worker, struct erro
     size_t held = rest->length, got = 0;
     if (held > LONGEST_LINE)
         return error_at(err, body->path, 0,
-                        "it has a line of more than 16 MiB; give a VCD file, with LF or CRLF line "
-                        "endings, and leave memories out of the dump");
+                        "it has a line of more than 16 MiB; give a VCD file, and leave memories "
+                        "out of the dump");
     make_room(worker, held + PIECE_BYTES);
     char *text = worker->buffer + VCD_MARGIN;
     memcpy(text, text_string(rest), held);
     if (!input_read(body->input, text + held, PIECE_BYTES, &got, err))
         return false;
     const char *last_newline = memrchr(text, '\n', held + got);
+    if (!last_newline)
+        last_newline = memrchr(text, '\r', held + got);
     worker->piece.length = last_newline ? (size_t)(last_newline - text) + 1 : 0;
     reader->ended = got < PIECE_BYTES;
     text_clear(rest);
@@ -113,7 +115,7 @@ bool vcd_body_read(const struct vcd_body *body, bool *is_torn, struct error *err
     vcd_filter_init(&reader.filter, body->codes);
     parallel_run(threads, threads, work, &reader, err);
     vcd_filter_free(&reader.filter);
-    const struct text *rest = &body->header->rest;
-    *is_torn = reader.syntax.awaits_code || strspn(text_string(rest), " \t\r") < rest->length;
+    const char *rest = string_trim(body->header->rest.data);
+    *is_torn = reader.syntax.awaits_code || (rest[0] && strcmp(rest, "$end") != 0);
     return !reader.failed;
 }

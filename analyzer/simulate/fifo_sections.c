@@ -53,6 +53,7 @@ static bool read_fifo(struct map_section *section, const struct config *config,
     struct fifo_settings given;
     struct fifo_ports *ports = &section->ports;
     config_get(config, query, &given);
+    section->width = given.width;
     section->period = given.period == SETTING_NOT_GIVEN ? 0 : given.period;
     read_payload(ports, config, query, "in_data", &ports->in_data);
     read_payload(ports, config, query, "out_data", &ports->out_data);

@@ -1,5 +1,6 @@
 #include "simulate/module_scan.h"
 
+#include "fifo/fifo_ports.h"
 #include "simulate/config.h"
 
 #include <ctype.h>
@@ -14,6 +15,7 @@ struct token {
 struct skimmer {
     struct scanned_module *module;
     struct token previous, name; /* the second is the last identifier outside brackets */
+    struct token before_previous;
     size_t depth;
     bool in_body, in_parameters, in_input, in_value, in_import;
 };
@@ -80,6 +82,19 @@ static void take_word(struct skimmer *at, struct token token)
     at->name = token;
 }
 
+/* The members of an interface port are known only by their use. */
+static void take_member(struct skimmer *at, struct token member)
+{
+    struct scanned_module *module = at->module;
+    char *port = mem_strndup(at->before_previous.start, at->before_previous.length),
+         *name = mem_format("%s.%.*s", port, (int)member.length, member.start);
+    if (strings_contain(&module->ports, port) && fifo_ports_is_side(port) &&
+        !strings_contain(&module->interface, name))
+        strings_add(&module->interface, name);
+    free(port);
+    free(name);
+}
+
 /* Names are declared at depth 1 in the header, and at depth 0 in the body. */
 static void skim(struct skimmer *at, struct token token)
 {
@@ -87,6 +102,8 @@ static void skim(struct skimmer *at, struct token token)
     bool is_at_level = at->depth == (at->in_body ? 0 : 1);
     if (is_identifier(token)) {
         index_add_bytes(&at->module->words, token.start, token.length);
+        if (at->in_body && is(at->previous, "."))
+            take_member(at, token);
         if (is_at_level || is(token, "import"))
             take_word(at, token);
     } else if (strchr("([{", first)) {
@@ -103,6 +120,7 @@ static void skim(struct skimmer *at, struct token token)
         at->in_parameters = at->in_input = at->in_import = false;
         at->name.length = 0;
     }
+    at->before_previous = at->previous;
     at->previous = token;
 }
 

@@ -7,7 +7,7 @@
 
 struct scanned_module {
     char *name;
-    struct strings interface; /* its ports and parameters */
+    struct strings interface; /* its ports and parameters, and members such as s_axis.tvalid */
     struct strings ports, inputs;
     struct index words; /* every identifier in it */
 };

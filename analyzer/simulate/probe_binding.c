@@ -129,16 +129,19 @@ static char *concatenation(const struct strings *names)
     return text_take(&joined);
 }
 
-static void write_statement(struct text *out, const char *module, const struct fifo_ports *ports)
+static void write_statement(struct text *out, const char *module, const struct fifo_ports *ports,
+                            const char *width)
 {
     char *in = concatenation(&ports->in_data), *out_word = concatenation(&ports->out_data);
     const char *depth = ports->pins[PIN_DEPTH];
-    text_format(
-        out,
-        "bind %s fifo_probe #(.SECTION(\"%s\"), .WIDTH($bits(%s)), .DEPTH(%s), .WRITE_STROBE(%d),\n"
-        "  .OUT_DATA(%d && $bits(%s) == $bits(%s))\n) " PROBE_INSTANCE " (\n",
-        module, module, in, depth && depth[0] ? depth : "0", ports->has_write,
-        ports->out_data.count > 0, in, out_word);
+    text_format(out, "bind %s fifo_probe #(\n  .SECTION(\"%s\"), .DEPTH(%s), .WRITE_STROBE(%d),\n",
+                module, module, depth && depth[0] ? depth : "0", ports->has_write);
+    if (width)
+        text_format(out, "  .WIDTH(%s), .OUT_DATA(%d)\n", width, ports->out_data.count > 0);
+    else
+        text_format(out, "  .WIDTH($bits(%s)), .OUT_DATA(%d && $bits(%s) == $bits(%s))\n", in,
+                    ports->out_data.count > 0, in, out_word);
+    text_append(out, ") " PROBE_INSTANCE " (\n");
     text_format(out, "  .clk(%s),\n", ports->pins[PIN_CLOCK]);
     connect_bit(out, "rst", ports, PIN_RESET);
     connect_bit(out, "ivld", ports, PIN_IN_VALID);
@@ -164,6 +167,28 @@ static void find_ports(const struct scanned_module *module, const struct map_sec
     }
 }
 
+static bool has_member(const struct strings *names)
+{
+    for (size_t i = 0; i < names->count; i++)
+        if (strchr(names->items[i], '.'))
+            return true;
+    return false;
+}
+
+/* Verilator 5.006 cannot take a parameter from the width of an interface's member. */
+static bool settle_width(struct fifo_ports *ports, const struct map_section *section,
+                         struct error *why_not)
+{
+    if (section->width || (!has_member(&ports->in_data) && !has_member(&ports->out_data)))
+        return true;
+    strings_free(&ports->in_data);
+    strings_free(&ports->out_data);
+    return !ports->data_is_given ||
+           error_set(
+               why_not,
+               "the width of a payload with a dot in its name is not known; add 'width = BITS'");
+}
+
 static bool bind_module(struct binder *binder, const struct scanned_module *module,
                         const struct map_section *section, struct error *why_not)
 {
@@ -171,9 +196,9 @@ static bool bind_module(struct binder *binder, const struct scanned_module *modu
         return true;
     struct fifo_ports ports;
     find_ports(module, section, &ports);
-    bool ok = check_ports(module, &ports, why_not);
+    bool ok = check_ports(module, &ports, why_not) && settle_width(&ports, section, why_not);
     if (ok) {
-        write_statement(&binder->statements, module->name, &ports);
+        write_statement(&binder->statements, module->name, &ports, section->width);
         index_add(&binder->bound, module->name);
     }
     fifo_ports_free(&ports);

@@ -92,6 +92,7 @@ const struct setting settings[] = {
     KEY(fifo, empty, TEXT, NULL),
     LIST(fifo, in_data, LIST),
     LIST(fifo, out_data, LIST),
+    KEY(fifo, width, TEXT, NULL),
     KEY(fifo, depth, TEXT, NULL),
     KEY(fifo, level, TEXT, NULL),
     KEY(fifo, period, COUNT, NULL, 1, INT64_MAX),

@@ -1,3 +1,5 @@
+`include "probe_stream.svh"
+
 // FIFOs of several styles side by side, on a timetable. Words 0 to 19 are offered in cycles 0 to
 // 19, and are read at once or, by the late readers, from cycle 30 on.
 module probe_styles;
@@ -24,5 +26,11 @@ module probe_styles;
   probe_strobe_fifo #(.DEPTH(64)) roomy (
     .clk, .rst, .wr_en(gives), .din(word), .full(), .rd_en(late), .dout(), .empty());
   probe_token_fifo tokens (.tick(clk), .run(!rst), .give(gives), .busy(), .take(late), .some());
+
+  probe_stream feed(), drain();
+  assign feed.tdata = word;
+  assign feed.tvalid = gives;
+  assign drain.tready = late;
+  probe_slice slice (.clk, .rst, .s_axis(feed), .m_axis(drain));
   /* verilator lint_on PINCONNECTEMPTY */
 endmodule

@@ -9,6 +9,8 @@ PROBED = "[fifo probe_axis_fifo]\n"
 STYLES = """
 [fifo probe_through_fifo]
 [fifo probe_strobe_fifo]
+[fifo probe_slice]
+width = 16
 [fifo probe_token_fifo]
 clock = tick
 reset = !run
@@ -111,7 +113,8 @@ def test_styles_of_fifo(tmp_path, logging):
     assert {name: (row["words_in"], row["words_out"], row["max_occupancy"], row["capacity"])
             for name, row in rows(report, "fifos").items()} == {
         "direct": (20, 20, 0, 8), "lossy": (20, 16, None, 32), "overrun": (16, 16, 16, 16),
-        "roomy": (20, 20, 20, 64), "tokens": (5, 5, 5, 5)}
+        "roomy": (20, 20, 20, 64), "tokens": (5, 5, 5, 5), "slice": (1, 1, 1, 1)}
+    assert rows(report, "fifos")["slice"]["width"] == 16
     assert rows(report, "fifos")["tokens"]["full_cycles"] == 31 - 5
     dropped = {f["subject"]: f["message"] for f in findings(report, "words_dropped")}
     assert sorted(dropped) == ["lossy", "overrun"]
@@ -151,6 +154,7 @@ def test_a_probe_as_the_output_of_a_top_that_drives_itself(tmp_path, mark):
     ("[fifo probe_style]", "did you mean probe_styles?"),
     ("[fifo probe_token_fifo]", "which is in_valid or write; name it. Its ports are tick, run,"),
     ("[fifo probe_strobe_fifo]\nfull = ful", "has no signal 'ful'; did you mean full?"),
+    (STYLES.replace("width = 16", "in_data = s_axis.tdata"), "add 'width = BITS'"),
     (STYLES.replace("clock = tick", ""), "which is clock"),
     (STYLES.replace("reset = !run", ""), "which is reset"),
 ])

@@ -71,6 +71,8 @@ def test_writes_while_full_are_dropped_unless_repeated(tmp_path):
 
 @pytest.mark.parametrize("text", [
     PLAIN.replace("\n", "\r\n"),
+    PLAIN.replace("\n", "\r"),
+    PLAIN + "$comment done\n$end",
     "\ufeff" + PLAIN,
     body_changed(lambda body: body.replace("\n", " ").replace(" #", "\n#") + "\n"),
     body_changed(lambda body: body.replace(" ", "\n")),
@@ -80,9 +82,11 @@ def test_writes_while_full_are_dropped_unless_repeated(tmp_path):
     body_changed(lambda body: body.replace("#500\n", "#500\nr1.5 real\nsIDLE state\n")),
     body_changed(lambda body: body.replace("#500\n", "#500\nb" + "1" * 700000 + " memory\n")),
     PLAIN.replace(" [7:0]", "[7:0]"),
-], ids="crlf mark one-line split comment weak vector-bits others long-line vhdl-range".split())
+], ids="crlf cr last-end mark one-line split comment weak bits others long-line range".split())
 def test_layouts(tmp_path, text):
-    check(read(tmp_path, text), RUN)
+    report = read(tmp_path, text)
+    check(report, RUN)
+    assert not findings(report, "incomplete_log")
 
 
 @pytest.mark.parametrize("length", [2, 3, 8, 9, 20])
@@ -165,6 +169,10 @@ def test_gzip_fst_and_standard_input(tmp_path):
     assert "gtkwave" in refusal("report", tmp_path / "fast", env={**os.environ, "PATH": "/none"})
     (tmp_path / "cut.fst").write_bytes((tmp_path / "fast").read_bytes()[:100])
     assert "fst2vcd could not read it" in refusal("report", tmp_path / "cut.fst")
+
+
+def test_commands_that_need_logs_say_so(tmp_path):
+    assert "this is a waveform" in refusal("size", save(tmp_path, PLAIN)[1])
 
 
 def test_window_and_baseline(tmp_path):
