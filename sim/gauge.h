@@ -1,4 +1,4 @@
-/* The C half of fifo_gauge.sv: its words, its counts and its log. With log_file.c and fault.c it
+/* The C half of fifo_gauge.sv: its words, its counts and its log. As libflowgauge_writer it
  * links into any Verilator test bench, where the module's parameters then hold. */
 #ifndef SIM_GAUGE_H
 #define SIM_GAUGE_H

@@ -189,7 +189,12 @@ static void start(void)
     writer.spare_descriptors = getrlimit(RLIMIT_NOFILE, &limit) == 0 ? limit.rlim_cur / 2 : 0;
     writer.has_thread = pthread_create(&writer.thread, NULL, write_until_closed, NULL) == 0;
     writer.started = true;
-    atexit(log_files_close);
+}
+
+/* Later than atexit: a test bench may run its final blocks from a static object's destructor. */
+__attribute__((destructor)) static void close_at_exit(void)
+{
+    log_files_close();
 }
 
 struct log_file *log_file_open(const char *path, size_t longest_line)

@@ -1,4 +1,4 @@
-// The one file that knows Verilator. The build writes ports.inc, with a PORT(name) for each port.
+// The harness's one tie to Verilator. The build writes ports.inc, with a PORT(name) for each port.
 #include "model.h"
 
 #include "Vdesign.h"
