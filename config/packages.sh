@@ -38,6 +38,11 @@ if ! command -v apt-get >/dev/null; then
     exit 1
 fi
 
+if [ "$(id -u)" != 0 ] && ! command -v sudo >/dev/null; then
+    echo "There is no sudo here. As root, run: apt-get install$missing" >&2
+    exit 1
+fi
+
 as_root() {
     if [ "$(id -u)" = 0 ]; then "$@"; else sudo "$@"; fi
 }

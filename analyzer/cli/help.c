@@ -4,6 +4,13 @@
 
 enum { COMMAND_COLUMN = 12, OPTION_COLUMN = 28 };
 
+const char *const help_exit_codes[] = {
+    "Done, with or without findings",
+    "The design failed, or a --fail-on finding occurred",
+    "Bad usage, configuration or input, or output that could not be written",
+    NULL,
+};
+
 static void write_heading(const struct terminal *terminal, const char *heading)
 {
     fputc('\n', terminal->out);
@@ -43,11 +50,9 @@ void help_write_overview(const struct terminal *terminal)
         write_entry(terminal, COMMAND_COLUMN, (*command)->name, (*command)->summary);
     write_options(terminal, "Common options", common_options);
     write_heading(terminal, "Exit codes");
-    write_entry(terminal, COMMAND_COLUMN, "0", "Done, with or without findings");
-    write_entry(terminal, COMMAND_COLUMN, "1",
-                "The design failed, or a --fail-on finding occurred");
-    write_entry(terminal, COMMAND_COLUMN, "2",
-                "Bad usage, configuration or input, or output that could not be written");
+    for (int code = 0; help_exit_codes[code]; code++)
+        write_entry(terminal, COMMAND_COLUMN, (char[]){(char)('0' + code), '\0'},
+                    help_exit_codes[code]);
     fputs("\nStart with 'flowgauge sim enriched'. 'flowgauge COMMAND --help' has examples.\n",
           terminal->out);
 }

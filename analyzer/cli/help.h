@@ -4,6 +4,9 @@
 
 #include "cli/command.h"
 
+/* What each exit code means, from 0 on. Ends with NULL. */
+extern const char *const help_exit_codes[];
+
 void help_write_overview(const struct terminal *terminal);
 void help_write_command(const struct terminal *terminal, const struct command *command);
 

@@ -27,10 +27,12 @@ _Result = TypeVar("_Result")
 
 def _load() -> ctypes.CDLL:
     name = "libflowgauge_tracepoint.so"
-    built = Path(__file__).resolve().parent.parent.parent / "lib" / name
+    # From build/python, or from an installation's lib/python3/dist-packages.
+    above = Path(__file__).resolve().parent.parent.parent
+    nearby = [path for path in (above / "lib" / name, above.parent / name) if path.exists()]
     try:
         # PyDLL keeps the interpreter's lock, so a tracepoint never yields to another thread.
-        library = ctypes.PyDLL(str(built) if built.exists() else name)
+        library = ctypes.PyDLL(str(nearby[0]) if nearby else name)
     except OSError as problem:
         raise ImportError(f"{problem}; run make, then put build/python on PYTHONPATH or build/lib "
                           "on LD_LIBRARY_PATH") from problem
