@@ -35,13 +35,14 @@ include $(wildcard analyzer/*/part.mk)
 OBJECTS := $(SOURCES:%.c=$(BUILD)/objects/%.o) $(EXTRA_OBJECTS)
 LIBRARY_OBJECTS := $(filter-out $(BUILD)/objects/analyzer/cli/%,$(OBJECTS))
 UNIT_TESTS := $(patsubst tests/unit/%.c,$(BUILD)/unit/%,$(wildcard tests/unit/test_*.c))
+include config/install.mk
 
 .PHONY: all help deps sim minimize plot test test-unit test-sanitized test-integration test-newest-verilator bench lint lint-rtl format clean
 
 all: $(PRODUCTS) ## Build build/flowgauge
 
 help: ## List these targets
-	@sed -n 's/^\([a-z-]*\):.*## \(.*\)/\1|\2/p' Makefile | awk -F'|' '{ printf "  make %-22s %s\n", $$1, $$2 }'
+	@sed -n 's/^\([a-z-]*\):.*## \(.*\)/\1|\2/p' Makefile config/install.mk | awk -F'|' '{ printf "  make %-22s %s\n", $$1, $$2 }'
 
 # Packages
 
@@ -50,14 +51,15 @@ ifeq ($(GOALS),deps)
 PACKAGE_GROUPS := build run test lint
 else
 PACKAGE_GROUPS := build run $(if $(filter test%,$(GOALS)),test) $(if $(filter lint format,$(GOALS)),lint) \
-	$(if $(filter test-integration,$(GOALS)),integration) $(if $(filter bench,$(GOALS)),bench)
+	$(if $(filter test-integration,$(GOALS)),integration) $(if $(filter bench,$(GOALS)),bench) \
+	$(if $(filter deb test-install,$(GOALS)),deb) $(patsubst test-%,%,$(filter test-install test-fresh,$(GOALS)))
 endif
 
 deps: ## Install the Debian packages that are missing for the other targets named with it
 	@config/packages.sh install $(PACKAGE_GROUPS)
 
 # Whatever needs a package waits for its check, and the check for `deps`: so -j is safe.
-NEEDS := $(addprefix needs-,build run test lint integration bench)
+NEEDS := $(addprefix needs-,build run test lint integration bench deb install fresh)
 .PHONY: $(NEEDS)
 $(NEEDS): needs-%: $(filter deps,$(GOALS))
 	@config/packages.sh check $*
@@ -100,7 +102,7 @@ test-unit: $(UNIT_TESTS)
 	@for test in $^; do $$test || exit 1; done
 
 test: all test-unit | needs-run needs-test ## Run the unit and end-to-end tests
-	$(PYTEST) -n auto tests --ignore tests/integration
+	$(PYTEST) -n auto tests --ignore tests/integration --ignore tests/install
 
 test-sanitized: | needs-run needs-test ## The same tests under ASan and UBSan
 	@$(MAKE) BUILD=$(BUILD)/sanitized CFLAGS='-O1 -g $(SANITIZERS)' test
