@@ -1,6 +1,8 @@
 """Runs flowgauge as a user would."""
+import functools
 import json
 import os
+import re
 import subprocess
 from pathlib import Path
 
@@ -25,8 +27,17 @@ def run(*arguments, code=0, **options):
     return done
 
 
+@functools.cache
+def finding_kinds(command):
+    """Those that `--fail-on` takes."""
+    return re.findall(r"\w+", run(command, "--help").stdout.split("Finding kinds")[1].split("\n\n")[0])
+
+
 def run_json(*arguments, **options):
-    return json.loads(run(*arguments, "--format", "json", **options).stdout)
+    report = json.loads(run(*arguments, "--format", "json", **options).stdout)
+    for finding in report["findings"]:
+        assert finding["kind"] in finding_kinds(report["command"]), "--fail-on cannot name it"
+    return report
 
 
 def refusal(*arguments, **options):

@@ -50,20 +50,6 @@ void histogram_add(struct histogram *histogram, uint64_t value, uint64_t times)
     histogram->sum += (double)value * (double)times;
 }
 
-void histogram_merge(struct histogram *into, const struct histogram *from)
-{
-    if (!from->count)
-        return;
-    size_t last = bucket_of(from->max);
-    reach_bucket(into, last);
-    for (size_t i = 0; i <= last; i++)
-        into->buckets[i] += from->buckets[i];
-    into->min = into->count ? LESSER(into->min, from->min) : from->min;
-    into->max = GREATER(into->max, from->max);
-    into->count += from->count;
-    into->sum += from->sum;
-}
-
 uint64_t histogram_percentile(const struct histogram *histogram, unsigned percent)
 {
     uint64_t count = histogram->count;

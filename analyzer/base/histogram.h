@@ -16,7 +16,6 @@ struct histogram {
 };
 
 void histogram_add(struct histogram *histogram, uint64_t value, uint64_t times);
-void histogram_merge(struct histogram *into, const struct histogram *from);
 /* By nearest rank; 0 when it is empty. */
 uint64_t histogram_percentile(const struct histogram *histogram, unsigned percent);
 /* The value that stands for those counted in a bucket. */

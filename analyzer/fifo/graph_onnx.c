@@ -99,7 +99,7 @@ static size_t unit_of(struct graph *graph, const struct level *level, size_t nod
 static size_t producer_of(const struct level *level, const char *tensor)
 {
     size_t number = tensor[0] ? index_find(&level->tensors, tensor) : INDEX_NONE;
-    return number == INDEX_NONE ? INDEX_NONE : level->producers[number];
+    return number == INDEX_NONE || !level->producers ? INDEX_NONE : level->producers[number];
 }
 
 static void index_tensors(struct level *level)

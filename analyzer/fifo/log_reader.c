@@ -3,15 +3,14 @@
 #include "base/input.h"
 #include "base/interrupt.h"
 #include "base/parallel.h"
+#include "base/turn.h"
 #include "fifo/log_decoder.h"
 #include "fifo/log_lines.h"
 
-#include <sched.h>
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
-enum { MOST_THREADS = 4, EAGER_TRIES = 2000, NAP_MICROSECONDS = 200 };
+enum { MOST_THREADS = 4 };
 
 /* Each piece is read, parsed and replayed by one thread, while it is in that core's cache. Reading
  * and replaying go by turns, in the order of the pieces; parsing needs no turn. */
@@ -32,17 +31,6 @@ struct piece {
     bool failed, is_too_long;
 };
 
-/* A turn takes about as long as falling asleep does, so it is awaited awake at first. */
-static void await_turn(atomic_uint_least64_t *turn, uint64_t piece)
-{
-    for (unsigned tries = 0; atomic_load_explicit(turn, memory_order_acquire) != piece; tries++) {
-        if (tries < EAGER_TRIES)
-            sched_yield();
-        else
-            usleep(NAP_MICROSECONDS);
-    }
-}
-
 static void read_piece(struct reader *reader, struct piece *piece, struct error *err)
 {
     size_t held = reader->rest.length, got = 0;
@@ -59,7 +47,8 @@ static void read_piece(struct reader *reader, struct piece *piece, struct error 
     text_append_bytes(&reader->rest, piece->text + piece->length, length - piece->length);
 
     struct reading_progress *progress = reader->progress;
-    uint64_t done = progress->done_bytes += input_position(reader->input) - position;
+    progress->done_bytes += input_position(reader->input) - position;
+    uint64_t done = progress->done_bytes;
     progress_show(progress->progress, "Reading logs",
                   progress->total_bytes ? (double)done / (double)progress->total_bytes : -1);
 }
@@ -89,14 +78,14 @@ static bool work(void *context, size_t task, struct error *err)
     for (bool more = true; more;) {
         struct piece piece = {.text = buffer + LOG_LINES_MARGIN};
         uint64_t number = reader->next_piece++;
-        await_turn(&reader->reading_turn, number);
+        turn_await(&reader->reading_turn, number);
         more = !reader->ended && !reader->failed;
         if (more)
             read_piece(reader, &piece, err);
         reader->reading_turn++;
 
         size_t count = parse(piece.text, piece.length, events);
-        await_turn(&reader->replay_turn, number);
+        turn_await(&reader->replay_turn, number);
         if (!reader->failed && !replay_piece(reader, &piece, events, count, err)) {
             *reader->err = *err;
             reader->failed = true;

@@ -42,7 +42,8 @@ void observed_settle(struct fifo *fifo)
     figures->longest_stall = LESSER(seen->longest_stall, figures->stall_cycles);
 }
 
-uint64_t observed_spare(const struct fifo *fifo)
+/* The places that it has beyond those that this run needed; 0 also when that is not known. */
+static uint64_t observed_spare(const struct fifo *fifo)
 {
     bool is_known = fifo->seen.kind && !fifo->seen.full_cycles && !fifo->seen.lost_words &&
                     !fifo->seen.wrong_words && fifo->figures.words_in &&

@@ -17,7 +17,5 @@ const struct fifo *observed_report_bottleneck(const struct study *study, size_t 
 bool observed_describe_losses(const struct study *study, struct text *headline);
 bool observed_describe_sizes(const struct study *study, struct text *headline);
 
-/* The places that it has beyond those that this run needed; 0 also when that is not known. */
-uint64_t observed_spare(const struct fifo *fifo);
 
 #endif

@@ -11,7 +11,7 @@ struct track {
     uint64_t process, thread;
     uint64_t fill, head_free;
     uint64_t *entries; /* the cycles in which the newest `latency` words came, as a ring */
-    uint64_t entry_count, ring_size;
+    uint64_t entry_count, ring_mask;
 };
 
 /* The oldest word leaves, or the run ends, in `cycle`. */
@@ -19,8 +19,8 @@ static void end_stall(struct track *track, uint64_t cycle)
 {
     uint64_t start = track->head_free;
     /* With `latency` words behind it, a word was due before the one ahead of it left. */
-    if (track->fill <= LESSER(track->entry_count, track->ring_size)) {
-        uint64_t entered = track->entries[(track->entry_count - track->fill) % track->ring_size];
+    if (track->fill <= LESSER(track->entry_count, track->ring_mask + 1)) {
+        uint64_t entered = track->entries[(track->entry_count - track->fill) & track->ring_mask];
         start = GREATER(start, entered + track->fifo->latency);
     }
     if (cycle > start)
@@ -38,7 +38,7 @@ static void add_cycle(struct track *track, uint64_t cycle, bool enters, bool lea
 {
     uint64_t before = track->fill;
     if (enters) {
-        track->entries[track->entry_count++ % track->ring_size] = cycle;
+        track->entries[track->entry_count++ & track->ring_mask] = cycle;
         track->fill++;
     }
     if (leaves && track->fill) {
@@ -59,9 +59,9 @@ static void write_fifo(const struct study *study, size_t number, struct trace_ev
                           number + 1,
                           .fill = fifo->activity.first_fill,
                           .head_free = study->window.from,
-                          .ring_size = fifo->figures.max_occupancy + 1};
+                          .ring_mask = UINT64_MAX >> __builtin_clzll(fifo->figures.max_occupancy | 1)};
     struct activity_cursor cursor;
-    track.entries = mem_alloc(track.ring_size, sizeof *track.entries);
+    track.entries = mem_alloc(track.ring_mask + 1, sizeof *track.entries);
     trace_events_name_thread(events, track.process, track.thread, fifo->key);
     trace_events_add_counter(events, track.process, fifo->key, "words", (double)study->window.from,
                              (double)track.fill);

@@ -41,7 +41,8 @@ static void settle(struct search *search)
            search->depths[current(search)] <= search->too_low + 1) {
         if (search->stage == SEARCH_LOWERING && ++search->unchanged > search->order_count)
             search->stage = SEARCH_CONFIRMING;
-        search->position = (search->position + 1) % search->order_count;
+        if (++search->position == search->order_count)
+            search->position = 0;
         if (search->stage == SEARCH_BISECTING && search->position == 0) {
             search->stage = SEARCH_LOWERING;
             search->unchanged = 1;

@@ -26,14 +26,12 @@ UNIT_TEST(percentiles_are_by_nearest_rank)
 UNIT_TEST(large_percentiles_are_within_one_percent)
 {
     for (uint64_t value = HISTOGRAM_EXACT + 1; value < UINT64_MAX / 4; value += value / 7) {
-        struct histogram ends = {0}, middle = {0};
+        struct histogram ends = {0};
         histogram_add(&ends, 0, 1);
         histogram_add(&ends, UINT64_MAX, 1);
-        histogram_add(&middle, value, 1);
-        histogram_merge(&ends, &middle);
+        histogram_add(&ends, value, 1);
         assert_in_range(histogram_percentile(&ends, 50), value - value / 100, value + value / 100);
         histogram_free(&ends);
-        histogram_free(&middle);
     }
 }
 
