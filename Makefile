@@ -132,6 +132,10 @@ PYTHON_FILES := $(call find_files,-name '*.py')
 PYTHON_SOURCE := $(filter-out tests/%,$(PYTHON_FILES))
 TIDY_STAMPS := $(patsubst %,$(BUILD)/tidy/%.ok,$(filter %.c,$(C_FILES)))
 
+# The path analyser's budget for a function. Its own, 225000, takes several minutes longer.
+TIDY_NODES ?= 30000
+TIDY_FLAGS += -Xclang -analyzer-config -Xclang max-nodes=$(TIDY_NODES)
+
 $(BUILD)/tidy/%.c.ok: %.c .clang-tidy $(filter %.h,$(C_FILES)) | needs-lint $(GENERATED)
 	@mkdir -p $(@D)
 	@clang-tidy --quiet $< -- $(PROJECT_FLAGS) $(TIDY_FLAGS) >$@.log 2>&1 || { cat $@.log; exit 1; }
@@ -139,7 +143,7 @@ $(BUILD)/tidy/%.c.ok: %.c .clang-tidy $(filter %.h,$(C_FILES)) | needs-lint $(GE
 
 # Each design with the gauge on its own, and as the harness builds it.
 RTL_LINT := verilator --lint-only -Wall --timing -y rtl rtl/fifo_gauge.sv
-RTL_TOPS := $(filter-out rtl/fifo_gauge.sv,$(wildcard rtl/*.sv tests/designs/*.sv bench/*.sv))
+RTL_TOPS := $(filter-out rtl/fifo_gauge.sv,$(wildcard rtl/*.sv tests/designs/*.sv tests/compatibility/*/*.sv bench/*.sv))
 
 lint-rtl: | needs-run
 	@for define in "" -DFLOWGAUGE; do \

@@ -11,6 +11,7 @@ import pytest
 ROOT = Path(__file__).resolve().parent.parent
 PROGRAM = Path(os.environ.get("FLOWGAUGE", ROOT / "build" / "flowgauge"))
 SANITIZED = "sanitized" in PROGRAM.parts
+COMMANDS = ["sim", "minimize", "report", "watch", "size", "ops", "shapes", "ipu", "trace"]
 
 os.environ["FLOWGAUGE_CACHE"] = str(ROOT / "build" / "test-cache")
 # A sanitizer's own exit code must not pass for one of ours.
@@ -21,16 +22,23 @@ os.environ.setdefault("UBSAN_OPTIONS", "exitcode=99:print_stacktrace=1")
 def run(*arguments, code=0, **options):
     """Runs the program, checks its exit code, and returns the finished process."""
     options.setdefault("timeout", 600)
-    done = subprocess.run([PROGRAM, *map(str, arguments)], capture_output=True, encoding="utf-8",
-                          **options)
+    done = subprocess.run(
+        [PROGRAM, *map(str, arguments)], capture_output=True, encoding="utf-8", **options
+    )
     assert done.returncode == code, f"exit {done.returncode}\n{done.stderr}\n{done.stdout[:4000]}"
     return done
+
+
+def options_of(command):
+    return set(re.findall(r"(?:^  |, )(--?[\w-]+)", run(command, "--help").stdout, re.M))
 
 
 @functools.cache
 def finding_kinds(command):
     """Those that `--fail-on` takes."""
-    return re.findall(r"\w+", run(command, "--help").stdout.split("Finding kinds")[1].split("\n\n")[0])
+    return re.findall(
+        r"\w+", run(command, "--help").stdout.split("Finding kinds")[1].split("\n\n")[0]
+    )
 
 
 def run_json(*arguments, **options):

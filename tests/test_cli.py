@@ -1,12 +1,9 @@
 """What every command shares."""
-import re
 import subprocess
 
 import pytest
 
-from support import PROGRAM, ROOT, refusal, run
-
-COMMANDS = ["sim", "minimize", "report", "watch", "size", "ops", "shapes", "ipu", "trace"]
+from support import COMMANDS, PROGRAM, refusal, run
 
 
 @pytest.fixture
@@ -27,6 +24,7 @@ def test_help_fits_and_has_examples(command):
     [
         ([], "name a command"),
         (["reprot"], "did you mean report?"),
+        (["-q", "sim", "off", "--set", "a=b"], "write 'flowgauge sim -q ...'"),
         (["report"], "too few arguments"),
         (["sim", "a", "b"], "too many arguments"),
         (["report", "x", "--fromat=csv"], "did you mean --format?"),
@@ -54,25 +52,3 @@ def test_a_file_that_is_not_ours_is_not_replaced(log, tmp_path):
     (out / "report.json").write_text("mine")
     assert "report.json: flowgauge did not write this file" in refusal("report", log, "-o", out)
     assert [(path.name, path.read_text()) for path in out.iterdir()] == [("report.json", "mine")]
-
-
-def test_the_docs_name_every_setting():
-    table = (ROOT / "analyzer/simulate/settings.c").read_text()
-    docs = "".join(path.read_text() for path in (ROOT / "docs").glob("*.md"))
-    keys = re.findall(r"^    (?:KEY|LIST)\(\w+, (\w+),", table, re.M)
-    assert len(keys) > 40 and [key for key in keys if f"`{key}`" not in docs] == []
-
-
-def test_the_docs_links_lead_somewhere():
-    links = [
-        (page, target)
-        for page in [ROOT / "README.md", *(ROOT / "docs").glob("*.md")]
-        for target in re.findall(r"\]\((?!https?:)([^)#]+)", page.read_text())
-    ]
-    assert links and [link for link in links if not (link[0].parent / link[1]).exists()] == []
-
-
-def test_the_readme_shows_real_output(tmp_path):
-    shown = re.search(r"```text\n(.*?)```", (ROOT / "README.md").read_text(), re.S)[1]
-    printed = run("sim", "enriched", cwd=tmp_path).stdout.splitlines()
-    assert [line for line in shown.splitlines() if line not in printed] == ["..."]

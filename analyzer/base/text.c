@@ -88,7 +88,7 @@ bool strings_split_quoted(struct strings *list, const char *string)
                 return !quote;
         } else if (quote ? *string == quote : *string == '"' || (*string == '\'' && !word.data)) {
             /* An apostrophe inside a word is Verilog's, as in 8'hff. */
-            quote = quote ? '\0' : *string;
+            quote = (char)(quote ? '\0' : *string);
             text_append(&word, "");
         } else {
             text_append_bytes(&word, string, 1);

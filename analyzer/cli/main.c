@@ -126,6 +126,16 @@ static enum exit_code run_command(const struct command *command, struct invocati
     return code;
 }
 
+static bool check_order(char **argv, struct error *err)
+{
+    for (char **word = argv; *word; word++)
+        for (const struct command *const *command = commands; *command; command++)
+            if (strcmp(*word, (*command)->name) == 0)
+                return error_set(err, "options follow the command; write 'flowgauge %s %s ...'",
+                                 *word, argv[0]);
+    return true;
+}
+
 static enum exit_code dispatch(char **argv, int *interrupted, struct error *err)
 {
     struct invocation invocation = {.terminal = console_terminal(stdout)};
@@ -134,7 +144,7 @@ static enum exit_code dispatch(char **argv, int *interrupted, struct error *err)
     bool names_command = argv[0] && argv[0][0] != '-';
     const struct command *command = names_command ? find_command(*argv++, err) : NULL;
     enum exit_code code = EXIT_DONE;
-    if ((names_command && !command) ||
+    if ((names_command && !command) || (!names_command && !check_order(argv, err)) ||
         !arguments_parse(&invocation.arguments, command ? command->options : NULL, argv, err)) {
         code = EXIT_BAD_INPUT;
     } else if (option_given(&invocation.arguments, "--version")) {

@@ -12,7 +12,7 @@ enum { NAMED_UNITS = 6 };
 #define FIFO_FINDING_KINDS                                                                         \
     "accumulating", "bottleneck", "deadlock", "left_over", "never_used", "not_steady",             \
         "data_mismatch", "summary_mismatch", "incomplete_log", "setting_ignored", "name_mismatch", \
-        "not_verified", "source_refused", "assertion_failed", "ran_full", "oversized", \
+        "not_verified", "source_refused", "assertion_failed", "ran_full", "oversized",             \
         "words_dropped"
 
 const char *const fifo_finding_kinds[] = {FIFO_FINDING_KINDS, NULL};

@@ -17,5 +17,4 @@ const struct fifo *observed_report_bottleneck(const struct study *study, size_t 
 bool observed_describe_losses(const struct study *study, struct text *headline);
 bool observed_describe_sizes(const struct study *study, struct text *headline);
 
-
 #endif

@@ -59,7 +59,8 @@ static void write_fifo(const struct study *study, size_t number, struct trace_ev
                           number + 1,
                           .fill = fifo->activity.first_fill,
                           .head_free = study->window.from,
-                          .ring_mask = UINT64_MAX >> __builtin_clzll(fifo->figures.max_occupancy | 1)};
+                          .ring_mask =
+                              UINT64_MAX >> __builtin_clzll(fifo->figures.max_occupancy | 1)};
     struct activity_cursor cursor;
     track.entries = mem_alloc(track.ring_mask + 1, sizeof *track.entries);
     trace_events_name_thread(events, track.process, track.thread, fifo->key);

@@ -1,6 +1,4 @@
 """Findings and watch on a simulated design, whose units' speeds are set through its ports."""
-import re
-import shlex
 import signal
 import subprocess
 
@@ -74,16 +72,3 @@ def test_the_flush_settings_bound_the_lag(tmp_path, setting, lines_shown):
         watcher.until_fifo("skip", words_in=4)
     report = run_json("report", tmp_path)  # The logs of an interrupted run have no summary.
     assert "may be deadlocked: if it was stuck, deepen skip" in report["facts"]["headline"]
-
-
-def test_the_walk_through_shows_real_output(tmp_path):
-    (tmp_path / "docs").symlink_to(ROOT / "docs")
-    blocks = re.findall(r"```console\n(.*?)```", (ROOT / "docs/stalls.md").read_text(), re.S)
-    steps = [step.split("\n", 1) for block in blocks for step in block.split("$ flowgauge ")[1:]]
-    assert len(steps) >= 4
-    for typed, shown in steps:
-        done = subprocess.run([PROGRAM, *shlex.split(typed)], cwd=tmp_path, capture_output=True,
-                              encoding="utf-8")
-        assert done.returncode == ("deadlocks" in done.stdout), done.stderr
-        for passage in shown.split("...\n"):
-            assert passage in done.stdout

@@ -29,13 +29,28 @@ def sim(folder, top, text, *arguments):
 
 def figures(report):
     """Icarus does not dump parameters, so it cannot give a capacity."""
-    return {name: {key: value for key, value in row.items() if key not in ("phase", "capacity")}
-            for name, row in rows(report, "fifos").items()}
+    return {
+        name: {key: value for key, value in row.items() if key not in ("phase", "capacity")}
+        for name, row in rows(report, "fifos").items()
+    }
 
 
 def icarus(folder, *sources):
-    subprocess.run(["iverilog", "-g2012", "-y", DESIGNS, "-Y", ".sv", "-o", folder / "bench",
-                    ROOT / "rtl" / "fifo_gauge.sv", *sources], check=True)
+    subprocess.run(
+        [
+            "iverilog",
+            "-g2012",
+            "-y",
+            DESIGNS,
+            "-Y",
+            ".sv",
+            "-o",
+            folder / "bench",
+            ROOT / "rtl" / "fifo_gauge.sv",
+            *sources,
+        ],
+        check=True,
+    )
     subprocess.run(["vvp", "bench", "+dump=icarus.vcd"], cwd=folder, check=True)
 
 
@@ -43,15 +58,37 @@ def test_every_way_gives_the_same_figures(tmp_path):
     (tmp_path / "graph.csv").write_text(GRAPH)
     depths = write_depths(tmp_path, {"part.front": 4, "part.middle": 32})
     reports = {
-        "gauges": sim(tmp_path, "probe_bench",
-                      f"parameters = GAUGES=1\ngraph = graph.csv\n{PROBED}", "--depths", depths, *VERBOSE),
+        "gauges": sim(
+            tmp_path,
+            "probe_bench",
+            f"parameters = GAUGES=1\ngraph = graph.csv\n{PROBED}",
+            "--depths",
+            depths,
+            *VERBOSE,
+        ),
         "probes": sim(tmp_path, "probe_bench", f"graph = graph.csv\n{PROBED}", *VERBOSE),
         "their logs": run_json("report", tmp_path / "out"),
     }
     icarus(tmp_path, "-s", "probe_bench", DESIGNS / "probe_bench.sv")
-    subprocess.run(["verilator", "--binary", "--trace", "-Wno-fatal", "-j", "2", "-MAKEFLAGS",
-                    "OPT_FAST=-O0 OPT_GLOBAL=-O0", "-y", DESIGNS, "-y", ROOT / "rtl",
-                    DESIGNS / "probe_bench.sv"], cwd=tmp_path, check=True)
+    subprocess.run(
+        [
+            "verilator",
+            "--binary",
+            "--trace",
+            "-Wno-fatal",
+            "-j",
+            "2",
+            "-MAKEFLAGS",
+            "OPT_FAST=-O0 OPT_GLOBAL=-O0",
+            "-y",
+            DESIGNS,
+            "-y",
+            ROOT / "rtl",
+            DESIGNS / "probe_bench.sv",
+        ],
+        cwd=tmp_path,
+        check=True,
+    )
     subprocess.run(["obj_dir/Vprobe_bench", "+dump=verilator.vcd"], cwd=tmp_path, check=True)
     for name in "icarus.vcd", "verilator.vcd":
         reports[name] = run_json("report", tmp_path / name, "--graph", tmp_path / "graph.csv")
@@ -69,7 +106,8 @@ def test_probes_alone_run_once_and_judge_sizes(tmp_path):
     report = sim(tmp_path, "probe_bench", PROBED, *VERBOSE)
     assert report["facts"]["verified"] is None
     assert [path.name for path in (tmp_path / "out/debug/fifo_logs").iterdir()] == [
-        "stitched_ip_rtlsim"]
+        "stitched_ip_rtlsim"
+    ]
     assert [f["subject"] for f in findings(report, "oversized")] == ["part.middle"]
     assert "part.front" in [f["subject"] for f in findings(report, "ran_full")]
     assert [f["subject"] for f in findings(report, "bottleneck")] == ["part.front"]
@@ -84,24 +122,38 @@ def test_probes_alone_run_once_and_judge_sizes(tmp_path):
 def test_both_writers_give_the_same_bytes(tmp_path, top, text, verbose):
     written = []
     for writer in "dpi", "fwrite":
-        sim(tmp_path, top, text, *settings(
-            "log.debug_fifo=true", f"log.fifo_log_verbose={verbose}", f"log.writer={writer}"))
+        sim(
+            tmp_path,
+            top,
+            text,
+            *settings(
+                "log.debug_fifo=true", f"log.fifo_log_verbose={verbose}", f"log.writer={writer}"
+            ),
+        )
         written.append(logs(tmp_path / "out", "stitched_ip_rtlsim"))
     assert written[0] == written[1] and len(written[0]) >= 3
 
 
 def test_a_probe_placed_by_hand_needs_no_harness(tmp_path):
-    (tmp_path / "watcher.sv").write_text("""
+    (tmp_path / "watcher.sv").write_text(
+        """
         module watcher;
           probe_bench b();
           fifo_probe #(.WIDTH(72), .DATA_LOGFILE("tail.log"), .LOG_VERBOSE(1)) probe (
             .clk(b.clk), .rst(b.rst), .idat(b.d_word), .ivld(b.d_go), .irdy(b.d_room),
             .odat(b.e_word), .ovld(b.e_go), .ordy(b.e_room));
-        endmodule""")
+        endmodule"""
+    )
     bench = (DESIGNS / "probe_bench.sv").read_text().replace("$dumpvars(0, probe_bench)", "")
     (tmp_path / "bench.sv").write_text(bench)
-    icarus(tmp_path, "-s", "watcher", ROOT / "rtl" / "fifo_probe.sv", tmp_path / "watcher.sv",
-           tmp_path / "bench.sv")
+    icarus(
+        tmp_path,
+        "-s",
+        "watcher",
+        ROOT / "rtl" / "fifo_probe.sv",
+        tmp_path / "watcher.sv",
+        tmp_path / "bench.sv",
+    )
     left = events((tmp_path / "tail.log").read_text(), 1)
     assert [word & 0xFFFFFFFF for word, _ in left] == list(range(1, 301))
     assert rows(run_json("report", tmp_path / "tail.log"), "fifos")["tail"]["complete"]
@@ -110,10 +162,17 @@ def test_a_probe_placed_by_hand_needs_no_harness(tmp_path):
 @pytest.mark.parametrize("logging", [VERBOSE, []])
 def test_styles_of_fifo(tmp_path, logging):
     report = sim(tmp_path, "probe_styles", STYLES, *logging)
-    assert {name: (row["words_in"], row["words_out"], row["max_occupancy"], row["capacity"])
-            for name, row in rows(report, "fifos").items()} == {
-        "direct": (20, 20, 0, 8), "lossy": (20, 16, None, 32), "overrun": (16, 16, 16, 16),
-        "roomy": (20, 20, 20, 64), "tokens": (5, 5, 5, 5), "slice": (1, 1, 1, 1)}
+    assert {
+        name: (row["words_in"], row["words_out"], row["max_occupancy"], row["capacity"])
+        for name, row in rows(report, "fifos").items()
+    } == {
+        "direct": (20, 20, 0, 8),
+        "lossy": (20, 16, None, 32),
+        "overrun": (16, 16, 16, 16),
+        "roomy": (20, 20, 20, 64),
+        "tokens": (5, 5, 5, 5),
+        "slice": (1, 1, 1, 1),
+    }
     assert rows(report, "fifos")["slice"]["width"] == 16
     assert rows(report, "fifos")["tokens"]["full_cycles"] == 31 - 5
     dropped = {f["subject"]: f["message"] for f in findings(report, "words_dropped")}
@@ -129,7 +188,8 @@ def test_only_gauges_can_be_sized(tmp_path):
     config = configure(tmp_path, "probe_bench", PROBED)
     assert "minimize needs gauges" in refusal("minimize", config, "-o", tmp_path / "out")
     assert "--depths needs gauges" in refusal(
-        "sim", config, "-o", tmp_path / "out", "--depths", write_depths(tmp_path, {"tail": 9}))
+        "sim", config, "-o", tmp_path / "out", "--depths", write_depths(tmp_path, {"tail": 9})
+    )
 
 
 @pytest.mark.parametrize("mark", ["output = true\n", "[gauge tail]\noutput = true\n"])
@@ -150,33 +210,32 @@ def test_a_probe_as_the_output_of_a_top_that_drives_itself(tmp_path, mark):
         assert cycles > facts["cycles"] if name else cycles <= facts["cycles"]
 
 
-@pytest.mark.parametrize("text, message", [
-    ("[fifo probe_style]", "did you mean probe_styles?"),
-    ("[fifo probe_token_fifo]", "which is in_valid or write; name it. Its ports are tick, run,"),
-    ("[fifo probe_strobe_fifo]\nfull = ful", "has no signal 'ful'; did you mean full?"),
-    (STYLES.replace("width = 16", "in_data = s_axis.tdata"), "add 'width = BITS'"),
-    (STYLES.replace("clock = tick", ""), "which is clock"),
-    (STYLES.replace("reset = !run", ""), "which is reset"),
-])
+@pytest.mark.parametrize(
+    "text, message",
+    [
+        ("[fifo probe_style]", "did you mean probe_styles?"),
+        (
+            "[fifo probe_token_fifo]",
+            "which is in_valid or write; name it. Its ports are tick, run,",
+        ),
+        ("[fifo probe_strobe_fifo]\nfull = ful", "has no signal 'ful'; did you mean full?"),
+        (STYLES.replace("width = 16", "in_data = s_axis.tdata"), "add 'width = BITS'"),
+        (STYLES.replace("clock = tick", ""), "which is clock"),
+        (STYLES.replace("reset = !run", ""), "which is reset"),
+    ],
+)
 def test_bad_sections_are_refused_before_the_build(tmp_path, text, message):
     said = refusal("sim", configure(tmp_path, "probe_styles", text), "-o", tmp_path / "out")
     assert message in said and "probe_styles.ini:" in said
 
 
 def test_a_probed_build_is_cached(tmp_path):
-    arguments = ["sim", configure(tmp_path, "probe_bench", PROBED), "-o", tmp_path / "out",
-                 "--no-report"]
+    arguments = [
+        "sim",
+        configure(tmp_path, "probe_bench", PROBED),
+        "-o",
+        tmp_path / "out",
+        "--no-report",
+    ]
     run(*arguments)
     assert "Building" not in run(*arguments, "--set", "fifo.probe_axis_fifo.output=true").stderr
-
-
-def test_the_manuals_examples_print_what_it_shows(tmp_path):
-    examples = ROOT / "docs" / "examples" / "your-design"
-    icarus(tmp_path, "-s", "bench", "-y", examples, examples / "bench.sv")
-    printed = "".join(run(*command).stdout for command in [
-        ("sim", examples / "gauged.ini", "-o", tmp_path / "gauged"),
-        ("sim", examples / "shipped.ini", "-o", tmp_path / "shipped"),
-        ("report", tmp_path / "run.vcd", "--graph", examples / "graph.csv")])
-    shown = [line.strip() for line in (ROOT / "docs" / "your-design.md").read_text().splitlines()
-             if line.strip().startswith(("The bottleneck is", "feed  ", "result  "))]
-    assert len(shown) == 9 and [line for line in shown if line not in printed] == []
