@@ -2,27 +2,24 @@
 
 #include "base/interrupt.h"
 #include "base/path.h"
-#include "base/progress.h"
+#include "base/process_guard.h"
 
 #include <errno.h>
 #include <fcntl.h>
 #include <poll.h>
-#include <signal.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/socket.h>
 #include <sys/wait.h>
 #include <unistd.h>
-#ifdef __linux__
-#include <sys/prctl.h>
-#endif
 
-enum { POLL_MILLISECONDS = 50, GRACE_SECONDS = 5, KEPT_BYTES = 64 * 1024, CANNOT_START = 127 };
+enum { POLL_MILLISECONDS = 50, KEPT_BYTES = 64 * 1024 };
 
 struct child {
     const struct process_spec *spec;
     struct process_result *result;
-    pid_t pid;
-    double stop_time;
+    pid_t guard;
+    int messages, lifeline;
     struct text line, tail;
 };
 
@@ -39,27 +36,6 @@ static char **environment_without(const char *const *unset)
     }
     *ARRAY_PUSH(kept, count) = NULL;
     return kept;
-}
-
-/* Between fork and exec in a threaded program, so it allocates nothing. */
-static _Noreturn void become_child(const struct process_spec *spec, const char *program,
-                                   char **environment, int out, int messages)
-{
-    if (!spec->needs_terminal)
-        setpgid(0, 0);
-    signal(SIGTERM, SIG_DFL);
-    signal(SIGPIPE, SIG_DFL);
-#ifdef __linux__
-    prctl(PR_SET_PDEATHSIG, SIGTERM);
-#endif
-    int nothing = open("/dev/null", O_RDONLY | O_CLOEXEC);
-    if (dup2(nothing, STDIN_FILENO) >= 0 && dup2(out, STDOUT_FILENO) >= 0 &&
-        dup2(messages, STDERR_FILENO) >= 0 && (!spec->folder || chdir(spec->folder) == 0))
-        execve(program, (char *const *)spec->argv, environment);
-    static const char complaint[] = "the program could not be started\n";
-    ssize_t ignored = write(messages, complaint, sizeof complaint - 1);
-    (void)ignored;
-    _exit(CANNOT_START);
 }
 
 static void finish_line(struct child *child)
@@ -89,69 +65,68 @@ static void take_output(struct child *child, const char *bytes, size_t length)
 static void stop_if_asked(struct child *child)
 {
     const struct process_spec *spec = child->spec;
-    pid_t target = spec->needs_terminal ? child->pid : -child->pid;
-    if (child->result->stopped) {
-        if (progress_clock() - child->stop_time > GRACE_SECONDS)
-            kill(target, SIGKILL);
-    } else if (interrupt_signal() || (spec->should_stop && spec->should_stop(spec->context))) {
+    if (!child->result->stopped &&
+        (interrupt_signal() || (spec->should_stop && spec->should_stop(spec->context)))) {
         child->result->stopped = true;
-        child->stop_time = progress_clock();
-        kill(target, SIGTERM);
+        shutdown(child->lifeline, SHUT_WR);
     }
 }
 
-/* Reads until the pipe closes, or the child is gone and only what it left running holds it open. */
-static void follow(struct child *child, int messages)
+/* Until the guard speaks and the pipe is empty. A daemon may hold the pipe open for ever. */
+static void read_messages(struct child *child)
 {
-    int status = 0;
-    bool reaped = false;
-    for (;;) {
-        struct pollfd waiting = {.fd = messages, .events = POLLIN};
-        if (poll(&waiting, 1, reaped ? 0 : POLL_MILLISECONDS) > 0) {
-            char bytes[4096];
-            ssize_t length = read(messages, bytes, sizeof bytes);
-            if (length <= 0)
-                break;
-            take_output(child, bytes, (size_t)length);
-        } else if (reaped) {
+    struct pollfd sources[] = {{.fd = child->lifeline, .events = POLLIN},
+                               {.fd = child->messages, .events = POLLIN}};
+    for (;; stop_if_asked(child)) {
+        if (poll(sources, COUNT_OF(sources), POLL_MILLISECONDS) <= 0)
+            continue;
+        if (!sources[1].revents)
             break;
-        } else {
-            reaped = waitpid(child->pid, &status, WNOHANG) == child->pid;
-        }
-        if (!reaped)
-            stop_if_asked(child);
+        char bytes[4096];
+        ssize_t length = read(child->messages, bytes, sizeof bytes);
+        if (length > 0)
+            take_output(child, bytes, (size_t)length);
+        else
+            sources[1].fd = -1;
     }
-    while (!reaped && waitpid(child->pid, &status, 0) < 0 && errno == EINTR)
-        continue;
     if (child->line.length)
         finish_line(child);
     text_append(&child->result->output, text_string(&child->tail));
     text_free(&child->line);
     text_free(&child->tail);
+}
+
+static void follow(struct child *child)
+{
+    int status = SIGKILL, sent;
+    read_messages(child);
+    while (waitpid(child->guard, &status, 0) < 0 && errno == EINTR)
+        continue;
+    if (read(child->lifeline, &sent, sizeof sent) == sizeof sent)
+        status = sent;
     child->result->exit_code = WIFEXITED(status) ? WEXITSTATUS(status) : -1;
     child->result->signal = WIFSIGNALED(status) ? WTERMSIG(status) : 0;
 }
 
-static bool run_program(const struct process_spec *spec, const char *program, int out,
+static bool run_program(const struct process_spec *spec, const char *path, int out,
                         struct process_result *result, struct error *err)
 {
-    int messages[2];
-    if (pipe2(messages, O_CLOEXEC) != 0)
-        return error_system(err, "run it", program, errno);
+    int messages[2] = {-1, -1}, lifeline[2] = {-1, -1};
     char **environment = environment_without(spec->unset);
-    struct child child = {.spec = spec, .result = result, .pid = fork()};
+    pid_t guard = -1;
+    if (pipe2(messages, O_CLOEXEC) == 0 &&
+        socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, lifeline) == 0)
+        guard = process_guard_start(&(struct guarded_program){
+            spec, path, environment, out >= 0 ? out : messages[1], messages[1], lifeline[1]});
     int code = errno;
-    if (child.pid == 0)
-        become_child(spec, program, environment, out >= 0 ? out : messages[1], messages[1]);
     free(environment);
     close(messages[1]);
-    if (child.pid > 0) {
-        if (!spec->needs_terminal)
-            setpgid(child.pid, child.pid); /* as the child does: either may come first */
-        follow(&child, messages[0]);
-    }
+    close(lifeline[1]);
+    if (guard > 0)
+        follow(&(struct child){spec, result, guard, messages[0], .lifeline = lifeline[0]});
     close(messages[0]);
-    return child.pid > 0 || error_system(err, "run it", program, code);
+    close(lifeline[0]);
+    return guard > 0 || error_system(err, "run it", path, code);
 }
 
 bool process_run(const struct process_spec *spec, struct process_result *result, struct error *err)

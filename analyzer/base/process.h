@@ -1,4 +1,4 @@
-/* Child processes, with no shell. A child does not outlive us. */
+/* Child processes, with no shell. Neither a child nor its children outlive us. */
 #ifndef BASE_PROCESS_H
 #define BASE_PROCESS_H
 
@@ -30,7 +30,8 @@ struct process_result {
 };
 
 /* Runs it to its end. False only if it could not start. To stop it, we send SIGTERM to it and
- * its children, and SIGKILL if they are still there some seconds later. */
+ * its children, and SIGKILL if they are still there some seconds later. What it leaves running
+ * when it ends gets the same. */
 bool process_run(const struct process_spec *spec, struct process_result *result, struct error *err);
 
 #endif
