@@ -1,9 +1,11 @@
 #include "report/xlsx.h"
 
 #include "base/output.h"
+#include "base/utf8.h"
 
 #include <errno.h>
 #include <fcntl.h>
+#include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
 #include <xlsxwriter.h>
@@ -97,6 +99,35 @@ struct xlsx *xlsx_open(const char *path, const char *name, const struct column *
     return NULL;
 }
 
+/* A workbook reads _xHHHH_ as a character's number. The library writes control characters so, but
+ * neither guards such text nor knows that XML forbids U+FFFE and U+FFFF. NULL if there is none. */
+static char *escaped(const char *text)
+{
+    if (!strstr(text, "_x") && !strstr(text, "\xEF\xBF"))
+        return NULL;
+    struct text out = {0};
+    for (size_t length; *text; text += length) {
+        uint32_t character;
+        length = utf8_decode(text, &character);
+        if (character == 0xFFFE || character == 0xFFFF ||
+            (string_starts_with(text, "_x") && strspn(text + 2, "0123456789abcdefABCDEF") == 4))
+            text_format(&out, "_x%04" PRIX32 "_", character);
+        else
+            text_append_bytes(&out, text, length);
+    }
+    return text_take(&out);
+}
+
+static lxw_error write_text(struct xlsx *xlsx, lxw_col_t column, const char *text,
+                            lxw_format *format)
+{
+    char *safe = escaped(text);
+    lxw_error code =
+        worksheet_write_string(xlsx->sheet, xlsx->next_row, column, safe ? safe : text, format);
+    free(safe);
+    return code;
+}
+
 static lxw_error write_cell(struct xlsx *xlsx, lxw_col_t column, struct value cell)
 {
     lxw_format *format = xlsx->formats[cell.emphasis];
@@ -107,7 +138,7 @@ static lxw_error write_cell(struct xlsx *xlsx, lxw_col_t column, struct value ce
     case VALUE_BOOL:
         return worksheet_write_boolean(xlsx->sheet, row, column, cell.truth, format);
     case VALUE_TEXT:
-        return worksheet_write_string(xlsx->sheet, row, column, cell.text, format);
+        return write_text(xlsx, column, cell.text, format);
     default:
         return worksheet_write_number(xlsx->sheet, row, column, value_number(cell), format);
     }
