@@ -42,10 +42,11 @@ static const char *remedy_for(int code)
         return "raise the limit on open files with ulimit -n";
     case EISDIR:
         return "name a file, not a folder";
+    case ELOOP:
+        return "mend the link that leads back to itself";
     case ENOENT:
     case ENOTDIR:
     case EEXIST:
-    case ELOOP:
     case ENAMETOOLONG:
         return "check the path";
     default:

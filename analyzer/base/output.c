@@ -3,18 +3,55 @@
 #include "base/path.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <stdlib.h>
 #include <unistd.h>
 
-bool output_open(struct output *output, const char *path, struct error *err)
+static char *hidden_neighbour(const char *path)
 {
     const char *name = path_name(path);
-    *output = (struct output){
-        .path = mem_strdup(path),
-        .temporary =
-            mem_format("%.*s.%.200s.%ld.part", (int)(name - path), path, name, (long)getpid()),
-    };
-    output->stream = fopen(output->temporary, "wbe");
+    return mem_format("%.*s.%.200s.%ld.part", (int)(name - path), path, name, (long)getpid());
+}
+
+/* A file with no name yet leaves nothing behind, however we end. Not every file system has them. */
+static bool open_nameless(struct output *output)
+{
+    char *folder = path_folder(output->path);
+    int fd = open(folder, O_TMPFILE | O_WRONLY | O_CLOEXEC, 0666);
+    free(folder);
+    if (fd < 0)
+        return false;
+    char *handle = mem_format("/proc/self/fd/%d", fd);
+    output->is_nameless = path_is_file(handle) && (output->stream = fdopen(fd, "wb"));
+    if (output->is_nameless) {
+        output->temporary = handle;
+    } else {
+        free(handle);
+        close(fd);
+    }
+    return output->is_nameless;
+}
+
+/* A link cannot replace a file, so it takes a hidden name first. */
+static bool give_name(struct output *output, struct error *err)
+{
+    char *hidden = hidden_neighbour(output->path);
+    unlink(hidden);
+    bool ok = linkat(AT_FDCWD, output->temporary, AT_FDCWD, hidden, AT_SYMLINK_FOLLOW) == 0 ||
+              error_system(err, "write it", output->path, errno);
+    free(output->temporary);
+    output->temporary = hidden;
+    output->is_nameless = false;
+    return ok;
+}
+
+bool output_open(struct output *output, const char *path, struct error *err)
+{
+    *output = (struct output){.path = mem_strdup(path)};
+    if (!open_nameless(output)) {
+        output->temporary = hidden_neighbour(path);
+        output->stream = fopen(output->temporary, "wbe");
+    }
     if (output->stream)
         return true;
     error_system(err, "write it", path, errno);
@@ -38,12 +75,13 @@ static void release(struct output *output)
 
 bool output_commit(struct output *output, struct error *err)
 {
-    bool ok = output_flush(output->stream, output->path, err);
+    bool ok = output_flush(output->stream, output->path, err) &&
+              (!output->is_nameless || give_name(output, err));
     if (fclose(output->stream) != 0 && ok)
         ok = error_system(err, "write it", output->path, errno);
     if (ok && rename(output->temporary, output->path) != 0)
         ok = error_system(err, "write it", output->path, errno);
-    if (!ok)
+    if (!ok && !output->is_nameless)
         unlink(output->temporary);
     release(output);
     return ok;
@@ -51,10 +89,10 @@ bool output_commit(struct output *output, struct error *err)
 
 void output_discard(struct output *output)
 {
-    if (output->stream) {
+    if (output->stream)
         fclose(output->stream);
+    if (output->stream && !output->is_nameless)
         unlink(output->temporary);
-    }
     release(output);
 }
 

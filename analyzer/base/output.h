@@ -10,7 +10,8 @@
 struct output {
     FILE *stream;
     char *path;
-    char *temporary;
+    char *temporary; /* by which a library can open what is being written */
+    bool is_nameless;
 };
 
 bool output_open(struct output *output, const char *path, struct error *err);

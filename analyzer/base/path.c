@@ -1,16 +1,13 @@
 #include "base/path.h"
 
 #include "base/index.h"
-#include "base/interrupt.h"
 
 #include <dirent.h>
 #include <errno.h>
-#include <fcntl.h>
 #include <ftw.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/file.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -90,6 +87,9 @@ bool path_make_folders(const char *path, struct error *err)
             continue;
         partial[i] = '\0';
         int code = mkdir(partial, 0777) == 0 ? 0 : errno;
+        struct stat status;
+        if (code == EEXIST && stat(partial, &status) != 0)
+            code = errno; /* a link that leads nowhere */
         if (code && !path_is_folder(partial))
             ok = error_system(err, "create the folder", partial, code);
         partial[i] = path[i];
@@ -118,6 +118,24 @@ static bool is_first_visit(struct index *visited, const struct stat *status)
     return index_add_bytes(visited, identity, sizeof identity) == known;
 }
 
+static bool list_entry(const char *path, struct index *visited, struct strings *folders,
+                       struct strings *files, struct error *err)
+{
+    struct stat status;
+    if (stat(path, &status) != 0) {
+        int code = errno;
+        if (path_exists(path))
+            strings_add(files, path);
+        else if (code != ENOENT) /* which is a file that has just gone */
+            return error_system(err, "read it", path, code);
+    } else if (S_ISREG(status.st_mode)) {
+        strings_add(files, path);
+    } else if (S_ISDIR(status.st_mode) && is_first_visit(visited, &status)) {
+        strings_add(folders, path);
+    }
+    return true;
+}
+
 static bool list_folder(const char *folder, struct index *visited, struct strings *folders,
                         struct strings *files, struct error *err)
 {
@@ -125,20 +143,16 @@ static bool list_folder(const char *folder, struct index *visited, struct string
     int count = scandir(folder, &entries, NULL, versionsort);
     if (count < 0)
         return error_system(err, "list the folder", folder, errno);
+    bool ok = true;
     for (int i = 0; i < count; i++) {
         char *path = path_join(folder, entries[i]->d_name);
-        struct stat status;
-        if (entries[i]->d_name[0] != '.' && stat(path, &status) == 0) {
-            if (S_ISREG(status.st_mode))
-                strings_add(files, path);
-            else if (S_ISDIR(status.st_mode) && is_first_visit(visited, &status))
-                strings_add(folders, path);
-        }
+        if (ok && entries[i]->d_name[0] != '.')
+            ok = list_entry(path, visited, folders, files, err);
         free(path);
         free(entries[i]);
     }
     free(entries);
-    return true;
+    return ok;
 }
 
 bool path_list_files(const char *folder, struct strings *files, struct error *err)
@@ -160,26 +174,4 @@ bool path_list_files(const char *folder, struct strings *files, struct error *er
     strings_free(&folders);
     index_free(&visited);
     return ok;
-}
-
-int path_lock_folder(const char *folder, bool wait, struct error *err)
-{
-    enum { RETRY_MICROSECONDS = 20000 };
-    int fd = open(folder, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
-    if (fd < 0) {
-        error_system(err, "open the folder", folder, errno);
-        return -1;
-    }
-    /* Any other failure is a file system without locks, where we go on unprotected. */
-    while (flock(fd, LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK) {
-        if (!wait || interrupt_signal()) {
-            error_at(err, folder, 0,
-                     "another flowgauge is writing here; wait for it, or choose another folder "
-                     "with -o");
-            close(fd);
-            return -1;
-        }
-        usleep(RETRY_MICROSECONDS);
-    }
-    return fd;
 }

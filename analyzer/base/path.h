@@ -23,11 +23,8 @@ bool path_make_folders(const char *path, struct error *err);
 bool path_remove_tree(const char *path, struct error *err);
 
 /* Adds the regular files at any depth under `folder`, in natural order. Skips names that start
- * with a dot. Follows links, but enters no folder twice. */
+ * with a dot. Follows links, but enters no folder twice. A link that leads nowhere is listed, so
+ * that a reader who wants a file of that name says what is wrong with it. */
 bool path_list_files(const char *folder, struct strings *files, struct error *err);
-
-/* Waits for (or, without `wait`, tries) an exclusive lock on a folder, which lasts until the
- * descriptor is closed. Gives -1 on failure. */
-int path_lock_folder(const char *folder, bool wait, struct error *err);
 
 #endif

@@ -1,6 +1,7 @@
 #include "cli/design_options.h"
 
 #include "base/path.h"
+#include "cli/results.h"
 
 bool design_open(struct invocation *invocation, struct config *config, struct testbench *bench,
                  struct error *err)
@@ -17,5 +18,5 @@ bool design_open(struct invocation *invocation, struct config *config, struct te
     bench->folder = invocation->output_folder;
     bench->jobs = invocation->jobs;
     bench->progress = invocation->progress;
-    return testbench_open(bench, err);
+    return results_reserve(invocation, FOLDER_LOCK_BRIEFLY, err) && testbench_open(bench, err);
 }

@@ -5,6 +5,7 @@
 #include "cli/help.h"
 #include "cli/results.h"
 
+#include <fcntl.h>
 #include <jansson.h>
 #include <signal.h>
 #include <stdlib.h>
@@ -112,9 +113,11 @@ static enum exit_code run_command(const struct command *command, struct invocati
     *interrupted = interrupt_signal();
     interrupt_clear();
     ok = ok && (invocation->saves_nothing || results_save(invocation, report, err));
-    *interrupted = *interrupted ? *interrupted : interrupt_signal();
+    results_release(invocation);
+    interrupt_release(); /* Printing may wait for a reader, and has nothing to tidy. */
     console_clear(&console);
     ok = ok && results_print(invocation, report, err);
+    *interrupted = *interrupted ? *interrupted : interrupt_signal();
     if (ok && invocation->output_folder && !invocation->saves_nothing)
         progress_say(
             invocation->progress, "Wrote %s%sreport.html, with the tables and plots beside it",
@@ -138,7 +141,7 @@ static bool check_order(char **argv, struct error *err)
 
 static enum exit_code dispatch(char **argv, int *interrupted, struct error *err)
 {
-    struct invocation invocation = {.terminal = console_terminal(stdout)};
+    struct invocation invocation = {.folder_lock = -1, .terminal = console_terminal(stdout)};
     bool asks_help = argv[0] && strcmp(argv[0], "help") == 0;
     argv += asks_help;
     bool names_command = argv[0] && argv[0][0] != '-';
@@ -169,8 +172,20 @@ static enum exit_code dispatch(char **argv, int *interrupted, struct error *err)
     return code;
 }
 
+/* Or the first files that we open would take their numbers, and get our messages. A write to one
+ * still fails. */
+static void fill_closed_streams(void)
+{
+    int fd;
+    while ((fd = open("/dev/null", O_RDONLY)) >= 0 && fd <= STDERR_FILENO)
+        continue;
+    if (fd >= 0)
+        close(fd);
+}
+
 int main(int argc, char **argv)
 {
+    fill_closed_streams();
     mem_on_exhaustion(exit_out_of_memory);
     json_set_alloc_funcs(allocate_for_json, free);
     signal(SIGXFSZ, SIG_IGN); /* A size limit is then a failed write, which has a message. */

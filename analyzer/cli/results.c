@@ -9,11 +9,32 @@
 #include "report/text.h"
 #include "report/text_table.h"
 
-bool results_save(const struct invocation *invocation, struct report *report, struct error *err)
+#include <stdlib.h>
+#include <unistd.h>
+
+bool results_reserve(struct invocation *invocation, enum folder_lock_patience patience,
+                     struct error *err)
+{
+    if (invocation->folder_lock < 0)
+        invocation->folder_lock =
+            folder_lock(invocation->output_folder, patience, invocation->progress, err);
+    return invocation->folder_lock >= 0;
+}
+
+void results_release(struct invocation *invocation)
+{
+    if (invocation->folder_lock >= 0)
+        close(invocation->folder_lock);
+    invocation->folder_lock = -1;
+}
+
+bool results_save(struct invocation *invocation, struct report *report, struct error *err)
 {
     if (!invocation->output_folder)
         return true;
     interrupt_catch(); /* so that no half-written file stays behind */
+    if (!results_reserve(invocation, FOLDER_LOCK_UNTIL_FREE, err))
+        return false;
     progress_show(invocation->progress, "Writing the report", -1);
     return report_save(report, invocation->output_folder, invocation->jobs, err);
 }
@@ -26,6 +47,23 @@ static bool refuse_table(const struct report *report, const char *name, struct e
     refuse_choice("this report has no table", name, (const char *const *)names.items, err);
     strings_free(&names);
     return false;
+}
+
+/* Made whole first, so that neither Ctrl-C nor a closed pipe leaves its temporary files behind. */
+static bool print_page(FILE *out, struct report *report, const struct table *only,
+                       struct error *err)
+{
+    char *page = NULL;
+    size_t length = 0;
+    FILE *memory = mem_open_stream(&page, &length);
+    interrupt_catch();
+    bool ok = html_draw_and_write_report(memory, report, only, err);
+    interrupt_release();
+    mem_close_stream(memory);
+    if (ok)
+        fwrite(page, 1, length, out);
+    free(page);
+    return ok;
 }
 
 bool results_print(const struct invocation *invocation, struct report *report, struct error *err)
@@ -50,7 +88,7 @@ bool results_print(const struct invocation *invocation, struct report *report, s
             csv_write_table(out, table ? table : report->tables[0]);
         break;
     case FORMAT_HTML:
-        if (!html_draw_and_write_report(out, report, table, err))
+        if (!print_page(out, report, table, err))
             return false;
         break;
     }

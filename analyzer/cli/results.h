@@ -2,10 +2,17 @@
 #ifndef CLI_RESULTS_H
 #define CLI_RESULTS_H
 
+#include "base/folder_lock.h"
 #include "cli/command.h"
 
-/* To the output folder, if there is one. */
-bool results_save(const struct invocation *invocation, struct report *report, struct error *err);
+/* Locks the output folder until it is released. A command that works there reserves it first, so
+ * that no other run comes between its logs and its report. */
+bool results_reserve(struct invocation *invocation, enum folder_lock_patience patience,
+                     struct error *err);
+void results_release(struct invocation *invocation);
+
+/* To the output folder, if there is one, which it reserves. */
+bool results_save(struct invocation *invocation, struct report *report, struct error *err);
 /* To standard output. */
 bool results_print(const struct invocation *invocation, struct report *report, struct error *err);
 

@@ -6,13 +6,10 @@
 #include "report/csv.h"
 #include "report/html.h"
 #include "report/json.h"
-#include "report/ledger.h"
 #include "report/plots.h"
+#include "report/publish.h"
 
-#include <errno.h>
 #include <stdlib.h>
-#include <string.h>
-#include <unistd.h>
 
 static bool write_json(void *context, const struct report *report, FILE *out, struct error *err)
 {
@@ -69,51 +66,19 @@ static bool stage_report(const char *staging, struct report *report, size_t jobs
     return ok;
 }
 
-static bool move_file(const char *staging, const char *folder, const char *name, struct error *err)
-{
-    char *from = path_join(staging, name), *to = path_join(folder, name), *parent = path_folder(to);
-    bool ok = path_make_folders(parent, err) &&
-              (rename(from, to) == 0 || error_system(err, "write it", to, errno));
-    free(from);
-    free(to);
-    free(parent);
-    return ok;
-}
-
-static bool publish(const char *staging, const char *folder, const char *owner, struct error *err)
-{
-    struct strings paths = {0}, names = {0};
-    struct ledger ledger;
-    bool ok = ledger_load(&ledger, folder, err) && path_list_files(staging, &paths, err);
-    for (size_t i = 0; ok && i < paths.count; i++) {
-        strings_add(&names, paths.items[i] + strlen(staging) + 1);
-        ok = ledger_claim(&ledger, names.items[i], owner, err);
-    }
-    /* Saved first, so that a file is never there without being listed. */
-    ok = ok && ledger_save(&ledger, err);
-    for (size_t i = 0; ok && i < names.count; i++)
-        ok = move_file(staging, folder, names.items[i], err);
-    ok = ok && ledger_remove_files(&ledger, owner, &names, err) && ledger_save(&ledger, err);
-    ledger_free(&ledger);
-    strings_free(&paths);
-    strings_free(&names);
-    return ok;
-}
-
 bool report_save(struct report *report, const char *folder, size_t jobs, struct error *err)
 {
-    int lock = path_make_folders(folder, err) ? path_lock_folder(folder, true, err) : -1;
-    if (lock < 0)
-        return false;
-    char *staging = path_join(folder, ".flowgauge-staging");
-    bool ok = path_remove_tree(staging, err) && path_make_folders(staging, err) &&
-              stage_report(staging, report, jobs, err);
-    if (ok && interrupt_signal())
+    char *staging = path_join(folder, ".flowgauge-staging"), *fresh = path_join(staging, "new"),
+         *aside = path_join(staging, "old");
+    bool ok = path_remove_tree(staging, err) && path_make_folders(fresh, err) &&
+              stage_report(fresh, report, jobs, err);
+    if (interrupt_signal())
         ok = error_at(err, folder, 0, "interrupted; the report there is unchanged");
-    ok = ok && publish(staging, folder, report->command, err);
+    ok = ok && publish_files(&(struct publication){folder, fresh, aside, report->command}, err);
     struct error ignored;
     path_remove_tree(staging, &ignored); /* The next run removes what this one cannot. */
     free(staging);
-    close(lock);
+    free(fresh);
+    free(aside);
     return ok;
 }

@@ -12,7 +12,7 @@
 
 static const char LEDGER_NAME[] = ".flowgauge-files";
 
-static void set_owner(struct ledger *ledger, const char *name, const char *owner)
+void ledger_adopt(struct ledger *ledger, const char *name, const char *owner)
 {
     size_t known = ledger->names.count, number = index_add(&ledger->names, name);
     if (number == known)
@@ -27,7 +27,7 @@ static bool on_entry(void *context, const char *const *values, uint64_t line, st
     (void)line, (void)err;
     /* Whatever the list says, nothing outside the folder is ours. */
     if (name[0] && name[0] != '/' && !string_starts_with(name, "../") && !strstr(name, "/../"))
-        set_owner(context, name, values[1]);
+        ledger_adopt(context, name, values[1]);
     return true;
 }
 
@@ -84,7 +84,7 @@ bool ledger_claim(struct ledger *ledger, const char *name, const char *owner, st
     char *path = path_join(ledger->folder, name);
     bool ok = (number != INDEX_NONE && ledger->owners[number]) || !path_exists(path);
     if (ok)
-        set_owner(ledger, name, owner);
+        ledger_adopt(ledger, name, owner);
     else
         error_at(err, path, 0,
                  "flowgauge did not write this file, and will not replace it; move it away, or "
@@ -93,20 +93,23 @@ bool ledger_claim(struct ledger *ledger, const char *name, const char *owner, st
     return ok;
 }
 
-bool ledger_remove_files(struct ledger *ledger, const char *owner, const struct strings *keep,
-                         struct error *err)
+void ledger_forget(struct ledger *ledger, size_t number)
+{
+    free(ledger->owners[number]);
+    ledger->owners[number] = NULL;
+}
+
+bool ledger_remove_files(struct ledger *ledger, const char *owner, struct error *err)
 {
     bool ok = true;
     for (size_t i = 0; ok && i < ledger->names.count; i++) {
         const char *name = ledger->names.keys[i].bytes;
-        if (!ledger->owners[i] || strcmp(ledger->owners[i], owner) != 0 ||
-            (keep && strings_contain(keep, name)))
+        if (!ledger->owners[i] || strcmp(ledger->owners[i], owner) != 0)
             continue;
         char *path = path_join(ledger->folder, name);
         ok = unlink(path) == 0 || errno == ENOENT || error_system(err, "remove it", path, errno);
         free(path);
-        free(ledger->owners[i]);
-        ledger->owners[i] = NULL;
+        ledger_forget(ledger, i);
     }
     return ok;
 }

@@ -20,9 +20,11 @@ void ledger_free(struct ledger *ledger);
 
 /* Notes that `owner` is about to write the file. Fails if one is there that is not ours. */
 bool ledger_claim(struct ledger *ledger, const char *name, const char *owner, struct error *err);
-/* Deletes the files of `owner`, other than those in `keep`, which may be NULL. */
-bool ledger_remove_files(struct ledger *ledger, const char *owner, const struct strings *keep,
-                         struct error *err);
+/* The same without the check, for a file whose content shows that we wrote it. */
+void ledger_adopt(struct ledger *ledger, const char *name, const char *owner);
+void ledger_forget(struct ledger *ledger, size_t number);
+/* Deletes the files of `owner`. */
+bool ledger_remove_files(struct ledger *ledger, const char *owner, struct error *err);
 
 /* Whether the folder is one that we write reports to. */
 bool ledger_exists(const char *folder);

@@ -1,5 +1,6 @@
 #include "report/plots.h"
 
+#include "base/interrupt.h"
 #include "base/output.h"
 #include "base/parallel.h"
 #include "base/path.h"
@@ -140,7 +141,9 @@ static bool run_tool(struct plot *plot, const char *const *argv, struct error *e
     struct error refusal;
     char *svg = mem_format("%s/%s.svg", plot->folder, plot->stem);
     bool started = process_run(&spec, &result, &refusal), ok = true;
-    if (!started || result.exit_code != 0 || !is_whole_svg(svg)) {
+    if (interrupt_signal()) {
+        ok = error_set(err, "interrupted while drawing");
+    } else if (!started || result.exit_code != 0 || !is_whole_svg(svg)) {
         char *cause = started ? describe_failure(&result) : mem_strdup(refusal.message);
         plot->note = mem_format("%s could not draw plots/%s.svg: %s.", argv[0], plot->stem, cause);
         free(cause);

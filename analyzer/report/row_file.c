@@ -1,5 +1,6 @@
 #include "report/row_file.h"
 
+#include "base/folder_lock.h"
 #include "base/output.h"
 #include "base/path.h"
 #include "report/csv.h"
@@ -100,7 +101,7 @@ bool row_file_save(const char *path, const struct row_source *source, struct err
 {
     char *folder = path_folder(path);
     struct ledger ledger = {0};
-    int lock = path_make_folders(folder, err) ? path_lock_folder(folder, true, err) : -1;
+    int lock = folder_lock(folder, FOLDER_LOCK_UNTIL_FREE, NULL, err);
     /* An owner of its own, so that no report saved to this folder clears the file away. */
     bool ok = lock >= 0 && ledger_load(&ledger, folder, err) &&
               ledger_claim(&ledger, path_name(path), "--output", err) &&

@@ -1,9 +1,13 @@
 #include "simulate/build.h"
 
+#include "base/folder_lock.h"
 #include "base/input.h"
+#include "base/interrupt.h"
 #include "base/output.h"
 #include "base/path.h"
+#include "simulate/build_cache.h"
 #include "simulate/home.h"
+#include "simulate/plain_paths.h"
 #include "simulate/probe_binding.h"
 #include "simulate/stamp.h"
 #include "simulate/verilator.h"
@@ -14,6 +18,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
+#include <sys/statvfs.h>
 #include <unistd.h>
 
 struct build {
@@ -22,6 +27,7 @@ struct build {
     const char *home, *cache, *folder, *objects, *design_folder;
     struct strings argv;
     struct strings inputs;
+    uint64_t cache_bytes;
     uint64_t tools; /* identifies Verilator and the harness */
 };
 
@@ -78,6 +84,7 @@ static bool choose_folder(struct build *build, struct error *err)
                               "'verilator'), or add its folder to PATH");
     if (!(build->home = keep(build, home_folder(err))) ||
         !(build->cache = keep(build, home_cache_folder(err))) ||
+        !build_cache_limit(&build->cache_bytes, err) ||
         !verilator_arguments(config, build->home, &build->argv, err) ||
         !path_list_files(inside(build, build->home, "sim"), &build->inputs, err))
         return false;
@@ -94,21 +101,25 @@ static bool choose_folder(struct build *build, struct error *err)
     key = probe_binding_hash(config, key);
     build->folder = keep(build, mem_format("%s/design-%016" PRIx64, build->cache, key));
     build->objects = inside(build, build->folder, "objects");
-    return path_make_folders(build->folder, err);
+    return true;
 }
 
-/* Verilator 5.006 cuts a path at a blank in its messages, and its makefiles split one there. So it
- * reaches a design's folder that has one through a link. */
-static const char *without_blanks(struct build *build, const char *argument)
+static bool check_made(struct build *build, const char *tool, const char *name, struct error *err)
 {
-    size_t length = strlen(build->design_folder);
-    if (!strchr(build->design_folder, ' ') ||
-        strncmp(argument, build->design_folder, length) != 0 || argument[length] != '/')
-        return argument;
-    const char *link = inside(build, build->folder, "sources");
-    bool is_linked = symlink(build->design_folder, link) == 0 ||
-                     strcmp(keep(build, path_absolute(link)), build->design_folder) == 0;
-    return is_linked ? inside(build, link, argument + length + 1) : argument;
+    return path_is_file(inside(build, build->objects, name)) ||
+           error_set(err, "%s reported no error, but did not make '%s'; check the one on PATH",
+                     tool, name);
+}
+
+/* Verilator would only say that it cannot find such a file. */
+static bool check_readable(const struct strings *argv, struct error *err)
+{
+    for (size_t i = 0; i < argv->count; i++) {
+        const char *path = argv->items[i];
+        if (path[0] == '/' && path_is_file(path) && access(path, R_OK) != 0)
+            return error_system(err, "read it", path, errno);
+    }
+    return true;
 }
 
 static bool run_verilator(struct build *build, const char *flags, const char *file,
@@ -116,7 +127,7 @@ static bool run_verilator(struct build *build, const char *flags, const char *fi
 {
     struct strings argv = {0};
     for (size_t i = 0; i < build->argv.count; i++)
-        strings_add(&argv, without_blanks(build, build->argv.items[i]));
+        strings_add(&argv, build->argv.items[i]);
     strings_add(&argv, "--Mdir");
     strings_add(&argv, build->objects);
     strings_split(&argv, flags, " ");
@@ -132,11 +143,14 @@ static bool verilate(struct build *build, struct ports *ports, struct error *err
     const char *harness = inside(build, build->objects, "harness"),
                *tree = inside(build, build->objects, "tree.json");
     size_t warnings = 0;
-    bool ok = copy_files(build, &build->inputs, harness, err) &&
+    bool ok = check_readable(&build->argv, err) &&
+              copy_files(build, &build->inputs, harness, err) &&
+              plain_paths_apply(&build->argv, build->folder, err) &&
               probe_binding_add(build->request->config, &build->argv, build->design_folder,
                                 build->objects, err) &&
               run_verilator(build, "--cc --exe -o simulator", inside(build, harness, "model.cpp"),
                             &warnings, err) &&
+              check_made(build, "Verilator", "Vdesign.h", err) &&
               verilator_list_inputs(build->objects, build->design_folder, &build->inputs, err) &&
               ports_read_header(ports, inside(build, build->objects, "Vdesign.h"), err);
     if (ok && ports_lack_directions(ports))
@@ -209,12 +223,27 @@ static bool compile(struct build *build, struct error *err)
     strings_adopt(&argv, mem_format("-j%zu", build->request->jobs));
     copy_runtime(build, runtime, build->objects);
     bool ok = verilator_run_step(&argv, build->objects, inside(build, build->folder, "make.log"),
-                                 NULL, err);
+                                 NULL, err) &&
+              check_made(build, "make", "simulator", err);
     if (ok)
         copy_runtime(build, build->objects, runtime);
+    build_cache_note_use(runtime);
     strings_free(&argv);
     return ok && (rename(inside(build, build->objects, "simulator"), program) == 0 ||
                   error_system(err, "write it", program, errno));
+}
+
+/* Verilator does not check its writes, so a full disk shows as some other fault, later. */
+static void blame_full_disk(const struct build *build, struct error *err)
+{
+    enum { LEAST_FREE_BYTES = 256 << 10 };
+    struct statvfs disk;
+    if (statvfs(build->folder, &disk) == 0 && disk.f_blocks &&
+        disk.f_bavail * disk.f_frsize < LEAST_FREE_BYTES)
+        error_at(err, build->cache, 0,
+                 "the build failed, and there is no space left on this disk; free some, or set "
+                 "FLOWGAUGE_CACHE to a folder on another.\n%s",
+                 err->message);
 }
 
 static bool rebuild(struct build *build, struct ports *ports, struct error *err)
@@ -236,10 +265,16 @@ static bool rebuild(struct build *build, struct ports *ports, struct error *err)
     tracepoint_begin(channel, "compile");
     ok = ok && compile(build, err);
     tracepoint_end(channel);
+    if (!ok && !interrupt_signal())
+        blame_full_disk(build, err);
     struct error ignored;
     path_remove_tree(build->objects, &ignored);
-    return ok && ports_save(ports, inside(build, build->folder, "ports.csv"), err) &&
-           stamp_save(stamp, &build->inputs, started, err);
+    const char *ports_path = inside(build, build->folder, "ports.csv"),
+               *products[] = {ports_path, inside(build, build->folder, "simulator"), NULL};
+    ok = ok && ports_save(ports, ports_path, err) &&
+         stamp_save(stamp, &build->inputs, products, started, err);
+    build_cache_prune(build->cache, build->cache_bytes);
+    return ok;
 }
 
 static bool provide(struct build *build, struct ports *ports, struct error *err)
@@ -247,6 +282,7 @@ static bool provide(struct build *build, struct ports *ports, struct error *err)
     const struct build_request *request = build->request;
     const char *program = inside(build, build->folder, "simulator");
     bool ok;
+    build_cache_note_use(build->folder);
     if (path_is_file(program) && stamp_is_current(inside(build, build->folder, "stamp.csv")))
         ok = ports_load(ports, inside(build, build->folder, "ports.csv"), err) &&
              request->on_ports(request->context, err);
@@ -261,7 +297,9 @@ static bool provide(struct build *build, struct ports *ports, struct error *err)
 bool build_simulator(const struct build_request *request, struct ports *ports, struct error *err)
 {
     struct build build = {.request = request};
-    int lock = choose_folder(&build, err) ? path_lock_folder(build.folder, true, err) : -1;
+    int lock = choose_folder(&build, err)
+                   ? folder_lock(build.folder, FOLDER_LOCK_UNTIL_FREE, request->progress, err)
+                   : -1;
     bool ok = lock >= 0 && provide(&build, ports, err);
     if (lock >= 0)
         close(lock);

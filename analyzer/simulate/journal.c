@@ -9,7 +9,6 @@
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
 static const char FILE_NAME[] = "minimize_progress.csv";
 
@@ -90,6 +89,19 @@ static bool start_file(struct journal *journal, struct error *err)
                                            error_system(err, "write it", journal->path, errno));
 }
 
+static bool claim_file(const struct journal *journal, const char *owner, struct error *err)
+{
+    char *folder = path_folder(journal->path);
+    struct ledger ledger;
+    bool ok = ledger_load(&ledger, folder, err);
+    if (journal->resumed) /* It may have been copied here. */
+        ledger_adopt(&ledger, FILE_NAME, owner);
+    ok = ok && ledger_claim(&ledger, FILE_NAME, owner, err) && ledger_save(&ledger, err);
+    ledger_free(&ledger);
+    free(folder);
+    return ok;
+}
+
 bool journal_open(struct journal *journal, const struct testbench *bench, uint64_t fingerprint,
                   struct error *err)
 {
@@ -98,24 +110,21 @@ bool journal_open(struct journal *journal, const struct testbench *bench, uint64
     *journal =
         (struct journal){bench->sized_count, bench->wiring.stream_count, fingerprint,
                          PTHREAD_MUTEX_INITIALIZER, .path = path_join(bench->folder, FILE_NAME)};
-    struct ledger ledger;
-    bool ok = ledger_load(&ledger, bench->folder, err) &&
-              ledger_claim(&ledger, FILE_NAME, "minimize-progress", err) &&
-              ledger_save(&ledger, err);
-    ledger_free(&ledger);
     struct error ignored; /* What cannot be read is only simulated again. */
-    if (ok)
+    if (path_is_file(journal->path))
         csv_read_records(journal->path, fields, COUNT_OF(fields), on_row, journal, &ignored);
     journal->resumed = journal->count;
-    return ok && start_file(journal, err);
+    return claim_file(journal, "minimize-progress", err) && start_file(journal, err);
 }
 
 void journal_close(struct journal *journal, bool finished)
 {
     if (journal->file) {
         fclose(journal->file); /* Each entry was flushed and checked. */
+        /* As one of the command's earlier files, it goes only when the report is in place. */
+        struct error ignored;
         if (finished)
-            unlink(journal->path);
+            claim_file(journal, "minimize", &ignored);
     }
     for (size_t i = 0; i < journal->count; i++)
         free(journal->entries[i]);

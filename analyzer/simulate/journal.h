@@ -34,7 +34,7 @@ struct journal {
  * caller closes it. */
 bool journal_open(struct journal *journal, const struct testbench *bench, uint64_t fingerprint,
                   struct error *err);
-/* With `finished`, its file goes too. */
+/* With `finished`, its file goes when the report is saved. */
 void journal_close(struct journal *journal, bool finished);
 
 struct journal_entry *journal_new_entry(const struct journal *journal, const uint64_t *depths,

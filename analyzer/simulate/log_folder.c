@@ -16,7 +16,7 @@ bool log_folder_clear(const struct testbench *bench, struct error *err)
         return true;
     struct ledger ledger;
     bool ok = ledger_load(&ledger, bench->folder, err) &&
-              ledger_remove_files(&ledger, OWNER, NULL, err) && ledger_save(&ledger, err);
+              ledger_remove_files(&ledger, OWNER, err) && ledger_save(&ledger, err);
     for (size_t i = 0; ok && i < ledger.names.count; i++) {
         char *name = mem_strdup(ledger.names.keys[i].bytes);
         for (char *slash; !ledger.owners[i] && (slash = strrchr(name, '/'));) {

@@ -1,5 +1,6 @@
 #include "simulate/sim.h"
 
+#include "base/interrupt.h"
 #include "base/number.h"
 #include "fifo/depths_file.h"
 #include "simulate/gauge_rules.h"
@@ -32,6 +33,8 @@ static bool run_phase(struct sim *sim, struct phase *phase, const char *descript
                       struct error *err)
 {
     struct testbench *bench = sim->bench;
+    if (interrupt_signal())
+        return error_set(err, "interrupted before %s", phase->name);
     if (bench->config->log.debug_fifo) {
         if (!log_folder_prepare(bench, phase->name, phase->trial.depths, &phase->log_paths, err))
             return false;

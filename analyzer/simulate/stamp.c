@@ -38,22 +38,29 @@ static bool changed_since(const char *path, struct timespec time)
                                                  : status.st_ctim.tv_nsec > time.tv_nsec);
 }
 
-bool stamp_save(const char *path, const struct strings *inputs, struct timespec started,
-                struct error *err)
+static void write_row(FILE *out, const char *file)
+{
+    fprintf(out, "%" PRIu64 ",", stamp_of_file(file));
+    csv_write_text(out, file);
+    fputc('\n', out);
+}
+
+bool stamp_save(const char *path, const struct strings *inputs, const char *const *products,
+                struct timespec started, struct error *err)
 {
     struct output output;
     if (!output_open(&output, path, err))
         return false;
     fputs("stamp,file\n", output.stream);
     for (size_t i = 0; i < inputs->count; i++) {
-        fprintf(output.stream, "%" PRIu64 ",", stamp_of_file(inputs->items[i]));
-        csv_write_text(output.stream, inputs->items[i]);
-        fputc('\n', output.stream);
+        write_row(output.stream, inputs->items[i]);
         if (changed_since(inputs->items[i], started)) {
             output_discard(&output);
             return true;
         }
     }
+    for (; *products; products++)
+        write_row(output.stream, *products);
     return output_commit(&output, err);
 }
 

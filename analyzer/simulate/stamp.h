@@ -11,9 +11,10 @@
  * its version. 0 if the file cannot be read. */
 uint64_t stamp_of_file(const char *path);
 
-/* Writes nothing if a file changed after `started`, since the build may have missed that. */
-bool stamp_save(const char *path, const struct strings *inputs, struct timespec started,
-                struct error *err);
+/* Writes nothing if an input changed after `started`, since the build may have missed that. The
+ * products, which end with NULL, are stamped too, so that a damaged one is made again. */
+bool stamp_save(const char *path, const struct strings *inputs, const char *const *products,
+                struct timespec started, struct error *err);
 bool stamp_is_current(const char *path);
 
 #endif

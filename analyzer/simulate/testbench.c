@@ -6,7 +6,6 @@
 #include "simulate/trial.h"
 
 #include <stdlib.h>
-#include <unistd.h>
 
 static bool wire(void *context, struct error *err)
 {
@@ -36,10 +35,6 @@ static bool list_gauges(struct testbench *bench, struct error *err)
 bool testbench_open(struct testbench *bench, struct error *err)
 {
     const struct config *config = bench->config;
-    bench->lock =
-        path_make_folders(bench->folder, err) ? path_lock_folder(bench->folder, false, err) : -1;
-    if (bench->lock < 0)
-        return false;
     char *folder = path_absolute(bench->folder);
     bench->scratch = path_join(folder, ".flowgauge-scratch");
     bench->simulator = path_join(bench->scratch, "simulator");
@@ -55,10 +50,8 @@ bool testbench_open(struct testbench *bench, struct error *err)
 void testbench_close(struct testbench *bench)
 {
     struct error ignored;
-    if (bench->scratch) {
+    if (bench->scratch)
         path_remove_tree(bench->scratch, &ignored);
-        close(bench->lock);
-    }
     for (size_t i = 0; i < bench->gauge_count; i++) {
         free(bench->gauges[i].path);
         free(bench->gauges[i].name);

@@ -1,4 +1,4 @@
-/* A design that is built, wired and ready to run, with a locked folder to work in. */
+/* A design that is built, wired and ready to run, with a folder to work in. */
 #ifndef SIMULATE_TESTBENCH_H
 #define SIMULATE_TESTBENCH_H
 
@@ -28,7 +28,6 @@ struct testbench {
     struct strings launcher;
 
     char *scratch, *simulator, *workdir;
-    int lock;
     struct ports ports;
     struct wiring wiring;
     struct stimuli stimuli;
@@ -39,7 +38,8 @@ struct testbench {
     atomic_size_t runs;
 };
 
-/* The caller sets the first group of members. Whatever happens, it closes the testbench. */
+/* The caller sets the first group of members, and holds the folder's lock. Whatever happens, it
+ * closes the testbench. */
 bool testbench_open(struct testbench *bench, struct error *err);
 void testbench_close(struct testbench *bench);
 

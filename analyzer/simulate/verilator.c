@@ -170,7 +170,8 @@ bool verilator_run_step(const struct strings *argv, const char *folder, const ch
 {
     /* What a calling make or shell set for another build must not change this cached one. */
     static const char *const unset[] = {"MAKEFLAGS", "MFLAGS",   "MAKELEVEL", "CFLAGS",
-                                        "CXXFLAGS",  "CPPFLAGS", "LDFLAGS",   NULL};
+                                        "CXXFLAGS",  "CPPFLAGS", "LDFLAGS",   "GNUMAKEFLAGS",
+                                        "MAKEFILES", NULL};
     struct output log;
     if (!output_open(&log, log_path, err))
         return false;
@@ -187,6 +188,11 @@ bool verilator_run_step(const struct strings *argv, const char *folder, const ch
                *tail = output + (result.output.length - LESSER(result.output.length, 1500));
     if (ok && result.stopped)
         ok = error_set(err, "interrupted while building");
+    else if (ok && result.signal)
+        ok = error_set(err,
+                       "%s ended on the signal '%s'; check that memory is not short, and run "
+                       "again. All that it printed is in %s",
+                       argv->items[0], strsignal(result.signal), log_path);
     else if (ok && result.exit_code != 0)
         ok = error_set(err,
                        "%s could not build the design:\n%.3000s\nMend that and run again. All that "
