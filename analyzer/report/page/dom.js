@@ -1,11 +1,14 @@
 // Elements, the tooltip and gestures. Users' text enters the page only as text nodes.
 
+// Browsers draw a box for a control character.
+const printable = child => typeof child === 'string' ? child.replace(/(?!\n)\p{Cc}/gu, ' ') : child;
+
 function fill(node, attributes, children) {
   for (const [name, value] of Object.entries(attributes)) {
     if (name.startsWith('on')) node.addEventListener(name.slice(2), value);
     else if (value !== null && value !== undefined) node.setAttribute(name, value);
   }
-  for (const child of children.flat()) if (child !== null && child !== undefined) node.append(child);
+  for (const child of children.flat()) if (child !== null && child !== undefined) node.append(printable(child));
   return node;
 }
 
