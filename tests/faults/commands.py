@@ -14,8 +14,6 @@ from ops.profiles import call, write_calls
 from simulation import VERBOSE, configure, wait_for
 from support import PROGRAM
 
-READERS = ["report", "size", "watch", "ops", "shapes", "ipu", "trace"]
-COMMANDS = ["sim", "minimize", *READERS]
 STOPS = [signal.SIGINT, signal.SIGKILL]
 INPUTS = {"sim": "halting.ini", "minimize": "halting.ini", "ops": "kernel_details.csv",
           "shapes": "kernel_details.csv", "ipu": "profile.pop", "trace": "trace.json",

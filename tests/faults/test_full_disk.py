@@ -5,8 +5,8 @@ import subprocess
 from pathlib import Path
 
 import pytest
-from faults.commands import COMMANDS, contents, environment, job, report_in
-from support import PROGRAM
+from faults.commands import contents, environment, job, report_in
+from support import COMMANDS, PROGRAM
 
 PAGE = os.sysconf("SC_PAGE_SIZE")
 

@@ -3,8 +3,8 @@ import os
 import subprocess
 
 import pytest
-from faults.commands import COMMANDS, environment, job, report_in
-from support import run, run_json
+from faults.commands import environment, job, report_in
+from support import COMMANDS, run, run_json
 
 
 @pytest.fixture(scope="module")

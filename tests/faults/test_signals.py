@@ -6,10 +6,10 @@ import signal
 import subprocess
 
 import pytest
-from faults.commands import (COMMANDS, HOLD, STOPS, contents, environment, job, processes_of,
+from faults.commands import (HOLD, STOPS, contents, environment, job, processes_of,
                              reader_held, report_in, script, started, stop, wait_until_held)
 from simulation import events, logs, wait_for
-from support import PROGRAM, findings, run, run_json
+from support import COMMANDS, PROGRAM, findings, run, run_json
 
 
 def halting_in_run(folder, number, hold=HOLD):

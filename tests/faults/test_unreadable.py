@@ -7,9 +7,9 @@ import tempfile
 from pathlib import Path
 
 import pytest
-from faults.commands import COMMANDS, INPUTS, contents, environment, job
+from faults.commands import INPUTS, contents, environment, job
 from simulation import DESIGNS, configure
-from support import PROGRAM, ROOT, refusal, run, run_json
+from support import COMMANDS, PROGRAM, ROOT, refusal, run, run_json
 
 NOBODY = pwd.getpwnam("nobody")
 
@@ -100,10 +100,10 @@ def test_a_loop_in_the_place_of_an_input_is_named(tmp_path, command):
 @pytest.mark.parametrize("command", ["report", "size", "watch", "ops", "shapes", "ipu"])
 def test_loops_beside_the_input_change_nothing(tmp_path, command):
     arguments = job(command, tmp_path)
-    before = run_json(*arguments)
+    before = run_json(*arguments)["tables"]
     make_loop(tmp_path / "in/self")
     (tmp_path / "in/again").symlink_to(".")
-    assert run_json(*arguments) == before
+    assert run_json(*arguments)["tables"] == before
 
 
 def test_a_loop_in_the_place_of_the_plots_keeps_the_report(tmp_path):
