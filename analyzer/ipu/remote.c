@@ -171,6 +171,17 @@ static bool split_stream(FILE *in, const char *operand, struct remote_copy *copy
                                   "and have sh, find, od, wc and head");
 }
 
+bool remote_unpack(const char *stream, const char *operand, struct remote_copy *copy,
+                   struct error *err)
+{
+    FILE *in = fopen(stream, "rb");
+    if (!in)
+        return error_system(err, "read it", stream, errno);
+    bool ok = split_stream(in, operand, copy, err);
+    fclose(in);
+    return ok;
+}
+
 bool remote_fetch(const char *operand, struct remote_copy *copy, const struct progress *progress,
                   struct error *err)
 {
@@ -185,12 +196,7 @@ bool remote_fetch(const char *operand, struct remote_copy *copy, const struct pr
     copy->folder = folder;
     char *stream = path_join(folder, "stream");
     progress_say(progress, "Fetching %s", operand);
-    bool ok = run_ssh(operand, stream, err);
-    FILE *in = ok ? fopen(stream, "rb") : NULL;
-    ok = ok &&
-         (in ? split_stream(in, operand, copy, err) : error_system(err, "read it", stream, errno));
-    if (in)
-        fclose(in);
+    bool ok = run_ssh(operand, stream, err) && remote_unpack(stream, operand, copy, err);
     free(stream);
     return ok;
 }

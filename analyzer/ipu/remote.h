@@ -19,6 +19,9 @@ bool remote_is_named(const char *operand);
  * succeeds, the caller removes the copy. */
 bool remote_fetch(const char *operand, struct remote_copy *copy, const struct progress *progress,
                   struct error *err);
+/* Its second step: splits the file that holds the host's answer into files in `copy->folder`. */
+bool remote_unpack(const char *stream, const char *operand, struct remote_copy *copy,
+                   struct error *err);
 void remote_remove(struct remote_copy *copy);
 
 #endif

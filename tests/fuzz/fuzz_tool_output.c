@@ -1,0 +1,51 @@
+/* What other programs hand back: preprocessed Verilog, Verilator's header and tree, the
+ * simulator's results, and the files that a remote shell sends. */
+#include "fuzz.h"
+#include "ipu/remote.h"
+#include "simulate/module_scan.h"
+#include "simulate/outcome.h"
+#include "simulate/ports.h"
+
+#include <stdlib.h>
+#include <sys/stat.h>
+
+static void scan_modules(const uint8_t *data, size_t size)
+{
+    struct scanned_modules modules = {0};
+    char *text = mem_strndup((const char *)data, size);
+    modules_scan(&modules, text, "*");
+    modules_free(&modules);
+    free(text);
+}
+
+static void read_ports(void)
+{
+    struct error err = {{0}};
+    struct ports ports = {0};
+    if (fuzz_check(ports_read_header(&ports, fuzz_path("header"), &err), &err) &&
+        ports_lack_directions(&ports))
+        fuzz_check(ports_read_directions(&ports, fuzz_path("tree"), &err), &err);
+    ports_free(&ports);
+}
+
+static void read_remote_stream(void)
+{
+    struct error err = {{0}};
+    struct remote_copy copy = {.folder = mem_strdup(fuzz_path("copies"))};
+    REQUIRE(mkdir(copy.folder, 0700) == 0);
+    fuzz_check(remote_unpack(fuzz_path("stream"), "report", &copy, &err), &err);
+    remote_remove(&copy);
+}
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
+{
+    struct outcome outcome = {0};
+    fuzz_write_parts(data, size, LIST_OF("verilog", "header", "tree", "results", "stream"));
+    scan_modules(data, size);
+    read_ports();
+    outcome_read(&outcome, fuzz_path("results"));
+    outcome_free(&outcome);
+    if (fuzz_has("stream"))
+        read_remote_stream();
+    return 0;
+}

@@ -1,0 +1,187 @@
+"""Small inputs that each fuzz target starts from. Most come from the other tests' generators."""
+import gzip
+import json
+import tempfile
+from pathlib import Path
+
+import cbor2
+from fifo import logs
+from fifo.test_fifo_graphs import chain, fifo, model
+from ipu.generated import Design, change, files
+from ops import profiles
+from probe import waves
+from support import ROOT
+
+DESIGN = Design(ipus=2, tiles_per_ipu=2, layers=1, repeats=2, hot_tile=1, table_bytes=60000)
+PLAIN_LOG = "# data_in\n1f\nxz\n0\n" + logs.summary(9, 2, 3, 3)
+GRAPH = "fifo,from,to,width,depth,latency,frame_words\na,,u,8,2,1,4\nb,u,,8,,2,\n"
+
+
+def parts(*contents):
+    """One input for several files; fuzz_write_parts splits it."""
+    return b"\n=====\n".join(part.encode() if isinstance(part, str) else part for part in contents)
+
+
+def saved_forms(text):
+    return [text.encode(), gzip.compress(text.encode(), mtime=0),
+            text.replace("\n", "\r\n").encode("utf-16")]
+
+
+def saved_report(table, *rows):
+    return json.dumps({"format_version": 1, "facts": {}, "tables": {table: rows}})
+
+
+def log_lines():
+    lines = [f"{'9aF0' * 20:.{digits}} {digits % 2} {10 ** (digits % 19)}\n"
+             for digits in range(1, 40)]
+    return [*map(parts, (logs.SMALL, PLAIN_LOG, "".join(lines[:18]), "".join(lines[18:]))),
+            parts(logs.verbose_log(logs.served(range(95, 125), 1)))]
+
+
+def fifo_logs():
+    slow = logs.verbose_log(logs.served(range(0, 400, 8), 11), 600)
+    stuck = logs.verbose_log(logs.events_of([0, 1, 2], [1]), 900)
+    return [*saved_forms(logs.SMALL), parts(slow, logs.SMALL, GRAPH), parts(PLAIN_LOG, slow, GRAPH),
+            parts(stuck, stuck, GRAPH.replace(",,u", ",u,v").replace("u,,", "v,u,")),
+            parts("1 0 5\n1 1 70000\n2 0 1\n2 1 4000000000\n3 0", stuck, GRAPH)]
+
+
+def waveform():
+    run = waves.simulate(cycles=14, depth=2, quiet=(5, 6, 7))
+    strobes = run.signals("tb.f", ["wr_en", "full", "din", "empty", "rd_en", "dout"], 70)
+    level = {"tb.q.usedw": (4, [0, 1, 3, "x", 2]), "tb.req": (1, [0, 1, 1]),
+             "tb.ack": (1, [0, 0, 1])}
+    return [*saved_forms(waves.vcd(run.signals(), paused=(6, 7))),
+            parts(waves.vcd(strobes, ("tb",), "rst_n", resets=(9,)) + "$comment a $end\nr1.5 !\n"),
+            parts(waves.vcd(run.signals(names="av ar ad bv br bd".split())),
+                  "[design]\nclock = clk\nreset = rst\n[fifo tb.dut]\ndepth = 2\n"
+                  "in_valid = av\nin_ready = ar\n"
+                  "out_valid = bv\nout_ready = br\nin_data = ad\nout_data = bd\n"),
+            parts(waves.vcd(level, ()), "[fifo *]\nlevel = usedw\nperiod = 10\n"),
+            parts(waves.vcd(level, ("tb",)), "[stream r]\nvalid = tb.req\nready = tb.ack\n")]
+
+
+def settings():
+    design = "[design]\ntop = t ; comment\nsources = 'design.ini'\n  design.ini\nparameters = N=1\n"
+    return [*saved_forms(design + "[run]\nwords = 8\nseeds = 1 2\n[log]\nfifo_log_gzip = on\n"),
+            parts(design + "[stream s*]\nidle_percent = 1.5\nwords = run.words\n[ports]\nx = 1\n"
+                  "[stimulus slow]\nstream.s.interval = 2\n[clock c]\nmultiple = 2\n[gauge g]\n"
+                  "depth = 4\n[fifo f]\nwrite = w\nfull = f\nin_data = a b\nreset = r\n",
+                  "run.frames=2\nlog.writer=fwrite"),
+            parts("", "", "0x3f_ffff_ffff_ffff_ffff, 7 // a word\r\n# more\n1 0\n"),
+            parts("", "", "", '{"enable": "true", "directory": "d", "channels": ["io"]}')]
+
+
+def tool_output():
+    return [parts((ROOT / "tests" / "designs" / "probe_token_fifo.sv").read_text()),
+            parts('module static m import p::*; #(parameter D = 1) (i.s s_axis, input [1:0] \\a , b'
+                  ');/*x*/ assign y = s_axis.tvalid; initial $display("\\"");\nendmodule'),
+            parts("", "// PORTS\nVL_IN8(&a__02b,7,0);\nVL_OUTW((&b)[2][3],99,0,4);\ndouble &r;\n"
+                  "VlUnpacked<CData/*7:0*/, 3> &c;\n// CELLS\n",
+                  '{"modulesp": [{"stmtsp": [{"type": "VAR", "name": "c", '
+                  '"direction": "INPUT"}]}]}'),
+            parts("", "", "", "\0".join(["run", "idle", "", "9", "gauge", *"1" * 19, "probe",
+                                         *"2" * 12, "stream", *"3" * 14, "end", ""])),
+            parts("", "", "", "", "hello\nflowgauge-files-follow folder\n9 2 ./a\0ab1 1 ./b\0c")]
+
+
+def graph():
+    body = chain(fifo(0), "MVAU_0", fifo(1), fifo(2))
+    return [*saved_forms(GRAPH.replace("\na,", f"\n{fifo(1)},") + "c,u,v\nd,v,u\n"), model(body),
+            model(chain(fifo(0), "FINNLoop_0", fifo(1), "Pool_0", "Pool_1", body=body))]
+
+
+def sizing():
+    name = f"FINNLoop_0_{fifo(1)}"
+    folding = json.dumps({"Defaults": {}, f"FINNLoop_0_body_{fifo(1)}": {"depth": 2, "x": [0.1]},
+                          fifo(7): {"depth": 32}})
+    return [*saved_forms("fifo,depth\nskip,32\nfeed,2.0\n"), parts("", folding, "", logs.SMALL),
+            parts("", "{}", saved_report("depths", {"fifo": name, "depth": 3, "bits": 9}),
+                  PLAIN_LOG),
+            parts("", "", saved_report("fifos", {
+                "name": name, "scope": "FINNLoop_0", "phase": None, "max_occupancy": 3, "depth": 4,
+                "latency_p99": 7, "mean_occupancy": 0.5, "stall_cycles": 1}), logs.SMALL)]
+
+
+def csv():
+    return [*saved_forms('name,time,n\n"a ""b""\nc",1.5,2\n\'=x,"1,234.5",3.0\n# remark\n'),
+            "Title\n\nName;Time(µs);n\r\ncafé;1.234,5;1e3\r\n".encode("cp1252"),
+            "name\ttime\n算子名称很长很长\t1 000\n".encode("gb18030"),
+            "\ufeffname|Time（us）\r算子\u00a0|-1e-3\r".encode()]
+
+
+def operators():
+    def call(kind, inputs, output, start, **more):
+        return {**profiles.call(kind, 12.5, inputs, output, types="DT_BF16;INT8", **more),
+                "Start Time(us)": start}
+
+    products = [call("MatMul", "2,64;8,4,16,16", "2,120", 0, formats="ND;FRACTAL_NZ",
+                     aic_mac_ratio=0.9, aic_mte2_ratio=0.4, **{"Block Dim": 2, "Step Id": 1}),
+                call("BatchMatMul", "2,3,4,4;1,3,4,4", "2,3,4,4", 20, Device_id=1),
+                call("GroupedMatmul", "7,8;2,8,6;;;;;;2", "7,6", 40)]
+    paged = "4,16,1,512;9,1,128,512;9,1,128,512" + ";" * 12 + "4,9" + ";" * 10 + "4,16,1,64"
+    others = [call("FusedInferAttentionScore", paged, None, 0, core="MIX_AIC"),
+              call("FusedInferAttentionScore", "8,4,16;8,2,16;8,2,16;;8,8;4;4", "8,4,16", 20),
+              call("RmsNorm", "2,4;4", "2,4", 40, aiv_vec_ratio=0.5, core="AI_VECTOR_CORE"),
+              call("hcom_allReduce_", None, None, 60, core="COMMUNICATION")]
+    text = profiles.csv_text
+    return [parts(text(products), "", "",
+                  "Step,Computing,Communication(Not Overlapped),Free\n1,9,2,8",
+                  '{"DeviceInfo": [{"ai_core_num": 20, "aiv_num": 40, "aic_frequency": "1800"}]}'),
+            parts(text(others), text(profiles.as_op_summary(others[2:]))),
+            parts("", text(profiles.as_op_summary(products[:1]), delimiter=";"),
+                  text([profiles.statistic("MatMul", 2, 30)])),
+            parts("", "", "", "", "",
+                  "<!-- --><h2>MatMul</h2><table><td>&quot;2,3;3,4&quot;</td></table>",
+                  text([{"OP Type": "MatMul", "Input Shapes": '"2,3;3,4"'}]))]
+
+
+def trace():
+    def event(phase, name, ts, **more):
+        return {"ph": phase, "name": name, "ts": ts, "pid": 1, "tid": 1, **more}
+
+    events = [event("M", "thread_name", 0, args={"name": "main"}),
+              event("X", "loop", 10, dur=900.5, cat="a,b", args={"n": [1], "s": "é\U0001f600\""}),
+              event("B", "copy", "20"), event("E", "copy", 40), event("i", "epoch", 50),
+              event("X", "work", 3e1, dur=2000, tid="t"), event("s", "flow", 1, id=2),
+              event("C", "memory", 60, id=1, args={"heap": 1, "loss": float("nan")})]
+    whole = json.dumps({"unit": "ms", "traceEvents": events, "n": 1})
+    return [*saved_forms(whole), parts(json.dumps(events)[:-30].replace("}, {", "},\n~\n{")),
+            parts(whole, json.dumps(events[:3])),
+            parts(whole, saved_report("events", {"name": "loop", "calls": 2, "total_us": 1.5,
+                                                 "self_us": 1}))]
+
+
+def generated_report(script=""):
+    with tempfile.TemporaryDirectory() as name:
+        folder = files.write_report(DESIGN, Path(name))
+        change(folder / "profile.pop", script)
+        return (folder / "profile.pop").read_bytes(), (folder / "debug.cbor").read_bytes()
+
+
+def ipu_documents():
+    graph, execution = files.legacy_graph(DESIGN), files.legacy_execution(DESIGN)
+    modes = [{"profilerMode": "SINGLE_TILE_COMPUTE_SETS", "computeSetCycles": [5, 7]},
+             {"profilerMode": "EXTERNAL_EXCHANGES", "externalExchangeCycles": [[1, 9, 2]]},
+             {"profilerMode": "VERTICES", "vertexCycles": [1, 2], "vertexComputeSet": [0, 1]}]
+    return [parts(json.dumps(graph), json.dumps(execution)),
+            parts(cbor2.dumps(graph), cbor2.dumps(execution)),
+            cbor2.dumps({"graphProfile": graph, "executionProfile": execution}),
+            *(parts("", json.dumps(mode)) for mode in modes), generated_report()[1],
+            files.archive({f"t_{tile}.elf": files.tile_elf(56) for tile in range(2)}),
+            parts("", "", '{"a": {"b": [2, 3], "c": [{"d": NaN}], "e": "\\u00e9", "f": true}}')]
+
+
+def ipu_profile():
+    cache = """DROP TABLE version_info; DROP TABLE target_info; CREATE TABLE cache_info(id);
+        CREATE TABLE execution_trace_blocks_v3(id, parent_id, tag, ipu, name, cycles_from,
+                                               cycles_to, tile_balance);
+        INSERT INTO execution_trace_blocks_v3 VALUES (1, NULL, 'FlameGraphNode', 0, 'a', 0, 9, 0),
+            (2, 1, 'OnTileExecute', 0, 'b', 0, 5, 0.5), (3, 1, 'Sync', 1, NULL, 5, 9, 1)"""
+    return [generated_report(script)[0] for script in (
+        "", "DROP TABLE var_bytes_by_eq_class", "DROP TABLE eq_class_step", cache)]
+
+
+SEEDS = {"logs": fifo_logs, **{seeds.__name__: seeds for seeds in (
+    log_lines, waveform, settings, tool_output, graph, sizing, csv, operators, trace, ipu_documents,
+    ipu_profile)}}
