@@ -43,7 +43,8 @@ struct cursor {
     struct csv_row row;
     const char **values;
     char *free_cell;
-    bool starts_with_hash;
+    bool
+        starts_as_remark; /* with #, or as the fence around a table that was copied from Markdown */
 };
 
 static void start_row(struct cursor *cursor)
@@ -107,7 +108,7 @@ static void on_cell(void *bytes, size_t length, void *context)
         return;
     cursor->row.filled_width = column + 1;
     if (column == 0)
-        cursor->starts_with_hash = cell[0] == '#';
+        cursor->starts_as_remark = cell[0] == '#' || (length >= 3 && memcmp(cell, "```", 3) == 0);
     if (column >= cursor->layout->cell_count)
         return;
     size_t field = cursor->layout->field_of_column[column];
@@ -119,7 +120,7 @@ static void on_row(int terminator, void *context)
 {
     struct cursor *cursor = context;
     (void)terminator;
-    if (cursor->row.filled_width > 1 || (cursor->row.filled_width && !cursor->starts_with_hash))
+    if (cursor->row.filled_width > 1 || (cursor->row.filled_width && !cursor->starts_as_remark))
         cursor->block->rows[cursor->block->row_count++] = cursor->row;
     start_row(cursor);
 }

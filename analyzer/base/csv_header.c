@@ -133,7 +133,7 @@ static bool adopt(struct csv_layout *layout, const struct candidate *row, struct
 }
 
 static bool refuse(const struct csv_layout *layout, const struct candidate *closest,
-                   const struct text *start, struct error *err)
+                   const struct text *start, bool saw_all, struct error *err)
 {
     const char *bytes = text_string(start);
     if (string_starts_with(bytes, "PK\3\4") || strlen(bytes) < start->length)
@@ -149,25 +149,30 @@ static bool refuse(const struct csv_layout *layout, const struct candidate *clos
         text_format(&lack, " (this one lacks '%.*s')", (int)strcspn(closest->lacking, "|"),
                     closest->lacking);
     error_at(err, layout->path, GREATER(closest->line, 1),
-             "no row names the columns that are needed%s; start the file with '%s'",
+             "no row%s names the columns that are needed%s; start the file with '%s'",
+             saw_all ? "" : " within the limit of the first 1,000 lines and 64 KiB",
              start->length ? text_string(&lack) : " (it is empty)", text_string(&header));
     text_free(&header);
     text_free(&lack);
     return false;
 }
 
-bool csv_layout_find(struct csv_layout *layout, const struct text *start, struct error *err)
+bool csv_layout_find(struct csv_layout *layout, const struct text *start, bool is_whole_file,
+                     struct error *err)
 {
     struct candidate best = {0};
     const char *line = text_string(start);
     while (*line && !is_complete(&best) && layout->header_line++ < MOST_TITLE_LINES) {
         size_t length = csv_line_length(line);
+        if (!is_whole_file && !line[length])
+            break; /* The line may go on. */
         for (const char *separator = ",;\t|"; *separator; separator++)
             keep_better(&best, try_line(layout, line, length, *separator));
         line += length;
         layout->body_offset += length;
     }
-    bool ok = is_complete(&best) ? adopt(layout, &best, err) : refuse(layout, &best, start, err);
+    bool ok = is_complete(&best) ? adopt(layout, &best, err)
+                                 : refuse(layout, &best, start, is_whole_file && !*line, err);
     strings_free(&best.cells);
     return ok;
 }

@@ -18,7 +18,8 @@ struct csv_layout {
 };
 
 /* Fills the rest of a layout from the start of its file. The caller frees it in either case. */
-bool csv_layout_find(struct csv_layout *layout, const struct text *start, struct error *err);
+bool csv_layout_find(struct csv_layout *layout, const struct text *start, bool is_whole_file,
+                     struct error *err);
 void csv_layout_free(struct csv_layout *layout);
 
 /* The length of the line at `text` with its ending. It stops at a NUL. */

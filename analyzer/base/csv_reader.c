@@ -81,7 +81,7 @@ struct csv_reader *csv_reader_open(const char *path, const struct csv_field *fie
     };
     struct text *text = &reader->unparsed;
     if (!reader->input || !read_more(reader, FIRST_BYTES, err) ||
-        !csv_layout_find(&reader->layout, text, err)) {
+        !csv_layout_find(&reader->layout, text, reader->input_ended, err)) {
         csv_reader_close(reader);
         return NULL;
     }
@@ -206,7 +206,7 @@ static bool work(void *context, size_t thread, struct error *err)
         if (slot->was_read)
             csv_block_parse(block, &reader->layout);
         if (too_long && !block->fault) {
-            block->fault = "this row is longer than 1 MiB; is it the right file?";
+            block->fault = "this row is longer than the limit of 1 MiB; is it the right file?";
             block->row_count = block->line_count = 0;
         }
         if (!deliver_in_order(reader, slot, err))

@@ -58,6 +58,7 @@ size_t index_add_bytes(struct index *index, const void *key, size_t length)
         *ARRAY_PUSH(index->keys, index->count) =
             (struct index_key){mem_strndup(key, length), length, hash};
         *slot = index->count;
+        index->key_bytes += length;
     }
     return *slot - 1;
 }

@@ -1,6 +1,7 @@
 #include "base/input.h"
 
 #include "base/encoding.h"
+#include "base/number.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -295,22 +296,28 @@ uint64_t input_position(const struct input *input)
     return input->position;
 }
 
+bool input_read_all(struct input *input, size_t limit, struct text *content, struct error *err)
+{
+    char chunk[STAGE_BYTES];
+    bool fits = !input_is_plain_file(input) || input->size <= limit;
+    for (size_t length = 1, total = 0; fits && length > 0;) {
+        if (!input_read(input, chunk, sizeof chunk, &length, err))
+            return false;
+        fits = (total += length) <= limit;
+        text_append_bytes(content, chunk, fits ? length : 0);
+    }
+    if (!fits)
+        return error_at(err, input->path, 0,
+                        "it %s more than the limit of %s; is it the right file?",
+                        input->compressed ? "unpacks to" : "holds", number_bytes(limit).text);
+    return !input_was_cut(input) ||
+           error_at(err, input->path, 0, "its gzip data is cut short; copy the file again");
+}
+
 bool input_read_text_file(const char *path, size_t limit, struct text *content, struct error *err)
 {
     struct input *input = input_open_text(path, err);
-    bool ok = input != NULL;
-    char chunk[STAGE_BYTES];
-    for (size_t length = 1, total = 0; ok && length > 0;) {
-        ok = input_read(input, chunk, sizeof chunk, &length, err);
-        if (ok && (total += length) > limit)
-            ok =
-                error_at(err, path, 0,
-                         "it holds more than the limit of %zu bytes; is it the right file?", limit);
-        if (ok)
-            text_append_bytes(content, chunk, length);
-    }
-    if (ok && input_was_cut(input))
-        ok = error_at(err, path, 0, "its gzip data is cut short; copy the file again");
+    bool ok = input && input_read_all(input, limit, content, err);
     input_close(input);
     return ok;
 }

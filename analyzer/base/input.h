@@ -28,7 +28,8 @@ bool input_is_plain_file(const struct input *input);
 uint64_t input_size(const struct input *input);
 uint64_t input_position(const struct input *input);
 
-/* Appends a whole small text file, and refuses one that holds more than `limit` bytes. */
+/* Both append all of an input, and refuse one that is cut or holds more than `limit` bytes. */
+bool input_read_all(struct input *input, size_t limit, struct text *content, struct error *err);
 bool input_read_text_file(const char *path, size_t limit, struct text *content, struct error *err);
 
 #endif

@@ -36,12 +36,18 @@ bool number_parse_real(const char *text, double *real)
     return true;
 }
 
+bool number_may_be_thousands(const char *text)
+{
+    size_t digits = strspn(text, "0123456789");
+    return digits >= 1 && digits <= 3 && text[0] != '0' &&
+           (text[digits] == '.' || text[digits] == ',') && strcmp(text + digits + 1, "000") == 0;
+}
+
 bool number_parse_whole_cell(const char *text, uint64_t *number)
 {
-    const char *point = strchr(text, '.');
     double real;
     if (!number_parse_real(text, &real) || real < 0 || real > UINT32_MAX || real != floor(real) ||
-        (point && strcmp(point, ".000") == 0))
+        number_may_be_thousands(text))
         return false;
     *number = (uint64_t)real;
     return true;

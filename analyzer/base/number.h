@@ -9,7 +9,9 @@
 bool number_parse_count(const char *text, uint64_t *count); /* digits only, up to INT64_MAX */
 bool number_parse_real(const char *text, double *real);     /* finite, with a decimal point */
 
-/* Below 2^32. Tools save 32 as 32.0 in a column with blanks; 1.000 may be a thousand, and fails. */
+/* Whether it is like 2.000 or 2,000, which may be two or two thousand. */
+bool number_may_be_thousands(const char *text);
+/* Below 2^32, and not such a one. Tools save 32 as 32.0 in a column with blanks. */
 bool number_parse_whole_cell(const char *text, uint64_t *number);
 
 /* Returned by value, so that `number_grouped(n).text` can be an argument of printf. */

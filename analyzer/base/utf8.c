@@ -2,6 +2,7 @@
 
 #include <locale.h>
 #include <pthread.h>
+#include <string.h>
 #include <wchar.h>
 
 enum { REPLACEMENT = 0xFFFD };
@@ -50,6 +51,28 @@ void utf8_append_valid(struct text *out, const char *string)
 void utf8_append_printable(struct text *out, const char *string)
 {
     append_mended(out, string, false);
+}
+
+static bool is_unusual_blank(uint32_t character)
+{
+    return character == 0xA0 || (character >= 0x2000 && character <= 0x200A) ||
+           character == 0x202F || character == 0x3000;
+}
+
+void utf8_make_blanks_plain(char *string)
+{
+    char *out = string;
+    bool quoted = false;
+    for (size_t length; *string; string += length) {
+        uint32_t character;
+        length = utf8_decode(string, &character);
+        quoted ^= character == '"';
+        if (!quoted && is_unusual_blank(character))
+            *out++ = ' ';
+        else if (quoted || (character != 0x200B && character != 0x2060 && character != 0xFEFF))
+            out = (char *)memmove(out, string, length) + length;
+    }
+    *out = '\0';
 }
 
 /* The program stays in the C locale, for its numbers; wcwidth needs one that knows Unicode. */

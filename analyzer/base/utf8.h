@@ -15,6 +15,10 @@ void utf8_append_valid(struct text *out, const char *string);
 /* The same, with a blank for each control character: safe on one line of a terminal. */
 void utf8_append_printable(struct text *out, const char *string);
 
+/* For what people type or paste. In place, and outside double quotes: a no-break or other wide
+ * blank becomes a plain one, and a zero-width blank or a stray byte-order mark goes. */
+void utf8_make_blanks_plain(char *string);
+
 /* Terminal columns. */
 size_t utf8_width(const char *string);
 /* Appends at most `width` columns of it, with "…" for the middle, since names differ at either end.

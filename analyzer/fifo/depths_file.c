@@ -21,6 +21,9 @@ static bool on_row(void *context, const char *const *values, uint64_t line, stru
     struct reading *reading = context;
     size_t number = index_find(&reading->numbers, values[0]);
     uint64_t depth = 0;
+    if (!values[0][0])
+        return error_at(err, reading->path, line,
+                        "this row names no FIFO; fill in its name, or remove the row");
     if (number == INDEX_NONE) {
         const char *closest = string_closest(values[0], (const char *const *)reading->names->items);
         return error_at(err, reading->path, line, "the design has no FIFO '%s'; %s%s%s", values[0],

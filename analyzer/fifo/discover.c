@@ -204,6 +204,8 @@ static bool add_log(struct discovery *discovery, const char *path, bool was_name
     free(absolute);
     if (is_repeat)
         return true;
+    if (discovery->study->fifo_count == MOST_FIFOS)
+        return refuse_many_fifos(path, 0, err);
     struct place place = place_of(path);
     bool ok = find_design(discovery, &place, strcmp(path, "-") == 0, &design, err);
     if (ok)

@@ -1,6 +1,7 @@
 #include "fifo/graph.h"
 
 #include "base/input.h"
+#include "base/number.h"
 #include "base/text.h"
 
 #include <stdlib.h>
@@ -74,6 +75,14 @@ size_t finn_loop_length(const char *name)
         return 0;
     size_t digits = strspn(name + strlen(prefix), "0123456789"), length = strlen(prefix) + digits;
     return digits && (name[length] == '_' || !name[length]) ? length : 0;
+}
+
+bool refuse_many_fifos(const char *path, uint64_t line, struct error *err)
+{
+    return error_at(
+        err, path, line,
+        "there are more FIFOs than the limit of %s; take one part of the design at a time",
+        number_grouped(MOST_FIFOS).text);
 }
 
 bool graph_read(struct graph *graph, const char *path, struct error *err)

@@ -7,6 +7,8 @@
 
 #include <stdio.h>
 
+enum { MOST_FIFOS = 100000 }; /* in a graph, and in a report */
+
 enum unit_role {
     ROLE_UNIT,
     ROLE_SOURCE, /* what feeds one FIFO from outside */
@@ -58,6 +60,9 @@ struct link *graph_find_link(const struct graph *graph, const char *name);
 /* Gives units their `loop`: the FINNLoop of their FIFOs, or else a ring of units. */
 void graph_find_loops(struct graph *graph);
 void graph_free(struct graph *graph);
+
+/* Always false. */
+bool refuse_many_fifos(const char *path, uint64_t line, struct error *err);
 
 /* By content: FINN's ONNX, or graph.csv. */
 bool graph_read(struct graph *graph, const char *path, struct error *err);

@@ -3,12 +3,14 @@
 #include "base/csv_reader.h"
 #include "base/csv_writer.h"
 #include "base/number.h"
+#include "base/utf8.h"
 
 #include <inttypes.h>
-#include <math.h>
+#include <stdlib.h>
 #include <string.h>
 
 enum { FIFO, FROM, TO, WIDTH, DEPTH, LATENCY, FRAME_WORDS };
+enum { LONGEST_NAMES = 16 << 10 };
 
 static const struct csv_field fields[] = {
     {"fifo", true},   {"from", true},     {"to", true},           {"width", false},
@@ -19,6 +21,16 @@ struct reading {
     struct graph *graph;
     const char *path;
 };
+
+/* Names that look alike must be one unit, or the graph would fall apart unseen. */
+static size_t unit_named(struct graph *graph, const char *cell)
+{
+    char *name = mem_strdup(cell);
+    utf8_make_blanks_plain(name);
+    size_t unit = graph_unit(graph, string_trim(name));
+    free(name);
+    return unit;
+}
 
 static bool on_link(void *context, const char *const *values, uint64_t line, struct error *err)
 {
@@ -34,8 +46,14 @@ static bool on_link(void *context, const char *const *values, uint64_t line, str
     if (!link.name[0])
         return error_at(err, reading->path, line,
                         "the FIFO has no name; give that of its log, without .log");
-    link.from = graph_unit(reading->graph, values[FROM]);
-    link.to = graph_unit(reading->graph, values[TO]);
+    if (reading->graph->link_count == MOST_FIFOS)
+        return refuse_many_fifos(reading->path, line, err);
+    if (strlen(link.name) + strlen(values[FROM]) + strlen(values[TO]) > LONGEST_NAMES)
+        return error_at(
+            err, reading->path, line,
+            "this row's names are longer than the limit of 16 KiB; look for a missing quote");
+    link.from = unit_named(reading->graph, values[FROM]);
+    link.to = unit_named(reading->graph, values[TO]);
     if (!graph_add_link(reading->graph, link))
         return error_at(err, reading->path, line,
                         "the FIFO '%s' is listed twice; keep one row for it", link.name);

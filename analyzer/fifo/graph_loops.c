@@ -2,39 +2,72 @@
 
 #include <stdlib.h>
 
-/* Marks what `start` reaches, along the links or against them, among the units with no loop. */
-static void mark_reachable(const struct graph *graph, size_t start, bool forward, bool *marks)
+/* Kosaraju's method, among the units with no loop. It does not recurse: a file decides the depth.
+ */
+struct walk {
+    const struct graph *graph;
+    bool forward;
+    size_t *links_taken, *pending;
+    size_t *start_of; /* for each unit, the one from which it was reached, plus 1 */
+    size_t *finished, finished_count;
+};
+
+static struct walk walk_new(const struct graph *graph, bool forward)
 {
-    size_t *pending = mem_alloc(graph->unit_count + 1, sizeof *pending), count = 0;
-    pending[count++] = start;
-    while (count > 0) {
-        const struct unit *unit = &graph->units[pending[--count]];
-        for (size_t i = 0; i < (forward ? unit->output_count : unit->input_count); i++) {
-            size_t next =
-                forward ? graph->links[unit->outputs[i]].to : graph->links[unit->inputs[i]].from;
-            if (!marks[next] && !graph->units[next].loop) {
-                marks[next] = true;
-                pending[count++] = next;
-            }
-        }
-    }
-    free(pending);
+    size_t count = graph->unit_count, *block = mem_alloc(4 * count, sizeof *block);
+    return (struct walk){graph, forward, block, block + count, block + 2 * count, block + 3 * count,
+                         0};
 }
 
-static bool name_ring_through(struct graph *graph, size_t start, size_t number)
+static void walk_from(struct walk *walk, size_t start)
 {
-    bool *ahead = mem_alloc(graph->unit_count, sizeof *ahead),
-         *behind = mem_alloc(graph->unit_count, sizeof *behind);
-    mark_reachable(graph, start, true, ahead);
-    bool is_ring = ahead[start];
-    if (is_ring)
-        mark_reachable(graph, start, false, behind);
+    const struct graph *graph = walk->graph;
+    size_t count = 0;
+    for (size_t next = start;;) {
+        if (!walk->start_of[next] && !graph->units[next].loop) {
+            walk->start_of[next] = start + 1;
+            walk->pending[count++] = next;
+        }
+        if (!count)
+            return;
+        size_t at = walk->pending[count - 1], link = walk->links_taken[at]++;
+        const struct unit *unit = &graph->units[at];
+        if (link == (walk->forward ? unit->output_count : unit->input_count))
+            walk->finished[walk->finished_count++] = walk->pending[--count];
+        else
+            next = walk->forward ? graph->links[unit->outputs[link]].to
+                                 : graph->links[unit->inputs[link]].from;
+    }
+}
+
+/* A ring that anything enters has a unit with two inputs, one of them from the ring. */
+static bool enters_ring(const struct graph *graph, const size_t *groups, size_t number)
+{
+    const struct unit *unit = &graph->units[number];
+    for (size_t i = 0; groups[number] && unit->input_count > 1 && i < unit->input_count; i++)
+        if (groups[graph->links[unit->inputs[i]].from] == groups[number])
+            return true;
+    return false;
+}
+
+static void name_rings(struct graph *graph)
+{
+    struct walk ahead = walk_new(graph, true), behind = walk_new(graph, false);
     for (size_t i = 0; i < graph->unit_count; i++)
-        if (ahead[i] && behind[i])
-            graph->units[i].loop = mem_format("loop %zu", number);
-    free(ahead);
-    free(behind);
-    return is_ring;
+        walk_from(&ahead, i);
+    for (size_t i = ahead.finished_count; i-- > 0;)
+        walk_from(&behind, ahead.finished[i]);
+    const size_t *groups = behind.start_of;
+    size_t *ring_of_group = mem_alloc(graph->unit_count + 1, sizeof *ring_of_group), rings = 0;
+    for (size_t i = 0; i < graph->unit_count; i++)
+        if (!ring_of_group[groups[i]] && enters_ring(graph, groups, i))
+            ring_of_group[groups[i]] = ++rings;
+    for (size_t i = 0; i < graph->unit_count; i++)
+        if (ring_of_group[groups[i]])
+            graph->units[i].loop = mem_format("loop %zu", ring_of_group[groups[i]]);
+    free(ring_of_group);
+    free(ahead.links_taken);
+    free(behind.links_taken);
 }
 
 void graph_find_loops(struct graph *graph)
@@ -47,8 +80,5 @@ void graph_find_loops(struct graph *graph)
             if (!ends[end]->loop)
                 ends[end]->loop = mem_strndup(link->name, length);
     }
-    /* A ring that anything enters has a unit with two inputs. */
-    for (size_t i = 0, rings = 0; i < graph->unit_count; i++)
-        if (!graph->units[i].loop && graph->units[i].input_count > 1)
-            rings += name_ring_through(graph, i, rings + 1);
+    name_rings(graph);
 }

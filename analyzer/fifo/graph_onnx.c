@@ -8,7 +8,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { DEEPEST_NESTING = 16, CHUNK_BYTES = 64 << 10 };
+enum { DEEPEST_NESTING = 16, MOST_BYTES_FOR_NODES = 256 << 20 };
 #define LARGEST_MODEL ((size_t)2 << 30) /* protobuf's own limit */
 
 /* A loop's body, whose inputs and outputs belong to the loop's unit. */
@@ -135,6 +135,8 @@ static bool add_fifo(const struct reading *reading, const struct level *level, s
                      struct error *err)
 {
     Onnx__Node *const *nodes = level->model->node;
+    if (reading->graph->link_names.count == MOST_FIFOS)
+        return refuse_many_fifos(reading->path, 0, err);
     size_t producer = nodes[node]->n_input ? producer_of(level, nodes[node]->input[0]) : INDEX_NONE;
     char *name = name_of(level, node);
     struct link link = {.name = name, .from = level->outside, .to = level->ends[node]};
@@ -169,13 +171,46 @@ static bool refuse_model(const char *path, struct error *err)
                     "this is not a whole ONNX model; give one that FINN saved, or a graph.csv");
 }
 
+/* Two bytes of a file can unpack to a whole node, so unpacking has only so much memory. */
+struct allowance {
+    size_t left;
+    bool ran_out;
+};
+
+static void *allocate(void *context, size_t size)
+{
+    struct allowance *allowance = context;
+    allowance->ran_out |= size > allowance->left;
+    allowance->left -= LESSER(size, allowance->left);
+    return allowance->ran_out ? NULL : mem_resize(NULL, size, 1);
+}
+
+static void release(void *context, void *block)
+{
+    (void)context;
+    free(block);
+}
+
+static bool refuse_unpacking(const char *path, const struct allowance *allowance, struct error *err)
+{
+    if (!allowance->ran_out)
+        return refuse_model(path, err);
+    return error_at(err, path, 0,
+                    "its nodes take more memory than the limit of 256 MiB; give a graph.csv");
+}
+
 static bool read_level(struct reading *reading, ProtobufCBinaryData bytes, struct body body,
                        struct error *err)
 {
-    Onnx__Graph *model =
-        body.nesting <= DEEPEST_NESTING ? onnx__graph__unpack(NULL, bytes.len, bytes.data) : NULL;
+    if (body.nesting > DEEPEST_NESTING)
+        return error_at(err, reading->path, 0,
+                        "its loops nest deeper than the limit of %d; give a graph.csv",
+                        DEEPEST_NESTING);
+    struct allowance allowance = {.left = bytes.len + MOST_BYTES_FOR_NODES};
+    Onnx__Graph *model = onnx__graph__unpack(&(ProtobufCAllocator){allocate, release, &allowance},
+                                             bytes.len, bytes.data);
     if (!model)
-        return refuse_model(reading->path, err);
+        return refuse_unpacking(reading->path, &allowance, err);
     struct level level = {.model = model, .prefix = body.prefix, .outside = body.unit};
     index_tensors(&level);
     for (size_t node = 0; node < model->n_node; node++)
@@ -198,16 +233,14 @@ static Onnx__Model *load_model(const char *path, struct error *err)
 {
     struct input *input = input_open(path, err);
     struct text bytes = {0};
-    char *chunk = mem_alloc(CHUNK_BYTES, 1);
-    bool ok = input != NULL;
-    for (size_t length = 1; ok && length > 0 && bytes.length <= LARGEST_MODEL;)
-        if ((ok = input_read(input, chunk, CHUNK_BYTES, &length, err)))
-            text_append_bytes(&bytes, chunk, length);
-    Onnx__Model *model =
-        ok ? onnx__model__unpack(NULL, bytes.length, (const uint8_t *)bytes.data) : NULL;
-    if (ok && !model)
-        refuse_model(path, err);
-    free(chunk);
+    Onnx__Model *model = NULL;
+    if (input && input_read_all(input, LARGEST_MODEL, &bytes, err)) {
+        struct allowance allowance = {.left = bytes.length + MOST_BYTES_FOR_NODES};
+        model = onnx__model__unpack(&(ProtobufCAllocator){allocate, release, &allowance},
+                                    bytes.length, (const uint8_t *)bytes.data);
+        if (!model)
+            refuse_unpacking(path, &allowance, err);
+    }
     text_free(&bytes);
     input_close(input);
     return model;

@@ -4,6 +4,7 @@
 #include "base/text.h"
 #include "fifo/log_lines.h"
 
+#include <ctype.h>
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
@@ -93,6 +94,11 @@ static bool expect_form(struct log_decoder *decoder, enum log_form form, struct 
 static bool refuse_line(const struct log_decoder *decoder, const char *line, size_t length,
                         struct error *err)
 {
+    for (const char *at = line; at < line + length; at++)
+        if (iscntrl((unsigned char)*at) && !isspace((unsigned char)*at))
+            return error_at(err, file_name(decoder), decoder->lines + 1,
+                            "this line holds %s; give the log as the gauge wrote it",
+                            *at == '\033' ? "a terminal's colour code" : "bytes that are not text");
     return error_at(err, file_name(decoder), decoder->lines + 1, "in '%.*s%s', %s",
                     (int)LESSER(length, QUOTED_BYTES), line, length > QUOTED_BYTES ? "..." : "",
                     log_line_fault(line, length));

@@ -46,9 +46,10 @@ static bool read_piece(struct reader *reader, struct worker *worker, struct erro
     struct text *rest = &body->header->rest;
     size_t held = rest->length, got = 0;
     if (held > LONGEST_LINE)
-        return error_at(err, body->path, 0,
-                        "it has a line of more than 16 MiB; give a VCD file, and leave memories "
-                        "out of the dump");
+        return error_at(
+            err, body->path, 0,
+            "it has a line longer than the limit of 16 MiB; give a VCD file, and leave memories "
+            "out of the dump");
     make_room(worker, held + PIECE_BYTES);
     char *text = worker->buffer + VCD_MARGIN;
     memcpy(text, text_string(rest), held);

@@ -7,7 +7,13 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { CHUNK_BYTES = 64 << 10, LONGEST_WORD = 64 << 10, MOST_WORDS = 8, DEEPEST_SCOPE = 1024 };
+enum {
+    CHUNK_BYTES = 64 << 10,
+    MOST_WORDS = 8,
+    DEEPEST_SCOPE = 1024,
+    LONGEST_PATH = 16 << 10,
+    WIDEST_SIGNAL = 1 << 24,
+};
 
 struct parser {
     struct vcd_header *header;
@@ -20,6 +26,7 @@ struct parser {
     size_t at, length;
     struct text word, scope;
     size_t scope_starts[DEEPEST_SCOPE], depth;
+    size_t name_bytes;    /* of the variables that were kept */
     size_t payload_depth; /* of the open scope that is a struct of data, or 0 */
 };
 
@@ -40,7 +47,7 @@ static bool next_word(struct parser *parser)
     for (; (next = peek(parser)) != EOF && next <= ' '; parser->at++)
         parser->header->lines += next == '\n';
     for (; peek(parser) > ' '; parser->at++)
-        if (parser->word.length < LONGEST_WORD)
+        if (parser->word.length <= LONGEST_PATH)
             text_append_bytes(&parser->word, &parser->chunk[parser->at], 1);
     return parser->word.length > 0;
 }
@@ -49,6 +56,12 @@ static bool refuse(struct parser *parser, const char *cause)
 {
     return !parser->failed && error_at(parser->err, parser->path, parser->header->lines + 1,
                                        "%s; dump the waveform again, as VCD", cause);
+}
+
+static bool refuse_size(struct parser *parser, const char *cause)
+{
+    return error_at(parser->err, parser->path, parser->header->lines + 1,
+                    "%s; dump only the FIFOs and their ports", cause);
 }
 
 /* The words up to $end, of which no declaration needs more than a few. */
@@ -85,7 +98,9 @@ static bool open_scope(struct parser *parser, const struct strings *words)
 {
     const char *name = words->count > 2 ? words->items[2] : "";
     if (parser->depth == DEEPEST_SCOPE)
-        return refuse(parser, "scopes nest more deeply than in any design");
+        return refuse_size(parser, "scopes nest deeper than the limit of 1,024");
+    if (parser->scope.length + strlen(name) > LONGEST_PATH)
+        return refuse_size(parser, "this scope's path is longer than the limit of 16 KiB");
     parser->scope_starts[parser->depth++] = parser->scope.length;
     if (name[0])
         text_format(&parser->scope, "%s.", name + (name[0] == '\\'));
@@ -124,6 +139,23 @@ static struct vcd_variable name_variable(const struct parser *parser, const stru
     return variable;
 }
 
+/* Of the variable that was kept last. */
+static bool check_limits(struct parser *parser, const struct vcd_variable *variable)
+{
+    const struct vcd_header *header = parser->header;
+    size_t length = strlen(variable->path) + strlen(variable->code);
+    parser->name_bytes += length;
+    if (length > LONGEST_PATH)
+        return refuse_size(parser, "this signal's path is longer than the limit of 16 KiB");
+    if (variable->width > WIDEST_SIGNAL)
+        return refuse_size(parser, "this signal is wider than the limit of 16,777,216 bits");
+    if (header->count > INDEX_MOST_KEYS || parser->name_bytes > INDEX_MOST_BYTES ||
+        index_is_overfull(&header->scopes))
+        return refuse_size(parser,
+                           "the names of its signals that may be a FIFO's pass " INDEX_LIMIT);
+    return true;
+}
+
 static bool declare(struct parser *parser, const struct strings *words)
 {
     struct vcd_header *header = parser->header;
@@ -140,6 +172,8 @@ static bool declare(struct parser *parser, const struct strings *words)
     variable.code = mem_strdup(words->items[3]);
     variable.width = width;
     *ARRAY_PUSH(header->variables, header->count) = variable;
+    if (!check_limits(parser, &variable))
+        return false;
     if (!variable.name_offset)
         index_add(&header->scopes, "");
     for (size_t i = 0; i < variable.name_offset; i++)

@@ -193,6 +193,8 @@ static bool read_waveform(struct waveform *waveform, size_t jobs, const struct p
         vcd_header_read(&waveform->header, waveform->source.input, waveform->path, &named, err) &&
         targets_find(&waveform->targets, &waveform->header, map, err) &&
         (waveform->targets.count || handshakes_refuse(&waveform->header, waveform->path, err)) &&
+        (waveform->study->fifo_count + waveform->targets.count <= MOST_FIFOS ||
+         refuse_many_fifos(waveform->path, 0, err)) &&
         sample_all(waveform, jobs, progress, err);
     index_free(&named);
     return waveform_source_close(&waveform->source, err) && ok;

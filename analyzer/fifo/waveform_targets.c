@@ -1,6 +1,7 @@
 #include "fifo/waveform_targets.h"
 
 #include "base/number.h"
+#include "fifo/graph.h"
 #include "fifo/vcd_changes.h"
 #include "fifo/waveform_handshakes.h"
 #include "fifo/waveform_scopes.h"
@@ -13,6 +14,8 @@ struct finder {
     const struct vcd_header *header;
     const struct signal_map *map;
     struct index mapped_scopes;
+    struct index timed_scopes;
+    struct fifo_ports *timings; /* for each of those, its own clock and reset */
 };
 
 /* One attempt to make a target of a scope. */
@@ -106,24 +109,40 @@ static bool is_in_reach(const struct finder *finder, const char *scope, const ch
     return parts.count > 0;
 }
 
+/* Kept, since a scope may hold thousands of FIFOs that all ask. */
+static const struct fifo_ports *timing_of(struct finder *finder, const char *scope)
+{
+    size_t known = finder->timed_scopes.count, number = index_add(&finder->timed_scopes, scope);
+    if (number == known) {
+        struct strings names = {0};
+        scope_list_names(finder->header, scope, &names);
+        fifo_ports_find_timing(ARRAY_PUSH(finder->timings, known), &names);
+        strings_free(&names);
+    }
+    return &finder->timings[number];
+}
+
+static void take_pin(struct fifo_ports *ports, const struct fifo_ports *from, enum pin pin)
+{
+    if (ports->pins[pin] || !from->pins[pin])
+        return;
+    ports->pins[pin] = mem_strdup(from->pins[pin]);
+    ports->inverted[pin] = from->inverted[pin];
+}
+
 /* What the scope lacks comes from [design], or else from the nearest scope above that has it. */
-static void inherit_timing(const struct finder *finder, struct draft *draft)
+static void inherit_timing(struct finder *finder, struct draft *draft)
 {
     struct fifo_ports *ports = &draft->ports;
     const struct fifo_ports *given = &finder->map->timing;
     char *scope = mem_strdup(draft->target.scope);
-    for (enum pin pin = PIN_CLOCK; pin <= PIN_RESET; pin++) {
-        if (!ports->pins[pin] && given->pins[pin] && is_in_reach(finder, scope, given->pins[pin])) {
-            ports->pins[pin] = mem_strdup(given->pins[pin]);
-            ports->inverted[pin] = given->inverted[pin];
-        }
-    }
+    for (enum pin pin = PIN_CLOCK; pin <= PIN_RESET; pin++)
+        if (given->pins[pin] && is_in_reach(finder, scope, given->pins[pin]))
+            take_pin(ports, given, pin);
     bool needs_own_clock = !draft->target.is_mapped && !ports->pins[PIN_CLOCK];
     while (!needs_own_clock && !(ports->pins[PIN_CLOCK] && ports->pins[PIN_RESET])) {
-        struct strings names = {0};
-        scope_list_names(finder->header, scope, &names);
-        fifo_ports_find_timing(ports, &names);
-        strings_free(&names);
+        for (enum pin pin = PIN_CLOCK; pin <= PIN_RESET; pin++)
+            take_pin(ports, timing_of(finder, scope), pin);
         if (!scope_go_up(scope))
             break;
     }
@@ -320,7 +339,7 @@ static bool add_stream_section(struct finder *finder, const struct map_section *
 bool targets_find(struct targets *targets, const struct vcd_header *header,
                   const struct signal_map *map, struct error *err)
 {
-    struct finder finder = {targets, header, map, {0}};
+    struct finder finder = {.targets = targets, .header = header, .map = map};
     bool ok = true;
     /* No code has a blank in it, so these two never change. */
     index_add(&targets->codes, " 0");
@@ -330,7 +349,7 @@ bool targets_find(struct targets *targets, const struct vcd_header *header,
         ok = map->sections[i].is_stream || add_fifo_section(&finder, &map->sections[i], err);
     for (size_t i = 0; ok && i < map->section_count; i++)
         ok = !map->sections[i].is_stream || add_stream_section(&finder, &map->sections[i], err);
-    for (size_t i = 0; ok && i < header->scopes.count; i++) {
+    for (size_t i = 0; ok && i < header->scopes.count && targets->count <= MOST_FIFOS; i++) {
         const char *scope = header->scopes.keys[i].bytes;
         struct strings names = {0};
         scope_list_names(header, scope, &names);
@@ -338,6 +357,10 @@ bool targets_find(struct targets *targets, const struct vcd_header *header,
             try_fifo(&finder, scope, &names, NULL, NULL);
         strings_free(&names);
     }
+    for (size_t i = 0; i < finder.timed_scopes.count; i++)
+        fifo_ports_free(&finder.timings[i]);
+    free(finder.timings);
+    index_free(&finder.timed_scopes);
     index_free(&finder.mapped_scopes);
     return ok;
 }

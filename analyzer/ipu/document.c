@@ -38,6 +38,13 @@ void document_refuse(struct document *document, const char *format, ...)
     free(cause);
 }
 
+void document_refuse_size(struct document *document, const char *excess)
+{
+    char *state = mem_format("too large: %s", excess);
+    fail(document, state, "check that it is a Graphcore report, and whole");
+    free(state);
+}
+
 void document_refuse_cut(struct document *document)
 {
     document->was_cut |= !document->failed;
@@ -54,7 +61,7 @@ bool document_read_more(struct document *document)
     memmove(document->window, document->window + document->at, document->end);
     document->at = 0;
     if (document->end >= DOCUMENT_LARGEST_VALUE) {
-        document_refuse(document, "one value is longer than %d MiB", DOCUMENT_LARGEST_VALUE >> 20);
+        document_refuse_size(document, DOCUMENT_VALUE_EXCESS);
         return false;
     }
     if (document->end == document->capacity) {
@@ -130,7 +137,7 @@ enum document_shape document_peek(struct document *document)
 static bool descend(struct document *document, enum document_shape shape)
 {
     if (document->depth == DOCUMENT_DEEPEST)
-        document_refuse(document, "it nests deeper than %d levels", DOCUMENT_DEEPEST);
+        document_refuse_size(document, "it nests deeper than the limit of 2,048 levels");
     if (document->failed)
         return false;
     uint64_t count = document->syntax->enter(document);
@@ -169,11 +176,13 @@ void document_skip(struct document *document)
             document_skip(document);
 }
 
-static json_t *build_value(struct document *document, size_t *values_left)
+static json_t *build_value(struct document *document, size_t *values_left, uint64_t last_byte)
 {
     enum document_shape shape = document_peek(document);
     if (!(*values_left)--)
-        document_refuse(document, "one value has too many parts");
+        document_refuse_size(document, "one value has more parts than the limit of 1,048,576");
+    if (document->bytes_before + document->at > last_byte)
+        document_refuse_size(document, DOCUMENT_VALUE_EXCESS);
     if (document->failed)
         return NULL;
     if (shape == DOCUMENT_SCALAR)
@@ -181,7 +190,7 @@ static json_t *build_value(struct document *document, size_t *values_left)
     json_t *value = shape == DOCUMENT_MAP ? json_object() : json_array();
     for (descend(document, shape); document_next(document);) {
         char *key = shape == DOCUMENT_MAP ? mem_strdup(document_key(document)) : NULL;
-        json_t *member = build_value(document, values_left);
+        json_t *member = build_value(document, values_left, last_byte);
         if (key)
             json_object_set_new_nocheck(value, key, member);
         else
@@ -194,7 +203,8 @@ static json_t *build_value(struct document *document, size_t *values_left)
 json_t *document_value(struct document *document)
 {
     size_t values_left = IPU_MOST_TILES + 1; /* the longest list by tile */
-    json_t *value = build_value(document, &values_left);
+    json_t *value = build_value(document, &values_left,
+                                document->bytes_before + document->at + DOCUMENT_LARGEST_VALUE);
     if (!document->failed)
         return value;
     json_decref(value);

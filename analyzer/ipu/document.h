@@ -18,6 +18,8 @@ struct document *document_open(const struct ipu_file *file, struct error *err);
 bool document_close(struct document *document, struct error *err);
 /* "<file>:<line>: it is corrupt: <cause>; <remedy>" */
 void document_refuse(struct document *document, const char *format, ...) PRINTF_LIKE(2, 3);
+/* The same for a limit that is passed. */
+void document_refuse_size(struct document *document, const char *excess);
 bool document_failed(const struct document *document);
 /* Whether the failure was that the file ended too soon. */
 bool document_was_cut(const struct document *document);

@@ -104,7 +104,8 @@ static size_t look(struct document *document, struct item *item)
         else if (result.status != CBOR_DECODER_NEDATA)
             document_refuse(document, "this is not CBOR");
         else if (result.required > DOCUMENT_LARGEST_VALUE || result.required <= available)
-            document_refuse(document, "a string claims an impossible length");
+            document_refuse(document,
+                            "a string claims an impossible length, past the limit of 32 MiB");
         else if (!document_read_more(document))
             document_refuse_cut(document);
     }

@@ -6,6 +6,7 @@
 #include "ipu/document.h"
 
 enum { DOCUMENT_DEEPEST = 2048, DOCUMENT_LARGEST_VALUE = 32 << 20 };
+#define DOCUMENT_VALUE_EXCESS "one value is longer than the limit of 32 MiB"
 
 struct document_level {
     enum document_shape shape;

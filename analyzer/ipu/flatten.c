@@ -4,6 +4,8 @@
 
 #include <stdlib.h>
 
+enum { LONGEST_PATH = 500 }; /* Every leaf repeats the path above it. */
+
 static bool is_plain(const json_t *value)
 {
     return !json_is_object(value) && !json_is_array(value);
@@ -45,12 +47,13 @@ static void flatten_at(const char *path, json_t *value, flatten_fn *take, void *
         return;
     }
     for (size_t i = 0; i < json_array_size(value); i++) {
-        char *longer = mem_format("%s%s%zu", path, *path ? "." : "", i);
+        char *longer = mem_format("%.*s%s%zu", LONGEST_PATH, path, *path ? "." : "", i);
         flatten_at(longer, json_array_get(value, i), take, context);
         free(longer);
     }
     for (void *at = json_object_iter(value); at; at = json_object_iter_next(value, at)) {
-        char *longer = mem_format("%s%s%s", path, *path ? "." : "", json_object_iter_key(at));
+        char *longer = mem_format("%.*s%s%.*s", LONGEST_PATH, path, *path ? "." : "", LONGEST_PATH,
+                                  json_object_iter_key(at));
         flatten_at(longer, json_object_iter_value(at), take, context);
         free(longer);
     }

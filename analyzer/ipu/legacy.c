@@ -64,6 +64,8 @@ static void walk_value(struct walk *walk, const struct candidate *candidates, si
             walk_value(walk, candidates, count);
         else
             walk_member(walk, candidates, count, key, place);
+        if (index_is_overfull(&legacy->model->strings))
+            document_refuse_size(document, "its distinct names pass " INDEX_LIMIT);
         free(key);
     }
 }

@@ -3,6 +3,7 @@
 #include "base/csv_number.h"
 #include "base/csv_reader.h"
 #include "base/index.h"
+#include "base/number.h"
 #include "base/path.h"
 #include "ops/dimensions.h"
 #include "ops/type_name.h"
@@ -120,8 +121,7 @@ struct call_file *call_file_open(const char *path, bool needs_duration, struct e
 /* NULL for an empty cell or N/A. */
 static const char *known(const char *cell)
 {
-    const char *word = cell + (cell[0] == '#');
-    return !cell[0] || ((word[0] | ' ') == 'n' && strcasecmp(word, "N/A") == 0) ? NULL : cell;
+    return csv_cell_is_unknown(cell) ? NULL : cell;
 }
 
 static enum core core_named(const char *name)
@@ -172,8 +172,9 @@ static bool read_amount(struct call_file *file, const char *const *cells, enum f
     const char *fault = csv_number_parse(&file->numbers[field], cells[field], amount);
     if (!fault && (*amount < 0 || *amount > LARGEST_AMOUNT))
         fault = "is negative or impossibly large; correct it, or write N/A";
-    if (!fault && field == COUNT && *amount != floor(*amount))
-        fault = "is not a whole number; save the file without thousands separators";
+    if (!fault && field == COUNT &&
+        (*amount != floor(*amount) || number_may_be_thousands(cells[field])))
+        fault = "is not plainly a whole number; save the file without thousands separators";
     return !fault || error_at(err, file->path, line, "%s '%.60s' %s", file->header->headings[field],
                               cells[field], fault);
 }

@@ -13,7 +13,7 @@
 #include <strings.h>
 #include <sys/stat.h>
 
-enum { CHUNK_BYTES = 16 * 1024, LARGEST_PAGE = 256 << 20 };
+enum { LARGEST_PAGE = 256 << 20 };
 
 struct editor {
     const struct page_changes *changes;
@@ -110,16 +110,11 @@ static void edit(struct editor *editor, const char *at)
 static bool read_page(const char *path, struct text *page, struct error *err)
 {
     struct input *input = input_open(path, err);
-    bool ok = input != NULL, is_plain = ok && input_is_plain_file(input);
-    char chunk[CHUNK_BYTES];
-    for (size_t length = 1; ok && is_plain && length > 0 && page->length <= LARGEST_PAGE;) {
-        ok = input_read(input, chunk, sizeof chunk, &length, err);
-        text_append_bytes(page, chunk, ok ? length : 0);
-    }
+    bool ok =
+        input && (!input_is_plain_file(input) || input_read_all(input, LARGEST_PAGE, page, err));
     input_close(input);
     const char *bytes = text_string(page);
-    if (ok && (page->length > LARGEST_PAGE || strlen(bytes) < page->length ||
-               !strcasestr(bytes, "<table")))
+    if (ok && (strlen(bytes) < page->length || !strcasestr(bytes, "<table")))
         return error_at(err, path, 0,
                         "this is not an HTML page with tables; give op_analysis_combined.html");
     return ok;

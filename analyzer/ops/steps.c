@@ -4,7 +4,6 @@
 #include "base/csv_reader.h"
 
 #include <math.h>
-#include <strings.h>
 
 static const struct csv_field fields[] = {
     [COMPUTING] = {"Computing", true},
@@ -25,7 +24,7 @@ static bool on_step(void *context, const char *const *cells, uint64_t line, stru
     struct reading *reading = context;
     double times[ACTIVITY_COUNT];
     for (size_t i = 0; i < ACTIVITY_COUNT; i++) {
-        if (!cells[i][0] || strcasecmp(cells[i], "N/A") == 0)
+        if (csv_cell_is_unknown(cells[i]))
             return true;
         const char *fault = csv_number_parse(&reading->numbers[i], cells[i], &times[i]);
         if (fault)

@@ -5,6 +5,8 @@
 #include <math.h>
 #include <string.h>
 
+enum { MOST_TYPES = 100000, MOST_DEVICES = 100000 };
+
 void tally_start_file(struct tally *tally, size_t source)
 {
     tally->source = source;
@@ -66,12 +68,26 @@ static void add_to_variant(struct tally *tally, size_t type, const struct call *
                      (struct logged_call){call->line, (uint32_t)tally->source, (uint32_t)number});
 }
 
+static bool check_limits(const struct profile *profile, const char *path, uint64_t line,
+                         struct error *err)
+{
+    if (profile->type_count > MOST_TYPES || profile->rank_count > MOST_DEVICES)
+        return error_at(err, path, line,
+                        "the profile has more %s than the limit of 100,000; check that this "
+                        "column holds what its heading says",
+                        profile->type_count > MOST_TYPES ? "operator types" : "devices");
+    if (index_is_overfull(&profile->variant_keys) || index_is_overfull(&profile->type_keys))
+        return error_at(err, path, line,
+                        "the profile's distinct shapes or names pass " INDEX_LIMIT
+                        "; profile fewer steps");
+    return true;
+}
+
 bool tally_call(void *context, const struct call *call, struct error *err)
 {
     struct tally *tally = context;
     struct profile *profile = tally->profile;
     struct source *source = &profile->sources.files[tally->source];
-    (void)err;
     source->rows++;
     note_flaws(tally, call);
     if (call->left_out)
@@ -93,7 +109,7 @@ bool tally_call(void *context, const struct call *call, struct error *err)
     profile->has_calls |= !call->is_summary;
     if (!call->is_summary)
         add_to_variant(tally, type, call, usage);
-    return true;
+    return check_limits(profile, source->path, call->line, err);
 }
 
 void tally_free(struct tally *tally)

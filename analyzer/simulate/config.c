@@ -119,6 +119,8 @@ void config_free(struct config *config)
         free(entry->origin);
     }
     free(config->entries);
+    index_free(&config->places);
+    free(config->entry_of_place);
     free(config->name);
     free(config->path);
     free(config->folder);

@@ -2,6 +2,7 @@
 #ifndef SIMULATE_CONFIG_H
 #define SIMULATE_CONFIG_H
 
+#include "base/index.h"
 #include "base/text.h"
 #include "report/report.h"
 #include "simulate/settings.h"
@@ -21,6 +22,8 @@ struct config {
     char *name, *path, *folder;
     struct config_entry *entries;
     size_t entry_count;
+    struct index places; /* where a key has been set, and the entry that first set it */
+    size_t *entry_of_place;
     struct design_settings design;
     struct run_settings run;
     struct log_settings log;

@@ -13,7 +13,7 @@
 
 static const char *const sections[] = {"design", "run",   "log",  "ports",    "stream",
                                        "clock",  "gauge", "fifo", "stimulus", NULL};
-enum { FIRST_NAMED_SECTION = 4 };
+enum { FIRST_NAMED_SECTION = 4, MOST_ENTRIES = 50000, LONGEST_HEADING = 4096 };
 
 /* `heading` is "stream m_axis", or "stream.m_axis". */
 static bool open_section(struct config_entry *entry, const char *heading, struct error *err)
@@ -136,21 +136,22 @@ static bool check_value(const struct config *config, struct config_entry *entry,
     return ok;
 }
 
-static bool check_not_repeated(const struct config *config, const struct config_entry *entry,
+static bool check_not_repeated(struct config *config, const struct config_entry *entry,
                                struct error *err)
 {
     if (!entry->line || (entry->setting && (entry->setting->kind == SETTING_LIST ||
                                             entry->setting->kind == SETTING_PATHS)))
         return true;
-    for (const struct config_entry *other = config->entries; other < entry; other++)
-        if (other->key && strcmp(other->key, entry->key) == 0 &&
-            strcmp(other->section, entry->section) == 0 && strcmp(other->name, entry->name) == 0 &&
-            strcmp(other->stimulus, entry->stimulus) == 0 &&
-            strcmp(other->value, entry->value) != 0)
-            return config_error(err, entry,
-                                "%s already has another value, from line %s; keep one of them",
-                                entry->key, number_grouped(other->line).text);
-    return true;
+    char *place =
+        mem_format("%s\n%s\n%s\n%s", entry->section, entry->name, entry->stimulus, entry->key);
+    size_t known = config->places.count, number = index_add(&config->places, place);
+    free(place);
+    if (number == known)
+        *ARRAY_PUSH(config->entry_of_place, known) = (size_t)(entry - config->entries);
+    const struct config_entry *first = &config->entries[config->entry_of_place[number]];
+    return strcmp(first->value, entry->value) == 0 ||
+           config_error(err, entry, "%s already has another value, from line %s; keep one of them",
+                        entry->key, number_grouped(first->line).text);
 }
 
 /* In [stimulus NAME], a key is a whole "section.key", as for --set. */
@@ -209,6 +210,14 @@ static bool on_entry(void *context, const char *section, const char *key, const 
                      uint64_t line, struct error *err)
 {
     struct config *config = context;
+    if (config->entry_count == MOST_ENTRIES)
+        return error_at(err, config->path, line,
+                        "it has more sections and keys than the limit of %s; cover many names "
+                        "with a pattern, as in [gauge rx_*], or use --depths",
+                        number_grouped(MOST_ENTRIES).text);
+    if (strlen(section) > LONGEST_HEADING)
+        return error_at(err, config->path, line,
+                        "this section's name is longer than the limit of 4 KiB; shorten it with *");
     return add_entry(config, section, key, value, config->path, line, err);
 }
 

@@ -1,6 +1,7 @@
 #include "simulate/ini_file.h"
 
 #include "base/input.h"
+#include "base/utf8.h"
 
 #include <ctype.h>
 #include <ini.h>
@@ -43,6 +44,7 @@ static char *next_line(char *buffer, int size, void *context)
     reader->next = end + (end[0] == '\r' && end[1] == '\n' ? 2 : *end != '\0');
     reader->line++;
     *end = '\0';
+    utf8_make_blanks_plain(line);
     cut_comment(line);
     char *text = string_trim(line);
     size_t length = strlen(text);
@@ -78,7 +80,9 @@ static int on_value(void *context, const char *section, const char *key, const c
 bool ini_file_read(const char *path, ini_entry_fn *on_entry, void *context, struct error *err)
 {
     struct text content = {0};
-    bool ok = input_read_text_file(path, LARGEST_FILE, &content, err);
+    struct input *input = input_open_any_text(path, err);
+    bool ok = input && input_read_all(input, LARGEST_FILE, &content, err);
+    input_close(input);
     if (ok && strlen(text_string(&content)) != content.length)
         ok = error_at(err, path, 0, "this is not a text file; give a configuration in INI form");
     if (ok) {

@@ -2,6 +2,7 @@
 
 #include "base/input.h"
 #include "base/output.h"
+#include "base/utf8.h"
 
 #include <ctype.h>
 #include <inttypes.h>
@@ -19,15 +20,29 @@ struct conversion {
     size_t columns, limbs;
 };
 
+static const char *digits_of(const char *text)
+{
+    return text + (strncasecmp(text, "0x", 2) == 0 ? 2 : 0);
+}
+
+static bool check_digits(const struct conversion *conversion, const char *text, struct error *err)
+{
+    const char *digits = digits_of(text);
+    return (digits[strspn(digits, "_")] && !digits[strspn(digits, "0123456789abcdefABCDEF_")]) ||
+           error_at(err, conversion->path, conversion->line,
+                    "'%.60s' is not hexadecimal; write one word a line, such as 1f0f, and start "
+                    "any other line with #",
+                    text);
+}
+
 static bool convert_field(struct conversion *conversion, const char *text, uint64_t width,
                           struct error *err)
 {
     size_t count = (width + 63) / 64;
     uint64_t *limbs = mem_alloc(count, sizeof *limbs), bit = 0;
-    const char *digits = text + (strncasecmp(text, "0x", 2) == 0 ? 2 : 0);
-    bool is_hex = *digits && !digits[strspn(digits, "0123456789abcdefABCDEF_")], fits = true;
-    for (const char *at = digits + strlen(digits); is_hex && at-- > digits;
-         bit += *at == '_' ? 0 : 4) {
+    const char *digits = digits_of(text);
+    bool fits = true;
+    for (const char *at = digits + strlen(digits); at-- > digits; bit += *at == '_' ? 0 : 4) {
         uint64_t digit =
             *at == '_'
                 ? 0
@@ -39,9 +54,6 @@ static bool convert_field(struct conversion *conversion, const char *text, uint6
     fwrite(limbs, sizeof *limbs, count, conversion->out);
     conversion->limbs += conversion->words ? 0 : count;
     free(limbs);
-    if (!is_hex)
-        return error_at(err, conversion->path, conversion->line,
-                        "'%.60s' is not hexadecimal; write one word a line, such as 1f0f", text);
     return fits || error_at(err, conversion->path, conversion->line,
                             "%.60s does not fit the %" PRIu64 " bit%s of %s; check the file", text,
                             width, plural(width), conversion->stream->name);
@@ -55,15 +67,19 @@ static bool convert_line(struct conversion *conversion, char *line, struct error
     if (slashes)
         *slashes = '\0';
     line[strcspn(line, "#")] = '\0';
-    strings_split(&fields, line, " \t,;");
+    utf8_make_blanks_plain(line);
+    strings_split(&fields, line, " \t,;\"");
+    bool ok = true;
+    for (size_t i = 0; ok && i < fields.count; i++)
+        ok = check_digits(conversion, fields.items[i], err);
     if (!conversion->words)
         conversion->columns =
             stream->is_source ? stream->field_count : LESSER(fields.count, stream->field_count);
-    bool ok = !fields.count || fields.count == conversion->columns ||
-              error_at(err, conversion->path, conversion->line,
-                       "this line has %zu value%s where %s takes %zu; write one word a line, "
-                       "with a value for each port of its payload",
-                       fields.count, plural(fields.count), stream->name, conversion->columns);
+    if (ok && fields.count && fields.count != conversion->columns)
+        ok = error_at(err, conversion->path, conversion->line,
+                      "this line has %zu value%s where %s takes %zu; write one word a line, "
+                      "with a value for each port of its payload",
+                      fields.count, plural(fields.count), stream->name, conversion->columns);
     for (size_t i = 0; ok && i < fields.count; i++)
         ok = convert_field(conversion, fields.items[i], stream->fields[i].width, err);
     conversion->words += fields.count > 0;
@@ -80,7 +96,10 @@ static bool convert_lines(struct conversion *conversion, struct input *input, st
     for (size_t length = 1; ok && length > 0;) {
         ok = input_read(input, chunk, sizeof chunk, &length, err);
         for (size_t i = 0; ok && i < length; previous = chunk[i++]) {
-            if (!chunk[i] || line.length > LONGEST_LINE) {
+            if (line.length > LONGEST_LINE) {
+                ok = error_at(err, conversion->path, conversion->line,
+                              "this line is longer than the limit of 1 MiB; write one word a line");
+            } else if (!chunk[i]) {
                 ok = error_at(err, conversion->path, conversion->line,
                               "this is not lines of text; write one hexadecimal word a line");
             } else if (chunk[i] != '\n' && chunk[i] != '\r') {
@@ -105,7 +124,7 @@ static bool convert_lines(struct conversion *conversion, struct input *input, st
 bool word_file_convert(const char *path, const struct wired_stream *stream, const char *converted,
                        uint64_t *words, size_t *limbs_a_word, struct error *err)
 {
-    struct input *input = input_open_text(path, err);
+    struct input *input = input_open_any_text(path, err);
     struct output output;
     bool ok = input && output_open(&output, converted, err);
     if (ok) {

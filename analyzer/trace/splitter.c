@@ -87,10 +87,11 @@ static bool take_value(struct splitter *splitter, struct text *out, struct error
             text_append_bytes(out, splitter->buffer + start, splitter->at - start);
         if (out && taken > (size_t)LONGEST_EVENT_MIB << 20) {
             splitter->failed = true;
-            return error_at(err, splitter->path, line,
-                            "what starts here has no end within %d MiB; look for a missing quote "
-                            "or bracket",
-                            LONGEST_EVENT_MIB);
+            return error_at(
+                err, splitter->path, line,
+                "what starts here has no end within the limit of %d MiB; look for a missing quote "
+                "or bracket",
+                LONGEST_EVENT_MIB);
         }
     }
     return scan.done;

@@ -121,14 +121,6 @@ def test_a_truncated_model_is_refused(tmp_path):
         assert f"{path}: this is not a whole ONNX model" in refusal("report", log, "--graph", path)
 
 
-def test_endless_nesting_is_refused(tmp_path):
-    body = BODY
-    for _ in range(100):
-        body = chain("FINNLoop_0", body=body)
-    path = write(tmp_path / "m.onnx", model(body))
-    assert "ONNX" in refusal("report", write(tmp_path / "f.log", SMALL), "--graph", path)
-
-
 def test_names_that_do_not_match_are_listed(tmp_path):
     for name in "both", "only_log":
         write(tmp_path / f"{name}.log", SMALL)

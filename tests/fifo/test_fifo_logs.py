@@ -128,7 +128,7 @@ def test_standard_input():
 @pytest.mark.parametrize("line, cause", [
     ("g 0 9", "not hexadecimal"), ("a 2 9", "direction"), ("a 0", "neither one field nor three"),
     ("a 0 9 9", "neither one field nor three"), ("a 0 -9", "cycle"), ("a 0 9.0", "cycle"),
-    (f"a 0 {2**62}", "below 2^62"), ("a", "does not fit a verbose log"), ("a\0 0 9", "hexadecimal"),
+    (f"a 0 {2**62}", "below 2^62"), ("a", "does not fit a verbose log"), ("a\0 0 9", "not text"),
     ("# [f @1] MaxFill: many; Transactions: in=1 out=1", "summary is damaged"),
     ("a" * 300000 + " 0 9", "longer than")], ids=range(11))
 def test_a_bad_line(tmp_path, line, cause):
