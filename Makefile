@@ -42,7 +42,7 @@ include config/install.mk
 all: $(PRODUCTS) ## Build build/flowgauge
 
 help: ## List these targets
-	@sed -n 's/^\([a-z-]*\):.*## \(.*\)/\1|\2/p' Makefile config/install.mk | awk -F'|' '{ printf "  make %-22s %s\n", $$1, $$2 }'
+	@sed -n 's/^\([a-z-]*\):.*## \(.*\)/\1|\2/p' Makefile config/install.mk tests/fuzz/part.mk | awk -F'|' '{ printf "  make %-22s %s\n", $$1, $$2 }'
 
 # Packages
 
@@ -50,8 +50,8 @@ GOALS := $(or $(MAKECMDGOALS),all)
 ifeq ($(GOALS),deps)
 PACKAGE_GROUPS := build run test lint
 else
-PACKAGE_GROUPS := build run $(if $(filter test%,$(GOALS)),test) $(if $(filter lint format,$(GOALS)),lint) \
-	$(if $(filter test-integration,$(GOALS)),integration) $(if $(filter bench,$(GOALS)),bench) \
+PACKAGE_GROUPS := build run $(if $(filter test% fuzz,$(GOALS)),test) $(if $(filter lint format,$(GOALS)),lint) \
+	$(if $(filter test-integration,$(GOALS)),integration) $(if $(filter bench,$(GOALS)),bench) $(if $(filter %fuzz,$(GOALS)),fuzz) \
 	$(if $(filter deb test-install,$(GOALS)),deb) $(patsubst test-%,%,$(filter test-install test-fresh,$(GOALS)))
 endif
 
@@ -122,6 +122,8 @@ test-newest-verilator: all $(NEWEST)/bin/verilator | needs-run needs-test ## The
 
 bench: all | needs-run needs-bench ## Measure speed and memory; ONLY='name...' picks from bench/bench_<name>.py
 	@MAKEFLAGS= FLOWGAUGE=$(abspath $(BUILD))/flowgauge $(PYTHON) bench/run.py "$$ONLY"
+
+include tests/fuzz/part.mk
 
 # Linters
 
