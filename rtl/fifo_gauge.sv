@@ -14,6 +14,7 @@
 /* verilator lint_off DECLFILENAME */
 /* verilator lint_off BLKSEQ */
 /* verilator lint_off WIDTHCONCAT */
+/* verilator lint_off VARHIDDEN */  // or an instance could not be called gauge, or peak
 module fifo_gauge #(
   parameter WIDTH            = 8,      // bits a word
   parameter COUNT_WIDTH      = 32,     // bits of count and maxcount
@@ -45,10 +46,10 @@ module fifo_gauge #(
 );
   localparam logic [63:0] MOST_COUNT = COUNT_WIDTH >= 64 ? '1 : (64'd1 << COUNT_WIDTH) - 64'd1;
 
-  logic [63:0] fill = '0, peak = '0;
-  logic [63:0] next_fill;
-  logic has_room = 1'b1, offering = 1'b0, warned = 1'b0;
-  logic [WIDTH-1:0] offered = '0;
+  // Two-state variables start at 0. A newer Verilator's -Wall refuses a value in the declaration.
+  bit [63:0] fill, peak, next_fill;
+  bit has_room, offering, warned;
+  logic [WIDTH-1:0] offered;
   wire push = ivld && has_room;
   wire pop = offering && ordy;
 
@@ -59,6 +60,8 @@ module fifo_gauge #(
   assign maxcount = COUNT_WIDTH'(peak > MOST_COUNT ? MOST_COUNT : peak);
 
   initial begin
+    has_room = 1'b1;
+    offered = '0;
     if (WIDTH < 1 || COUNT_WIDTH < 1 || LATENCY < 1 || $signed(32'(DEPTH)) < 0)
       $fatal(1, "%m: WIDTH, COUNT_WIDTH and LATENCY must be 1 or more, and DEPTH 0 or more");
   end
@@ -95,8 +98,8 @@ module fifo_gauge #(
   logic [WIDTH-1:0] waiting[$];  // behind the oldest word
   logic [63:0] waiting_due[$];   // the first cycle in which each may leave
   logic [WIDTH-1:0] oldest;
-  logic [63:0] oldest_due, cycle = '0;
-  logic has_oldest = 1'b0;
+  bit [63:0] oldest_due, cycle;
+  bit has_oldest;
 `endif
 
   always @(posedge clk) begin
@@ -177,9 +180,9 @@ module fifo_gauge_log #(
   localparam int PIECES = (WIDTH + PIECE - 1) / PIECE;
 
   string path, file_name;
-  integer file = 0;
+  int file;
   longint verbose, flush_lines, flush_cycles;
-  longint cycle = 0, words_in = 0, words_out = 0, peak = 0, unflushed = 0;
+  longint cycle, words_in, words_out, peak, unflushed;
 
 `ifdef FLOWGAUGE
   import "DPI-C" function string flowgauge_fwrite_settings(
@@ -270,6 +273,7 @@ module fifo_gauge_log #(
     end
   end
 endmodule
+/* verilator lint_on VARHIDDEN */
 /* verilator lint_on WIDTHCONCAT */
 /* verilator lint_on BLKSEQ */
 /* verilator lint_on DECLFILENAME */
