@@ -11,7 +11,9 @@ from support import COMMANDS, run, run_json
 def german(tmp_path_factory):
     folder = tmp_path_factory.mktemp("locales")
     subprocess.run(["localedef", "-i", "de_DE", "-f", "ISO-8859-1", folder / "de_DE"], check=True)
-    settings = {"LOCPATH": str(folder), "LC_ALL": "de_DE", "LANG": "de_DE"}
+    (folder / "leaks").write_text("leak:argz_add_sep\n")  # glibc loses its copy of LOCPATH
+    settings = {"LOCPATH": str(folder), "LC_ALL": "de_DE", "LANG": "de_DE",
+                "LSAN_OPTIONS": f"suppressions={folder / 'leaks'}"}
     shown = subprocess.run(["printf", "%.1f", "2"], env={**os.environ, **settings},
                            capture_output=True, text=True)
     assert shown.stdout == "2,0"
