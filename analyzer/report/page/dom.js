@@ -3,6 +3,21 @@
 // Browsers draw a box for a control character.
 const printable = child => typeof child === 'string' ? child.replace(/(?!\n)\p{Cc}/gu, ' ') : child;
 
+// A guess that needs no layout: East Asian letters and pictures are twice as wide.
+const WIDE = /[\u2e80-\ud7af\uf900-\ufaff\uff00-\uff60\u{1f300}-\u{3ffff}]/gu;
+const columnsOf = text => text.replace(WIDE, '__').length;
+
+function shortened(text, columns) {
+  if (columnsOf(text) <= columns) return text;
+  let kept = '';
+  for (const letter of text) {
+    columns -= columnsOf(letter);
+    if (columns < 1) break;
+    kept += letter;
+  }
+  return `${kept}…`;
+}
+
 function fill(node, attributes, children) {
   for (const [name, value] of Object.entries(attributes)) {
     if (name.startsWith('on')) node.addEventListener(name.slice(2), value);

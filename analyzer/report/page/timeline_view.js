@@ -18,7 +18,7 @@ class TimelineView {
       return { track, top, opensTrack, spans };
     });
     this.fullHeight = top + TimelineView.LANE + TimelineView.TRACK_GAP;
-    this.longestName = chart.categories.reduce((most, { label }) => Math.max(most, label.length), 0);
+    this.longestName = chart.categories.reduce((most, { label }) => Math.max(most, columnsOf(label)), 0);
     this.canvas = html('canvas', { role: 'img', 'aria-label': chart.title });
     frame.append(html('div', { style: `height: ${this.fullHeight}px` }, this.canvas));
     this.redraw = throttled(() => this.draw());
@@ -67,7 +67,7 @@ class TimelineView {
 
   drawLabel(context, text, x, y, width) {
     const room = Math.floor((width - 8) / 6.4);
-    if (room >= 3) context.fillText(text.length > room ? `${text.slice(0, room - 1)}…` : text, x + 4, y + TimelineView.LANE / 2, width - 8);
+    if (room >= 3) context.fillText(shortened(printable(text), room), x + 4, y + TimelineView.LANE / 2, width - 8);
   }
 
   drawLane(context, { spans }, y, colours) {
