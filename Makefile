@@ -118,7 +118,8 @@ $(NEWEST)/bin/verilator:
 	micromamba create -y -q -p $(NEWEST) -c conda-forge --override-channels verilator
 
 test-newest-verilator: all $(NEWEST)/bin/verilator | needs-run needs-test ## The gauge and harness under the newest Verilator
-	PATH="$(NEWEST)/bin:$$PATH" $(PYTEST) -n auto tests/sim/test_gauge.py tests/sim/test_ports.py tests/sim/test_build.py
+	PATH="$(NEWEST)/bin:$$PATH" $(PYTEST) -n auto tests/sim/test_gauge.py tests/sim/test_ports.py tests/sim/test_build.py \
+		tests/probe/test_probes.py
 
 bench: all | needs-run needs-bench ## Measure speed and memory; ONLY='name...' picks from bench/bench_<name>.py
 	@MAKEFLAGS= FLOWGAUGE=$(abspath $(BUILD))/flowgauge $(PYTHON) bench/run.py "$$ONLY"

@@ -61,7 +61,7 @@ def measure_chain(work: Path) -> list[Result]:
         )
 
     time_once(chain("off", 1))
-    commands = {
+    commands: dict[str, Command] = {
         "off": chain("off", LOGGED_WORDS),
         "verbose": chain("verbose", LOGGED_WORDS, *VERBOSE),
         "fwrite": [

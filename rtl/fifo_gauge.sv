@@ -83,17 +83,17 @@ module fifo_gauge #(
 
   // A DPI function has one signature for all widths, so words cross in 64-bit limbs.
   localparam int LIMBS = (WIDTH + 63) / 64;
-  chandle gauge;
+  chandle gauge_handle;
   longint limb_out;
   logic [63:0] state;
   /* verilator lint_off UNUSEDSIGNAL */
   logic [64*LIMBS-1:0] word_in, word_out;
   /* verilator lint_on UNUSEDSIGNAL */
 
-  initial gauge = flowgauge_open(
+  initial gauge_handle = flowgauge_open(
       $sformatf("%m"), NAME, FROM, TO, DATA_LOGFILE,
       64'(WIDTH), 64'(DEPTH), 64'(LATENCY), 64'(LOG_VERBOSE), 64'(LOG_FLUSH), 64'(LOG_FLUSH_CYCLES));
-  final flowgauge_close(gauge, $time);
+  final flowgauge_close(gauge_handle, $time);
 `else
   logic [WIDTH-1:0] waiting[$];  // behind the oldest word
   logic [63:0] waiting_due[$];   // the first cycle in which each may leave
@@ -106,11 +106,11 @@ module fifo_gauge #(
 `ifdef FLOWGAUGE
     word_in = (64 * LIMBS)'(idat);
     if (LIMBS > 1 && push)
-      for (int i = 1; i < LIMBS; i++) flowgauge_put(gauge, i, word_in[64*i+:64]);
-    state = flowgauge_edge(gauge, 32'({rst, ordy, ivld}), word_in[63:0], limb_out);
+      for (int i = 1; i < LIMBS; i++) flowgauge_put(gauge_handle, i, word_in[64*i+:64]);
+    state = flowgauge_edge(gauge_handle, 32'({rst, ordy, ivld}), word_in[63:0], limb_out);
     word_out[63:0] = limb_out;
     if (LIMBS > 1 && state[0] && (pop || !offering))
-      for (int i = 1; i < LIMBS; i++) word_out[64*i+:64] = flowgauge_get(gauge, i);
+      for (int i = 1; i < LIMBS; i++) word_out[64*i+:64] = flowgauge_get(gauge_handle, i);
     next_fill = state >> 2;
     has_room <= state[1];
     offering <= state[0];

@@ -2,6 +2,13 @@
 
 include Vdesign.mk
 
+# conda-forge's Verilator names a compiler with libraries of its own, and zlib is not among them.
+ifeq ($(findstring /,$(shell $(CXX) -print-file-name=libz.so 2>/dev/null)),)
+CXX = c++
+LINK = c++
+AR = ar
+endif
+
 HARNESS_OBJECTS := $(patsubst harness/%.c,harness_%.o,$(wildcard harness/*.c))
 
 CPPFLAGS += -I. -DVL_USER_FINISH -DVL_USER_STOP -DVL_USER_FATAL -DVL_USER_WARN \

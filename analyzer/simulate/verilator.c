@@ -158,7 +158,7 @@ static bool on_line(void *context, const char *line)
         transcript->in_error =
             (string_starts_with(line, "%Error") && !strstr(line, "Exiting due to") &&
              !strstr(line, "Command Failed")) ||
-            strstr(line, "error:") || strstr(line, "undefined reference");
+            strstr(line, "error:") || strstr(line, "undefined reference") || strstr(line, "ld: ");
     if (transcript->in_error && !strstr(line, "verilator.org") &&
         transcript->error_lines++ < QUOTED_LINES)
         text_format(&transcript->errors, "%.300s\n", line);

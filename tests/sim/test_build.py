@@ -2,7 +2,16 @@
 import os
 import shutil
 
-from simulation import VERBOSE, configure, configure_source, events, logs, settings, write_depths
+from simulation import (
+    VERBOSE,
+    configure,
+    configure_source,
+    events,
+    faulty,
+    logs,
+    settings,
+    write_depths,
+)
 from support import refusal, rows, run, run_json
 
 TOP = """`include "step.svh"
@@ -108,3 +117,8 @@ def test_a_finn_style_design_gets_our_gauge_and_a_graph_from_a_file(tmp_path):
     report = run_json("sim", config, "--no-report", cwd=tmp_path)
     assert rows(report, "fifos")["StreamingFIFO_rtl_0"]["max_occupancy"] == 20
     assert list(rows(report, "units")) == ["reader"]
+
+
+def test_a_linkers_complaint_is_quoted(tmp_path):
+    config = faulty(tmp_path, 0, "[design]\nverilator_flags = -LDFLAGS -lno_such_library")
+    assert "cannot find -lno_such_library" in refusal("sim", config, "-o", tmp_path / "out")
