@@ -8,7 +8,9 @@ module stream_fifo #(
   parameter LATENCY = 1,  // cycles before a word taken in can leave; 2 or more allows block RAM
   /* verilator lint_off UNUSEDPARAM */
 `ifdef VERILATOR  // which in 5.006 loses a string given to an untyped parameter
-  parameter string NAME = "", FROM = "", TO = ""  // for the harness's graph
+  parameter string NAME = "",  // these three are for the harness's graph
+  parameter string FROM = "",
+  parameter string TO   = ""
 `else
   parameter NAME = "", FROM = "", TO = ""
 `endif

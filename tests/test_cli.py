@@ -52,3 +52,8 @@ def test_a_file_that_is_not_ours_is_not_replaced(log, tmp_path):
     (out / "report.json").write_text("mine")
     assert "report.json: flowgauge did not write this file" in refusal("report", log, "-o", out)
     assert [(path.name, path.read_text()) for path in out.iterdir()] == [("report.json", "mine")]
+
+
+def test_a_name_cannot_turn_its_row_around(log):
+    printed = run("report", log.rename(log.with_name("a\u202eb.log"))).stdout
+    assert "\na b " in printed and "\u202e" not in printed

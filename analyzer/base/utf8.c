@@ -27,12 +27,20 @@ size_t utf8_decode(const char *string, uint32_t *character)
     return length;
 }
 
+/* With those that turn the direction of writing, and so would reorder what follows a name. */
+static bool is_control(uint32_t character)
+{
+    return character < 0x20 || (character >= 0x7F && character < 0xA0) ||
+           (character >= 0x202A && character <= 0x202E) ||
+           (character >= 0x2066 && character <= 0x2069);
+}
+
 static void append_mended(struct text *out, const char *string, bool keep_controls)
 {
     while (*string) {
         uint32_t character;
         size_t length = utf8_decode(string, &character);
-        bool control = character < 0x20 || (character >= 0x7F && character < 0xA0);
+        bool control = is_control(character);
         if (character == REPLACEMENT)
             text_append(out, "\xEF\xBF\xBD");
         else if (control && !keep_controls)

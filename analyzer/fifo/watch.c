@@ -5,6 +5,7 @@
 #include "fifo/discover.h"
 #include "fifo/explain.h"
 
+#include <errno.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -183,6 +184,17 @@ static bool name_tails(struct watch *watch, struct error *err)
     return ok;
 }
 
+/* A log may move away at any time, but one that stays and cannot be reached must not be missed. */
+static bool check_reachable(const char *path, struct error *err)
+{
+    struct stat status;
+    if (stat(path, &status) == 0)
+        return true;
+    int failure = errno;
+    bool is_link = lstat(path, &status) == 0 && S_ISLNK(status.st_mode);
+    return (failure == ENOENT && !is_link) || error_system(err, "read it", path, failure);
+}
+
 static bool find_logs(struct watch *watch, struct error *err)
 {
     struct strings paths = {0};
@@ -194,6 +206,10 @@ static bool find_logs(struct watch *watch, struct error *err)
     else if (path_exists(watch->path))
         ok = error_at(err, watch->path, 0,
                       "this is neither a file nor a folder; give a pipe to 'flowgauge report'");
+    else
+        ok = check_reachable(watch->path, err);
+    for (size_t i = 0; ok && i < paths.count; i++)
+        ok = check_reachable(paths.items[i], err);
     watch->failed_listings = listed ? 0 : watch->failed_listings + 1;
     if (ok && listed) {
         for (size_t i = 0; i < watch->tail_count; i++)

@@ -89,7 +89,7 @@ def test_a_loop_as_the_output_folder_is_named(tmp_path, command):
     assert "loop: cannot create the folder: Too many levels of symbolic links" in message
 
 
-@pytest.mark.parametrize("command", [command for command in COMMANDS if command != "watch"])
+@pytest.mark.parametrize("command", COMMANDS)
 def test_a_loop_in_the_place_of_an_input_is_named(tmp_path, command):
     arguments = job(command, tmp_path)
     make_loop(tmp_path / "in" / INPUTS[command])

@@ -6,7 +6,7 @@ from collections import deque
 
 import pytest
 
-from simulation import DESIGNS, configure, logs, settings, write_depths
+from simulation import DESIGNS, configure, configure_source, logs, settings, write_depths
 from support import ROOT, refusal, run, run_json, sample
 
 SOURCES = [
@@ -231,3 +231,16 @@ def test_yosys_synthesizes_stream_fifo(latency, memory):
     )
     done = subprocess.run(["yosys", "-p", script], check=True, capture_output=True, text=True)
     assert re.search(memory, done.stdout.rpartition("Printing statistics")[2])
+
+
+def test_names_may_be_string_parameters(tmp_path):
+    source = """module top (input clk, rst, input [7:0] idat, input ivld, output irdy,
+                            output [7:0] odat, output ovld, input ordy);
+      localparam string NAME = "held", FROM = "writer";
+      localparam string TO = "reader";
+      stream_fifo #(.NAME(NAME), .FROM(FROM), .TO(TO)) queue (.*);
+    endmodule"""
+    config = configure_source(tmp_path, source, "[log]\ndebug_fifo = true")
+    run("sim", config, "--no-report", "-o", tmp_path)
+    graph = (tmp_path / "debug/fifo_logs/fifo_sizing/graph.csv").read_text()
+    assert graph.splitlines()[1] == "held,writer,reader,8"

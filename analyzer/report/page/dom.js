@@ -1,7 +1,8 @@
 // Elements, the tooltip and gestures. Users' text enters the page only as text nodes.
 
-// Browsers draw a box for a control character.
-const printable = child => typeof child === 'string' ? child.replace(/(?!\n)\p{Cc}/gu, ' ') : child;
+// Browsers draw a box for a control character, and reorder what follows a change of direction.
+const CONTROL = /(?!\n)[\p{Cc}\u202a-\u202e\u2066-\u2069]/gu;
+const printable = child => typeof child === 'string' ? child.replace(CONTROL, ' ') : child;
 
 // A guess that needs no layout: East Asian letters and pictures are twice as wide.
 const WIDE = /[\u2e80-\ud7af\uf900-\ufaff\uff00-\uff60\u{1f300}-\u{3ffff}]/gu;
