@@ -161,6 +161,8 @@ void csv_block_parse(struct csv_block *block, const struct csv_layout *layout)
     start_row(&cursor);
     struct csv_parser parser;
     csv_init(&parser, CSV_STRICT | CSV_STRICT_FINI);
+    /* Its own step is 128 bytes, which would move a long cell thousands of times. */
+    csv_set_blk_size(&parser, block->source.length + 2);
     csv_set_delim(&parser, (unsigned char)layout->header.separator);
     block->fault = parse_lines(&cursor, &parser);
     if (block->fault)

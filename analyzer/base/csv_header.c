@@ -78,6 +78,7 @@ static struct candidate try_line(const struct csv_layout *layout, const char *li
     struct candidate candidate = {.separator = separator, .line = layout->header_line};
     struct csv_parser parser;
     csv_init(&parser, 0); /* Not strict: a title may hold any quotes. */
+    csv_set_blk_size(&parser, length + 2);
     csv_set_delim(&parser, (unsigned char)separator);
     csv_parse(&parser, line, length, add_cell, NULL, &candidate.cells);
     csv_fini(&parser, add_cell, NULL, &candidate.cells);
