@@ -9,6 +9,7 @@
 
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 static char *folder;
@@ -29,11 +30,15 @@ static void remove_folder(void)
 
 int LLVMFuzzerInitialize(int *argc, char ***argv) // NOLINT(readability-non-const-parameter)
 {
-    const char *temporary = getenv("TMPDIR");
+    const char *given = getenv("FUZZ_FOLDER"), *temporary = getenv("TMPDIR");
     (void)argc;
     (void)argv;
-    folder = path_join(temporary && *temporary ? temporary : "/tmp", "flowgauge-fuzz-XXXXXX");
-    REQUIRE(mkdtemp(folder) && atexit(remove_folder) == 0);
+    /* Its name is part of what the readers see, so a run that must repeat gives a fixed one. */
+    folder = given
+                 ? mem_strdup(given)
+                 : path_join(temporary && *temporary ? temporary : "/tmp", "flowgauge-fuzz-XXXXXX");
+    REQUIRE(given ? mkdir(folder, 0700) == 0 : mkdtemp(folder) != NULL);
+    REQUIRE(atexit(remove_folder) == 0);
     REQUIRE(setenv("PATH", folder, true) == 0); /* so that no input reaches another program */
     nowhere = fopen("/dev/null", "we");
     REQUIRE(nowhere);

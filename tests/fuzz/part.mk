@@ -4,7 +4,8 @@ FUZZ_NAMES := $(patsubst tests/fuzz/fuzz_%.c,%,$(wildcard tests/fuzz/fuzz_*.c))
 FUZZ_PROGRAMS := $(FUZZ_NAMES:%=$(BUILD)/fuzz_%)
 # Clang's pointer-overflow check refuses NULL + 0, the end of an empty array. GCC's, in test-sanitized, stays.
 FUZZ_FLAGS := -O1 -gline-tables-only $(SANITIZERS) -fsanitize=float-cast-overflow,fuzzer-no-link \
-	-fno-sanitize=pointer-overflow
+	-fno-sanitize=pointer-overflow -fno-sanitize-coverage=stack-depth \
+	-fsanitize-coverage-ignorelist=tests/fuzz/uncounted.txt
 
 .PHONY: fuzz fuzz-build fuzz-programs test-fuzz needs-fuzz
 

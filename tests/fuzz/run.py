@@ -5,7 +5,6 @@ import re
 import shutil
 import subprocess
 import sys
-import tempfile
 from pathlib import Path
 
 HERE = Path(__file__).resolve().parent
@@ -38,12 +37,13 @@ def fuzz(build, name, seconds):
     # Addresses differ from run to run, and reach the mutations through traced comparisons.
     length = [f"-max_total_time={seconds}"] if seconds else [
         f"-runs={SHORT_RUNS.get(name, USUAL_SHORT_RUNS)}", "-seed=1", "-use_cmp=0", "-reload=0"]
-    with tempfile.TemporaryDirectory() as scratch, open(work / "log", "wb") as log:
+    scratch = fill(work / "scratch", [])
+    with open(work / "log", "wb") as log:
         code = subprocess.call(
             [build / f"fuzz_{name}", *length, "-timeout=10", "-rss_limit_mb=2048",
              f"-max_len={LONGEST_INPUT.get(name, USUAL_LONGEST_INPUT)}", "-close_fd_mask=2",
              f"-artifact_prefix={work}/", f"-dict={HERE}/edges.dict", corpus, seeds],
-            stderr=log, env={**os.environ, "TMPDIR": scratch})
+            stderr=log, env={**os.environ, "FUZZ_FOLDER": str(scratch / "files")})
     said = (work / "log").read_text(errors="replace")
     if code:
         print("\n".join(line for line in said.splitlines()[-150:] if not re.match(r"#\d", line)))
