@@ -37,7 +37,7 @@ LIBRARY_OBJECTS := $(filter-out $(BUILD)/objects/analyzer/cli/%,$(OBJECTS))
 UNIT_TESTS := $(patsubst tests/unit/%.c,$(BUILD)/unit/%,$(wildcard tests/unit/test_*.c))
 include config/install.mk
 
-.PHONY: all help deps sim minimize plot test test-unit test-sanitized test-integration test-newest-verilator bench lint lint-rtl format clean
+.PHONY: all help deps sim minimize plot test test-unit test-sanitized test-threads test-integration test-newest-verilator bench lint lint-rtl format clean
 
 all: $(PRODUCTS) ## Build build/flowgauge
 
@@ -106,6 +106,10 @@ test: all test-unit | needs-run needs-test ## Run the unit and end-to-end tests
 
 test-sanitized: | needs-run needs-test ## The same tests under ASan and UBSan
 	@$(MAKE) BUILD=$(BUILD)/sanitized CFLAGS='-O1 -g $(SANITIZERS)' test
+
+test-threads: | needs-run needs-test ## The tests of work on several threads, under ThreadSanitizer
+	@$(MAKE) BUILD=$(BUILD)/threads CFLAGS='-O0 -g -fsanitize=thread' $(BUILD)/threads/flowgauge
+	$(subst $(abspath $(BUILD)),$(abspath $(BUILD))/threads,$(PYTEST)) -n auto -m threads tests/fifo tests/ops tests/probe tests/sim tests/trace
 
 test-integration: all | needs-run needs-test needs-integration ## Tests that need a browser or a server
 	$(PYTEST) tests/integration

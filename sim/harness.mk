@@ -13,9 +13,7 @@ HARNESS_OBJECTS := $(patsubst harness/%.c,harness_%.o,$(wildcard harness/*.c))
 
 CPPFLAGS += -I. -DVL_USER_FINISH -DVL_USER_STOP -DVL_USER_FATAL -DVL_USER_WARN \
 	-DDESIGN_HAS_DELAYS=$(or $(VM_TIMING),0)
-# The zlib whose header the harness sees. A Verilator from conda links with a compiler of its own,
-# which does not look in the system's folders.
-LDLIBS += $(or $(filter /%,$(shell $(CC) -print-file-name=libz.so)),-lz) -pthread
+LDLIBS += -lz -pthread
 
 # Verilator's default is -Os.
 OPT_FAST = -O2

@@ -16,6 +16,7 @@ COMMANDS = ["sim", "minimize", "report", "watch", "size", "ops", "shapes", "ipu"
 os.environ["FLOWGAUGE_CACHE"] = str(ROOT / "build" / "test-cache")
 # A sanitizer's own exit code must not pass for one of ours.
 os.environ.setdefault("ASAN_OPTIONS", "exitcode=99")
+os.environ.setdefault("TSAN_OPTIONS", "exitcode=99")
 os.environ.setdefault("UBSAN_OPTIONS", "exitcode=99:print_stacktrace=1")
 
 

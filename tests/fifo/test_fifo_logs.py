@@ -137,12 +137,29 @@ def test_a_bad_line(tmp_path, line, cause):
     assert f"{path}:8: " in message and cause in message
 
 
+@pytest.mark.threads
 def test_a_large_log_on_several_threads(tmp_path):
     lines = event_lines(served(range(60000), 2))
     path = write(tmp_path / "f.log", lines)
     one, several = (run_json("report", path, "--jobs", jobs) for jobs in (1, 4))
     assert one == several and rows(one, "fifos")["f"]["max_occupancy"] == 30000
     assert f"{path}:120001: " in refusal("report", write(path, lines + "bad!\n" + lines))
+
+
+@pytest.mark.threads
+@pytest.mark.parametrize("ending", ["\n", "\r\n"])
+def test_a_piece_may_end_at_any_byte_of_a_line(tmp_path, ending):
+    """Pieces are 256 KiB. Each log starts one byte later than the one before."""
+    words = [f"{0xABCDEF << 60 | i:x}" for i in range(10000)]
+    lines = [f"{word} {way} {2 * i + way}" for i, word in enumerate(words) for way in (0, 1)]
+    for shift in range(len(lines[-1]) + 2):
+        header, last = "# data dir cycle" + " " * shift, summary(20000, 1, 10000, 10000)
+        write(tmp_path / f"f{shift}.log", ending.join([header, *lines, last]))
+    expected = dict(words_in=10000, words_out=10000, latency_max=1, mean_occupancy=0.5)
+    for path in tmp_path, tmp_path / "f0.log":
+        report = run_json("report", path, "--jobs", 2)
+        assert all(part(row, expected) == expected for row in report["tables"]["fifos"])
+        assert report["tables"]["fifos"] and kinds(report) == []
 
 
 def test_two_runs_in_one_file(tmp_path):

@@ -76,6 +76,7 @@ def many_rows(ending):
 
 @pytest.mark.parametrize("name, ending, jobs", [
     ("a.csv", "\n", 1), ("a.csv", "\r\n", 2), ("a.csv", "\r", 8), ("a.csv.gz", "\n", 3)])
+@pytest.mark.threads
 def test_quoted_line_breaks_in_a_large_file(tmp_path, name, ending, jobs):
     text = many_rows(ending)
     assert totals(run_json("ops", write(tmp_path / name, text), "-j", jobs)) == {"A": 245000}

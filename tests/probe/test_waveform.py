@@ -23,6 +23,7 @@ def body_changed(change):
 
 @pytest.mark.parametrize("width", [2, 31, 32, 33, 64, 65, 200])
 @pytest.mark.parametrize("jobs", [1, 3])
+@pytest.mark.threads
 def test_figures_are_the_models_over_several_pieces(tmp_path, width, jobs):
     long_run = simulate(12000, depth=9, seed=width, width=width)
     report = read(tmp_path, vcd(long_run.signals(width=width)), None, "--jobs", jobs)

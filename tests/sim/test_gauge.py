@@ -102,6 +102,7 @@ def alone(request, tmp_path_factory):
             "--binary",
             "-j",
             "2",
+            "-Wall",
             "--top-module",
             "replay_bench",
             "--Mdir",

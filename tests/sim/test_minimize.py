@@ -85,6 +85,7 @@ def test_against_brute_force(tmp_path, shape, extra):
 
 
 @pytest.mark.parametrize("config", ["residual", "off"])
+@pytest.mark.threads
 def test_the_examples(tmp_path, config):
     small = settings("run.words=64", "run.idle_cycles=500", "log.debug_fifo=false")
     report = run_json("minimize", config, *small, "--jobs", 1, cwd=tmp_path)

@@ -263,6 +263,7 @@ def test_self_and_busy_time_against_a_count_of_microseconds(spans, start, stop):
     assert sum(row["self_us"] for row in report["tables"]["call_tree"]) == sum(busy.values())
 
 
+@pytest.mark.threads
 def test_a_large_shuffled_trace_on_any_number_of_threads(tmp_path):
     count = 60_000
     events = [span("a", 100_000 * i, i + 1, args={"i": i, "pad": '\\"' * 9}, unique=i)
