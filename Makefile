@@ -35,7 +35,7 @@ include $(wildcard analyzer/*/part.mk)
 OBJECTS := $(SOURCES:%.c=$(BUILD)/objects/%.o) $(EXTRA_OBJECTS)
 LIBRARY_OBJECTS := $(filter-out $(BUILD)/objects/analyzer/cli/%,$(OBJECTS))
 UNIT_TESTS := $(patsubst tests/unit/%.c,$(BUILD)/unit/%,$(wildcard tests/unit/test_*.c))
-include config/install.mk
+include $(wildcard config/install.mk)
 
 .PHONY: all help deps sim minimize plot test test-unit test-sanitized test-threads test-integration test-newest-verilator bench lint lint-rtl format clean
 
@@ -90,7 +90,8 @@ plot: | needs-run ## Redraw the plots of CONFIG's last run from their .gp and .d
 
 # Tests
 
-PYTEST = FLOWGAUGE=$(abspath $(BUILD))/flowgauge $(PYTHON) -m pytest -c tests/pytest.ini
+pytest_of = FLOWGAUGE="$(abspath $(1))/flowgauge" $(PYTHON) -m pytest -c tests/pytest.ini
+PYTEST = $(call pytest_of,$(BUILD))
 
 $(BUILD)/unit/%: $(BUILD)/objects/tests/unit/%.o $(LIBRARY_OBJECTS)
 	@mkdir -p $(@D)
@@ -102,14 +103,14 @@ test-unit: $(UNIT_TESTS)
 	@for test in $^; do $$test || exit 1; done
 
 test: all test-unit | needs-run needs-test ## Run the unit and end-to-end tests
-	$(PYTEST) -n auto tests --ignore tests/integration --ignore tests/install
+	$(PYTEST) $(PYTEST_OPTIONS) -n auto tests --ignore tests/integration --ignore tests/install
 
 test-sanitized: | needs-run needs-test ## The same tests under ASan and UBSan
-	@$(MAKE) BUILD=$(BUILD)/sanitized CFLAGS='-O1 -g $(SANITIZERS)' test
+	@$(MAKE) BUILD=$(BUILD)/sanitized CFLAGS='-O1 -g $(SANITIZERS)' PYTEST_OPTIONS="-m 'not once'" test
 
 test-threads: | needs-run needs-test ## The tests of work on several threads, under ThreadSanitizer
 	@$(MAKE) BUILD=$(BUILD)/threads CFLAGS='-O0 -g -fsanitize=thread' $(BUILD)/threads/flowgauge
-	$(subst $(abspath $(BUILD)),$(abspath $(BUILD))/threads,$(PYTEST)) -n auto -m threads tests/fifo tests/ops tests/probe tests/sim tests/trace
+	$(call pytest_of,$(BUILD)/threads) -n auto -m threads tests/fifo tests/ops tests/probe tests/sim tests/trace
 
 test-integration: all | needs-run needs-test needs-integration ## Tests that need a browser or a server
 	$(PYTEST) tests/integration
@@ -126,9 +127,9 @@ test-newest-verilator: all $(NEWEST)/bin/verilator | needs-run needs-test ## The
 		tests/probe/test_probes.py -k 'not yosys and not linkers_complaint and not same_bytes'
 
 bench: all | needs-run needs-bench ## Measure speed and memory; ONLY='name...' picks from bench/bench_<name>.py
-	@MAKEFLAGS= FLOWGAUGE=$(abspath $(BUILD))/flowgauge $(PYTHON) bench/run.py "$$ONLY"
+	@MAKEFLAGS= FLOWGAUGE="$(abspath $(BUILD))/flowgauge" $(PYTHON) bench/run.py "$$ONLY"
 
-include tests/fuzz/part.mk
+include $(wildcard tests/fuzz/part.mk)
 
 # Linters
 

@@ -30,6 +30,7 @@ def test_help_fits_and_has_examples(command):
         (["report", "x", "--fromat=csv"], "did you mean --format?"),
         (["report", "x", "--format", "xml"], "choose from text, json, csv, html"),
         (["report", "x", "-o"], "needs a value"),
+        (["shapes", "x", "-o", "x.xlsx"], "-o takes a folder"),
         (["report", "x", "--jobs", "0"], "1 or more"),
         (["report", "x", "--fail-on", "dedlock"], "did you mean deadlock?"),
     ],

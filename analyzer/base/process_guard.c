@@ -8,6 +8,7 @@
 #include <signal.h>
 #include <sys/prctl.h>
 #include <sys/stat.h>
+#include <sys/syscall.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -112,7 +113,7 @@ static _Noreturn void guard(const struct guarded_program *program, pid_t parent)
     pid_t group = program->spec->needs_terminal ? getpgrp() : 0;
     /* A group and a name of its own, so that a signal meant for flowgauge passes it by. */
     setpgid(0, 0);
-    prctl(PR_SET_NAME, "fg-guard");
+    syscall(SYS_prctl, PR_SET_NAME, "fg-guard"); /* A sanitizer's prctl would take a lock. */
     prctl(PR_SET_CHILD_SUBREAPER, 1);
     struct sigaction action = {.sa_handler = pass_on};
     sigaction(SIGCHLD, &action, NULL);
@@ -138,7 +139,11 @@ pid_t process_guard_start(const struct guarded_program *program)
     sigset_t all, before;
     sigfillset(&all);
     pthread_sigmask(SIG_SETMASK, &all, &before);
+#ifdef __SANITIZE_THREAD__ /* which must see the fork, to let go of its locks */
+    pid_t parent = getpid(), pid = fork();
+#else
     pid_t parent = getpid(), pid = _Fork();
+#endif
     if (pid == 0)
         guard(program, parent);
     pthread_sigmask(SIG_SETMASK, &before, NULL);

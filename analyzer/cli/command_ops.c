@@ -48,6 +48,8 @@ static bool run(struct invocation *invocation, struct report *report, struct err
         .jobs = invocation->jobs,
         .progress = invocation->progress,
     };
+    if (!invocation->baseline)
+        report_add_blind_spot(report, "regression", "give an earlier profile with --baseline");
     return option_count(arguments, "--top-n", 1, &settings.top_n, err) &&
            ops_analyse(&settings, report, err);
 }

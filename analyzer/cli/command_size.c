@@ -83,9 +83,10 @@ static bool run(struct invocation *invocation, struct report *report, struct err
                         report, err);
     if (ok && invocation->baseline) {
         strings_add(&earlier, invocation->baseline);
-        ok = string_ends_with(invocation->baseline, ".json")
-                 ? json_read_table(invocation->baseline, "depths", baseline, err) != NULL
-                 : size_logs(invocation, &earlier, &request, NULL, baseline, err);
+        char *saved = discover_saved_report(invocation->baseline);
+        ok = saved ? json_read_table(saved, "depths", baseline, err) != NULL
+                   : size_logs(invocation, &earlier, &request, NULL, baseline, err);
+        free(saved);
     }
     sizing_add_changes(baseline, report);
     if (!invocation->output_folder)

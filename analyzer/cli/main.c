@@ -1,6 +1,7 @@
 #include "base/interrupt.h"
 #include "base/output.h"
 #include "base/parallel.h"
+#include "base/path.h"
 #include "cli/console.h"
 #include "cli/help.h"
 #include "cli/results.h"
@@ -60,6 +61,15 @@ static bool read_fail_on(const struct command *command, const struct arguments *
     return true;
 }
 
+static bool looks_like_file(const char *path)
+{
+    static const char *const endings[] = {".html", ".csv", ".json", ".xlsx"};
+    bool has_ending = false;
+    for (size_t i = 0; i < COUNT_OF(endings); i++)
+        has_ending |= string_ends_with(path, endings[i]);
+    return has_ending && !path_is_folder(path);
+}
+
 static bool read_common_options(const struct command *command, struct invocation *invocation,
                                 struct error *err)
 {
@@ -76,6 +86,11 @@ static bool read_common_options(const struct command *command, struct invocation
         !option_count(arguments, "--jobs", 1, &jobs, err))
         return false;
     const char *folder = option_text(arguments, "--output-dir");
+    if (folder && looks_like_file(folder))
+        return error_set(err,
+                         "-o takes a folder, and '%s' looks like a file; name a folder, or end "
+                         "the name with /",
+                         folder);
     invocation->format = (enum output_format)format;
     invocation->jobs = LESSER(jobs, MOST_JOBS);
     invocation->baseline = option_text(arguments, "--baseline");
@@ -84,7 +99,7 @@ static bool read_common_options(const struct command *command, struct invocation
 }
 
 static enum exit_code judge(const struct report *report, const struct strings *fail_on,
-                            const struct progress *progress)
+                            const struct progress *progress, struct error *err)
 {
     for (size_t i = 0; i < fail_on->count; i++) {
         if (report_find_finding(report, fail_on->items[i])) {
@@ -92,7 +107,16 @@ static enum exit_code judge(const struct report *report, const struct strings *f
             return EXIT_DESIGN_FAILED;
         }
     }
-    return report->design_failed ? EXIT_DESIGN_FAILED : EXIT_DONE;
+    if (report->design_failed)
+        return EXIT_DESIGN_FAILED;
+    for (size_t i = 0; i < report->blind_spot_count; i++) {
+        const struct blind_spot *spot = &report->blind_spots[i];
+        if (strings_contain(fail_on, spot->kind)) {
+            error_set(err, "--fail-on %s could not be checked; %s", spot->kind, spot->remedy);
+            return EXIT_BAD_INPUT;
+        }
+    }
+    return EXIT_DONE;
 }
 
 /* An interrupted command may still hand in what it has. `interrupted` gets the signal. */
@@ -122,7 +146,7 @@ static enum exit_code run_command(const struct command *command, struct invocati
         progress_say(
             invocation->progress, "Wrote %s%sreport.html, with the tables and plots beside it",
             invocation->output_folder, string_ends_with(invocation->output_folder, "/") ? "" : "/");
-    enum exit_code code = ok ? judge(report, &fail_on, invocation->progress) : EXIT_BAD_INPUT;
+    enum exit_code code = ok ? judge(report, &fail_on, invocation->progress, err) : EXIT_BAD_INPUT;
     invocation->progress = NULL;
     strings_free(&fail_on);
     report_free(report);

@@ -9,6 +9,8 @@
 /* Shares of the run. A limit that is busy for less is itself held back by something. */
 static const double SATURATED = 0.85;
 static const double HELD_BACK = 0.25;
+/* What a FIFO must cost to be named. A source that is blocked is not the limit, so less will do. */
+static const double COSTLY = 0.1, COSTLY_TO_SOURCE = 0.01;
 
 enum { MOST_NAMED = 6 };
 
@@ -123,7 +125,10 @@ static const struct fifo *explain_depths(struct text *message, const struct stud
     shallow_find_at_full_rate(&shallow, study, graph, limit);
     bool is_certain = shallow.first != NULL;
     if (!shallow.first && !is_saturated(study, graph, limit))
-        shallow_find_costly(&shallow, study, graph, limit);
+        shallow_find_costly(&shallow, study, graph, limit, COSTLY);
+    if (!shallow.first && limit->input_count == 0 &&
+        unit_share(limit->figures.blocked, limit) > COSTLY_TO_SOURCE)
+        shallow_find_costly(&shallow, study, graph, limit, COSTLY_TO_SOURCE);
     char *names = strings_summary(&shallow.names, MOST_NAMED),
          *remedies = strings_summary(&shallow.remedies, MOST_NAMED),
          *busiest = bottleneck_describe(graph, limit);

@@ -236,12 +236,36 @@ static void shorten_names(struct discovery *discovery)
     index_free(&identities);
 }
 
+char *discover_saved_report(const char *path)
+{
+    if (string_ends_with(path, ".json"))
+        return mem_strdup(path);
+    char *saved = path_join(path, "report.json");
+    struct strings logs = {0};
+    struct error ignored;
+    if (!path_is_file(saved) || !discover_log_files(path, &logs, &ignored) || logs.count) {
+        free(saved);
+        saved = NULL;
+    }
+    strings_free(&logs);
+    return saved;
+}
+
 static bool refuse_no_logs(const char *folder, struct error *err)
 {
-    return error_at(
-        err, folder, 0,
-        "there is no FIFO log (*.log or *.log.gz) here; simulate with debug_fifo = true, "
-        "or name the folder that holds the logs, or a waveform file");
+    struct strings files = {0};
+    struct error ignored;
+    const char *waveform = NULL;
+    path_list_files(folder, &files, &ignored);
+    for (size_t i = 0; i < files.count && !waveform; i++)
+        if (strstr(path_name(files.items[i]), ".vcd") || string_ends_with(files.items[i], ".fst"))
+            waveform = files.items[i];
+    error_at(err, folder, 0,
+             "there is no FIFO log (*.log or *.log.gz) here; simulate with debug_fifo = true, "
+             "or name the folder that holds the logs, or a waveform file%s%s",
+             waveform ? " such as " : "", waveform ? waveform : "");
+    strings_free(&files);
+    return false;
 }
 
 static bool add_folder(struct discovery *discovery, const char *folder, struct error *err)

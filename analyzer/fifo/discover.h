@@ -16,4 +16,8 @@ bool discover_fifos(struct study *study, const struct strings *paths, const char
 bool study_load(struct study *study, const struct strings *paths, const char *graph_path,
                 size_t jobs, const struct progress *progress, struct error *err);
 
+/* For a baseline: the report that `path` is, or that it holds with no logs; else NULL. The caller
+ * frees it. */
+char *discover_saved_report(const char *path);
+
 #endif

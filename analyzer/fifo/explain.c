@@ -2,6 +2,7 @@
 
 #include "base/number.h"
 #include "fifo/bottleneck.h"
+#include "fifo/caveats.h"
 #include "fifo/charts.h"
 #include "fifo/deadlock.h"
 #include "fifo/findings.h"
@@ -10,6 +11,7 @@
 #include "fifo/units.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 enum { NAMES_LISTED = 20 };
 
@@ -22,9 +24,11 @@ static void report_unmatched(const struct design *design, const struct strings *
     report_add_finding(report, "name_mismatch", SEVERITY_WARNING,
                        design->graph_path ? design->graph_path : "graph",
                        "%s: %s. They are left out of the units' figures. Use the graph of this "
-                       "very run and phase, since "
-                       "FINN renumbers its FIFOs after sizing.",
-                       what, list);
+                       "very run%s.",
+                       what, list,
+                       strstr(list, "StreamingFIFO")
+                           ? " and phase, since FINN renumbers its FIFOs after sizing"
+                           : "");
     free(list);
 }
 
@@ -48,61 +52,6 @@ void study_explain_names(const struct study *study, struct report *report)
                          "These FIFOs of the graph have no log here", report);
         strings_free(&only_logs);
         strings_free(&only_graph);
-    }
-}
-
-static void add_notes(const struct study *study, bool skipped_logs, struct report *report)
-{
-    bool has_window = study->window.from > 0 || study->window.to != NO_CYCLE;
-    for (const struct fifo *fifo = study->fifos; fifo < study->fifos + study->fifo_count; fifo++) {
-        enum knowledge knowledge = fifo->figures.knowledge;
-        if (fifo->seen.kind == OBSERVED_LEVEL) {
-            report_add_note(report, "A fill level shows no words, waits or stalls%s.",
-                            fifo->figures.has_cycles
-                                ? ""
-                                : "; with no clock or period, it shows no cycles either");
-            continue;
-        }
-        if (!design_has_units(&study->designs[fifo->design]) && fifo->seen.kind)
-            report_add_note(report, "There is no graph, so no unit can be named. Give a CSV file "
-                                    "(fifo,from,to) with --graph, or as graph in [design].");
-        else if (!design_has_units(&study->designs[fifo->design]))
-            report_add_note(report, "There is no graph, so no unit can be named. Set FROM and TO "
-                                    "on the gauges, put a graph.csv "
-                                    "(fifo,from,to,width) beside the logs, or give one or FINN's "
-                                    "ONNX model with --graph.");
-        if (skipped_logs)
-            report_add_note(report, "The logs were not read. Run 'flowgauge report' on them for "
-                                    "latency, stalls, growth and the bottleneck.");
-        else if (knowledge == KNOWS_INPUT || knowledge == KNOWS_COUNTS)
-            report_add_note(report,
-                            "Latency, stalls, growth and the bottleneck%s need verbose logs: set "
-                            "debug_fifo and "
-                            "fifo_log_verbose, or LOG_VERBOSE on the gauge.",
-                            has_window ? ", and --from and --to," : "");
-        if (knowledge == KNOWS_COUNTS && fifo->figures.resets && fifo->path)
-            report_add_note(
-                report, "After a reset, a plain log's peak and depth cover only the last stretch.");
-        if (knowledge == KNOWS_EVENTS && fifo->figures.resets)
-            report_add_note(report, "There were resets. Charts show the stretches end to end; the "
-                                    "units' figures cover the last.");
-        if (knowledge == KNOWS_EVENTS && has_window && fifo->figures.cycles == 0)
-            report_add_note(report,
-                            "Some logs end before --from, so they have no cycle in the window.");
-    }
-    for (const struct remark *remark = study->remarks;
-         remark < study->remarks + study->remark_count; remark++) {
-        if (remark->incomplete_file)
-            report_add_finding(report, "incomplete_log", SEVERITY_WARNING, remark->incomplete_file,
-                               "%s", remark->message);
-        else
-            report_add_note(report, "%s", remark->message);
-    }
-    if (study->other_files.count) {
-        char *list = strings_summary(&study->other_files, 5);
-        report_add_note(report, "Skipped, as not FIFO logs: %s. Name one on its own to see why.",
-                        list);
-        free(list);
     }
 }
 
@@ -140,14 +89,23 @@ static void describe_streams(const struct study *study, struct text *headline)
 static void describe_deepest(const struct study *study, struct text *headline)
 {
     const struct fifo *deepest = NULL;
-    for (const struct fifo *fifo = study->fifos; fifo < study->fifos + study->fifo_count; fifo++)
-        if (fifo->figures.knowledge >= KNOWS_COUNTS && !fifo->seen.lost_words &&
-            (!deepest || fifo->figures.depth > deepest->figures.depth))
+    size_t full = 0;
+    for (const struct fifo *fifo = study->fifos; fifo < study->fifos + study->fifo_count; fifo++) {
+        const struct figures *figures = &fifo->figures;
+        full += figures->full_cycles > 0;
+        if (figures->knowledge >= KNOWS_COUNTS && !fifo->seen.lost_words &&
+            (figures->knowledge < KNOWS_EVENTS || figures->cycles) &&
+            (!deepest || figures->depth > deepest->figures.depth))
             deepest = fifo;
+    }
     if (!deepest)
         text_append(headline, "No log goes far enough to give a depth.");
+    else if (deepest->figures.full_cycles)
+        text_format(headline, "Of %zu FIFO%s, %zu ran full.", study->fifo_count,
+                    plural(study->fifo_count), full);
     else if (deepest->figures.growth.trend == TREND_RISING)
-        text_format(headline, "The fullest FIFO, %s, keeps growing.", deepest->key);
+        text_format(headline, "The fullest FIFO, %s, keeps growing while input arrives.",
+                    deepest->key);
     else
         text_format(headline, "The fullest FIFO, %s, takes a depth of %s.", deepest->key,
                     number_grouped(deepest->figures.depth).text);
@@ -208,7 +166,7 @@ bool study_explain(struct study *study, const struct ending_knowledge *ending, s
     findings_of_growth(study, report);
     observed_report(study, report);
     study_explain_names(study, report);
-    add_notes(study, ending && ending->skipped_logs, report);
+    caveats_report(study, ending && ending->skipped_logs, report);
     report_set_fact(report, "bottleneck", NULL, value_text(limits[0] ? limits[0]->name : NULL));
     if (!report->headline)
         set_headline(study, limits[0], backlog, report);

@@ -105,6 +105,12 @@ static void report_size(const struct fifo *fifo, struct report *report)
         ADD_FINDING(report, fifo, "oversized", SEVERITY_INFO,
                     "It has %s places, and this run needed %s.", number_grouped(fifo->bound).text,
                     number_grouped(figures->depth).text);
+    if (!fifo->bound && fifo->seen.declared_depth)
+        report_add_note(report,
+                        "%s held %s words, so its depth is not the %s that was given or found. "
+                        "Correct 'depth' in its [fifo] section.",
+                        fifo->key, number_grouped(figures->max_occupancy).text,
+                        number_grouped(fifo->seen.declared_depth).text);
     if (!fifo->bound && !fifo->seen.declared_depth)
         report_add_note(report, "Where a FIFO's own depth is not known, it cannot be called too "
                                 "large. Give it with 'depth' in a [fifo] section.");

@@ -6,7 +6,6 @@
 
 /* Shares of the run. */
 static const double AT_FULL_RATE = 0.9;
-static const double COSTLY = 0.1;
 
 uint64_t fifo_turnaround_cycles(const struct fifo *fifo)
 {
@@ -35,18 +34,18 @@ void shallow_find_at_full_rate(struct shallow *shallow, const struct study *stud
 }
 
 static bool costs_speed(const struct fifo *fifo, const struct unit *writer,
-                        const struct unit *reader)
+                        const struct unit *reader, double least_share)
 {
     if (!fifo || !fifo->bound || !reader->figures.measured)
         return false;
     uint64_t lost =
         LESSER(fifo->figures.full_cycles, LESSER(reader->figures.starved, writer->figures.blocked));
-    return unit_share(lost - LESSER(fifo_turnaround_cycles(fifo), lost), reader) > COSTLY;
+    return unit_share(lost - LESSER(fifo_turnaround_cycles(fifo), lost), reader) > least_share;
 }
 
 /* Those at the limit itself come first, then those at a join: others may only pass on the wait. */
 void shallow_find_costly(struct shallow *shallow, const struct study *study,
-                         const struct graph *graph, const struct unit *limit)
+                         const struct graph *graph, const struct unit *limit, double least_share)
 {
     enum { AT_LIMIT, AT_JOIN, ELSEWHERE };
     for (int turn = AT_LIMIT; turn <= ELSEWHERE; turn++) {
@@ -57,9 +56,10 @@ void shallow_find_costly(struct shallow *shallow, const struct study *study,
                               *writer = &graph->units[link->from];
             int place = reader->input_count > 1 ? AT_JOIN : ELSEWHERE;
             if ((reader == limit || writer == limit ? AT_LIMIT : place) != turn ||
-                !costs_speed(fifo, writer, reader))
+                !costs_speed(fifo, writer, reader, least_share))
                 continue;
-            double full = 100 * (double)fifo->figures.full_cycles / (double)fifo->figures.cycles;
+            double full =
+                100 * unit_share(LESSER(fifo->figures.full_cycles, reader->figures.cycles), reader);
             add_shallow(shallow, fifo,
                         mem_format("%s (depth %" PRIu64 ", full in %.0f%% of the run)", fifo->key,
                                    fifo->bound, full));

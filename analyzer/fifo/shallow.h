@@ -17,9 +17,9 @@ uint64_t fifo_turnaround_cycles(const struct fifo *fifo);
 /* Adds those that pass words as fast as their depth allows. `limit` is the bottleneck. */
 void shallow_find_at_full_rate(struct shallow *shallow, const struct study *study,
                                const struct graph *graph, const struct unit *limit);
-/* Adds those that often block their writer although their reader is often starved. */
+/* Adds those that block their writer, and whose reader is starved, for more than this share. */
 void shallow_find_costly(struct shallow *shallow, const struct study *study,
-                         const struct graph *graph, const struct unit *limit);
+                         const struct graph *graph, const struct unit *limit, double least_share);
 void shallow_free(struct shallow *shallow);
 
 #endif

@@ -131,7 +131,7 @@ void sizing_report(const struct sizing *sizing, struct report *report)
          .detail = true},
         {.name = "bits", .help = "Depth times width"},
         {.name = "bits_saved",
-         .heading = "saved",
+         .heading = "bits saved",
          .help = "Bits fewer than at the depth by peak",
          .detail = true},
         {.name = "frames", .help = "The depth in frames", .decimals = 2},

@@ -50,9 +50,10 @@ static const struct column fifo_columns[] = {
      .heading = "has",
      .help = "The depth that it had in this run, if it was bounded",
      .detail = true},
+    DETAIL("run", "The simulation or waveform that it belongs to"),
 };
 
-static void add_fifo_row(struct table *table, const struct fifo *fifo)
+static void add_fifo_row(struct table *table, const struct fifo *fifo, const char *run)
 {
     const struct figures *f = &fifo->figures;
     /* A level says nothing of the words, and the words of a FIFO that drops some nothing of its
@@ -81,17 +82,7 @@ static void add_fifo_row(struct table *table, const struct fifo *fifo)
         value_if(f->has_full_cycles, value_count(f->full_cycles)),
         value_if(counts, value_count(f->resets)), value_bool(f->complete),
         value_if(fifo->width, value_count(fifo->width)),
-        value_if(fifo->bound, value_count(fifo->bound)));
-}
-
-static bool has_several_phases(const struct study *study)
-{
-    for (size_t i = 1; i < study->fifo_count; i++) {
-        const char *first = study->fifos[0].phase, *other = study->fifos[i].phase;
-        if (strcmp(first ? first : "", other ? other : "") != 0)
-            return true;
-    }
-    return false;
+        value_if(fifo->bound, value_count(fifo->bound)), value_text(run));
 }
 
 struct table *tables_add_fifos(const struct study *study, struct report *report)
@@ -102,11 +93,12 @@ struct table *tables_add_fifos(const struct study *study, struct report *report)
     if (!study->fifo_count)
         table->preview_rows = 0;
     for (size_t i = 0; i < study->fifo_count; i++)
-        if (study->fifos[i].seen.kind && study->fifos[i].bound)
+        if (study->fifos[i].bound)
             table->columns[table_find_column(table, "capacity")].detail = false;
-    table->group_by = has_several_phases(study) ? "phase" : NULL;
+    table->group_by = study->design_count > 1 ? "run" : NULL;
     for (size_t i = 0; i < study->fifo_count; i++)
-        add_fifo_row(table, &study->fifos[i]);
+        add_fifo_row(table, &study->fifos[i],
+                     study->design_count > 1 ? study->designs[study->fifos[i].design].label : NULL);
     return table;
 }
 
@@ -188,13 +180,14 @@ bool tables_load_baseline_by(struct study *study, const char *path, const char *
                              size_t jobs, const struct progress *progress, struct report *into,
                              struct error *err)
 {
-    if (string_ends_with(path, ".json"))
-        return json_read_table(path, "fifos", into, err) != NULL;
     struct strings paths = {0};
+    char *saved = discover_saved_report(path);
     strings_add(&paths, path);
-    bool ok = study_load(study, &paths, graph_path, jobs, progress, err);
-    if (ok)
+    bool ok = saved ? json_read_table(saved, "fifos", into, err) != NULL
+                    : study_load(study, &paths, graph_path, jobs, progress, err);
+    if (ok && !saved)
         tables_add_fifos(study, into);
+    free(saved);
     strings_free(&paths);
     return ok;
 }

@@ -16,11 +16,14 @@ struct port {
     struct activity_cursor cursor;
     struct arrivals arrivals; /* if its delay is not 0 */
     struct block_state state;
+    uint64_t awaited;         /* the unit's reads for which it needed this input */
+    bool was_empty;           /* in the cycle before the block */
     uint64_t undecided_empty; /* of the undecided cycles, those in which this input was empty */
 };
 
 /* A unit needs the inputs that it reads next: all of them for a join, one for a multiplexer. So
- * whether it is starved in an idle cycle is undecided until its next read. */
+ * whether it is starved in an idle cycle is undecided until its next read. It also needs an input
+ * whose first word came just in time for that read: a unit may look at a word and leave it. */
 struct tally {
     struct port *ports; /* inputs, then outputs */
     size_t input_count, port_count;
@@ -50,7 +53,7 @@ static void decide(struct tally *tally, uint64_t next_read)
 {
     uint64_t starved = 0;
     for (struct port *input = tally->ports; input < tally->ports + tally->input_count; input++) {
-        if (!next_read || input->state.out & next_read)
+        if (!next_read || input->awaited & next_read)
             starved = GREATER(starved, input->undecided_empty);
         input->undecided_empty = 0;
     }
@@ -75,11 +78,16 @@ static void tally_block(struct tally *tally, uint64_t cycles, uint64_t weight)
     }
     uint64_t still = cycles & ~(reads | writes), idle = still & ~full;
     uint64_t decided = reads ? UINT64_MAX >> __builtin_clzll(reads) : 0, waiting = 0;
+    for (struct port *input = inputs; input < outputs; input++) {
+        uint64_t empty = input->state.empty, arrivals = ~empty & (empty << 1 | input->was_empty);
+        input->awaited = input->state.out | (reads & arrivals);
+        input->was_empty = empty >> 63;
+    }
     if (reads)
         decide(tally, reads & (0 - reads));
     for (struct port *input = inputs; input < outputs; input++) {
         starved |= input->state.empty &
-                   (tally->input_count > 1 ? spread_back(input->state.out, reads) : decided);
+                   (tally->input_count > 1 ? spread_back(input->awaited, reads) : decided);
         waiting |= ~input->state.empty;
         input->undecided_empty += weight * count_bits(idle & ~decided & input->state.empty);
     }

@@ -155,7 +155,8 @@ static void add_remarks(struct waveform *waveform)
                           mem_format("%s (%s)", name, number_grouped(result->skipped_cycles).text));
     }
     remark_on(waveform, false, &units,
-              "Not taken for FIFOs, since they change their words or hold other FIFOs: ",
+              "Not taken for FIFOs, since they change their words, hold other FIFOs, or are units "
+              "of the graph: ",
               ". A [fifo SCOPE] section in --map includes one.");
     remark_on(waveform, false, &unknown,
               "Cycles with x or z on a handshake, which counts as low: ", ".");
@@ -210,7 +211,7 @@ bool waveform_load(struct study *study, const char *path, const char *graph_path
               read_waveform(&waveform, jobs, progress, err);
     if (ok) {
         waveform.choices = mem_alloc(waveform.targets.count, sizeof *waveform.choices);
-        waveform_choose(&waveform.targets, waveform.results, waveform.choices);
+        waveform_choose(&waveform.targets, waveform.results, &design->graph, waveform.choices);
         adopt_all(&waveform);
         add_remarks(&waveform);
         study_connect(study);

@@ -6,6 +6,7 @@
 #include <string.h>
 
 struct chooser {
+    const struct graph *graph;
     const struct target *targets;
     const struct sampled *results;
     enum choice *choices;
@@ -50,12 +51,19 @@ static void choose_readings(struct chooser *chooser)
     }
 }
 
+static bool is_unit_of(const struct graph *graph, const struct target *target)
+{
+    const char *name = scope_last_part(target->scope);
+    return index_find(&graph->unit_names, name) != INDEX_NONE && !graph_find_link(graph, name);
+}
+
 static void set_units_aside(struct chooser *chooser)
 {
     bool any_left = false;
     for (size_t i = 0; i < chooser->count; i++) {
         if (is_candidate(chooser, i) && !claims_to_be_fifo(&chooser->targets[i]) &&
-            changes_words(&chooser->targets[i], &chooser->results[i]))
+            (changes_words(&chooser->targets[i], &chooser->results[i]) ||
+             is_unit_of(chooser->graph, &chooser->targets[i])))
             chooser->choices[i] = CHOICE_UNIT;
         any_left |= chooser->choices[i] == CHOICE_KEPT;
     }
@@ -99,9 +107,9 @@ static void unwrap(struct chooser *chooser)
 }
 
 void waveform_choose(const struct targets *targets, const struct sampled *results,
-                     enum choice *choices)
+                     const struct graph *graph, enum choice *choices)
 {
-    struct chooser chooser = {targets->items, results, choices, targets->count};
+    struct chooser chooser = {graph, targets->items, results, choices, targets->count};
     for (size_t i = 0; i < targets->count; i++)
         choices[i] = CHOICE_KEPT;
     choose_readings(&chooser);

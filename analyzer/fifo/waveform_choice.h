@@ -2,6 +2,7 @@
 #ifndef FIFO_WAVEFORM_CHOICE_H
 #define FIFO_WAVEFORM_CHOICE_H
 
+#include "fifo/graph.h"
 #include "fifo/waveform_sampler.h"
 
 enum choice {
@@ -12,6 +13,6 @@ enum choice {
 
 /* Fills one choice for each target. */
 void waveform_choose(const struct targets *targets, const struct sampled *results,
-                     enum choice *choices);
+                     const struct graph *graph, enum choice *choices);
 
 #endif

@@ -1,7 +1,9 @@
+#include "base/path.h"
 #include "ipu/load.h"
 #include "ipu/views.h"
 
 #include <inttypes.h>
+#include <string.h>
 
 static bool is_built(const struct ipu_request *request, enum ipu_view view)
 {
@@ -79,6 +81,10 @@ static bool add_views(struct ipu_analysis *analysis, struct error *err)
 static bool add_baseline(struct ipu_analysis *analysis, struct error *err)
 {
     struct ipu_analysis baseline = {.request = analysis->request};
+    if (strcmp(path_name(analysis->request->baseline), "report.json") == 0)
+        return error_at(err, analysis->request->baseline, 0,
+                        "a saved report lacks what the comparison needs; give the earlier run's "
+                        "Graphcore report");
     struct strings operands = {0};
     strings_add(&operands, analysis->request->baseline);
     bool ok = prepare(&baseline, &operands, 0, err);

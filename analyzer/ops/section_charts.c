@@ -58,10 +58,11 @@ static void add_bars(struct chart *chart, const struct shape_figures *figures, c
     for (enum side side = 0; side < SIDE_COUNT; side++) {
         if (!uses_side(figures, side))
             continue;
-        char *label = mem_format("%s%s", name,
+        char *label = mem_format("%s%s",
                                  !mixed              ? ""
-                                 : side == CUBE_SIDE ? " (cube)"
-                                                     : " (vector)");
+                                 : side == CUBE_SIDE ? "cube: "
+                                                     : "vector: ",
+                                 name);
         size_t bar = chart_add_category(chart, label, name);
         for (size_t job = 0; job < COUNT_OF(jobs); job++)
             chart_add_point(chart, job, (double)bar, job_ratio(figures, job, side));

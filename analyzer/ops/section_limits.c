@@ -37,6 +37,9 @@ void section_verdict(struct report *report, const struct profile *profile)
     if (verdict == VERDICT_UNKNOWN)
         report_add_note(report, "Without a step_trace_time.csv there is no verdict on whether "
                                 "compute, the host or communication limits the run.");
+    for (size_t i = 0; verdict == VERDICT_UNKNOWN && i < 2; i++)
+        report_add_blind_spot(report, i ? "host_bound" : "communication_bound",
+                              "give a profile with its step_trace_time.csv");
     if (verdict == VERDICT_HOST_BOUND)
         report_add_finding(report, "host_bound", SEVERITY_WARNING, NULL,
                            "The device waits for the host in %.1f%% of the step, and faster "
@@ -44,7 +47,9 @@ void section_verdict(struct report *report, const struct profile *profile)
                            "synchronising calls such as .item(), and many small launches; "
                            "'flowgauge trace' reads trace_view.json.",
                            100 * steps_share(steps, FREE));
-    if (verdict == VERDICT_COMMUNICATION_BOUND)
+    if (verdict == VERDICT_COMMUNICATION_BOUND ||
+        (verdict == VERDICT_HOST_BOUND &&
+         steps_share(steps, COMMUNICATING) > steps_share(steps, FREE)))
         report_add_finding(report, "communication_bound", SEVERITY_WARNING, NULL,
                            "Communication that no computing hides takes %.1f%% of the step. Look "
                            "for a slow rank first, then overlap it with computing, or send fewer "

@@ -41,6 +41,7 @@ void report_free(struct report *report)
             report->attachments[i].release(report->attachments[i].context);
     free(report->facts);
     free(report->findings);
+    free(report->blind_spots);
     free(report->notes);
     free(report->tables);
     free(report->charts);
@@ -128,6 +129,11 @@ struct chart *report_add_chart(struct report *report, struct chart_spec spec)
     chart->spec = spec;
     *ARRAY_PUSH(report->charts, report->chart_count) = chart;
     return chart;
+}
+
+void report_add_blind_spot(struct report *report, const char *kind, const char *remedy)
+{
+    *ARRAY_PUSH(report->blind_spots, report->blind_spot_count) = (struct blind_spot){kind, remedy};
 }
 
 void report_attach(struct report *report, struct attachment attachment)

@@ -26,6 +26,11 @@ struct finding {
     const char *key;     /* of the row that it is about: the subject, unless changed */
 };
 
+/* A kind of finding that this input cannot show, so that its absence proves nothing. */
+struct blind_spot {
+    const char *kind, *remedy;
+};
+
 struct report;
 
 /* Writes an attached file when the report is saved, so that a large one is never held whole. */
@@ -50,6 +55,8 @@ struct report {
     size_t fact_count;
     struct finding *findings; /* gravest first, then in the order added */
     size_t finding_count;
+    struct blind_spot *blind_spots;
+    size_t blind_spot_count;
     const char **notes; /* what is missing and how to get it; limits of the method */
     size_t note_count;
     struct table **tables; /* the first is the one that --format csv prints */
@@ -76,6 +83,9 @@ void report_set_styled_fact(struct report *report, struct fact fact);
 /* The result is valid until the next finding is added. */
 struct finding *report_add_finding(struct report *report, const char *kind, enum severity severity,
                                    const char *subject, const char *format, ...) PRINTF_LIKE(5, 6);
+
+/* Both strings must be static. */
+void report_add_blind_spot(struct report *report, const char *kind, const char *remedy);
 
 /* The report owns the results, whose addresses last as long as it does. */
 struct table *report_add_table(struct report *report, const char *name, const char *title,

@@ -123,7 +123,7 @@ static bool check_readable(const struct strings *argv, struct error *err)
 }
 
 static bool run_verilator(struct build *build, const char *flags, const char *file,
-                          size_t *warnings, struct error *err)
+                          struct verilator_warnings *warnings, struct error *err)
 {
     struct strings argv = {0};
     for (size_t i = 0; i < build->argv.count; i++)
@@ -142,7 +142,7 @@ static bool verilate(struct build *build, struct ports *ports, struct error *err
 {
     const char *harness = inside(build, build->objects, "harness"),
                *tree = inside(build, build->objects, "tree.json");
-    size_t warnings = 0;
+    struct verilator_warnings warnings = {0};
     bool ok = check_readable(&build->argv, err) &&
               copy_files(build, &build->inputs, harness, err) &&
               plain_paths_apply(&build->argv, build->folder, err) &&
@@ -156,10 +156,12 @@ static bool verilate(struct build *build, struct ports *ports, struct error *err
     if (ok && ports_lack_directions(ports))
         ok = run_verilator(build, "--json-only --json-only-output", tree, NULL, err) &&
              ports_read_directions(ports, tree, err);
-    if (ok && warnings)
+    if (ok && warnings.count)
         progress_say(build->request->progress,
-                     "Verilator gave %zu warning%s, which do not stop the build: %s/verilator.log",
-                     warnings, plural(warnings), build->folder);
+                     "Verilator gave %zu warning%s, and the build goes on: %s/verilator.log%s",
+                     warnings.count, plural(warnings.count), build->folder,
+                     text_string(&warnings.on_gauge_ports));
+    text_free(&warnings.on_gauge_ports);
     for (size_t i = 0; i < build->argv.count; i++)
         if (build->argv.items[i][0] == '/' && path_is_file(build->argv.items[i]) &&
             !string_ends_with(build->argv.items[i], "/" PROBE_FILE))

@@ -149,7 +149,10 @@ static void set_headline(const struct minimization *work, double slack, struct r
         text_format(&text, "keep within %g%% of full speed", slack);
     else
         text_append(&text, "keep full speed");
-    text_format(&text, ", where sizing by peak takes %s", number_grouped(peak_words).text);
+    if (words == peak_words && bits == peak_bits)
+        text_append(&text, ", just as by peak: there is nothing to save");
+    else
+        text_format(&text, ", where sizing by peak takes %s", number_grouped(peak_words).text);
     if (saving > 0)
         text_format(&text, ": %.1f%% less memory", fmin(100 * saving, 99.9));
     if (!work->answer_count)
@@ -172,6 +175,10 @@ static void add_notes(const struct minimization *work, struct report *report)
     bool all_ideal = true;
     for (size_t i = 0; i < bench->sized_count; i++) {
         all_ideal &= bench->gauges[i].latency == 1;
+        if (work->sizing.fifos[i].depth > work->sizing.fifos[i].peak_depth &&
+            !work->fifos[i].is_fixed && work->search.depths[i] > work->fifos[i].floor)
+            report_add_note(report, "A FIFO may need more than by peak, since it now holds words "
+                                    "that used to wait in another.");
         if (!work->fifos[i].is_fixed && work->fifos[i].floor > 1 &&
             work->search.depths[i] == work->fifos[i].floor)
             report_add_note(report, "A FIFO that stands at its min_depth was not tried any lower.");

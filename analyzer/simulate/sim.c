@@ -78,8 +78,10 @@ static bool explain_first(struct sim *sim, struct error *err)
         sim->depths[i] =
             depth_under_rules(&sim->bench->gauges[i].settings, study->fifos[i].figures.depth);
         if (sim->depths[i] != study->fifos[i].figures.depth)
-            report_add_note(sim->report, "Where [gauge] sets depth or min_depth, the second run "
-                                         "and peak_depths.csv use that.");
+            report_add_note(sim->report,
+                            "The second run and peak_depths.csv give %s a depth of %s, as its "
+                            "[gauge] section asks.",
+                            sim->bench->gauges[i].name, number_grouped(sim->depths[i]).text);
     }
     free(deadlock);
     study_free(study);
@@ -135,12 +137,11 @@ static bool verify(struct sim *sim, struct error *err)
     report_set_fact(sim->report, "verified", "Verified", value_bool(verified));
     report_set_fact(sim->report, "verified_cycles", "Cycles at these depths",
                     value_if(passed, value_count(testbench_cycles(sim->bench, &phase->outcome))));
-    report_set_headline(
-        sim->report, "%s %s", sim->report->headline,
-        verified
-            ? "The depths below are verified: a second run gave the same words in the same cycles."
-        : passed ? "The depths below are not verified."
-                 : "That was in the second run, at the depths below.");
+    report_set_headline(sim->report, "%s %s", sim->report->headline,
+                        verified ? "The depths below are verified for this input: a second run "
+                                   "gave the same words in the same cycles."
+                        : passed ? "The depths below are not verified."
+                                 : "That was in the second run, at the depths below.");
     return true;
 }
 
@@ -173,7 +174,7 @@ static void conclude_first(struct sim *sim)
     const struct testbench *bench = sim->bench;
     struct report *report = sim->report;
     uint64_t cycles = testbench_cycles(bench, &sim->first.outcome);
-    report_set_fact(report, "cycles", "Cycles", value_count(cycles));
+    report_set_fact(report, "cycles", "Cycles to last output", value_count(cycles));
     report_set_fact(report, "verified", "Verified",
                     value_if(report->design_failed, value_bool(false)));
     report_set_fact(report, "verified_cycles", "Cycles at these depths", value_null());
@@ -190,8 +191,8 @@ static void conclude_first(struct sim *sim)
             "This is the first seed and stimulus alone; 'flowgauge minimize' requires all %zu.",
             bench->stimuli.count);
     if (cycles == 0)
-        report_add_note(report, "No word came out, so there is no output to compare. Check the "
-                                "reset's polarity, and [ports].");
+        report_set_headline(report, "No word came out, so there is no output to compare. Check the "
+                                    "reset's polarity, and [ports].");
     if (!sim->options.depths_path && bench->sized_count) {
         struct text file = {0};
         depths_file_format(&file, &sim->names, sim->depths);

@@ -136,6 +136,8 @@ char *verdict_describe_deadlock(const struct testbench *bench, const struct tria
                                 const struct outcome *outcome)
 {
     struct strings missing = {0};
+    uint64_t frames = bench->stimuli.items[trial->stimulus].frames;
+    bool is_one_frame = false;
     for (size_t i = 0; i < outcome->stream_count; i++) {
         const struct stream_outcome *stream = &outcome->streams[i];
         if (is_short(stream))
@@ -144,16 +146,20 @@ char *verdict_describe_deadlock(const struct testbench *bench, const struct tria
                                      bench->wiring.streams[i].is_source ? "sent" : "given",
                                      number_grouped(stream->words).text,
                                      number_grouped(stream->total).text));
+        is_one_frame |= frames > 1 && !bench->wiring.streams[i].is_source &&
+                        stream->words * frames == stream->total && !trial->reference;
     }
     if (!missing.count)
         strings_add(&missing, trial->reference && trial->reference->ending == ENDED_FINISH
                                   ? "the design had not reached $finish"
                                   : "fewer words had passed than in the unbounded run");
     char *list = strings_summary(&missing, 4);
-    char *text = mem_format("By then %s. The run ended after %s quiet cycles; if a unit really "
-                            "takes longer than that, raise "
-                            "idle_cycles in [run].",
-                            list, number_grouped(bench->config->run.idle_cycles).text);
+    char *text = mem_format(
+        "By then %s.%s The run ended after %s quiet cycles; if a unit really "
+        "takes longer than that, raise "
+        "idle_cycles in [run].",
+        list, is_one_frame ? " That is one frame: 'words' counts a frame, not the run." : "",
+        number_grouped(bench->config->run.idle_cycles).text);
     free(list);
     strings_free(&missing);
     return text;
@@ -249,7 +255,8 @@ bool verdict_report(const struct testbench *bench, const struct trial *trial,
         return error_at(
             err, bench->config->path, 0,
             "the design was still moving after %s cycles%s; give each output its 'words' a frame "
-            "in a [stream NAME] section, or allow more with max_cycles in [run]",
+            "in a [stream NAME] section, or allow more with max_cycles in [run]. If it should have "
+            "ended, look for a valid or ready that is not connected",
             number_grouped(outcome->cycles_run).text,
             outcome->ending == ENDED_ENDLESS ? ", and getting no closer to an end"
                                              : ", which is max_cycles");

@@ -10,7 +10,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { LARGEST_LIST = 64 << 20, QUOTED_LINES = 24 };
+enum { LARGEST_LIST = 64 << 20, QUOTED_LINES = 24, QUOTED_WARNINGS = 6 };
 
 static const char GAUGE_FILE[] = "fifo_gauge.sv";
 static const struct config_query DESIGN = {.section = "design"};
@@ -145,15 +145,31 @@ bool verilator_arguments(const struct config *config, const char *home, struct s
 struct transcript {
     FILE *log;
     struct text errors;
-    size_t error_lines, warnings;
+    size_t error_lines;
+    struct verilator_warnings *warnings;
     bool in_error;
 };
+
+/* A gauge that is wired wrongly gives wrong depths with no other sign. */
+static bool concerns_gauge_port(const char *line)
+{
+    static const char *const ports[] = {"'idat'", "'ivld'", "'irdy'", "'odat'", "'ovld'", "'ordy'"};
+    bool is_named = false;
+    for (size_t i = 0; i < COUNT_OF(ports); i++)
+        is_named |= strstr(line, ports[i]) != NULL;
+    return is_named && (strstr(line, "missing pin") || strstr(line, "port connection"));
+}
 
 static bool on_line(void *context, const char *line)
 {
     struct transcript *transcript = context;
     fprintf(transcript->log, "%s\n", line);
-    transcript->warnings += string_starts_with(line, "%Warning");
+    struct verilator_warnings *warnings = transcript->warnings;
+    if (warnings && string_starts_with(line, "%Warning")) {
+        warnings->count++;
+        if (concerns_gauge_port(line) && warnings->quoted++ < QUOTED_WARNINGS)
+            text_format(&warnings->on_gauge_ports, "\n%.300s", line);
+    }
     if (line[0] != ' ')
         transcript->in_error =
             (string_starts_with(line, "%Error") && !strstr(line, "Exiting due to") &&
@@ -166,7 +182,7 @@ static bool on_line(void *context, const char *line)
 }
 
 bool verilator_run_step(const struct strings *argv, const char *folder, const char *log_path,
-                        size_t *warnings, struct error *err)
+                        struct verilator_warnings *warnings, struct error *err)
 {
     /* What a calling make or shell set for another build must not change this cached one. */
     static const char *const unset[] = {"MAKEFLAGS", "MFLAGS",   "MAKELEVEL", "CFLAGS",
@@ -175,7 +191,7 @@ bool verilator_run_step(const struct strings *argv, const char *folder, const ch
     struct output log;
     if (!output_open(&log, log_path, err))
         return false;
-    struct transcript transcript = {.log = log.stream};
+    struct transcript transcript = {.log = log.stream, .warnings = warnings};
     struct process_spec spec = {.argv = (const char *const *)argv->items,
                                 .folder = folder,
                                 .unset = unset,
@@ -201,8 +217,7 @@ bool verilator_run_step(const struct strings *argv, const char *folder, const ch
                        log_path);
     else if (ok && !logged)
         ok = error_set(err, "%s", log_failure.message);
-    if (warnings)
-        *warnings = transcript.warnings;
+
     text_free(&result.output);
     text_free(&transcript.errors);
     return ok;

@@ -107,7 +107,7 @@ static void set_headline(struct report *report, const struct table *events)
     }
     append_name(&name, events);
     double share = number_at(events, 0, "self_share");
-    report_set_headline(report, "'%s' has the most self time: %s, %.0f%% of the whole.",
+    report_set_headline(report, "'%s' has the most self time: %s, %.0f%% of all events' self time.",
                         text_string(&name),
                         trace_time_text(1000 * number_at(events, 0, "self_us")).text,
                         isnan(share) ? 0 : 100 * share);

@@ -9,7 +9,7 @@ from support import COMMANDS, ROOT, finding_kinds, options_of, run
 
 EXAMPLES = ROOT / "docs" / "examples"
 STORED = Path(__file__).parent / "0.1"
-LIBRARY_HEADERS = ["analyzer/tracepoint/tracepoint.h"]
+LIBRARY_HEADERS = ["analyzer/tracepoint/tracepoint.h", "sim/writer.h"]
 REPORTS = [
     ["sim", "residual"],
     ["minimize", "residual", "--also-slack", "any", "--set", "run.words=64"],

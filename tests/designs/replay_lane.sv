@@ -15,7 +15,8 @@ module replay_lane #(
   wire [WIDTH-1:0] idat = WIDTH'(bits) | WIDTH'(bits) << (WIDTH > 72 ? WIDTH - 72 : 0);
   logic [WIDTH-1:0] odat;
   logic [COUNT_WIDTH-1:0] count, maxcount;
-  logic irdy, ovld, started = 1'b0;
+  logic irdy, ovld;
+  bit started;
   integer ports;
 
   fifo_gauge #(

@@ -144,6 +144,10 @@ def test_percentiles_are_exact_to_4096_and_within_a_percent_above():
         assert columns(report_of(log, 0, 1), expected) == expected
 
 
+def is_dry(step):
+    return step["state"] in ("empty", "transit")
+
+
 def expected_unit(inputs, outputs):
     """Each port is the steps of its FIFO, with `full` added, up to the design's last transfer."""
     cycles = range(len(inputs[0]))
@@ -151,8 +155,10 @@ def expected_unit(inputs, outputs):
     writes = [c for c in cycles if any(port[c]["enters"] for port in outputs)]
     moves, counts, needed = {*reads, *writes}, dict(working=0, starved=0, blocked=0), None
     for c in reversed(cycles):
-        needed = [port for port in inputs if port[c]["state"] == "out"] or needed
-        lacks = any(port[c]["state"] in ("empty", "transit") for port in needed or inputs)
+        if any(port[c]["state"] == "out" for port in inputs):
+            needed = [port for port in inputs if port[c]["state"] == "out"
+                      or (c > 0 and is_dry(port[c - 1]) and not is_dry(port[c]))]
+        lacks = any(is_dry(port[c]) for port in needed or inputs)
         counts["working" if c in moves
                else "blocked" if any(port[c]["full"] for port in outputs)
                else "starved" if lacks or (not needed and len(inputs) > 1) else "working"] += 1

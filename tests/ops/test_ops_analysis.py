@@ -198,3 +198,7 @@ def test_op_statistic_alone_gives_a_ranking(tmp_path):
 
 def test_the_example_fits_a_terminal():
     assert max(map(len, run("ops", EXAMPLE).stdout.splitlines())) <= 100
+
+
+def test_a_regression_cannot_be_ruled_out_with_no_baseline():
+    assert "with --baseline" in run("ops", EXAMPLE, "--fail-on", "regression", code=2).stderr

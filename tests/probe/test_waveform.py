@@ -217,6 +217,19 @@ def test_bad_maps(tmp_path, signal_map, message):
     assert message in refusal(*save(tmp_path, PLAIN, signal_map))
 
 
+def test_a_unit_of_the_graph_is_no_fifo(tmp_path):
+    (tmp_path / "graph.csv").write_text("fifo,from,to\ndut,,pipe\n")
+    text = vcd(RUN.signals() | RUN.signals("tb.pipe"), timed=["tb.dut", "tb.pipe"])
+    report = read(tmp_path, text, None, "--graph", tmp_path / "graph.csv")
+    assert list(rows(report, "fifos")) == ["dut"]
+
+
+def test_a_depth_below_the_peak_is_pointed_out(tmp_path):
+    unbounded = vcd(simulate(depth=60).signals())
+    report = read(tmp_path, unbounded, "[fifo dut]\ndepth = 1")
+    assert "its depth is not the 1 that was given" in report["facts"]["notes"]
+
+
 def test_a_section_that_changes_nothing_is_noted(tmp_path):
     assert "no effect" in run(*save(tmp_path, PLAIN, "[fifo a_module]\ndepth = 9")).stdout
 

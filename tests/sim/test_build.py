@@ -2,6 +2,8 @@
 import os
 import shutil
 
+import pytest
+
 from simulation import (
     VERBOSE,
     configure,
@@ -39,7 +41,7 @@ def test_it_is_redone_exactly_when_something_changes(tmp_path):
         written = logs(folder / "out") or logs(folder / "out", "stitched_ip_rtlsim")
         return "Building" in done.stderr, events(written["f"], 0)[0][0]
 
-    assert "do not stop the build" in run("sim", config, "--no-report", "-o", folder / "out").stderr
+    assert "the build goes on" in run("sim", config, "--no-report", "-o", folder / "out").stderr
     assert simulate() == (False, 1)
     assert simulate(
         *settings("log.writer=fwrite", "log.fifo_log_flush=1", "gauge.f.latency=3", "run.words=9")
@@ -119,6 +121,7 @@ def test_a_finn_style_design_gets_our_gauge_and_a_graph_from_a_file(tmp_path):
     assert list(rows(report, "units")) == ["reader"]
 
 
+@pytest.mark.once
 def test_a_linkers_complaint_is_quoted(tmp_path):
     config = faulty(tmp_path, 0, "[design]\nverilator_flags = -LDFLAGS -lno_such_library")
     assert "cannot find -lno_such_library" in refusal("sim", config, "-o", tmp_path / "out")

@@ -217,6 +217,7 @@ def test_more_gauges_than_descriptors(tmp_path):
 
 
 @pytest.mark.parametrize("sanitizer", ["thread", "address,undefined"])
+@pytest.mark.once
 def test_the_harness_is_clean_under_sanitizers(tmp_path, sanitizer):
     flags = f"-fsanitize={sanitizer} -g -fno-sanitize-recover=all"
     config = configure(

@@ -153,6 +153,7 @@ def assert_as_finn(folder, verbose_log, plain_log):
     )
 
 
+@pytest.mark.once
 def test_alone_it_reproduces_finns_gauge(alone, tmp_path):
     run_alone(alone, tmp_path, finn_stimulus())
     assert_as_finn(
@@ -165,6 +166,7 @@ def test_under_the_harness_it_reproduces_finns_gauge(tmp_path):
     assert_as_finn(tmp_path, verbose["a"], run_under_harness(tmp_path, finn_stimulus())["a"])
 
 
+@pytest.mark.once
 def test_alone_it_follows_the_model_and_the_analyser_reads_it(alone, tmp_path):
     stimulus = random_stimulus()
     printed = run_alone(alone, tmp_path, stimulus)
@@ -201,6 +203,7 @@ def test_both_writers_and_gzip_give_the_models_bytes(tmp_path, verbose):
         assert run_under_harness(tmp_path, stimulus, *settings(form, other)) == fast, other
 
 
+@pytest.mark.once
 def test_a_log_that_cannot_be_opened_is_an_error(alone, tmp_path):
     write_stimulus(tmp_path, random_stimulus())
     done = subprocess.run(alone, cwd=tmp_path, capture_output=True, text=True)
@@ -224,6 +227,7 @@ def test_a_top_that_drives_itself_is_sized_and_verified(tmp_path):
 
 
 @pytest.mark.parametrize("latency, memory", [(1, "RAM64M|RAM128X1D"), (2, "RAMB18")])
+@pytest.mark.once
 def test_yosys_synthesizes_stream_fifo(latency, memory):
     script = (
         f'read_verilog -sv "{ROOT}/rtl/stream_fifo.sv"; '
@@ -245,3 +249,15 @@ def test_names_may_be_string_parameters(tmp_path):
     run("sim", config, "--no-report", "-o", tmp_path)
     graph = (tmp_path / "debug/fifo_logs/fifo_sizing/graph.csv").read_text()
     assert graph.splitlines()[1] == "held,writer,reader,8"
+
+
+def test_slips_in_wiring_are_pointed_out(tmp_path):
+    source = """module top (input clk, rst, input [15:0] idat, input ivld, output irdy,
+                            output [15:0] odat, output ovld, input ordy);
+      stream_fifo #(.TO("lonely")) queue (.idat(idat), .odat(odat), .*);
+    endmodule"""
+    config = configure_source(tmp_path, source, "[stream o]\nwords = 16384")
+    done = run("sim", config, "-o", tmp_path, code=1)
+    printed = " ".join(done.stdout.split())
+    assert "'idat' expects 8 bits" in done.stderr
+    assert "'words' counts a frame" in printed and "lonely. If one is neither" in printed

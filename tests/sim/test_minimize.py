@@ -265,6 +265,7 @@ def test_ctrl_c_keeps_the_best_depths_and_the_search_resumes(tmp_path):
 
 
 @pytest.mark.parametrize("latency", [1, 3])
+@pytest.mark.once
 def test_real_fifos_with_the_exported_package_take_the_promised_cycles(tmp_path, latency):
     report = run_json(
         "minimize",

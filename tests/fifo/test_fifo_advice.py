@@ -1,0 +1,84 @@
+"""Cases in which the obvious reading of the figures would mislead."""
+import pytest
+
+from fifo.logs import SMALL, events_of, summary, verbose_log, write, write_graph
+from support import findings, refusal, rows, run, run_json
+
+
+def write_logs(folder, traffic, cycles):
+    for name, (entries, exits) in traffic.items():
+        write(folder / f"{name}.log", verbose_log(events_of(entries, exits), cycles))
+
+
+def test_a_join_that_only_looks_at_an_input_waits_for_it(tmp_path):
+    """`sub` passes a packet of 64 once its sum is there, and takes the sum with the last word."""
+    sent = [8 * word for word in range(512)]
+    summed = [sent[64 * packet + 63] + 1 for packet in range(8)]
+    passed = [cycle + 1 + word for cycle in summed for word in range(64)]
+    read = [cycle + 1 for cycle in sent]
+    write_logs(
+        tmp_path, dict(feed=(sent, read), data=(read, passed), sum=(summed, passed[63::64])), 4200
+    )
+    write_graph(tmp_path, [("feed", "", "add"), ("data", "add", "sub"), ("sum", "add", "sub")])
+    report = run_json("report", tmp_path)
+    assert rows(report, "units")["sub"]["working"] == pytest.approx(512 / (passed[-1] + 1))
+    assert report["facts"]["bottleneck"] == "source"
+
+
+def test_a_bypass_one_place_short_is_named(tmp_path):
+    """A word takes 13 cycles round a bypass of 12 places, so every 13th cycle is lost."""
+    forked = [word + word // 12 + 1 for word in range(1200)]
+    joined = [cycle + 12 for cycle in forked]
+    fed = [0, 1] + [cycle + 1 for cycle in forked[:-2]]
+    piped = (forked, [cycle + 1 for cycle in forked]), ([cycle - 1 for cycle in joined], joined)
+    traffic = dict(feed=(fed, forked), skip=(forked, joined), pre=piped[0], post=piped[1])
+    write_logs(tmp_path, traffic, joined[-1] + 1)
+    write_graph(
+        tmp_path,
+        [
+            ("feed", "", "fork", 2),
+            ("skip", "fork", "join", 12),
+            ("pre", "fork", "pipe", 2),
+            ("post", "pipe", "join", 2),
+        ],
+    )
+    [finding] = findings(run_json("report", tmp_path), "bottleneck")
+    assert finding["message"].startswith("Deepen skip (depth 12, full in 8% of the run)")
+
+
+def test_a_quiet_end_is_pointed_out(tmp_path):
+    log = write(tmp_path / "f.log", verbose_log(events_of([0], [4]), 1005))
+    notes = run_json("report", log)["facts"]["notes"]
+    assert "1,000 quiet cycles" in notes and "--to 4'" in notes
+    assert rows(run_json("report", log, "--to", 4), "fifos")["f"]["mean_occupancy"] == 4 / 5
+
+
+def test_a_window_past_the_end_gives_no_depth(tmp_path):
+    report = run_json("report", write(tmp_path / "f.log", SMALL), "--from", 5000)
+    assert report["facts"]["headline"] == "No log goes far enough to give a depth."
+
+
+@pytest.mark.parametrize(
+    "content, kind", [("# data\na\n" + summary(3, 1, 1, 1), "accumulating"), (SMALL, "ran_full")]
+)
+def test_a_gate_that_cannot_be_checked_does_not_pass(tmp_path, content, kind):
+    done = run("report", write(tmp_path / "f.log", content), "--fail-on", kind, code=2)
+    assert f"--fail-on {kind} could not be checked" in done.stderr
+
+
+@pytest.mark.parametrize("command", ["report", "size"])
+def test_an_output_folder_is_a_baseline(tmp_path, command):
+    log = write(tmp_path / "f.log", SMALL)
+    run(command, log, "-o", tmp_path / "out")
+    [change] = run_json(command, log, "--baseline", tmp_path / "out")["tables"]["changes"]
+    assert change["depth_baseline"] == 2
+
+
+def test_two_runs_are_told_apart(tmp_path):
+    for name in "before", "after":
+        write(tmp_path / name / "fifo_sizing/main/f.log", SMALL)
+    assert len(rows(run_json("report", tmp_path), "fifos", "run")) == 2
+
+
+def test_a_folder_of_waveforms_names_one(tmp_path):
+    assert f"such as {write(tmp_path / 'run.vcd', '')}" in refusal("report", tmp_path)
