@@ -8,6 +8,7 @@
 `endif
 
 /* verilator lint_off TIMESCALEMOD */
+/* verilator lint_off VARHIDDEN */
 module fifo_probe #(
   parameter WIDTH            = 8,      // bits a word
   parameter OUT_DATA         = 1,      // 0: odat is not the word that leaves; the log then holds 0s
@@ -78,5 +79,6 @@ module fifo_probe #(
   end
 `endif
 endmodule
+/* verilator lint_on VARHIDDEN */
 /* verilator lint_on TIMESCALEMOD */
 `undef FIFO_PROBE_TEXT

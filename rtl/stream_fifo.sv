@@ -2,6 +2,7 @@
 // is that gauge, so a design is written once.
 
 /* verilator lint_off TIMESCALEMOD */
+/* verilator lint_off VARHIDDEN */
 module stream_fifo #(
   parameter WIDTH   = 8,  // bits a word
   parameter DEPTH   = 2,  // words, 1 or more
@@ -84,4 +85,5 @@ module stream_fifo #(
 `endif
 `endif
 endmodule
+/* verilator lint_on VARHIDDEN */
 /* verilator lint_on TIMESCALEMOD */

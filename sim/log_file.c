@@ -116,10 +116,9 @@ static void await_spare(struct log_file *file)
 static void check(const struct log_file *file)
 {
     if (file->failure && !writer.closing)
-        flowgauge_fault(
-            "%s: cannot write the log: %s; free some space, write to another disk with -o, "
-            "or log less",
-            file->path, strerror(file->failure));
+        flowgauge_fault("%s: cannot write the log: %s; free some space, write to another disk, "
+                        "or log less",
+                        file->path, strerror(file->failure));
 }
 
 void log_file_hand_over(struct log_file *file)
@@ -170,10 +169,9 @@ void log_files_close(void)
     if (writer.has_thread)
         pthread_join(writer.thread, NULL);
     if (failed)
-        flowgauge_fault(
-            "%s: the log is cut short: %s; free some space, write to another disk with -o, "
-            "or log less",
-            failed->path, strerror(failed->failure));
+        flowgauge_fault("%s: the log is cut short: %s; free some space, write to another disk, "
+                        "or log less",
+                        failed->path, strerror(failed->failure));
 }
 
 void log_files_expect(size_t count)
