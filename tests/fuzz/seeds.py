@@ -77,6 +77,7 @@ def tool_output():
             parts('module static m import p::*; #(parameter D = 1) (i.s s_axis, input [1:0] \\a , b'
                   ');/*x*/ assign y = s_axis.tvalid; initial $display("\\"");\nendmodule'),
             parts("", "// PORTS\nVL_IN8(&a__02b,7,0);\nVL_OUTW((&b)[2][3],99,0,4);\ndouble &r;\n"
+                  "VL_IN(&far,9223372036854775807,-9);\n"
                   "VlUnpacked<CData/*7:0*/, 3> &c;\n// CELLS\n",
                   '{"modulesp": [{"stmtsp": [{"type": "VAR", "name": "c", '
                   '"direction": "INPUT"}]}]}'),
