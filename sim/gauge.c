@@ -11,11 +11,9 @@
 #define ALWAYS_INLINE static inline __attribute__((always_inline))
 
 enum { PIN_IVLD = 1, PIN_ORDY = 2, PIN_RST = 4 };
-enum { FIRST_CAPACITY = 16, SUMMARY_BYTES = 256, TWO_LINES_BYTES = 80, PREFETCH_BYTES = 256 };
+enum { FIRST_CAPACITY = 16, SUMMARY_BYTES = 256, PREFETCH_BYTES = 256 };
 
 struct gauges flowgauge_gauges;
-
-static struct log_ending ending = LOG_ENDING_OF_CYCLE_0;
 
 static struct gauge_settings configured(const char *path, struct gauge_settings settings)
 {
@@ -26,10 +24,10 @@ static struct gauge_settings configured(const char *path, struct gauge_settings 
 
 static void open_log(struct gauge *gauge)
 {
-    size_t longest_line = 16 * gauge->limbs + strlen(gauge->path) + SUMMARY_BYTES;
-    gauge->log = log_file_open(gauge->settings.log_path, longest_line);
-    gauge->log->cursor =
-        stpcpy(gauge->log->cursor, gauge->settings.verbose ? "# data dir cycle\n" : "# data\n");
+    bool verbose = gauge->settings.verbose;
+    gauge->log = log_file_open(gauge->settings.log_path, 16 * gauge->limbs + LOG_EDGE_LONGEST_TEXT,
+                               verbose && gauge->limbs == 1);
+    log_file_write_text(gauge->log, verbose ? "# data dir cycle\n" : "# data\n");
 }
 
 void *flowgauge_open(const char *path, const char *name, const char *from, const char *to,
@@ -92,14 +90,20 @@ ALWAYS_INLINE void flush_if_due(struct gauge *gauge)
 ALWAYS_INLINE void log_word(struct gauge *gauge, const uint64_t *word, size_t limbs,
                             unsigned direction)
 {
+    static struct log_ending ending; /* All gauges log the same cycle in turn. */
     struct log_file *log = gauge->log;
-    char *at = log_format_word(log->cursor, word, limbs);
-    if (gauge->settings.verbose && gauge->cycle != ending.cycle)
+    char *at = log->cursor;
+    if (log->holds_edges) {
+        *(struct log_edge *)at = (struct log_edge){
+            4 * gauge->cycle + (direction ? LOG_EDGE_OUT : LOG_EDGE_IN), *word, *word};
+        at += sizeof(struct log_edge);
+    } else if (gauge->settings.verbose) {
         log_ending_move(&ending, gauge->cycle);
-    if (gauge->settings.verbose)
-        at = log_format_ending(at, &ending, direction);
-    else
+        at = log_format_ending(log_format_word(at, word, limbs), &ending, direction);
+    } else {
+        at = log_format_word(at, word, limbs);
         *at++ = '\n';
+    }
     log->cursor = at;
     if (++gauge->unflushed == gauge->settings.flush_lines)
         flush(gauge);
@@ -205,7 +209,7 @@ __attribute__((noinline)) static long long any_edge(struct gauge *gauge, int pin
     return pins & PIN_RST ? reset(gauge, pins, limb_out) : step(gauge, pins, limb_in, limb_out);
 }
 
-/* This and the next are apart, and hand `state` on, so that the usual edge needs no stack frame. */
+/* This is apart, and hands `state` on, so that the usual edge needs no stack frame. */
 __attribute__((noinline)) static long long log_any_lines(struct gauge *gauge, bool pushes,
                                                          uint64_t entering, bool pops,
                                                          uint64_t leaving, long long state)
@@ -218,26 +222,21 @@ __attribute__((noinline)) static long long log_any_lines(struct gauge *gauge, bo
     return state;
 }
 
-/* Verbose lines that need no flush, no new block and no new cycle number. */
-__attribute__((noinline)) static long long log_lines(struct gauge *gauge, bool pushes,
-                                                     uint64_t entering, bool pops, uint64_t leaving,
-                                                     long long state)
+/* The short way is for verbose lines that need no flush and no new block. */
+ALWAYS_INLINE long long log_lines(struct gauge *gauge, uint64_t pushes, uint64_t entering,
+                                  uint64_t pops, uint64_t leaving, long long state)
 {
     struct log_file *log = gauge->log;
     char *at = log->cursor;
-    if (!gauge->settings.verbose || gauge->cycle != ending.cycle ||
-        at + TWO_LINES_BYTES >= log->limit ||
+    if (!log->holds_edges || at + sizeof(struct log_edge) >= log->limit ||
         gauge->settings.flush_lines - 1 - gauge->unflushed < 2)
         return log_any_lines(gauge, pushes, entering, pops, leaving, state);
-    gauge->unflushed += (uint64_t)pushes + pops;
+    __builtin_prefetch(at + PREFETCH_BYTES, 1); /* The other core touched the block last. */
+    *(struct log_edge *)at = (struct log_edge){
+        4 * gauge->cycle + LOG_EDGE_IN * pushes + LOG_EDGE_OUT * pops, entering, leaving};
+    log->cursor = at + sizeof(struct log_edge);
+    gauge->unflushed += pushes + pops;
     gauge->moved_until = ++gauge->cycle;
-    __builtin_prefetch(at + PREFETCH_BYTES,
-                       1); /* The other core was the last to touch the block. */
-    if (pushes)
-        at = log_format_ending(log_format_word(at, &entering, 1), &ending, 0);
-    if (pops)
-        at = log_format_ending(log_format_word(at, &leaving, 1), &ending, 1);
-    log->cursor = at;
     return state;
 }
 
@@ -311,12 +310,15 @@ void flowgauge_close(void *handle, long long now)
     struct gauge *gauge = handle;
     if (!gauge->log)
         return;
-    gauge->log->cursor += snprintf(gauge->log->cursor, strlen(gauge->path) + SUMMARY_BYTES,
-                                   "# [%s @%llu] Cycles: %" PRIu64 "; MaxFill: %" PRIu64
-                                   "; Transactions: in=%" PRIu64 " out=%" PRIu64 "\n",
-                                   gauge->path, (unsigned long long)now, gauge->cycle, gauge->peak,
-                                   gauge->words_in, gauge->words_out);
-    flush(gauge);
+    size_t size = strlen(gauge->path) + SUMMARY_BYTES;
+    char *summary = flowgauge_alloc(size, 1);
+    snprintf(summary, size,
+             "# [%s @%llu] Cycles: %" PRIu64 "; MaxFill: %" PRIu64 "; Transactions: in=%" PRIu64
+             " out=%" PRIu64 "\n",
+             gauge->path, (unsigned long long)now, gauge->cycle, gauge->peak, gauge->words_in,
+             gauge->words_out);
+    log_file_write_text(gauge->log, summary);
+    free(summary);
 }
 
 const char *flowgauge_fwrite_settings(const char *path, long long *verbose, long long *flush_lines,

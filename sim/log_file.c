@@ -1,6 +1,7 @@
 #include "log_file.h"
 
 #include "fault.h"
+#include "log_format.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -12,9 +13,10 @@
 #include <zlib.h>
 
 enum {
-    LARGEST_BLOCK = 256 << 10,
+    LARGEST_BLOCK = 128 << 10,
     SMALLEST_BLOCK = 8 << 10,
     ALL_BLOCKS = 16 << 20,
+    TEXT_BYTES = 256 << 10,
     GZIP_WINDOW = 15 + 16,
 };
 
@@ -32,7 +34,11 @@ static struct {
     .block_bytes = LARGEST_BLOCK,
 };
 
-/* This and the next two give an errno, or 0. */
+/* Each thread formats into its own, which stays in its core's cache. */
+static char writers_text[TEXT_BYTES + LOG_EDGE_LONGEST_TEXT + LOG_FORMAT_SLACK];
+static char simulations_text[sizeof writers_text];
+
+/* This and the next three give an errno, or 0. */
 static int append(const struct log_file *file, const char *bytes, size_t length)
 {
     int fd = file->fd >= 0 ? file->fd : open(file->path, O_WRONLY | O_APPEND | O_CLOEXEC);
@@ -53,7 +59,7 @@ static int append(const struct log_file *file, const char *bytes, size_t length)
 
 /* Each block is a whole gzip member: any tool reads the file up to its last flush, and a file
  * needs no compressor of its own. */
-static int append_compressed(const struct log_file *file, char *bytes, size_t length)
+static int append_compressed(const struct log_file *file, const char *bytes, size_t length)
 {
     z_stream zlib = {.next_in = (Bytef *)bytes, .avail_in = (uInt)length};
     if (deflateInit2(&zlib, Z_BEST_SPEED, Z_DEFLATED, GZIP_WINDOW, 8, Z_DEFAULT_STRATEGY) != Z_OK)
@@ -69,18 +75,31 @@ static int append_compressed(const struct log_file *file, char *bytes, size_t le
     return failure;
 }
 
-static int write_block(const struct log_file *file, char *bytes, size_t length)
+static int write_text(const struct log_file *file, const char *bytes, size_t length)
 {
     return file->gzip ? append_compressed(file, bytes, length) : append(file, bytes, length);
 }
 
+static int write_block(const struct log_file *file, const char *bytes, size_t length, char *text)
+{
+    if (!file->holds_edges)
+        return write_text(file, bytes, length);
+    const struct log_edge *next = (const struct log_edge *)bytes,
+                          *end = next + length / sizeof *next;
+    int failure = 0;
+    while (next < end && !failure)
+        failure = write_text(
+            file, text, (size_t)(log_format_edges(text, text + TEXT_BYTES, &next, end) - text));
+    return failure;
+}
+
 /* With the lock held. A file has one block waiting at most, so either thread may take any. */
-static void write_first_waiting(void)
+static void write_first_waiting(char *text)
 {
     struct log_file *file = writer.first_waiting;
     writer.first_waiting = file->next_waiting;
     pthread_mutex_unlock(&writer.lock);
-    int failure = write_block(file, file->spare, file->spare_length);
+    int failure = write_block(file, file->spare, file->spare_length, text);
     pthread_mutex_lock(&writer.lock);
     file->failure = failure;
     file->spare_length = 0;
@@ -92,7 +111,7 @@ static void *write_until_closed(void *unused)
     pthread_mutex_lock(&writer.lock);
     while (writer.first_waiting || !writer.closing) {
         if (writer.first_waiting)
-            write_first_waiting();
+            write_first_waiting(writers_text);
         else
             pthread_cond_wait(&writer.work_came, &writer.lock);
     }
@@ -106,7 +125,7 @@ static void await_spare(struct log_file *file)
     pthread_mutex_lock(&writer.lock);
     while (file->spare_length) {
         if (writer.first_waiting)
-            write_first_waiting();
+            write_first_waiting(simulations_text);
         else
             pthread_cond_wait(&writer.work_done, &writer.lock);
     }
@@ -144,8 +163,17 @@ void log_file_flush(struct log_file *file)
 {
     await_spare(file);
     if (!file->failure && file->cursor > file->filling)
-        file->failure = write_block(file, file->filling, (size_t)(file->cursor - file->filling));
+        file->failure = write_block(file, file->filling, (size_t)(file->cursor - file->filling),
+                                    simulations_text);
     file->cursor = file->filling;
+    check(file);
+}
+
+void log_file_write_text(struct log_file *file, const char *text)
+{
+    log_file_flush(file);
+    if (!file->failure)
+        file->failure = write_text(file, text, strlen(text));
     check(file);
 }
 
@@ -195,13 +223,14 @@ __attribute__((destructor)) static void close_at_exit(void)
     log_files_close();
 }
 
-struct log_file *log_file_open(const char *path, size_t longest_line)
+struct log_file *log_file_open(const char *path, size_t longest_line, bool holds_edges)
 {
     if (!writer.started)
         start();
     struct log_file *file = flowgauge_alloc(1, sizeof *file);
     size_t length = strlen(path);
     file->path = flowgauge_strdup(path);
+    file->holds_edges = holds_edges;
     file->gzip = length > 3 && strcmp(path + length - 3, ".gz") == 0;
     file->fd = open(path, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666);
     if (file->fd < 0)

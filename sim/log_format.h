@@ -50,44 +50,72 @@ static inline char *log_format_word(char *at, const uint64_t *limbs, size_t coun
     return at;
 }
 
-/* " 0 <cycle>\n". All gauges log the same cycle in turn, so one of these serves them all. */
+/* " 0 <cycle>\n". Its text is made once in a hundred cycles, and the last two digits patched. */
 struct log_ending {
     char text[LOG_FORMAT_SLACK];
     size_t length;
-    uint64_t cycle;
+    uint64_t hundred; /* the cycle at which the text's hundred starts; 0 while there is none */
+    uint16_t last_two;
 };
-
-#define LOG_ENDING_OF_CYCLE_0 \
-    {                         \
-        " 0 0\n", 5, 0        \
-    }
 
 static inline void log_ending_move(struct log_ending *ending, uint64_t cycle)
 {
-    char *last_digit = &ending->text[ending->length - 2];
-    uint64_t step = cycle - ending->cycle;
-    ending->cycle = cycle;
-    if (step <= (uint64_t)('9' - *last_digit)) {
-        *last_digit = (char)(*last_digit + (char)step);
+    uint64_t rest = cycle - ending->hundred;
+    if (__builtin_expect(rest < 100 && cycle >= ending->hundred && ending->hundred, 1)) {
+        uint64_t tens = rest * 103 >> 10;
+        ending->last_two = (uint16_t)(('0' + tens) | ('0' + rest - 10 * tens) << 8);
         return;
     }
-    char digits[2 * LOG_FORMAT_SLACK] = {0}, *end = digits + 20, *first = end;
+    char digits[2 * LOG_FORMAT_SLACK] = {0}, *end = digits + 24, *first = end;
+    ending->hundred = cycle - cycle % 100;
     *end = '\n';
     do {
         *--first = (char)('0' + cycle % 10);
     } while (cycle /= 10);
-    memcpy(ending->text + 3, first, 24);
-    ending->length = (size_t)(end - first) + 4;
+    *--first = ' ';
+    *--first = '0';
+    *--first = ' ';
+    memcpy(ending->text, first, sizeof ending->text);
+    memcpy(&ending->last_two, end - 2, sizeof ending->last_two);
+    ending->length = (size_t)(end - first) + 1;
 }
 
 static inline char *log_format_ending(char *at, const struct log_ending *ending, unsigned direction)
 {
     size_t length = ending->length;
+    uint16_t last_two = ending->last_two;
     memcpy(at, ending->text, 16);
     if (length > 16)
         memcpy(at + 16, ending->text + 16, 16);
     at[1] = (char)('0' + direction);
+    memcpy(at + length - 3, &last_two, sizeof last_two);
     return at + length;
+}
+
+/* The verbose lines of one edge, for words of up to 64 bits, before they are text. */
+struct log_edge {
+    uint64_t when; /* 4 * cycle, plus LOG_EDGE_IN and LOG_EDGE_OUT */
+    uint64_t entering, leaving;
+};
+
+enum { LOG_EDGE_IN = 1, LOG_EDGE_OUT = 2, LOG_EDGE_LONGEST_TEXT = 80 };
+
+/* Formats from *next until `end`, or until the text passes `limit`. */
+static inline char *log_format_edges(char *at, const char *limit, const struct log_edge **next,
+                                     const struct log_edge *end)
+{
+    struct log_ending ending = {0};
+    const struct log_edge *edge = *next;
+    for (; edge < end && at < limit; edge++) {
+        uint64_t when = edge->when;
+        log_ending_move(&ending, when >> 2);
+        if (when & LOG_EDGE_IN)
+            at = log_format_ending(log_format_word(at, &edge->entering, 1), &ending, 0);
+        if (when & LOG_EDGE_OUT)
+            at = log_format_ending(log_format_word(at, &edge->leaving, 1), &ending, 1);
+    }
+    *next = edge;
+    return at;
 }
 
 #endif

@@ -45,7 +45,7 @@ UNIT_TEST(words_of_every_width_are_written_as_printf_does)
 
 UNIT_TEST(cycles_are_written_as_printf_does)
 {
-    struct log_ending ending = LOG_ENDING_OF_CYCLE_0;
+    struct log_ending ending = {0};
     for (uint64_t i = 0, cycle = 0; i < 300000; i++) {
         char written[2 * LOG_FORMAT_SLACK], expected[LOG_FORMAT_SLACK];
         log_ending_move(&ending, cycle);
@@ -56,6 +56,32 @@ UNIT_TEST(cycles_are_written_as_printf_does)
                 : i % 5    ? cycle + next_random() % 12
                            : random_of_any_size();
     }
+}
+
+UNIT_TEST(edges_are_written_as_printf_does_wherever_the_text_is_cut)
+{
+    struct log_edge edges[300];
+    struct text expected = {0};
+    for (uint64_t i = 0, cycle = 0; i < COUNT_OF(edges); i++) {
+        cycle = i % 100 == 99 ? random_of_any_size() >> 3 : cycle + next_random() % 4;
+        edges[i] = (struct log_edge){4 * cycle + 1 + next_random() % 3, random_of_any_size(),
+                                     random_of_any_size()};
+        if (edges[i].when & LOG_EDGE_IN)
+            text_format(&expected, "%" PRIx64 " 0 %" PRIu64 "\n", edges[i].entering, cycle);
+        if (edges[i].when & LOG_EDGE_OUT)
+            text_format(&expected, "%" PRIx64 " 1 %" PRIu64 "\n", edges[i].leaving, cycle);
+    }
+    for (size_t room = 1; room < 200; room++) {
+        struct text written = {0};
+        char *text = mem_alloc(room + LOG_EDGE_LONGEST_TEXT + LOG_FORMAT_SLACK, 1);
+        for (const struct log_edge *next = edges, *end = next + COUNT_OF(edges); next < end;)
+            text_append_bytes(&written, text,
+                              (size_t)(log_format_edges(text, text + room, &next, end) - text));
+        assert_string_equal(written.data, expected.data);
+        text_free(&written);
+        free(text);
+    }
+    text_free(&expected);
 }
 
 static void add_line(struct text *log)
@@ -106,6 +132,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(words_of_every_width_are_written_as_printf_does),
         cmocka_unit_test(cycles_are_written_as_printf_does),
+        cmocka_unit_test(edges_are_written_as_printf_does_wherever_the_text_is_cut),
         cmocka_unit_test(the_fast_parser_agrees_with_the_portable_one),
         cmocka_unit_test(a_line_gives_its_word_direction_and_cycle),
     };
