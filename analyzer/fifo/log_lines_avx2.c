@@ -78,6 +78,65 @@ AVX2 static inline bool parse_event(const char *start, const char *end, struct e
     return word_end > start && parse_wide_word(word_end, word_length, &event->word);
 }
 
+AVX2 static inline __m256i load_two(const void *first, const void *second)
+{
+    return _mm256_inserti128_si256(_mm256_castsi128_si256(load(first)), load(second), 1);
+}
+
+/* What parse_event does, for two lines with words of up to 16 digits: one in each half of a vector.
+ */
+AVX2 static inline bool parse_two_events(const char *start, const char *first_end,
+                                         const char *second_end, struct event *events)
+{
+    __m256i digits =
+        _mm256_sub_epi8(load_two(first_end - 16, second_end - 16), _mm256_set1_epi8('0'));
+    uint32_t others =
+        (uint32_t)_mm256_movemask_epi8(_mm256_adds_epu8(digits, _mm256_set1_epi8(128 - 10)));
+    size_t cycle_lengths[] = {_lzcnt_u32(others << 16 | 0x8000), _lzcnt_u32(others | 0x8000)};
+    const char *word_ends[] = {first_end - cycle_lengths[0] - 3, second_end - cycle_lengths[1] - 3};
+    size_t lengths[] = {(size_t)(word_ends[0] - start), (size_t)(word_ends[1] - first_end - 1)};
+    if (((lengths[0] - 1) | (lengths[1] - 1)) >= 16)
+        return false;
+
+    digits = _mm256_and_si256(digits,
+                              load_two(keep_last + cycle_lengths[0], keep_last + cycle_lengths[1]));
+    __m256i fours = _mm256_madd_epi16(_mm256_maddubs_epi16(digits, _mm256_set1_epi16(0x010A)),
+                                      _mm256_set1_epi32(0x00010064));
+    __m256i twice_eights =
+        _mm256_madd_epi16(_mm256_packus_epi32(fours, fours), _mm256_set1_epi32(0x00024E20));
+    __m256i when = _mm256_add_epi64(_mm256_mul_epu32(twice_eights, _mm256_set1_epi64x(100000000)),
+                                    _mm256_srli_epi64(twice_eights, 32));
+
+    /* " 0 " or " 1 ", and then a digit rather than the newline. */
+    __m256i middle = _mm256_xor_si256(load_two(word_ends[0], word_ends[1]),
+                                      _mm256_set1_epi32(' ' | '0' << 8 | ' ' << 16 | '0' << 24));
+    when = _mm256_or_si256(when,
+                           _mm256_and_si256(_mm256_srli_epi64(middle, 8), _mm256_set1_epi64x(1)));
+    __m256i wrong = _mm256_and_si256(middle, _mm256_set_epi64x(0, 0x30FFFEFF, 0, 0x30FFFEFF));
+
+    __m256i text = load_two(word_ends[0] - 16, word_ends[1] - 16);
+    __m256i keep = load_two(keep_last + lengths[0], keep_last + lengths[1]);
+    __m256i letters = _mm256_and_si256(_mm256_cmpgt_epi8(text, _mm256_set1_epi8('9')),
+                                       _mm256_set1_epi8('a' - '9' - 1));
+    __m256i nibbles = _mm256_and_si256(_mm256_sub_epi8(text, letters), _mm256_set1_epi8(15));
+    __m256i spelled =
+        _mm256_shuffle_epi8(_mm256_broadcastsi128_si256(load("0123456789abcdef")), nibbles);
+    wrong = _mm256_or_si256(wrong, _mm256_and_si256(_mm256_xor_si256(spelled, text), keep));
+    __m256i word = _mm256_shuffle_epi8(
+        _mm256_maddubs_epi16(_mm256_and_si256(nibbles, keep), _mm256_set1_epi16(0x0110)),
+        _mm256_set1_epi64x(0x00020406080A0C0E));
+    _mm256_storeu_si256((__m256i *)events, _mm256_unpacklo_epi64(when, word));
+    return _mm256_testz_si256(wrong, wrong);
+}
+
+/* Apart, so that the loop over pairs keeps its constants in registers. */
+AVX2 __attribute__((noinline)) static struct event parse_one(const char *text, size_t start,
+                                                             size_t end)
+{
+    struct event event;
+    return parse_event(text + start, text + end, &event) ? event : log_line_parse(text, start, end);
+}
+
 /* Stores four offsets at a time, wanted or not, so that the usual block takes no branch. */
 AVX2 static inline uint32_t *find_newlines(const char *text, size_t from, size_t to, uint32_t *ends)
 {
@@ -110,9 +169,16 @@ AVX2 size_t log_lines_parse_avx2(const char *text, size_t length, struct event *
     for (size_t from = 0; from < length; from += STRIP_BYTES) {
         size_t to = length - from < STRIP_BYTES ? length : from + STRIP_BYTES;
         const uint32_t *last = find_newlines(text, from, to, ends);
-        for (const uint32_t *end = ends; end < last; start = *end++ + 1, event++)
-            if (__builtin_expect(!parse_event(text + start, text + *end, event), 0))
-                *event = log_line_parse(text, start, *end);
+        for (const uint32_t *end = ends; end < last;) {
+            for (; end + 1 < last &&
+                   parse_two_events(text + start, text + end[0], text + end[1], event);
+                 end += 2, event += 2)
+                start = end[1] + 1;
+            if (end < last) {
+                *event++ = parse_one(text, start, *end);
+                start = *end++ + 1;
+            }
+        }
     }
     return (size_t)(event - events);
 }
