@@ -113,6 +113,20 @@ void activity_cursor_open(struct activity_cursor *cursor, const struct activity 
     load_next(cursor);
 }
 
+/* Most FIFOs hold a word at most. Then each change flips the fill, and a block takes no loop. */
+static bool follow_single_words(struct activity_cursor *cursor, struct block_state *state)
+{
+    uint64_t changes = state->in ^ state->out, holds_after = changes ^ cursor->fill;
+    for (unsigned shift = 1; shift < 64; shift *= 2)
+        holds_after ^= holds_after << shift;
+    if ((holds_after ^ state->in) & changes)
+        return false;
+    state->empty = ~(holds_after ^ changes);
+    state->full = cursor->bound == 1 ? ~state->empty : 0;
+    cursor->fill = holds_after >> 63;
+    return true;
+}
+
 struct block_state activity_cursor_take(struct activity_cursor *cursor, uint64_t number)
 {
     uint64_t fill = cursor->fill, bound = cursor->bound ? cursor->bound : UINT64_MAX;
@@ -129,6 +143,8 @@ struct block_state activity_cursor_take(struct activity_cursor *cursor, uint64_t
             (uint64_t)(__builtin_popcountll(state.in) - __builtin_popcountll(state.out));
         return state;
     }
+    if (fill <= 1 && follow_single_words(cursor, &state))
+        return state;
     for (uint64_t changes = state.in ^ state.out; changes; changes &= changes - 1) {
         uint64_t bit = changes & (0 - changes), later = 0 - (bit << 1), before = fill;
         uint64_t rises = (state.in & bit) != 0;
