@@ -60,7 +60,8 @@ def measure_chain(work: Path) -> list[Result]:
             busy_chain(), work / name, f"run.words={words}", "stream.i.pattern=count", *settings
         )
 
-    time_once(chain("off", 1))
+    time_once(chain("verbose", LOGGED_WORDS, *VERBOSE))
+    blocks = log_bytes(work / "verbose") >> 18
     commands: dict[str, Command] = {
         "off": chain("off", LOGGED_WORDS),
         "verbose": chain("verbose", LOGGED_WORDS, *VERBOSE),
@@ -71,6 +72,7 @@ def measure_chain(work: Path) -> list[Result]:
             build_bare("bare_fwrite", True),
             str(LOGGED_WORDS),
         ],
+        "dd": ["dd", "if=/dev/zero", f"of={work}/dd/zeros", "bs=256k", f"count={blocks}"],
         "long": chain("long", UNLOGGED_WORDS),
         "bare": [build_bare("bare", False), str(UNLOGGED_WORDS)],
     }
@@ -103,6 +105,7 @@ def measure_chain(work: Path) -> list[Result]:
             at_most=2,
             detail=f"{against('verbose', 'off')}; {log_bytes(work / 'verbose') / 1e6:.0f} MB",
         ),
+        Result("Writing as many bytes with dd", seconds["dd"], "s"),
         Result(
             "Logging off against a bare loop and queue",
             seconds["long"] / seconds["bare"],

@@ -240,21 +240,21 @@ ALWAYS_INLINE long long log_lines(struct gauge *gauge, uint64_t pushes, uint64_t
     return state;
 }
 
-/* The short way does just what step does, for the edges that leave it least to do: nearly all. */
-long long flowgauge_edge(void *handle, int pins, long long limb_in, long long *limb_out)
+/* Does just what step does, for the edges that leave it least to do: nearly all. It is compiled
+ * for each pair of `pushes` and `pops`. */
+ALWAYS_INLINE long long calm_edge(struct gauge *gauge, int pins, long long limb_in,
+                                  long long *limb_out, uint64_t pushes, uint64_t pops)
 {
-    struct gauge *gauge = handle;
-    uint64_t fill = gauge->fill, pushes = pins & PIN_IVLD, pops = (pins & PIN_ORDY) && fill;
-    uint64_t next_fill = fill + pushes - pops;
-    if (__builtin_expect((pins & PIN_RST) || fill + pushes > gauge->calm_fill ||
-                             !gauge->calm_fill || next_fill > gauge->peak,
+    uint64_t fill = gauge->fill, next_fill = fill + pushes - pops;
+    if (__builtin_expect(fill + pushes > gauge->calm_fill || (!pushes && !gauge->calm_fill) ||
+                             (pushes > pops && next_fill > gauge->peak),
                          0))
         return any_edge(gauge, pins, limb_in, limb_out);
 
     uint64_t *slots = gauge->queue.slots, mask = gauge->queue.capacity - 1,
              oldest = gauge->queue.oldest;
-    uint64_t leaving = slots[oldest];
-    long long state = (long long)(next_fill << 2 | 1 << 1 | (next_fill != 0));
+    uint64_t leaving = pops ? slots[oldest] : 0;
+    bool holds = pushes || next_fill;
     if (pushes) {
         slots[(oldest + fill) & mask] = (uint64_t)limb_in;
         gauge->words_in++;
@@ -263,18 +263,33 @@ long long flowgauge_edge(void *handle, int pins, long long limb_in, long long *l
         gauge->queue.oldest = oldest = (oldest + 1) & mask;
         gauge->words_out++;
     }
-    *limb_out = next_fill ? (long long)slots[oldest] : 0;
-    if (!(pushes | pops)) {
+    *limb_out = holds ? (long long)slots[oldest] : 0;
+    long long state = (long long)(next_fill << 2 | 1 << 1 | holds);
+    if (!pushes && !pops) {
         gauge->cycle++;
         return state;
     }
-    gauge->fill = next_fill;
-    gauge->offering = next_fill != 0;
+    if (pushes != pops) {
+        gauge->fill = next_fill;
+        gauge->offering = holds;
+    }
     flowgauge_gauges.moved = true;
     if (gauge->log)
         return log_lines(gauge, pushes, (uint64_t)limb_in, pops, leaving, state);
     gauge->moved_until = ++gauge->cycle;
     return state;
+}
+
+long long flowgauge_edge(void *handle, int pins, long long limb_in, long long *limb_out)
+{
+    struct gauge *gauge = handle;
+    if (__builtin_expect(pins & PIN_RST, 0))
+        return any_edge(gauge, pins, limb_in, limb_out);
+    if ((pins & PIN_ORDY) && gauge->fill)
+        return pins & PIN_IVLD ? calm_edge(gauge, pins, limb_in, limb_out, 1, 1)
+                               : calm_edge(gauge, pins, limb_in, limb_out, 0, 1);
+    return pins & PIN_IVLD ? calm_edge(gauge, pins, limb_in, limb_out, 1, 0)
+                           : calm_edge(gauge, pins, limb_in, limb_out, 0, 0);
 }
 
 void flowgauge_log_word(struct gauge *gauge, const uint64_t *word, unsigned direction)
