@@ -13,11 +13,12 @@ struct invocation {
     struct arguments arguments;
     enum output_format format;
     size_t jobs;
-    const char *baseline; /* or NULL */
-    char *output_folder;  /* owned; a command with a default sets it when it is NULL */
-    int folder_lock;      /* on that folder, or -1; see results_reserve */
-    bool saves_nothing;   /* set by a command that was asked to write no report there */
-    bool ends_a_stream;   /* set by one that prints lines of JSON: its report is the last line */
+    const char *baseline;   /* or NULL */
+    struct strings fail_on; /* the kinds of finding */
+    char *output_folder;    /* owned; a command with a default sets it when it is NULL */
+    int folder_lock;        /* on that folder, or -1; see results_reserve */
+    bool saves_nothing;     /* set by a command that was asked to write no report there */
+    bool ends_a_stream;     /* set by one that prints lines of JSON: its report is the last line */
     const struct progress *progress;
     struct terminal terminal; /* standard output */
 };

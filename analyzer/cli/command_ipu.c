@@ -3,8 +3,6 @@
 #include "ipu/analyse.h"
 #include "ipu/remote.h"
 
-#include <string.h>
-
 enum { DEFAULT_TOP_N = 1000 };
 
 static const struct option_spec options[] = {
@@ -30,17 +28,6 @@ static enum ipu_view implied_view(const struct arguments *arguments)
     return narrows || option_given(arguments, "--variable") ? IPU_VIEW_MEMORY : IPU_VIEW_SUMMARY;
 }
 
-static bool fails_on(const struct arguments *arguments, const char *kind)
-{
-    struct strings lists = {0};
-    bool found = false;
-    option_all(arguments, "--fail-on", &lists);
-    for (size_t i = 0; i < lists.count; i++)
-        found |= strstr(lists.items[i], kind) != NULL;
-    strings_free(&lists);
-    return found;
-}
-
 static bool names_remote(const struct invocation *invocation)
 {
     const struct strings *operands = &invocation->arguments.operands;
@@ -60,7 +47,7 @@ static bool run(struct invocation *invocation, struct report *report, struct err
         .operands = &arguments->operands,
         .baseline = invocation->baseline,
         .draws = invocation->output_folder || invocation->format == FORMAT_HTML,
-        .needs_fit = fails_on(arguments, "out_of_memory"),
+        .needs_fit = strings_contain(&invocation->fail_on, "out_of_memory"),
         .tile = IPU_UNKNOWN,
         .ipu = IPU_UNKNOWN,
         .step = IPU_UNKNOWN,

@@ -32,17 +32,6 @@ static enum view choose_view(const struct invocation *invocation)
     return option_given(&invocation->arguments, "--format") ? VIEW_NONE : VIEW_JSON;
 }
 
-static bool fails_on_quiet(const struct arguments *arguments)
-{
-    struct strings lists = {0};
-    bool found = false;
-    option_all(arguments, "--fail-on", &lists);
-    for (size_t i = 0; i < lists.count; i++)
-        found |= strstr(lists.items[i], "quiet") != NULL;
-    strings_free(&lists);
-    return found;
-}
-
 /* Gives whether all has gone quiet. */
 static bool show(const struct watch *watch, enum view view, FILE *out)
 {
@@ -75,7 +64,7 @@ static bool follow(struct watch *watch, const struct invocation *invocation, enu
         bool is_quiet = show(watch, view, out);
         if (!output_flush(out, "standard output", err))
             return false;
-        if (is_quiet && fails_on_quiet(&invocation->arguments))
+        if (is_quiet && strings_contain(&invocation->fail_on, "quiet"))
             break;
         while (!watch_is_behind(watch) && !interrupt_signal() &&
                (left = next - progress_clock()) > 0)

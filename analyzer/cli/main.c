@@ -124,7 +124,6 @@ static enum exit_code run_command(const struct command *command, struct invocati
                                   int *interrupted, struct error *err)
 {
     struct console console;
-    struct strings fail_on = {0};
     struct report *report = report_new(command->name);
     console_init(&console);
     invocation->progress =
@@ -132,7 +131,7 @@ static enum exit_code run_command(const struct command *command, struct invocati
     if (command->catches_interrupt)
         interrupt_catch();
     bool ok = read_common_options(command, invocation, err) &&
-              read_fail_on(command, &invocation->arguments, &fail_on, err) &&
+              read_fail_on(command, &invocation->arguments, &invocation->fail_on, err) &&
               command->run(invocation, report, err);
     *interrupted = interrupt_signal();
     interrupt_clear();
@@ -146,9 +145,10 @@ static enum exit_code run_command(const struct command *command, struct invocati
         progress_say(
             invocation->progress, "Wrote %s%sreport.html, with the tables and plots beside it",
             invocation->output_folder, string_ends_with(invocation->output_folder, "/") ? "" : "/");
-    enum exit_code code = ok ? judge(report, &fail_on, invocation->progress, err) : EXIT_BAD_INPUT;
+    enum exit_code code =
+        ok ? judge(report, &invocation->fail_on, invocation->progress, err) : EXIT_BAD_INPUT;
     invocation->progress = NULL;
-    strings_free(&fail_on);
+    strings_free(&invocation->fail_on);
     report_free(report);
     return code;
 }

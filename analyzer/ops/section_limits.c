@@ -34,12 +34,13 @@ void section_verdict(struct report *report, const struct profile *profile)
     report_set_fact(report, "verdict", NULL, value_text(verdict_name(verdict)));
     for (enum activity activity = 0; activity < ACTIVITY_COUNT; activity++)
         report_set_fact(report, names[activity], NULL, value_real(steps_share(steps, activity)));
-    if (verdict == VERDICT_UNKNOWN)
+    if (verdict == VERDICT_UNKNOWN) {
+        static const char remedy[] = "give a profile with its step_trace_time.csv";
         report_add_note(report, "Without a step_trace_time.csv there is no verdict on whether "
                                 "compute, the host or communication limits the run.");
-    for (size_t i = 0; verdict == VERDICT_UNKNOWN && i < 2; i++)
-        report_add_blind_spot(report, i ? "host_bound" : "communication_bound",
-                              "give a profile with its step_trace_time.csv");
+        report_add_blind_spot(report, "communication_bound", remedy);
+        report_add_blind_spot(report, "host_bound", remedy);
+    }
     if (verdict == VERDICT_HOST_BOUND)
         report_add_finding(report, "host_bound", SEVERITY_WARNING, NULL,
                            "The device waits for the host in %.1f%% of the step, and faster "
