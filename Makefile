@@ -26,11 +26,11 @@ LIBRARIES := -lcsv -linih -ljansson -lz -lm -pthread
 SANITIZERS := -fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-frame-pointer
 
 # A part of the program adds its own rules, libraries and generated files in its part.mk.
-SOURCES := $(wildcard analyzer/*/*.c)
+SOURCES := $(sort $(shell find analyzer -name '*.c' -not -path 'analyzer/cli/describe/*'))
 GENERATED :=
 EXTRA_OBJECTS :=
 PRODUCTS := $(BUILD)/flowgauge
-include $(wildcard analyzer/*/part.mk)
+include $(sort $(shell find analyzer -name part.mk))
 
 OBJECTS := $(SOURCES:%.c=$(BUILD)/objects/%.o) $(EXTRA_OBJECTS)
 LIBRARY_OBJECTS := $(filter-out $(BUILD)/objects/analyzer/cli/%,$(OBJECTS))
@@ -110,7 +110,7 @@ test-sanitized: | needs-run needs-test ## The same tests under ASan and UBSan
 
 test-threads: | needs-run needs-test ## The tests of work on several threads, under ThreadSanitizer
 	@$(MAKE) BUILD=$(BUILD)/threads CFLAGS='-O0 -g -fsanitize=thread' $(BUILD)/threads/flowgauge
-	$(call pytest_of,$(BUILD)/threads) -n auto -m threads tests/fifo tests/ops tests/probe tests/sim tests/trace
+	$(call pytest_of,$(BUILD)/threads) -n auto -m threads tests --ignore tests/integration --ignore tests/install
 
 test-integration: all | needs-run needs-test needs-integration ## Tests that need a browser or a server
 	$(PYTEST) tests/integration
@@ -123,8 +123,8 @@ $(NEWEST)/bin/verilator:
 	micromamba create -y -q -p $(NEWEST) -c conda-forge --override-channels verilator
 
 test-newest-verilator: all $(NEWEST)/bin/verilator | needs-run needs-test ## The gauge and harness under the newest Verilator
-	PATH="$(NEWEST)/bin:$$PATH" $(PYTEST) -n auto tests/sim/test_gauge.py tests/sim/test_ports.py tests/sim/test_build.py \
-		tests/probe/test_probes.py -k 'not yosys and not linkers_complaint and not same_bytes'
+	PATH="$(NEWEST)/bin:$$PATH" $(PYTEST) -n auto tests/rtl/test_gauge.py tests/simulate/stimulus/test_ports.py tests/simulate/build/test_build.py \
+		tests/simulate/run/test_probes.py -k 'not yosys and not linkers_complaint and not same_bytes'
 
 bench: all | needs-run needs-bench ## Measure speed and memory; ONLY='name...' picks from bench/bench_<name>.py
 	@MAKEFLAGS= FLOWGAUGE="$(abspath $(BUILD))/flowgauge" $(PYTHON) bench/run.py "$$ONLY"

@@ -27,13 +27,13 @@ $(BUILD)/include/flowgauge/writer.h: sim/writer.h
 	@install -D -m 644 $< $@
 
 # The program's own tables of commands and options, with another main.
-DESCRIBE_OBJECTS := $(patsubst %.c,$(BUILD)/objects/%.o,$(wildcard config/install/*.c))
+DESCRIBE_OBJECTS := $(patsubst %.c,$(BUILD)/objects/%.o,$(wildcard analyzer/cli/describe/*.c))
 -include $(DESCRIBE_OBJECTS:.o=.d)
 
 $(BUILD)/describe: $(DESCRIBE_OBJECTS) $(filter-out %/cli/main.o,$(OBJECTS))
 	@$(CC) $(CFLAGS) $(LDFLAGS) $^ $(LIBRARIES) -o $@
 
-$(BUILD)/flowgauge.1 $(BUILD)/flowgauge.bash: $(BUILD)/%: config/install/%.in $(BUILD)/describe
+$(BUILD)/flowgauge.1 $(BUILD)/flowgauge.bash: $(BUILD)/%: analyzer/cli/describe/%.in $(BUILD)/describe
 	@$(BUILD)/describe $< $(basename $(notdir $(wildcard config/*.ini))) >$@
 
 .PHONY: install uninstall deb dist test-install test-fresh

@@ -1,5 +1,5 @@
 /* What one run is to do. `flowgauge` writes it as a file of NUL-terminated fields, in which each
- * record starts with its keyword; see analyzer/simulate/plan.c. */
+ * record starts with its keyword; see analyzer/simulate/run/plan.c. */
 #ifndef SIM_PLAN_H
 #define SIM_PLAN_H
 

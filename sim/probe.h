@@ -17,7 +17,7 @@ struct probe {
     uint64_t stall_run, awaited_since, refused_word;
     bool was_refused;
 
-    /* analyzer/fifo/observation.h says what these mean. */
+    /* analyzer/fifo/model/observation.h says what these mean. */
     uint64_t full_level, stall_cycles, longest_stall, latency, withheld_cycles;
     uint64_t wrong_words, first_wrong_cycle, overflows, first_overflow_cycle;
 };

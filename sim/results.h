@@ -1,4 +1,4 @@
-/* What a run found, in the plan's form; see analyzer/simulate/outcome.c. */
+/* What a run found, in the plan's form; see analyzer/simulate/run/run_result.c. */
 #ifndef SIM_RESULTS_H
 #define SIM_RESULTS_H
 

@@ -82,7 +82,7 @@ def test_make_targets_exist():
 
 
 def test_every_setting_is_in_the_manual():
-    table = (ROOT / "analyzer/simulate/settings.c").read_text()
+    table = (ROOT / "analyzer/config/settings.c").read_text()
     keys = re.findall(r"^    (?:KEY|LIST)\(\w+, (\w+),", table, re.M)
     assert len(keys) > 40 and [key for key in keys if f"`{key}`" not in MANUAL] == []
 

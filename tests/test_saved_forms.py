@@ -2,7 +2,7 @@
 import pytest
 from fifo.logs import SMALL, write
 from ops import profiles
-from probe import waves
+from fifo.waveform import waves
 from simulation import VERBOSE, events, faulty, logs
 from support import refusal, rows, run, run_json
 

@@ -5,7 +5,7 @@
 #include "base/progress.h"
 #include "cli/options.h"
 #include "report/report.h"
-#include "report/terminal.h"
+#include "report/terminal/terminal.h"
 
 enum output_format { FORMAT_TEXT, FORMAT_JSON, FORMAT_CSV, FORMAT_HTML };
 

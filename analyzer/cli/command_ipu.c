@@ -1,7 +1,7 @@
-#include "base/interrupt.h"
+#include "base/os/interrupt.h"
 #include "cli/command.h"
 #include "ipu/analyse.h"
-#include "ipu/remote.h"
+#include "ipu/load/remote.h"
 
 enum { DEFAULT_TOP_N = 1000 };
 

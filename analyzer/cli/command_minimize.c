@@ -1,8 +1,8 @@
 #include "base/number.h"
 #include "cli/design_options.h"
-#include "fifo/findings.h"
-#include "report/json.h"
-#include "simulate/minimize.h"
+#include "fifo/analysis/findings.h"
+#include "report/data/json.h"
+#include "simulate/minimize/minimize.h"
 
 #include <stdlib.h>
 #include <string.h>

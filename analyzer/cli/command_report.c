@@ -1,10 +1,10 @@
 #include "cli/command.h"
-#include "fifo/discover.h"
-#include "fifo/explain.h"
-#include "fifo/findings.h"
-#include "fifo/tables.h"
-#include "fifo/timeline.h"
-#include "simulate/fifo_sections.h"
+#include "config/fifo_sections.h"
+#include "fifo/analysis/findings.h"
+#include "fifo/load/discover.h"
+#include "fifo/present/explain.h"
+#include "fifo/present/tables.h"
+#include "fifo/present/timeline.h"
 
 static const struct option_spec options[] = {
     {"--graph", "FILE", "A graph.csv or FINN's ONNX model (default: the one beside the logs)", 0},

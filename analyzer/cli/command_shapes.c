@@ -1,5 +1,5 @@
 #include "cli/command.h"
-#include "ops/shapes.h"
+#include "ops/shapes/shapes.h"
 
 #include <string.h>
 

@@ -1,7 +1,7 @@
 #include "cli/design_options.h"
-#include "fifo/findings.h"
-#include "fifo/tables.h"
-#include "simulate/sim.h"
+#include "fifo/analysis/findings.h"
+#include "fifo/present/tables.h"
+#include "simulate/sim/sim.h"
 
 static const struct option_spec options[] = {
     OPTION_SET,

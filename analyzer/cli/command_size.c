@@ -1,10 +1,10 @@
 #include "cli/design_options.h"
-#include "fifo/discover.h"
-#include "fifo/findings.h"
-#include "fifo/folding.h"
-#include "fifo/size.h"
-#include "report/json.h"
-#include "simulate/gauge_rules.h"
+#include "fifo/analysis/findings.h"
+#include "fifo/load/discover.h"
+#include "fifo/sizing/depth_policy.h"
+#include "fifo/sizing/folding.h"
+#include "report/data/json.h"
+#include "simulate/run/gauge_rules.h"
 
 #include <stdlib.h>
 

@@ -1,12 +1,12 @@
-#include "base/interrupt.h"
-#include "base/output.h"
+#include "base/os/interrupt.h"
+#include "base/os/output.h"
 #include "cli/command.h"
 #include "cli/console.h"
 #include "cli/live_screen.h"
-#include "fifo/findings.h"
-#include "fifo/tables.h"
-#include "fifo/watch.h"
-#include "report/json.h"
+#include "fifo/analysis/findings.h"
+#include "fifo/present/tables.h"
+#include "fifo/watch/watch.h"
+#include "report/data/json.h"
 
 #include <string.h>
 #include <unistd.h>

@@ -3,7 +3,7 @@
 #define CLI_CONSOLE_H
 
 #include "base/progress.h"
-#include "report/terminal.h"
+#include "report/terminal/terminal.h"
 
 #include <pthread.h>
 

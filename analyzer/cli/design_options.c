@@ -1,6 +1,6 @@
 #include "cli/design_options.h"
 
-#include "base/path.h"
+#include "base/os/path.h"
 #include "cli/results.h"
 
 bool design_open(struct invocation *invocation, struct config *config, struct testbench *bench,

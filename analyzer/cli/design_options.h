@@ -3,7 +3,7 @@
 #define CLI_DESIGN_OPTIONS_H
 
 #include "cli/command.h"
-#include "simulate/testbench.h"
+#include "simulate/run/testbench.h"
 
 #define OPTION_SET                                                                        \
     {                                                                                     \

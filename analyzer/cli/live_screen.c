@@ -1,7 +1,7 @@
 #include "cli/live_screen.h"
 
 #include "cli/console.h"
-#include "report/text.h"
+#include "report/terminal/text.h"
 
 #include <stdlib.h>
 #include <string.h>

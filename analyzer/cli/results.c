@@ -1,13 +1,13 @@
 #include "cli/results.h"
 
-#include "base/interrupt.h"
-#include "base/output.h"
-#include "report/csv.h"
-#include "report/folder.h"
-#include "report/html.h"
-#include "report/json.h"
-#include "report/text.h"
-#include "report/text_table.h"
+#include "base/os/interrupt.h"
+#include "base/os/output.h"
+#include "report/data/csv.h"
+#include "report/data/json.h"
+#include "report/folder/folder.h"
+#include "report/html/html.h"
+#include "report/terminal/text.h"
+#include "report/terminal/text_table.h"
 
 #include <stdlib.h>
 #include <unistd.h>

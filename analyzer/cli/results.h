@@ -2,7 +2,7 @@
 #ifndef CLI_RESULTS_H
 #define CLI_RESULTS_H
 
-#include "base/folder_lock.h"
+#include "base/os/folder_lock.h"
 #include "cli/command.h"
 
 /* Locks the output folder until it is released. A command that works there reserves it first, so

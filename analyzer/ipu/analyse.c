@@ -1,6 +1,6 @@
-#include "base/path.h"
-#include "ipu/load.h"
-#include "ipu/views.h"
+#include "base/os/path.h"
+#include "ipu/load/load.h"
+#include "ipu/view/views.h"
 
 #include <inttypes.h>
 #include <string.h>

@@ -3,7 +3,7 @@
 #define IPU_ANALYSE_H
 
 #include "base/progress.h"
-#include "ipu/model.h"
+#include "ipu/model/model.h"
 #include "report/report.h"
 
 enum ipu_view {

@@ -1,9 +1,9 @@
 #include "ops/ops.h"
 
 #include "base/number.h"
-#include "ops/baseline.h"
-#include "ops/sections.h"
-#include "ops/type_files.h"
+#include "ops/section/baseline.h"
+#include "ops/section/sections.h"
+#include "ops/shapes/type_files.h"
 
 #include <stdlib.h>
 

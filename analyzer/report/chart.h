@@ -3,7 +3,7 @@
 #ifndef REPORT_CHART_H
 #define REPORT_CHART_H
 
-#include "report/store.h"
+#include "report/string_pool.h"
 
 enum chart_kind {
     CHART_LINES,    /* series of points, joined as each series says */

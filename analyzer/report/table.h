@@ -2,7 +2,7 @@
 #ifndef REPORT_TABLE_H
 #define REPORT_TABLE_H
 
-#include "report/store.h"
+#include "report/string_pool.h"
 
 struct column {
     const char *name;    /* the CSV column and JSON key: a contract */

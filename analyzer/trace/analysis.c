@@ -1,9 +1,9 @@
 #include "trace/analysis.h"
 
-#include "base/path.h"
+#include "base/os/path.h"
 #include "base/utf8.h"
 #include "report/compare.h"
-#include "report/json.h"
+#include "report/data/json.h"
 #include "trace/nesting.h"
 #include "trace/reader.h"
 #include "trace/sections.h"

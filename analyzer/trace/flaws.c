@@ -1,7 +1,7 @@
 /* What was amiss in the files, as findings. */
 #include "trace/sections.h"
 
-#include "base/path.h"
+#include "base/os/path.h"
 
 static void add_flaw(struct report *report, const char *kind, enum severity severity,
                      const char *subject, const struct trace_flaw *flaw, const char *noun,

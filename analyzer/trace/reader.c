@@ -2,7 +2,7 @@
  * before to the trace and fills its batches again from the file. */
 #include "trace/reader.h"
 
-#include "base/parallel.h"
+#include "base/os/parallel.h"
 #include "trace/splitter.h"
 
 #include <stdatomic.h>

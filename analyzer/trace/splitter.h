@@ -3,7 +3,7 @@
 #ifndef TRACE_SPLITTER_H
 #define TRACE_SPLITTER_H
 
-#include "base/input.h"
+#include "base/input/input.h"
 
 enum split_place { SPLIT_START, SPLIT_MEMBERS, SPLIT_EVENTS, SPLIT_AFTER, SPLIT_DONE };
 

@@ -40,7 +40,7 @@ def of_report(arguments, folder):
 
 
 def of_sources():
-    settings = (ROOT / "analyzer/simulate/settings.c").read_text()
+    settings = (ROOT / "analyzer/config/settings.c").read_text()
     for section, key in re.findall(r"^    (?:KEY|LIST)\((\w+), (\w+),", settings, re.M):
         yield f"settings of {section}", key
     for module in "fifo_gauge", "fifo_probe", "stream_fifo":

@@ -1,11 +1,11 @@
 #include "fuzz.h"
 
 #include "base/index.h"
-#include "base/path.h"
-#include "report/csv.h"
-#include "report/html.h"
-#include "report/json.h"
-#include "report/text.h"
+#include "base/os/path.h"
+#include "report/data/csv.h"
+#include "report/data/json.h"
+#include "report/html/html.h"
+#include "report/terminal/text.h"
 
 #include <stdlib.h>
 #include <string.h>

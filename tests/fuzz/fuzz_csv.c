@@ -1,6 +1,6 @@
 /* The layers under every table: gzip, encodings, rows, and the numbers and text in cells. */
-#include "base/csv_number.h"
-#include "base/csv_reader.h"
+#include "base/csv/csv_number.h"
+#include "base/csv/csv_reader.h"
 #include "base/number.h"
 #include "base/utf8.h"
 #include "fuzz.h"

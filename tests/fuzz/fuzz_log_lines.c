@@ -1,5 +1,5 @@
 /* The fastest parser of log lines against the portable one. */
-#include "fifo/log_lines.h"
+#include "fifo/log/log_lines.h"
 #include "fuzz.h"
 
 #include <stdlib.h>

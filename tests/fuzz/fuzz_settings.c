@@ -1,8 +1,8 @@
 /* What users type to set up a run: a configuration, --set, a word file, and FLOWGAUGE_TRACE. */
-#include "base/input.h"
+#include "base/input/input.h"
+#include "config/fifo_sections.h"
 #include "fuzz.h"
-#include "simulate/fifo_sections.h"
-#include "simulate/word_file.h"
+#include "simulate/stimulus/word_file.h"
 #include "tracepoint/options.h"
 
 #include <stdlib.h>

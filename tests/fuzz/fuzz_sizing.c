@@ -1,5 +1,5 @@
 /* A depths file, FINN's folding configuration, a saved report as a baseline, and a log to size. */
-#include "fifo/depths_file.h"
+#include "fifo/sizing/depths_file.h"
 #include "fuzz.h"
 
 static void read_depths(void)

@@ -1,10 +1,10 @@
 /* What other programs hand back: preprocessed Verilog, Verilator's header and tree, the
  * simulator's results, and the files that a remote shell sends. */
 #include "fuzz.h"
-#include "ipu/remote.h"
-#include "simulate/module_scan.h"
-#include "simulate/outcome.h"
-#include "simulate/ports.h"
+#include "ipu/load/remote.h"
+#include "simulate/build/module_scan.h"
+#include "simulate/build/ports.h"
+#include "simulate/run/run_result.h"
 
 #include <stdlib.h>
 #include <sys/stat.h>

@@ -6,10 +6,10 @@ from pathlib import Path
 
 import cbor2
 from fifo import logs
-from fifo.test_fifo_graphs import chain, fifo, model
+from fifo.graph.test_graphs import chain, fifo, model
 from ipu.generated import Design, change, files
 from ops import profiles
-from probe import waves
+from fifo.waveform import waves
 from support import ROOT
 
 DESIGN = Design(ipus=2, tiles_per_ipu=2, layers=1, repeats=2, hot_tile=1, table_bytes=60000)

@@ -1,8 +1,8 @@
 /* Saves a report that a test describes in JSON, so that the writers meet cases which no command
  * makes. Usage: report_from_json FOLDER <description; the folder - prints the page. The keys are
  * the structs' member names. */
-#include "report/folder.h"
-#include "report/html.h"
+#include "report/folder/folder.h"
+#include "report/html/html.h"
 
 #include <jansson.h>
 #include <signal.h>

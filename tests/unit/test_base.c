@@ -1,11 +1,11 @@
 #include "unit.h"
 
-#include "base/csv_writer.h"
+#include "base/csv/csv_writer.h"
 #include "base/histogram.h"
 #include "base/index.h"
 #include "base/number.h"
-#include "base/parallel.h"
-#include "base/process.h"
+#include "base/os/parallel.h"
+#include "base/os/process.h"
 #include "base/utf8.h"
 
 #include <signal.h>

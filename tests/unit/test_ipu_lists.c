@@ -1,4 +1,4 @@
-#include "ipu/integer_list.h"
+#include "ipu/container/integer_list.h"
 #include "unit.h"
 
 #define LIST(encoding, bytes) \

@@ -4,7 +4,7 @@
 #include "../../sim/log_format.h"
 #include "base/index.h"
 #include "base/text.h"
-#include "fifo/log_lines.h"
+#include "fifo/log/log_lines.h"
 
 #include <inttypes.h>
 #include <stdlib.h>

@@ -1,6 +1,6 @@
 #include "unit.h"
 
-#include "report/trace_events.h"
+#include "report/data/trace_events.h"
 
 #include <jansson.h>
 #include <stdlib.h>

@@ -3,7 +3,7 @@
 
 #include "base/index.h"
 #include "base/memory.h"
-#include "simulate/search.h"
+#include "simulate/minimize/search.h"
 
 #include <string.h>
 

@@ -1,0 +1,179 @@
+#include "base/csv/csv_block.h"
+
+#include "base/csv/csv_writer.h"
+#include "base/index.h"
+
+#include <csv.h>
+#include <stdlib.h>
+#include <string.h>
+
+static bool has_odd_quotes(const char *bytes, size_t length)
+{
+    enum { LANES = 16 }; /* A fixed inner loop becomes one vector instruction. */
+    unsigned char lanes[LANES] = {0}, quotes = 0;
+    size_t at = 0;
+    for (; at + LANES <= length; at += LANES)
+        for (size_t i = 0; i < LANES; i++)
+            lanes[i] ^= bytes[at + i] == '"';
+    for (size_t i = 0; i < LANES; i++)
+        quotes ^= lanes[i];
+    for (; at < length; at++)
+        quotes ^= bytes[at] == '"';
+    return quotes;
+}
+
+/* Quotes come in pairs, so a line break ends a row if an even number stand before it. A stray one
+ * upsets the count, but then libcsv stops at it, before any row that was cut wrongly. */
+size_t csv_whole_rows_length(const struct text *text)
+{
+    const char *bytes = text_string(text);
+    bool quoted = has_odd_quotes(bytes, text->length);
+    for (size_t end = text->length; end > 0; end--) {
+        char last = bytes[end - 1];
+        if (!quoted && (last == '\n' || (last == '\r' && end < text->length)))
+            return end;
+        quoted ^= last == '"';
+    }
+    return 0;
+}
+
+struct cursor {
+    struct csv_block *block;
+    const struct csv_layout *layout;
+    struct csv_row row;
+    const char **values;
+    char *free_cell;
+    bool
+        starts_as_remark; /* with #, or as the fence around a table that was copied from Markdown */
+};
+
+static void start_row(struct cursor *cursor)
+{
+    struct csv_block *block = cursor->block;
+    size_t field_count = cursor->layout->field_count;
+    if (block->row_count == block->row_capacity) {
+        block->row_capacity = 2 * block->row_capacity + 64;
+        block->rows = mem_resize(block->rows, block->row_capacity, sizeof *block->rows);
+        block->values =
+            mem_resize(block->values, block->row_capacity * field_count, sizeof *block->values);
+    }
+    cursor->row = (struct csv_row){0};
+    cursor->values = block->values + block->row_count * field_count;
+    for (size_t i = 0; i < field_count; i++)
+        cursor->values[i] = "";
+}
+
+static bool is_blank(char byte)
+{
+    return byte == ' ' || (byte >= '\t' && byte <= '\r');
+}
+
+static bool is_no_break_space(const char *at)
+{
+    return at[0] == '\xC2' && at[1] == '\xA0';
+}
+
+static bool is_printing_ascii(char byte)
+{
+    return (unsigned char)(byte - '!') <= '~' - '!';
+}
+
+static void trim(const char **start, const char **end)
+{
+    while (*start < *end && (is_blank(**start) || (*end - *start > 1 && is_no_break_space(*start))))
+        *start += is_blank(**start) ? 1 : 2;
+    while (*start < *end &&
+           (is_blank((*end)[-1]) || (*end - *start > 1 && is_no_break_space(*end - 2))))
+        *end -= is_blank((*end)[-1]) ? 1 : 2;
+}
+
+static const char *keep_cell(struct cursor *cursor, const char *start, const char *end)
+{
+    if (!is_printing_ascii(*start) || !is_printing_ascii(end[-1]))
+        trim(&start, &end);
+    char *cell = cursor->free_cell;
+    size_t length = (size_t)(end - start);
+    memcpy(cell, start, length);
+    cell[length] = '\0';
+    cursor->free_cell += length + 1;
+    return cell[0] == '\'' ? csv_unguarded(cell) : cell;
+}
+
+static void on_cell(void *bytes, size_t length, void *context)
+{
+    struct cursor *cursor = context;
+    const char *cell = bytes;
+    size_t column = cursor->row.width++;
+    if (length == 0)
+        return;
+    cursor->row.filled_width = column + 1;
+    if (column == 0)
+        cursor->starts_as_remark = cell[0] == '#' || (length >= 3 && memcmp(cell, "```", 3) == 0);
+    if (column >= cursor->layout->cell_count)
+        return;
+    size_t field = cursor->layout->field_of_column[column];
+    if (field != INDEX_NONE)
+        cursor->values[field] = keep_cell(cursor, cell, cell + length);
+}
+
+static void on_row(int terminator, void *context)
+{
+    struct cursor *cursor = context;
+    (void)terminator;
+    if (cursor->row.filled_width > 1 || (cursor->row.filled_width && !cursor->starts_as_remark))
+        cursor->block->rows[cursor->block->row_count++] = cursor->row;
+    start_row(cursor);
+}
+
+/* libcsv counts no lines, so it is fed one at a time. */
+static const char *parse_lines(struct cursor *cursor, struct csv_parser *parser)
+{
+    struct csv_block *block = cursor->block;
+    const char *line = text_string(&block->source), *end = line + block->source.length;
+    for (bool inside_row = false; line < end; block->line_count++) {
+        size_t length = csv_line_length(line), rows = block->row_count;
+        if (!inside_row)
+            cursor->row.line = block->line_count;
+        if (length == 0)
+            return "this is not text; save the file as CSV";
+        if (csv_parse(parser, line, length, on_cell, on_row, cursor) != length)
+            return "a quote is misplaced, or never closed; put quotes around the whole value, and "
+                   "double those inside it";
+        bool ended = line[length - 1] == '\n' || line[length - 1] == '\r';
+        inside_row =
+            !ended || (rows == block->row_count && inside_row != has_odd_quotes(line, length));
+        line += length;
+    }
+    if (csv_fini(parser, on_cell, on_row, cursor) != 0)
+        return "a quote is never closed; close it, or remove it";
+    return NULL;
+}
+
+void csv_block_parse(struct csv_block *block, const struct csv_layout *layout)
+{
+    /* A cell's NUL takes the place of its separator, so the cells never outgrow their source. */
+    if (block->cell_capacity <= block->source.length) {
+        block->cell_capacity = 2 * block->source.length + 1;
+        block->cells = mem_resize(block->cells, block->cell_capacity, 1);
+    }
+    block->row_count = block->line_count = 0;
+    struct cursor cursor = {.block = block, .layout = layout, .free_cell = block->cells};
+    start_row(&cursor);
+    struct csv_parser parser;
+    csv_init(&parser, CSV_STRICT | CSV_STRICT_FINI);
+    /* Its own step is 128 bytes, which would move a long cell thousands of times. */
+    csv_set_blk_size(&parser, block->source.length + 2);
+    csv_set_delim(&parser, (unsigned char)layout->header.separator);
+    block->fault = parse_lines(&cursor, &parser);
+    if (block->fault)
+        block->line_count = cursor.row.line;
+    csv_free(&parser);
+}
+
+void csv_block_free(struct csv_block *block)
+{
+    text_free(&block->source);
+    free(block->rows);
+    free(block->values);
+    free(block->cells);
+}

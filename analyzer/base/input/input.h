@@ -1,0 +1,35 @@
+/* Bytes from a file or standard input ("-"), gzipped or not, whatever the file is called. */
+#ifndef BASE_INPUT_INPUT_H
+#define BASE_INPUT_INPUT_H
+
+#include "base/error.h"
+#include "base/text.h"
+
+struct input;
+
+/* NULL on failure. */
+struct input *input_open(const char *path, struct error *err);
+/* Also drops a byte-order mark, and turns UTF-16 into UTF-8. */
+struct input *input_open_text(const char *path, struct error *err);
+/* Also turns GB18030 and Windows-1252, as spreadsheets save them, into UTF-8. They have no mark, so
+ * the choice is made from the text that follows the first byte outside ASCII. */
+struct input *input_open_any_text(const char *path, struct error *err);
+void input_close(struct input *input);
+
+/* Fills the buffer unless the input ends first: *length is 0 at the end. */
+bool input_read(struct input *input, void *buffer, size_t capacity, size_t *length,
+                struct error *err);
+
+/* After the end: whether the compressed stream stopped short, as that of a killed writer does. */
+bool input_was_cut(const struct input *input);
+/* Whether it gives a regular file's bytes unchanged, so that the file can be read in pieces. */
+bool input_is_plain_file(const struct input *input);
+/* Of the file as stored, for progress. The size is 0 for a pipe. */
+uint64_t input_size(const struct input *input);
+uint64_t input_position(const struct input *input);
+
+/* Both append all of an input, and refuse one that is cut or holds more than `limit` bytes. */
+bool input_read_all(struct input *input, size_t limit, struct text *content, struct error *err);
+bool input_read_text_file(const char *path, size_t limit, struct text *content, struct error *err);
+
+#endif

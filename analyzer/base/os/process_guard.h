@@ -1,0 +1,20 @@
+/* For process.c. A guard is a copy of us that starts one program and ends whatever that leaves
+ * running. It outlives us, so this holds after SIGKILL too. */
+#ifndef BASE_OS_PROCESS_GUARD_H
+#define BASE_OS_PROCESS_GUARD_H
+
+#include "base/os/process.h"
+
+struct guarded_program {
+    const struct process_spec *spec;
+    const char *path;
+    char **environment;
+    int out, messages; /* its standard output and error */
+    int lifeline;      /* a socket; when our end of it closes, the program is stopped */
+};
+
+/* Gives the guard's id, or -1 with errno. Once the program's process group is empty, the guard
+ * sends the program's wait status down the lifeline, as an int, and ends. */
+pid_t process_guard_start(const struct guarded_program *program);
+
+#endif

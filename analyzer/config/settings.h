@@ -1,0 +1,87 @@
+/* Every configuration key, with its type and its default, in one table. */
+#ifndef CONFIG_SETTINGS_H
+#define CONFIG_SETTINGS_H
+
+#include "base/error.h"
+
+#define SETTING_NOT_GIVEN UINT64_MAX
+#define SETTING_RUN_WORDS (UINT64_MAX - 1) /* the value "run.words" */
+
+enum setting_kind {
+    SETTING_TEXT,
+    SETTING_PATH,
+    SETTING_LIST,  /* read with config_list */
+    SETTING_PATHS, /* the same */
+    SETTING_BOOL,
+    SETTING_COUNT,
+    SETTING_WORDS, /* a count, or run.words */
+    SETTING_PERCENT,
+    SETTING_CHOICE,
+};
+
+struct design_settings {
+    const char *top, *workdir, *graph, *clock;
+    size_t reset_active;
+};
+enum { RESET_BY_NAME, RESET_HIGH, RESET_LOW };
+
+struct run_settings {
+    uint64_t words, frames, idle_cycles, max_cycles, reset_cycles;
+    bool verify;
+};
+
+struct log_settings {
+    bool debug_fifo, fifo_log_verbose, fifo_log_gzip;
+    uint64_t fifo_log_flush, fifo_log_flush_cycles;
+    size_t writer;
+};
+enum { WRITER_DPI, WRITER_FWRITE };
+
+struct stream_settings {
+    const char *valid, *ready, *last;
+    const char *data, *expect;
+    size_t pattern;
+    uint64_t words, start, interval, frame_gap, seed;
+    double idle_percent, backpressure_percent;
+    bool stallable;
+};
+enum { PATTERN_RANDOM, PATTERN_COUNT };
+
+struct clock_settings {
+    uint64_t multiple;
+};
+
+struct gauge_settings {
+    uint64_t latency, depth, min_depth, parameter_min, parameter_multiple;
+    size_t parameter_unit;
+    bool parameter_pow2, output;
+};
+enum { UNIT_WORDS, UNIT_BYTES };
+
+struct fifo_settings {
+    const char *clock, *reset, *in_valid, *in_ready, *out_valid, *out_ready;
+    const char *write, *full, *read, *empty, *level, *depth, *width;
+    size_t reset_active;
+    uint64_t period;
+    bool output;
+};
+
+struct setting {
+    const char *section, *key;
+    enum setting_kind kind;
+    size_t offset;          /* in its section's struct */
+    const char *by_default; /* NULL: text is NULL, and a count SETTING_NOT_GIVEN */
+    uint64_t least, most;
+    const char *const *choices;
+};
+
+/* Ends with a zeroed one. */
+extern const struct setting settings[];
+
+const struct setting *setting_find(const char *section, const char *key);
+/* Stores the value in the section's struct. Text is borrowed. The message has no place in it. */
+bool setting_store(const struct setting *setting, const char *value, void *section,
+                   struct error *err);
+bool setting_is_default(const struct setting *setting, const char *value);
+
+#endif

@@ -1,0 +1,108 @@
+#include "fifo/analysis/caveats.h"
+
+#include "base/number.h"
+
+#include <stdlib.h>
+
+static void note_missing_graph(const struct study *study, const struct fifo *fifo,
+                               struct report *report)
+{
+    bool has_several = study->design_count > 1;
+    report_add_note(
+        report, "There is no graph%s%s, so no unit can be named. %s", has_several ? " for " : "",
+        has_several ? study->designs[fifo->design].label : "",
+        fifo->seen.kind ? "Give a CSV file (fifo,from,to) with --graph, or as graph in [design]."
+                        : "Set FROM and TO on the gauges, put a graph.csv (fifo,from,to,width) "
+                          "beside the logs, or give one or FINN's ONNX model with --graph.");
+}
+
+static void add_notes(const struct study *study, bool skipped_logs, struct report *report)
+{
+    bool has_window = study->window.from > 0 || study->window.to != NO_CYCLE;
+    for (const struct fifo *fifo = study->fifos; fifo < study->fifos + study->fifo_count; fifo++) {
+        enum knowledge knowledge = fifo->figures.knowledge;
+        if (fifo->seen.kind == OBSERVED_LEVEL) {
+            report_add_note(report, "A fill level shows no words, waits or stalls%s.",
+                            fifo->figures.has_cycles
+                                ? ""
+                                : "; with no clock or period, it shows no cycles either");
+            continue;
+        }
+        if (!design_has_units(&study->designs[fifo->design]))
+            note_missing_graph(study, fifo, report);
+        if (skipped_logs)
+            report_add_note(report, "The logs were not read. Run 'flowgauge report' on them for "
+                                    "latency, stalls, growth and the bottleneck.");
+        else if (knowledge == KNOWS_INPUT || knowledge == KNOWS_COUNTS)
+            report_add_note(report,
+                            "Latency, stalls, growth and the bottleneck%s need verbose logs: set "
+                            "debug_fifo and "
+                            "fifo_log_verbose, or LOG_VERBOSE on the gauge.",
+                            has_window ? ", and --from and --to," : "");
+        if (knowledge == KNOWS_COUNTS && fifo->figures.resets && fifo->path)
+            report_add_note(
+                report, "After a reset, a plain log's peak and depth cover only the last stretch.");
+        if (knowledge == KNOWS_EVENTS && fifo->figures.resets)
+            report_add_note(report, "There were resets. Charts show the stretches end to end; the "
+                                    "units' figures cover the last.");
+        if (knowledge == KNOWS_EVENTS && has_window && fifo->figures.cycles == 0)
+            report_add_note(report,
+                            "Some logs end before --from, so they have no cycle in the window.");
+    }
+    for (const struct remark *remark = study->remarks;
+         remark < study->remarks + study->remark_count; remark++) {
+        if (remark->incomplete_file)
+            report_add_finding(report, "incomplete_log", SEVERITY_WARNING, remark->incomplete_file,
+                               "%s", remark->message);
+        else
+            report_add_note(report, "%s", remark->message);
+    }
+    if (study->other_files.count) {
+        char *list = strings_summary(&study->other_files, 5);
+        report_add_note(report, "Skipped, as not FIFO logs: %s. Name one on its own to see why.",
+                        list);
+        free(list);
+    }
+}
+
+/* A stuck design's silence is the point of its report. */
+static void note_quiet_end(const struct study *study, size_t design, struct report *report)
+{
+    uint64_t moved_until = study_moved_until(study, design), end = 0;
+    for (const struct fifo *fifo = study->fifos; fifo < study->fifos + study->fifo_count; fifo++)
+        if (fifo->design == design && fifo->figures.knowledge == KNOWS_EVENTS)
+            end = GREATER(end, fifo->figures.end_cycle);
+    uint64_t quiet = end - LESSER(moved_until, end);
+    if (moved_until && !report->design_failed && quiet > 100 && quiet > end / 5)
+        report_add_note(report,
+                        "The run ends with %s quiet cycles, which count in each FIFO's mean. "
+                        "'flowgauge report --to %llu' leaves them out, and so does 'words' on each "
+                        "output stream of a configuration.",
+                        number_grouped(quiet).text, (unsigned long long)moved_until - 1);
+}
+
+static void add_blind_spots(const struct study *study, struct report *report)
+{
+    static const char *const of_events[] = {"accumulating", "bottleneck"};
+    static const char *const of_watching[] = {"ran_full", "oversized", "words_dropped"};
+    bool has_events = false, is_watched = false;
+    for (const struct fifo *fifo = study->fifos; fifo < study->fifos + study->fifo_count; fifo++) {
+        has_events |= fifo->figures.knowledge == KNOWS_EVENTS || fifo->seen.kind == OBSERVED_LEVEL;
+        is_watched |= fifo->seen.kind != NOT_OBSERVED;
+    }
+    for (size_t i = 0; !has_events && i < COUNT_OF(of_events); i++)
+        report_add_blind_spot(
+            report, of_events[i],
+            "it needs verbose logs to be read: set debug_fifo and fifo_log_verbose");
+    for (size_t i = 0; !is_watched && i < COUNT_OF(of_watching); i++)
+        report_add_blind_spot(report, of_watching[i],
+                              "only probes and waveforms give it; for gauges, see full_cycles");
+}
+
+void caveats_report(const struct study *study, bool skipped_logs, struct report *report)
+{
+    add_notes(study, skipped_logs, report);
+    for (size_t i = 0; i < study->design_count; i++)
+        note_quiet_end(study, i, report);
+    add_blind_spots(study, report);
+}

@@ -1,0 +1,11 @@
+/* What a study's figures leave out, and how to get it. */
+#ifndef FIFO_ANALYSIS_CAVEATS_H
+#define FIFO_ANALYSIS_CAVEATS_H
+
+#include "fifo/model/fifo_set.h"
+#include "report/report.h"
+
+/* After the findings. `skipped_logs`: there are verbose logs, which were not read. */
+void caveats_report(const struct study *study, bool skipped_logs, struct report *report);
+
+#endif

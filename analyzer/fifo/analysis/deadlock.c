@@ -1,0 +1,311 @@
+#include "fifo/analysis/deadlock.h"
+
+#include "base/number.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+
+/* Cycles. Without a ring of waiting, a slow unit looks the same as a stuck one for longer. */
+enum { SHORTEST_SILENCE = 16, SHORTEST_SILENCE_WITHOUT_RING = 512 };
+enum { NAMED_FIFOS = 6 };
+
+struct standstill {
+    const struct study *study;
+    const struct graph *graph;
+};
+
+static bool is_full(const struct standstill *at, size_t link)
+{
+    const struct fifo *fifo = study_fifo_of(at->study, &at->graph->links[link]);
+    return fifo && fifo_ends_full(fifo);
+}
+
+static bool is_empty(const struct standstill *at, size_t link)
+{
+    const struct fifo *fifo = study_fifo_of(at->study, &at->graph->links[link]);
+    return fifo && fifo->figures.final_occupancy == 0;
+}
+
+/* A unit waits for the reader of an output that is full, and for the writer of an input that is
+ * empty. Gives the unit that `unit` waits for through its port of that number, or INDEX_NONE. */
+static size_t awaited(const struct standstill *at, const struct unit *unit, size_t port,
+                      size_t *link)
+{
+    if (port < unit->output_count) {
+        *link = unit->outputs[port];
+        return is_full(at, *link) ? at->graph->links[*link].to : INDEX_NONE;
+    }
+    *link = unit->inputs[port - unit->output_count];
+    bool unknown = !study_fifo_of(at->study, &at->graph->links[*link]);
+    return unknown || is_empty(at, *link) ? at->graph->links[*link].from : INDEX_NONE;
+}
+
+struct ring {
+    size_t *links; /* in the order of waiting, from a full one */
+    size_t count;
+};
+
+/* The shortest chain of waiting that leads from the full link's reader back to its writer. */
+static struct ring ring_through(const struct standstill *at, size_t full)
+{
+    const struct graph *graph = at->graph;
+    size_t start = graph->links[full].to, goal = graph->links[full].from, queued = 0;
+    size_t *queue = mem_alloc(graph->unit_count, sizeof *queue),
+           *steps = mem_alloc(graph->unit_count, sizeof *steps);
+    size_t *came_by = mem_alloc(graph->unit_count, sizeof *came_by);
+    queue[queued++] = start;
+    steps[start] = 1;
+    for (size_t next = 0; next < queued; next++) {
+        const struct unit *unit = &graph->units[queue[next]];
+        for (size_t port = 0, link; port < unit->input_count + unit->output_count; port++) {
+            size_t other = awaited(at, unit, port, &link);
+            if (other != INDEX_NONE && !steps[other]) {
+                steps[other] = steps[queue[next]] + 1;
+                came_by[other] = link;
+                queue[queued++] = other;
+            }
+        }
+    }
+    struct ring ring = {mem_alloc(steps[goal], sizeof(size_t)), steps[goal]};
+    ring.links[0] = full;
+    for (size_t i = ring.count, unit = goal; i-- > 1;) {
+        const struct link *link = &graph->links[ring.links[i] = came_by[unit]];
+        unit = link->to == unit ? link->from : link->to;
+    }
+    free(queue);
+    free(steps);
+    free(came_by);
+    return ring;
+}
+
+/* Deepening any full FIFO on the ring helps. The one at a join is where the paths differ. */
+static struct ring find_ring(const struct standstill *at)
+{
+    struct ring best = {0};
+    for (int at_join = 1; at_join >= 0 && !best.count; at_join--) {
+        for (size_t i = 0; i < at->graph->link_count; i++) {
+            if (!is_full(at, i) ||
+                (at->graph->units[at->graph->links[i].to].input_count > 1) != at_join)
+                continue;
+            struct ring ring = ring_through(at, i);
+            bool better = ring.count && (!best.count || ring.count < best.count);
+            free(better ? best.links : ring.links);
+            best = better ? ring : best;
+        }
+    }
+    return best;
+}
+
+static bool has_word_to_give(const struct standstill *at, const struct unit *unit)
+{
+    for (size_t i = 0; i < unit->input_count; i++)
+        if (study_fifo_of(at->study, &at->graph->links[unit->inputs[i]]) &&
+            !is_empty(at, unit->inputs[i]))
+            return true;
+    return false;
+}
+
+/* A writer with no input that we can see may have finished. On a ring, it more likely has not. */
+static bool holds_back_a_word(const struct standstill *at, size_t link)
+{
+    const struct unit *writer = &at->graph->units[at->graph->links[link].from];
+    if (study_fifo_of(at->study, &at->graph->links[link])->refusing || has_word_to_give(at, writer))
+        return true;
+    struct ring ring = writer->input_count ? (struct ring){0} : ring_through(at, link);
+    free(ring.links);
+    return ring.count > 0;
+}
+
+/* The cycle up to which every log is known; 0 if one is cut short, or goes on past the window. */
+static uint64_t known_until(const struct standstill *at)
+{
+    uint64_t end = NO_CYCLE;
+    for (size_t i = 0; i < at->graph->link_count; i++) {
+        const struct fifo *fifo = study_fifo_of(at->study, &at->graph->links[i]);
+        if (fifo)
+            end = LESSER(end, fifo->figures.complete ? fifo->figures.end_cycle : 0);
+    }
+    return end > at->study->window.to ? 0 : end;
+}
+
+/* The longest pause of any one FIFO: a unit may take as long again before it moves a word. */
+static uint64_t usual_silence(const struct standstill *at)
+{
+    uint64_t longest = 0;
+    for (size_t i = 0; i < at->graph->link_count; i++) {
+        const struct fifo *fifo = study_fifo_of(at->study, &at->graph->links[i]);
+        if (fifo)
+            longest = GREATER(longest, fifo->figures.longest_gap);
+    }
+    return longest;
+}
+
+bool deadlock_is_evident(const struct study *study, size_t design)
+{
+    struct standstill at = {study, &study->designs[design].graph};
+    uint64_t end = known_until(&at), moved_until = study_moved_until(study, design);
+    if (!moved_until || end <= moved_until)
+        return false;
+    struct ring ring = find_ring(&at);
+    uint64_t shortest = ring.count ? SHORTEST_SILENCE : SHORTEST_SILENCE_WITHOUT_RING;
+    free(ring.links);
+    if (end - moved_until < GREATER(2 * usual_silence(&at), shortest))
+        return false;
+    for (size_t i = 0; i < at.graph->link_count; i++)
+        if (is_full(&at, i) && holds_back_a_word(&at, i))
+            return true;
+    return false;
+}
+
+static bool lacks_an_input(const struct standstill *at, const struct unit *unit)
+{
+    for (size_t i = 0; i < unit->input_count; i++)
+        if (is_empty(at, unit->inputs[i]))
+            return true;
+    return false;
+}
+
+/* That of the ring, and the full inputs of joins on other rings. The caller frees the list. */
+static char *list_fifos_to_deepen(const struct standstill *at, const struct ring *ring)
+{
+    struct strings names = {0};
+    strings_add(&names, at->graph->links[ring->links[0]].name);
+    for (size_t i = 0; i < at->graph->link_count; i++) {
+        const struct link *link = &at->graph->links[i];
+        if (i == ring->links[0] || !is_full(at, i) ||
+            !lacks_an_input(at, &at->graph->units[link->to]))
+            continue;
+        struct ring other = ring_through(at, i);
+        if (other.count)
+            strings_add(&names, link->name);
+        free(other.links);
+    }
+    char *list = strings_summary(&names, NAMED_FIFOS);
+    strings_free(&names);
+    return list;
+}
+
+static const char *explain_ring(struct text *message, const struct standstill *at,
+                                const struct ring *ring)
+{
+    const struct graph *graph = at->graph;
+    text_append(message, " These wait on each other: ");
+    for (size_t i = 0; i < ring->count; i++) {
+        const struct link *link = &graph->links[ring->links[i]];
+        const char *from = graph->units[link->from].name, *to = graph->units[link->to].name;
+        if (is_full(at, ring->links[i]))
+            text_format(message, "%s cannot write to %s (full, depth %" PRIu64 ")", from,
+                        link->name, link->bound);
+        else if (is_empty(at, ring->links[i]))
+            text_format(message, "%s waits for %s (empty)", to, link->name);
+        else
+            text_format(message, "%s waits for %s", to, from);
+        text_append(message, i + 1 < ring->count ? "; " : ".");
+    }
+    return graph->links[ring->links[0]].name;
+}
+
+/* With no ring, the place to look is the last FIFO that still holds words. */
+static const char *explain_chain(struct text *message, const struct standstill *at, size_t design)
+{
+    struct strings holding = {0};
+    const struct fifo *last = NULL;
+    const struct unit *reader = NULL;
+    for (const struct fifo *fifo = at->study->fifos;
+         fifo < at->study->fifos + at->study->fifo_count; fifo++) {
+        if (fifo->design != design || fifo->figures.final_occupancy == 0)
+            continue;
+        strings_adopt(&holding, mem_format("%s (%s%s)", fifo->name,
+                                           number_grouped(fifo->figures.final_occupancy).text,
+                                           fifo_ends_full(fifo) ? ", full" : ""));
+        const struct link *link = graph_find_link(at->graph, fifo->name);
+        const struct unit *unit = link ? &at->graph->units[link->to] : NULL;
+        bool blocked = false;
+        for (size_t i = 0; unit && i < unit->output_count; i++)
+            blocked |= is_full(at, unit->outputs[i]);
+        if (!last || (!blocked && fifo_ends_full(fifo) >= fifo_ends_full(last))) {
+            last = fifo;
+            reader = unit;
+        }
+    }
+    char *list = strings_summary(&holding, NAMED_FIFOS);
+    if (!last)
+        text_append(message, " Every FIFO is empty, so no depth is to blame: a unit keeps or drops "
+                             "words, or takes none.");
+    else if (reader && reader->role == ROLE_UNIT)
+        text_format(message,
+                    " Words wait in %s. No ring of full and empty FIFOs explains it: find out why "
+                    "%s does not "
+                    "read %s.",
+                    list, reader->name, last->name);
+    else
+        text_format(message, " Words wait in %s. Find out why nothing reads %s%s.", list,
+                    last->name, fifo_ends_full(last) ? ", or deepen it" : "");
+    free(list);
+    strings_free(&holding);
+    return last ? last->name : "design";
+}
+
+void deadlock_suspect(const struct study *study, size_t design, struct report *report)
+{
+    struct standstill at = {study, &study->designs[design].graph};
+    if (study->window.to != NO_CYCLE || (known_until(&at) && study_moved_until(study, design)))
+        return;
+    struct ring ring = find_ring(&at);
+    if (ring.count) {
+        struct text chain = {0};
+        char *shallow = list_fifos_to_deepen(&at, &ring);
+        explain_ring(&chain, &at, &ring);
+        report_set_headline(report, "The design may be deadlocked: if it was stuck, deepen %s.",
+                            shallow);
+        report_add_note(report,
+                        "The logs end as a deadlock would.%s Verbose logs of a run that ends by "
+                        "itself would tell stuck from slow.",
+                        chain.data);
+        text_free(&chain);
+        free(shallow);
+    }
+    free(ring.links);
+}
+
+void deadlock_report(const struct study *study, size_t design, const char *circumstance,
+                     struct report *report)
+{
+    struct standstill at = {study, &study->designs[design].graph};
+    struct ring ring = find_ring(&at);
+    struct text message = {0};
+    uint64_t moved_until = study_moved_until(study, design);
+    if (study->design_count > 1)
+        text_format(&message, "In %s: ", study->designs[design].label);
+    if (moved_until && !circumstance && known_until(&at) > moved_until)
+        text_format(&message,
+                    "Movement stopped at cycle %" PRIu64 ", and the logs go on for %s cycles.",
+                    moved_until - 1, number_grouped(known_until(&at) - moved_until).text);
+    else if (moved_until)
+        text_format(&message, "Movement stopped at cycle %" PRIu64 ", that of the last transfer.",
+                    moved_until - 1);
+    else
+        text_append(&message, "No word ever passed a FIFO.");
+    const char *subject =
+        ring.count ? explain_ring(&message, &at, &ring) : explain_chain(&message, &at, design);
+    char *shallow = ring.count ? list_fifos_to_deepen(&at, &ring) : NULL;
+    if (shallow)
+        text_format(&message,
+                    " Deepen %s. 'flowgauge minimize --slack any' finds by how much. If no depth "
+                    "is enough, the paths carry different numbers of words.",
+                    shallow);
+    report_add_finding(report, "deadlock", SEVERITY_ERROR, subject, "%s%s%s", message.data,
+                       circumstance ? " " : "", circumstance ? circumstance : "");
+    report_set_fact(report, "deadlock_cycle", NULL,
+                    value_if(moved_until > 0, value_count(moved_until - 1)));
+    if (ring.count)
+        report_set_headline(report, "The design deadlocks at cycle %s: deepen %s.",
+                            number_grouped(moved_until - 1).text, shallow);
+    else
+        report_set_headline(report, "The design deadlocks: nothing moves from cycle %s on.",
+                            number_grouped(moved_until).text);
+    report->design_failed = true;
+    free(shallow);
+    free(ring.links);
+    text_free(&message);
+}

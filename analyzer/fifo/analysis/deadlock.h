@@ -1,0 +1,20 @@
+/* Why a design stopped, from how full its FIFOs were at the end. */
+#ifndef FIFO_ANALYSIS_DEADLOCK_H
+#define FIFO_ANALYSIS_DEADLOCK_H
+
+#include "fifo/model/fifo_set.h"
+#include "report/report.h"
+
+/* Whether the FIFOs alone show that it is stuck: one is full, a word waits to go in, and all has
+ * been quiet for far longer than ever before. */
+bool deadlock_is_evident(const struct study *study, size_t design);
+
+/* Logs with no summary, or with no cycles, cannot show how long all was quiet. If they end in a
+ * ring of waiting, this says so without failing the design. */
+void deadlock_suspect(const struct study *study, size_t design, struct report *report);
+
+/* Adds the finding, and fails the design. `circumstance` ends the message; it may be NULL. */
+void deadlock_report(const struct study *study, size_t design, const char *circumstance,
+                     struct report *report);
+
+#endif

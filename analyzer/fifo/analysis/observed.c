@@ -1,0 +1,195 @@
+#include "fifo/analysis/observed.h"
+
+#include "base/number.h"
+
+#include <inttypes.h>
+
+enum { LONGEST_TRANSIT = 64 };
+
+static bool has_lost_words(const struct fifo *fifo)
+{
+    const struct observation *seen = &fifo->seen;
+    uint64_t patience =
+        seen->wrong_words ? seen->latency : GREATER(2 * seen->latency, LONGEST_TRANSIT);
+    return fifo->figures.final_occupancy && seen->withheld_cycles > patience;
+}
+
+void observed_settle(struct fifo *fifo)
+{
+    struct observation *seen = &fifo->seen;
+    struct figures *figures = &fifo->figures;
+    fifo->faults.wrong_words = 0; /* observed_report tells of these, knowing more */
+    if (has_lost_words(fifo)) {
+        seen->lost_words = figures->final_occupancy;
+        figures->final_occupancy = figures->max_occupancy = figures->timed_words = 0;
+        figures->latency_max = seen->full_level = 0;
+        figures->growth.trend = TREND_LEVEL;
+        course_free(&fifo->course);
+    }
+    if (!seen->declared_depth)
+        seen->declared_depth = fifo->bound; /* from the graph */
+    fifo->bound = observation_capacity(seen, figures->max_occupancy);
+    fifo->latency = GREATER(seen->latency, 1);
+    figures->full_cycles = seen->full_cycles;
+    figures->has_full_cycles = figures->has_cycles && (seen->kind != OBSERVED_LEVEL || fifo->bound);
+    if (seen->full_cycles) {
+        figures->depth = LESSER(figures->depth, fifo->bound); /* Some take a word as one leaves. */
+        figures->growth.trend = TREND_LEVEL;
+    }
+    uint64_t waiting = figures->stall_cycles + figures->transit_cycles;
+    figures->stall_cycles = LESSER(seen->stall_cycles, waiting);
+    figures->transit_cycles = waiting - figures->stall_cycles;
+    figures->longest_stall = LESSER(seen->longest_stall, figures->stall_cycles);
+}
+
+/* The places that it has beyond those that this run needed; 0 also when that is not known. */
+static uint64_t observed_spare(const struct fifo *fifo)
+{
+    bool is_known = fifo->seen.kind && !fifo->seen.full_cycles && !fifo->seen.lost_words &&
+                    !fifo->seen.wrong_words && fifo->figures.words_in &&
+                    fifo->figures.growth.trend != TREND_RISING;
+    return is_known && fifo->bound > fifo->figures.depth ? fifo->bound - fifo->figures.depth : 0;
+}
+
+static void link_finding(struct report *report, struct finding *finding, const struct fifo *fifo)
+{
+    finding->key = store_text(&report->store, fifo->key);
+}
+
+#define ADD_FINDING(report, fifo, kind, severity, ...)                                          \
+    link_finding(report, report_add_finding(report, kind, severity, (fifo)->name, __VA_ARGS__), \
+                 fifo)
+
+static void report_losses(const struct fifo *fifo, struct report *report)
+{
+    const struct observation *seen = &fifo->seen;
+    if (seen->overflows)
+        ADD_FINDING(report, fifo, "words_dropped", SEVERITY_ERROR,
+                    "It dropped %s word%s written while it was full, the first in cycle %" PRIu64
+                    ". Deepen it, or make its writer wait.",
+                    number_grouped(seen->overflows).text, plural(seen->overflows),
+                    seen->first_overflow_cycle);
+    if (seen->lost_words)
+        ADD_FINDING(
+            report, fifo, "words_dropped", SEVERITY_ERROR,
+            "It took %s words and dropped %s of them%s. Its fill cannot be told from "
+            "its ports, so its peak and waits are left out. Deepen it, or turn its dropping "
+            "off to size it.",
+            number_grouped(fifo->figures.words_in).text, number_grouped(seen->lost_words).text,
+            seen->wrong_words ? "" : ", or keeps them back as an unfinished frame");
+    else if (seen->wrong_words)
+        ADD_FINDING(report, fifo, "data_mismatch", SEVERITY_ERROR,
+                    "%s word%s that left it differed from the oldest one inside, first in cycle "
+                    "%" PRIu64
+                    ". It drops, changes or reorders words, so its figures may be wrong; "
+                    "or its signals are not those assumed, so name them in a [fifo] section.",
+                    number_grouped(seen->wrong_words).text, plural(seen->wrong_words),
+                    seen->first_wrong_cycle);
+}
+
+static void report_size(const struct fifo *fifo, struct report *report)
+{
+    const struct figures *figures = &fifo->figures;
+    struct text when = {0};
+    if (figures->has_cycles)
+        text_format(&when, " in %s of %s cycles", number_grouped(figures->full_cycles).text,
+                    number_grouped(figures->cycles).text);
+    if (fifo->seen.full_cycles && !fifo->seen.lost_words)
+        ADD_FINDING(report, fifo, "ran_full", SEVERITY_INFO, "It was full, at %s word%s%s%s.",
+                    number_grouped(fifo->bound).text, plural(fifo->bound), when.length ? "," : "",
+                    text_string(&when));
+    if (fifo->seen.full_cycles)
+        report_add_note(report, "Watching cannot tell how deep a FIFO that ran full would have to "
+                                "be. Deepen it and run again, or put a gauge in its place.");
+    if (observed_spare(fifo))
+        ADD_FINDING(report, fifo, "oversized", SEVERITY_INFO,
+                    "It has %s places, and this run needed %s.", number_grouped(fifo->bound).text,
+                    number_grouped(figures->depth).text);
+    if (!fifo->bound && fifo->seen.declared_depth)
+        report_add_note(report,
+                        "%s held %s words, so its depth is not the %s that was given or found. "
+                        "Correct 'depth' in its [fifo] section.",
+                        fifo->key, number_grouped(figures->max_occupancy).text,
+                        number_grouped(fifo->seen.declared_depth).text);
+    if (!fifo->bound && !fifo->seen.declared_depth)
+        report_add_note(report, "Where a FIFO's own depth is not known, it cannot be called too "
+                                "large. Give it with 'depth' in a [fifo] section.");
+    text_free(&when);
+}
+
+void observed_report(const struct study *study, struct report *report)
+{
+    for (const struct fifo *fifo = study->fifos; fifo < study->fifos + study->fifo_count; fifo++) {
+        if (fifo->seen.kind) {
+            report_losses(fifo, report);
+            report_size(fifo, report);
+        }
+    }
+}
+
+static bool is_backed_up(const struct fifo *fifo)
+{
+    const struct figures *figures = &fifo->figures;
+    return fifo->seen.kind == OBSERVED_HANDSHAKES && figures->knowledge == KNOWS_EVENTS &&
+           !fifo->seen.lost_words && figures->last_out != NO_CYCLE &&
+           figures->first_in != NO_CYCLE &&
+           figures->stall_cycles > (figures->last_out - figures->first_in) / 5;
+}
+
+/* Words back up in every FIFO before the slowest unit, and in none after it. The first word tells
+ * their order; a bypass gets it as early as the path beside it, but gives it later. */
+static bool lies_further_on(const struct figures *a, const struct figures *b)
+{
+    return a->first_in != b->first_in ? a->first_in > b->first_in : a->first_out < b->first_out;
+}
+
+const struct fifo *observed_report_bottleneck(const struct study *study, size_t design,
+                                              struct report *report)
+{
+    const struct fifo *last = NULL;
+    for (const struct fifo *fifo = study->fifos; fifo < study->fifos + study->fifo_count; fifo++)
+        if (fifo->design == design && is_backed_up(fifo) &&
+            (!last || lies_further_on(&fifo->figures, &last->figures)))
+            last = fifo;
+    if (last)
+        ADD_FINDING(
+            report, last, "bottleneck", SEVERITY_INFO,
+            "Words back up as far as this FIFO, and wait for its reader in %s of %s cycles, "
+            "so that reader seems to set the pace. A graph would make sure.",
+            number_grouped(last->figures.stall_cycles).text,
+            number_grouped(last->figures.cycles).text);
+    return last;
+}
+
+bool observed_describe_losses(const struct study *study, struct text *headline)
+{
+    for (const struct fifo *fifo = study->fifos; fifo < study->fifos + study->fifo_count; fifo++) {
+        uint64_t dropped = fifo->seen.lost_words + fifo->seen.overflows;
+        if (dropped) {
+            text_format(headline, "%s dropped %s word%s. ", fifo->key, number_grouped(dropped).text,
+                        plural(dropped));
+            return true;
+        }
+    }
+    return false;
+}
+
+bool observed_describe_sizes(const struct study *study, struct text *headline)
+{
+    size_t full = 0, oversized = 0;
+    for (const struct fifo *fifo = study->fifos; fifo < study->fifos + study->fifo_count; fifo++) {
+        if (!fifo->seen.kind)
+            return false;
+        full += fifo->seen.full_cycles > 0;
+        oversized += observed_spare(fifo) > 0;
+    }
+    if (!full && !oversized)
+        return false;
+    text_format(headline, "Of %zu FIFO%s, ", study->fifo_count, plural(study->fifo_count));
+    if (full)
+        text_format(headline, "%zu ran full%s", full, oversized ? " and " : ".");
+    if (oversized)
+        text_format(headline, "%zu %s larger than this run needed.", oversized,
+                    oversized == 1 ? "is" : "are");
+    return true;
+}

@@ -1,0 +1,20 @@
+/* Figures and findings of FIFOs that were watched as built, by a probe or in a waveform. */
+#ifndef FIFO_ANALYSIS_OBSERVED_H
+#define FIFO_ANALYSIS_OBSERVED_H
+
+#include "fifo/model/fifo_set.h"
+#include "report/report.h"
+
+/* Once its words are replayed or counted: corrects its figures by its observation. */
+void observed_settle(struct fifo *fifo);
+
+/* Dropped words, FIFOs that ran full, and FIFOs with room to spare. */
+void observed_report(const struct study *study, struct report *report);
+/* With no graph: the FIFO whose reader seems to set the pace, or NULL. It adds the finding. */
+const struct fifo *observed_report_bottleneck(const struct study *study, size_t design,
+                                              struct report *report);
+/* Both append a sentence, and give whether they had one. The second needs a study with no gauge. */
+bool observed_describe_losses(const struct study *study, struct text *headline);
+bool observed_describe_sizes(const struct study *study, struct text *headline);
+
+#endif

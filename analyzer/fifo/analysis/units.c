@@ -1,0 +1,266 @@
+#include "fifo/analysis/units.h"
+
+#include "base/os/parallel.h"
+
+#include <stdlib.h>
+
+/* For a FIFO with a latency above 1: its input again, as late as its reader sees it. */
+struct arrivals {
+    struct activity_cursor cursor;
+    uint64_t delay;
+    uint64_t spill, spill_block; /* what the delay moved into the next block */
+    int64_t ready;               /* words that have arrived and not left */
+};
+
+struct port {
+    struct activity_cursor cursor;
+    struct arrivals arrivals; /* if its delay is not 0 */
+    struct block_state state;
+    uint64_t awaited;         /* the unit's reads for which it needed this input */
+    bool was_empty;           /* in the cycle before the block */
+    uint64_t undecided_empty; /* of the undecided cycles, those in which this input was empty */
+};
+
+/* A unit needs the inputs that it reads next: all of them for a join, one for a multiplexer. So
+ * whether it is starved in an idle cycle is undecided until its next read. It also needs an input
+ * whose first word came just in time for that read: a unit may look at a word and leave it. */
+struct tally {
+    struct port *ports; /* inputs, then outputs */
+    size_t input_count, port_count;
+    struct unit_figures *figures;
+    uint64_t undecided;
+};
+
+static uint64_t count_bits(uint64_t bits)
+{
+    return (uint64_t)__builtin_popcountll(bits);
+}
+
+/* Extends each bit of `bits` down through the cycles before it, as far as the previous `stops`. */
+static uint64_t spread_back(uint64_t bits, uint64_t stops)
+{
+    uint64_t open = ~stops;
+    for (unsigned shift = 1; shift < 64; shift *= 2) {
+        bits |= bits >> shift & open;
+        open &= open >> shift;
+    }
+    return bits;
+}
+
+/* An unread FIFO that fills stays filled, so the inputs' empty cycles nest: the longest covers all.
+ */
+static void decide(struct tally *tally, uint64_t next_read)
+{
+    uint64_t starved = 0;
+    for (struct port *input = tally->ports; input < tally->ports + tally->input_count; input++) {
+        if (!next_read || input->awaited & next_read)
+            starved = GREATER(starved, input->undecided_empty);
+        input->undecided_empty = 0;
+    }
+    if (!next_read && tally->input_count > 1)
+        starved =
+            tally->undecided; /* It never reads again, so what waits there is not what it needs. */
+    tally->figures->starved += starved;
+    tally->figures->held += tally->undecided - starved;
+    tally->undecided = 0;
+}
+
+/* `cycles` picks the block's cycles that count, and each counts `weight` times. */
+static void tally_block(struct tally *tally, uint64_t cycles, uint64_t weight)
+{
+    struct port *inputs = tally->ports, *outputs = inputs + tally->input_count;
+    uint64_t reads = 0, writes = 0, full = 0, starved = 0;
+    for (const struct port *input = inputs; input < outputs; input++)
+        reads |= input->state.out;
+    for (const struct port *output = outputs; output < inputs + tally->port_count; output++) {
+        writes |= output->state.in;
+        full |= output->state.full;
+    }
+    uint64_t still = cycles & ~(reads | writes), idle = still & ~full;
+    uint64_t decided = reads ? UINT64_MAX >> __builtin_clzll(reads) : 0, waiting = 0;
+    for (struct port *input = inputs; input < outputs; input++) {
+        uint64_t empty = input->state.empty, arrivals = ~empty & (empty << 1 | input->was_empty);
+        input->awaited = input->state.out | (reads & arrivals);
+        input->was_empty = empty >> 63;
+    }
+    if (reads)
+        decide(tally, reads & (0 - reads));
+    for (struct port *input = inputs; input < outputs; input++) {
+        starved |= input->state.empty &
+                   (tally->input_count > 1 ? spread_back(input->awaited, reads) : decided);
+        waiting |= ~input->state.empty;
+        input->undecided_empty += weight * count_bits(idle & ~decided & input->state.empty);
+    }
+    tally->undecided += weight * count_bits(idle & ~decided);
+    tally->figures->blocked += weight * count_bits(still & full);
+    tally->figures->starved += count_bits(idle & starved);
+    tally->figures->held += count_bits((idle | (writes & ~reads & waiting)) & decided & ~starved);
+    tally->figures->write_cycles += count_bits(writes);
+}
+
+static uint64_t bits_below(uint64_t cycle, uint64_t block)
+{
+    return cycle <= 64 * block        ? 0
+           : cycle >= 64 * block + 64 ? UINT64_MAX
+                                      : (UINT64_C(1) << (cycle & 63)) - 1;
+}
+
+static uint64_t next_arrival_block(const struct arrivals *arrivals)
+{
+    uint64_t next = arrivals->cursor.next_number;
+    return arrivals->spill ? arrivals->spill_block
+                           : next + (next == UINT64_MAX ? 0 : arrivals->delay >> 6);
+}
+
+/* Gives the block's cycles in which no word is ready to leave. */
+static uint64_t take_arrivals(struct arrivals *arrivals, uint64_t block, uint64_t out)
+{
+    uint64_t in = arrivals->spill, shift = arrivals->delay & 63;
+    arrivals->spill = 0;
+    if (next_arrival_block(arrivals) == block) {
+        uint64_t entered = activity_cursor_take(&arrivals->cursor, arrivals->cursor.next_number).in;
+        in |= entered << shift;
+        arrivals->spill = shift ? entered >> (64 - shift) : 0;
+        arrivals->spill_block = block + 1;
+    }
+    uint64_t empty = arrivals->ready > 0 ? 0 : UINT64_MAX;
+    for (uint64_t changes = in ^ out; changes; changes &= changes - 1) {
+        uint64_t bit = changes & (0 - changes), later = 0 - (bit << 1);
+        arrivals->ready += in & bit ? 1 : -1;
+        empty = arrivals->ready > 0 ? empty & ~later : empty | later;
+    }
+    return empty;
+}
+
+/* Gives the first block, from this one on, in which anything changes at the port. */
+static uint64_t advance_port(struct port *port, uint64_t block)
+{
+    uint64_t next = port->cursor.next_number;
+    port->state = activity_cursor_take(&port->cursor, block);
+    if (port->arrivals.delay) {
+        next = LESSER(next, next_arrival_block(&port->arrivals));
+        port->state.empty = take_arrivals(&port->arrivals, block, port->state.out);
+    }
+    return next;
+}
+
+/* A stretch in which none of its FIFOs moves is tallied at once. */
+static void tally_cycles(struct tally *tally, uint64_t start, uint64_t end)
+{
+    for (uint64_t cycle = start; cycle < end;) {
+        uint64_t block = cycle >> 6, next_block = UINT64_MAX;
+        for (struct port *port = tally->ports; port < tally->ports + tally->port_count; port++) {
+            uint64_t next = advance_port(port, block);
+            next_block = LESSER(next_block, next);
+        }
+        if (next_block <= block) {
+            tally_block(tally, bits_below(end, block) & ~bits_below(cycle, block), 1);
+            cycle = 64 * block + 64;
+        } else {
+            uint64_t until = next_block == UINT64_MAX ? end : LESSER(end, 64 * next_block);
+            tally_block(tally, 1, until - cycle);
+            cycle = until;
+        }
+    }
+    decide(tally, 0);
+}
+
+static void widen_span(uint64_t first, uint64_t last, uint64_t *earliest, uint64_t *latest)
+{
+    *earliest = LESSER(*earliest, first);
+    if (last != NO_CYCLE && (*latest == NO_CYCLE || last > *latest))
+        *latest = last;
+}
+
+struct measuring {
+    struct study *study;
+    struct graph *graph;
+    uint64_t end;
+};
+
+/* Opens the ports whose events are known. False if an input's are not. */
+static bool open_ports(const struct measuring *measuring, const struct unit *unit,
+                       struct tally *tally)
+{
+    struct unit_figures *figures = tally->figures;
+    for (size_t i = 0; i < unit->input_count + unit->output_count; i++) {
+        bool is_input = i < unit->input_count;
+        size_t link = is_input ? unit->inputs[i] : unit->outputs[i - unit->input_count];
+        const struct fifo *fifo = study_fifo_of(measuring->study, &measuring->graph->links[link]);
+        if (!fifo || fifo->figures.knowledge != KNOWS_EVENTS)
+            continue;
+        struct port *port = &tally->ports[tally->port_count++];
+        activity_cursor_open(&port->cursor, &fifo->activity, fifo->bound);
+        if (is_input && fifo->latency > 1) {
+            activity_cursor_open(&port->arrivals.cursor, &fifo->activity, 0);
+            port->arrivals.delay = fifo->latency - 1;
+            port->arrivals.ready = (int64_t)fifo->activity.first_fill;
+        }
+        tally->input_count += is_input;
+        if (is_input)
+            widen_span(fifo->figures.first_out, fifo->figures.last_out, &figures->first_read,
+                       &figures->last_read);
+        else
+            widen_span(fifo->figures.first_in, fifo->figures.last_in, &figures->first_write,
+                       &figures->last_write);
+    }
+    return unit->input_count ? tally->input_count > 0 : tally->port_count > 0;
+}
+
+/* A unit whose last result takes far longer than its first, and not for want of room, kept a
+ * backlog inside: it was not starved while it worked that off. */
+static void credit_inner_backlog(struct unit_figures *figures)
+{
+    if (figures->last_read == NO_CYCLE || figures->last_write == NO_CYCLE ||
+        figures->first_write < figures->first_read)
+        return;
+    uint64_t latency = figures->first_write - figures->first_read;
+    uint64_t usual = figures->last_read + 2 * latency + figures->blocked;
+    if (figures->last_write <= usual + (figures->last_write - figures->first_read) / 4)
+        return;
+    uint64_t backlog = LESSER(figures->last_write - usual, figures->starved);
+    figures->starved -= backlog;
+    figures->held += figures->last_write - usual;
+}
+
+static bool measure_unit(void *context, size_t number, struct error *err)
+{
+    const struct measuring *measuring = context;
+    struct unit *unit = &measuring->graph->units[number];
+    struct unit_figures *figures = &unit->figures;
+    struct tally tally = {
+        .ports = mem_alloc(unit->input_count + unit->output_count, sizeof(struct port)),
+        .figures = figures};
+    uint64_t start = measuring->study->window.from, end = measuring->end;
+    (void)err;
+    *figures = (struct unit_figures){.first_read = NO_CYCLE,
+                                     .last_read = NO_CYCLE,
+                                     .first_write = NO_CYCLE,
+                                     .last_write = NO_CYCLE};
+    figures->measured = open_ports(measuring, unit, &tally) && end > start;
+    if (figures->measured) {
+        /* With no input to wait for, it works until its last word, and then has nothing to do. */
+        uint64_t active_end = unit->input_count ? end : GREATER(figures->last_write + 1, start);
+        tally_cycles(&tally, start, active_end);
+        figures->starved += end - active_end;
+        credit_inner_backlog(figures);
+        figures->cycles = end - start;
+        figures->working = figures->cycles - figures->starved - figures->blocked;
+    }
+    for (size_t i = 0; i < tally.port_count; i++) {
+        activity_cursor_close(&tally.ports[i].cursor);
+        activity_cursor_close(&tally.ports[i].arrivals.cursor);
+    }
+    free(tally.ports);
+    return true;
+}
+
+bool units_measure(struct study *study, size_t jobs, struct error *err)
+{
+    for (size_t i = 0; i < study->design_count; i++) {
+        struct measuring measuring = {study, &study->designs[i].graph, study_moved_until(study, i)};
+        if (design_has_units(&study->designs[i]))
+            parallel_run(measuring.graph->unit_count, jobs, measure_unit, &measuring, err);
+    }
+    return spool_check(&study->spool, err);
+}

@@ -1,0 +1,78 @@
+/* The units of a design and the FIFOs between them. A zeroed struct is empty. */
+#ifndef FIFO_GRAPH_GRAPH_H
+#define FIFO_GRAPH_GRAPH_H
+
+#include "base/error.h"
+#include "base/index.h"
+
+#include <stdio.h>
+
+enum { MOST_FIFOS = 100000 }; /* in a graph, and in a report */
+
+enum unit_role {
+    ROLE_UNIT,
+    ROLE_SOURCE, /* what feeds one FIFO from outside */
+    ROLE_SINK,
+    ROLE_WIRE, /* between two FIFOs in series */
+};
+
+/* docs/figures.md defines these. */
+struct unit_figures {
+    bool measured;
+    uint64_t cycles, working, starved, blocked;
+    uint64_t held; /* working cycles in which it left a word waiting */
+    uint64_t first_read, last_read, first_write, last_write, write_cycles;
+};
+
+struct unit {
+    char *name;
+    char *loop; /* the loop that holds it, or NULL */
+    enum unit_role role;
+    size_t *inputs, *outputs; /* links */
+    size_t input_count, output_count;
+    struct unit_figures figures;
+};
+
+struct link {
+    const char *name; /* NULL where two units meet with no FIFO */
+    size_t from, to;
+    uint64_t width, bound, latency, frame_words; /* 0 when unknown */
+    size_t fifo;                                 /* in the study; INDEX_NONE with no log */
+};
+
+struct graph {
+    struct unit *units;
+    size_t unit_count;
+    struct link *links;
+    size_t link_count;
+    struct index unit_names, link_names;
+    size_t *unit_of_name, *link_of_name;
+};
+
+/* Finds or adds it. An empty name is outside the design, and gives INDEX_NONE. */
+size_t graph_unit(struct graph *graph, const char *name);
+/* A nameless unit of one of the other roles. */
+size_t graph_add_end(struct graph *graph, enum unit_role role, const char *label);
+/* Gives it a source or a sink for an end that is INDEX_NONE. False if the name is taken. */
+bool graph_add_link(struct graph *graph, struct link link);
+/* NULL if there is none. */
+struct link *graph_find_link(const struct graph *graph, const char *name);
+/* Gives units their `loop`: the FINNLoop of their FIFOs, or else a ring of units. */
+void graph_find_loops(struct graph *graph);
+void graph_free(struct graph *graph);
+
+/* Always false. */
+bool refuse_many_fifos(const char *path, uint64_t line, struct error *err);
+
+/* By content: FINN's ONNX, or graph.csv. */
+bool graph_read(struct graph *graph, const char *path, struct error *err);
+bool graph_read_csv(struct graph *graph, const char *path, struct error *err);
+/* With `loop`, the model is that loop's body alone. With `bodies`, its loops are opened. */
+bool graph_read_onnx(struct graph *graph, const char *path, const char *loop, bool bodies,
+                     struct error *err);
+void graph_write_csv(const struct graph *graph, FILE *out);
+
+/* The length of the "FINNLoop_<n>" that starts a name and is followed by '_' or its end, or 0. */
+size_t finn_loop_length(const char *name);
+
+#endif

@@ -1,0 +1,324 @@
+#include "fifo/load/discover.h"
+
+#include "base/os/path.h"
+#include "fifo/vcd/waveform_source.h"
+#include "fifo/waveform/waveform.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+
+enum { SUFFIX_LENGTH = 8 };
+
+/* Where a log stands in <out>/debug/fifo_logs/<phase>/<scope>/. */
+struct place {
+    char *folder;              /* the log's own */
+    char *root;                /* the phase's folder, or the log's own where it has no scope */
+    const char *scope, *phase; /* inside those; NULL when the path does not say */
+};
+
+struct discovery {
+    struct study *study;
+    const char *graph_path;
+    struct index files, folders, designs;
+    size_t *design_of_folder;
+    struct strings short_names; /* for each FIFO */
+};
+
+static size_t extension_length(const char *name)
+{
+    size_t length = strlen(name), cut = 0;
+    if (length > 3 && strcasecmp(name + length - 3, ".gz") == 0)
+        cut = 3;
+    if (length - cut > 4 && strncasecmp(name + length - cut - 4, ".log", 4) == 0)
+        cut += 4;
+    return cut;
+}
+
+static bool is_among_fifo_logs(const char *path)
+{
+    return string_starts_with(path, "fifo_logs/") || strstr(path, "/fifo_logs/");
+}
+
+bool discover_log_files(const char *folder, struct strings *logs, struct error *err)
+{
+    struct strings files = {0};
+    bool ok = path_list_files(folder, &files, err), has_log_folder = false;
+    for (size_t i = 0; i < files.count; i++)
+        has_log_folder |=
+            is_among_fifo_logs(files.items[i]) && extension_length(files.items[i]) > 3;
+    for (size_t i = 0; i < files.count; i++)
+        if (extension_length(files.items[i]) > 3 &&
+            (!has_log_folder || is_among_fifo_logs(files.items[i])))
+            strings_add(logs, files.items[i]);
+    strings_free(&files);
+    return ok;
+}
+
+static struct place place_of(const char *path)
+{
+    char *relative = path_folder(path);
+    struct place place = {.folder = path_absolute(relative)};
+    free(relative);
+    const char *name = path_name(place.folder);
+    if (strcmp(name, "main") == 0 ||
+        (name[0] && finn_loop_length(name) && string_starts_with(name, "FINNLoop_")))
+        place.scope = name;
+    place.root = place.scope ? path_folder(place.folder) : mem_strdup(place.folder);
+    const char *phase = path_name(place.root);
+    char *above = path_folder(place.root);
+    if (strcmp(phase, PHASE_UNBOUNDED) == 0 || strcmp(phase, PHASE_BOUNDED) == 0 ||
+        strcmp(path_name(above), "fifo_logs") == 0)
+        place.phase = phase;
+    free(above);
+    return place;
+}
+
+static char *existing_file(const char *folder, const char *name)
+{
+    char *path = path_join(folder, name), *found = path_is_file(path) ? path_absolute(path) : NULL;
+    free(path);
+    return found;
+}
+
+/* FINN sizes each scope in a simulation of its own, and saves that scope's model beside it. */
+static char *scope_model(const struct place *place)
+{
+    char *folder = path_join(place->folder, "intermediate_models"), *found = NULL;
+    struct strings files = {0};
+    struct error ignored;
+    if (path_is_folder(folder))
+        path_list_files(folder, &files, &ignored);
+    for (size_t i = 0; i < files.count && !found; i++)
+        if (string_ends_with(files.items[i], "pre_fifosim.onnx"))
+            found = mem_strdup(files.items[i]);
+    strings_free(&files);
+    free(folder);
+    return found;
+}
+
+static char *find_graph(const struct place *place, bool *is_scope_model)
+{
+    char *found = existing_file(place->folder, "graph.csv");
+    if (!found)
+        found = existing_file(place->root, "graph.csv");
+    if (!found && (found = scope_model(place)))
+        *is_scope_model = true;
+    if (!found && place->phase && strcmp(place->phase, PHASE_BOUNDED) == 0)
+        found =
+            existing_file(place->root, "../../../intermediate_models/step_create_stitched_ip.onnx");
+    return found;
+}
+
+static bool add_design(struct discovery *discovery, const struct place *place, bool is_input,
+                       size_t *number, struct error *err)
+{
+    bool is_scope_model = false;
+    char *graph_path = discovery->graph_path ? mem_strdup(discovery->graph_path)
+                       : is_input            ? NULL
+                                             : find_graph(place, &is_scope_model);
+    const char *home = is_scope_model ? place->folder : place->root;
+    char *identity = mem_format("%s\n%s", home, graph_path ? graph_path : "");
+    size_t known = discovery->designs.count;
+    *number = index_add(&discovery->designs, identity);
+    free(identity);
+    if (*number != known) {
+        free(graph_path);
+        return true;
+    }
+    const char *loop =
+        is_scope_model && place->scope && finn_loop_length(place->scope) ? place->scope : NULL;
+    char *label = mem_format("%s%s%s", path_name(place->root), loop ? "/" : "", loop ? loop : "");
+    bool is_taken = false;
+    for (size_t i = 0; i < known; i++)
+        is_taken |= strcmp(discovery->study->designs[i].label, label) == 0;
+    struct design *design = study_add_design(discovery->study, is_taken ? home : label);
+    free(label);
+    design->graph_path = graph_path;
+    if (is_scope_model)
+        return graph_read_onnx(&design->graph, graph_path, loop, false, err);
+    return !graph_path || graph_read(&design->graph, graph_path, err);
+}
+
+static bool find_design(struct discovery *discovery, const struct place *place, bool is_input,
+                        size_t *design, struct error *err)
+{
+    size_t known = discovery->folders.count,
+           folder = index_add(&discovery->folders, is_input ? "-" : place->folder);
+    if (folder == known && !add_design(discovery, place, is_input,
+                                       ARRAY_PUSH(discovery->design_of_folder, known), err))
+        return false;
+    *design = discovery->design_of_folder[folder];
+    return true;
+}
+
+static bool is_finn_fifo_name(const char *name)
+{
+    static const char stem[] = "StreamingFIFO_rtl_";
+    const char *found = strstr(name, stem), *digits = found ? found + strlen(stem) : "";
+    return digits[0] && !digits[strspn(digits, "0123456789")];
+}
+
+/* The name without its suffix, where that is known to be one. */
+static char *short_name(const char *name, const struct graph *graph)
+{
+    size_t length = strlen(name), cut = length - LESSER(length, SUFFIX_LENGTH + 1);
+    if (cut > 0 && name[cut] == '_' && !graph_find_link(graph, name) &&
+        strspn(name + cut, "abcdefghijklmnopqrstuvwxyz0123456789_") == SUFFIX_LENGTH + 1) {
+        char *shorter = mem_strndup(name, cut);
+        if (is_finn_fifo_name(shorter) || graph_find_link(graph, shorter))
+            return shorter;
+        free(shorter);
+    }
+    return mem_strdup(name);
+}
+
+static void add_fifo(struct discovery *discovery, const char *path, const struct place *place,
+                     size_t design, bool was_named)
+{
+    const char *file = path_name(path);
+    bool is_input = strcmp(path, "-") == 0;
+    char *name =
+        is_input ? mem_strdup("stdin") : mem_strndup(file, strlen(file) - extension_length(file));
+    const struct graph *graph = &discovery->study->designs[design].graph;
+    struct fifo *fifo = study_add_fifo(discovery->study, design, name);
+    char *shorter = short_name(name, graph);
+    fifo->path = mem_strdup(path);
+    fifo->phase = place->phase && !is_input ? mem_strdup(place->phase) : NULL;
+    if (place->scope && finn_loop_length(place->scope) && !is_input) {
+        free(fifo->scope);
+        fifo->scope = mem_strdup(place->scope);
+    }
+    fifo->may_be_other_file = !was_named && !place->phase && !is_finn_fifo_name(shorter) &&
+                              !graph_find_link(graph, shorter);
+    strings_adopt(&discovery->short_names, shorter);
+    free(name);
+}
+
+static bool add_log(struct discovery *discovery, const char *path, bool was_named,
+                    struct error *err)
+{
+    char *absolute = path_absolute(path);
+    size_t known = discovery->files.count, design = 0;
+    bool is_repeat = index_add(&discovery->files, absolute) != known;
+    free(absolute);
+    if (is_repeat)
+        return true;
+    if (discovery->study->fifo_count == MOST_FIFOS)
+        return refuse_many_fifos(path, 0, err);
+    struct place place = place_of(path);
+    bool ok = find_design(discovery, &place, strcmp(path, "-") == 0, &design, err);
+    if (ok)
+        add_fifo(discovery, path, &place, design, was_named);
+    free(place.folder);
+    free(place.root);
+    return ok;
+}
+
+/* A suffix stays where two FIFOs of one design and scope would otherwise share a name. */
+static void shorten_names(struct discovery *discovery)
+{
+    struct study *study = discovery->study;
+    size_t count = discovery->short_names.count;
+    struct index identities = {0};
+    size_t *numbers = mem_alloc(count, sizeof *numbers), *uses = mem_alloc(count, sizeof *uses);
+    for (size_t i = 0; i < count; i++) {
+        char *identity = mem_format("%zu/%s/%s", study->fifos[i].design, study->fifos[i].scope,
+                                    discovery->short_names.items[i]);
+        uses[numbers[i] = index_add(&identities, identity)]++;
+        free(identity);
+    }
+    for (size_t i = 0; i < count; i++)
+        if (uses[numbers[i]] == 1)
+            study->fifos[i].name[strlen(discovery->short_names.items[i])] = '\0';
+    free(numbers);
+    free(uses);
+    index_free(&identities);
+}
+
+char *discover_saved_report(const char *path)
+{
+    if (string_ends_with(path, ".json"))
+        return mem_strdup(path);
+    char *saved = path_join(path, "report.json");
+    struct strings logs = {0};
+    struct error ignored;
+    if (!path_is_file(saved) || !discover_log_files(path, &logs, &ignored) || logs.count) {
+        free(saved);
+        saved = NULL;
+    }
+    strings_free(&logs);
+    return saved;
+}
+
+static bool refuse_no_logs(const char *folder, struct error *err)
+{
+    struct strings files = {0};
+    struct error ignored;
+    const char *waveform = NULL;
+    path_list_files(folder, &files, &ignored);
+    for (size_t i = 0; i < files.count && !waveform; i++)
+        if (strstr(path_name(files.items[i]), ".vcd") || string_ends_with(files.items[i], ".fst"))
+            waveform = files.items[i];
+    error_at(err, folder, 0,
+             "there is no FIFO log (*.log or *.log.gz) here; simulate with debug_fifo = true, "
+             "or name the folder that holds the logs, or a waveform file%s%s",
+             waveform ? " such as " : "", waveform ? waveform : "");
+    strings_free(&files);
+    return false;
+}
+
+static bool add_folder(struct discovery *discovery, const char *folder, struct error *err)
+{
+    struct strings logs = {0};
+    bool ok = discover_log_files(folder, &logs, err) && (logs.count || refuse_no_logs(folder, err));
+    for (size_t i = 0; ok && i < logs.count; i++)
+        ok = add_log(discovery, logs.items[i], false, err);
+    strings_free(&logs);
+    return ok;
+}
+
+bool discover_fifos(struct study *study, const struct strings *paths, const char *graph_path,
+                    struct error *err)
+{
+    struct discovery discovery = {.study = study, .graph_path = graph_path};
+    bool ok = true;
+    for (size_t i = 0; ok && i < paths->count; i++) {
+        const char *path = paths->items[i];
+        if (is_waveform(path))
+            ok = error_at(
+                err, path, 0,
+                "this is a waveform, and logs are needed here; give it to 'flowgauge report'");
+        else
+            ok = path_is_folder(path) ? add_folder(&discovery, path, err)
+                                      : add_log(&discovery, path, true, err);
+    }
+    shorten_names(&discovery);
+    study_connect(study);
+    index_free(&discovery.files);
+    index_free(&discovery.folders);
+    index_free(&discovery.designs);
+    free(discovery.design_of_folder);
+    strings_free(&discovery.short_names);
+    return ok;
+}
+
+bool study_load(struct study *study, const struct strings *paths, const char *graph_path,
+                size_t jobs, const struct progress *progress, struct error *err)
+{
+    struct strings logs = {0}, waveforms = {0};
+    for (size_t i = 0; i < paths->count; i++) {
+        const char *path = paths->items[i];
+        /* A pipe cannot be looked into, so a map says that it is a waveform. */
+        bool is_mapped_pipe = study->map && !path_is_file(path) && !path_is_folder(path);
+        if (!strings_contain(&waveforms, path))
+            strings_add(is_mapped_pipe || is_waveform(path) ? &waveforms : &logs, path);
+    }
+    bool ok = discover_fifos(study, &logs, graph_path, err) &&
+              study_read_logs(study, jobs, progress, err);
+    for (size_t i = 0; ok && i < waveforms.count; i++)
+        ok = waveform_load(study, waveforms.items[i], graph_path, jobs, progress, err);
+    strings_free(&logs);
+    strings_free(&waveforms);
+    return ok && (study->fifo_count || study->stream_count || refuse_no_logs(paths->items[0], err));
+}

@@ -1,0 +1,23 @@
+/* Finds logs, and works out from their names and folders what they belong to. */
+#ifndef FIFO_LOAD_DISCOVER_H
+#define FIFO_LOAD_DISCOVER_H
+
+#include "fifo/model/fifo_set.h"
+
+/* Adds the paths of the logs under a folder. Where some are in a fifo_logs folder, only those. */
+bool discover_log_files(const char *folder, struct strings *logs, struct error *err);
+
+/* Adds a FIFO for each log in `paths`, which are files, folders or "-", with its design and graph.
+ * `graph_path` overrides the graphs found beside the logs; it may be NULL. */
+bool discover_fifos(struct study *study, const struct strings *paths, const char *graph_path,
+                    struct error *err);
+
+/* Both steps and the replay. It also takes waveforms, by the study's map. */
+bool study_load(struct study *study, const struct strings *paths, const char *graph_path,
+                size_t jobs, const struct progress *progress, struct error *err);
+
+/* For a baseline: the report that `path` is, or that it holds with no logs; else NULL. The caller
+ * frees it. */
+char *discover_saved_report(const char *path);
+
+#endif

@@ -1,0 +1,63 @@
+/* In which cycles each FIFO moved, a bit a cycle. It lets analyses that need several FIFOs at once
+ * run after the logs, which are read once and apart. What outgrows memory goes to a spool file. */
+#ifndef FIFO_MODEL_ACTIVITY_H
+#define FIFO_MODEL_ACTIVITY_H
+
+#include "base/error.h"
+
+#include <pthread.h>
+
+/* The 64 cycles from 64 * number. Only blocks with a transfer are kept. */
+struct block {
+    uint64_t number;
+    uint64_t in, out;
+};
+
+/* One nameless temporary file for all FIFOs, made when first needed. */
+struct spool {
+    pthread_mutex_t lock;
+    int fd;
+    uint64_t pages;
+    int failure; /* errno */
+};
+
+struct activity {
+    struct spool *spool; /* NULL: keep nothing */
+    uint64_t first_fill; /* before the first block */
+    uint64_t *pages;
+    size_t page_count;
+    struct block *recent; /* the page being filled */
+    size_t recent_count;
+};
+
+void spool_init(struct spool *spool);
+/* Whether everything so far was written and read back. */
+bool spool_check(struct spool *spool, struct error *err);
+void spool_free(struct spool *spool);
+
+void activity_restart(struct activity *activity, uint64_t first_fill);
+void activity_add(struct activity *activity, struct block block);
+void activity_free(struct activity *activity);
+
+/* A FIFO over 64 cycles, with `empty` and `full` by its fill before each. */
+struct block_state {
+    uint64_t in, out, empty, full;
+};
+
+struct activity_cursor {
+    const struct activity *activity;
+    uint64_t bound; /* 0: never full */
+    uint64_t fill;
+    uint64_t next_number; /* of the next block with a transfer; UINT64_MAX after the last */
+    struct block *page;
+    const struct block *next, *end;
+    size_t next_page;
+};
+
+void activity_cursor_open(struct activity_cursor *cursor, const struct activity *activity,
+                          uint64_t bound);
+/* Numbers must rise, and pass over no `next_number`. */
+struct block_state activity_cursor_take(struct activity_cursor *cursor, uint64_t number);
+void activity_cursor_close(struct activity_cursor *cursor);
+
+#endif

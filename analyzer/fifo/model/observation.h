@@ -1,0 +1,31 @@
+/* What a probe or a waveform shows of a real FIFO, beyond the words that moved. */
+#ifndef FIFO_MODEL_OBSERVATION_H
+#define FIFO_MODEL_OBSERVATION_H
+
+#include <stdbool.h>
+#include <stdint.h>
+
+enum observation_kind { NOT_OBSERVED, OBSERVED_HANDSHAKES, OBSERVED_LEVEL };
+
+struct observation {
+    enum observation_kind kind;
+    uint64_t declared_depth; /* 0 when unknown */
+    uint64_t full_cycles;    /* it held words and was not ready */
+    uint64_t full_level;     /* the most that it held in those */
+    uint64_t stall_cycles, longest_stall;
+    uint64_t latency;         /* the least from entering it empty to being on offer; 0 if unseen */
+    uint64_t withheld_cycles; /* at the end: words were inside, and none came or was on offer */
+    uint64_t wrong_words, first_wrong_cycle;
+    uint64_t overflows, first_overflow_cycle; /* written while full, and not written again */
+    uint64_t lost_words;                      /* taken and never given; set by observed_settle */
+};
+
+/* A FIFO's own depth parameter may count other things than words, so what was seen comes first. */
+static inline uint64_t observation_capacity(const struct observation *seen, uint64_t peak)
+{
+    if (seen->full_cycles)
+        return peak > seen->full_level ? peak : seen->full_level;
+    return seen->declared_depth >= peak ? seen->declared_depth : 0;
+}
+
+#endif

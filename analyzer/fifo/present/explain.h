@@ -1,0 +1,22 @@
+/* Turns a study into a report: tables, findings, charts and the headline. */
+#ifndef FIFO_PRESENT_EXPLAIN_H
+#define FIFO_PRESENT_EXPLAIN_H
+
+#include "fifo/model/fifo_set.h"
+#include "report/report.h"
+
+/* What the simulator knows and logs cannot show. */
+struct ending_knowledge {
+    bool was_cut_short;   /* so words still in FIFOs mean nothing */
+    const char *deadlock; /* what was outstanding, if anything was; otherwise NULL */
+    bool skipped_logs;    /* there are verbose logs, which were not read */
+};
+
+/* `ending` may be NULL. */
+bool study_explain(struct study *study, const struct ending_knowledge *ending, size_t jobs,
+                   struct report *report, struct error *err);
+
+/* Lists the names that only the logs, or only the graph, have. */
+void study_explain_names(const struct study *study, struct report *report);
+
+#endif

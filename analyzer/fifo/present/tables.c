@@ -1,0 +1,233 @@
+#include "fifo/present/tables.h"
+
+#include "base/os/path.h"
+#include "fifo/load/discover.h"
+#include "report/compare.h"
+#include "report/data/json.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#define MAIN(key, short_name, meaning)                            \
+    {                                                             \
+        .name = (key), .heading = (short_name), .help = (meaning) \
+    }
+#define DETAIL(key, meaning)                             \
+    {                                                    \
+        .name = (key), .help = (meaning), .detail = true \
+    }
+#define SHARE(key, meaning)                                      \
+    {                                                            \
+        .name = (key), .help = (meaning), .style = STYLE_PERCENT \
+    }
+
+static const struct column fifo_columns[] = {
+    MAIN("name", "FIFO", NULL),
+    DETAIL("scope", "main, or the loop that holds it"),
+    DETAIL("phase", "fifo_sizing is unbounded; stitched_ip_rtlsim has the chosen depths"),
+    DETAIL("cycles", "The length of the run"),
+    MAIN("words_in", "words", "Words that entered"),
+    DETAIL("words_out", "Words that left"),
+    MAIN("max_occupancy", "peak", "The most words that it held at the end of a cycle"),
+    DETAIL("max_cycle", "The first cycle with that peak"),
+    MAIN("mean_occupancy", "mean", "The words that it held, on average over the run"),
+    DETAIL("final_occupancy", "The words that it held at the end"),
+    MAIN("depth", "depth", "The smallest depth that would have refused no word"),
+    DETAIL("latency_min", "The shortest wait of a word, in cycles"),
+    DETAIL("latency_mean", "The mean wait of a word, in cycles"),
+    MAIN("latency_p50", "wait p50", "Half the words waited no longer, in cycles"),
+    MAIN("latency_p99", "wait p99", "99% of the words waited no longer, in cycles"),
+    DETAIL("latency_max", "The longest wait of a word, in cycles"),
+    MAIN("stall_cycles", "stalled", "Cycles in which a word was ready and the reader held back"),
+    DETAIL("longest_stall", "The longest run of stalled cycles"),
+    DETAIL("empty_cycles", "Cycles with no word to give"),
+    DETAIL("transit_cycles", "Cycles in which the oldest word was younger than the FIFO's latency"),
+    MAIN("full_cycles", "full", "Cycles that began with it full, in a bounded run"),
+    DETAIL("resets", "Resets after its first word"),
+    DETAIL("complete", "Whether its log has the summary line"),
+    DETAIL("width", "Bits a word"),
+    {.name = "capacity",
+     .heading = "has",
+     .help = "The depth that it had in this run, if it was bounded",
+     .detail = true},
+    DETAIL("run", "The simulation or waveform that it belongs to"),
+};
+
+static void add_fifo_row(struct table *table, const struct fifo *fifo, const char *run)
+{
+    const struct figures *f = &fifo->figures;
+    /* A level says nothing of the words, and the words of a FIFO that drops some nothing of its
+     * level. */
+    bool is_level = fifo->seen.kind == OBSERVED_LEVEL, drops = fifo->seen.lost_words > 0;
+    bool counts = f->knowledge >= KNOWS_COUNTS && !is_level,
+         fills = f->knowledge >= KNOWS_COUNTS && !drops,
+         events = f->knowledge == KNOWS_EVENTS && !drops, timed = f->timed_words > 0;
+    enum emphasis depth_emphasis = f->growth.trend == TREND_RISING ? EMPHASIS_BAD : EMPHASIS_STRONG;
+    TABLE_ADD_ROW(
+        table, fifo->key, value_text(fifo->name), value_text(fifo->scope), value_text(fifo->phase),
+        value_if(f->has_cycles, value_count(f->cycles)),
+        value_if(f->knowledge >= KNOWS_INPUT && !is_level, value_count(f->words_in)),
+        value_if(counts, value_count(f->words_out)), value_if(fills, value_count(f->max_occupancy)),
+        value_if((events || is_level) && f->cycles, value_count(f->max_cycle)),
+        value_if(events || is_level, value_real(f->mean_occupancy)),
+        value_if(fills, value_count(f->final_occupancy)),
+        value_if(fills, value_emphasised(value_count(f->depth), depth_emphasis)),
+        value_if(timed, value_count(f->latency_min)), value_if(timed, value_real(f->latency_mean)),
+        value_if(timed, value_count(f->latency_p50)), value_if(timed, value_count(f->latency_p99)),
+        value_if(timed, value_count(f->latency_max)),
+        value_if(events, value_count(f->stall_cycles)),
+        value_if(events, value_count(f->longest_stall)),
+        value_if(events, value_count(f->empty_cycles)),
+        value_if(events, value_count(f->transit_cycles)),
+        value_if(f->has_full_cycles, value_count(f->full_cycles)),
+        value_if(counts, value_count(f->resets)), value_bool(f->complete),
+        value_if(fifo->width, value_count(fifo->width)),
+        value_if(fifo->bound, value_count(fifo->bound)), value_text(run));
+}
+
+struct table *tables_add_fifos(const struct study *study, struct report *report)
+{
+    struct table *table =
+        report_add_table(report, "fifos", "FIFOs", fifo_columns, COUNT_OF(fifo_columns));
+    table->rank_by = "depth";
+    if (!study->fifo_count)
+        table->preview_rows = 0;
+    for (size_t i = 0; i < study->fifo_count; i++)
+        if (study->fifos[i].bound)
+            table->columns[table_find_column(table, "capacity")].detail = false;
+    table->group_by = study->design_count > 1 ? "run" : NULL;
+    for (size_t i = 0; i < study->fifo_count; i++)
+        add_fifo_row(table, &study->fifos[i],
+                     study->design_count > 1 ? study->designs[study->fifos[i].design].label : NULL);
+    return table;
+}
+
+struct value unit_latency(const struct unit *unit)
+{
+    const struct unit_figures *f = &unit->figures;
+    return value_if(f->measured && f->first_read != NO_CYCLE && f->first_write != NO_CYCLE,
+                    value_int((int64_t)(f->first_write - f->first_read)));
+}
+
+static void add_unit_row(struct table *table, const struct design *design, const struct unit *unit,
+                         bool limits)
+{
+    const struct unit_figures *f = &unit->figures;
+    enum emphasis emphasis = limits ? EMPHASIS_BAD : EMPHASIS_NONE;
+    double cycles = (double)f->cycles; /* 0 when unmeasured, which makes each share null */
+    TABLE_ADD_ROW(
+        table, NULL, value_emphasised(value_text(unit->name), emphasis), unit_latency(unit),
+        value_if(f->write_cycles > 1, value_real((double)(f->last_write - f->first_write) /
+                                                 (double)(f->write_cycles - 1))),
+        value_emphasised(value_real((double)f->working / cycles), emphasis),
+        value_real((double)f->starved / cycles), value_real((double)f->blocked / cycles),
+        value_text(unit->loop), value_text(design->label));
+}
+
+void tables_add_units(const struct study *study, const struct unit *const *limits,
+                      struct report *report)
+{
+    static const struct column columns[] = {
+        MAIN("name", "unit", NULL),
+        MAIN("latency", NULL, "Cycles from its first read to its first write"),
+        {.name = "interval", .help = "Mean cycles between its writes", .decimals = 2},
+        SHARE("working", "Cycles in which it moved a word, or had all that it needed"),
+        SHARE("starved", "Cycles in which an input that it needs was empty"),
+        SHARE("blocked", "Cycles in which an output was full"),
+        DETAIL("loop", "The loop that holds it"),
+        DETAIL("phase", "The run that it belongs to"),
+    };
+    struct table *table = report_add_table(report, "units", "Units", columns, COUNT_OF(columns));
+    bool any_measured = false;
+    for (size_t i = 0; i < study->design_count; i++) {
+        const struct graph *graph = &study->designs[i].graph;
+        for (const struct unit *unit = graph->units; unit < graph->units + graph->unit_count;
+             unit++) {
+            if (unit->role == ROLE_UNIT)
+                add_unit_row(table, &study->designs[i], unit, unit == limits[i]);
+            any_measured |= unit->figures.measured;
+        }
+    }
+    table->rank_by = "working";
+    table->group_by = study->design_count > 1 ? "phase" : NULL;
+    table->preview_rows = any_measured ? 10 : 0;
+}
+
+void tables_add_streams(const struct study *study, struct report *report)
+{
+    static const struct column columns[] = {
+        MAIN("name", "stream", NULL),
+        MAIN("cycles", NULL, "The length of the run"),
+        MAIN("words", NULL, "Words that passed"),
+        MAIN("stall_cycles", "stalled", "Cycles in which a word was on offer and not taken"),
+        MAIN("idle_cycles", "idle", "Cycles with no word on offer"),
+        MAIN("last_cycle", "last word", "The cycle of its last word"),
+    };
+    if (!study->stream_count)
+        return;
+    struct table *table =
+        report_add_table(report, "streams", "Streams", columns, COUNT_OF(columns));
+    for (size_t i = 0; i < study->stream_count; i++) {
+        const struct lone_stream *stream = &study->streams[i];
+        TABLE_ADD_ROW(table, NULL, value_text(stream->name), value_count(stream->cycles),
+                      value_count(stream->words), value_count(stream->stall_cycles),
+                      value_count(stream->idle_cycles),
+                      value_if(stream->words, value_count(stream->last_cycle)));
+    }
+}
+
+bool tables_load_baseline_by(struct study *study, const char *path, const char *graph_path,
+                             size_t jobs, const struct progress *progress, struct report *into,
+                             struct error *err)
+{
+    struct strings paths = {0};
+    char *saved = discover_saved_report(path);
+    strings_add(&paths, path);
+    bool ok = saved ? json_read_table(saved, "fifos", into, err) != NULL
+                    : study_load(study, &paths, graph_path, jobs, progress, err);
+    if (ok && !saved)
+        tables_add_fifos(study, into);
+    free(saved);
+    strings_free(&paths);
+    return ok;
+}
+
+bool tables_load_baseline(const char *path, const char *graph_path, struct window window,
+                          size_t jobs, const struct progress *progress, struct report *into,
+                          struct error *err)
+{
+    struct study *study = study_new(window);
+    bool ok = tables_load_baseline_by(study, path, graph_path, jobs, progress, into, err);
+    study_free(study);
+    return ok;
+}
+
+static bool has_repeated_names(const struct table *table)
+{
+    struct index names = {0};
+    size_t column = table_find_column(table, "name");
+    for (size_t i = 0; i < table->row_count && column != INDEX_NONE; i++)
+        if (table->rows[i].cells[column].kind == VALUE_TEXT)
+            index_add(&names, table->rows[i].cells[column].text);
+    bool repeated = names.count < table->row_count;
+    index_free(&names);
+    return repeated;
+}
+
+void tables_add_changes(const struct report *baseline, struct report *report)
+{
+    static const char *const figures[] = {
+        "depth",        "latency_p99", "stall_cycles", "max_occupancy", "mean_occupancy",
+        "latency_mean", "words_in",    "cycles",       "full_cycles",   NULL};
+    static const char *const by_name[] = {"name", NULL}, *const by_phase[] = {"name", "scope",
+                                                                              "phase", NULL};
+    const struct table *before = report_find_table(baseline, "fifos");
+    const struct table *now = report_find_table(report, "fifos");
+    if (before && now) {
+        /* By name alone where that is enough, so that one phase can be held against the other. */
+        bool needs_phase = has_repeated_names(before) || has_repeated_names(now);
+        struct comparison comparison = {"changes", "Changes from the baseline",
+                                        needs_phase ? by_phase : by_name, figures, 3};
+        report_add_comparison(report, &comparison, before, now);
+    }
+}

@@ -1,0 +1,54 @@
+/* What replay.c, which is tuned, shares with replay_window.c, which handles all that is rare. */
+#ifndef FIFO_REPLAY_REPLAY_STATE_H
+#define FIFO_REPLAY_REPLAY_STATE_H
+
+#include "base/histogram.h"
+#include "fifo/replay/replay.h"
+
+enum window_state { BEFORE_WINDOW, INSIDE_WINDOW, AFTER_WINDOW };
+
+struct waiting_word {
+    uint64_t cycle, word;
+};
+
+struct replay {
+    struct fifo *fifo;
+    struct window window;
+    enum window_state state;
+
+    /* A ring: `pushed` and `popped` count words since the last reset, and index it through `mask`.
+     */
+    struct waiting_word *ring;
+    uint64_t mask, pushed, popped;
+    uint64_t popped_from_empty, stretch_peak;
+    bool has_events;
+
+    uint64_t cycle;             /* of the latest event */
+    uint64_t fill_before;       /* at the end of the cycle before it */
+    uint64_t boundary;          /* the first cycle that needs replay_advance */
+    uint64_t head_free;         /* the first cycle in which another word could leave */
+    uint64_t in_bits, out_bits; /* of the block that holds `cycle` */
+    uint64_t distinct_moves;    /* the bits set in all blocks */
+    struct slice *slice;
+
+    uint64_t time_offset;             /* the window's cycles before the last reset */
+    uint64_t opening_in, opening_out; /* the counts when the window opened */
+    uint64_t growth_input;            /* the last input that figures.growth covers */
+    /* Words times cycles, less the latencies: what the words waiting at a window's edge add. */
+    long double edge_area;
+
+    uint64_t short_latencies[HISTOGRAM_EXACT];
+    struct histogram latencies;
+};
+
+/* Ends the current cycle and moves to `cycle`, across resets, slices and the window's edges. */
+void replay_advance(struct replay *replay, uint64_t cycle);
+void replay_grow_ring(struct replay *replay);
+void replay_note_wrong_word(struct replay *replay, uint64_t line, uint64_t cycle, bool from_empty);
+/* Called with the fill at the end of `cycle`, whenever that passes the slice's peak. */
+void replay_note_peak(struct replay *replay, uint64_t cycle, uint64_t fill);
+/* Files the bits of the block that holds `cycle`, before a move to `next_cycle` in another. */
+void replay_end_block(struct replay *replay, uint64_t cycle, uint64_t next_cycle, uint64_t in_bits,
+                      uint64_t out_bits);
+
+#endif

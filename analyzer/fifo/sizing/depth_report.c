@@ -1,0 +1,177 @@
+#include "fifo/sizing/depth_report.h"
+
+#include "fifo/sizing/depths_package.h"
+#include "fifo/sizing/storage.h"
+#include "report/compare.h"
+
+#include <stdlib.h>
+
+uint64_t round_up_to_power_of_two(uint64_t number)
+{
+    uint64_t power = 1;
+    while (power < number && power <= UINT64_MAX / 2)
+        power *= 2;
+    return power;
+}
+
+static uint64_t units_a_word(const struct sized_fifo *fifo)
+{
+    return fifo->rule.counts_bytes ? (fifo->width + 7) / 8 : 1;
+}
+
+uint64_t sized_parameter(const struct sized_fifo *fifo)
+{
+    uint64_t parameter = fifo->depth * units_a_word(fifo),
+             multiple = GREATER(fifo->rule.multiple, 1);
+    if (parameter == 0)
+        return 0;
+    parameter = (GREATER(parameter, fifo->rule.least) + multiple - 1) / multiple * multiple;
+    return fifo->rule.power_of_two ? round_up_to_power_of_two(parameter) : parameter;
+}
+
+uint64_t sized_built_depth(const struct sized_fifo *fifo)
+{
+    uint64_t units = units_a_word(fifo);
+    return units ? sized_parameter(fifo) / units : fifo->depth;
+}
+
+struct totals {
+    uint64_t words, bits, luts, bram18, uram;
+};
+
+static struct storage add_cost(struct totals *totals, uint64_t depth, uint64_t width)
+{
+    struct storage storage = depth && width ? storage_estimate(depth, width) : (struct storage){0};
+    totals->words += depth;
+    totals->bits += depth * width;
+    totals->luts += storage.luts;
+    totals->bram18 += storage.bram18;
+    totals->uram += storage.uram;
+    return storage;
+}
+
+static void add_row(struct table *table, const struct sized_fifo *fifo, struct storage storage)
+{
+    bool costed = storage.style != NULL;
+    TABLE_ADD_ROW(
+        table, fifo->name, value_text(fifo->name), value_if(fifo->width, value_count(fifo->width)),
+        value_if(fifo->peak_depth, value_count(fifo->peak_depth)),
+        value_if(fifo->depth, value_emphasised(value_count(fifo->depth),
+                                               fifo->caveat ? EMPHASIS_BAD : EMPHASIS_STRONG)),
+        value_if(sized_parameter(fifo), value_count(sized_parameter(fifo))),
+        value_if(costed, value_count(fifo->depth * fifo->width)),
+        value_if(costed, value_int((int64_t)(fifo->peak_depth * fifo->width) -
+                                   (int64_t)(fifo->depth * fifo->width))),
+        value_if(fifo->depth, value_real((double)fifo->depth / (double)fifo->frame_words)),
+        value_text(storage.style), value_if(costed, value_count(storage.luts)),
+        value_if(costed, value_count(storage.bram18)), value_if(costed, value_count(storage.uram)),
+        value_text(fifo->caveat));
+}
+
+static void add_totals(struct report *report, const struct totals *chosen,
+                       const struct totals *peak, bool costed)
+{
+    report_set_fact(report, "total_words", "Words in all", value_count(chosen->words));
+    report_set_fact(report, "total_bits", "Bits in all",
+                    value_if(costed, value_count(chosen->bits)));
+    report_set_fact(report, "total_luts", "LUTs, estimated",
+                    value_if(costed, value_count(chosen->luts)));
+    report_set_fact(report, "total_bram18", "BRAM18, estimated",
+                    value_if(costed, value_count(chosen->bram18)));
+    report_set_fact(report, "total_uram", "UltraRAM, estimated",
+                    value_if(costed, value_count(chosen->uram)));
+    report_set_fact(report, "peak_words", NULL, value_count(peak->words));
+    report_set_fact(report, "peak_bits", NULL, value_if(costed, value_count(peak->bits)));
+    report_set_fact(report, "peak_luts", NULL, value_if(costed, value_count(peak->luts)));
+    report_set_fact(report, "peak_bram18", NULL, value_if(costed, value_count(peak->bram18)));
+    report_set_fact(report, "peak_uram", NULL, value_if(costed, value_count(peak->uram)));
+}
+
+static int compare_deepest_first(const void *a, const void *b)
+{
+    const struct sized_fifo *left = *(const struct sized_fifo *const *)a,
+                            *right = *(const struct sized_fifo *const *)b;
+    return left->peak_depth != right->peak_depth ? COMPARE(right->peak_depth, left->peak_depth)
+                                                 : COMPARE(left, right);
+}
+
+static void add_chart(const struct sizing *sizing, struct report *report)
+{
+    struct chart *chart =
+        report_add_chart(report, (struct chart_spec){.kind = CHART_BARS,
+                                                     .name = "depths",
+                                                     .title = "Depth by peak, and as chosen",
+                                                     .x_label = "FIFO",
+                                                     .y_label = "Depth (words)"});
+    size_t peak = chart_add_series(chart, "By peak", NULL, SERIES_LINE),
+           chosen = chart_add_series(chart, "Chosen", NULL, SERIES_LINE);
+    const struct sized_fifo **order = mem_alloc(sizing->count, sizeof *order);
+    for (size_t i = 0; i < sizing->count; i++)
+        order[i] = &sizing->fifos[i];
+    array_sort(order, sizing->count, sizeof *order, compare_deepest_first);
+    for (size_t i = 0; i < sizing->count && order[i]->depth; i++) {
+        double bar = (double)chart_add_category(chart, order[i]->name, order[i]->name);
+        chart_add_point(chart, peak, bar, (double)order[i]->peak_depth);
+        chart_add_point(chart, chosen, bar, (double)order[i]->depth);
+    }
+    free(order);
+}
+
+void sizing_report(const struct sizing *sizing, struct report *report)
+{
+    static const struct column columns[] = {
+        {.name = "fifo", .heading = "FIFO"},
+        {.name = "width", .help = "Bits a word"},
+        {.name = "peak_depth",
+         .heading = "by peak",
+         .help = "The depth that refuses no word when nothing is bounded"},
+        {.name = "depth", .help = "The depth to build, in words"},
+        {.name = "parameter",
+         .help = "That depth as your own FIFO counts it, after its floor and rounding",
+         .detail = true},
+        {.name = "bits", .help = "Depth times width"},
+        {.name = "bits_saved",
+         .heading = "bits saved",
+         .help = "Bits fewer than at the depth by peak",
+         .detail = true},
+        {.name = "frames", .help = "The depth in frames", .decimals = 2},
+        {.name = "style", .help = "The storage that FINN's FIFO would use"},
+        {.name = "luts", .help = "Estimated, for the storage alone", .detail = true},
+        {.name = "bram18", .help = "Estimated", .detail = true},
+        {.name = "uram", .help = "Estimated", .detail = true},
+        {.name = "caveat", .help = "Why this depth cannot be trusted"},
+    };
+    struct table *table = report_add_table(report, "depths", "Depths", columns, COUNT_OF(columns));
+    struct totals chosen = {0}, peak = {0};
+    size_t uncosted = 0;
+    table->rank_by = "peak_depth";
+    for (const struct sized_fifo *fifo = sizing->fifos; fifo < sizing->fifos + sizing->count;
+         fifo++) {
+        add_cost(&peak, fifo->peak_depth, fifo->width);
+        add_row(table, fifo, add_cost(&chosen, fifo->depth, fifo->width));
+        uncosted += !fifo->width || !fifo->depth;
+        table->columns[table_find_column(table, "parameter")].detail &=
+            sized_parameter(fifo) == fifo->depth;
+    }
+    add_totals(report, &chosen, &peak, uncosted == 0);
+    if (uncosted)
+        report_add_note(report,
+                        "The width or depth of %zu FIFO%s is unknown, and so are its cost and the "
+                        "totals. Widths come from a "
+                        "graph.csv or FINN's ONNX model: give one with --graph.",
+                        uncosted, uncosted == 1 ? "" : "s");
+    add_chart(sizing, report);
+    depths_package_attach(sizing, report);
+}
+
+void sizing_add_changes(const struct report *baseline, struct report *report)
+{
+    static const char *const keys[] = {"fifo", NULL}, *const figures[] = {"depth", "bits",
+                                                                          "peak_depth", NULL};
+    const struct table *before = report_find_table(baseline, "depths"),
+                       *now = report_find_table(report, "depths");
+    if (before && now)
+        report_add_comparison(
+            report, &(struct comparison){"changes", "Changes from the baseline", keys, figures, 2},
+            before, now);
+}

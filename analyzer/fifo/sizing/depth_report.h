@@ -1,0 +1,38 @@
+/* Chosen depths, what they cost, and the files that hand them back to the design. */
+#ifndef FIFO_SIZING_DEPTH_REPORT_H
+#define FIFO_SIZING_DEPTH_REPORT_H
+
+#include "report/report.h"
+
+/* How a depth in words becomes the parameter of a user's own FIFO. A zeroed one changes nothing. */
+struct parameter_rule {
+    bool counts_bytes, power_of_two;
+    uint64_t least, multiple;
+};
+
+struct sized_fifo {
+    const char *name, *scope;
+    uint64_t width, frame_words; /* 0 when unknown */
+    uint64_t peak_depth, depth;  /* 0 when unknown */
+    const char *caveat;          /* why not to trust the depth, or NULL */
+    struct parameter_rule rule;
+};
+
+struct sizing {
+    struct sized_fifo *fifos;
+    size_t count;
+};
+
+uint64_t round_up_to_power_of_two(uint64_t number);
+/* 0 when it cannot be known. */
+uint64_t sized_parameter(const struct sized_fifo *fifo);
+/* The words that a FIFO with that parameter holds. */
+uint64_t sized_built_depth(const struct sized_fifo *fifo);
+
+/* The table `depths`, which is also depths.csv; the totals; a chart; and the SystemVerilog package.
+ */
+void sizing_report(const struct sizing *sizing, struct report *report);
+/* Compares the two reports' `depths`. */
+void sizing_add_changes(const struct report *baseline, struct report *report);
+
+#endif

@@ -1,0 +1,152 @@
+#include "fifo/sizing/folding.h"
+
+#include "base/input/input.h"
+#include "fifo/graph/graph.h"
+
+#include <jansson.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { LARGEST_FILE = 64 << 20, FINN_LEAST_DEPTH = 2, NAMES_LISTED = 20 };
+
+struct folding {
+    char *path;
+    json_t *root;
+};
+
+struct folding *folding_read(const char *path, struct error *err)
+{
+    struct text content = {0};
+    struct folding *folding = NULL;
+    if (input_read_text_file(path, LARGEST_FILE, &content, err)) {
+        json_error_t fault;
+        json_t *root =
+            json_loadb(text_string(&content), content.length, JSON_REJECT_DUPLICATES, &fault);
+        if (!root)
+            error_at(err, path, (uint64_t)GREATER(fault.line, 1),
+                     "%s; mend the JSON, which FINN must read too", fault.text);
+        else if (!json_is_object(root))
+            error_at(err, path, 1,
+                     "this is not an object keyed by node name; give FINN's folding configuration");
+        else
+            *(folding = mem_alloc(1, sizeof *folding)) =
+                (struct folding){mem_strdup(path), json_incref(root)};
+        json_decref(root);
+    }
+    text_free(&content);
+    return folding;
+}
+
+void folding_free(struct folding *folding)
+{
+    if (!folding)
+        return;
+    json_decref(folding->root);
+    free(folding->path);
+    free(folding);
+}
+
+/* The log FINNLoop_0_<node> is the key FINNLoop_0_body_<node>. */
+static char *key_of(const struct folding *folding, const struct sized_fifo *fifo)
+{
+    struct text key = {0};
+    const char *name = fifo->name;
+    if (finn_loop_length(fifo->scope)) {
+        /* The node may also carry the prefix itself, or its log may lack it. */
+        text_format(&key, "%s_body_%s", fifo->scope, name);
+        if (!finn_loop_length(name) || json_object_get(folding->root, key.data))
+            return text_take(&key);
+        text_clear(&key);
+    }
+    for (size_t length; (length = finn_loop_length(name)) && name[length]; name += length + 1)
+        text_format(&key, "%.*s_body_", (int)length, name);
+    text_append(&key, name);
+    return text_take(&key);
+}
+
+static bool is_finn_fifo(const char *key)
+{
+    const char *stem = strstr(key, "StreamingFIFO_"), *number = strrchr(key, '_');
+    return stem && (stem == key || finn_loop_length(key)) && number[1] &&
+           !number[1 + strspn(number + 1, "0123456789")] &&
+           (number == stem + strlen("StreamingFIFO") ||
+            number == stem + strlen("StreamingFIFO_rtl"));
+}
+
+static void report_names(const struct folding *folding, const struct strings *names,
+                         enum severity severity, const char *what, struct report *report)
+{
+    char *list = strings_summary(names, NAMES_LISTED);
+    if (names->count)
+        report_add_finding(report, "name_mismatch", severity, folding->path,
+                           "%s: %s. FINN ignores an entry that names no node, so "
+                           "check that the file and the depths come from the same model.",
+                           what, list);
+    free(list);
+}
+
+/* With the fewest digits that read back as the same numbers, so that 0.1 stays 0.1. */
+static char *format_json(const json_t *root)
+{
+    for (size_t digits = 15;; digits++) {
+        char *text = json_dumps(root, JSON_INDENT(2) | JSON_REAL_PRECISION(digits));
+        json_t *again = json_loads(text, 0, NULL);
+        bool same = json_equal(root, again);
+        json_decref(again);
+        if (same || digits == 17)
+            return text;
+        free(text);
+    }
+}
+
+void folding_merge(struct folding *folding, const struct sizing *sizing, struct report *report)
+{
+    struct strings added = {0}, foreign = {0}, untouched = {0};
+    struct index merged = {0};
+    for (const struct sized_fifo *fifo = sizing->fifos; fifo < sizing->fifos + sizing->count;
+         fifo++) {
+        char *key = key_of(folding, fifo);
+        json_t *entry = json_object_get(folding->root, key);
+        if (fifo->depth && !entry && is_finn_fifo(key)) {
+            json_object_set_new(folding->root, key, entry = json_object());
+            strings_add(&added, key);
+        }
+        if (fifo->depth && json_is_object(entry) && strstr(key, "StreamingFIFO")) {
+            uint64_t depth = sized_built_depth(fifo);
+            json_object_set_new(entry, "depth",
+                                json_integer((json_int_t)GREATER(depth, FINN_LEAST_DEPTH)));
+            index_add(&merged, key);
+            if (depth < FINN_LEAST_DEPTH)
+                report_add_note(
+                    report,
+                    "FINN builds no FIFO of depth 1, so folding_config.json has 2 for those.");
+        } else {
+            strings_add(&foreign, fifo->name);
+        }
+        free(key);
+    }
+    for (void *at = json_object_iter(folding->root); at;
+         at = json_object_iter_next(folding->root, at))
+        if (strstr(json_object_iter_key(at), "StreamingFIFO") &&
+            index_find(&merged, json_object_iter_key(at)) == INDEX_NONE)
+            strings_add(&untouched, json_object_iter_key(at));
+    report_names(folding, &foreign, SEVERITY_WARNING,
+                 "Not merged, since they have no depth or are not named as FINN's FIFOs are",
+                 report);
+    report_names(folding, &untouched, SEVERITY_WARNING,
+                 "These entries match no FIFO that was sized, and keep their old depth", report);
+    report_names(folding, &added, SEVERITY_INFO,
+                 "These FIFOs had no entry, and were given one at the end", report);
+    report_add_note(
+        report,
+        "Give folding_config.json to FINN as folding_config_file, with auto_fifo_depths off.");
+
+    char *text = format_json(folding->root), *line = mem_format("%s\n", text);
+    report_attach_text(report, "folding_config.json", line);
+    free(text);
+    free(line);
+    strings_free(&added);
+    strings_free(&foreign);
+    strings_free(&untouched);
+    index_free(&merged);
+}

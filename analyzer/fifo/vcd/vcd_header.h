@@ -1,0 +1,33 @@
+/* The declarations that start a VCD file. */
+#ifndef FIFO_VCD_VCD_HEADER_H
+#define FIFO_VCD_VCD_HEADER_H
+
+#include "base/index.h"
+#include "base/input/input.h"
+
+struct vcd_variable {
+    char *path;         /* tb.dut.data, or tb.dut.data[3] for one bit or element */
+    size_t name_offset; /* of "data" */
+    char *code;         /* by which value changes name it; aliases share one */
+    uint64_t width;
+    long lowest_bit;
+};
+
+struct vcd_header {
+    struct vcd_variable *variables; /* only those that were wanted, by path */
+    size_t count;
+    struct index scopes; /* of those, and all above them */
+    uint64_t declared, lines;
+    struct text rest; /* what was read beyond it */
+};
+
+/* Keeps the variables with a usual name or one of `named`, and what lies inside a payload. Whatever
+ * happens, the caller frees the header. */
+bool vcd_header_read(struct vcd_header *header, struct input *input, const char *path,
+                     const struct index *named, struct error *err);
+void vcd_header_free(struct vcd_header *header);
+
+/* The number of the first variable whose path is not before `path`. */
+size_t vcd_header_seek(const struct vcd_header *header, const char *path);
+
+#endif

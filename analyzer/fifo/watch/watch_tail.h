@@ -1,0 +1,61 @@
+/* Follows one log while it grows. It keeps no file open, and reads each byte once. */
+#ifndef FIFO_WATCH_WATCH_TAIL_H
+#define FIFO_WATCH_WATCH_TAIL_H
+
+#include "base/text.h"
+#include "fifo/log/log_decoder.h"
+
+#include <sys/stat.h>
+#include <zlib.h>
+
+enum { TAIL_MARK_BYTES = 64 };
+
+/* Room to work in, which all tails share. */
+struct tail_scratch {
+    unsigned char *stored, *unpacked;
+    char *lines;
+    struct event *events;
+    uint64_t bytes_read;
+};
+
+struct tail {
+    struct fifo fifo; /* its path is where the log is now */
+    struct log_decoder decoder;
+    struct stat status; /* when last seen */
+    uint64_t offset;    /* of the first stored byte not yet read */
+    /* The stored bytes before it. If they change, the log has started again. */
+    unsigned char mark[TAIL_MARK_BYTES];
+    size_t mark_length;
+    z_stream zlib;
+    bool is_compressed, inside_member;
+    struct text rest; /* after the last newline so far */
+    bool needs_check, has_failed_once, is_other_file;
+    unsigned absences; /* looks in a row that did not find it */
+
+    /* As of the last look that found new lines. */
+    double last_growth; /* on progress_clock() */
+    uint64_t noted_offset, noted_words, noted_cycles;
+    double words_a_cycle, words_a_second;
+    bool is_still; /* the latest look found nothing new */
+};
+
+void tail_scratch_init(struct tail_scratch *scratch);
+void tail_scratch_free(struct tail_scratch *scratch);
+
+struct tail *tail_new(const char *path, struct spool *spool) NEVER_NULL;
+void tail_free(struct tail *tail);
+
+/* Tells it where its file is now, and in what state. */
+void tail_see(struct tail *tail, const char *path, const struct stat *status);
+bool tail_is_behind(const struct tail *tail);
+/* Takes the next megabyte or so. A file that has just gone is no error. */
+bool tail_read(struct tail *tail, struct tail_scratch *scratch, struct error *err);
+/* Ends a look: updates the rates. */
+void tail_note_pace(struct tail *tail, double now);
+
+uint64_t tail_words_in(const struct tail *tail);
+bool tail_has_ended(const struct tail *tail);
+/* Completes the figures, and moves them to `fifo`. */
+bool tail_hand_over(struct tail *tail, struct fifo *fifo, struct error *err);
+
+#endif

@@ -1,0 +1,227 @@
+#include "fifo/waveform/waveform.h"
+
+#include "base/number.h"
+#include "base/os/path.h"
+#include "fifo/analysis/observed.h"
+#include "fifo/vcd/waveform_scopes.h"
+#include "fifo/vcd/waveform_source.h"
+#include "fifo/waveform/vcd_body.h"
+#include "fifo/waveform/waveform_choice.h"
+#include "fifo/waveform/waveform_handshakes.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum { NAMES_LISTED = 6 };
+
+struct waveform {
+    struct study *study;
+    const char *path;
+    size_t design;
+    struct waveform_source source;
+    struct vcd_header header;
+    struct targets targets;
+    struct sampled *results;
+    struct fifo *fifos; /* one for each target, until the study takes those that are FIFOs */
+    enum choice *choices;
+    uint64_t pauses;
+    bool is_cut;
+};
+
+/* As a gauge there would be named, unless the graph knows it by a shorter path. */
+static char *name_of(const struct waveform *waveform, const char *scope)
+{
+    const struct graph *graph = &waveform->study->designs[waveform->design].graph;
+    char *name = mem_strdup(scope[0] ? scope_below_top(scope) : "top");
+    if (string_ends_with(name, ".inst.fifo"))
+        scope_go_up(name), scope_go_up(name);
+    else if (string_ends_with(name, ".fifo"))
+        scope_go_up(name);
+    for (const char *dot = name; !graph_find_link(graph, name) && (dot = strchr(dot, '.'));) {
+        if (graph_find_link(graph, ++dot)) {
+            memmove(name, dot, strlen(dot) + 1);
+            break;
+        }
+    }
+    return name;
+}
+
+static bool sample_all(struct waveform *waveform, size_t jobs, const struct progress *progress,
+                       struct error *err)
+{
+    struct study *study = waveform->study;
+    size_t count = waveform->targets.count;
+    waveform->results = mem_alloc(count, sizeof *waveform->results);
+    waveform->fifos = mem_alloc(count, sizeof *waveform->fifos);
+    for (size_t i = 0; i < count; i++) {
+        struct fifo *fifo = &waveform->fifos[i];
+        fifo->latency = 1;
+        fifo->activity.spool = &study->spool;
+        fifo_clear_figures(fifo);
+        if (waveform->targets.items[i].kind != TARGET_STREAM)
+            waveform->results[i].fifo = fifo;
+    }
+    struct sampler *sampler = sampler_new(&waveform->targets, waveform->results, study->window);
+    struct vcd_body body = {waveform->source.input,
+                            waveform->path,
+                            &waveform->header,
+                            &waveform->targets.codes,
+                            sampler,
+                            jobs,
+                            progress};
+    bool ok = vcd_body_read(&body, &waveform->is_cut, err);
+    waveform->is_cut |= input_was_cut(waveform->source.input);
+    waveform->pauses = sampler_finish(sampler);
+    sampler_free(sampler);
+    return ok && spool_check(&study->spool, err);
+}
+
+static void adopt_fifo(struct waveform *waveform, size_t number, const char *name)
+{
+    const struct target *target = &waveform->targets.items[number];
+    const struct link *link =
+        graph_find_link(&waveform->study->designs[waveform->design].graph, name);
+    struct fifo *sampled = &waveform->fifos[number],
+                *fifo = study_add_fifo(waveform->study, waveform->design, name);
+    fifo->figures = sampled->figures;
+    fifo->course = sampled->course;
+    fifo->activity = sampled->activity;
+    fifo->seen = sampled->seen;
+    *sampled = (struct fifo){0};
+    fifo->figures.complete = !waveform->is_cut;
+    fifo->width = target->in_data.width;
+    fifo->bound = link ? link->bound : 0;
+    observed_settle(fifo);
+}
+
+/* Two scopes keep their whole paths where their names would be one. */
+static void adopt_all(struct waveform *waveform)
+{
+    struct study *study = waveform->study;
+    struct index taken = {0};
+    for (size_t i = 0; i < waveform->targets.count; i++) {
+        const char *scope = waveform->targets.items[i].scope;
+        if (waveform->choices[i] != CHOICE_KEPT)
+            continue;
+        if (!waveform->results[i].fifo) {
+            struct lone_stream *stream = ARRAY_PUSH(study->streams, study->stream_count);
+            *stream = waveform->results[i].stream;
+            stream->name = mem_strdup(scope);
+            continue;
+        }
+        char *name = name_of(waveform, scope);
+        size_t known = taken.count;
+        adopt_fifo(waveform, i, index_add(&taken, name) == known ? name : scope);
+        free(name);
+    }
+    index_free(&taken);
+}
+
+static void remark(struct waveform *waveform, bool is_warning, char *message)
+{
+    struct study *study = waveform->study;
+    *ARRAY_PUSH(study->remarks, study->remark_count) =
+        (struct remark){is_warning ? mem_strdup(path_name(waveform->path)) : NULL, message};
+}
+
+/* Frees the names. */
+static void remark_on(struct waveform *waveform, bool is_warning, struct strings *names,
+                      const char *before, const char *after)
+{
+    char *list = strings_summary(names, NAMES_LISTED);
+    if (names->count)
+        remark(waveform, is_warning, mem_format("%s%s%s", before, list, after));
+    free(list);
+    strings_free(names);
+}
+
+static void add_remarks(struct waveform *waveform)
+{
+    struct strings units = {0}, still = {0}, unknown = {0}, skipped = {0};
+    for (size_t i = 0; i < waveform->targets.count; i++) {
+        const struct sampled *result = &waveform->results[i];
+        const char *name = scope_below_top(waveform->targets.items[i].scope);
+        if (waveform->choices[i] == CHOICE_UNIT)
+            strings_add(&units, name);
+        if (waveform->choices[i] != CHOICE_KEPT)
+            continue;
+        if (!result->edges)
+            strings_add(&still, name);
+        if (result->unknown_cycles)
+            strings_adopt(&unknown,
+                          mem_format("%s (%s)", name, number_grouped(result->unknown_cycles).text));
+        if (result->skipped_cycles)
+            strings_adopt(&skipped,
+                          mem_format("%s (%s)", name, number_grouped(result->skipped_cycles).text));
+    }
+    remark_on(waveform, false, &units,
+              "Not taken for FIFOs, since they change their words, hold other FIFOs, or are units "
+              "of the graph: ",
+              ". A [fifo SCOPE] section in --map includes one.");
+    remark_on(waveform, false, &unknown,
+              "Cycles with x or z on a handshake, which counts as low: ", ".");
+    remark_on(waveform, true, &still, "The clock never rose out of reset in ",
+              ". Dump more of the run, or give clock, reset and reset_active with --map.");
+    remark_on(waveform, true, &skipped,
+              "Words were already inside when the dump began or resumed, so cycles count as empty "
+              "until the FIFO had drained: ",
+              ". The true peak may be higher. Dump from reset on.");
+    remark_on(waveform, false, &waveform->targets.idle_sections,
+              "These [fifo] sections have no effect, since no scope has their name: ",
+              ". A waveform has the names of instances, not of modules.");
+    if (waveform->pauses)
+        remark(waveform, true,
+               mem_format(
+                   "The dump was paused %s time%s by $dumpoff, so the true peaks may be higher. "
+                   "The figures cover what was dumped, and cycles count from 0 after a pause.",
+                   number_grouped(waveform->pauses).text, plural(waveform->pauses)));
+    if (waveform->is_cut)
+        remark(waveform, true,
+               mem_format("It is cut short after line %s. The figures cover what is there, so the "
+                          "true peaks may be higher. Let the simulation end.",
+                          number_grouped(waveform->header.lines).text));
+}
+
+static bool read_waveform(struct waveform *waveform, size_t jobs, const struct progress *progress,
+                          struct error *err)
+{
+    static const struct signal_map no_map = {0};
+    const struct signal_map *map = waveform->study->map ? waveform->study->map : &no_map;
+    struct index named = {0};
+    targets_list_named(map, &named);
+    bool ok =
+        waveform_source_open(&waveform->source, waveform->path, err) &&
+        vcd_header_read(&waveform->header, waveform->source.input, waveform->path, &named, err) &&
+        targets_find(&waveform->targets, &waveform->header, map, err) &&
+        (waveform->targets.count || handshakes_refuse(&waveform->header, waveform->path, err)) &&
+        (waveform->study->fifo_count + waveform->targets.count <= MOST_FIFOS ||
+         refuse_many_fifos(waveform->path, 0, err)) &&
+        sample_all(waveform, jobs, progress, err);
+    index_free(&named);
+    return waveform_source_close(&waveform->source, err) && ok;
+}
+
+bool waveform_load(struct study *study, const char *path, const char *graph_path, size_t jobs,
+                   const struct progress *progress, struct error *err)
+{
+    struct waveform waveform = {.study = study, .path = path, .design = study->design_count};
+    struct design *design = study_add_design(study, path);
+    design->graph_path = graph_path ? mem_strdup(graph_path) : NULL;
+    bool ok = (!graph_path || graph_read(&design->graph, graph_path, err)) &&
+              read_waveform(&waveform, jobs, progress, err);
+    if (ok) {
+        waveform.choices = mem_alloc(waveform.targets.count, sizeof *waveform.choices);
+        waveform_choose(&waveform.targets, waveform.results, &design->graph, waveform.choices);
+        adopt_all(&waveform);
+        add_remarks(&waveform);
+        study_connect(study);
+    }
+    for (size_t i = 0; waveform.fifos && i < waveform.targets.count; i++)
+        fifo_free(&waveform.fifos[i]);
+    free(waveform.fifos);
+    free(waveform.results);
+    free(waveform.choices);
+    targets_free(&waveform.targets);
+    vcd_header_free(&waveform.header);
+    return ok;
+}

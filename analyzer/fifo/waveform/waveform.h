@@ -1,0 +1,11 @@
+/* Reads the FIFOs and streams of a waveform into a study, in one streaming pass. */
+#ifndef FIFO_WAVEFORM_WAVEFORM_H
+#define FIFO_WAVEFORM_WAVEFORM_H
+
+#include "fifo/model/fifo_set.h"
+
+/* The file becomes a design of its own. `graph_path` may be NULL. */
+bool waveform_load(struct study *study, const char *path, const char *graph_path, size_t jobs,
+                   const struct progress *progress, struct error *err);
+
+#endif

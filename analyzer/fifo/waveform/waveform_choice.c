@@ -1,0 +1,118 @@
+#include "fifo/waveform/waveform_choice.h"
+
+#include "fifo/vcd/waveform_scopes.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+struct chooser {
+    const struct graph *graph;
+    const struct target *targets;
+    const struct sampled *results;
+    enum choice *choices;
+    size_t count;
+};
+
+/* A test bench is often named after the FIFO in it, so the top's name says nothing. */
+static bool claims_to_be_fifo(const struct target *target)
+{
+    const char *name = scope_last_part(target->scope);
+    bool is_top = strcmp(target->scope, name) == 0 || (string_starts_with(target->scope, "TOP.") &&
+                                                       target->scope + strlen("TOP.") == name);
+    return target->is_mapped ||
+           (!is_top && (strcasestr(name, "fifo") || strcasestr(name, "queue")));
+}
+
+/* One that drops words gives the first ones right, and ends with more in than out. */
+static bool changes_words(const struct target *target, const struct sampled *result)
+{
+    const struct fifo *fifo = result->fifo;
+    return result->starts_wrong ||
+           (target->out_data.width && target->in_data.width != target->out_data.width) ||
+           (!fifo->figures.final_occupancy && fifo->seen.wrong_words > fifo->figures.words_out / 2);
+}
+
+static bool is_candidate(const struct chooser *chooser, size_t i)
+{
+    return chooser->choices[i] == CHOICE_KEPT && chooser->targets[i].kind == TARGET_FIFO;
+}
+
+/* The two readings of one scope are neighbours. */
+static void choose_readings(struct chooser *chooser)
+{
+    for (size_t i = 1; i < chooser->count; i++) {
+        if (!is_candidate(chooser, i - 1) || !is_candidate(chooser, i) ||
+            strcmp(chooser->targets[i - 1].scope, chooser->targets[i].scope) != 0)
+            continue;
+        const struct fifo *usual = chooser->results[i - 1].fifo, *other = chooser->results[i].fifo;
+        bool other_is_better = other->seen.wrong_words + other->figures.final_occupancy <
+                               usual->seen.wrong_words + usual->figures.final_occupancy;
+        chooser->choices[other_is_better ? i - 1 : i] = CHOICE_REPEATS;
+    }
+}
+
+static bool is_unit_of(const struct graph *graph, const struct target *target)
+{
+    const char *name = scope_last_part(target->scope);
+    return index_find(&graph->unit_names, name) != INDEX_NONE && !graph_find_link(graph, name);
+}
+
+static void set_units_aside(struct chooser *chooser)
+{
+    bool any_left = false;
+    for (size_t i = 0; i < chooser->count; i++) {
+        if (is_candidate(chooser, i) && !claims_to_be_fifo(&chooser->targets[i]) &&
+            (changes_words(&chooser->targets[i], &chooser->results[i]) ||
+             is_unit_of(chooser->graph, &chooser->targets[i])))
+            chooser->choices[i] = CHOICE_UNIT;
+        any_left |= chooser->choices[i] == CHOICE_KEPT;
+    }
+    for (size_t i = 0; i < chooser->count && !any_left; i++)
+        if (chooser->choices[i] == CHOICE_UNIT)
+            chooser->choices[i] = CHOICE_KEPT;
+}
+
+static void choose_between(struct chooser *chooser, size_t outer, size_t inner)
+{
+    const struct target *around = &chooser->targets[outer], *within = &chooser->targets[inner];
+    bool is_same = chooser->results[outer].signature == chooser->results[inner].signature;
+    if (!claims_to_be_fifo(around))
+        chooser->choices[outer] = is_same ? CHOICE_REPEATS : CHOICE_UNIT;
+    else if (is_same)
+        chooser->choices[within->is_mapped ? outer : inner] = CHOICE_REPEATS;
+}
+
+static void unwrap(struct chooser *chooser)
+{
+    struct index scopes = {0};
+    size_t *target_of = mem_alloc(chooser->count, sizeof *target_of);
+    for (size_t i = 0; i < chooser->count; i++)
+        if (is_candidate(chooser, i))
+            target_of[index_add(&scopes, chooser->targets[i].scope)] = i;
+    for (size_t i = 0; i < scopes.count; i++) {
+        char *scope = mem_strdup(scopes.keys[i].bytes);
+        while (scope_go_up(scope)) {
+            size_t outer = index_find(&scopes, scope);
+            if (outer != INDEX_NONE && is_candidate(chooser, target_of[outer]))
+                choose_between(chooser, target_of[outer], target_of[i]);
+        }
+        free(scope);
+    }
+    /* Verilator gives the top's ports a scope of their own, beside it. */
+    size_t ports = index_find(&scopes, "$rootio");
+    if (ports != INDEX_NONE && scopes.count > 1 && !chooser->targets[target_of[ports]].is_mapped)
+        chooser->choices[target_of[ports]] = CHOICE_REPEATS;
+    free(target_of);
+    index_free(&scopes);
+}
+
+void waveform_choose(const struct targets *targets, const struct sampled *results,
+                     const struct graph *graph, enum choice *choices)
+{
+    struct chooser chooser = {graph, targets->items, results, choices, targets->count};
+    for (size_t i = 0; i < targets->count; i++)
+        choices[i] = CHOICE_KEPT;
+    choose_readings(&chooser);
+    set_units_aside(&chooser);
+    unwrap(&chooser);
+}

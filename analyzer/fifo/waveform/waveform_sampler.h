@@ -1,0 +1,30 @@
+/* Follows a waveform's changes, samples each target just before its clock rises, and replays it. */
+#ifndef FIFO_WAVEFORM_WAVEFORM_SAMPLER_H
+#define FIFO_WAVEFORM_WAVEFORM_SAMPLER_H
+
+#include "fifo/model/fifo_set.h"
+#include "fifo/vcd/vcd_changes.h"
+#include "fifo/waveform/waveform_targets.h"
+
+/* What became of one target. */
+struct sampled {
+    struct fifo *fifo;         /* to fill in; NULL for a stream */
+    struct lone_stream stream; /* but for its name */
+    uint64_t signature;        /* equal for targets that moved in the same cycles */
+    uint64_t edges;            /* out of reset */
+    uint64_t unknown_cycles;   /* with x or z on a handshake */
+    uint64_t skipped_cycles;   /* while it held words that came before the dump did */
+    bool starts_wrong;         /* its first word out is not its first word in */
+};
+
+struct sampler;
+
+/* `results` has an entry for each target, and must stay where it is, as must its FIFOs. */
+struct sampler *sampler_new(const struct targets *targets, struct sampled *results,
+                            struct window window) NEVER_NULL;
+void sampler_take(struct sampler *sampler, const struct vcd_change *changes, size_t count);
+/* Completes the results, and gives how often the dump was paused while the design ran. */
+uint64_t sampler_finish(struct sampler *sampler);
+void sampler_free(struct sampler *sampler);
+
+#endif

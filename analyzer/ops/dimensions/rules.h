@@ -1,0 +1,23 @@
+/* The functions in the table of dimensions.c, and what they share. Each fills in the sizes that it
+ * finds, or gives false through rule_fail or rule_contradict. */
+#ifndef OPS_DIMENSIONS_RULES_H
+#define OPS_DIMENSIONS_RULES_H
+
+#include "ops/dimensions/dimensions.h"
+
+typedef bool rule_fn(const struct tensor_list *inputs, const struct tensor_list *outputs,
+                     struct dimensions *result);
+
+rule_fn rule_matmul, rule_batch_matmul, rule_grouped_matmul, rule_quant_matmul, rule_other_matmul;
+rule_fn rule_rms_norm, rule_attention;
+
+/* Reads a slot that may be empty. */
+bool rule_read(const struct tensor_list *list, size_t slot, struct tensor *tensor,
+               struct dimensions *result);
+/* Adds "+<remark>" to the rule's name. */
+void rule_remark(struct dimensions *result, const char *remark);
+
+bool rule_fail(struct dimensions *result, const char *format, ...) PRINTF_LIKE(2, 3);
+bool rule_contradict(struct dimensions *result, const char *format, ...) PRINTF_LIKE(2, 3);
+
+#endif

@@ -1,0 +1,258 @@
+#include "ops/read/repeats.h"
+
+#include "base/index.h"
+#include "base/os/path.h"
+#include "ops/read/call_file.h"
+#include "ops/read/source_names.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+
+enum { PEEKED_ROWS = 64 };
+
+#define REPEATS "it repeats "
+
+/* What the first rows of a file show. That of a first slice stands for its whole export. */
+struct peek {
+    struct source *source;
+    const struct run *run;
+    uint64_t rows, calls_hash, starts_hash, first_call_hash;
+    bool has_rough_start, has_shapes;
+    int64_t plain_bytes, export_time;
+};
+
+static bool on_call(void *context, const struct call *call, struct error *err)
+{
+    struct peek *peek = context;
+    (void)err;
+    if (call->left_out) {
+        peek->rows++;
+        return true;
+    }
+    uint64_t hash = hash_bytes(call->type, strlen(call->type), (uint64_t)call->device);
+    peek->calls_hash = hash_bytes(&call->duration, sizeof call->duration, hash ^ peek->calls_hash);
+    peek->has_shapes |= call->inputs.shapes != NULL;
+    peek->has_rough_start |= !call_has_exact_start(call);
+    if (call->start) {
+        /* The two families may differ in trailing zeros, and a spreadsheet in the decimal mark. */
+        uint64_t start = hash_bytes(call->start, strspn(call->start, "0123456789"), 0);
+        peek->starts_hash = hash_bytes(&start, sizeof start, peek->starts_hash);
+        peek->first_call_hash = peek->rows ? peek->first_call_hash : start ^ hash;
+    }
+    peek->rows++;
+    return true;
+}
+
+/* A file with no header is passed over with a warning. A fault in the rows stops everything. */
+static bool look_into(struct peek *peek, bool for_shapes, struct error *err)
+{
+    struct source *source = peek->source;
+    struct error fault;
+    struct call_file *file = call_file_open(source->path, !for_shapes, &fault);
+    if (!file) {
+        source_skip(source, "%s", fault.message);
+        source->unreadable = true;
+        return true;
+    }
+    enum call_file_kind holds = call_file_columns(file)->kind;
+    bool ok = true;
+    if (holds == HOLDS_SHAPE_ROWS || (holds == HOLDS_PIVOT && !for_shapes))
+        source_skip(source, "it is a result, not a profile");
+    else if (for_shapes && !call_file_columns(file)->has_shapes &&
+             (holds != HOLDS_CALLS || source->kind == SOURCE_OTHER_CALLS))
+        source_skip(source, "it has no column of shapes");
+    else
+        ok = call_file_read(file, PEEKED_ROWS, 1, NULL, on_call, peek, err);
+    if (holds == HOLDS_SUMMARY || holds == HOLDS_PIVOT)
+        source->kind = holds == HOLDS_SUMMARY ? SOURCE_OP_STATISTIC : SOURCE_PIVOT;
+    source->is_ours |= holds == HOLDS_PIVOT;
+    call_file_close(file);
+    return ok;
+}
+
+static bool peek_at(struct peek *peek, bool for_shapes, struct error *err)
+{
+    struct source *source = peek->source;
+    struct stat status;
+    if (!string_ends_with(source->path, ".gz") && stat(source->path, &status) == 0)
+        peek->plain_bytes = status.st_size;
+    peek->export_time = name_export_time(path_name(source->path));
+    if (source->kind > SOURCE_OP_STATISTIC)
+        return true;
+    if (!look_into(peek, for_shapes, err))
+        return false;
+    if (!source->skipped && !peek->rows)
+        source_skip(source, "it has no rows under its header");
+    return true;
+}
+
+/* The length of the path up to the word "slice": what the slices of one export share. */
+static size_t series_length(const struct source *source)
+{
+    return (size_t)(strcasestr(path_name(source->path), "slice") - source->path);
+}
+
+static int compare_slices(const void *a, const void *b)
+{
+    const struct peek *left = *(struct peek *const *)a, *right = *(struct peek *const *)b;
+    size_t left_length = series_length(left->source), right_length = series_length(right->source);
+    int order = left_length != right_length
+                    ? COMPARE(left_length, right_length)
+                    : strncmp(left->source->path, right->source->path, left_length);
+    order = order ? order : COMPARE(left->export_time, right->export_time);
+    order = order ? order : COMPARE(left->source->slice, right->source->slice);
+    return order ? order : COMPARE(left, right);
+}
+
+/* Slices are written in order, each with its own time, so a number that falls starts an export. */
+static void join_slices(struct sources *sources, struct peek *peeks)
+{
+    struct peek **slices = mem_alloc(sources->file_count, sizeof *slices);
+    size_t count = 0;
+    for (size_t i = 0; i < sources->file_count; i++)
+        if (sources->files[i].slice != ID_UNKNOWN && !sources->files[i].skipped)
+            slices[count++] = &peeks[i];
+    array_sort(slices, count, sizeof *slices, compare_slices);
+    for (size_t i = 1, last = 0; i < count; i++) {
+        struct source *source = slices[i]->source, *previous = slices[last]->source;
+        bool same_series = source->run == previous->run &&
+                           strncmp(source->path, previous->path, series_length(source) + 1) == 0;
+        if (same_series && source->slice == previous->slice &&
+            slices[i]->export_time == slices[last]->export_time &&
+            slices[i]->calls_hash == slices[last]->calls_hash) {
+            source_skip(source, REPEATS "%s", previous->shown);
+            continue;
+        }
+        if (same_series && source->slice > previous->slice) {
+            source->leader = previous->leader;
+            peeks[source->leader].plain_bytes += slices[i]->plain_bytes;
+        }
+        last = i;
+    }
+    free(slices);
+}
+
+static bool in_one_folder(const struct source *a, const struct source *b)
+{
+    size_t length = (size_t)(path_name(a->path) - a->path);
+    return path_name(b->path) == b->path + length && strncmp(a->path, b->path, length) == 0;
+}
+
+static bool is_framework_file(const struct source *source)
+{
+    return strstr(source->path, "ASCEND_PROFILER_OUTPUT/") != NULL;
+}
+
+static bool hold_same_summary(const struct peek *a, const struct peek *b)
+{
+    bool exported_again = a->export_time != b->export_time && in_one_folder(a->source, b->source) &&
+                          path_is_in_msprof_export(a->source->path);
+    return a->run == b->run && (exported_again || a->calls_hash == b->calls_hash ||
+                                is_framework_file(a->source) != is_framework_file(b->source));
+}
+
+static bool hold_same_calls(const struct peek *a, const struct peek *b)
+{
+    enum source_kind a_kind = a->source->kind, b_kind = b->source->kind;
+    bool exact = !a->has_rough_start && !b->has_rough_start;
+    if (a->run->rank != b->run->rank && a->run->rank != ID_UNKNOWN && b->run->rank != ID_UNKNOWN)
+        return false;
+    if (a->run == b->run && a_kind != b_kind && a_kind <= SOURCE_OP_SUMMARY &&
+        b_kind <= SOURCE_OP_SUMMARY)
+        return true;
+    if (exact && a->first_call_hash == b->first_call_hash && in_one_folder(a->source, b->source) &&
+        path_is_in_msprof_export(a->source->path))
+        return true;
+    return a->calls_hash == b->calls_hash &&
+           (exact ? a->starts_hash == b->starts_hash : a->run == b->run);
+}
+
+static bool hold_the_same(const struct peek *a, const struct peek *b)
+{
+    if (source_has_calls(a->source) && source_has_calls(b->source))
+        return hold_same_calls(a, b);
+    if (a->source->kind != b->source->kind || a->source->kind == SOURCE_DEVICE)
+        return false;
+    if (a->source->kind == SOURCE_OP_STATISTIC)
+        return hold_same_summary(a, b);
+    size_t length = strlen(a->source->path); /* A step trace repeats only as its own .gz. */
+    return strncmp(a->source->path, b->source->path, length) == 0;
+}
+
+/* The best of equal files comes first: the richest, the newest, then the longest. */
+static int compare_worth(const void *a, const void *b)
+{
+    const struct peek *left = *(struct peek *const *)a, *right = *(struct peek *const *)b;
+    int order = COMPARE(right->has_shapes, left->has_shapes);
+    order = order ? order : COMPARE(left->source->kind, right->source->kind);
+    order = order ? order : is_framework_file(right->source) - is_framework_file(left->source);
+    order = order ? order : COMPARE(right->export_time, left->export_time);
+    order = order ? order : COMPARE(right->plain_bytes, left->plain_bytes);
+    return order ? order : COMPARE(left, right);
+}
+
+static void skip_lesser_exports(struct sources *sources, struct peek *peeks)
+{
+    struct peek **exports = mem_alloc(sources->file_count, sizeof *exports);
+    size_t count = 0;
+    for (size_t i = 0; i < sources->file_count; i++)
+        if (!sources->files[i].skipped && sources->files[i].leader == i)
+            exports[count++] = &peeks[i];
+    array_sort(exports, count, sizeof *exports, compare_worth);
+    for (size_t i = 0; i < count; i++)
+        for (size_t k = 0; k < i && !exports[i]->source->skipped; k++)
+            if (!exports[k]->source->skipped && hold_the_same(exports[k], exports[i]))
+                source_skip(exports[i]->source, REPEATS "%s", exports[k]->source->shown);
+    for (size_t i = 0; i < sources->file_count; i++) {
+        const struct source *leader = &sources->files[sources->files[i].leader];
+        if (leader->skipped && !sources->files[i].skipped)
+            source_skip(&sources->files[i], "%s", leader->skipped);
+    }
+    free(exports);
+}
+
+/* A pivot only sums up calls; and a copied run brings copies of its totals and steps. */
+static void skip_what_follows_calls(struct sources *sources)
+{
+    bool *is_read = mem_alloc(sources->run_count, sizeof *is_read), any_read = false;
+    bool *repeats = mem_alloc(sources->run_count, sizeof *repeats);
+    for (size_t i = 0; i < sources->file_count; i++) {
+        const struct source *source = &sources->files[i];
+        if (source->kind >= SOURCE_PIVOT)
+            continue;
+        is_read[source->run] |= !source->skipped;
+        any_read |= !source->skipped;
+        repeats[source->run] |= source->skipped && string_starts_with(source->skipped, REPEATS);
+    }
+    for (size_t i = 0; i < sources->file_count; i++) {
+        struct source *source = &sources->files[i];
+        if (source->skipped)
+            continue;
+        if (source->kind == SOURCE_PIVOT && any_read && source->is_ours)
+            source_skip(source, "flowgauge made it from calls");
+        else if (source->kind > SOURCE_PIVOT && source->kind < SOURCE_DEVICE &&
+                 repeats[source->run] && !is_read[source->run])
+            source_skip(source, "its run repeats another");
+    }
+    free(is_read);
+    free(repeats);
+}
+
+bool sources_skip_repeats(struct sources *sources, struct error *err)
+{
+    struct peek *peeks = mem_alloc(sources->file_count, sizeof *peeks);
+    bool ok = true;
+    for (size_t i = 0; ok && i < sources->file_count; i++) {
+        struct source *source = &sources->files[i];
+        peeks[i] = (struct peek){.source = source, .run = &sources->runs[source->run]};
+        ok = peek_at(&peeks[i], sources->request.for_shapes, err);
+    }
+    if (ok) {
+        join_slices(sources, peeks);
+        skip_lesser_exports(sources, peeks);
+        skip_what_follows_calls(sources);
+    }
+    free(peeks);
+    return ok;
+}

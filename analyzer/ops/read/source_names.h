@@ -1,0 +1,21 @@
+/* What the profiler's file and folder names say. */
+#ifndef OPS_READ_SOURCE_NAMES_H
+#define OPS_READ_SOURCE_NAMES_H
+
+#include "ops/read/sources.h"
+
+/* False for a name that is not the profiler's. Any ending is taken. */
+bool name_gives_kind(const char *name, enum source_kind *kind);
+bool name_is_table(const char *name);
+
+/* The number after the last `word` that has one, as in slice_3 or rank0; or ID_UNKNOWN. */
+int64_t name_number_after(const char *name, const char *word);
+/* The 14 digits of an export's date and time, or 0. */
+int64_t name_export_time(const char *name);
+
+/* Whether the file lies where msprof exports one collection. */
+bool path_is_in_msprof_export(const char *path);
+/* The folder of the run that the file belongs to. The caller frees it. */
+char *run_folder_of(const char *path) NEVER_NULL;
+
+#endif

@@ -1,0 +1,140 @@
+#include "ops/section/baseline.h"
+
+#include "base/number.h"
+#include "base/os/path.h"
+#include "ops/section/sections.h"
+#include "report/compare.h"
+#include "report/data/json.h"
+
+#include <stdlib.h>
+
+enum { CHANGES_PREVIEW = 8 };
+static const double SLOWER_FACTOR = 1.1, NOTABLE_SHARE = 0.01;
+
+static bool read_saved(const char *path, struct report *old, struct error *err)
+{
+    return json_read_table(path, "operators", old, err) &&
+           json_read_table(path, "shape_totals", old, err);
+}
+
+/* The faults of a baseline change the comparison too, so they are not kept quiet. */
+static bool read_profile(const struct profile_request *request, struct report *old,
+                         struct error *err)
+{
+    struct profile *profile = profile_load(request, err);
+    if (!profile)
+        return false;
+    struct pivot pivot;
+    pivot_build(&pivot, profile, 0);
+    section_all_operators(old, &pivot);
+    section_shape_totals(old, &pivot);
+    section_inputs(old, profile);
+    pivot_free(&pivot);
+    profile_free(profile);
+    return true;
+}
+
+static bool holds_profile(const struct profile_request *request)
+{
+    struct sources sources;
+    struct error ignored;
+    bool found = sources_find(&sources, request->sources, &ignored);
+    sources_free(&sources);
+    return found;
+}
+
+static bool read_baseline(const struct profile_request *request, struct report *old,
+                          struct error *err)
+{
+    const char *path = request->sources.path;
+    char *saved = path_join(path, "report.json");
+    bool ok;
+    if (string_ends_with(path, ".json") || string_ends_with(path, ".json.gz"))
+        ok = read_saved(path, old, err);
+    else if (path_is_file(saved) && !holds_profile(request))
+        ok = read_saved(saved, old, err);
+    else
+        ok = read_profile(request, old, err);
+    free(saved);
+    return ok;
+}
+
+static struct value cell(const struct table *table, size_t row, const char *column)
+{
+    size_t at = table_find_column(table, column);
+    return at == INDEX_NONE ? value_null() : table->rows[row].cells[at];
+}
+
+static double total_time(const struct table *operators)
+{
+    double total = 0;
+    for (size_t i = 0; i < operators->row_count; i++)
+        total += value_number(cell(operators, i, "total_us"));
+    return total;
+}
+
+/* By the mean, so that a run with more steps is not slower for that. */
+static void report_regressions(struct report *report, const struct table *changes, double whole)
+{
+    for (size_t i = 0; i < changes->row_count; i++) {
+        double was = value_number(cell(changes, i, "mean_us_baseline"));
+        double now = value_number(cell(changes, i, "mean_us"));
+        double lost = (now - was) * value_number(cell(changes, i, "calls"));
+        if (!(was > 0 && now > SLOWER_FACTOR * was && lost >= NOTABLE_SHARE * whole))
+            continue;
+        struct value shapes = cell(changes, i, "Input Shapes");
+        struct op_type type = {.name = cell(changes, i, "OP Type").text};
+        struct shape_group group = {.type = &type,
+                                    .shapes = shapes.kind == VALUE_TEXT ? shapes.text : NULL};
+        add_shape_finding(report, "regression", SEVERITY_WARNING, &group,
+                          "A call takes %s µs, against %s µs in the baseline (+%.0f%%), which "
+                          "costs %.1f%% of compute time. Compare its pipe ratios, data types and "
+                          "formats in the two runs.",
+                          number_fixed(now, 1).text, number_fixed(was, 1).text,
+                          100 * (now / was - 1), 100 * lost / whole);
+    }
+}
+
+static void compare(struct report *report, const struct report *old)
+{
+    static const char *const type[] = {"OP Type", NULL};
+    static const char *const shape[] = {"OP Type", "Input Shapes", NULL};
+    static const char *const figures[] = {"total_us", "mean_us", "calls", NULL};
+    static const struct comparison by_type = {"operator_changes", "Changes by operator", type,
+                                              figures, 3};
+    static const struct comparison by_shape = {"shape_changes", "Changes by shape", shape, figures,
+                                               2};
+    const struct table *types = report_find_table(report, "operators");
+    const struct table *shapes = report_find_table(report, "shape_totals");
+    const struct table *old_types = report_find_table(old, "operators");
+    const struct table *old_shapes = report_find_table(old, "shape_totals");
+    struct table *type_changes = report_add_comparison(report, &by_type, old_types, types);
+    struct table *shape_changes = report_add_comparison(report, &by_shape, old_shapes, shapes);
+    bool both_have_calls = shapes->row_count && old_shapes->row_count;
+    type_changes->preview_rows = CHANGES_PREVIEW;
+    shape_changes->preview_rows = both_have_calls ? CHANGES_PREVIEW : 0;
+
+    double now = total_time(types), was = total_time(old_types);
+    report_regressions(report, both_have_calls ? shape_changes : type_changes, now);
+    report_set_fact(report, "compute_us_baseline", NULL, value_time(was));
+    if (was > 0)
+        report_set_headline(report,
+                            "%s Compute time is %s µs, against %s µs in the baseline "
+                            "(%+.1f%%).",
+                            report->headline, number_fixed(now, 1).text, number_fixed(was, 1).text,
+                            100 * (now / was - 1));
+}
+
+bool baseline_compare(struct report *report, const struct profile_request *request,
+                      struct error *err)
+{
+    struct report *old = report_new(report->command);
+    bool ok = read_baseline(request, old, err);
+    if (ok)
+        compare(report, old);
+    for (size_t i = 0; ok && i < old->finding_count; i++)
+        report_add_note(report, "In the baseline, %s: %s", old->findings[i].subject,
+                        old->findings[i].message);
+    report_free(old);
+    return ok;
+}

@@ -1,0 +1,101 @@
+#include "report/folder/publish.h"
+
+#include "base/os/path.h"
+#include "report/folder/output_manifest.h"
+
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+
+/* The first to go and the last to come. */
+static const char SEAL[] = "report.json";
+
+struct exchange {
+    const struct publication *publication;
+    struct ledger ledger;
+    struct strings names;    /* of the new files */
+    struct strings from, to; /* each move so far */
+};
+
+static bool move(struct exchange *exchange, const char *from_folder, const char *to_folder,
+                 const char *name, struct error *err)
+{
+    char *from = path_join(from_folder, name), *to = path_join(to_folder, name),
+         *parent = path_folder(to), *shown = path_join(exchange->publication->folder, name);
+    bool ok = path_make_folders(parent, err) &&
+              (rename(from, to) == 0 || error_system(err, "write it", shown, errno));
+    if (ok) {
+        strings_add(&exchange->from, from);
+        strings_add(&exchange->to, to);
+    }
+    free(from);
+    free(to);
+    free(parent);
+    free(shown);
+    return ok;
+}
+
+/* A folder that has taken a file's name is not ours. */
+static bool set_aside(struct exchange *exchange, const char *name, struct error *err)
+{
+    const struct publication *publication = exchange->publication;
+    char *path = path_join(publication->folder, name);
+    bool is_there = path_exists(path) && !path_is_folder(path);
+    free(path);
+    return !is_there || move(exchange, publication->folder, publication->aside, name, err);
+}
+
+static bool claim_names(struct exchange *exchange, struct error *err)
+{
+    const struct publication *publication = exchange->publication;
+    struct strings paths = {0};
+    bool ok = ledger_load(&exchange->ledger, publication->folder, err) &&
+              path_list_files(publication->fresh, &paths, err);
+    for (size_t i = 0; ok && i < paths.count; i++) {
+        strings_add(&exchange->names, paths.items[i] + strlen(publication->fresh) + 1);
+        ok = ledger_claim(&exchange->ledger, exchange->names.items[i], publication->owner, err);
+    }
+    strings_free(&paths);
+    /* Saved first, so that a file is never there without being listed. */
+    return ok && ledger_save(&exchange->ledger, err);
+}
+
+static bool take_out_earlier(struct exchange *exchange, struct error *err)
+{
+    struct ledger *ledger = &exchange->ledger;
+    bool ok = set_aside(exchange, SEAL, err);
+    for (size_t i = 0; ok && i < ledger->names.count; i++) {
+        const char *name = ledger->names.keys[i].bytes;
+        if (strcmp(ledger->owners[i], exchange->publication->owner) != 0)
+            continue;
+        ok = set_aside(exchange, name, err);
+        if (!strings_contain(&exchange->names, name))
+            ledger_forget(ledger, i);
+    }
+    return ok;
+}
+
+static bool bring_in_new(struct exchange *exchange, struct error *err)
+{
+    const char *fresh = exchange->publication->fresh, *folder = exchange->publication->folder;
+    for (size_t i = 0; i < exchange->names.count; i++)
+        if (strcmp(exchange->names.items[i], SEAL) != 0 &&
+            !move(exchange, fresh, folder, exchange->names.items[i], err))
+            return false;
+    return move(exchange, fresh, folder, SEAL, err);
+}
+
+bool publish_files(const struct publication *publication, struct error *err)
+{
+    struct exchange exchange = {.publication = publication};
+    bool ok = claim_names(&exchange, err) && take_out_earlier(&exchange, err) &&
+              bring_in_new(&exchange, err) && ledger_save(&exchange.ledger, err);
+    for (size_t i = ok ? 0 : exchange.to.count; i > 0; i--)
+        if (rename(exchange.to.items[i - 1], exchange.from.items[i - 1]) != 0)
+            break; /* since going on would mix the two */
+    ledger_free(&exchange.ledger);
+    strings_free(&exchange.names);
+    strings_free(&exchange.from);
+    strings_free(&exchange.to);
+    return ok;
+}

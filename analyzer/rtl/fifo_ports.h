@@ -1,0 +1,50 @@
+/* Which of a module's or a scope's signals are a FIFO's. Probes and waveforms share this. */
+#ifndef RTL_FIFO_PORTS_H
+#define RTL_FIFO_PORTS_H
+
+#include "base/text.h"
+
+/* write and full stand for IN_VALID and IN_READY, and empty and read for OUT_VALID and OUT_READY.
+ */
+enum pin {
+    PIN_CLOCK,
+    PIN_RESET,
+    PIN_IN_VALID,
+    PIN_IN_READY,
+    PIN_OUT_VALID,
+    PIN_OUT_READY,
+    PIN_LEVEL,
+    PIN_DEPTH,
+    PIN_COUNT,
+};
+
+/* A zeroed struct knows nothing. */
+struct fifo_ports {
+    char *pins[PIN_COUNT]; /* NULL: not known; "": there is none */
+    bool inverted[PIN_COUNT];
+    struct strings in_data, out_data;
+    bool data_is_given;
+    bool has_write, has_read; /* in place of valid and ready */
+    bool is_ambiguous;        /* ready_in could belong to either side */
+};
+
+/* `signal` is a name, "!name" or "none". With `opposite`, as for full, the pin is its inverse. */
+void fifo_ports_set(struct fifo_ports *ports, enum pin pin, const char *signal, bool opposite);
+/* Fills what is not known from the usual names. `other_reading` settles is_ambiguous the less usual
+ * way. */
+void fifo_ports_complete(struct fifo_ports *ports, const struct strings *names, bool other_reading);
+/* Only the clock and the reset. */
+void fifo_ports_find_timing(struct fifo_ports *ports, const struct strings *names);
+/* The keys that would name the first handshake signal that is not known, or NULL. */
+const char *fifo_ports_missing(const struct fifo_ports *ports);
+void fifo_ports_copy(struct fifo_ports *to, const struct fifo_ports *from);
+void fifo_ports_free(struct fifo_ports *ports);
+
+/* The ready that goes with a valid, or NULL. */
+const char *fifo_ports_ready_of(const char *valid, const struct strings *names);
+/* Whether a name marks an input or an output, as that of an interface does: "s_axis". */
+bool fifo_ports_is_side(const char *name);
+/* A quick test that every usual name passes. */
+bool fifo_ports_may_be_usual(const char *name);
+
+#endif

@@ -1,0 +1,21 @@
+/* A finished or interrupted search, and its report. */
+#ifndef SIMULATE_MINIMIZE_MINIMIZE_REPORT_H
+#define SIMULATE_MINIMIZE_MINIMIZE_REPORT_H
+
+#include "simulate/minimize/depth_evaluator.h"
+#include "simulate/minimize/minimize.h"
+
+struct minimization {
+    struct examiner examiner;
+    struct search_fifo *fifos;
+    struct search search;
+    struct sizing sizing;
+    const struct journal_entry **answers; /* for each slack whose search ended */
+    size_t answer_count;
+    bool verified, interrupted;
+};
+
+void minimize_report(const struct minimization *work, const struct minimize_options *options,
+                     struct report *report);
+
+#endif

@@ -1,0 +1,29 @@
+#include "simulate/run/gauge_rules.h"
+
+struct parameter_rule parameter_rule_of(const struct gauge_settings *given)
+{
+    return (struct parameter_rule){given->parameter_unit == UNIT_BYTES, given->parameter_pow2,
+                                   given->parameter_min, given->parameter_multiple};
+}
+
+uint64_t depth_under_rules(const struct gauge_settings *given, uint64_t depth)
+{
+    return given->depth != SETTING_NOT_GIVEN ? given->depth
+           : depth                           ? GREATER(depth, given->min_depth)
+                                             : 0;
+}
+
+bool sizing_apply_config(struct sizing *sizing, const struct config *config, struct error *err)
+{
+    struct strings names = {0};
+    for (struct sized_fifo *fifo = sizing->fifos; fifo < sizing->fifos + sizing->count; fifo++) {
+        struct gauge_settings given;
+        config_get(config, (struct config_query){.section = "gauge", .name = fifo->name}, &given);
+        fifo->depth = depth_under_rules(&given, fifo->depth);
+        fifo->rule = parameter_rule_of(&given);
+        strings_add(&names, fifo->name);
+    }
+    bool ok = config_check_names(config, "gauge", &names, err);
+    strings_free(&names);
+    return ok;
+}

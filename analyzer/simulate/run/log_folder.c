@@ -1,0 +1,91 @@
+#include "simulate/run/log_folder.h"
+
+#include "base/os/output.h"
+#include "base/os/path.h"
+#include "report/folder/output_manifest.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+static const char OWNER[] = "sim-logs";
+
+bool log_folder_clear(const struct testbench *bench, struct error *err)
+{
+    if (!ledger_exists(bench->folder))
+        return true;
+    struct ledger ledger;
+    bool ok = ledger_load(&ledger, bench->folder, err) &&
+              ledger_remove_files(&ledger, OWNER, err) && ledger_save(&ledger, err);
+    for (size_t i = 0; ok && i < ledger.names.count; i++) {
+        char *name = mem_strdup(ledger.names.keys[i].bytes);
+        for (char *slash; !ledger.owners[i] && (slash = strrchr(name, '/'));) {
+            *slash = '\0';
+            char *folder = path_join(bench->folder, name);
+            rmdir(folder); /* only if it is empty now */
+            free(folder);
+        }
+        free(name);
+    }
+    ledger_free(&ledger);
+    return ok;
+}
+
+static bool claim(struct ledger *ledger, const char *folder, char *name, struct strings *paths,
+                  struct error *err)
+{
+    char *path = path_join(folder, name), *parent = path_folder(path);
+    bool ok = ledger_claim(ledger, name, OWNER, err) &&
+              (path_is_folder(parent) || path_make_folders(parent, err));
+    strings_adopt(paths, path);
+    free(parent);
+    free(name);
+    return ok;
+}
+
+static bool write_graph(const struct testbench *bench, const uint64_t *depths, const char *path,
+                        struct error *err)
+{
+    struct output output;
+    if (!output_open(&output, path, err))
+        return false;
+    struct graph graph = {0};
+    testbench_copy_graph(bench, depths, &graph);
+    graph_write_csv(&graph, output.stream);
+    graph_free(&graph);
+    return output_commit(&output, err);
+}
+
+bool log_folder_update_graph(const struct testbench *bench, const char *phase,
+                             const uint64_t *depths, struct error *err)
+{
+    char *path = mem_format("%s/debug/fifo_logs/%s/graph.csv", bench->folder, phase);
+    bool ok = write_graph(bench, depths, path, err);
+    free(path);
+    return ok;
+}
+
+bool log_folder_prepare(const struct testbench *bench, const char *phase, const uint64_t *depths,
+                        struct strings *paths, struct error *err)
+{
+    char *folder = path_absolute(bench->folder);
+    struct ledger ledger;
+    struct strings graph = {0};
+    bool ok =
+        ledger_load(&ledger, bench->folder, err) &&
+        claim(&ledger, folder, mem_format("debug/fifo_logs/%s/graph.csv", phase), &graph, err);
+    for (size_t i = 0; ok && i < bench->gauge_count; i++) {
+        const char *stem = bench->gauges[i].file_stem;
+        size_t loop = finn_loop_length(bench->gauges[i].name);
+        ok = claim(&ledger, folder,
+                   mem_format("debug/fifo_logs/%s/%.*s/%s.log%s", phase,
+                              loop ? (int)loop : (int)strlen("main"), loop ? stem : "main", stem,
+                              bench->config->log.fifo_log_gzip ? ".gz" : ""),
+                   paths, err);
+    }
+    ok = ok && ledger_save(&ledger, err) && write_graph(bench, depths, graph.items[0], err);
+    strings_free(&graph);
+    ledger_free(&ledger);
+    free(folder);
+    return ok;
+}

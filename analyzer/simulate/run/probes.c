@@ -1,0 +1,57 @@
+#include "simulate/run/probes.h"
+
+#include <string.h>
+
+static bool check_sections_used(const struct config *config, const struct outcome *listing,
+                                struct error *err)
+{
+    for (const struct config_entry *entry = config->entries;
+         entry < config->entries + config->entry_count; entry++) {
+        bool is_used = strcmp(entry->section, "fifo") != 0;
+        for (size_t i = 0; i < listing->gauge_count && !is_used; i++)
+            is_used = config_name_matches(entry->name, listing->gauges[i].probed_module);
+        if (!is_used)
+            return config_error(err, entry,
+                                "%s has no instance of %s to probe; check the module's name, and "
+                                "the parameters and defines that choose it",
+                                config->design.top, entry->name);
+    }
+    return true;
+}
+
+bool probes_adopt(struct testbench *bench, const struct outcome *listing, struct error *err)
+{
+    for (size_t i = 0; i < bench->gauge_count; i++) {
+        struct bench_gauge *gauge = &bench->gauges[i];
+        const struct gauge_outcome *listed = &listing->gauges[i];
+        struct fifo_settings given;
+        gauge->is_probe = listed->seen.kind != NOT_OBSERVED;
+        bench->sized_count += !gauge->is_probe;
+        if (!gauge->is_probe)
+            continue;
+        config_get(bench->config,
+                   (struct config_query){.section = "fifo", .name = listed->probed_module}, &given);
+        gauge->settings.output |= given.output;
+        gauge->own_depth = listed->seen.declared_depth;
+    }
+    return listing->ending == ENDED_FAILED || check_sections_used(bench->config, listing, err);
+}
+
+void probes_learn(struct testbench *bench, const struct outcome *outcome)
+{
+    for (size_t i = bench->sized_count; i < bench->gauge_count; i++) {
+        const struct gauge_outcome *gauge = &outcome->gauges[i];
+        bench->gauges[i].own_depth = observation_capacity(&gauge->seen, gauge->peak);
+        bench->gauges[i].latency = GREATER(gauge->seen.latency, 1);
+    }
+}
+
+bool probes_require_gauges(const struct testbench *bench, const char *purpose, struct error *err)
+{
+    return bench->sized_count || !bench->gauge_count ||
+           error_at(err, bench->config->path, 0,
+                    "%s needs gauges, whose depths it can change, and %s has only probes, which "
+                    "watch FIFOs as they are built; put a fifo_gauge or a stream_fifo in place of "
+                    "each FIFO to size, or use 'flowgauge sim' to see how full they get",
+                    purpose, bench->config->design.top);
+}

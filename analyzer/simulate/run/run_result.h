@@ -1,0 +1,57 @@
+/* What one run of the simulator found, as sim/results.c writes it. */
+#ifndef SIMULATE_RUN_RUN_RESULT_H
+#define SIMULATE_RUN_RUN_RESULT_H
+
+#include "base/error.h"
+#include "base/text.h"
+#include "fifo/model/observation.h"
+
+#define NO_COUNT UINT64_MAX
+
+enum ending {
+    ENDED_COMPLETE, /* all input sent, and every output at its count */
+    ENDED_FINISH,   /* by $finish */
+    ENDED_IDLE,
+    ENDED_REFUSED, /* a source that cannot wait had to */
+    ENDED_WRONG,   /* stopped at a wrong word */
+    ENDED_LATE,    /* stopped once it could not meet the deadline */
+    ENDED_ENDLESS,
+    ENDED_MAX_CYCLES,
+    ENDED_FAILED, /* $fatal or an assertion */
+    ENDED_INTERRUPTED,
+};
+
+struct gauge_outcome {
+    const char *path, *name, *from, *to;
+    uint64_t width, depth, latency;
+    uint64_t cycles, words_in, words_out, peak, needed_depth, fill, full_cycles, resets;
+    uint64_t moved_until, digest, offers_in_reset, refusing;
+    const char *probed_module; /* these two only of a probe */
+    struct observation seen;
+};
+
+struct stream_outcome {
+    const char *got, *expected; /* the first wrong word */
+    uint64_t total, words, stalled_cycles, moved_until;
+    uint64_t wrong_words, first_wrong, first_wrong_cycle, wrong_against_reference;
+    uint64_t shifted_words, first_shifted, first_shifted_cycle, first_shifted_from;
+};
+
+struct outcome {
+    enum ending ending;
+    const char *detail;
+    uint64_t cycles_run;
+    struct gauge_outcome *gauges;
+    size_t gauge_count;
+    struct stream_outcome *streams;
+    size_t stream_count;
+    struct text fields;  /* holds the strings above */
+    struct text printed; /* by the design */
+    size_t number;       /* of the run; its recordings are named by it */
+};
+
+/* False if the file is absent or cut short. Whatever happens, the caller frees the outcome. */
+bool outcome_read(struct outcome *outcome, const char *path);
+void outcome_free(struct outcome *outcome);
+
+#endif

@@ -1,0 +1,89 @@
+#include "simulate/run/testbench.h"
+
+#include "base/os/path.h"
+#include "simulate/build/build.h"
+#include "simulate/run/probes.h"
+#include "simulate/run/run_spec.h"
+
+#include <stdlib.h>
+
+static bool wire(void *context, struct error *err)
+{
+    struct testbench *bench = context;
+    return wiring_make(&bench->wiring, bench->config, &bench->ports, err) &&
+           stimuli_make(&bench->stimuli, bench->config, &bench->wiring, bench->scratch, err);
+}
+
+/* Only the simulator knows what gauges there are, so it is started once just to list them. */
+static bool list_gauges(struct testbench *bench, struct error *err)
+{
+    struct outcome listing = {0};
+    bool ok = trial_run(bench, &(struct trial){.only_describe = true}, &listing, err);
+    if (ok && listing.gauge_count == 0 && listing.ending != ENDED_FAILED)
+        ok = probes_adopt(bench, &listing, err) &&
+             error_at(err, bench->config->path, 0,
+                      "%s has no gauge, so there is nothing to measure; put a fifo_gauge or a "
+                      "stream_fifo where each FIFO goes, or probe your own with [fifo MODULE]",
+                      bench->config->design.top);
+    /* A design that fails at once does so again in the real run, which reports it. */
+    ok = ok && testbench_add_gauges(bench, &listing, err);
+    outcome_free(&listing);
+    bench->runs = 0;
+    return ok;
+}
+
+bool testbench_open(struct testbench *bench, struct error *err)
+{
+    const struct config *config = bench->config;
+    char *folder = path_absolute(bench->folder);
+    bench->scratch = path_join(folder, ".flowgauge-scratch");
+    bench->simulator = path_join(bench->scratch, "simulator");
+    bench->workdir =
+        path_absolute(config->design.workdir ? config->design.workdir : config->folder);
+    free(folder);
+    struct build_request request = {config, bench->simulator, bench->jobs, bench->progress, wire,
+                                    bench};
+    return path_remove_tree(bench->scratch, err) && path_make_folders(bench->scratch, err) &&
+           build_simulator(&request, &bench->ports, err) && list_gauges(bench, err);
+}
+
+void testbench_close(struct testbench *bench)
+{
+    struct error ignored;
+    if (bench->scratch)
+        path_remove_tree(bench->scratch, &ignored);
+    for (size_t i = 0; i < bench->gauge_count; i++) {
+        free(bench->gauges[i].path);
+        free(bench->gauges[i].name);
+        free(bench->gauges[i].file_stem);
+    }
+    free(bench->gauges);
+    free(bench->scratch);
+    free(bench->simulator);
+    free(bench->workdir);
+    graph_free(&bench->graph);
+    stimuli_free(&bench->stimuli);
+    wiring_free(&bench->wiring);
+    ports_free(&bench->ports);
+    strings_free(&bench->launcher);
+}
+
+bool testbench_has_sinks(const struct testbench *bench)
+{
+    for (size_t i = 0; i < bench->wiring.stream_count; i++)
+        if (!bench->wiring.streams[i].is_source)
+            return true;
+    return false;
+}
+
+uint64_t testbench_cycles(const struct testbench *bench, const struct outcome *outcome)
+{
+    uint64_t cycles = 0;
+    for (size_t i = 0; i < outcome->stream_count; i++)
+        if (!bench->wiring.streams[i].is_source)
+            cycles = GREATER(cycles, outcome->streams[i].moved_until);
+    for (size_t i = 0; i < bench->gauge_count; i++)
+        if (bench->gauges[i].is_output)
+            cycles = GREATER(cycles, outcome->gauges[i].moved_until);
+    return cycles;
+}

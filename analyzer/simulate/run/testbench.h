@@ -1,0 +1,57 @@
+/* A design that is built, wired and ready to run, with a folder to work in. */
+#ifndef SIMULATE_RUN_TESTBENCH_H
+#define SIMULATE_RUN_TESTBENCH_H
+
+#include "base/progress.h"
+#include "fifo/graph/graph.h"
+#include "simulate/run/run_result.h"
+#include "simulate/stimulus/stimulus.h"
+
+#include <stdatomic.h>
+
+struct bench_gauge {
+    char *path;
+    char *name;      /* distinct within the design */
+    char *file_stem; /* of its log */
+    uint64_t width, latency;
+    uint64_t own_depth; /* its DEPTH parameter */
+    struct gauge_settings settings;
+    bool is_output; /* its words stand for the design's, which has no output stream */
+    bool is_probe;  /* it only watches a FIFO of the design's own */
+};
+
+struct testbench {
+    const struct config *config;
+    const char *folder;
+    size_t jobs;
+    const struct progress *progress;
+    struct strings launcher;
+
+    char *scratch, *simulator, *workdir;
+    struct ports ports;
+    struct wiring wiring;
+    struct stimuli stimuli;
+    struct bench_gauge *gauges;
+    size_t gauge_count;
+    size_t sized_count; /* the first so many are no probes: a list of depths covers just them */
+    struct graph graph; /* with a link for each gauge, in their order */
+    atomic_size_t runs;
+};
+
+/* The caller sets the first group of members, and holds the folder's lock. Whatever happens, it
+ * closes the testbench. */
+bool testbench_open(struct testbench *bench, struct error *err);
+void testbench_close(struct testbench *bench);
+
+bool testbench_has_sinks(const struct testbench *bench);
+/* The cycle of the last output word, plus 1. */
+uint64_t testbench_cycles(const struct testbench *bench, const struct outcome *outcome);
+/* Adds its FIFOs and units to an empty graph. `depths` may be NULL. */
+void testbench_copy_graph(const struct testbench *bench, const uint64_t *depths,
+                          struct graph *graph);
+
+/* For testbench.c: names the gauges that the simulator listed, and makes the graph. */
+bool testbench_add_gauges(struct testbench *bench, const struct outcome *listing,
+                          struct error *err);
+
+#endif

@@ -1,0 +1,172 @@
+/* The gauges' names and settings, and the graph between them. */
+#include "simulate/run/testbench.h"
+
+#include "simulate/build/probe_binding.h"
+#include "simulate/run/probes.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum { LONGEST_NAME = 200, SUFFIX_LENGTH = 8 };
+
+/* The instance path below the top, less a bound probe and a trailing .inst.fifo or .fifo. */
+static char *default_name(const char *path, const char *top)
+{
+    if (string_starts_with(path, "TOP."))
+        path += strlen("TOP.");
+    if (string_starts_with(path, top) && path[strlen(top)] == '.')
+        path += strlen(top) + 1;
+    char *name = mem_strdup(strcmp(path, PROBE_INSTANCE) == 0 ? top : path);
+    if (string_ends_with(name, "." PROBE_INSTANCE))
+        *strrchr(name, '.') = '\0';
+    size_t cut = string_ends_with(name, ".inst.fifo") ? strlen(".inst.fifo")
+                 : string_ends_with(name, ".fifo")    ? strlen(".fifo")
+                                                      : 0;
+    name[strlen(name) - cut] = '\0';
+    return name;
+}
+
+/* A name is also that of a file, and must read back from it and from graph.csv unchanged. */
+static char *usable_name(const struct gauge_outcome *gauge, const char *top)
+{
+    char *given = gauge->name[0] ? mem_strdup(gauge->name) : default_name(gauge->path, top);
+    const char *start = string_trim(given);
+    while (strlen(start) > LONGEST_NAME || (*start & 0xC0) == 0x80)
+        start++;
+    char *name = mem_strdup(start[0] ? start : "_");
+    for (char *at = name; *at; at++)
+        if (*at == '/' || (unsigned char)*at < ' ' || (at == name && *at == '.'))
+            *at = '_';
+    free(given);
+    return name;
+}
+
+static char *file_stem(const char *name, const char *path)
+{
+    static const char letters[] = "abcdefghijklmnopqrstuvwxyz0123456789";
+    char suffix[SUFFIX_LENGTH + 1] = {0};
+    uint64_t hash = hash_bytes(path, strlen(path), 0);
+    for (size_t i = 0; i < SUFFIX_LENGTH; i++, hash /= sizeof letters - 1)
+        suffix[i] = letters[hash % (sizeof letters - 1)];
+    return mem_format("%s_%s", name, suffix);
+}
+
+static void name_gauges(struct testbench *bench, const struct outcome *listing)
+{
+    struct index names = {0};
+    size_t *uses = mem_alloc(listing->gauge_count, sizeof *uses);
+    for (const struct gauge_outcome *listed = listing->gauges;
+         listed < listing->gauges + listing->gauge_count; listed++) {
+        struct bench_gauge *gauge = ARRAY_PUSH(bench->gauges, bench->gauge_count);
+        gauge->path = mem_strdup(listed->path);
+        gauge->name = usable_name(listed, bench->config->design.top);
+        gauge->file_stem = file_stem(gauge->name, gauge->path);
+        uses[index_add(&names, gauge->name)]++;
+    }
+    for (size_t i = 0; i < bench->gauge_count; i++) {
+        struct bench_gauge *gauge = &bench->gauges[i];
+        if (uses[index_find(&names, gauge->name)] > 1) {
+            free(gauge->name);
+            gauge->name = mem_strdup(gauge->file_stem);
+        }
+    }
+    free(uses);
+    index_free(&names);
+}
+
+static bool apply_settings(struct testbench *bench, const struct outcome *listing,
+                           struct error *err)
+{
+    struct strings names = {0};
+    bool any_marked = false;
+    for (size_t i = 0; i < bench->gauge_count; i++) {
+        struct bench_gauge *gauge = &bench->gauges[i];
+        config_get(bench->config, (struct config_query){.section = "gauge", .name = gauge->name},
+                   &gauge->settings);
+        gauge->width = listing->gauges[i].width;
+        gauge->own_depth = listing->gauges[i].depth;
+        gauge->latency = gauge->settings.latency == SETTING_NOT_GIVEN ? listing->gauges[i].latency
+                                                                      : gauge->settings.latency;
+        strings_add(&names, gauge->name);
+    }
+    bool ok = probes_adopt(bench, listing, err);
+    for (size_t i = 0; i < bench->gauge_count; i++)
+        any_marked |= bench->gauges[i].settings.output;
+    bool stand_in = !any_marked && !testbench_has_sinks(bench);
+    for (size_t i = 0; i < bench->gauge_count; i++)
+        bench->gauges[i].is_output = bench->gauges[i].settings.output || stand_in;
+    ok = ok && (listing->ending == ENDED_FAILED ||
+                config_check_names(bench->config, "gauge", &names, err));
+    strings_free(&names);
+    return ok;
+}
+
+static const char *end_name(const struct graph *graph, size_t unit)
+{
+    return graph->units[unit].role == ROLE_UNIT || graph->units[unit].role == ROLE_WIRE
+               ? graph->units[unit].name
+               : "";
+}
+
+static void add_link(struct graph *graph, const struct bench_gauge *gauge, const char *from,
+                     const char *to, uint64_t depth)
+{
+    struct link link = {.name = gauge->name,
+                        .from = graph_unit(graph, from),
+                        .width = gauge->width,
+                        .bound = depth,
+                        .latency = gauge->latency};
+    link.to = graph_unit(graph, to);
+    graph_add_link(graph, link);
+}
+
+static bool make_graph_from_file(struct testbench *bench, const char *path, struct error *err)
+{
+    struct graph given = {0};
+    bool ok = graph_read(&given, path, err);
+    for (size_t i = 0; i < given.unit_count; i++) {
+        if (given.units[i].role == ROLE_WIRE) {
+            free(given.units[i].name);
+            given.units[i].name = mem_format("wire_%zu", i);
+        }
+    }
+    for (size_t i = 0; ok && i < bench->gauge_count; i++) {
+        const struct link *link = graph_find_link(&given, bench->gauges[i].name);
+        if (link)
+            add_link(&bench->graph, &bench->gauges[i], end_name(&given, link->from),
+                     end_name(&given, link->to), 0);
+        else
+            ok = error_at(err, path, 0,
+                          "it does not have the FIFO %s (%s); add a row for every gauge",
+                          bench->gauges[i].name, bench->gauges[i].path);
+    }
+    graph_free(&given);
+    return ok;
+}
+
+bool testbench_add_gauges(struct testbench *bench, const struct outcome *listing, struct error *err)
+{
+    name_gauges(bench, listing);
+    if (!apply_settings(bench, listing, err))
+        return false;
+    if (bench->config->design.graph)
+        return make_graph_from_file(bench, bench->config->design.graph, err);
+    for (size_t i = 0; i < bench->gauge_count; i++)
+        add_link(&bench->graph, &bench->gauges[i], listing->gauges[i].from, listing->gauges[i].to,
+                 0);
+    return true;
+}
+
+void testbench_copy_graph(const struct testbench *bench, const uint64_t *depths,
+                          struct graph *graph)
+{
+    for (size_t i = 0; i < bench->graph.link_count; i++) {
+        const struct link *link = &bench->graph.links[i];
+        add_link(graph, &bench->gauges[i], end_name(&bench->graph, link->from),
+                 end_name(&bench->graph, link->to),
+                 bench->gauges[i].is_probe ? bench->gauges[i].own_depth
+                 : depths                  ? depths[i]
+                                           : 0);
+    }
+    graph_find_loops(graph);
+}

@@ -1,0 +1,238 @@
+#include "simulate/sim/sim.h"
+
+#include "base/number.h"
+#include "base/os/interrupt.h"
+#include "fifo/sizing/depths_file.h"
+#include "simulate/run/gauge_rules.h"
+#include "simulate/run/log_folder.h"
+#include "simulate/run/probes.h"
+#include "simulate/run/run_status.h"
+#include "tracepoint/tracepoint.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+
+struct phase {
+    const char *name;
+    struct trial trial;
+    struct outcome outcome;
+    struct strings log_paths;
+    enum verdict verdict;
+};
+
+struct sim {
+    struct testbench *bench;
+    struct sim_options options;
+    struct report *report;
+    struct strings names;
+    uint64_t *depths;
+    struct phase first, second; /* the one that the tables describe, and its verification */
+};
+
+static bool run_phase(struct sim *sim, struct phase *phase, const char *description,
+                      struct error *err)
+{
+    struct testbench *bench = sim->bench;
+    if (interrupt_signal())
+        return error_set(err, "interrupted before %s", phase->name);
+    if (bench->config->log.debug_fifo) {
+        if (!log_folder_prepare(bench, phase->name, phase->trial.depths, &phase->log_paths, err))
+            return false;
+        phase->trial.log_paths = &phase->log_paths;
+    }
+    phase->trial.activity = phase->name;
+    progress_say(bench->progress, "Simulating %s: %zu FIFO%s, %s", phase->name, bench->gauge_count,
+                 plural(bench->gauge_count), description);
+    if (!trial_run(bench, &phase->trial, &phase->outcome, err))
+        return false;
+    phase->verdict = verdict_of(bench, &phase->trial, &phase->outcome);
+    probes_learn(bench, &phase->outcome);
+    return !phase->trial.log_paths || bench->sized_count == bench->gauge_count ||
+           log_folder_update_graph(bench, phase->name, phase->trial.depths, err);
+}
+
+static bool explain_first(struct sim *sim, struct error *err)
+{
+    const struct phase *phase = &sim->first;
+    struct tracepoint_channel *channel = tracepoint_channel_named("analysis");
+    if (!verdict_report(sim->bench, &phase->trial, &phase->outcome, sim->report, err))
+        return false;
+    struct study *study = verdict_study(sim->bench, &phase->trial, &phase->outcome, phase->name,
+                                        sim->options.reads_logs, err);
+    if (!study)
+        return false;
+    char *deadlock = phase->verdict == VERDICT_DEADLOCK
+                         ? verdict_describe_deadlock(sim->bench, &phase->trial, &phase->outcome)
+                         : NULL;
+    struct ending_knowledge ending = {
+        phase->verdict == VERDICT_ASSERTION || phase->verdict == VERDICT_REFUSED, deadlock,
+        !sim->options.reads_logs && phase->trial.log_paths &&
+            sim->bench->config->log.fifo_log_verbose};
+    tracepoint_begin(channel, "explain");
+    bool ok = study_explain(study, &ending, sim->bench->jobs, sim->report, err);
+    tracepoint_end(channel);
+    verdict_add_streams(sim->bench, &phase->outcome, sim->report);
+    if (phase->outcome.printed.length)
+        report_attach_text(sim->report, "design_output.txt", phase->outcome.printed.data);
+    for (size_t i = 0; !sim->options.depths_path && i < sim->bench->sized_count; i++) {
+        sim->depths[i] =
+            depth_under_rules(&sim->bench->gauges[i].settings, study->fifos[i].figures.depth);
+        if (sim->depths[i] != study->fifos[i].figures.depth)
+            report_add_note(sim->report,
+                            "The second run and peak_depths.csv give %s a depth of %s, as its "
+                            "[gauge] section asks.",
+                            sim->bench->gauges[i].name, number_grouped(sim->depths[i]).text);
+    }
+    free(deadlock);
+    study_free(study);
+    return ok;
+}
+
+/* Adds a finding if any output word came in another cycle than in the unbounded run. */
+static bool is_on_time(struct sim *sim)
+{
+    static const char advice[] =
+        "A depth that [gauge] fixes may be too small, or a unit looks at ready before it has a "
+        "word, "
+        "and so needs a place more than the peak. 'flowgauge minimize' finds depths that do hold.";
+    const struct outcome *before = &sim->first.outcome, *after = &sim->second.outcome;
+    for (size_t i = 0; i < after->stream_count; i++) {
+        const struct stream_outcome *stream = &after->streams[i];
+        if (stream->shifted_words) {
+            report_add_finding(sim->report, "not_verified", SEVERITY_WARNING,
+                               sim->bench->wiring.streams[i].name,
+                               "At these depths the words are right, but word %" PRIu64
+                               " comes in cycle %" PRIu64 " instead of %" PRIu64 ". %s",
+                               stream->first_shifted, stream->first_shifted_cycle,
+                               stream->first_shifted_from, advice);
+            return false;
+        }
+    }
+    for (size_t i = 0; i < after->gauge_count; i++) {
+        if (sim->bench->gauges[i].is_output &&
+            after->gauges[i].moved_until != before->gauges[i].moved_until) {
+            report_add_finding(
+                sim->report, "not_verified", SEVERITY_WARNING, sim->bench->gauges[i].name,
+                "At these depths its words are right, but end in cycle %" PRIu64
+                " instead of %" PRIu64 ". %s",
+                after->gauges[i].moved_until - 1, before->gauges[i].moved_until - 1, advice);
+            return false;
+        }
+    }
+    return true;
+}
+
+static bool verify(struct sim *sim, struct error *err)
+{
+    struct phase *phase = &sim->second;
+    *phase = (struct phase){.name = PHASE_BOUNDED,
+                            .trial = {.depths = sim->depths, .reference = &sim->first.outcome}};
+    if (!run_phase(sim, phase, "at the depths found", err) ||
+        !verdict_report(sim->bench, &phase->trial, &phase->outcome, sim->report, err))
+        return false;
+    if (phase->verdict == VERDICT_DEADLOCK &&
+        !verdict_report_deadlock(sim->bench, &phase->trial, &phase->outcome, sim->report, err))
+        return false;
+    bool passed = phase->verdict == VERDICT_PASSED, verified = passed && is_on_time(sim);
+    report_set_fact(sim->report, "verified", "Verified", value_bool(verified));
+    report_set_fact(sim->report, "verified_cycles", "Cycles at these depths",
+                    value_if(passed, value_count(testbench_cycles(sim->bench, &phase->outcome))));
+    report_set_headline(sim->report, "%s %s", sim->report->headline,
+                        verified ? "The depths below are verified for this input: a second run "
+                                   "gave the same words in the same cycles."
+                        : passed ? "The depths below are not verified."
+                                 : "That was in the second run, at the depths below.");
+    return true;
+}
+
+static bool read_depths(struct sim *sim, struct error *err)
+{
+    if (!depths_file_read(sim->options.depths_path, &sim->names, sim->depths, err))
+        return false;
+    struct strings absent = {0};
+    for (size_t i = 0; i < sim->names.count; i++) {
+        const struct bench_gauge *gauge = &sim->bench->gauges[i];
+        if (sim->depths[i])
+            continue;
+        strings_add(&absent, gauge->name);
+        sim->depths[i] =
+            gauge->settings.depth != SETTING_NOT_GIVEN ? gauge->settings.depth : gauge->own_depth;
+    }
+    char *list = strings_summary(&absent, 8);
+    if (absent.count)
+        report_add_note(sim->report,
+                        "%s gives no depth for %s. Each keeps the one from [gauge] or its DEPTH, "
+                        "or else is unbounded.",
+                        sim->options.depths_path, list);
+    free(list);
+    strings_free(&absent);
+    return true;
+}
+
+static void conclude_first(struct sim *sim)
+{
+    const struct testbench *bench = sim->bench;
+    struct report *report = sim->report;
+    uint64_t cycles = testbench_cycles(bench, &sim->first.outcome);
+    report_set_fact(report, "cycles", "Cycles to last output", value_count(cycles));
+    report_set_fact(report, "verified", "Verified",
+                    value_if(report->design_failed, value_bool(false)));
+    report_set_fact(report, "verified_cycles", "Cycles at these depths", value_null());
+    if (report->design_failed)
+        return;
+    if (bench->stimuli.items[0].frames == 1 && bench->wiring.stream_count)
+        report_add_finding(report, "not_steady", SEVERITY_WARNING, "frames",
+                           "The run is one frame long, which says nothing of the steady "
+                           "state: a FIFO may need more when frames follow each other. Set frames "
+                           "in [run] to 4 or more.");
+    if (bench->stimuli.count > 1)
+        report_add_note(
+            report,
+            "This is the first seed and stimulus alone; 'flowgauge minimize' requires all %zu.",
+            bench->stimuli.count);
+    if (cycles == 0)
+        report_set_headline(report, "No word came out, so there is no output to compare. Check the "
+                                    "reset's polarity, and [ports].");
+    if (!sim->options.depths_path && bench->sized_count) {
+        struct text file = {0};
+        depths_file_format(&file, &sim->names, sim->depths);
+        report_attach_text(report, "peak_depths.csv", file.data);
+        text_free(&file);
+    }
+}
+
+static bool run_phases(struct sim *sim, struct error *err)
+{
+    bool given = sim->options.depths_path != NULL, bounded = given || !sim->bench->sized_count,
+         verifies = !bounded && sim->bench->config->run.verify;
+    const char *description = given ? "at the depths given" : bounded ? "as built" : "unbounded";
+    sim->first =
+        (struct phase){.name = bounded ? PHASE_BOUNDED : PHASE_UNBOUNDED,
+                       .trial = {.depths = bounded ? sim->depths : NULL, .records = verifies}};
+    if ((given && !(probes_require_gauges(sim->bench, "--depths", err) && read_depths(sim, err))) ||
+        !log_folder_clear(sim->bench, err) || !run_phase(sim, &sim->first, description, err) ||
+        !explain_first(sim, err))
+        return false;
+    conclude_first(sim);
+    return !verifies || sim->report->design_failed ||
+           !testbench_cycles(sim->bench, &sim->first.outcome) || verify(sim, err);
+}
+
+bool sim_run(struct testbench *bench, struct sim_options options, struct report *report,
+             struct error *err)
+{
+    struct sim sim = {bench, options, report,
+                      .depths = mem_alloc(bench->gauge_count, sizeof(uint64_t))};
+    for (size_t i = 0; i < bench->sized_count; i++)
+        strings_add(&sim.names, bench->gauges[i].name);
+    report_set_title(report, "FIFOs of %s (%s)", bench->config->design.top, bench->config->name);
+    config_report_ignored(bench->config, report);
+    bool ok = run_phases(&sim, err);
+    outcome_free(&sim.first.outcome);
+    outcome_free(&sim.second.outcome);
+    strings_free(&sim.first.log_paths);
+    strings_free(&sim.second.log_paths);
+    strings_free(&sim.names);
+    free(sim.depths);
+    return ok;
+}

@@ -1,0 +1,271 @@
+/* Ties, clocks and resets, and the rule that no input is driven by accident. */
+#include "simulate/stimulus/port_map.h"
+
+#include "rtl/pin_names.h"
+
+#include <ctype.h>
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+
+static const struct config_query DESIGN = {.section = "design"};
+
+size_t wiring_named_port(const struct wiring *wiring, const struct config_entry *entry,
+                         const char *name, struct error *err)
+{
+    struct strings names = {0};
+    size_t found = INDEX_NONE;
+    for (size_t i = 0; i < wiring->ports->count; i++) {
+        strings_add(&names, wiring->ports->items[i].name);
+        found = strcmp(names.items[i], name) == 0 && wiring->ports->items[i].is_bits ? i : found;
+    }
+    if (found == INDEX_NONE) {
+        const char *closest = string_closest(name, (const char *const *)names.items);
+        config_error(err, entry, "the top module has no port '%s'; %s%s%s", name,
+                     closest ? "did you mean " : "check its name", closest ? closest : "",
+                     closest ? "?" : "");
+    }
+    strings_free(&names);
+    return found;
+}
+
+/* 12, 0x1f, 0b101, or Verilog's 8'h1f. */
+static unsigned take_base(const char **value)
+{
+    const char *tick = strchr(*value, '\''), *mark = tick                 ? tick + 1
+                                                     : (*value)[0] == '0' ? *value + 1
+                                                                          : "";
+    int letter = tolower((unsigned char)*mark);
+    unsigned base = letter == 'x' || letter == 'h' ? 16
+                    : letter == 'b'                ? 2
+                    : letter == 'd' && tick        ? 10
+                                                   : 0;
+    if (base || tick)
+        *value = mark + (base != 0);
+    return base ? base : 10;
+}
+
+static bool parse_limbs(const char *value, uint64_t width, uint64_t *limbs)
+{
+    size_t count = (width + 63) / 64;
+    if (strcasecmp(value, "ones") == 0 || strcmp(value, "'1") == 0) {
+        memset(limbs, 0xFF, count * sizeof *limbs);
+        return true;
+    }
+    unsigned base = take_base(&value);
+    bool fits = *value != '\0';
+    for (; *value && fits; value++) {
+        if (*value == '_')
+            continue;
+        const char *digits = "0123456789abcdef",
+                   *digit = memchr(digits, tolower((unsigned char)*value), base);
+        unsigned __int128 carry = digit ? (unsigned)(digit - digits) : 0;
+        for (size_t i = 0; i < count; i++, carry >>= 64)
+            limbs[i] = (uint64_t)(carry += (unsigned __int128)limbs[i] * base);
+        fits = digit && !carry && !(width % 64 && limbs[count - 1] >> width % 64);
+    }
+    return fits;
+}
+
+bool wiring_tie(struct wiring *wiring, size_t number, const char *value)
+{
+    const struct port *port = &wiring->ports->items[number];
+    bool fits = true;
+    for (uint64_t element = 0; element < port->elements; element++) {
+        struct tie *tie = ARRAY_PUSH(wiring->ties, wiring->tie_count);
+        *tie = (struct tie){{number, element, 0, port->width},
+                            mem_alloc((port->width + 63) / 64, sizeof(uint64_t))};
+        fits &= parse_limbs(value, port->width, tie->limbs);
+    }
+    wiring->claimed[number] = wiring->tied[number] = true;
+    return fits;
+}
+
+static bool tie_ports(struct wiring *wiring, const struct config_entry *entry, struct error *err)
+{
+    bool any = false;
+    for (size_t i = 0; i < wiring->ports->count; i++) {
+        const struct port *port = &wiring->ports->items[i];
+        if (port->direction == PORT_OUTPUT || !port->is_bits ||
+            !config_name_matches(entry->key, port->name))
+            continue;
+        any = true;
+        if (!wiring_tie(wiring, i, entry->value))
+            return config_error(err, entry,
+                                "'%s' is not a value that fits the %" PRIu64
+                                " bit%s of %s; write a number such as 12, "
+                                "0x1f or 0b101, or 'ones'",
+                                entry->value, port->width, plural(port->width), port->name);
+    }
+    return any || (wiring_named_port(wiring, entry, entry->key, err) != INDEX_NONE &&
+                   config_error(err, entry, "%s is an output; tie only inputs", entry->key));
+}
+
+static bool is_free_pin(const struct wiring *wiring, size_t number)
+{
+    const struct port *port = &wiring->ports->items[number];
+    return port->direction == PORT_INPUT && port->width == 1 && port->elements == 1 &&
+           !wiring->claimed[number];
+}
+
+static struct bits claim_pin(struct wiring *wiring, size_t number)
+{
+    wiring->claimed[number] = true;
+    return (struct bits){.port = number, .width = 1};
+}
+
+static bool claim_named_pin(struct wiring *wiring, const struct config_entry *entry,
+                            const char *name, size_t *number, struct error *err)
+{
+    if ((*number = wiring_named_port(wiring, entry, name, err)) == INDEX_NONE)
+        return false;
+    if (!is_free_pin(wiring, *number))
+        return config_error(
+            err, entry,
+            "%s is not a free input of one bit; name one that is not tied or used otherwise", name);
+    claim_pin(wiring, *number);
+    return true;
+}
+
+/* The one free pin that matches, or INDEX_NONE. */
+static size_t only_match(const struct wiring *wiring, const char *pattern)
+{
+    size_t found = INDEX_NONE, count = 0;
+    for (size_t i = 0; i < wiring->ports->count; i++) {
+        if (is_free_pin(wiring, i) && pin_name_matches(pattern, wiring->ports->items[i].name)) {
+            found = i;
+            count++;
+        }
+    }
+    return count == 1 ? found : INDEX_NONE;
+}
+
+static bool find_clocks(struct wiring *wiring, const struct config *config, struct error *err)
+{
+    size_t main = INDEX_NONE, other;
+    ARRAY_PUSH(wiring->clocks, wiring->clock_count)->multiple = 1;
+    for (const struct config_entry *entry = config->entries;
+         entry < config->entries + config->entry_count; entry++) {
+        if (strcmp(entry->section, "clock") != 0)
+            continue;
+        struct clock_settings clock;
+        struct config_query query = {.section = "clock", .name = entry->name};
+        config_get(config, query, &clock);
+        if (clock.multiple == SETTING_NOT_GIVEN)
+            return config_error(err, entry,
+                                "say how fast %s is; add 'multiple = 2' for twice the main clock",
+                                entry->name);
+        if (entry != config_find(config, query, "multiple"))
+            continue;
+        if (!claim_named_pin(wiring, entry, entry->name, &other, err))
+            return false;
+        *ARRAY_PUSH(wiring->clocks, wiring->clock_count) =
+            (struct wired_clock){claim_pin(wiring, other), clock.multiple};
+    }
+    if (config->design.clock && !claim_named_pin(wiring, config_find(config, DESIGN, "clock"),
+                                                 config->design.clock, &main, err))
+        return false;
+    if (main == INDEX_NONE && (main = only_match(wiring, USUAL_CLOCK)) == INDEX_NONE)
+        main = only_match(wiring, ANY_CLOCK);
+    if (main != INDEX_NONE)
+        wiring->clocks[0].bits = claim_pin(wiring, main);
+    else
+        wiring->clock_count = 0;
+    return true;
+}
+
+static void add_reset(struct wiring *wiring, const struct config *config, size_t number)
+{
+    size_t level = config->design.reset_active;
+    bool high = level == RESET_BY_NAME
+                    ? !pin_name_matches(LOW_RESET, wiring->ports->items[number].name)
+                    : level == RESET_HIGH;
+    *ARRAY_PUSH(wiring->resets, wiring->reset_count) =
+        (struct wired_reset){claim_pin(wiring, number), high};
+}
+
+static bool find_resets(struct wiring *wiring, const struct config *config, struct error *err)
+{
+    struct strings names = {0};
+    size_t number;
+    bool ok = true;
+    config_list(config, DESIGN, "reset", &names);
+    for (size_t i = 0; ok && i < names.count; i++)
+        if ((ok = claim_named_pin(wiring, config_find(config, DESIGN, "reset"), names.items[i],
+                                  &number, err)))
+            add_reset(wiring, config, number);
+    for (size_t i = 0; !names.count && i < wiring->ports->count; i++)
+        if (is_free_pin(wiring, i) && pin_name_matches(USUAL_RESET, wiring->ports->items[i].name))
+            add_reset(wiring, config, i);
+    if (!wiring->reset_count && (number = only_match(wiring, ANY_RESET)) != INDEX_NONE &&
+        !pin_name_matches("burst|first|worst", wiring->ports->items[number].name))
+        add_reset(wiring, config, number);
+    strings_free(&names);
+    return ok;
+}
+
+static bool check_all_driven(const struct wiring *wiring, const struct config *config,
+                             struct error *err)
+{
+    struct strings loose = {0};
+    for (size_t i = 0; i < wiring->ports->count; i++) {
+        const struct port *port = &wiring->ports->items[i];
+        if (port->direction != PORT_OUTPUT && !wiring->claimed[i])
+            strings_adopt(
+                &loose,
+                mem_format("%s%s", port->name,
+                           port->is_bits ? "" : " (not made of bits: leave it out in a wrapper)"));
+    }
+    char *list = strings_summary(&loose, 40);
+    bool ok = true;
+    if (loose.count)
+        ok = error_at(err, config->path, 0,
+                      "nothing drives the input%s %s of %s, and flowgauge will not guess.\n"
+                      "  Tie one to a value:  [ports] %s = 0\n"
+                      "  Name a clock or reset:  [design] clock = NAME or reset = NAME; for a "
+                      "faster clock, [clock NAME] multiple = 2\n"
+                      "  Make it part of a stream:  [stream NAME] valid, ready or payload = NAME",
+                      plural(loose.count), list, config->design.top, loose.items[0]);
+    else if (!wiring->clock_count && (wiring->stream_count || wiring->reset_count))
+        ok = error_at(err, config->path, 0,
+                      "%s has a reset or streams, but no clock input; name one with 'clock = NAME' "
+                      "under [design]",
+                      config->design.top);
+    free(list);
+    strings_free(&loose);
+    return ok;
+}
+
+bool wiring_make(struct wiring *wiring, const struct config *config, const struct ports *ports,
+                 struct error *err)
+{
+    *wiring = (struct wiring){.ports = ports,
+                              .claimed = mem_alloc(ports->count, sizeof(bool)),
+                              .tied = mem_alloc(ports->count, sizeof(bool))};
+    for (const struct config_entry *entry = config->entries;
+         entry < config->entries + config->entry_count; entry++)
+        if (entry->key && strcmp(entry->section, "ports") == 0 && !tie_ports(wiring, entry, err))
+            return false;
+    return find_clocks(wiring, config, err) && find_resets(wiring, config, err) &&
+           wiring_find_streams(wiring, config, err) && check_all_driven(wiring, config, err);
+}
+
+void wiring_free(struct wiring *wiring)
+{
+    for (size_t i = 0; i < wiring->tie_count; i++)
+        free(wiring->ties[i].limbs);
+    for (size_t i = 0; i < wiring->stream_count; i++) {
+        free(wiring->streams[i].name);
+        free(wiring->streams[i].group);
+        free(wiring->streams[i].fields);
+    }
+    free(wiring->claimed);
+    free(wiring->tied);
+    free(wiring->clocks);
+    free(wiring->resets);
+    free(wiring->ties);
+    free(wiring->streams);
+    strings_free(&wiring->zeroed);
+    *wiring = (struct wiring){0};
+}

@@ -1,0 +1,134 @@
+#include "simulate/stimulus/stimulus.h"
+
+#include "base/number.h"
+#include "simulate/build/build_manifest.h"
+#include "simulate/stimulus/word_file.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+
+struct making {
+    struct stimuli *stimuli;
+    const struct config *config;
+    const struct wiring *wiring;
+    const char *scratch;
+};
+
+/* A key that only the other kind of stream has would be ignored in silence. */
+static bool check_direction(const struct config *config, struct config_query query, bool is_source,
+                            struct error *err)
+{
+    static const char *const source_keys[] = {"data", "pattern", "idle_percent", "stallable", NULL};
+    static const char *const sink_keys[] = {"expect", "backpressure_percent", NULL};
+    for (const char *const *key = is_source ? sink_keys : source_keys; *key; key++) {
+        const struct config_entry *entry = config_find(config, query, *key);
+        if (entry && !strchr(entry->name, '*'))
+            return config_error(
+                err, entry, "%s is an %s, and %s is for %ss; %s", query.name,
+                is_source ? "input" : "output", *key, is_source ? "output" : "input",
+                is_source ? "use data or idle_percent" : "use expect or backpressure_percent");
+    }
+    return true;
+}
+
+static bool load_words(const struct making *making, struct config_query query,
+                       const struct wired_stream *wired, struct stream_stimulus *stream,
+                       struct error *err)
+{
+    const struct config_entry *entry =
+        config_find(making->config, query, wired->is_source ? "data" : "expect");
+    if (!entry || !entry->value[0])
+        return true;
+    stream->word_file = mem_format("%s/words-%zu-%zu", making->scratch, making->stimuli->count,
+                                   (size_t)(wired - making->wiring->streams));
+    if (!word_file_convert(entry->value, wired, stream->word_file, &stream->file_words,
+                           &stream->word_limbs, err))
+        return false;
+    making->stimuli->digest = making->stimuli->digest * 31 + stamp_of_file(entry->value);
+    if (stream->settings.words == SETTING_NOT_GIVEN)
+        stream->frame_words = stream->file_words;
+    if (stream->frame_words == 0 || stream->file_words % stream->frame_words != 0)
+        return config_error(err, entry,
+                            "%s has %" PRIu64
+                            " words, which is not a whole number of frames of %" PRIu64
+                            "; mend the file, or the stream's words",
+                            entry->value, stream->file_words, stream->frame_words);
+    return true;
+}
+
+static bool make_stream(const struct making *making, const char *name, uint64_t run_words,
+                        uint64_t seed, const struct wired_stream *wired,
+                        struct stream_stimulus *stream, struct error *err)
+{
+    struct config_query query = {"stream", wired->name, wired->group, name};
+    config_get(making->config, query, &stream->settings);
+    uint64_t words = stream->settings.words, seeds[] = {seed, stream->settings.seed};
+    stream->frame_words =
+        words == SETTING_RUN_WORDS || (words == SETTING_NOT_GIVEN && wired->is_source) ? run_words
+                                                                                       : words;
+    stream->seed = hash_bytes(wired->name, strlen(wired->name), hash_bytes(seeds, sizeof seeds, 0));
+    bool holds_back = stream->settings.backpressure_percent > 0 || stream->settings.interval > 1 ||
+                      stream->settings.start || stream->settings.frame_gap;
+    if (!wired->is_source && !wired->ready.width && holds_back)
+        return error_at(err, making->config->path, 0,
+                        "the output %s has no ready, so it cannot be held back; remove its pacing",
+                        wired->name);
+    return check_direction(making->config, query, wired->is_source, err) &&
+           load_words(making, query, wired, stream, err);
+}
+
+static bool make_for_seeds(const struct making *making, const char *name, struct error *err)
+{
+    struct config_query query = {.section = "run", .stimulus = name};
+    struct run_settings run;
+    struct strings seeds = {0};
+    config_get(making->config, query, &run);
+    config_list(making->config, query, "seeds", &seeds);
+    if (!seeds.count)
+        strings_add(&seeds, "1");
+    bool ok = true;
+    for (size_t i = 0; ok && i < seeds.count; i++) {
+        struct stimulus *stimulus = ARRAY_PUSH(making->stimuli->items, making->stimuli->count);
+        uint64_t seed = strtoull(seeds.items[i], NULL, 10);
+        stimulus->label = mem_format("%s%sseed %" PRIu64, name, name[0] ? ", " : "", seed);
+        stimulus->frames = run.frames;
+        stimulus->streams = mem_alloc(making->wiring->stream_count, sizeof *stimulus->streams);
+        for (size_t s = 0; ok && s < making->wiring->stream_count; s++)
+            ok = make_stream(making, name, run.words, seed, &making->wiring->streams[s],
+                             &stimulus->streams[s], err);
+    }
+    strings_free(&seeds);
+    return ok;
+}
+
+bool stimuli_make(struct stimuli *stimuli, const struct config *config, const struct wiring *wiring,
+                  const char *scratch, struct error *err)
+{
+    struct making making = {stimuli, config, wiring, scratch};
+    struct strings names = {0};
+    *stimuli = (struct stimuli){.stream_count = wiring->stream_count};
+    strings_add(&names, "");
+    for (size_t i = 0; i < config->entry_count; i++)
+        if (!strings_contain(&names, config->entries[i].stimulus))
+            strings_add(&names, config->entries[i].stimulus);
+    bool ok = true;
+    for (size_t i = 0; ok && i < names.count; i++)
+        ok = make_for_seeds(&making, names.items[i], err);
+    if (stimuli->count == 1)
+        stimuli->items[0].label[0] = '\0';
+    strings_free(&names);
+    return ok;
+}
+
+void stimuli_free(struct stimuli *stimuli)
+{
+    for (size_t i = 0; i < stimuli->count; i++) {
+        for (size_t s = 0; s < stimuli->stream_count; s++)
+            free(stimuli->items[i].streams[s].word_file);
+        free(stimuli->items[i].streams);
+        free(stimuli->items[i].label);
+    }
+    free(stimuli->items);
+    *stimuli = (struct stimuli){0};
+}

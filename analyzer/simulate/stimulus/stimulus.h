@@ -1,0 +1,33 @@
+/* What the sources send and the sinks expect, for one [stimulus] and one seed. */
+#ifndef SIMULATE_STIMULUS_STIMULUS_H
+#define SIMULATE_STIMULUS_STIMULUS_H
+
+#include "simulate/stimulus/port_map.h"
+
+struct stream_stimulus {
+    struct stream_settings settings;
+    uint64_t frame_words; /* SETTING_NOT_GIVEN for a sink that takes whatever comes */
+    uint64_t seed;
+    char *word_file; /* the user's data or expected words, as the harness reads them; or NULL */
+    size_t word_limbs;
+    uint64_t file_words;
+};
+
+struct stimulus {
+    char *label; /* "seed 2", "bursty, seed 1"; "" when it is the only one */
+    uint64_t frames;
+    struct stream_stimulus *streams; /* as in the wiring */
+};
+
+struct stimuli {
+    struct stimulus *items;
+    size_t count, stream_count;
+    uint64_t digest; /* of the users' files */
+};
+
+/* Word files are converted into `scratch`. Whatever happens, the caller frees the result. */
+bool stimuli_make(struct stimuli *stimuli, const struct config *config, const struct wiring *wiring,
+                  const char *scratch, struct error *err);
+void stimuli_free(struct stimuli *stimuli);
+
+#endif

@@ -1,0 +1,140 @@
+#include "simulate/stimulus/word_file.h"
+
+#include "base/input/input.h"
+#include "base/os/output.h"
+#include "base/utf8.h"
+
+#include <ctype.h>
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+
+enum { LONGEST_LINE = 1 << 20 };
+
+struct conversion {
+    const char *path;
+    const struct wired_stream *stream;
+    FILE *out;
+    uint64_t line, words;
+    size_t columns, limbs;
+};
+
+static const char *digits_of(const char *text)
+{
+    return text + (strncasecmp(text, "0x", 2) == 0 ? 2 : 0);
+}
+
+static bool check_digits(const struct conversion *conversion, const char *text, struct error *err)
+{
+    const char *digits = digits_of(text);
+    return (digits[strspn(digits, "_")] && !digits[strspn(digits, "0123456789abcdefABCDEF_")]) ||
+           error_at(err, conversion->path, conversion->line,
+                    "'%.60s' is not hexadecimal; write one word a line, such as 1f0f, and start "
+                    "any other line with #",
+                    text);
+}
+
+static bool convert_field(struct conversion *conversion, const char *text, uint64_t width,
+                          struct error *err)
+{
+    size_t count = (width + 63) / 64;
+    uint64_t *limbs = mem_alloc(count, sizeof *limbs), bit = 0;
+    const char *digits = digits_of(text);
+    bool fits = true;
+    for (const char *at = digits + strlen(digits); at-- > digits; bit += *at == '_' ? 0 : 4) {
+        uint64_t digit =
+            *at == '_'
+                ? 0
+                : (uint64_t)(isdigit((unsigned char)*at) ? *at - '0' : (*at | 0x20) - 'a' + 10);
+        fits &= !digit || bit + 64 - (uint64_t)__builtin_clzll(digit) <= width;
+        if (digit && fits)
+            limbs[bit / 64] |= digit << bit % 64;
+    }
+    fwrite(limbs, sizeof *limbs, count, conversion->out);
+    conversion->limbs += conversion->words ? 0 : count;
+    free(limbs);
+    return fits || error_at(err, conversion->path, conversion->line,
+                            "%.60s does not fit the %" PRIu64 " bit%s of %s; check the file", text,
+                            width, plural(width), conversion->stream->name);
+}
+
+static bool convert_line(struct conversion *conversion, char *line, struct error *err)
+{
+    const struct wired_stream *stream = conversion->stream;
+    struct strings fields = {0};
+    char *slashes = strstr(line, "//");
+    if (slashes)
+        *slashes = '\0';
+    line[strcspn(line, "#")] = '\0';
+    utf8_make_blanks_plain(line);
+    strings_split(&fields, line, " \t,;\"");
+    bool ok = true;
+    for (size_t i = 0; ok && i < fields.count; i++)
+        ok = check_digits(conversion, fields.items[i], err);
+    if (!conversion->words)
+        conversion->columns =
+            stream->is_source ? stream->field_count : LESSER(fields.count, stream->field_count);
+    if (ok && fields.count && fields.count != conversion->columns)
+        ok = error_at(err, conversion->path, conversion->line,
+                      "this line has %zu value%s where %s takes %zu; write one word a line, "
+                      "with a value for each port of its payload",
+                      fields.count, plural(fields.count), stream->name, conversion->columns);
+    for (size_t i = 0; ok && i < fields.count; i++)
+        ok = convert_field(conversion, fields.items[i], stream->fields[i].width, err);
+    conversion->words += fields.count > 0;
+    strings_free(&fields);
+    return ok;
+}
+
+static bool convert_lines(struct conversion *conversion, struct input *input, struct error *err)
+{
+    struct text line = {0};
+    char chunk[16 << 10], previous = '\0';
+    bool ok = true;
+    text_append(&line, "");
+    for (size_t length = 1; ok && length > 0;) {
+        ok = input_read(input, chunk, sizeof chunk, &length, err);
+        for (size_t i = 0; ok && i < length; previous = chunk[i++]) {
+            if (line.length > LONGEST_LINE) {
+                ok = error_at(err, conversion->path, conversion->line,
+                              "this line is longer than the limit of 1 MiB; write one word a line");
+            } else if (!chunk[i]) {
+                ok = error_at(err, conversion->path, conversion->line,
+                              "this is not lines of text; write one hexadecimal word a line");
+            } else if (chunk[i] != '\n' && chunk[i] != '\r') {
+                text_append_bytes(&line, &chunk[i], 1);
+            } else if (chunk[i] == '\r' || previous != '\r') {
+                ok = convert_line(conversion, line.data, err);
+                conversion->line++;
+                text_clear(&line);
+            }
+        }
+    }
+    if (ok && input_was_cut(input))
+        ok = error_at(err, conversion->path, conversion->line,
+                      "its gzip data is cut short; copy the file again");
+    ok = ok && convert_line(conversion, line.data, err);
+    text_free(&line);
+    return ok &&
+           (conversion->words || error_at(err, conversion->path, 0,
+                                          "it holds no word; write one a line, in hexadecimal"));
+}
+
+bool word_file_convert(const char *path, const struct wired_stream *stream, const char *converted,
+                       uint64_t *words, size_t *limbs_a_word, struct error *err)
+{
+    struct input *input = input_open_any_text(path, err);
+    struct output output;
+    bool ok = input && output_open(&output, converted, err);
+    if (ok) {
+        struct conversion conversion = {
+            .path = path, .stream = stream, .out = output.stream, .line = 1};
+        ok = convert_lines(&conversion, input, err) && output_commit(&output, err);
+        output_discard(&output);
+        *words = conversion.words;
+        *limbs_a_word = conversion.limbs;
+    }
+    input_close(input);
+    return ok;
+}
