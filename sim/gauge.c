@@ -15,7 +15,7 @@ enum { FIRST_CAPACITY = 16, SUMMARY_BYTES = 256, PREFETCH_BYTES = 256 };
 
 struct gauges flowgauge_gauges;
 
-static struct gauge_settings configured(const char *path, struct gauge_settings settings)
+static struct gauge_plan configured(const char *path, struct gauge_plan settings)
 {
     if (flowgauge_gauges.configure)
         flowgauge_gauges.configure(path, &settings);
@@ -39,7 +39,7 @@ void *flowgauge_open(const char *path, const char *name, const char *from, const
     gauge->name = flowgauge_strdup(name);
     gauge->from = flowgauge_strdup(from);
     gauge->to = flowgauge_strdup(to);
-    gauge->settings = configured(path, (struct gauge_settings){
+    gauge->settings = configured(path, (struct gauge_plan){
                                            .depth = (uint64_t)depth,
                                            .latency = (uint64_t)latency,
                                            .log_path = log_file,
@@ -50,7 +50,7 @@ void *flowgauge_open(const char *path, const char *name, const char *from, const
     gauge->width = (uint64_t)width;
     gauge->limbs = (gauge->width + 63) / 64;
     gauge->has_room = true;
-    gauge->needed_depth = 1;
+    gauge->required_depth = 1;
     gauge->incoming = flowgauge_alloc(gauge->limbs, sizeof(uint64_t));
     gauge->queue.stride = gauge->limbs + (gauge->settings.latency > 1);
     gauge->queue.capacity = FIRST_CAPACITY;
@@ -114,8 +114,8 @@ ALWAYS_INLINE void log_word(struct gauge *gauge, const uint64_t *word, size_t li
 static void push(struct gauge *gauge, uint64_t low_limb)
 {
     struct gauge_queue *queue = &gauge->queue;
-    if (gauge->fill >= gauge->needed_depth)
-        gauge->needed_depth = gauge->fill + 1;
+    if (gauge->fill >= gauge->required_depth)
+        gauge->required_depth = gauge->fill + 1;
     if (gauge->fill == queue->capacity)
         grow(queue);
     size_t place = (queue->oldest + gauge->fill++) & (queue->capacity - 1);
@@ -147,15 +147,15 @@ static void pop(struct gauge *gauge)
 
 /* The fill below which a word can enter with no record broken, the ring not grown and the FIFO not
  * filled. It is 0 for a gauge that needs more than the short way does. */
-static uint64_t calm_fill_of(const struct gauge *gauge)
+static uint64_t fast_occupancy_of(const struct gauge *gauge)
 {
-    const struct gauge_settings *settings = &gauge->settings;
+    const struct gauge_plan *settings = &gauge->settings;
     if (gauge->queue.stride > 1 || settings->digest || !gauge->has_room || gauge->refusing ||
         (gauge->log && settings->flush_cycles))
         return 0;
-    uint64_t calm =
-        gauge->needed_depth < gauge->queue.capacity ? gauge->needed_depth : gauge->queue.capacity;
-    return calm < settings->depth - 1 ? calm : settings->depth - 1;
+    uint64_t is_fast = gauge->required_depth < gauge->queue.capacity ? gauge->required_depth
+                                                                     : gauge->queue.capacity;
+    return is_fast < settings->depth - 1 ? is_fast : settings->depth - 1;
 }
 
 static long long step(struct gauge *gauge, int pins, long long limb_in, long long *limb_out)
@@ -174,7 +174,7 @@ static long long step(struct gauge *gauge, int pins, long long limb_in, long lon
         if (gauge->fill > gauge->peak)
             gauge->peak = gauge->fill;
         gauge->has_room = gauge->fill <= gauge->settings.depth - 1; /* Depth 0 wraps to no bound. */
-        gauge->calm_fill = calm_fill_of(gauge);
+        gauge->fast_occupancy = fast_occupancy_of(gauge);
     }
     if (gauge->log)
         flush_if_due(gauge);
@@ -242,11 +242,12 @@ ALWAYS_INLINE long long log_lines(struct gauge *gauge, uint64_t pushes, uint64_t
 
 /* Does just what step does, for the edges that leave it least to do: nearly all. It is compiled
  * for each pair of `pushes` and `pops`. */
-ALWAYS_INLINE long long calm_edge(struct gauge *gauge, int pins, long long limb_in,
+ALWAYS_INLINE long long fast_edge(struct gauge *gauge, int pins, long long limb_in,
                                   long long *limb_out, uint64_t pushes, uint64_t pops)
 {
     uint64_t fill = gauge->fill, next_fill = fill + pushes - pops;
-    if (__builtin_expect(fill + pushes > gauge->calm_fill || (!pushes && !gauge->calm_fill) ||
+    if (__builtin_expect(fill + pushes > gauge->fast_occupancy ||
+                             (!pushes && !gauge->fast_occupancy) ||
                              (pushes > pops && next_fill > gauge->peak),
                          0))
         return any_edge(gauge, pins, limb_in, limb_out);
@@ -286,10 +287,10 @@ long long flowgauge_edge(void *handle, int pins, long long limb_in, long long *l
     if (__builtin_expect(pins & PIN_RST, 0))
         return any_edge(gauge, pins, limb_in, limb_out);
     if ((pins & PIN_ORDY) && gauge->fill)
-        return pins & PIN_IVLD ? calm_edge(gauge, pins, limb_in, limb_out, 1, 1)
-                               : calm_edge(gauge, pins, limb_in, limb_out, 0, 1);
-    return pins & PIN_IVLD ? calm_edge(gauge, pins, limb_in, limb_out, 1, 0)
-                           : calm_edge(gauge, pins, limb_in, limb_out, 0, 0);
+        return pins & PIN_IVLD ? fast_edge(gauge, pins, limb_in, limb_out, 1, 1)
+                               : fast_edge(gauge, pins, limb_in, limb_out, 0, 1);
+    return pins & PIN_IVLD ? fast_edge(gauge, pins, limb_in, limb_out, 1, 0)
+                           : fast_edge(gauge, pins, limb_in, limb_out, 0, 0);
 }
 
 void flowgauge_log_word(struct gauge *gauge, const uint64_t *word, unsigned direction)
@@ -339,7 +340,7 @@ void flowgauge_close(void *handle, long long now)
 const char *flowgauge_fwrite_settings(const char *path, long long *verbose, long long *flush_lines,
                                       long long *flush_cycles)
 {
-    struct gauge_settings settings = configured(path, (struct gauge_settings){.log_path = ""});
+    struct gauge_plan settings = configured(path, (struct gauge_plan){.log_path = ""});
     *verbose = settings.verbose;
     *flush_lines = (long long)settings.flush_lines;
     *flush_cycles = (long long)settings.flush_cycles;
@@ -348,7 +349,7 @@ const char *flowgauge_fwrite_settings(const char *path, long long *verbose, long
 
 void flowgauge_fwrite_opened(const char *path, int descriptor)
 {
-    struct gauge_settings settings = configured(path, (struct gauge_settings){.log_path = ""});
+    struct gauge_plan settings = configured(path, (struct gauge_plan){.log_path = ""});
     if (flowgauge_gauges.on_fwrite_opened)
         flowgauge_gauges.on_fwrite_opened(settings.log_path, descriptor);
 }

@@ -7,7 +7,7 @@
 #include <stddef.h>
 #include <stdint.h>
 
-struct gauge_settings {
+struct gauge_plan {
     uint64_t depth, latency;
     const char *log_path; /* "" for none */
     bool verbose;
@@ -26,13 +26,13 @@ struct gauge_queue {
 struct gauge {
     uint64_t fill;
     bool has_room, offering;
-    bool refusing;      /* it was offered a word at the last edge, and was full */
-    uint64_t calm_fill; /* below it, and up to `peak`, an edge can take the short way */
+    bool refusing;           /* it was offered a word at the last edge, and was full */
+    uint64_t fast_occupancy; /* below it, and up to `peak`, an edge can take the short way */
     size_t limbs;
     struct gauge_queue queue;
     struct log_file *log;
     uint64_t unflushed;
-    struct gauge_settings settings;
+    struct gauge_plan settings;
 
     /* Since the last reset. */
     uint64_t cycle, words_in, words_out, peak;
@@ -40,7 +40,7 @@ struct gauge {
 
     /* Over all resets. */
     uint64_t earlier_edges, earlier_in, earlier_out, earlier_peak, resets;
-    uint64_t needed_depth, full_cycles, digest;
+    uint64_t required_depth, full_cycles, digest;
     uint64_t offers_in_reset;
 
     uint64_t width;
@@ -55,7 +55,7 @@ struct gauges {
     bool moved; /* set at every transfer; whoever watches for idleness clears it */
 
     /* A harness sets these before the model starts. The first may change any setting. */
-    void (*configure)(const char *path, struct gauge_settings *settings);
+    void (*configure)(const char *path, struct gauge_plan *settings);
     void (*on_fwrite_opened)(const char *log_path, int descriptor);
 };
 

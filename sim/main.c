@@ -21,9 +21,9 @@ static struct run run;
 static struct fwrite_log *fwrite_logs;
 static size_t fwrite_log_count;
 
-static void configure_gauge(const char *path, struct gauge_settings *settings)
+static void configure_gauge(const char *path, struct gauge_plan *settings)
 {
-    const struct gauge_settings *planned = plan_gauge_settings(&run.plan, path);
+    const struct gauge_plan *planned = plan_gauge_settings(&run.plan, path);
     if (planned)
         *settings = *planned;
     else

@@ -166,7 +166,7 @@ void plan_read(struct plan *plan, const char *path)
         qsort(plan->gauges, plan->gauge_count, sizeof *plan->gauges, compare_paths);
 }
 
-const struct gauge_settings *plan_gauge_settings(const struct plan *plan, const char *path)
+const struct gauge_plan *plan_gauge_settings(const struct plan *plan, const char *path)
 {
     struct planned_gauge key = {.path = path};
     const struct planned_gauge *found =

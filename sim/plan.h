@@ -18,7 +18,7 @@ struct reset {
 
 struct planned_gauge {
     const char *path;
-    struct gauge_settings settings;
+    struct gauge_plan settings;
 };
 
 struct plan {
@@ -42,6 +42,6 @@ struct plan {
 /* Also enters the working folder and drives the tied ports, so the model must exist. */
 void plan_read(struct plan *plan, const char *path);
 /* NULL if the plan does not name it. */
-const struct gauge_settings *plan_gauge_settings(const struct plan *plan, const char *path);
+const struct gauge_plan *plan_gauge_settings(const struct plan *plan, const char *path);
 
 #endif

@@ -60,7 +60,7 @@ static void push(struct gauge *gauge, struct probe *probe)
     }
     probe->waiting[(probe->oldest + gauge->fill++) & (probe->capacity - 1)] =
         digest_of(gauge, gauge->incoming);
-    raise_to(&gauge->needed_depth, gauge->fill);
+    raise_to(&gauge->required_depth, gauge->fill);
     gauge->words_in++;
     flowgauge_log_word(gauge, probe->has_out_data ? gauge->incoming : probe->zeros, 0);
 }

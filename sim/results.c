@@ -32,7 +32,7 @@ static void put_gauge(FILE *out, const struct gauge *gauge)
     PUT_NUMBERS(out, gauge->width, gauge->settings.depth, gauge->settings.latency, gauge->cycle,
                 gauge->earlier_in + gauge->words_in, gauge->earlier_out + gauge->words_out,
                 gauge->peak > gauge->earlier_peak ? gauge->peak : gauge->earlier_peak,
-                gauge->needed_depth, gauge->fill, gauge->full_cycles, gauge->resets,
+                gauge->required_depth, gauge->fill, gauge->full_cycles, gauge->resets,
                 gauge->moved_until, gauge->digest, gauge->offers_in_reset, gauge->refusing);
 }
 

@@ -102,7 +102,7 @@ static bool came_closer_to_end(const struct run *run)
     return closer;
 }
 
-static void keep_house(struct run *run)
+static void periodic_checks(struct run *run)
 {
     static uint64_t last_look;
     const struct plan *plan = &run->plan;
@@ -126,7 +126,7 @@ static inline void close_cycle(struct run *run, bool alive)
         run->quiet_since = run->cycle;
     flowgauge_gauges.moved = false;
     if (run->cycle % HOUSEKEEPING_CYCLES == 0)
-        keep_house(run);
+        periodic_checks(run);
     if (run->ending)
         return;
     if (run->cycle - run->quiet_since >= plan->idle_cycles)

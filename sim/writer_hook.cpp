@@ -17,7 +17,7 @@ void save_logs(void *)
 
 // Only once a gauge opens: before main, Verilator's list of callbacks may not be made yet.
 // Verilator drops the repeats.
-void on_gauge(const char *, gauge_settings *)
+void on_gauge(const char *, gauge_plan *)
 {
     Verilated::addExitCb(save_logs, nullptr);
 }

@@ -1,40 +1,88 @@
 """The layers of docs/architecture.md."""
 import re
 
+import pytest
+
 from support import ROOT
 
-ANALYSES = {"fifo", "ops", "ipu", "trace"}
-BELOW = {
-    "cli": ANALYSES | {"simulate", "report", "base"},
-    "simulate": {"fifo", "report", "base"},
-    **{part: {"report", "base"} for part in ANALYSES},
-    "report": {"base"},
-    "base": set(),
-    "tracepoint": set(),
+ANALYZER = ROOT / "analyzer"
+MOST_SOURCES = 20
+# Each part's folders, lowest first. A folder may use itself and those before it.
+FOLDERS = {
+    "tracepoint": ".",
+    "base": ". os input csv",
+    "report": ". style terminal data plot html folder",
+    "rtl": ".",
+    "config": ".",
+    "fifo": "graph model replay log vcd waveform load analysis present sizing watch",
+    "simulate": "build stimulus run sim minimize",
+    "ops": "dimensions read section shapes .",
+    "ipu": "model container read load view .",
+    "trace": ".",
+    "cli": ". describe",
 }
-SOURCES = sorted((ROOT / "analyzer").glob("*/*.[ch]*"))
+COMMON = ["tracepoint", "base", "report"]
+# The other parts that each may use.
+USES = {
+    "tracepoint": [],
+    "base": ["tracepoint"],
+    "report": ["tracepoint", "base"],
+    "rtl": COMMON,
+    "config": COMMON + ["rtl"],
+    "fifo": COMMON + ["rtl"],
+    "simulate": COMMON + ["rtl", "config", "fifo"],
+    "ops": COMMON,
+    "ipu": COMMON,
+    "trace": COMMON,
+    "cli": [part for part in FOLDERS if part != "cli"],
+}
+SOURCES = sorted(path for path in ANALYZER.rglob("*") if path.suffix in (".c", ".h", ".hpp"))
+
+
+def folders_of(part):
+    return [ANALYZER / part / name for name in FOLDERS[part].split()]
+
+
+def part_of(path):
+    return path.relative_to(ANALYZER).parts[0]
 
 
 def includes(path):
     """Ours, in quotes or not."""
     names = re.findall(r'^\s*#\s*include\s*([<"])(.*?)[>"]', path.read_text(), re.M)
-    return [name for mark, name in names if mark == '"' or (ROOT / "analyzer" / name).exists()]
+    return [name for mark, name in names if mark == '"' or (ANALYZER / name).exists()]
 
 
-def part_of(path, name):
-    return name.split("/")[0] if "/" in name else path.parent.name
+def points_down(path, name):
+    own = folders_of(part_of(path))
+    allowed = own[:own.index(path.parent) + 1]
+    allowed += [folder for part in USES[part_of(path)] for folder in folders_of(part)]
+    return "/" not in name or (ANALYZER / name).parent in allowed
+
+
+def test_every_folder_has_its_layer():
+    assert {path.parent for path in SOURCES} == {f for part in FOLDERS for f in folders_of(part)}
+
+
+def test_no_folder_is_a_heap():
+    sizes = {folder: len(list(folder.glob("*.c"))) for part in FOLDERS for folder in folders_of(part)}
+    assert {folder: size for folder, size in sizes.items() if size > MOST_SOURCES} == {}
 
 
 def test_includes_point_down():
-    assert {path.parent.name for path in SOURCES} == set(BELOW)
-    upward = [
-        (path.relative_to(ROOT), name)
-        for path in SOURCES
-        for name in includes(path)
-        if ".." in name
-        or part_of(path, name) not in BELOW[path.parent.name] | {path.parent.name, "tracepoint"}
-    ]
-    assert upward == []
+    assert [(str(path.relative_to(ROOT)), name) for path in SOURCES for name in includes(path)
+            if not points_down(path, name)] == []
+
+
+@pytest.mark.parametrize("source, header", [
+    ("fifo/model/fifo.c", "fifo/log/log_reader.h"),
+    ("report/report.c", "report/html/html.h"),
+    ("report/html/html.c", "fifo/model/fifo.h"),
+    ("ops/ops.c", "ipu/model/model.h"),
+    ("base/text.c", "base/../cli/options.h"),
+])
+def test_an_include_that_points_up_is_noticed(source, header):
+    assert not points_down(ANALYZER / source, header)
 
 
 def test_the_harness_shares_no_code_with_the_analyser():
@@ -46,9 +94,8 @@ def test_only_cli_exits_or_prints():
     """A child that could not start may `_exit`, and the tracepoint library stands alone."""
     loud = re.compile(r"(?<![\w.>])(?:exit|printf|puts|putchar|perror)\(|\bstd(?:out|err)\b")
     offenders = {
-        path.parent.name
+        part_of(path)
         for path in SOURCES
-        if path.suffix in (".c", ".h")
-        and loud.search(re.sub(r'/\*.*?\*/|"(?:\\.|[^"\\\n])*"', "", path.read_text(), flags=re.S))
+        if loud.search(re.sub(r'/\*.*?\*/|"(?:\\.|[^"\\\n])*"', "", path.read_text(), flags=re.S))
     }
     assert offenders - {"tracepoint"} == {"cli"}

@@ -24,7 +24,7 @@ uint64_t histogram_bucket_value(const struct histogram *histogram, size_t bucket
     size_t above = bucket - HISTOGRAM_EXACT - 1;
     size_t shift = above / STEPS + EXACT_BITS - STEP_BITS;
     uint64_t middle = ((uint64_t)(STEPS + above % STEPS) << shift) + (UINT64_C(1) << (shift - 1));
-    return LESSER(GREATER(middle, histogram->min), histogram->max);
+    return MIN(MAX(middle, histogram->min), histogram->max);
 }
 
 static void reach_bucket(struct histogram *histogram, size_t bucket)
@@ -32,7 +32,7 @@ static void reach_bucket(struct histogram *histogram, size_t bucket)
     size_t had = histogram->bucket_count;
     if (bucket < had)
         return;
-    histogram->bucket_count = bucket + LESSER(bucket, STEPS) + 1;
+    histogram->bucket_count = bucket + MIN(bucket, STEPS) + 1;
     histogram->buckets = mem_resize(histogram->buckets, histogram->bucket_count, sizeof(uint64_t));
     memset(histogram->buckets + had, 0, (histogram->bucket_count - had) * sizeof(uint64_t));
 }
@@ -44,8 +44,8 @@ void histogram_add(struct histogram *histogram, uint64_t value, uint64_t times)
     size_t bucket = bucket_of(value);
     reach_bucket(histogram, bucket);
     histogram->buckets[bucket] += times;
-    histogram->min = histogram->count ? LESSER(histogram->min, value) : value;
-    histogram->max = GREATER(histogram->max, value);
+    histogram->min = histogram->count ? MIN(histogram->min, value) : value;
+    histogram->max = MAX(histogram->max, value);
     histogram->count += times;
     histogram->sum += (double)value * (double)times;
 }

@@ -38,7 +38,7 @@ void *mem_grow(void *items, size_t count, size_t size) NEVER_NULL;
 void array_sort(void *items, size_t count, size_t size, int (*compare)(const void *, const void *));
 
 #define COMPARE(a, b) (((a) > (b)) - ((a) < (b)))
-#define LESSER(a, b) ((a) < (b) ? (a) : (b))
-#define GREATER(a, b) ((a) > (b) ? (a) : (b))
+#define MIN(a, b) ((a) < (b) ? (a) : (b))
+#define MAX(a, b) ((a) > (b) ? (a) : (b))
 
 #endif

@@ -117,7 +117,7 @@ void strings_sort(struct strings *list)
 char *strings_summary(const struct strings *list, size_t most)
 {
     struct text summary = {0};
-    size_t named = LESSER(list->count, most);
+    size_t named = MIN(list->count, most);
     for (size_t i = 0; i < named; i++) {
         if (i > 0)
             text_append(&summary, i + 1 == list->count ? " and " : ", ");
@@ -175,10 +175,10 @@ static size_t edit_distance(const char *a, size_t a_length, const char *b, size_
                 continue;
             }
             bool differ = tolower((unsigned char)a[i - 1]) != tolower((unsigned char)b[j - 1]);
-            size_t best = LESSER(cost[i - 1][j], cost[i][j - 1]) + 1;
-            best = LESSER(best, cost[i - 1][j - 1] + differ);
+            size_t best = MIN(cost[i - 1][j], cost[i][j - 1]) + 1;
+            best = MIN(best, cost[i - 1][j - 1] + differ);
             if (i > 1 && j > 1 && a[i - 1] == b[j - 2] && a[i - 2] == b[j - 1])
-                best = LESSER(best, cost[i - 2][j - 2] + 1);
+                best = MIN(best, cost[i - 2][j - 2] + 1);
             cost[i][j] = best;
         }
     }
@@ -188,7 +188,7 @@ static size_t edit_distance(const char *a, size_t a_length, const char *b, size_
 const char *string_closest(const char *typed, const char *const *choices)
 {
     size_t length = strlen(typed);
-    size_t best = GREATER(length / 3, 1) + 1;
+    size_t best = MAX(length / 3, 1) + 1;
     const char *closest = NULL, *containing = NULL;
     for (; choices && *choices && length <= LONGEST_SUGGESTION; choices++) {
         if (strlen(*choices) > LONGEST_SUGGESTION)

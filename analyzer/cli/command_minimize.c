@@ -67,7 +67,7 @@ static bool run(struct invocation *invocation, struct report *report, struct err
         read_options(&invocation->arguments, &chosen, &bench.launcher, err) &&
         (!invocation->baseline || json_read_table(invocation->baseline, "depths", baseline, err)) &&
         design_open(invocation, &config, &bench, err) && minimize_run(&bench, &chosen, report, err);
-    sizing_add_changes(baseline, report);
+    depth_report_add_changes(baseline, report);
     testbench_close(&bench);
     config_free(&config);
     folding_free(chosen.folding);

@@ -29,24 +29,24 @@ static bool analyse(struct invocation *invocation, const struct signal_map *map,
         return error_set(err, "--timeline writes a file; add -o DIR to say where");
 
     struct report *baseline = report_new(report->command);
-    struct study *study = study_new(window), *earlier = study_new(window);
-    study->map = earlier->map = map;
-    study->keeps_activity = option_given(arguments, "--timeline");
+    struct fifo_set *set = fifo_set_new(window), *earlier = fifo_set_new(window);
+    set->map = earlier->map = map;
+    set->keeps_activity = option_given(arguments, "--timeline");
     report_set_title(report, "FIFOs of %s%s", arguments->operands.items[0],
                      arguments->operands.count > 1 ? " and more" : "");
-    bool ok = study_load(study, &arguments->operands, graph, invocation->jobs, invocation->progress,
-                         err) &&
-              study_explain(study, NULL, invocation->jobs, report, err) &&
+    bool ok = fifo_set_load(set, &arguments->operands, graph, invocation->jobs,
+                            invocation->progress, err) &&
+              fifo_set_explain(set, NULL, invocation->jobs, report, err) &&
               (!invocation->baseline ||
                tables_load_baseline_by(earlier, invocation->baseline, graph, invocation->jobs,
                                        invocation->progress, baseline, err));
     tables_add_changes(baseline, report);
     report_free(baseline);
-    study_free(earlier);
-    if (ok && study->keeps_activity)
-        timeline_attach(study, report);
+    fifo_set_free(earlier);
+    if (ok && set->keeps_activity)
+        timeline_attach(set, report);
     else
-        study_free(study);
+        fifo_set_free(set);
     return ok;
 }
 

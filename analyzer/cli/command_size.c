@@ -50,25 +50,25 @@ static bool size_logs(const struct invocation *invocation, const struct strings 
                       const struct request *request, struct folding *folding, struct report *report,
                       struct error *err)
 {
-    struct study *study = study_new(WHOLE_RUN);
+    struct fifo_set *set = fifo_set_new(WHOLE_RUN);
     struct sizing sizing = {0};
-    bool ok = discover_fifos(study, paths, option_text(&invocation->arguments, "--graph"), err) &&
-              size_choose_phase(study, report, err) &&
-              study_read_logs(study, invocation->jobs, invocation->progress, err) &&
-              (study->fifo_count ||
-               error_at(err, paths->items[0], 0,
-                        "there is no FIFO log here; name the folder that holds them"));
+    bool ok =
+        discover_fifos(set, paths, option_text(&invocation->arguments, "--graph"), err) &&
+        depth_policy_choose_phase(set, report, err) &&
+        fifo_set_read_logs(set, invocation->jobs, invocation->progress, err) &&
+        (set->fifo_count || error_at(err, paths->items[0], 0,
+                                     "there is no FIFO log here; name the folder that holds them"));
     if (ok)
-        sizing = size_study(study, request->size, report);
+        sizing = depth_policy_apply(set, request->size, report);
     ok = ok && sizing_apply_config(&sizing, &request->config, err);
     if (ok) {
-        size_set_headline(&sizing, report);
-        sizing_report(&sizing, report);
+        depth_policy_set_headline(&sizing, report);
+        depth_report_add(&sizing, report);
     }
     if (ok && folding)
         folding_merge(folding, &sizing, report);
     free(sizing.fifos);
-    study_free(study);
+    fifo_set_free(set);
     return ok;
 }
 
@@ -88,7 +88,7 @@ static bool run(struct invocation *invocation, struct report *report, struct err
                    : size_logs(invocation, &earlier, &request, NULL, baseline, err);
         free(saved);
     }
-    sizing_add_changes(baseline, report);
+    depth_report_add_changes(baseline, report);
     if (!invocation->output_folder)
         report_add_note(report, "Add -o DIR to write depths.csv and fifo_depths_pkg.sv.");
     strings_free(&earlier);

@@ -40,9 +40,9 @@ static bool show(const struct watch *watch, enum view view, FILE *out)
     if (view == VIEW_JSON) {
         json_write_report(out, report, NULL, true);
     } else if (view == VIEW_SCREEN) {
-        size_t taken = LINES_AROUND_TABLE +
-                       LESSER(LINES_A_FINDING * report->finding_count, MOST_FINDING_LINES);
-        size_t height = GREATER(live_screen_height(out), taken + FEWEST_ROWS);
+        size_t taken =
+            LINES_AROUND_TABLE + MIN(LINES_A_FINDING * report->finding_count, MOST_FINDING_LINES);
+        size_t height = MAX(live_screen_height(out), taken + FEWEST_ROWS);
         report->tables[0]->preview_rows = height - taken;
         live_screen_show(out, report);
     }
@@ -68,7 +68,7 @@ static bool follow(struct watch *watch, const struct invocation *invocation, enu
             break;
         while (!watch_is_behind(watch) && !interrupt_signal() &&
                (left = next - progress_clock()) > 0)
-            usleep((useconds_t)(1e6 * LESSER(left, NAP_SECONDS)));
+            usleep((useconds_t)(1e6 * MIN(left, NAP_SECONDS)));
     }
     return true;
 }

@@ -25,7 +25,7 @@ struct terminal console_terminal(FILE *stream)
                                 console_is_terminal(stream) && !(no_colour && *no_colour)};
     struct winsize size;
     if (ioctl(fileno(stream), TIOCGWINSZ, &size) == 0 && size.ws_col >= NARROWEST)
-        terminal.width = LESSER(size.ws_col, terminal.width);
+        terminal.width = MIN(size.ws_col, terminal.width);
     return terminal;
 }
 
@@ -58,7 +58,7 @@ static void draw(struct console *console, const char *activity, double fraction)
     utf8_append_printable(&printable, activity);
     utf8_append_shortened(&line, text_string(&printable),
                           console_terminal(stderr).width - BAR_AND_PERCENT);
-    fraction = LESSER(fraction, 1);
+    fraction = MIN(fraction, 1);
     if (fraction >= 0 && console->is_terminal) {
         int filled = (int)(fraction * BAR_WIDTH);
         text_format(&line, " [%.*s%*s]", filled, "####################", BAR_WIDTH - filled, "");

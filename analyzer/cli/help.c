@@ -21,7 +21,7 @@ static void write_entry(const struct terminal *terminal, int column, const char 
                         const char *meaning)
 {
     int used = fprintf(terminal->out, "  %-*s ", column - 3, term);
-    terminal_wrap(terminal, INK_PLAIN, (size_t)GREATER(used, 0), (size_t)column, meaning);
+    terminal_wrap(terminal, INK_PLAIN, (size_t)MAX(used, 0), (size_t)column, meaning);
 }
 
 static void write_options(const struct terminal *terminal, const char *heading,

@@ -92,7 +92,7 @@ static bool read_common_options(const struct command *command, struct invocation
                          "the name with /",
                          folder);
     invocation->format = (enum output_format)format;
-    invocation->jobs = LESSER(jobs, MOST_JOBS);
+    invocation->jobs = MIN(jobs, MOST_JOBS);
     invocation->baseline = option_text(arguments, "--baseline");
     invocation->output_folder = folder ? mem_strdup(folder) : NULL;
     return true;

@@ -59,7 +59,7 @@ static char *next_line(char *buffer, int size, void *context)
     } else if (text > line && length && !strchr(text, '=')) {
         text--; /* Only an indented line with no '=' continues the value above it. */
     }
-    memcpy(buffer, text, LESSER(strlen(text) + 1, (size_t)size));
+    memcpy(buffer, text, MIN(strlen(text) + 1, (size_t)size));
     return buffer;
 }
 

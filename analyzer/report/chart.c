@@ -10,8 +10,8 @@ size_t chart_add_series(struct chart *chart, const char *label, const char *key,
                         enum series_style style)
 {
     *ARRAY_PUSH(chart->series, chart->series_count) = (struct series){
-        .label = store_text(chart->store, label),
-        .key = store_text(chart->store, key),
+        .label = string_pool_text(chart->pool, label),
+        .key = string_pool_text(chart->pool, key),
         .style = style,
     };
     return chart->series_count - 1;
@@ -20,17 +20,17 @@ size_t chart_add_series(struct chart *chart, const char *label, const char *key,
 size_t chart_add_category(struct chart *chart, const char *label, const char *key)
 {
     *ARRAY_PUSH(chart->categories, chart->category_count) =
-        (struct category){store_text(chart->store, label), store_text(chart->store, key)};
+        (struct category){string_pool_text(chart->pool, label), string_pool_text(chart->pool, key)};
     return chart->category_count - 1;
 }
 
 size_t chart_add_node(struct chart *chart, struct node node)
 {
-    node.label = store_text(chart->store, node.label);
-    node.key = store_text(chart->store, node.key);
-    node.detail = store_text(chart->store, node.detail);
-    node.group = store_text(chart->store, node.group);
-    node.mark = store_text(chart->store, node.mark);
+    node.label = string_pool_text(chart->pool, node.label);
+    node.key = string_pool_text(chart->pool, node.key);
+    node.detail = string_pool_text(chart->pool, node.detail);
+    node.group = string_pool_text(chart->pool, node.group);
+    node.mark = string_pool_text(chart->pool, node.mark);
     *ARRAY_PUSH(chart->nodes, chart->node_count) = node;
     return chart->node_count - 1;
 }
@@ -44,8 +44,8 @@ void chart_add_point(struct chart *chart, size_t series, double x, double y)
 
 void chart_add_edge(struct chart *chart, struct edge edge)
 {
-    edge.label = store_text(chart->store, edge.label);
-    edge.key = store_text(chart->store, edge.key);
+    edge.label = string_pool_text(chart->pool, edge.label);
+    edge.key = string_pool_text(chart->pool, edge.key);
     *ARRAY_PUSH(chart->edges, chart->edge_count) = edge;
 }
 
@@ -54,9 +54,9 @@ void chart_add_span(struct chart *chart, struct span span)
     if (!isfinite(span.start + span.length))
         return;
     span.length = fmax(span.length, 0);
-    span.label = store_text(chart->store, span.label);
-    span.kind = store_text(chart->store, span.kind);
-    span.detail = store_text(chart->store, span.detail);
+    span.label = string_pool_text(chart->pool, span.label);
+    span.kind = string_pool_text(chart->pool, span.kind);
+    span.detail = string_pool_text(chart->pool, span.detail);
     *ARRAY_PUSH(chart->spans, chart->span_count) = span;
 }
 
@@ -71,7 +71,7 @@ size_t chart_featured_count(const struct chart *chart)
     } else if (chart->spec.kind == CHART_BARS) {
         readable = chart->spec.stacked || series <= 2 ? READABLE_BARS : READABLE_BARS / 2;
     }
-    return LESSER(count, chart->spec.featured ? chart->spec.featured : readable);
+    return MIN(count, chart->spec.featured ? chart->spec.featured : readable);
 }
 
 size_t chart_heat_map_columns(const struct chart *chart)

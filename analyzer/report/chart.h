@@ -73,7 +73,7 @@ struct chart_spec {
 };
 
 struct chart {
-    struct store *store;
+    struct string_pool *pool;
     struct chart_spec spec;
     struct series *series;
     size_t series_count;

@@ -16,7 +16,7 @@ PRINTF_LIKE(2, 0)
 static const char *store_formatted(struct report *report, const char *format, va_list args)
 {
     char *formatted = mem_vformat(format, args);
-    const char *stored = store_text(&report->store, formatted);
+    const char *stored = string_pool_text(&report->pool, formatted);
     free(formatted);
     return stored;
 }
@@ -24,7 +24,7 @@ static const char *store_formatted(struct report *report, const char *format, va
 struct report *report_new(const char *command)
 {
     struct report *report = mem_alloc(1, sizeof *report);
-    report->title = report->command = store_text(&report->store, command);
+    report->title = report->command = string_pool_text(&report->pool, command);
     return report;
 }
 
@@ -46,7 +46,7 @@ void report_free(struct report *report)
     free(report->tables);
     free(report->charts);
     free(report->attachments);
-    store_free(&report->store);
+    string_pool_free(&report->pool);
     free(report);
 }
 
@@ -73,9 +73,9 @@ void report_add_note(struct report *report, const char *format, ...)
 
 void report_set_styled_fact(struct report *report, struct fact fact)
 {
-    fact.name = store_text(&report->store, fact.name);
-    fact.label = store_text(&report->store, fact.label);
-    fact.value = store_value(&report->store, fact.value);
+    fact.name = string_pool_text(&report->pool, fact.name);
+    fact.label = string_pool_text(&report->pool, fact.label);
+    fact.value = string_pool_value(&report->pool, fact.value);
     for (size_t i = 0; i < report->fact_count; i++) {
         if (report->facts[i].name == fact.name) {
             report->facts[i] = fact;
@@ -94,12 +94,12 @@ struct finding *report_add_finding(struct report *report, const char *kind, enum
                                    const char *subject, const char *format, ...)
 {
     STORE_FORMATTED(message, report, format);
-    subject = store_text(&report->store, subject);
+    subject = string_pool_text(&report->pool, subject);
     struct finding *place = ARRAY_PUSH(report->findings, report->finding_count);
     for (; place > report->findings && place[-1].severity < severity; place--)
         place[0] = place[-1];
-    *place =
-        (struct finding){store_text(&report->store, kind), severity, subject, message, subject};
+    *place = (struct finding){string_pool_text(&report->pool, kind), severity, subject, message,
+                              subject};
     return place;
 }
 
@@ -107,9 +107,9 @@ struct table *report_add_table(struct report *report, const char *name, const ch
                                const struct column *columns, size_t column_count)
 {
     struct table *table = mem_alloc(1, sizeof *table);
-    table->store = &report->store;
-    table->name = store_text(table->store, name);
-    table->title = store_text(table->store, title);
+    table->pool = &report->pool;
+    table->name = string_pool_text(table->pool, name);
+    table->title = string_pool_text(table->pool, title);
     table->preview_rows = PREVIEW_ROWS;
     for (size_t i = 0; i < column_count; i++)
         table_add_column(table, columns[i]);
@@ -120,12 +120,12 @@ struct table *report_add_table(struct report *report, const char *name, const ch
 struct chart *report_add_chart(struct report *report, struct chart_spec spec)
 {
     struct chart *chart = mem_alloc(1, sizeof *chart);
-    chart->store = &report->store;
-    spec.name = store_text(chart->store, spec.name);
-    spec.title = store_text(chart->store, spec.title);
-    spec.x_label = store_text(chart->store, spec.x_label);
-    spec.y_label = store_text(chart->store, spec.y_label);
-    spec.scale_label = store_text(chart->store, spec.scale_label);
+    chart->pool = &report->pool;
+    spec.name = string_pool_text(chart->pool, spec.name);
+    spec.title = string_pool_text(chart->pool, spec.title);
+    spec.x_label = string_pool_text(chart->pool, spec.x_label);
+    spec.y_label = string_pool_text(chart->pool, spec.y_label);
+    spec.scale_label = string_pool_text(chart->pool, spec.scale_label);
     chart->spec = spec;
     *ARRAY_PUSH(report->charts, report->chart_count) = chart;
     return chart;
@@ -138,7 +138,7 @@ void report_add_blind_spot(struct report *report, const char *kind, const char *
 
 void report_attach(struct report *report, struct attachment attachment)
 {
-    attachment.name = store_text(&report->store, attachment.name);
+    attachment.name = string_pool_text(&report->pool, attachment.name);
     *ARRAY_PUSH(report->attachments, report->attachment_count) = attachment;
 }
 

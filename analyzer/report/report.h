@@ -45,7 +45,7 @@ struct attachment {
 };
 
 struct report {
-    struct store store;
+    struct string_pool pool;
     const char *command;
     const char *title;    /* what was analysed */
     const char *headline; /* the answer in a sentence or two; optional */

@@ -2,28 +2,28 @@
 
 #include "base/utf8.h"
 
-const char *store_text(struct store *store, const char *text)
+const char *string_pool_text(struct string_pool *pool, const char *text)
 {
     if (!text)
         return NULL;
-    size_t number = index_find(&store->strings, text);
+    size_t number = index_find(&pool->strings, text);
     if (number == INDEX_NONE) {
         struct text valid = {0};
         utf8_append_valid(&valid, text);
-        number = index_add(&store->strings, text_string(&valid));
+        number = index_add(&pool->strings, text_string(&valid));
         text_free(&valid);
     }
-    return store->strings.keys[number].bytes;
+    return pool->strings.keys[number].bytes;
 }
 
-struct value store_value(struct store *store, struct value value)
+struct value string_pool_value(struct string_pool *pool, struct value value)
 {
     if (value.kind == VALUE_TEXT)
-        value.text = store_text(store, value.text);
+        value.text = string_pool_text(pool, value.text);
     return value;
 }
 
-void store_free(struct store *store)
+void string_pool_free(struct string_pool *pool)
 {
-    index_free(&store->strings);
+    index_free(&pool->strings);
 }

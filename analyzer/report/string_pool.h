@@ -5,13 +5,13 @@
 #include "base/index.h"
 #include "report/value.h"
 
-struct store {
+struct string_pool {
     struct index strings;
 };
 
 /* A lasting copy that is valid UTF-8; equal strings share one. NULL stays NULL. */
-const char *store_text(struct store *store, const char *text);
-struct value store_value(struct store *store, struct value value);
-void store_free(struct store *store);
+const char *string_pool_text(struct string_pool *pool, const char *text);
+struct value string_pool_value(struct string_pool *pool, struct value value);
+void string_pool_free(struct string_pool *pool);
 
 #endif

@@ -9,25 +9,25 @@
 void table_add_column(struct table *table, struct column column)
 {
     assert(table->row_count == 0);
-    column.name = store_text(table->store, column.name);
-    column.heading = column.heading ? store_text(table->store, column.heading) : column.name;
-    column.help = store_text(table->store, column.help);
+    column.name = string_pool_text(table->pool, column.name);
+    column.heading = column.heading ? string_pool_text(table->pool, column.heading) : column.name;
+    column.help = string_pool_text(table->pool, column.help);
     *ARRAY_PUSH(table->columns, table->column_count) = column;
 }
 
 void table_set_note(struct table *table, const char *note)
 {
-    table->note = store_text(table->store, note);
+    table->note = string_pool_text(table->pool, note);
 }
 
 void table_add_row(struct table *table, const char *key, const struct value *cells, size_t count)
 {
     assert(count == table->column_count);
     struct row *row = ARRAY_PUSH(table->rows, table->row_count);
-    row->key = store_text(table->store, key);
+    row->key = string_pool_text(table->pool, key);
     row->cells = mem_alloc(count, sizeof *row->cells);
     for (size_t i = 0; i < count; i++)
-        row->cells[i] = store_value(table->store, cells[i]);
+        row->cells[i] = string_pool_value(table->pool, cells[i]);
 }
 
 size_t table_find_column(const struct table *table, const char *name)

@@ -19,7 +19,7 @@ struct row {
 };
 
 struct table {
-    struct store *store;
+    struct string_pool *pool;
     const char *name; /* the JSON key and CSV file's stem: a contract */
     const char *title;
     const char *note; /* shown under it; optional */

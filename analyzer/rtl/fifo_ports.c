@@ -123,7 +123,7 @@ static const char *find_valid(const struct strings *names, enum side side)
         int rank = rank_valid(names->items[i], side, names);
         if (rank && rank >= best)
             found = rank > best ? names->items[i] : NULL;
-        best = GREATER(best, rank);
+        best = MAX(best, rank);
     }
     return found;
 }

@@ -60,7 +60,7 @@ static void offer_gap(struct activity *activity, struct gap gap)
         at--;
     if (at == MOST_GAPS)
         return;
-    activity->gap_count = LESSER(activity->gap_count + 1, MOST_GAPS);
+    activity->gap_count = MIN(activity->gap_count + 1, MOST_GAPS);
     memmove(&activity->gaps[at + 1], &activity->gaps[at],
             (activity->gap_count - at - 1) * sizeof gap);
     activity->gaps[at] = gap;
@@ -117,8 +117,8 @@ static void finish_process(struct activity *activity, const struct trace_process
                    compare_stretches);
     for (size_t i = 0; i < activity->stretch_count; i++) {
         struct trace_window stretch = activity->stretches[i];
-        busy += GREATER(stretch.end - GREATER(now, stretch.start), 0);
-        now = GREATER(now, stretch.end);
+        busy += MAX(stretch.end - MAX(now, stretch.start), 0);
+        now = MAX(now, stretch.end);
     }
     if (activity->thread_count > 0)
         TABLE_ADD_ROW(activity->processes, NULL, value_word(trace, process->name),

@@ -40,8 +40,8 @@ static struct trace_window extent_of_spans(const struct trace *trace)
     struct trace_window extent = {trace->last, trace->first};
     for (size_t t = 0; t < trace->thread_count; t++) {
         for (size_t i = 0; i < trace->threads[t].span_count; i++) {
-            extent.start = LESSER(extent.start, trace->threads[t].spans[i].start);
-            extent.end = GREATER(extent.end, trace->threads[t].spans[i].end);
+            extent.start = MIN(extent.start, trace->threads[t].spans[i].start);
+            extent.end = MAX(extent.end, trace->threads[t].spans[i].end);
         }
     }
     return extent;
@@ -60,8 +60,7 @@ static bool load(const struct trace_request *request, const char *const *paths, 
     view->trace = trace;
     struct trace_window spans = extent_of_spans(trace);
     view->window = trace_apply_filter(trace, &request->filter);
-    view->spanned =
-        GREATER(LESSER(spans.end, view->window.end) - GREATER(spans.start, view->window.start), 0);
+    view->spanned = MAX(MIN(spans.end, view->window.end) - MAX(spans.start, view->window.start), 0);
     view->threads = mem_alloc(trace->thread_count, sizeof *view->threads);
     for (size_t i = 0; i < trace->thread_count; i++) {
         if (trace->threads[i].span_count || trace->threads[i].instant_count)

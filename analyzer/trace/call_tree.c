@@ -81,7 +81,7 @@ static void add_row(struct table *table, const struct trace *trace, struct tree 
     struct text indented = {0};
     call->depth = parent ? parent->depth + 1 : 0;
     call->row = table->row_count;
-    for (uint32_t level = 0; level < LESSER(call->depth, DEEPEST_INDENT); level++)
+    for (uint32_t level = 0; level < MIN(call->depth, DEEPEST_INDENT); level++)
         text_append(&indented, "· ");
     if (call->depth > DEEPEST_INDENT)
         text_format(&indented, "[%u] ", call->depth);

@@ -46,10 +46,9 @@ static void add_series(struct chart *chart, const struct trace_view *view,
     size_t series = chart_add_series(chart, label, key, SERIES_STEPS);
     size_t step = (counter->sample_count + CHART_SLICES - 1) / CHART_SLICES;
     for (size_t i = 0; i < counter->sample_count; i += step) {
-        struct range range =
-            range_of(&counter->samples[i], LESSER(step, counter->sample_count - i));
-        const struct trace_sample *ends[] = {LESSER(range.least, range.most),
-                                             GREATER(range.least, range.most)};
+        struct range range = range_of(&counter->samples[i], MIN(step, counter->sample_count - i));
+        const struct trace_sample *ends[] = {MIN(range.least, range.most),
+                                             MAX(range.least, range.most)};
         for (size_t end = ends[0] == ends[1]; end < 2; end++)
             chart_add_point(chart, series, (double)(ends[end]->time - view->trace->first) / unit,
                             100 * (ends[end]->value / peak));

@@ -59,7 +59,7 @@ static void add_chart(struct report *report, const struct totals *totals, size_t
                                                                        .title = "Most self time",
                                                                        .y_label = label});
     size_t series = chart_add_series(chart, "self time", NULL, SERIES_LINE);
-    for (size_t i = 0; i < LESSER(count, CHARTED_NAMES); i++) {
+    for (size_t i = 0; i < MIN(count, CHARTED_NAMES); i++) {
         size_t bar = chart_add_category(chart, totals[i].name, totals[i].name);
         chart_add_point(chart, series, (double)bar, totals[i].self / unit.nanoseconds);
     }

@@ -65,8 +65,8 @@ static void filter_spans(struct trace_thread *thread, const struct selection *se
     uint32_t *places = mem_alloc(thread->span_count, sizeof *places), kept = 0;
     for (size_t i = 0; i < thread->span_count; i++) {
         places[i] = in_window(window, spans[i].start, spans[i].end);
-        spans[i].start = LESSER(GREATER(spans[i].start, window.start), window.end);
-        spans[i].end = LESSER(GREATER(spans[i].end, window.start), window.end);
+        spans[i].start = MIN(MAX(spans[i].start, window.start), window.end);
+        spans[i].end = MIN(MAX(spans[i].end, window.start), window.end);
     }
     trace_share_time(thread);
     for (size_t i = 0; i < thread->span_count; i++) {
@@ -112,8 +112,8 @@ struct trace_window trace_apply_filter(struct trace *trace, const struct trace_f
     struct selection selection = {
         .names = mem_alloc(trace->words.count, sizeof(bool)),
         .categories = mem_alloc(trace->words.count, sizeof(bool)),
-        .window = {trace->first + LESSER(filter->from, length),
-                   trace->first + LESSER(filter->to, length)},
+        .window = {trace->first + MIN(filter->from, length),
+                   trace->first + MIN(filter->to, length)},
     };
     for (uint32_t word = 0; word < trace->words.count && filter->from <= length; word++) {
         selection.names[word] = matches(&filter->patterns[FILTER_NAME], trace_name(trace, word));

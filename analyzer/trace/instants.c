@@ -33,8 +33,8 @@ void trace_report_instants(struct report *report, const struct trace_view *view)
             const struct trace_mark *mark = &trace->threads[t].instants[i];
             struct tally *tally = &tallies[mark->name];
             tally->name = trace_name(trace, mark->name);
-            tally->first = tally->count ? LESSER(tally->first, mark->time) : mark->time;
-            tally->last = tally->count ? GREATER(tally->last, mark->time) : mark->time;
+            tally->first = tally->count ? MIN(tally->first, mark->time) : mark->time;
+            tally->last = tally->count ? MAX(tally->last, mark->time) : mark->time;
             tally->count++;
         }
     }

@@ -75,7 +75,7 @@ static size_t find_begin(const struct trace_mark *open, size_t depth, const stru
 /* A shuffled file can put the end of a span of no length before its begin. */
 static bool swap_with_late_begin(struct trace_mark *end, size_t following)
 {
-    for (size_t i = 1; i <= LESSER(following, FARTHEST_MATCH) && end[i].time == end->time; i++) {
+    for (size_t i = 1; i <= MIN(following, FARTHEST_MATCH) && end[i].time == end->time; i++) {
         if (!end[i].is_end && end->name && ends(end, &end[i])) {
             struct trace_mark begin = end[i];
             end[i] = *end;
@@ -107,7 +107,7 @@ static void pair_edges(struct trace *trace, struct trace_thread *thread)
             note_flaw(trace, &trace->unmatched, thread, edges[i].name, edges[i].time);
         } else {
             depth--;
-            at = LESSER(at, depth);
+            at = MIN(at, depth);
             add_span(thread, &edges[at], edges[i].time);
             for (; at < depth; at++)
                 edges[at] = edges[at + 1];
@@ -165,9 +165,9 @@ void trace_share_time(struct trace_thread *thread)
         spans[i].self = 0;
         for (uint32_t open = (uint32_t)i; open != NO_PARENT && now < until;
              open = spans[open].parent) {
-            int64_t end = LESSER(spans[open].end, until);
-            spans[open].self += GREATER(end - now, 0);
-            now = GREATER(now, end);
+            int64_t end = MIN(spans[open].end, until);
+            spans[open].self += MAX(end - now, 0);
+            now = MAX(now, end);
         }
     }
 }

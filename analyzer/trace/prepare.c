@@ -55,7 +55,7 @@ static void copy_unusual(struct cursor *cursor)
     else if (c == '\t')
         replace(cursor, 1, "\\t");
     else if (c == '\n' || c == '\0' || length > 1) /* the first two are signs of damage */
-        copy(cursor, LESSER(length, (size_t)(cursor->end - cursor->in)));
+        copy(cursor, MIN(length, (size_t)(cursor->end - cursor->in)));
     else
         replace(cursor, 1, REPLACEMENT);
 }

@@ -64,7 +64,7 @@ static bool turn_over(struct reader *reader, struct round *round, struct error *
         struct batch *batch = &round->batches[round->count];
         if (!fill_batch(reader, batch))
             break;
-        bytes += GREATER(batch->json.length, BATCH_BYTES);
+        bytes += MAX(batch->json.length, BATCH_BYTES);
     }
     return true;
 }

@@ -69,7 +69,7 @@ static void scan_buffer(struct splitter *splitter, struct scan *state)
         scan.done = scan.depth == 0 && !scan.in_string;
     }
     scan.escaped = at > end;
-    splitter->at = (size_t)(LESSER(at, end) - splitter->buffer);
+    splitter->at = (size_t)(MIN(at, end) - splitter->buffer);
     *state = scan;
 }
 

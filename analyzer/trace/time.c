@@ -30,7 +30,7 @@ static const char *measure(const char *digits, long *point)
         return end;
     char *after;
     long exponent = strtol(end + 1, &after, 10);
-    *point += GREATER(-LARGEST_EXPONENT, LESSER(exponent, LARGEST_EXPONENT));
+    *point += MAX(-LARGEST_EXPONENT, MIN(exponent, LARGEST_EXPONENT));
     return after == end + 1 ? NULL : after;
 }
 

@@ -85,7 +85,7 @@ static void draw_spans(struct timeline *timeline, const struct trace_thread *thr
         if (block.first && (block.first->parent != span->parent ||
                             (double)(span->start - block.end) > timeline->widest_gap))
             draw_block(timeline, &block);
-        block.end = block.first ? GREATER(block.end, span->end) : span->end;
+        block.end = block.first ? MAX(block.end, span->end) : span->end;
         block.first = block.first ? block.first : span;
         block.count++;
     }
@@ -122,7 +122,7 @@ static void survey(struct timeline *timeline, const struct trace_view *view, siz
         trace_sort_times(lengths, count);
         timeline->too_short = lengths[count - TRACE_TIMELINE_SPANS - 1];
     }
-    timeline->instant_step = GREATER((instants + MOST_INSTANTS - 1) / MOST_INSTANTS, 1);
+    timeline->instant_step = MAX((instants + MOST_INSTANTS - 1) / MOST_INSTANTS, 1);
     timeline->widest_gap =
         (double)(view->window.end - view->window.start) * (double)tracks / BLOCKS_ACROSS_TRACKS;
     free(lengths);
@@ -150,7 +150,7 @@ void trace_report_timeline(struct report *report, const struct trace_view *view)
 {
     struct time_unit unit = trace_time_unit((double)(view->window.end - view->window.start));
     struct timeline timeline = {.trace = view->trace, .unit = unit.nanoseconds};
-    size_t tracks = LESSER(view->thread_count, MOST_TRACKS);
+    size_t tracks = MIN(view->thread_count, MOST_TRACKS);
     survey(&timeline, view, tracks);
     char *axis = mem_format("Time (%s)", unit.name);
     timeline.chart = report_add_chart(

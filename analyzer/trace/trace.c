@@ -61,9 +61,9 @@ static void add_timed(struct trace *trace, const struct batch *batch, const stru
     int64_t end = event->time + event->length;
     uint32_t name = word_of(trace, batch, event->name), order = trace->timed_count++;
     uint32_t category = word_of(trace, batch, event->category);
-    trace->first = order ? LESSER(trace->first, event->time) : event->time;
-    trace->last = order ? GREATER(trace->last, end) : end;
-    trace->processes[process].last = GREATER(trace->processes[process].last, end);
+    trace->first = order ? MIN(trace->first, event->time) : event->time;
+    trace->last = order ? MAX(trace->last, end) : end;
+    trace->processes[process].last = MAX(trace->processes[process].last, end);
     if (event->kind == EVENT_COUNTER) {
         uint32_t series = word_of(trace, batch, event->detail);
         add_sample(trace, (struct trace_counter){process, name, series, category, NULL, 0},

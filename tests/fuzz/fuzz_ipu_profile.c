@@ -51,10 +51,10 @@ static void mutated(sqlite3_context *context, int count, sqlite3_value **values)
     } else {
         uint8_t bytes[512] = {0};
         const void *old = sqlite3_value_blob(values[0]);
-        size_t length = LESSER((size_t)sqlite3_value_bytes(values[0]), sizeof bytes);
+        size_t length = MIN((size_t)sqlite3_value_bytes(values[0]), sizeof bytes);
         if (old)
             memcpy(bytes, old, length);
-        int size = (int)LLVMFuzzerMutate(bytes, GREATER(length, 1), sizeof bytes);
+        int size = (int)LLVMFuzzerMutate(bytes, MAX(length, 1), sizeof bytes);
         if (type == SQLITE_TEXT)
             sqlite3_result_text(context, (const char *)bytes, size, SQLITE_TRANSIENT);
         else

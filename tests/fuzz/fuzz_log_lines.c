@@ -13,7 +13,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     memset(buffer, '\n', LOG_LINES_MARGIN);
     memcpy(text, data, size);
     text[size] = '\n';
-    memcpy(text + length, data, LESSER(size, LOG_LINES_MARGIN)); /* as if the next piece's start */
+    memcpy(text + length, data, MIN(size, LOG_LINES_MARGIN)); /* as if the next piece's start */
 
     struct event *portable = mem_alloc(length, sizeof *portable),
                  *fast = mem_alloc(length, sizeof *fast);

@@ -54,7 +54,7 @@ static void read_words(bool is_source)
 {
     struct error err = {{0}};
     struct bits fields[] = {{.width = 70}, {.width = 3}};
-    struct wired_stream stream = {
+    struct mapped_stream stream = {
         .name = "s_axis", .is_source = is_source, .fields = fields, .field_count = 2};
     const char *converted = fuzz_path("converted");
     uint64_t words = 0;

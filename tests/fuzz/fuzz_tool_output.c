@@ -39,12 +39,12 @@ static void read_remote_stream(void)
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
-    struct outcome outcome = {0};
+    struct run_result result = {0};
     fuzz_write_parts(data, size, LIST_OF("verilog", "header", "tree", "results", "stream"));
     scan_modules(data, size);
     read_ports();
-    outcome_read(&outcome, fuzz_path("results"));
-    outcome_free(&outcome);
+    run_result_read(&result, fuzz_path("results"));
+    run_result_free(&result);
     if (fuzz_has("stream"))
         read_remote_stream();
     return 0;

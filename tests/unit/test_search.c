@@ -18,7 +18,7 @@ static void run_search(const struct search_fifo *fifos, const uint64_t *unbounde
     search_start(&search, fifos, FIFOS, (uint64_t[FIFOS]){0}, unbounded_peaks);
     for (uint64_t trial[FIFOS], peaks[FIFOS]; search_next(&search, trial);) {
         for (size_t i = 0; i < FIFOS; i++)
-            peaks[i] = fifos[i].width > 1 ? LESSER(trial[i], PEAK)
+            peaks[i] = fifos[i].width > 1 ? MIN(trial[i], PEAK)
                                           : 1; /* Those of one bit stay nearly empty. */
         search_learn(&search, passes(trial, seed) ? peaks : NULL);
     }

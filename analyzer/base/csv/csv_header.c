@@ -149,7 +149,7 @@ static bool refuse(const struct csv_layout *layout, const struct candidate *clos
     if (closest->lacking)
         text_format(&lack, " (this one lacks '%.*s')", (int)strcspn(closest->lacking, "|"),
                     closest->lacking);
-    error_at(err, layout->path, GREATER(closest->line, 1),
+    error_at(err, layout->path, MAX(closest->line, 1),
              "no row%s names the columns that are needed%s; start the file with '%s'",
              saw_all ? "" : " within the limit of the first 1,000 lines and 64 KiB",
              start->length ? text_string(&lack) : " (it is empty)", text_string(&header));

@@ -218,7 +218,7 @@ static bool work(void *context, size_t thread, struct error *err)
 bool csv_reader_run(struct csv_reader *reader, size_t jobs, const struct progress *progress,
                     csv_record_fn *on_record, void *context, struct error *err)
 {
-    size_t threads = reader->input_ended ? 1 : LESSER(GREATER(jobs, 1), MOST_THREADS);
+    size_t threads = reader->input_ended ? 1 : MIN(MAX(jobs, 1), MOST_THREADS);
     reader->progress = progress;
     reader->on_record = on_record;
     reader->context = context;

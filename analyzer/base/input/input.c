@@ -35,7 +35,7 @@ struct input {
 
 static size_t stage_take(struct stage *stage, void *buffer, size_t capacity)
 {
-    size_t length = LESSER(capacity, stage->end - stage->start);
+    size_t length = MIN(capacity, stage->end - stage->start);
     memcpy(buffer, stage->bytes + stage->start, length);
     stage->start += length;
     return length;
@@ -62,7 +62,7 @@ static bool read_inflated(struct input *input, unsigned char *buffer, size_t cap
     struct stage *stored = &input->stored;
     z_stream *zlib = &input->zlib;
     zlib->next_out = buffer;
-    zlib->avail_out = (uInt)LESSER(capacity, UINT32_MAX);
+    zlib->avail_out = (uInt)MIN(capacity, UINT32_MAX);
     while (zlib->avail_out > 0) {
         if (stored->start == stored->end) {
             stored->start = 0;
@@ -151,7 +151,7 @@ static bool read_while_ascii(struct input *input, unsigned char *bytes, size_t c
             return false;
         if (stage->end == 0)
             break;
-        size_t ascii = encoding_ascii_length(stage->bytes, LESSER(stage->end, capacity - *length));
+        size_t ascii = encoding_ascii_length(stage->bytes, MIN(stage->end, capacity - *length));
         if (ascii == 0) {
             const char *encoding = encoding_guess(stage->bytes, stage->end);
             input->undecided = false;

@@ -36,7 +36,7 @@ bool parallel_run(size_t count, size_t jobs, parallel_task_fn *task, void *conte
                   struct error *err)
 {
     struct pool pool = {PTHREAD_MUTEX_INITIALIZER, 0, count, count, task, context, err};
-    size_t wanted = LESSER(jobs, count), started = 0;
+    size_t wanted = MIN(jobs, count), started = 0;
     pthread_t *threads = mem_alloc(wanted, sizeof *threads);
     /* A thread that cannot start only makes the work slower. */
     while (started + 1 < wanted && pthread_create(&threads[started], NULL, work, &pool) == 0)

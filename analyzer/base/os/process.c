@@ -19,7 +19,7 @@ struct child {
     const struct process_spec *spec;
     struct process_result *result;
     pid_t guard;
-    int messages, lifeline;
+    int messages, control_socket;
     struct text line, tail;
 };
 
@@ -68,14 +68,14 @@ static void stop_if_asked(struct child *child)
     if (!child->result->stopped &&
         (interrupt_signal() || (spec->should_stop && spec->should_stop(spec->context)))) {
         child->result->stopped = true;
-        shutdown(child->lifeline, SHUT_WR);
+        shutdown(child->control_socket, SHUT_WR);
     }
 }
 
 /* Until the guard speaks and the pipe is empty. A daemon may hold the pipe open for ever. */
 static void read_messages(struct child *child)
 {
-    struct pollfd sources[] = {{.fd = child->lifeline, .events = POLLIN},
+    struct pollfd sources[] = {{.fd = child->control_socket, .events = POLLIN},
                                {.fd = child->messages, .events = POLLIN}};
     for (;; stop_if_asked(child)) {
         if (poll(sources, COUNT_OF(sources), POLL_MILLISECONDS) <= 0)
@@ -102,7 +102,7 @@ static void follow(struct child *child)
     read_messages(child);
     while (waitpid(child->guard, &status, 0) < 0 && errno == EINTR)
         continue;
-    if (read(child->lifeline, &sent, sizeof sent) == sizeof sent)
+    if (read(child->control_socket, &sent, sizeof sent) == sizeof sent)
         status = sent;
     child->result->exit_code = WIFEXITED(status) ? WEXITSTATUS(status) : -1;
     child->result->signal = WIFSIGNALED(status) ? WTERMSIG(status) : 0;
@@ -111,21 +111,22 @@ static void follow(struct child *child)
 static bool run_program(const struct process_spec *spec, const char *path, int out,
                         struct process_result *result, struct error *err)
 {
-    int messages[2] = {-1, -1}, lifeline[2] = {-1, -1};
+    int messages[2] = {-1, -1}, control_socket[2] = {-1, -1};
     char **environment = environment_without(spec->unset);
     pid_t guard = -1;
     if (pipe2(messages, O_CLOEXEC) == 0 &&
-        socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, lifeline) == 0)
+        socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, control_socket) == 0)
         guard = process_guard_start(&(struct guarded_program){
-            spec, path, environment, out >= 0 ? out : messages[1], messages[1], lifeline[1]});
+            spec, path, environment, out >= 0 ? out : messages[1], messages[1], control_socket[1]});
     int code = errno;
     free(environment);
     close(messages[1]);
-    close(lifeline[1]);
+    close(control_socket[1]);
     if (guard > 0)
-        follow(&(struct child){spec, result, guard, messages[0], .lifeline = lifeline[0]});
+        follow(
+            &(struct child){spec, result, guard, messages[0], .control_socket = control_socket[0]});
     close(messages[0]);
-    close(lifeline[0]);
+    close(control_socket[0]);
     return guard > 0 || error_system(err, "run it", path, code);
 }
 

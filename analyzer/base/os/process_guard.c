@@ -14,7 +14,7 @@
 
 enum { GRACE_SECONDS = 5, CANNOT_START = 127, EARLY_DESCRIPTORS = 32 };
 
-struct ward {
+struct child {
     pid_t program;
     pid_t all; /* its process group, negated, or else the program alone */
     int status;
@@ -48,9 +48,9 @@ static _Noreturn void become_program(const struct guarded_program *program, pid_
 
 /* A pipe that we kept open would never end for its reader. The folders' locks, which are taken
  * early, stay: so no later run starts in a folder where this program may still write. */
-static void keep_lifeline_and_locks(int lifeline)
+static void keep_control_socket_and_locks(int control_socket)
 {
-    dup2(lifeline, STDIN_FILENO);
+    dup2(control_socket, STDIN_FILENO);
     for (int fd = STDIN_FILENO + 1; fd < EARLY_DESCRIPTORS; fd++) {
         struct stat status;
         if (fstat(fd, &status) == 0 && !S_ISDIR(status.st_mode))
@@ -60,14 +60,14 @@ static void keep_lifeline_and_locks(int lifeline)
 }
 
 /* Collects those that have ended, and says whether any is left. */
-static bool reap(struct ward *ward)
+static bool reap(struct child *child)
 {
     int status;
     pid_t ended;
-    while ((ended = waitpid(ward->all, &status, WNOHANG)) > 0) {
-        if (ended == ward->program) {
-            ward->status = status;
-            ward->has_ended = true;
+    while ((ended = waitpid(child->all, &status, WNOHANG)) > 0) {
+        if (ended == child->program) {
+            child->status = status;
+            child->has_ended = true;
         }
     }
     return ended == 0;
@@ -84,7 +84,7 @@ static void pass_on(int number)
 }
 
 /* Until a process ends, the time is up, or `fd` closes, which alone gives true. */
-static bool doze(int fd, const struct timespec *longest)
+static bool wait_event(int fd, const struct timespec *longest)
 {
     sigset_t blocked;
     sigfillset(&blocked);
@@ -93,16 +93,16 @@ static bool doze(int fd, const struct timespec *longest)
     return ppoll(&(struct pollfd){.fd = fd, .events = POLLIN}, 1, longest, &blocked) > 0;
 }
 
-static bool end_by(struct ward *ward, int number)
+static bool end_by(struct child *child, int number)
 {
     static const struct timespec nap = {.tv_nsec = 50000000};
     double deadline = progress_clock() + GRACE_SECONDS;
-    if (reap(ward))
-        kill(ward->all, number);
-    while (reap(ward)) {
+    if (reap(child))
+        kill(child->all, number);
+    while (reap(child)) {
         if (progress_clock() > deadline)
             return false;
-        doze(-1, &nap);
+        wait_event(-1, &nap);
     }
     return true;
 }
@@ -118,20 +118,20 @@ static _Noreturn void guard(const struct guarded_program *program, pid_t parent)
     struct sigaction action = {.sa_handler = pass_on};
     sigaction(SIGCHLD, &action, NULL);
     sigaction(SIGTERM, &action, NULL);
-    struct ward ward = {.program = _Fork(), .status = SIGKILL};
-    if (ward.program == 0)
+    struct child child = {.program = _Fork(), .status = SIGKILL};
+    if (child.program == 0)
         become_program(program, group);
-    if (ward.program < 0)
+    if (child.program < 0)
         give_up(program->messages);
-    setpgid(ward.program, group); /* as the program does: either may come first */
-    ward.all = group ? ward.program : -ward.program;
-    keep_lifeline_and_locks(program->lifeline);
+    setpgid(child.program, group); /* as the program does: either may come first */
+    child.all = group ? child.program : -child.program;
+    keep_control_socket_and_locks(program->control_socket);
 
-    while (reap(&ward) && !ward.has_ended && !doze(STDIN_FILENO, NULL))
+    while (reap(&child) && !child.has_ended && !wait_event(STDIN_FILENO, NULL))
         continue;
-    if (!end_by(&ward, SIGTERM))
-        end_by(&ward, SIGKILL);
-    _exit(write(STDIN_FILENO, &ward.status, sizeof ward.status) < 0);
+    if (!end_by(&child, SIGTERM))
+        end_by(&child, SIGKILL);
+    _exit(write(STDIN_FILENO, &child.status, sizeof child.status) < 0);
 }
 
 pid_t process_guard_start(const struct guarded_program *program)

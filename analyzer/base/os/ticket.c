@@ -6,9 +6,10 @@
 enum { EAGER_TRIES = 2000, NAP_MICROSECONDS = 200 };
 
 /* A turn takes about as long as falling asleep does, so it is awaited awake at first. */
-void turn_await(atomic_uint_least64_t *turn, uint64_t number)
+void ticket_await(atomic_uint_least64_t *serving, uint64_t ticket)
 {
-    for (unsigned tries = 0; atomic_load_explicit(turn, memory_order_acquire) != number; tries++) {
+    for (unsigned tries = 0; atomic_load_explicit(serving, memory_order_acquire) != ticket;
+         tries++) {
         if (tries < EAGER_TRIES)
             sched_yield();
         else

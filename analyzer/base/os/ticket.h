@@ -6,6 +6,6 @@
 #include <stdint.h>
 
 /* Returns once `*turn` is `number`. Whoever has the turn passes it on with `++*turn`. */
-void turn_await(atomic_uint_least64_t *turn, uint64_t number);
+void ticket_await(atomic_uint_least64_t *serving, uint64_t ticket);
 
 #endif

@@ -15,55 +15,55 @@ static const double COSTLY = 0.1, COSTLY_TO_SOURCE = 0.01;
 enum { MOST_NAMED = 6 };
 
 /* The input in which words stalled longest, or NULL if none did. */
-static const struct fifo *backlog_of(const struct study *study, const struct graph *graph,
+static const struct fifo *backlog_of(const struct fifo_set *set, const struct graph *graph,
                                      const struct unit *unit)
 {
     const struct fifo *most = NULL;
     for (size_t i = 0; i < unit->input_count; i++) {
-        const struct fifo *fifo = study_fifo_of(study, &graph->links[unit->inputs[i]]);
-        if (fifo && fifo->figures.stall_cycles > (most ? most->figures.stall_cycles : 0))
+        const struct fifo *fifo = fifo_set_fifo_of(set, &graph->links[unit->inputs[i]]);
+        if (fifo && fifo->stats.stall_cycles > (most ? most->stats.stall_cycles : 0))
             most = fifo;
     }
     return most;
 }
 
-static uint64_t longest_turnaround(const struct study *study, const struct graph *graph,
+static uint64_t longest_turnaround(const struct fifo_set *set, const struct graph *graph,
                                    const size_t *links, size_t count)
 {
     uint64_t longest = 0;
     for (size_t i = 0; i < count; i++) {
-        uint64_t cycles = fifo_turnaround_cycles(study_fifo_of(study, &graph->links[links[i]]));
-        longest = GREATER(longest, cycles);
+        uint64_t cycles = fifo_turnaround_cycles(fifo_set_fifo_of(set, &graph->links[links[i]]));
+        longest = MAX(longest, cycles);
     }
     return longest;
 }
 
 /* Its working cycles, and those that it may have worked through while a FIFO turned around. */
-static uint64_t busy_cycles(const struct study *study, const struct graph *graph,
+static uint64_t busy_cycles(const struct fifo_set *set, const struct graph *graph,
                             const struct unit *unit)
 {
-    const struct unit_figures *figures = &unit->figures;
-    uint64_t in = longest_turnaround(study, graph, unit->inputs, unit->input_count),
-             out = longest_turnaround(study, graph, unit->outputs, unit->output_count);
-    return figures->working + LESSER(in, figures->starved) + LESSER(out, figures->blocked);
+    const struct unit_stats *stats = &unit->stats;
+    uint64_t in = longest_turnaround(set, graph, unit->inputs, unit->input_count),
+             out = longest_turnaround(set, graph, unit->outputs, unit->output_count);
+    return stats->working + MIN(in, stats->starved) + MIN(out, stats->blocked);
 }
 
-static bool is_saturated(const struct study *study, const struct graph *graph,
+static bool is_saturated(const struct fifo_set *set, const struct graph *graph,
                          const struct unit *unit)
 {
-    return unit_share(busy_cycles(study, graph, unit), unit) >= SATURATED;
+    return unit_share(busy_cycles(set, graph, unit), unit) >= SATURATED;
 }
 
 /* Units after the limit may move as often as it does, but they take each word as it comes. */
-static bool keeps_words_waiting(const struct study *study, const struct graph *graph,
+static bool keeps_words_waiting(const struct fifo_set *set, const struct graph *graph,
                                 const struct unit *unit)
 {
-    const struct unit_figures *figures = &unit->figures;
-    if (figures->first_read == NO_CYCLE)
+    const struct unit_stats *stats = &unit->stats;
+    if (stats->first_read == NO_CYCLE)
         return false;
-    if (!backlog_of(study, graph, unit))
-        return figures->held > figures->cycles / 4;
-    return figures->held || longest_turnaround(study, graph, unit->outputs, unit->output_count);
+    if (!backlog_of(set, graph, unit))
+        return stats->held > stats->cycles / 4;
+    return stats->held || longest_turnaround(set, graph, unit->outputs, unit->output_count);
 }
 
 struct candidate {
@@ -73,34 +73,34 @@ struct candidate {
 
 static bool outranks(struct candidate a, struct candidate b)
 {
-    uint64_t margin = GREATER(a.busy, b.busy) / 200;
+    uint64_t margin = MAX(a.busy, b.busy) / 200;
     if (!b.unit || a.busy > b.busy + margin || b.busy > a.busy + margin)
         return a.busy > b.busy;
-    return a.unit->figures.held > b.unit->figures.held;
+    return a.unit->stats.held > b.unit->stats.held;
 }
 
 /* The fullest FIFO is no guide: a fairly slow unit early in a chain piles up more than the slowest
  * one further on. The limit is what is least often starved or blocked. */
-const struct unit *bottleneck_find(const struct study *study, size_t design)
+const struct unit *bottleneck_find(const struct fifo_set *set, size_t design)
 {
-    const struct graph *graph = &study->designs[design].graph;
+    const struct graph *graph = &set->designs[design].graph;
     struct candidate busiest = {0}, source = {0};
     for (const struct unit *unit = graph->units; unit < graph->units + graph->unit_count; unit++) {
-        if (!unit->figures.measured || unit->role == ROLE_WIRE)
+        if (!unit->stats.measured || unit->role == ROLE_WIRE)
             continue;
-        struct candidate candidate = {unit, busy_cycles(study, graph, unit)};
+        struct candidate candidate = {unit, busy_cycles(set, graph, unit)};
         if (unit->input_count == 0) {
-            if (unit->figures.write_cycles && candidate.busy > source.busy)
+            if (unit->stats.write_cycles && candidate.busy > source.busy)
                 source = candidate;
-        } else if (keeps_words_waiting(study, graph, unit) && outranks(candidate, busiest)) {
+        } else if (keeps_words_waiting(set, graph, unit) && outranks(candidate, busiest)) {
             busiest = candidate;
         }
     }
     if (!source.unit || !busiest.unit)
         return source.unit ? source.unit : busiest.unit;
-    const struct unit_figures *figures = &source.unit->figures;
-    uint64_t margin = source.busy / 100 + 2, unheld = figures->working + figures->blocked;
-    bool is_held_back = unit_share(unheld - LESSER(source.busy, unheld), source.unit) > HELD_BACK;
+    const struct unit_stats *stats = &source.unit->stats;
+    uint64_t margin = source.busy / 100 + 2, unheld = stats->working + stats->blocked;
+    bool is_held_back = unit_share(unheld - MIN(source.busy, unheld), source.unit) > HELD_BACK;
     return is_held_back || busiest.busy > source.busy + margin ? busiest.unit : source.unit;
 }
 
@@ -117,20 +117,20 @@ char *bottleneck_describe(const struct graph *graph, const struct unit *unit)
 }
 
 /* Gives the first of the FIFOs whose depths cost speed, or NULL if there is none to explain. */
-static const struct fifo *explain_depths(struct text *message, const struct study *study,
+static const struct fifo *explain_depths(struct text *message, const struct fifo_set *set,
                                          const struct graph *graph, const struct unit *limit,
                                          struct report *report)
 {
-    struct shallow shallow = {0};
-    shallow_find_at_full_rate(&shallow, study, graph, limit);
-    bool is_certain = shallow.first != NULL;
-    if (!shallow.first && !is_saturated(study, graph, limit))
-        shallow_find_costly(&shallow, study, graph, limit, COSTLY);
-    if (!shallow.first && limit->input_count == 0 &&
-        unit_share(limit->figures.blocked, limit) > COSTLY_TO_SOURCE)
-        shallow_find_costly(&shallow, study, graph, limit, COSTLY_TO_SOURCE);
-    char *names = strings_summary(&shallow.names, MOST_NAMED),
-         *remedies = strings_summary(&shallow.remedies, MOST_NAMED),
+    struct undersized undersized = {0};
+    undersized_find_at_full_rate(&undersized, set, graph, limit);
+    bool is_certain = undersized.first != NULL;
+    if (!undersized.first && !is_saturated(set, graph, limit))
+        undersized_find_costly(&undersized, set, graph, limit, COSTLY);
+    if (!undersized.first && limit->input_count == 0 &&
+        unit_share(limit->stats.blocked, limit) > COSTLY_TO_SOURCE)
+        undersized_find_costly(&undersized, set, graph, limit, COSTLY_TO_SOURCE);
+    char *names = strings_summary(&undersized.names, MOST_NAMED),
+         *remedies = strings_summary(&undersized.remedies, MOST_NAMED),
          *busiest = bottleneck_describe(graph, limit);
     const char *cause =
         is_certain
@@ -138,31 +138,31 @@ static const struct fifo *explain_depths(struct text *message, const struct stud
               "its latency to pass one in every cycle."
             : "A writer is often blocked there although the reader is often starved. That "
               "costs speed, unless an unbounded run takes just as long.";
-    if (shallow.first)
+    if (undersized.first)
         text_format(message,
                     "Deepen %s. %s 'flowgauge minimize' finds the least depths that cost no speed. "
                     "The slowest part seems to be %s, which works in %.0f%% of the run.",
-                    remedies, cause, busiest, 100 * unit_share(limit->figures.working, limit));
-    if (shallow.first && study->design_count == 1 && !report->headline)
+                    remedies, cause, busiest, 100 * unit_share(limit->stats.working, limit));
+    if (undersized.first && set->design_count == 1 && !report->headline)
         report_set_headline(report, "Too little depth %s the throughput: %s %s.",
                             is_certain ? "limits" : "may limit",
                             is_certain ? "deepen" : "try deepening", names);
     free(names);
     free(remedies);
     free(busiest);
-    shallow_free(&shallow);
-    return shallow.first;
+    undersized_free(&undersized);
+    return undersized.first;
 }
 
 /* Backpressure does not show in a log, so a source that it held back seems to work. The sign is
  * a FIFO that stays near its peak. */
-static void doubt_source(struct text *message, const struct study *study, const struct graph *graph,
-                         const struct unit *source)
+static void doubt_source(struct text *message, const struct fifo_set *set,
+                         const struct graph *graph, const struct unit *source)
 {
-    const struct fifo *fed = study_fifo_of(study, &graph->links[source->outputs[0]]);
-    if (fed && !fed->bound && fed->figures.stall_cycles > source->figures.cycles / 4 &&
-        fed->figures.latency_mean * (double)fed->figures.words_out >
-            (double)fed->figures.max_occupancy * (double)source->figures.cycles / 2)
+    const struct fifo *fed = fifo_set_fifo_of(set, &graph->links[source->outputs[0]]);
+    if (fed && !fed->capacity && fed->stats.stall_cycles > source->stats.cycles / 4 &&
+        fed->stats.latency_mean * (double)fed->stats.words_out >
+            (double)fed->stats.max_occupancy * (double)source->stats.cycles / 2)
         text_format(message,
                     " But words often wait in %s. If the FIFOs were bounded, give their depths in "
                     "the column 'depth' of graph.csv, and report again.",
@@ -175,7 +175,7 @@ static void name_equals(struct text *message, const struct graph *graph, const s
     struct strings names = {0};
     for (const struct unit *unit = graph->units; unit < graph->units + graph->unit_count; unit++)
         if (unit != limit && unit->role == ROLE_UNIT &&
-            unit->figures.working >= limit->figures.working - limit->figures.working / 50)
+            unit->stats.working >= limit->stats.working - limit->stats.working / 50)
             strings_add(&names, unit->name);
     char *list = strings_summary(&names, MOST_NAMED);
     if (names.count)
@@ -184,11 +184,11 @@ static void name_equals(struct text *message, const struct graph *graph, const s
     strings_free(&names);
 }
 
-static void explain_limit(struct text *message, const struct study *study,
+static void explain_limit(struct text *message, const struct fifo_set *set,
                           const struct graph *graph, const struct unit *unit)
 {
-    const struct fifo *backlog = backlog_of(study, graph, unit);
-    double working = 100 * unit_share(unit->figures.working, unit);
+    const struct fifo *backlog = backlog_of(set, graph, unit);
+    double working = 100 * unit_share(unit->stats.working, unit);
     if (unit->role == ROLE_SOURCE) {
         text_format(
             message,
@@ -205,34 +205,34 @@ static void explain_limit(struct text *message, const struct study *study,
                     working);
         if (backlog)
             text_format(message, ", and words wait for it in %s for %s cycles on average",
-                        backlog->key, number_fixed(backlog->figures.latency_mean, 0).text);
+                        backlog->key, number_fixed(backlog->stats.latency_mean, 0).text);
         text_append(message, ". Make it faster, or run copies of it side by side.");
         name_equals(message, graph, unit);
     }
     if (unit->input_count == 0)
-        doubt_source(message, study, graph, unit);
-    if (!is_saturated(study, graph, unit))
+        doubt_source(message, set, graph, unit);
+    if (!is_saturated(set, graph, unit))
         text_append(message, " Nothing is busy throughout, so latency counts too: a round trip "
                              "through a loop, or a run that is short for this pipeline.");
-    if (busy_cycles(study, graph, unit) > unit->figures.working)
+    if (busy_cycles(set, graph, unit) > unit->stats.working)
         text_append(message, " A FIFO beside it is no deeper than its latency, which slows bursts: "
                              "'flowgauge minimize' tells whether that costs speed.");
 }
 
-void bottleneck_report(const struct study *study, size_t design, const struct unit *unit,
+void bottleneck_report(const struct fifo_set *set, size_t design, const struct unit *unit,
                        struct report *report)
 {
-    const struct graph *graph = &study->designs[design].graph;
+    const struct graph *graph = &set->designs[design].graph;
     struct text message = {0};
-    if (study->design_count > 1)
-        text_format(&message, "In %s: ", study->designs[design].label);
-    const struct fifo *shown = explain_depths(&message, study, graph, unit, report);
+    if (set->design_count > 1)
+        text_format(&message, "In %s: ", set->designs[design].label);
+    const struct fifo *shown = explain_depths(&message, set, graph, unit, report);
     if (!shown) {
-        explain_limit(&message, study, graph, unit);
-        shown = backlog_of(study, graph, unit);
+        explain_limit(&message, set, graph, unit);
+        shown = backlog_of(set, graph, unit);
     }
     struct finding *finding =
         report_add_finding(report, "bottleneck", SEVERITY_INFO, unit->name, "%s", message.data);
-    finding->key = store_text(&report->store, shown ? shown->key : NULL);
+    finding->key = string_pool_text(&report->pool, shown ? shown->key : NULL);
     text_free(&message);
 }

@@ -4,32 +4,32 @@
 
 #include <stdlib.h>
 
-static void note_missing_graph(const struct study *study, const struct fifo *fifo,
+static void note_missing_graph(const struct fifo_set *set, const struct fifo *fifo,
                                struct report *report)
 {
-    bool has_several = study->design_count > 1;
-    report_add_note(
-        report, "There is no graph%s%s, so no unit can be named. %s", has_several ? " for " : "",
-        has_several ? study->designs[fifo->design].label : "",
-        fifo->seen.kind ? "Give a CSV file (fifo,from,to) with --graph, or as graph in [design]."
+    bool has_several = set->design_count > 1;
+    report_add_note(report, "There is no graph%s%s, so no unit can be named. %s",
+                    has_several ? " for " : "", has_several ? set->designs[fifo->design].label : "",
+                    fifo->seen.kind
+                        ? "Give a CSV file (fifo,from,to) with --graph, or as graph in [design]."
                         : "Set FROM and TO on the gauges, put a graph.csv (fifo,from,to,width) "
                           "beside the logs, or give one or FINN's ONNX model with --graph.");
 }
 
-static void add_notes(const struct study *study, bool skipped_logs, struct report *report)
+static void add_notes(const struct fifo_set *set, bool skipped_logs, struct report *report)
 {
-    bool has_window = study->window.from > 0 || study->window.to != NO_CYCLE;
-    for (const struct fifo *fifo = study->fifos; fifo < study->fifos + study->fifo_count; fifo++) {
-        enum knowledge knowledge = fifo->figures.knowledge;
+    bool has_window = set->window.from > 0 || set->window.to != NO_CYCLE;
+    for (const struct fifo *fifo = set->fifos; fifo < set->fifos + set->fifo_count; fifo++) {
+        enum knowledge knowledge = fifo->stats.knowledge;
         if (fifo->seen.kind == OBSERVED_LEVEL) {
             report_add_note(report, "A fill level shows no words, waits or stalls%s.",
-                            fifo->figures.has_cycles
+                            fifo->stats.has_cycles
                                 ? ""
                                 : "; with no clock or period, it shows no cycles either");
             continue;
         }
-        if (!design_has_units(&study->designs[fifo->design]))
-            note_missing_graph(study, fifo, report);
+        if (!design_has_units(&set->designs[fifo->design]))
+            note_missing_graph(set, fifo, report);
         if (skipped_logs)
             report_add_note(report, "The logs were not read. Run 'flowgauge report' on them for "
                                     "latency, stalls, growth and the bottleneck.");
@@ -39,26 +39,26 @@ static void add_notes(const struct study *study, bool skipped_logs, struct repor
                             "debug_fifo and "
                             "fifo_log_verbose, or LOG_VERBOSE on the gauge.",
                             has_window ? ", and --from and --to," : "");
-        if (knowledge == KNOWS_COUNTS && fifo->figures.resets && fifo->path)
+        if (knowledge == KNOWS_COUNTS && fifo->stats.resets && fifo->path)
             report_add_note(
                 report, "After a reset, a plain log's peak and depth cover only the last stretch.");
-        if (knowledge == KNOWS_EVENTS && fifo->figures.resets)
+        if (knowledge == KNOWS_EVENTS && fifo->stats.resets)
             report_add_note(report, "There were resets. Charts show the stretches end to end; the "
                                     "units' figures cover the last.");
-        if (knowledge == KNOWS_EVENTS && has_window && fifo->figures.cycles == 0)
+        if (knowledge == KNOWS_EVENTS && has_window && fifo->stats.cycles == 0)
             report_add_note(report,
                             "Some logs end before --from, so they have no cycle in the window.");
     }
-    for (const struct remark *remark = study->remarks;
-         remark < study->remarks + study->remark_count; remark++) {
+    for (const struct remark *remark = set->remarks; remark < set->remarks + set->remark_count;
+         remark++) {
         if (remark->incomplete_file)
             report_add_finding(report, "incomplete_log", SEVERITY_WARNING, remark->incomplete_file,
                                "%s", remark->message);
         else
             report_add_note(report, "%s", remark->message);
     }
-    if (study->other_files.count) {
-        char *list = strings_summary(&study->other_files, 5);
+    if (set->other_files.count) {
+        char *list = strings_summary(&set->other_files, 5);
         report_add_note(report, "Skipped, as not FIFO logs: %s. Name one on its own to see why.",
                         list);
         free(list);
@@ -66,13 +66,13 @@ static void add_notes(const struct study *study, bool skipped_logs, struct repor
 }
 
 /* A stuck design's silence is the point of its report. */
-static void note_quiet_end(const struct study *study, size_t design, struct report *report)
+static void note_quiet_end(const struct fifo_set *set, size_t design, struct report *report)
 {
-    uint64_t moved_until = study_moved_until(study, design), end = 0;
-    for (const struct fifo *fifo = study->fifos; fifo < study->fifos + study->fifo_count; fifo++)
-        if (fifo->design == design && fifo->figures.knowledge == KNOWS_EVENTS)
-            end = GREATER(end, fifo->figures.end_cycle);
-    uint64_t quiet = end - LESSER(moved_until, end);
+    uint64_t moved_until = fifo_set_moved_until(set, design), end = 0;
+    for (const struct fifo *fifo = set->fifos; fifo < set->fifos + set->fifo_count; fifo++)
+        if (fifo->design == design && fifo->stats.knowledge == KNOWS_EVENTS)
+            end = MAX(end, fifo->stats.end_cycle);
+    uint64_t quiet = end - MIN(moved_until, end);
     if (moved_until && !report->design_failed && quiet > 100 && quiet > end / 5)
         report_add_note(report,
                         "The run ends with %s quiet cycles, which count in each FIFO's mean. "
@@ -81,13 +81,13 @@ static void note_quiet_end(const struct study *study, size_t design, struct repo
                         number_grouped(quiet).text, (unsigned long long)moved_until - 1);
 }
 
-static void add_blind_spots(const struct study *study, struct report *report)
+static void add_blind_spots(const struct fifo_set *set, struct report *report)
 {
     static const char *const of_events[] = {"accumulating", "bottleneck"};
     static const char *const of_watching[] = {"ran_full", "oversized", "words_dropped"};
     bool has_events = false, is_watched = false;
-    for (const struct fifo *fifo = study->fifos; fifo < study->fifos + study->fifo_count; fifo++) {
-        has_events |= fifo->figures.knowledge == KNOWS_EVENTS || fifo->seen.kind == OBSERVED_LEVEL;
+    for (const struct fifo *fifo = set->fifos; fifo < set->fifos + set->fifo_count; fifo++) {
+        has_events |= fifo->stats.knowledge == KNOWS_EVENTS || fifo->seen.kind == OBSERVED_LEVEL;
         is_watched |= fifo->seen.kind != NOT_OBSERVED;
     }
     for (size_t i = 0; !has_events && i < COUNT_OF(of_events); i++)
@@ -99,10 +99,10 @@ static void add_blind_spots(const struct study *study, struct report *report)
                               "only probes and waveforms give it; for gauges, see full_cycles");
 }
 
-void caveats_report(const struct study *study, bool skipped_logs, struct report *report)
+void caveats_report(const struct fifo_set *set, bool skipped_logs, struct report *report)
 {
-    add_notes(study, skipped_logs, report);
-    for (size_t i = 0; i < study->design_count; i++)
-        note_quiet_end(study, i, report);
-    add_blind_spots(study, report);
+    add_notes(set, skipped_logs, report);
+    for (size_t i = 0; i < set->design_count; i++)
+        note_quiet_end(set, i, report);
+    add_blind_spots(set, report);
 }

@@ -10,20 +10,20 @@ enum { SHORTEST_SILENCE = 16, SHORTEST_SILENCE_WITHOUT_RING = 512 };
 enum { NAMED_FIFOS = 6 };
 
 struct standstill {
-    const struct study *study;
+    const struct fifo_set *set;
     const struct graph *graph;
 };
 
 static bool is_full(const struct standstill *at, size_t link)
 {
-    const struct fifo *fifo = study_fifo_of(at->study, &at->graph->links[link]);
+    const struct fifo *fifo = fifo_set_fifo_of(at->set, &at->graph->links[link]);
     return fifo && fifo_ends_full(fifo);
 }
 
 static bool is_empty(const struct standstill *at, size_t link)
 {
-    const struct fifo *fifo = study_fifo_of(at->study, &at->graph->links[link]);
-    return fifo && fifo->figures.final_occupancy == 0;
+    const struct fifo *fifo = fifo_set_fifo_of(at->set, &at->graph->links[link]);
+    return fifo && fifo->stats.final_occupancy == 0;
 }
 
 /* A unit waits for the reader of an output that is full, and for the writer of an input that is
@@ -36,7 +36,7 @@ static size_t awaited(const struct standstill *at, const struct unit *unit, size
         return is_full(at, *link) ? at->graph->links[*link].to : INDEX_NONE;
     }
     *link = unit->inputs[port - unit->output_count];
-    bool unknown = !study_fifo_of(at->study, &at->graph->links[*link]);
+    bool unknown = !fifo_set_fifo_of(at->set, &at->graph->links[*link]);
     return unknown || is_empty(at, *link) ? at->graph->links[*link].from : INDEX_NONE;
 }
 
@@ -99,7 +99,7 @@ static struct ring find_ring(const struct standstill *at)
 static bool has_word_to_give(const struct standstill *at, const struct unit *unit)
 {
     for (size_t i = 0; i < unit->input_count; i++)
-        if (study_fifo_of(at->study, &at->graph->links[unit->inputs[i]]) &&
+        if (fifo_set_fifo_of(at->set, &at->graph->links[unit->inputs[i]]) &&
             !is_empty(at, unit->inputs[i]))
             return true;
     return false;
@@ -109,7 +109,8 @@ static bool has_word_to_give(const struct standstill *at, const struct unit *uni
 static bool holds_back_a_word(const struct standstill *at, size_t link)
 {
     const struct unit *writer = &at->graph->units[at->graph->links[link].from];
-    if (study_fifo_of(at->study, &at->graph->links[link])->refusing || has_word_to_give(at, writer))
+    if (fifo_set_fifo_of(at->set, &at->graph->links[link])->refusing ||
+        has_word_to_give(at, writer))
         return true;
     struct ring ring = writer->input_count ? (struct ring){0} : ring_through(at, link);
     free(ring.links);
@@ -121,11 +122,11 @@ static uint64_t known_until(const struct standstill *at)
 {
     uint64_t end = NO_CYCLE;
     for (size_t i = 0; i < at->graph->link_count; i++) {
-        const struct fifo *fifo = study_fifo_of(at->study, &at->graph->links[i]);
+        const struct fifo *fifo = fifo_set_fifo_of(at->set, &at->graph->links[i]);
         if (fifo)
-            end = LESSER(end, fifo->figures.complete ? fifo->figures.end_cycle : 0);
+            end = MIN(end, fifo->stats.complete ? fifo->stats.end_cycle : 0);
     }
-    return end > at->study->window.to ? 0 : end;
+    return end > at->set->window.to ? 0 : end;
 }
 
 /* The longest pause of any one FIFO: a unit may take as long again before it moves a word. */
@@ -133,23 +134,23 @@ static uint64_t usual_silence(const struct standstill *at)
 {
     uint64_t longest = 0;
     for (size_t i = 0; i < at->graph->link_count; i++) {
-        const struct fifo *fifo = study_fifo_of(at->study, &at->graph->links[i]);
+        const struct fifo *fifo = fifo_set_fifo_of(at->set, &at->graph->links[i]);
         if (fifo)
-            longest = GREATER(longest, fifo->figures.longest_gap);
+            longest = MAX(longest, fifo->stats.longest_gap);
     }
     return longest;
 }
 
-bool deadlock_is_evident(const struct study *study, size_t design)
+bool deadlock_is_evident(const struct fifo_set *set, size_t design)
 {
-    struct standstill at = {study, &study->designs[design].graph};
-    uint64_t end = known_until(&at), moved_until = study_moved_until(study, design);
+    struct standstill at = {set, &set->designs[design].graph};
+    uint64_t end = known_until(&at), moved_until = fifo_set_moved_until(set, design);
     if (!moved_until || end <= moved_until)
         return false;
     struct ring ring = find_ring(&at);
     uint64_t shortest = ring.count ? SHORTEST_SILENCE : SHORTEST_SILENCE_WITHOUT_RING;
     free(ring.links);
-    if (end - moved_until < GREATER(2 * usual_silence(&at), shortest))
+    if (end - moved_until < MAX(2 * usual_silence(&at), shortest))
         return false;
     for (size_t i = 0; i < at.graph->link_count; i++)
         if (is_full(&at, i) && holds_back_a_word(&at, i))
@@ -195,7 +196,7 @@ static const char *explain_ring(struct text *message, const struct standstill *a
         const char *from = graph->units[link->from].name, *to = graph->units[link->to].name;
         if (is_full(at, ring->links[i]))
             text_format(message, "%s cannot write to %s (full, depth %" PRIu64 ")", from,
-                        link->name, link->bound);
+                        link->name, link->capacity);
         else if (is_empty(at, ring->links[i]))
             text_format(message, "%s waits for %s (empty)", to, link->name);
         else
@@ -211,12 +212,12 @@ static const char *explain_chain(struct text *message, const struct standstill *
     struct strings holding = {0};
     const struct fifo *last = NULL;
     const struct unit *reader = NULL;
-    for (const struct fifo *fifo = at->study->fifos;
-         fifo < at->study->fifos + at->study->fifo_count; fifo++) {
-        if (fifo->design != design || fifo->figures.final_occupancy == 0)
+    for (const struct fifo *fifo = at->set->fifos; fifo < at->set->fifos + at->set->fifo_count;
+         fifo++) {
+        if (fifo->design != design || fifo->stats.final_occupancy == 0)
             continue;
         strings_adopt(&holding, mem_format("%s (%s%s)", fifo->name,
-                                           number_grouped(fifo->figures.final_occupancy).text,
+                                           number_grouped(fifo->stats.final_occupancy).text,
                                            fifo_ends_full(fifo) ? ", full" : ""));
         const struct link *link = graph_find_link(at->graph, fifo->name);
         const struct unit *unit = link ? &at->graph->units[link->to] : NULL;
@@ -246,37 +247,37 @@ static const char *explain_chain(struct text *message, const struct standstill *
     return last ? last->name : "design";
 }
 
-void deadlock_suspect(const struct study *study, size_t design, struct report *report)
+void deadlock_suspect(const struct fifo_set *set, size_t design, struct report *report)
 {
-    struct standstill at = {study, &study->designs[design].graph};
-    if (study->window.to != NO_CYCLE || (known_until(&at) && study_moved_until(study, design)))
+    struct standstill at = {set, &set->designs[design].graph};
+    if (set->window.to != NO_CYCLE || (known_until(&at) && fifo_set_moved_until(set, design)))
         return;
     struct ring ring = find_ring(&at);
     if (ring.count) {
         struct text chain = {0};
-        char *shallow = list_fifos_to_deepen(&at, &ring);
+        char *undersized = list_fifos_to_deepen(&at, &ring);
         explain_ring(&chain, &at, &ring);
         report_set_headline(report, "The design may be deadlocked: if it was stuck, deepen %s.",
-                            shallow);
+                            undersized);
         report_add_note(report,
                         "The logs end as a deadlock would.%s Verbose logs of a run that ends by "
                         "itself would tell stuck from slow.",
                         chain.data);
         text_free(&chain);
-        free(shallow);
+        free(undersized);
     }
     free(ring.links);
 }
 
-void deadlock_report(const struct study *study, size_t design, const char *circumstance,
+void deadlock_report(const struct fifo_set *set, size_t design, const char *circumstance,
                      struct report *report)
 {
-    struct standstill at = {study, &study->designs[design].graph};
+    struct standstill at = {set, &set->designs[design].graph};
     struct ring ring = find_ring(&at);
     struct text message = {0};
-    uint64_t moved_until = study_moved_until(study, design);
-    if (study->design_count > 1)
-        text_format(&message, "In %s: ", study->designs[design].label);
+    uint64_t moved_until = fifo_set_moved_until(set, design);
+    if (set->design_count > 1)
+        text_format(&message, "In %s: ", set->designs[design].label);
     if (moved_until && !circumstance && known_until(&at) > moved_until)
         text_format(&message,
                     "Movement stopped at cycle %" PRIu64 ", and the logs go on for %s cycles.",
@@ -288,24 +289,24 @@ void deadlock_report(const struct study *study, size_t design, const char *circu
         text_append(&message, "No word ever passed a FIFO.");
     const char *subject =
         ring.count ? explain_ring(&message, &at, &ring) : explain_chain(&message, &at, design);
-    char *shallow = ring.count ? list_fifos_to_deepen(&at, &ring) : NULL;
-    if (shallow)
+    char *undersized = ring.count ? list_fifos_to_deepen(&at, &ring) : NULL;
+    if (undersized)
         text_format(&message,
                     " Deepen %s. 'flowgauge minimize --slack any' finds by how much. If no depth "
                     "is enough, the paths carry different numbers of words.",
-                    shallow);
+                    undersized);
     report_add_finding(report, "deadlock", SEVERITY_ERROR, subject, "%s%s%s", message.data,
                        circumstance ? " " : "", circumstance ? circumstance : "");
     report_set_fact(report, "deadlock_cycle", NULL,
                     value_if(moved_until > 0, value_count(moved_until - 1)));
     if (ring.count)
         report_set_headline(report, "The design deadlocks at cycle %s: deepen %s.",
-                            number_grouped(moved_until - 1).text, shallow);
+                            number_grouped(moved_until - 1).text, undersized);
     else
         report_set_headline(report, "The design deadlocks: nothing moves from cycle %s on.",
                             number_grouped(moved_until).text);
     report->design_failed = true;
-    free(shallow);
+    free(undersized);
     free(ring.links);
     text_free(&message);
 }

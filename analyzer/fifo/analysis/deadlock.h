@@ -7,14 +7,14 @@
 
 /* Whether the FIFOs alone show that it is stuck: one is full, a word waits to go in, and all has
  * been quiet for far longer than ever before. */
-bool deadlock_is_evident(const struct study *study, size_t design);
+bool deadlock_is_evident(const struct fifo_set *set, size_t design);
 
 /* Logs with no summary, or with no cycles, cannot show how long all was quiet. If they end in a
  * ring of waiting, this says so without failing the design. */
-void deadlock_suspect(const struct study *study, size_t design, struct report *report);
+void deadlock_suspect(const struct fifo_set *set, size_t design, struct report *report);
 
 /* Adds the finding, and fails the design. `circumstance` ends the message; it may be NULL. */
-void deadlock_report(const struct study *study, size_t design, const char *circumstance,
+void deadlock_report(const struct fifo_set *set, size_t design, const char *circumstance,
                      struct report *report);
 
 #endif

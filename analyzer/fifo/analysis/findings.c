@@ -20,18 +20,18 @@ const char *const watch_finding_kinds[] = {FIFO_FINDING_KINDS, "quiet", NULL};
 
 /* The subject is the FIFO's name. Where two phases share that, the message says which. */
 PRINTF_LIKE(6, 7)
-static void add_finding(struct report *report, const struct study *study, const struct fifo *fifo,
+static void add_finding(struct report *report, const struct fifo_set *set, const struct fifo *fifo,
                         const char *kind, enum severity severity, const char *format, ...)
 {
     va_list args;
     va_start(args, format);
     char *message = mem_vformat(format, args);
     va_end(args);
-    bool several = study->design_count > 1;
+    bool several = set->design_count > 1;
     struct finding *finding = report_add_finding(
         report, kind, severity, fifo->name, "%s%s%s%s", several ? "In " : "",
-        several ? study->designs[fifo->design].label : "", several ? ": " : "", message);
-    finding->key = store_text(&report->store, fifo->key);
+        several ? set->designs[fifo->design].label : "", several ? ": " : "", message);
+    finding->key = string_pool_text(&report->pool, fifo->key);
     free(message);
 }
 
@@ -43,14 +43,14 @@ static const char *log_name(const struct fifo *fifo)
 static const char RESET_HINT[] =
     "A reset after which the cycle number does not fall looks the same.";
 
-static void report_incomplete(struct report *report, const struct study *study,
+static void report_incomplete(struct report *report, const struct fifo_set *set,
                               const struct fifo *fifo)
 {
     const struct log_faults *faults = &fifo->faults;
     struct text seen = {0};
     if (faults->is_empty)
         text_append(&seen, " is empty: the gauge never flushed.");
-    else if (!fifo->figures.complete)
+    else if (!fifo->stats.complete)
         text_append(&seen,
                     " has no summary line: the run is still going, was stopped, or hit $fatal.");
     else
@@ -60,7 +60,7 @@ static void report_incomplete(struct report *report, const struct study *study,
                     faults->torn_line);
     if (faults->gzip_cut)
         text_append(&seen, " Its gzip data is cut short.");
-    add_finding(report, study, fifo, "incomplete_log", SEVERITY_WARNING,
+    add_finding(report, set, fifo, "incomplete_log", SEVERITY_WARNING,
                 "%s%s The figures cover what is there, so the true peak may be higher. Let the run "
                 "end, or flush more often.",
                 log_name(fifo), seen.data);
@@ -87,14 +87,14 @@ static void note_one_sided_units(const struct design *design, struct report *rep
     strings_free(&names);
 }
 
-void findings_of_logs(const struct study *study, struct report *report)
+void findings_of_logs(const struct fifo_set *set, struct report *report)
 {
-    for (size_t i = 0; i < study->design_count; i++)
-        note_one_sided_units(&study->designs[i], report);
-    for (const struct fifo *fifo = study->fifos; fifo < study->fifos + study->fifo_count; fifo++) {
+    for (size_t i = 0; i < set->design_count; i++)
+        note_one_sided_units(&set->designs[i], report);
+    for (const struct fifo *fifo = set->fifos; fifo < set->fifos + set->fifo_count; fifo++) {
         const struct log_faults *faults = &fifo->faults;
         if (faults->wrong_words)
-            add_finding(report, study, fifo, "data_mismatch", SEVERITY_ERROR,
+            add_finding(report, set, fifo, "data_mismatch", SEVERITY_ERROR,
                         "%s word%s left out of turn, first in cycle %" PRIu64 " (%s:%" PRIu64
                         "), where %s. Words "
                         "were lost, changed or reordered, or the log was edited. %s",
@@ -104,19 +104,19 @@ void findings_of_logs(const struct study *study, struct report *report)
                                                        : "the word is not the oldest one waiting",
                         RESET_HINT);
         else if (faults->crowded_words)
-            add_finding(report, study, fifo, "data_mismatch", SEVERITY_ERROR,
+            add_finding(report, set, fifo, "data_mismatch", SEVERITY_ERROR,
                         "In %s, %s word%s moved the same way as another in the same cycle, so the "
                         "depth and stalls are wrong. "
                         "Log each lane as a FIFO of its own, by its own clock. %s",
                         log_name(fifo), number_grouped(faults->crowded_words).text,
                         plural(faults->crowded_words), RESET_HINT);
         if (faults->summary_disagreement)
-            add_finding(report, study, fifo, "summary_mismatch", SEVERITY_WARNING,
+            add_finding(report, set, fifo, "summary_mismatch", SEVERITY_WARNING,
                         "The summary of %s says %s. Lines may be missing, or a counter wrapped; "
                         "log the run again. %s",
                         log_name(fifo), faults->summary_disagreement, RESET_HINT);
-        if (fifo->path && (!fifo->figures.complete || faults->torn_line || faults->gzip_cut))
-            report_incomplete(report, study, fifo);
+        if (fifo->path && (!fifo->stats.complete || faults->torn_line || faults->gzip_cut))
+            report_incomplete(report, set, fifo);
     }
 }
 
@@ -124,96 +124,96 @@ static int compare_highest_first(const void *a, const void *b)
 {
     const struct fifo *left = *(const struct fifo *const *)a,
                       *right = *(const struct fifo *const *)b;
-    int by_peak = COMPARE(right->figures.max_occupancy, left->figures.max_occupancy);
+    int by_peak = COMPARE(right->stats.max_occupancy, left->stats.max_occupancy);
     return by_peak ? by_peak : COMPARE(left, right);
 }
 
-void findings_of_growth(const struct study *study, struct report *report)
+void findings_of_growth(const struct fifo_set *set, struct report *report)
 {
-    const struct fifo **fifos = mem_alloc(study->fifo_count, sizeof *fifos);
-    for (size_t i = 0; i < study->fifo_count; i++)
-        fifos[i] = &study->fifos[i];
-    array_sort(fifos, study->fifo_count, sizeof *fifos, compare_highest_first);
-    for (size_t i = 0; i < study->fifo_count; i++) {
-        const struct figures *figures = &fifos[i]->figures;
-        if (figures->growth.trend == TREND_RISING)
-            add_finding(report, study, fifos[i], "accumulating", SEVERITY_WARNING,
+    const struct fifo **fifos = mem_alloc(set->fifo_count, sizeof *fifos);
+    for (size_t i = 0; i < set->fifo_count; i++)
+        fifos[i] = &set->fifos[i];
+    array_sort(fifos, set->fifo_count, sizeof *fifos, compare_highest_first);
+    for (size_t i = 0; i < set->fifo_count; i++) {
+        const struct fifo_stats *stats = &fifos[i]->stats;
+        if (stats->growth.trend == TREND_RISING)
+            add_finding(report, set, fifos[i], "accumulating", SEVERITY_WARNING,
                         "Its fill grows by %.3g words a cycle for as long as input arrives, to %s "
                         "at cycle %s. That "
                         "peak is no depth to build: it grows with the run. Let backpressure slow "
                         "the writer; "
                         "'flowgauge minimize' finds the depth that keeps the speed.",
-                        figures->growth.words_a_cycle, number_grouped(figures->max_occupancy).text,
-                        number_grouped(figures->max_cycle).text);
-        else if (figures->growth.trend == TREND_LATE_PEAK)
-            add_finding(report, study, fifos[i], "not_steady", SEVERITY_WARNING,
+                        stats->growth.words_per_cycle, number_grouped(stats->max_occupancy).text,
+                        number_grouped(stats->max_cycle).text);
+        else if (stats->growth.trend == TREND_LATE_PEAK)
+            add_finding(report, set, fifos[i], "not_steady", SEVERITY_WARNING,
                         "Its peak was %s for the first half of its input, and then rose to %s at "
                         "cycle %s. It may not "
                         "have settled: simulate more frames.",
-                        number_grouped(figures->growth.earlier_peak).text,
-                        number_grouped(figures->max_occupancy).text,
-                        number_grouped(figures->max_cycle).text);
+                        number_grouped(stats->growth.earlier_peak).text,
+                        number_grouped(stats->max_occupancy).text,
+                        number_grouped(stats->max_cycle).text);
     }
     free(fifos);
 }
 
 /* A run that is half over before its first result says little of the steady state. */
-static void check_length(const struct study *study, size_t design, struct report *report)
+static void check_length(const struct fifo_set *set, size_t design, struct report *report)
 {
-    uint64_t first = NO_CYCLE, latest_start = 0, until = study_moved_until(study, design);
-    const struct graph *graph = &study->designs[design].graph;
+    uint64_t first = NO_CYCLE, latest_start = 0, until = fifo_set_moved_until(set, design);
+    const struct graph *graph = &set->designs[design].graph;
     const struct fifo *output = NULL;
     for (const struct link *link = graph->links; link < graph->links + graph->link_count; link++) {
-        const struct fifo *fifo = study_fifo_of(study, link);
-        if (!fifo || fifo->figures.first_in == NO_CYCLE || !fifo->figures.complete)
+        const struct fifo *fifo = fifo_set_fifo_of(set, link);
+        if (!fifo || fifo->stats.first_in == NO_CYCLE || !fifo->stats.complete)
             continue;
-        first = LESSER(first, fifo->figures.first_in);
-        if (graph->units[link->to].role == ROLE_SINK && fifo->figures.first_in > latest_start) {
+        first = MIN(first, fifo->stats.first_in);
+        if (graph->units[link->to].role == ROLE_SINK && fifo->stats.first_in > latest_start) {
             output = fifo;
-            latest_start = fifo->figures.first_in;
+            latest_start = fifo->stats.first_in;
         }
     }
     if (output && latest_start - first > (until - first) / 2)
-        add_finding(report, study, output, "not_steady", SEVERITY_WARNING,
+        add_finding(report, set, output, "not_steady", SEVERITY_WARNING,
                     "Its first word came in cycle %s, and the run was over by cycle %s, so the "
                     "pipeline had hardly filled. "
                     "Simulate more frames before trusting these depths.",
                     number_grouped(latest_start).text, number_grouped(until).text);
 }
 
-static void report_left_over(struct report *report, const struct study *study,
+static void report_left_over(struct report *report, const struct fifo_set *set,
                              const struct fifo *fifo)
 {
-    const struct figures *figures = &fifo->figures;
+    const struct fifo_stats *stats = &fifo->stats;
     const char *doubt = "";
     if (fifo_ends_full(fifo))
         doubt = " It is full, so the design may be stuck: verbose logs of a longer run would tell.";
-    else if (!fifo->bound && figures->final_occupancy == figures->max_occupancy)
+    else if (!fifo->capacity && stats->final_occupancy == stats->max_occupancy)
         doubt = " If it was bounded and is full, the design may be stuck: give the depths in the "
                 "column 'depth' of graph.csv, and report again.";
-    add_finding(report, study, fifo, "left_over", SEVERITY_WARNING,
+    add_finding(report, set, fifo, "left_over", SEVERITY_WARNING,
                 "It still held %s word%s when the run ended, after %s cycles. Its reader takes "
                 "fewer words than its writer gives, or the run ended early: check the words a "
                 "frame on both sides.%s",
-                number_grouped(figures->final_occupancy).text, plural(figures->final_occupancy),
-                figures->has_cycles ? number_grouped(figures->end_cycle).text : "all its", doubt);
+                number_grouped(stats->final_occupancy).text, plural(stats->final_occupancy),
+                stats->has_cycles ? number_grouped(stats->end_cycle).text : "all its", doubt);
 }
 
-void findings_of_ending(const struct study *study, size_t design, struct report *report)
+void findings_of_ending(const struct fifo_set *set, size_t design, struct report *report)
 {
-    for (const struct fifo *fifo = study->fifos; fifo < study->fifos + study->fifo_count; fifo++) {
-        const struct figures *figures = &fifo->figures;
-        if (fifo->design != design || !figures->complete)
+    for (const struct fifo *fifo = set->fifos; fifo < set->fifos + set->fifo_count; fifo++) {
+        const struct fifo_stats *stats = &fifo->stats;
+        if (fifo->design != design || !stats->complete)
             continue;
-        if (figures->final_occupancy && study->window.to >= figures->end_cycle)
-            report_left_over(report, study, fifo);
-        if (figures->words_in == 0 && study->window.from == 0 && study->window.to == NO_CYCLE)
-            add_finding(report, study, fifo, "never_used", SEVERITY_WARNING,
+        if (stats->final_occupancy && set->window.to >= stats->end_cycle)
+            report_left_over(report, set, fifo);
+        if (stats->words_in == 0 && set->window.from == 0 && set->window.to == NO_CYCLE)
+            add_finding(report, set, fifo, "never_used", SEVERITY_WARNING,
                         "No word entered it in the whole run, so its depth of 1 says nothing. Use "
                         "a stimulus that takes "
                         "this path, or check its connections.");
     }
-    if (study->window.from == 0 && study->window.to == NO_CYCLE)
-        check_length(study, design, report);
-    deadlock_suspect(study, design, report);
+    if (set->window.from == 0 && set->window.to == NO_CYCLE)
+        check_length(set, design, report);
+    deadlock_suspect(set, design, report);
 }

@@ -9,51 +9,50 @@ enum { LONGEST_TRANSIT = 64 };
 static bool has_lost_words(const struct fifo *fifo)
 {
     const struct observation *seen = &fifo->seen;
-    uint64_t patience =
-        seen->wrong_words ? seen->latency : GREATER(2 * seen->latency, LONGEST_TRANSIT);
-    return fifo->figures.final_occupancy && seen->withheld_cycles > patience;
+    uint64_t patience = seen->wrong_words ? seen->latency : MAX(2 * seen->latency, LONGEST_TRANSIT);
+    return fifo->stats.final_occupancy && seen->withheld_cycles > patience;
 }
 
 void observed_settle(struct fifo *fifo)
 {
     struct observation *seen = &fifo->seen;
-    struct figures *figures = &fifo->figures;
+    struct fifo_stats *stats = &fifo->stats;
     fifo->faults.wrong_words = 0; /* observed_report tells of these, knowing more */
     if (has_lost_words(fifo)) {
-        seen->lost_words = figures->final_occupancy;
-        figures->final_occupancy = figures->max_occupancy = figures->timed_words = 0;
-        figures->latency_max = seen->full_level = 0;
-        figures->growth.trend = TREND_LEVEL;
-        course_free(&fifo->course);
+        seen->lost_words = stats->final_occupancy;
+        stats->final_occupancy = stats->max_occupancy = stats->timed_words = 0;
+        stats->latency_max = seen->full_level = 0;
+        stats->growth.trend = TREND_LEVEL;
+        occupancy_series_free(&fifo->occupancy);
     }
     if (!seen->declared_depth)
-        seen->declared_depth = fifo->bound; /* from the graph */
-    fifo->bound = observation_capacity(seen, figures->max_occupancy);
-    fifo->latency = GREATER(seen->latency, 1);
-    figures->full_cycles = seen->full_cycles;
-    figures->has_full_cycles = figures->has_cycles && (seen->kind != OBSERVED_LEVEL || fifo->bound);
+        seen->declared_depth = fifo->capacity; /* from the graph */
+    fifo->capacity = observation_capacity(seen, stats->max_occupancy);
+    fifo->latency = MAX(seen->latency, 1);
+    stats->full_cycles = seen->full_cycles;
+    stats->has_full_cycles = stats->has_cycles && (seen->kind != OBSERVED_LEVEL || fifo->capacity);
     if (seen->full_cycles) {
-        figures->depth = LESSER(figures->depth, fifo->bound); /* Some take a word as one leaves. */
-        figures->growth.trend = TREND_LEVEL;
+        stats->depth = MIN(stats->depth, fifo->capacity); /* Some take a word as one leaves. */
+        stats->growth.trend = TREND_LEVEL;
     }
-    uint64_t waiting = figures->stall_cycles + figures->transit_cycles;
-    figures->stall_cycles = LESSER(seen->stall_cycles, waiting);
-    figures->transit_cycles = waiting - figures->stall_cycles;
-    figures->longest_stall = LESSER(seen->longest_stall, figures->stall_cycles);
+    uint64_t waiting = stats->stall_cycles + stats->transit_cycles;
+    stats->stall_cycles = MIN(seen->stall_cycles, waiting);
+    stats->transit_cycles = waiting - stats->stall_cycles;
+    stats->longest_stall = MIN(seen->longest_stall, stats->stall_cycles);
 }
 
 /* The places that it has beyond those that this run needed; 0 also when that is not known. */
 static uint64_t observed_spare(const struct fifo *fifo)
 {
     bool is_known = fifo->seen.kind && !fifo->seen.full_cycles && !fifo->seen.lost_words &&
-                    !fifo->seen.wrong_words && fifo->figures.words_in &&
-                    fifo->figures.growth.trend != TREND_RISING;
-    return is_known && fifo->bound > fifo->figures.depth ? fifo->bound - fifo->figures.depth : 0;
+                    !fifo->seen.wrong_words && fifo->stats.words_in &&
+                    fifo->stats.growth.trend != TREND_RISING;
+    return is_known && fifo->capacity > fifo->stats.depth ? fifo->capacity - fifo->stats.depth : 0;
 }
 
 static void link_finding(struct report *report, struct finding *finding, const struct fifo *fifo)
 {
-    finding->key = store_text(&report->store, fifo->key);
+    finding->key = string_pool_text(&report->pool, fifo->key);
 }
 
 #define ADD_FINDING(report, fifo, kind, severity, ...)                                          \
@@ -75,7 +74,7 @@ static void report_losses(const struct fifo *fifo, struct report *report)
             "It took %s words and dropped %s of them%s. Its fill cannot be told from "
             "its ports, so its peak and waits are left out. Deepen it, or turn its dropping "
             "off to size it.",
-            number_grouped(fifo->figures.words_in).text, number_grouped(seen->lost_words).text,
+            number_grouped(fifo->stats.words_in).text, number_grouped(seen->lost_words).text,
             seen->wrong_words ? "" : ", or keeps them back as an unfinished frame");
     else if (seen->wrong_words)
         ADD_FINDING(report, fifo, "data_mismatch", SEVERITY_ERROR,
@@ -89,37 +88,37 @@ static void report_losses(const struct fifo *fifo, struct report *report)
 
 static void report_size(const struct fifo *fifo, struct report *report)
 {
-    const struct figures *figures = &fifo->figures;
+    const struct fifo_stats *stats = &fifo->stats;
     struct text when = {0};
-    if (figures->has_cycles)
-        text_format(&when, " in %s of %s cycles", number_grouped(figures->full_cycles).text,
-                    number_grouped(figures->cycles).text);
+    if (stats->has_cycles)
+        text_format(&when, " in %s of %s cycles", number_grouped(stats->full_cycles).text,
+                    number_grouped(stats->cycles).text);
     if (fifo->seen.full_cycles && !fifo->seen.lost_words)
         ADD_FINDING(report, fifo, "ran_full", SEVERITY_INFO, "It was full, at %s word%s%s%s.",
-                    number_grouped(fifo->bound).text, plural(fifo->bound), when.length ? "," : "",
-                    text_string(&when));
+                    number_grouped(fifo->capacity).text, plural(fifo->capacity),
+                    when.length ? "," : "", text_string(&when));
     if (fifo->seen.full_cycles)
         report_add_note(report, "Watching cannot tell how deep a FIFO that ran full would have to "
                                 "be. Deepen it and run again, or put a gauge in its place.");
     if (observed_spare(fifo))
         ADD_FINDING(report, fifo, "oversized", SEVERITY_INFO,
-                    "It has %s places, and this run needed %s.", number_grouped(fifo->bound).text,
-                    number_grouped(figures->depth).text);
-    if (!fifo->bound && fifo->seen.declared_depth)
+                    "It has %s places, and this run needed %s.",
+                    number_grouped(fifo->capacity).text, number_grouped(stats->depth).text);
+    if (!fifo->capacity && fifo->seen.declared_depth)
         report_add_note(report,
                         "%s held %s words, so its depth is not the %s that was given or found. "
                         "Correct 'depth' in its [fifo] section.",
-                        fifo->key, number_grouped(figures->max_occupancy).text,
+                        fifo->key, number_grouped(stats->max_occupancy).text,
                         number_grouped(fifo->seen.declared_depth).text);
-    if (!fifo->bound && !fifo->seen.declared_depth)
+    if (!fifo->capacity && !fifo->seen.declared_depth)
         report_add_note(report, "Where a FIFO's own depth is not known, it cannot be called too "
                                 "large. Give it with 'depth' in a [fifo] section.");
     text_free(&when);
 }
 
-void observed_report(const struct study *study, struct report *report)
+void observed_report(const struct fifo_set *set, struct report *report)
 {
-    for (const struct fifo *fifo = study->fifos; fifo < study->fifos + study->fifo_count; fifo++) {
+    for (const struct fifo *fifo = set->fifos; fifo < set->fifos + set->fifo_count; fifo++) {
         if (fifo->seen.kind) {
             report_losses(fifo, report);
             report_size(fifo, report);
@@ -129,41 +128,39 @@ void observed_report(const struct study *study, struct report *report)
 
 static bool is_backed_up(const struct fifo *fifo)
 {
-    const struct figures *figures = &fifo->figures;
-    return fifo->seen.kind == OBSERVED_HANDSHAKES && figures->knowledge == KNOWS_EVENTS &&
-           !fifo->seen.lost_words && figures->last_out != NO_CYCLE &&
-           figures->first_in != NO_CYCLE &&
-           figures->stall_cycles > (figures->last_out - figures->first_in) / 5;
+    const struct fifo_stats *stats = &fifo->stats;
+    return fifo->seen.kind == OBSERVED_HANDSHAKES && stats->knowledge == KNOWS_EVENTS &&
+           !fifo->seen.lost_words && stats->last_out != NO_CYCLE && stats->first_in != NO_CYCLE &&
+           stats->stall_cycles > (stats->last_out - stats->first_in) / 5;
 }
 
 /* Words back up in every FIFO before the slowest unit, and in none after it. The first word tells
  * their order; a bypass gets it as early as the path beside it, but gives it later. */
-static bool lies_further_on(const struct figures *a, const struct figures *b)
+static bool lies_further_on(const struct fifo_stats *a, const struct fifo_stats *b)
 {
     return a->first_in != b->first_in ? a->first_in > b->first_in : a->first_out < b->first_out;
 }
 
-const struct fifo *observed_report_bottleneck(const struct study *study, size_t design,
+const struct fifo *observed_report_bottleneck(const struct fifo_set *set, size_t design,
                                               struct report *report)
 {
     const struct fifo *last = NULL;
-    for (const struct fifo *fifo = study->fifos; fifo < study->fifos + study->fifo_count; fifo++)
+    for (const struct fifo *fifo = set->fifos; fifo < set->fifos + set->fifo_count; fifo++)
         if (fifo->design == design && is_backed_up(fifo) &&
-            (!last || lies_further_on(&fifo->figures, &last->figures)))
+            (!last || lies_further_on(&fifo->stats, &last->stats)))
             last = fifo;
     if (last)
         ADD_FINDING(
             report, last, "bottleneck", SEVERITY_INFO,
             "Words back up as far as this FIFO, and wait for its reader in %s of %s cycles, "
             "so that reader seems to set the pace. A graph would make sure.",
-            number_grouped(last->figures.stall_cycles).text,
-            number_grouped(last->figures.cycles).text);
+            number_grouped(last->stats.stall_cycles).text, number_grouped(last->stats.cycles).text);
     return last;
 }
 
-bool observed_describe_losses(const struct study *study, struct text *headline)
+bool observed_describe_losses(const struct fifo_set *set, struct text *headline)
 {
-    for (const struct fifo *fifo = study->fifos; fifo < study->fifos + study->fifo_count; fifo++) {
+    for (const struct fifo *fifo = set->fifos; fifo < set->fifos + set->fifo_count; fifo++) {
         uint64_t dropped = fifo->seen.lost_words + fifo->seen.overflows;
         if (dropped) {
             text_format(headline, "%s dropped %s word%s. ", fifo->key, number_grouped(dropped).text,
@@ -174,10 +171,10 @@ bool observed_describe_losses(const struct study *study, struct text *headline)
     return false;
 }
 
-bool observed_describe_sizes(const struct study *study, struct text *headline)
+bool observed_describe_sizes(const struct fifo_set *set, struct text *headline)
 {
     size_t full = 0, oversized = 0;
-    for (const struct fifo *fifo = study->fifos; fifo < study->fifos + study->fifo_count; fifo++) {
+    for (const struct fifo *fifo = set->fifos; fifo < set->fifos + set->fifo_count; fifo++) {
         if (!fifo->seen.kind)
             return false;
         full += fifo->seen.full_cycles > 0;
@@ -185,7 +182,7 @@ bool observed_describe_sizes(const struct study *study, struct text *headline)
     }
     if (!full && !oversized)
         return false;
-    text_format(headline, "Of %zu FIFO%s, ", study->fifo_count, plural(study->fifo_count));
+    text_format(headline, "Of %zu FIFO%s, ", set->fifo_count, plural(set->fifo_count));
     if (full)
         text_format(headline, "%zu ran full%s", full, oversized ? " and " : ".");
     if (oversized)

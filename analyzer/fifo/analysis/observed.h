@@ -9,12 +9,12 @@
 void observed_settle(struct fifo *fifo);
 
 /* Dropped words, FIFOs that ran full, and FIFOs with room to spare. */
-void observed_report(const struct study *study, struct report *report);
+void observed_report(const struct fifo_set *set, struct report *report);
 /* With no graph: the FIFO whose reader seems to set the pace, or NULL. It adds the finding. */
-const struct fifo *observed_report_bottleneck(const struct study *study, size_t design,
+const struct fifo *observed_report_bottleneck(const struct fifo_set *set, size_t design,
                                               struct report *report);
 /* Both append a sentence, and give whether they had one. The second needs a study with no gauge. */
-bool observed_describe_losses(const struct study *study, struct text *headline);
-bool observed_describe_sizes(const struct study *study, struct text *headline);
+bool observed_describe_losses(const struct fifo_set *set, struct text *headline);
+bool observed_describe_sizes(const struct fifo_set *set, struct text *headline);
 
 #endif

@@ -9,49 +9,48 @@ static const double AT_FULL_RATE = 0.9;
 
 uint64_t fifo_turnaround_cycles(const struct fifo *fifo)
 {
-    if (!fifo || !fifo->bound || fifo->bound > fifo->latency)
+    if (!fifo || !fifo->capacity || fifo->capacity > fifo->latency)
         return 0;
-    return fifo->figures.words_in * (fifo->latency + 1 - fifo->bound) / fifo->bound;
+    return fifo->stats.words_in * (fifo->latency + 1 - fifo->capacity) / fifo->capacity;
 }
 
-static void add_shallow(struct shallow *shallow, const struct fifo *fifo, char *remedy)
+static void add_undersized(struct undersized *undersized, const struct fifo *fifo, char *remedy)
 {
-    shallow->first = shallow->first ? shallow->first : fifo;
-    strings_add(&shallow->names, fifo->key);
-    strings_adopt(&shallow->remedies, remedy);
+    undersized->first = undersized->first ? undersized->first : fifo;
+    strings_add(&undersized->names, fifo->key);
+    strings_adopt(&undersized->remedies, remedy);
 }
 
-void shallow_find_at_full_rate(struct shallow *shallow, const struct study *study,
-                               const struct graph *graph, const struct unit *limit)
+void undersized_find_at_full_rate(struct undersized *undersized, const struct fifo_set *set,
+                                  const struct graph *graph, const struct unit *limit)
 {
     for (const struct link *link = graph->links; link < graph->links + graph->link_count; link++) {
-        const struct fifo *fifo = study_fifo_of(study, link);
-        if (fifo_turnaround_cycles(fifo) && fifo->figures.resets == 0 &&
-            unit_share(fifo->figures.words_in + fifo_turnaround_cycles(fifo), limit) >=
-                AT_FULL_RATE)
-            add_shallow(shallow, fifo, mem_format("%s to %" PRIu64, fifo->key, fifo->latency + 1));
+        const struct fifo *fifo = fifo_set_fifo_of(set, link);
+        if (fifo_turnaround_cycles(fifo) && fifo->stats.resets == 0 &&
+            unit_share(fifo->stats.words_in + fifo_turnaround_cycles(fifo), limit) >= AT_FULL_RATE)
+            add_undersized(undersized, fifo,
+                           mem_format("%s to %" PRIu64, fifo->key, fifo->latency + 1));
     }
 }
 
 static bool costs_speed(const struct fifo *fifo, const struct unit *writer,
                         const struct unit *reader, double least_share)
 {
-    if (!fifo || !fifo->bound || !reader->figures.measured)
+    if (!fifo || !fifo->capacity || !reader->stats.measured)
         return false;
-    uint64_t lost =
-        LESSER(fifo->figures.full_cycles, LESSER(reader->figures.starved, writer->figures.blocked));
-    return unit_share(lost - LESSER(fifo_turnaround_cycles(fifo), lost), reader) > least_share;
+    uint64_t lost = MIN(fifo->stats.full_cycles, MIN(reader->stats.starved, writer->stats.blocked));
+    return unit_share(lost - MIN(fifo_turnaround_cycles(fifo), lost), reader) > least_share;
 }
 
 /* Those at the limit itself come first, then those at a join: others may only pass on the wait. */
-void shallow_find_costly(struct shallow *shallow, const struct study *study,
-                         const struct graph *graph, const struct unit *limit, double least_share)
+void undersized_find_costly(struct undersized *undersized, const struct fifo_set *set,
+                            const struct graph *graph, const struct unit *limit, double least_share)
 {
     enum { AT_LIMIT, AT_JOIN, ELSEWHERE };
     for (int turn = AT_LIMIT; turn <= ELSEWHERE; turn++) {
         for (size_t i = 0; i < graph->link_count; i++) {
             const struct link *link = &graph->links[i];
-            const struct fifo *fifo = study_fifo_of(study, link);
+            const struct fifo *fifo = fifo_set_fifo_of(set, link);
             const struct unit *reader = &graph->units[link->to],
                               *writer = &graph->units[link->from];
             int place = reader->input_count > 1 ? AT_JOIN : ELSEWHERE;
@@ -59,16 +58,16 @@ void shallow_find_costly(struct shallow *shallow, const struct study *study,
                 !costs_speed(fifo, writer, reader, least_share))
                 continue;
             double full =
-                100 * unit_share(LESSER(fifo->figures.full_cycles, reader->figures.cycles), reader);
-            add_shallow(shallow, fifo,
-                        mem_format("%s (depth %" PRIu64 ", full in %.0f%% of the run)", fifo->key,
-                                   fifo->bound, full));
+                100 * unit_share(MIN(fifo->stats.full_cycles, reader->stats.cycles), reader);
+            add_undersized(undersized, fifo,
+                           mem_format("%s (depth %" PRIu64 ", full in %.0f%% of the run)",
+                                      fifo->key, fifo->capacity, full));
         }
     }
 }
 
-void shallow_free(struct shallow *shallow)
+void undersized_free(struct undersized *undersized)
 {
-    strings_free(&shallow->names);
-    strings_free(&shallow->remedies);
+    strings_free(&undersized->names);
+    strings_free(&undersized->remedies);
 }

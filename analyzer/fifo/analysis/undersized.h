@@ -5,7 +5,7 @@
 #include "fifo/model/fifo_set.h"
 
 /* The likeliest first. A zeroed struct is empty. */
-struct shallow {
+struct undersized {
     const struct fifo *first;
     struct strings names, remedies;
 };
@@ -15,11 +15,12 @@ struct shallow {
 uint64_t fifo_turnaround_cycles(const struct fifo *fifo);
 
 /* Adds those that pass words as fast as their depth allows. `limit` is the bottleneck. */
-void shallow_find_at_full_rate(struct shallow *shallow, const struct study *study,
-                               const struct graph *graph, const struct unit *limit);
+void undersized_find_at_full_rate(struct undersized *undersized, const struct fifo_set *set,
+                                  const struct graph *graph, const struct unit *limit);
 /* Adds those that block their writer, and whose reader is starved, for more than this share. */
-void shallow_find_costly(struct shallow *shallow, const struct study *study,
-                         const struct graph *graph, const struct unit *limit, double least_share);
-void shallow_free(struct shallow *shallow);
+void undersized_find_costly(struct undersized *undersized, const struct fifo_set *set,
+                            const struct graph *graph, const struct unit *limit,
+                            double least_share);
+void undersized_free(struct undersized *undersized);
 
 #endif

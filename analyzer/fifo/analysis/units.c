@@ -27,7 +27,7 @@ struct port {
 struct tally {
     struct port *ports; /* inputs, then outputs */
     size_t input_count, port_count;
-    struct unit_figures *figures;
+    struct unit_stats *stats;
     uint64_t undecided;
 };
 
@@ -54,14 +54,14 @@ static void decide(struct tally *tally, uint64_t next_read)
     uint64_t starved = 0;
     for (struct port *input = tally->ports; input < tally->ports + tally->input_count; input++) {
         if (!next_read || input->awaited & next_read)
-            starved = GREATER(starved, input->undecided_empty);
+            starved = MAX(starved, input->undecided_empty);
         input->undecided_empty = 0;
     }
     if (!next_read && tally->input_count > 1)
         starved =
             tally->undecided; /* It never reads again, so what waits there is not what it needs. */
-    tally->figures->starved += starved;
-    tally->figures->held += tally->undecided - starved;
+    tally->stats->starved += starved;
+    tally->stats->held += tally->undecided - starved;
     tally->undecided = 0;
 }
 
@@ -92,10 +92,10 @@ static void tally_block(struct tally *tally, uint64_t cycles, uint64_t weight)
         input->undecided_empty += weight * count_bits(idle & ~decided & input->state.empty);
     }
     tally->undecided += weight * count_bits(idle & ~decided);
-    tally->figures->blocked += weight * count_bits(still & full);
-    tally->figures->starved += count_bits(idle & starved);
-    tally->figures->held += count_bits((idle | (writes & ~reads & waiting)) & decided & ~starved);
-    tally->figures->write_cycles += count_bits(writes);
+    tally->stats->blocked += weight * count_bits(still & full);
+    tally->stats->starved += count_bits(idle & starved);
+    tally->stats->held += count_bits((idle | (writes & ~reads & waiting)) & decided & ~starved);
+    tally->stats->write_cycles += count_bits(writes);
 }
 
 static uint64_t bits_below(uint64_t cycle, uint64_t block)
@@ -138,7 +138,7 @@ static uint64_t advance_port(struct port *port, uint64_t block)
     uint64_t next = port->cursor.next_number;
     port->state = activity_cursor_take(&port->cursor, block);
     if (port->arrivals.delay) {
-        next = LESSER(next, next_arrival_block(&port->arrivals));
+        next = MIN(next, next_arrival_block(&port->arrivals));
         port->state.empty = take_arrivals(&port->arrivals, block, port->state.out);
     }
     return next;
@@ -151,13 +151,13 @@ static void tally_cycles(struct tally *tally, uint64_t start, uint64_t end)
         uint64_t block = cycle >> 6, next_block = UINT64_MAX;
         for (struct port *port = tally->ports; port < tally->ports + tally->port_count; port++) {
             uint64_t next = advance_port(port, block);
-            next_block = LESSER(next_block, next);
+            next_block = MIN(next_block, next);
         }
         if (next_block <= block) {
             tally_block(tally, bits_below(end, block) & ~bits_below(cycle, block), 1);
             cycle = 64 * block + 64;
         } else {
-            uint64_t until = next_block == UINT64_MAX ? end : LESSER(end, 64 * next_block);
+            uint64_t until = next_block == UINT64_MAX ? end : MIN(end, 64 * next_block);
             tally_block(tally, 1, until - cycle);
             cycle = until;
         }
@@ -167,13 +167,13 @@ static void tally_cycles(struct tally *tally, uint64_t start, uint64_t end)
 
 static void widen_span(uint64_t first, uint64_t last, uint64_t *earliest, uint64_t *latest)
 {
-    *earliest = LESSER(*earliest, first);
+    *earliest = MIN(*earliest, first);
     if (last != NO_CYCLE && (*latest == NO_CYCLE || last > *latest))
         *latest = last;
 }
 
 struct measuring {
-    struct study *study;
+    struct fifo_set *set;
     struct graph *graph;
     uint64_t end;
 };
@@ -182,70 +182,70 @@ struct measuring {
 static bool open_ports(const struct measuring *measuring, const struct unit *unit,
                        struct tally *tally)
 {
-    struct unit_figures *figures = tally->figures;
+    struct unit_stats *stats = tally->stats;
     for (size_t i = 0; i < unit->input_count + unit->output_count; i++) {
         bool is_input = i < unit->input_count;
         size_t link = is_input ? unit->inputs[i] : unit->outputs[i - unit->input_count];
-        const struct fifo *fifo = study_fifo_of(measuring->study, &measuring->graph->links[link]);
-        if (!fifo || fifo->figures.knowledge != KNOWS_EVENTS)
+        const struct fifo *fifo = fifo_set_fifo_of(measuring->set, &measuring->graph->links[link]);
+        if (!fifo || fifo->stats.knowledge != KNOWS_EVENTS)
             continue;
         struct port *port = &tally->ports[tally->port_count++];
-        activity_cursor_open(&port->cursor, &fifo->activity, fifo->bound);
+        activity_cursor_open(&port->cursor, &fifo->activity, fifo->capacity);
         if (is_input && fifo->latency > 1) {
             activity_cursor_open(&port->arrivals.cursor, &fifo->activity, 0);
             port->arrivals.delay = fifo->latency - 1;
-            port->arrivals.ready = (int64_t)fifo->activity.first_fill;
+            port->arrivals.ready = (int64_t)fifo->activity.first_occupancy;
         }
         tally->input_count += is_input;
         if (is_input)
-            widen_span(fifo->figures.first_out, fifo->figures.last_out, &figures->first_read,
-                       &figures->last_read);
+            widen_span(fifo->stats.first_out, fifo->stats.last_out, &stats->first_read,
+                       &stats->last_read);
         else
-            widen_span(fifo->figures.first_in, fifo->figures.last_in, &figures->first_write,
-                       &figures->last_write);
+            widen_span(fifo->stats.first_in, fifo->stats.last_in, &stats->first_write,
+                       &stats->last_write);
     }
     return unit->input_count ? tally->input_count > 0 : tally->port_count > 0;
 }
 
 /* A unit whose last result takes far longer than its first, and not for want of room, kept a
  * backlog inside: it was not starved while it worked that off. */
-static void credit_inner_backlog(struct unit_figures *figures)
+static void credit_inner_backlog(struct unit_stats *stats)
 {
-    if (figures->last_read == NO_CYCLE || figures->last_write == NO_CYCLE ||
-        figures->first_write < figures->first_read)
+    if (stats->last_read == NO_CYCLE || stats->last_write == NO_CYCLE ||
+        stats->first_write < stats->first_read)
         return;
-    uint64_t latency = figures->first_write - figures->first_read;
-    uint64_t usual = figures->last_read + 2 * latency + figures->blocked;
-    if (figures->last_write <= usual + (figures->last_write - figures->first_read) / 4)
+    uint64_t latency = stats->first_write - stats->first_read;
+    uint64_t usual = stats->last_read + 2 * latency + stats->blocked;
+    if (stats->last_write <= usual + (stats->last_write - stats->first_read) / 4)
         return;
-    uint64_t backlog = LESSER(figures->last_write - usual, figures->starved);
-    figures->starved -= backlog;
-    figures->held += figures->last_write - usual;
+    uint64_t backlog = MIN(stats->last_write - usual, stats->starved);
+    stats->starved -= backlog;
+    stats->held += stats->last_write - usual;
 }
 
 static bool measure_unit(void *context, size_t number, struct error *err)
 {
     const struct measuring *measuring = context;
     struct unit *unit = &measuring->graph->units[number];
-    struct unit_figures *figures = &unit->figures;
+    struct unit_stats *stats = &unit->stats;
     struct tally tally = {
         .ports = mem_alloc(unit->input_count + unit->output_count, sizeof(struct port)),
-        .figures = figures};
-    uint64_t start = measuring->study->window.from, end = measuring->end;
+        .stats = stats};
+    uint64_t start = measuring->set->window.from, end = measuring->end;
     (void)err;
-    *figures = (struct unit_figures){.first_read = NO_CYCLE,
-                                     .last_read = NO_CYCLE,
-                                     .first_write = NO_CYCLE,
-                                     .last_write = NO_CYCLE};
-    figures->measured = open_ports(measuring, unit, &tally) && end > start;
-    if (figures->measured) {
+    *stats = (struct unit_stats){.first_read = NO_CYCLE,
+                                 .last_read = NO_CYCLE,
+                                 .first_write = NO_CYCLE,
+                                 .last_write = NO_CYCLE};
+    stats->measured = open_ports(measuring, unit, &tally) && end > start;
+    if (stats->measured) {
         /* With no input to wait for, it works until its last word, and then has nothing to do. */
-        uint64_t active_end = unit->input_count ? end : GREATER(figures->last_write + 1, start);
+        uint64_t active_end = unit->input_count ? end : MAX(stats->last_write + 1, start);
         tally_cycles(&tally, start, active_end);
-        figures->starved += end - active_end;
-        credit_inner_backlog(figures);
-        figures->cycles = end - start;
-        figures->working = figures->cycles - figures->starved - figures->blocked;
+        stats->starved += end - active_end;
+        credit_inner_backlog(stats);
+        stats->cycles = end - start;
+        stats->working = stats->cycles - stats->starved - stats->blocked;
     }
     for (size_t i = 0; i < tally.port_count; i++) {
         activity_cursor_close(&tally.ports[i].cursor);
@@ -255,12 +255,12 @@ static bool measure_unit(void *context, size_t number, struct error *err)
     return true;
 }
 
-bool units_measure(struct study *study, size_t jobs, struct error *err)
+bool units_measure(struct fifo_set *set, size_t jobs, struct error *err)
 {
-    for (size_t i = 0; i < study->design_count; i++) {
-        struct measuring measuring = {study, &study->designs[i].graph, study_moved_until(study, i)};
-        if (design_has_units(&study->designs[i]))
+    for (size_t i = 0; i < set->design_count; i++) {
+        struct measuring measuring = {set, &set->designs[i].graph, fifo_set_moved_until(set, i)};
+        if (design_has_units(&set->designs[i]))
             parallel_run(measuring.graph->unit_count, jobs, measure_unit, &measuring, err);
     }
-    return spool_check(&study->spool, err);
+    return spool_check(&set->spool, err);
 }

@@ -4,12 +4,12 @@
 
 #include "fifo/model/fifo_set.h"
 
-bool units_measure(struct study *study, size_t jobs, struct error *err);
+bool units_measure(struct fifo_set *set, size_t jobs, struct error *err);
 
 /* As a share of the cycles over which it was measured. */
 static inline double unit_share(uint64_t cycles, const struct unit *unit)
 {
-    return (double)cycles / (double)unit->figures.cycles;
+    return (double)cycles / (double)unit->stats.cycles;
 }
 
 #endif

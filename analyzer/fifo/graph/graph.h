@@ -17,7 +17,7 @@ enum unit_role {
 };
 
 /* docs/figures.md defines these. */
-struct unit_figures {
+struct unit_stats {
     bool measured;
     uint64_t cycles, working, starved, blocked;
     uint64_t held; /* working cycles in which it left a word waiting */
@@ -30,14 +30,14 @@ struct unit {
     enum unit_role role;
     size_t *inputs, *outputs; /* links */
     size_t input_count, output_count;
-    struct unit_figures figures;
+    struct unit_stats stats;
 };
 
 struct link {
     const char *name; /* NULL where two units meet with no FIFO */
     size_t from, to;
-    uint64_t width, bound, latency, frame_words; /* 0 when unknown */
-    size_t fifo;                                 /* in the study; INDEX_NONE with no log */
+    uint64_t width, capacity, latency, frame_words; /* 0 when unknown */
+    size_t fifo;                                    /* in the study; INDEX_NONE with no log */
 };
 
 struct graph {

@@ -36,7 +36,7 @@ static bool on_link(void *context, const char *const *values, uint64_t line, str
 {
     const struct reading *reading = context;
     struct link link = {.name = values[FIFO]};
-    uint64_t *numbers[] = {[WIDTH] = &link.width, &link.bound, &link.latency, &link.frame_words};
+    uint64_t *numbers[] = {[WIDTH] = &link.width, &link.capacity, &link.latency, &link.frame_words};
     for (size_t i = WIDTH; i < COUNT_OF(fields); i++)
         if (values[i][0] && !number_parse_whole_cell(values[i], numbers[i]))
             return error_at(
@@ -80,7 +80,7 @@ void graph_write_csv(const struct graph *graph, FILE *out)
 {
     bool has_bounds = false, has_latencies = false;
     for (size_t i = 0; i < graph->link_count; i++) {
-        has_bounds |= graph->links[i].bound > 0;
+        has_bounds |= graph->links[i].capacity > 0;
         has_latencies |= graph->links[i].latency > 1;
     }
     fprintf(out, "fifo,from,to,width%s%s\n", has_bounds ? ",depth" : "",
@@ -90,8 +90,8 @@ void graph_write_csv(const struct graph *graph, FILE *out)
         write_end(&graph->units[link->from], out);
         write_end(&graph->units[link->to], out);
         fprintf(out, ",%" PRIu64 "%s", link->width, has_bounds ? "," : "");
-        if (link->bound)
-            fprintf(out, "%" PRIu64, link->bound);
+        if (link->capacity)
+            fprintf(out, "%" PRIu64, link->capacity);
         if (has_latencies)
             fprintf(out, ",%" PRIu64, link->latency);
         fputc('\n', out);

@@ -181,7 +181,7 @@ static void *allocate(void *context, size_t size)
 {
     struct allowance *allowance = context;
     allowance->ran_out |= size > allowance->left;
-    allowance->left -= LESSER(size, allowance->left);
+    allowance->left -= MIN(size, allowance->left);
     return allowance->ran_out ? NULL : mem_resize(NULL, size, 1);
 }
 

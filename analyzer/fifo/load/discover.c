@@ -18,7 +18,7 @@ struct place {
 };
 
 struct discovery {
-    struct study *study;
+    struct fifo_set *set;
     const char *graph_path;
     struct index files, folders, designs;
     size_t *design_of_folder;
@@ -131,8 +131,8 @@ static bool add_design(struct discovery *discovery, const struct place *place, b
     char *label = mem_format("%s%s%s", path_name(place->root), loop ? "/" : "", loop ? loop : "");
     bool is_taken = false;
     for (size_t i = 0; i < known; i++)
-        is_taken |= strcmp(discovery->study->designs[i].label, label) == 0;
-    struct design *design = study_add_design(discovery->study, is_taken ? home : label);
+        is_taken |= strcmp(discovery->set->designs[i].label, label) == 0;
+    struct design *design = fifo_set_add_design(discovery->set, is_taken ? home : label);
     free(label);
     design->graph_path = graph_path;
     if (is_scope_model)
@@ -162,7 +162,7 @@ static bool is_finn_fifo_name(const char *name)
 /* The name without its suffix, where that is known to be one. */
 static char *short_name(const char *name, const struct graph *graph)
 {
-    size_t length = strlen(name), cut = length - LESSER(length, SUFFIX_LENGTH + 1);
+    size_t length = strlen(name), cut = length - MIN(length, SUFFIX_LENGTH + 1);
     if (cut > 0 && name[cut] == '_' && !graph_find_link(graph, name) &&
         strspn(name + cut, "abcdefghijklmnopqrstuvwxyz0123456789_") == SUFFIX_LENGTH + 1) {
         char *shorter = mem_strndup(name, cut);
@@ -180,8 +180,8 @@ static void add_fifo(struct discovery *discovery, const char *path, const struct
     bool is_input = strcmp(path, "-") == 0;
     char *name =
         is_input ? mem_strdup("stdin") : mem_strndup(file, strlen(file) - extension_length(file));
-    const struct graph *graph = &discovery->study->designs[design].graph;
-    struct fifo *fifo = study_add_fifo(discovery->study, design, name);
+    const struct graph *graph = &discovery->set->designs[design].graph;
+    struct fifo *fifo = fifo_set_add_fifo(discovery->set, design, name);
     char *shorter = short_name(name, graph);
     fifo->path = mem_strdup(path);
     fifo->phase = place->phase && !is_input ? mem_strdup(place->phase) : NULL;
@@ -204,7 +204,7 @@ static bool add_log(struct discovery *discovery, const char *path, bool was_name
     free(absolute);
     if (is_repeat)
         return true;
-    if (discovery->study->fifo_count == MOST_FIFOS)
+    if (discovery->set->fifo_count == MOST_FIFOS)
         return refuse_many_fifos(path, 0, err);
     struct place place = place_of(path);
     bool ok = find_design(discovery, &place, strcmp(path, "-") == 0, &design, err);
@@ -218,19 +218,19 @@ static bool add_log(struct discovery *discovery, const char *path, bool was_name
 /* A suffix stays where two FIFOs of one design and scope would otherwise share a name. */
 static void shorten_names(struct discovery *discovery)
 {
-    struct study *study = discovery->study;
+    struct fifo_set *set = discovery->set;
     size_t count = discovery->short_names.count;
     struct index identities = {0};
     size_t *numbers = mem_alloc(count, sizeof *numbers), *uses = mem_alloc(count, sizeof *uses);
     for (size_t i = 0; i < count; i++) {
-        char *identity = mem_format("%zu/%s/%s", study->fifos[i].design, study->fifos[i].scope,
+        char *identity = mem_format("%zu/%s/%s", set->fifos[i].design, set->fifos[i].scope,
                                     discovery->short_names.items[i]);
         uses[numbers[i] = index_add(&identities, identity)]++;
         free(identity);
     }
     for (size_t i = 0; i < count; i++)
         if (uses[numbers[i]] == 1)
-            study->fifos[i].name[strlen(discovery->short_names.items[i])] = '\0';
+            set->fifos[i].name[strlen(discovery->short_names.items[i])] = '\0';
     free(numbers);
     free(uses);
     index_free(&identities);
@@ -278,10 +278,10 @@ static bool add_folder(struct discovery *discovery, const char *folder, struct e
     return ok;
 }
 
-bool discover_fifos(struct study *study, const struct strings *paths, const char *graph_path,
+bool discover_fifos(struct fifo_set *set, const struct strings *paths, const char *graph_path,
                     struct error *err)
 {
-    struct discovery discovery = {.study = study, .graph_path = graph_path};
+    struct discovery discovery = {.set = set, .graph_path = graph_path};
     bool ok = true;
     for (size_t i = 0; ok && i < paths->count; i++) {
         const char *path = paths->items[i];
@@ -294,7 +294,7 @@ bool discover_fifos(struct study *study, const struct strings *paths, const char
                                       : add_log(&discovery, path, true, err);
     }
     shorten_names(&discovery);
-    study_connect(study);
+    fifo_set_connect(set);
     index_free(&discovery.files);
     index_free(&discovery.folders);
     index_free(&discovery.designs);
@@ -303,22 +303,22 @@ bool discover_fifos(struct study *study, const struct strings *paths, const char
     return ok;
 }
 
-bool study_load(struct study *study, const struct strings *paths, const char *graph_path,
-                size_t jobs, const struct progress *progress, struct error *err)
+bool fifo_set_load(struct fifo_set *set, const struct strings *paths, const char *graph_path,
+                   size_t jobs, const struct progress *progress, struct error *err)
 {
     struct strings logs = {0}, waveforms = {0};
     for (size_t i = 0; i < paths->count; i++) {
         const char *path = paths->items[i];
         /* A pipe cannot be looked into, so a map says that it is a waveform. */
-        bool is_mapped_pipe = study->map && !path_is_file(path) && !path_is_folder(path);
+        bool is_mapped_pipe = set->map && !path_is_file(path) && !path_is_folder(path);
         if (!strings_contain(&waveforms, path))
             strings_add(is_mapped_pipe || is_waveform(path) ? &waveforms : &logs, path);
     }
-    bool ok = discover_fifos(study, &logs, graph_path, err) &&
-              study_read_logs(study, jobs, progress, err);
+    bool ok =
+        discover_fifos(set, &logs, graph_path, err) && fifo_set_read_logs(set, jobs, progress, err);
     for (size_t i = 0; ok && i < waveforms.count; i++)
-        ok = waveform_load(study, waveforms.items[i], graph_path, jobs, progress, err);
+        ok = waveform_load(set, waveforms.items[i], graph_path, jobs, progress, err);
     strings_free(&logs);
     strings_free(&waveforms);
-    return ok && (study->fifo_count || study->stream_count || refuse_no_logs(paths->items[0], err));
+    return ok && (set->fifo_count || set->stream_count || refuse_no_logs(paths->items[0], err));
 }

@@ -9,12 +9,12 @@ bool discover_log_files(const char *folder, struct strings *logs, struct error *
 
 /* Adds a FIFO for each log in `paths`, which are files, folders or "-", with its design and graph.
  * `graph_path` overrides the graphs found beside the logs; it may be NULL. */
-bool discover_fifos(struct study *study, const struct strings *paths, const char *graph_path,
+bool discover_fifos(struct fifo_set *set, const struct strings *paths, const char *graph_path,
                     struct error *err);
 
 /* Both steps and the replay. It also takes waveforms, by the study's map. */
-bool study_load(struct study *study, const struct strings *paths, const char *graph_path,
-                size_t jobs, const struct progress *progress, struct error *err);
+bool fifo_set_load(struct fifo_set *set, const struct strings *paths, const char *graph_path,
+                   size_t jobs, const struct progress *progress, struct error *err);
 
 /* For a baseline: the report that `path` is, or that it holds with no logs; else NULL. The caller
  * frees it. */

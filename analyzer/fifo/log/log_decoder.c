@@ -54,7 +54,7 @@ static bool parse_summary(const char *line, struct log_summary *summary)
     const char *path_end = strrchr(line, ']'), *at = path_end ? path_end : line;
     *summary = (struct log_summary){.has_cycles = strstr(at, "Cycles:") != NULL};
     return (!summary->has_cycles || read_labelled(&at, "Cycles:", &summary->cycles)) &&
-           read_labelled(&at, "MaxFill:", &summary->max_fill) &&
+           read_labelled(&at, "MaxFill:", &summary->peak) &&
            read_labelled(&at, "in=", &summary->words_in) &&
            read_labelled(&at, "out=", &summary->words_out);
 }
@@ -100,7 +100,7 @@ static bool refuse_line(const struct log_decoder *decoder, const char *line, siz
                             "this line holds %s; give the log as the gauge wrote it",
                             *at == '\033' ? "a terminal's colour code" : "bytes that are not text");
     return error_at(err, file_name(decoder), decoder->lines + 1, "in '%.*s%s', %s",
-                    (int)LESSER(length, QUOTED_BYTES), line, length > QUOTED_BYTES ? "..." : "",
+                    (int)MIN(length, QUOTED_BYTES), line, length > QUOTED_BYTES ? "..." : "",
                     log_line_fault(line, length));
 }
 
@@ -159,7 +159,7 @@ static bool is_whole_summary(const struct log_decoder *decoder, const char *line
         return false;
     if (decoder->form == FORM_VERBOSE)
         return summary->words_out == replay_counts(decoder->replay).words_out;
-    return summary->words_in <= summary->words_out + summary->max_fill;
+    return summary->words_in <= summary->words_out + summary->peak;
 }
 
 bool log_decoder_would_end(const struct log_decoder *decoder, const char *rest)
@@ -208,7 +208,7 @@ static void finish_verbose(struct log_decoder *decoder, struct text *differences
         compare_with_summary(differences, "Cycles: ", summary->cycles, counts.cycles);
     }
     if (decoder->has_summary) {
-        compare_with_summary(differences, "MaxFill: ", summary->max_fill, counts.peak);
+        compare_with_summary(differences, "MaxFill: ", summary->peak, counts.peak);
         compare_with_summary(differences, "in=", summary->words_in, counts.words_in);
         compare_with_summary(differences, "out=", summary->words_out, counts.words_out);
     }
@@ -218,26 +218,26 @@ static void finish_verbose(struct log_decoder *decoder, struct text *differences
 static void finish_plain(struct log_decoder *decoder, struct text *differences)
 {
     const struct log_summary *summary = &decoder->summary;
-    struct figures *figures = &decoder->fifo->figures;
-    figures->words_in = decoder->plain_words;
-    figures->knowledge = log_decoder_is_unconvinced(decoder) ? KNOWS_NOTHING : KNOWS_INPUT;
+    struct fifo_stats *stats = &decoder->fifo->stats;
+    stats->words_in = decoder->plain_words;
+    stats->knowledge = log_decoder_is_unconvinced(decoder) ? KNOWS_NOTHING : KNOWS_INPUT;
     if (!decoder->has_summary)
         return;
-    figures->knowledge = KNOWS_COUNTS;
-    figures->has_cycles = summary->has_cycles;
-    figures->cycles = figures->end_cycle = summary->cycles;
-    figures->words_out = summary->words_out;
-    figures->max_occupancy = summary->max_fill;
-    figures->depth = summary->max_fill + 1;
-    figures->final_occupancy = summary->words_in - LESSER(summary->words_out, summary->words_in);
-    figures->resets = decoder->plain_words > summary->words_in;
-    if (!figures->resets)
+    stats->knowledge = KNOWS_COUNTS;
+    stats->has_cycles = summary->has_cycles;
+    stats->cycles = stats->end_cycle = summary->cycles;
+    stats->words_out = summary->words_out;
+    stats->max_occupancy = summary->peak;
+    stats->depth = summary->peak + 1;
+    stats->final_occupancy = summary->words_in - MIN(summary->words_out, summary->words_in);
+    stats->resets = decoder->plain_words > summary->words_in;
+    if (!stats->resets)
         compare_with_summary(differences, "in=", summary->words_in, decoder->plain_words);
-    if (summary->words_out > summary->words_in || figures->final_occupancy > summary->max_fill)
+    if (summary->words_out > summary->words_in || stats->final_occupancy > summary->peak)
         text_format(differences,
                     "%sin=%" PRIu64 " and out=%" PRIu64 ", which cannot be with MaxFill: %" PRIu64,
                     differences->length ? ", and " : "", summary->words_in, summary->words_out,
-                    summary->max_fill);
+                    summary->peak);
 }
 
 bool log_decoder_finish(struct log_decoder *decoder, const char *rest, size_t length,
@@ -251,7 +251,7 @@ bool log_decoder_finish(struct log_decoder *decoder, const char *rest, size_t le
         finish_verbose(decoder, &differences);
     else
         finish_plain(decoder, &differences);
-    fifo->figures.complete = decoder->has_summary;
+    fifo->stats.complete = decoder->has_summary;
     fifo->faults.is_empty = decoder->lines == 0 && length == 0;
     fifo->faults.summary_disagreement = differences.data;
     return true;

@@ -19,7 +19,7 @@ struct reader {
     struct log_decoder decoder;
     struct reading_progress *progress;
     struct error *err;
-    atomic_uint_least64_t next_piece, reading_turn, replay_turn;
+    atomic_uint_least64_t next_piece, reading_ticket, replay_ticket;
     atomic_bool failed;
     bool ended;
     struct text rest; /* after the last newline so far */
@@ -78,34 +78,34 @@ static bool work(void *context, size_t task, struct error *err)
     for (bool more = true; more;) {
         struct piece piece = {.text = buffer + LOG_LINES_MARGIN};
         uint64_t number = reader->next_piece++;
-        turn_await(&reader->reading_turn, number);
+        ticket_await(&reader->reading_ticket, number);
         more = !reader->ended && !reader->failed;
         if (more)
             read_piece(reader, &piece, err);
-        reader->reading_turn++;
+        reader->reading_ticket++;
 
         size_t count = parse(piece.text, piece.length, events);
-        turn_await(&reader->replay_turn, number);
+        ticket_await(&reader->replay_ticket, number);
         if (!reader->failed && !replay_piece(reader, &piece, events, count, err)) {
             *reader->err = *err;
             reader->failed = true;
         }
-        reader->replay_turn++;
+        reader->replay_ticket++;
     }
     free(events);
     free(buffer);
     return true;
 }
 
-enum log_verdict log_read(struct fifo *fifo, struct window window, size_t jobs,
-                          struct reading_progress *progress, struct error *err)
+enum log_status log_read(struct fifo *fifo, struct window window, size_t jobs,
+                         struct reading_progress *progress, struct error *err)
 {
     struct reader reader = {
         .input = input_open_text(fifo->path, err), .progress = progress, .err = err};
     if (!reader.input)
         return LOG_FAILED;
     log_decoder_init(&reader.decoder, fifo, window);
-    size_t threads = LESSER(LESSER(jobs, parallel_cores()), MOST_THREADS);
+    size_t threads = MIN(MIN(jobs, parallel_cores()), MOST_THREADS);
     parallel_run(threads, threads, work, &reader, err);
     bool ok = !reader.failed && log_decoder_finish(&reader.decoder, text_string(&reader.rest),
                                                    reader.rest.length, err);

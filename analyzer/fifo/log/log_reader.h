@@ -16,11 +16,11 @@ struct reading_progress {
     atomic_uint_least64_t done_bytes;
 };
 
-enum log_verdict { LOG_READ, LOG_FAILED, LOG_IS_OTHER_FILE };
+enum log_status { LOG_READ, LOG_FAILED, LOG_IS_OTHER_FILE };
 
 /* Fills in the FIFO's figures from its path. With more than one job, pieces are parsed at once
  * and replayed in turn. LOG_IS_OTHER_FILE needs `may_be_other_file`. */
-enum log_verdict log_read(struct fifo *fifo, struct window window, size_t jobs,
-                          struct reading_progress *progress, struct error *err);
+enum log_status log_read(struct fifo *fifo, struct window window, size_t jobs,
+                         struct reading_progress *progress, struct error *err);
 
 #endif

@@ -57,9 +57,9 @@ static uint64_t spool_write(struct spool *spool, const struct block *page)
     return number;
 }
 
-void activity_restart(struct activity *activity, uint64_t first_fill)
+void activity_restart(struct activity *activity, uint64_t first_occupancy)
 {
-    activity->first_fill = first_fill;
+    activity->first_occupancy = first_occupancy;
     activity->page_count = activity->recent_count = 0;
 }
 
@@ -106,53 +106,54 @@ static void load_next(struct activity_cursor *cursor)
 }
 
 void activity_cursor_open(struct activity_cursor *cursor, const struct activity *activity,
-                          uint64_t bound)
+                          uint64_t capacity)
 {
     *cursor = (struct activity_cursor){
-        .activity = activity, .bound = bound, .fill = activity->first_fill};
+        .activity = activity, .capacity = capacity, .occupancy = activity->first_occupancy};
     load_next(cursor);
 }
 
 /* Most FIFOs hold a word at most. Then each change flips the fill, and a block takes no loop. */
 static bool follow_single_words(struct activity_cursor *cursor, struct block_state *state)
 {
-    uint64_t changes = state->in ^ state->out, holds_after = changes ^ cursor->fill;
+    uint64_t changes = state->in ^ state->out, holds_after = changes ^ cursor->occupancy;
     for (unsigned shift = 1; shift < 64; shift *= 2)
         holds_after ^= holds_after << shift;
     if ((holds_after ^ state->in) & changes)
         return false;
     state->empty = ~(holds_after ^ changes);
-    state->full = cursor->bound == 1 ? ~state->empty : 0;
-    cursor->fill = holds_after >> 63;
+    state->full = cursor->capacity == 1 ? ~state->empty : 0;
+    cursor->occupancy = holds_after >> 63;
     return true;
 }
 
 struct block_state activity_cursor_take(struct activity_cursor *cursor, uint64_t number)
 {
-    uint64_t fill = cursor->fill, bound = cursor->bound ? cursor->bound : UINT64_MAX;
-    struct block_state state = {.empty = fill ? 0 : UINT64_MAX,
-                                .full = fill >= bound ? UINT64_MAX : 0};
+    uint64_t occupancy = cursor->occupancy,
+             capacity = cursor->capacity ? cursor->capacity : UINT64_MAX;
+    struct block_state state = {.empty = occupancy ? 0 : UINT64_MAX,
+                                .full = occupancy >= capacity ? UINT64_MAX : 0};
     if (number != cursor->next_number)
         return state;
     state.in = cursor->next->in;
     state.out = cursor->next->out;
     cursor->next++;
     load_next(cursor);
-    if (fill > 64 && fill + 64 < bound) {
-        cursor->fill +=
+    if (occupancy > 64 && occupancy + 64 < capacity) {
+        cursor->occupancy +=
             (uint64_t)(__builtin_popcountll(state.in) - __builtin_popcountll(state.out));
         return state;
     }
-    if (fill <= 1 && follow_single_words(cursor, &state))
+    if (occupancy <= 1 && follow_single_words(cursor, &state))
         return state;
     for (uint64_t changes = state.in ^ state.out; changes; changes &= changes - 1) {
-        uint64_t bit = changes & (0 - changes), later = 0 - (bit << 1), before = fill;
+        uint64_t bit = changes & (0 - changes), later = 0 - (bit << 1), before = occupancy;
         uint64_t rises = (state.in & bit) != 0;
-        fill += rises - ((rises ^ 1) & (fill > 0));
-        state.empty ^= later & (0 - (uint64_t)((before == 0) != (fill == 0)));
-        state.full ^= later & (0 - (uint64_t)((before >= bound) != (fill >= bound)));
+        occupancy += rises - ((rises ^ 1) & (occupancy > 0));
+        state.empty ^= later & (0 - (uint64_t)((before == 0) != (occupancy == 0)));
+        state.full ^= later & (0 - (uint64_t)((before >= capacity) != (occupancy >= capacity)));
     }
-    cursor->fill = fill;
+    cursor->occupancy = occupancy;
     return state;
 }
 

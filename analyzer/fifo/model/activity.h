@@ -22,8 +22,8 @@ struct spool {
 };
 
 struct activity {
-    struct spool *spool; /* NULL: keep nothing */
-    uint64_t first_fill; /* before the first block */
+    struct spool *spool;      /* NULL: keep nothing */
+    uint64_t first_occupancy; /* before the first block */
     uint64_t *pages;
     size_t page_count;
     struct block *recent; /* the page being filled */
@@ -35,7 +35,7 @@ void spool_init(struct spool *spool);
 bool spool_check(struct spool *spool, struct error *err);
 void spool_free(struct spool *spool);
 
-void activity_restart(struct activity *activity, uint64_t first_fill);
+void activity_restart(struct activity *activity, uint64_t first_occupancy);
 void activity_add(struct activity *activity, struct block block);
 void activity_free(struct activity *activity);
 
@@ -46,8 +46,8 @@ struct block_state {
 
 struct activity_cursor {
     const struct activity *activity;
-    uint64_t bound; /* 0: never full */
-    uint64_t fill;
+    uint64_t capacity; /* 0: never full */
+    uint64_t occupancy;
     uint64_t next_number; /* of the next block with a transfer; UINT64_MAX after the last */
     struct block *page;
     const struct block *next, *end;
@@ -55,7 +55,7 @@ struct activity_cursor {
 };
 
 void activity_cursor_open(struct activity_cursor *cursor, const struct activity *activity,
-                          uint64_t bound);
+                          uint64_t capacity);
 /* Numbers must rise, and pass over no `next_number`. */
 struct block_state activity_cursor_take(struct activity_cursor *cursor, uint64_t number);
 void activity_cursor_close(struct activity_cursor *cursor);

@@ -2,20 +2,20 @@
 
 #include <stdlib.h>
 
-void fifo_clear_figures(struct fifo *fifo)
+void fifo_clear_stats(struct fifo *fifo)
 {
-    free(fifo->figures.distribution);
+    free(fifo->stats.distribution);
     free(fifo->faults.summary_disagreement);
-    course_free(&fifo->course);
+    occupancy_series_free(&fifo->occupancy);
     activity_free(&fifo->activity);
     fifo->faults = (struct log_faults){0};
-    fifo->figures = (struct figures){
+    fifo->stats = (struct fifo_stats){
         .first_in = NO_CYCLE, .last_in = NO_CYCLE, .first_out = NO_CYCLE, .last_out = NO_CYCLE};
 }
 
 void fifo_free(struct fifo *fifo)
 {
-    fifo_clear_figures(fifo);
+    fifo_clear_stats(fifo);
     free(fifo->name);
     free(fifo->scope);
     free(fifo->phase);

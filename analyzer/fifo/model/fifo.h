@@ -28,7 +28,7 @@ struct latency_share {
     double share; /* of words that waited no longer */
 };
 
-struct figures {
+struct fifo_stats {
     enum knowledge knowledge;
     bool complete, has_cycles, has_full_cycles;
     uint64_t cycles, words_in, words_out, resets;
@@ -68,31 +68,30 @@ struct fifo {
     bool may_be_other_file; /* found in a folder that may hold other logs too */
 
     /* From the graph; 0 when unknown. */
-    uint64_t width, bound, frame_words;
+    uint64_t width, capacity, frame_words;
     uint64_t latency; /* at least 1 */
     bool refusing;    /* known to have been refusing a word when the run ended */
 
     struct observation seen; /* by a probe, or in a waveform */
-    struct figures figures;
+    struct fifo_stats stats;
     struct log_faults faults;
-    struct course course;
+    struct occupancy_series occupancy;
     struct activity activity;
 };
 
 /* The cycle after its last transfer; 0 if it had none. */
 static inline uint64_t fifo_moved_until(const struct fifo *fifo)
 {
-    return GREATER(fifo->figures.last_in + 1,
-                   fifo->figures.last_out + 1); /* NO_CYCLE wraps to 0. */
+    return MAX(fifo->stats.last_in + 1, fifo->stats.last_out + 1); /* NO_CYCLE wraps to 0. */
 }
 
 static inline bool fifo_ends_full(const struct fifo *fifo)
 {
-    return fifo->bound && fifo->figures.final_occupancy >= fifo->bound;
+    return fifo->capacity && fifo->stats.final_occupancy >= fifo->capacity;
 }
 
 /* Forgets what its log said, and keeps what it is. */
-void fifo_clear_figures(struct fifo *fifo);
+void fifo_clear_stats(struct fifo *fifo);
 void fifo_free(struct fifo *fifo);
 
 #endif

@@ -7,56 +7,56 @@
 #include <string.h>
 #include <sys/stat.h>
 
-struct study *study_new(struct window window)
+struct fifo_set *fifo_set_new(struct window window)
 {
-    struct study *study = mem_alloc(1, sizeof *study);
-    study->window = window;
-    spool_init(&study->spool);
-    return study;
+    struct fifo_set *set = mem_alloc(1, sizeof *set);
+    set->window = window;
+    spool_init(&set->spool);
+    return set;
 }
 
-void study_free(struct study *study)
+void fifo_set_free(struct fifo_set *set)
 {
-    if (!study)
+    if (!set)
         return;
-    for (size_t i = 0; i < study->fifo_count; i++)
-        fifo_free(&study->fifos[i]);
-    for (size_t i = 0; i < study->design_count; i++) {
-        free(study->designs[i].label);
-        free(study->designs[i].graph_path);
-        graph_free(&study->designs[i].graph);
+    for (size_t i = 0; i < set->fifo_count; i++)
+        fifo_free(&set->fifos[i]);
+    for (size_t i = 0; i < set->design_count; i++) {
+        free(set->designs[i].label);
+        free(set->designs[i].graph_path);
+        graph_free(&set->designs[i].graph);
     }
-    for (size_t i = 0; i < study->stream_count; i++)
-        free(study->streams[i].name);
-    for (size_t i = 0; i < study->remark_count; i++) {
-        free(study->remarks[i].incomplete_file);
-        free(study->remarks[i].message);
+    for (size_t i = 0; i < set->stream_count; i++)
+        free(set->streams[i].name);
+    for (size_t i = 0; i < set->remark_count; i++) {
+        free(set->remarks[i].incomplete_file);
+        free(set->remarks[i].message);
     }
-    free(study->streams);
-    free(study->remarks);
-    free(study->fifos);
-    free(study->designs);
-    spool_free(&study->spool);
-    strings_free(&study->other_files);
-    free(study);
+    free(set->streams);
+    free(set->remarks);
+    free(set->fifos);
+    free(set->designs);
+    spool_free(&set->spool);
+    strings_free(&set->other_files);
+    free(set);
 }
 
-struct design *study_add_design(struct study *study, const char *label)
+struct design *fifo_set_add_design(struct fifo_set *set, const char *label)
 {
-    struct design *design = ARRAY_PUSH(study->designs, study->design_count);
+    struct design *design = ARRAY_PUSH(set->designs, set->design_count);
     design->label = mem_strdup(label);
     return design;
 }
 
-struct fifo *study_add_fifo(struct study *study, size_t design, const char *name)
+struct fifo *fifo_set_add_fifo(struct fifo_set *set, size_t design, const char *name)
 {
-    struct fifo *fifo = ARRAY_PUSH(study->fifos, study->fifo_count);
+    struct fifo *fifo = ARRAY_PUSH(set->fifos, set->fifo_count);
     size_t loop = finn_loop_length(name);
     fifo->name = mem_strdup(name);
     fifo->scope = loop ? mem_strndup(name, loop) : mem_strdup("main");
     fifo->design = design;
     fifo->latency = 1;
-    fifo_clear_figures(fifo);
+    fifo_clear_stats(fifo);
     return fifo;
 }
 
@@ -65,19 +65,19 @@ bool design_has_units(const struct design *design)
     return design->graph.unit_names.count > 0;
 }
 
-static void give_keys(struct study *study)
+static void give_keys(struct fifo_set *set)
 {
     struct index names = {0}, keys = {0};
-    size_t *uses = mem_alloc(study->fifo_count, sizeof *uses);
-    for (size_t i = 0; i < study->fifo_count; i++)
-        uses[index_add(&names, study->fifos[i].name)]++;
-    for (size_t i = 0; i < study->fifo_count; i++) {
-        struct fifo *fifo = &study->fifos[i];
+    size_t *uses = mem_alloc(set->fifo_count, sizeof *uses);
+    for (size_t i = 0; i < set->fifo_count; i++)
+        uses[index_add(&names, set->fifos[i].name)]++;
+    for (size_t i = 0; i < set->fifo_count; i++) {
+        struct fifo *fifo = &set->fifos[i];
         free(fifo->key);
         if (uses[index_find(&names, fifo->name)] == 1)
             fifo->key = mem_strdup(fifo->name);
         else
-            fifo->key = mem_format("%s (%s)", fifo->name, study->designs[fifo->design].label);
+            fifo->key = mem_format("%s (%s)", fifo->name, set->designs[fifo->design].label);
         if (index_find(&keys, fifo->key) != INDEX_NONE && fifo->path) {
             free(fifo->key);
             fifo->key = mem_strdup(fifo->path);
@@ -89,45 +89,44 @@ static void give_keys(struct study *study)
     index_free(&keys);
 }
 
-void study_connect(struct study *study)
+void fifo_set_connect(struct fifo_set *set)
 {
-    for (size_t i = 0; i < study->design_count; i++)
-        for (size_t link = 0; link < study->designs[i].graph.link_count; link++)
-            study->designs[i].graph.links[link].fifo = INDEX_NONE;
-    for (size_t i = 0; i < study->fifo_count; i++) {
-        struct fifo *fifo = &study->fifos[i];
-        const struct design *design = &study->designs[fifo->design];
+    for (size_t i = 0; i < set->design_count; i++)
+        for (size_t link = 0; link < set->designs[i].graph.link_count; link++)
+            set->designs[i].graph.links[link].fifo = INDEX_NONE;
+    for (size_t i = 0; i < set->fifo_count; i++) {
+        struct fifo *fifo = &set->fifos[i];
+        const struct design *design = &set->designs[fifo->design];
         struct link *link = graph_find_link(&design->graph, fifo->name);
-        if (study->keeps_activity || (link && design_has_units(design)))
-            fifo->activity.spool = &study->spool;
+        if (set->keeps_activity || (link && design_has_units(design)))
+            fifo->activity.spool = &set->spool;
         if (!link || link->fifo != INDEX_NONE)
             continue;
         link->fifo = i;
         fifo->width = link->width ? link->width : fifo->width;
         fifo->frame_words = link->frame_words;
         if (fifo->seen.kind) {
-            link->bound = fifo->bound; /* What was seen outranks the graph. */
+            link->capacity = fifo->capacity; /* What was seen outranks the graph. */
         } else {
-            fifo->bound = link->bound;
-            fifo->latency = GREATER(link->latency, 1);
+            fifo->capacity = link->capacity;
+            fifo->latency = MAX(link->latency, 1);
         }
     }
-    give_keys(study);
+    give_keys(set);
 }
 
-const struct fifo *study_fifo_of(const struct study *study, const struct link *link)
+const struct fifo *fifo_set_fifo_of(const struct fifo_set *set, const struct link *link)
 {
-    bool known =
-        link->fifo != INDEX_NONE && study->fifos[link->fifo].figures.knowledge >= KNOWS_COUNTS;
-    return known ? &study->fifos[link->fifo] : NULL;
+    bool known = link->fifo != INDEX_NONE && set->fifos[link->fifo].stats.knowledge >= KNOWS_COUNTS;
+    return known ? &set->fifos[link->fifo] : NULL;
 }
 
-uint64_t study_moved_until(const struct study *study, size_t design)
+uint64_t fifo_set_moved_until(const struct fifo_set *set, size_t design)
 {
     uint64_t until = 0;
-    for (size_t i = 0; i < study->fifo_count; i++)
-        if (study->fifos[i].design == design)
-            until = GREATER(until, fifo_moved_until(&study->fifos[i]));
+    for (size_t i = 0; i < set->fifo_count; i++)
+        if (set->fifos[i].design == design)
+            until = MAX(until, fifo_moved_until(&set->fifos[i]));
     return until;
 }
 
@@ -140,7 +139,7 @@ struct log_job {
 struct reading {
     struct log_job *logs;
     struct window window;
-    size_t jobs_a_log;
+    size_t jobs_per_log;
     struct reading_progress progress;
 };
 
@@ -148,10 +147,10 @@ static bool read_one(void *context, size_t number, struct error *err)
 {
     struct reading *reading = context;
     struct log_job *log = &reading->logs[number];
-    enum log_verdict verdict =
-        log_read(log->fifo, reading->window, reading->jobs_a_log, &reading->progress, err);
-    log->is_other_file = verdict == LOG_IS_OTHER_FILE;
-    return verdict != LOG_FAILED;
+    enum log_status status =
+        log_read(log->fifo, reading->window, reading->jobs_per_log, &reading->progress, err);
+    log->is_other_file = status == LOG_IS_OTHER_FILE;
+    return status != LOG_FAILED;
 }
 
 static int compare_largest_first(const void *a, const void *b)
@@ -161,36 +160,36 @@ static int compare_largest_first(const void *a, const void *b)
                                        : COMPARE(left->fifo, right->fifo);
 }
 
-static void drop_other_files(struct study *study, const struct log_job *logs, size_t count)
+static void drop_other_files(struct fifo_set *set, const struct log_job *logs, size_t count)
 {
     for (size_t i = 0; i < count; i++) {
         if (logs[i].is_other_file) {
-            strings_add(&study->other_files, logs[i].fifo->path);
+            strings_add(&set->other_files, logs[i].fifo->path);
             fifo_free(logs[i].fifo);
             logs[i].fifo->name = NULL;
         }
     }
     size_t kept = 0;
-    for (size_t i = 0; i < study->fifo_count; i++)
-        if (study->fifos[i].name)
-            study->fifos[kept++] = study->fifos[i];
-    study->fifo_count = kept;
-    if (study->other_files.count)
-        study_connect(study);
+    for (size_t i = 0; i < set->fifo_count; i++)
+        if (set->fifos[i].name)
+            set->fifos[kept++] = set->fifos[i];
+    set->fifo_count = kept;
+    if (set->other_files.count)
+        fifo_set_connect(set);
 }
 
-bool study_read_logs(struct study *study, size_t jobs, const struct progress *progress,
-                     struct error *err)
+bool fifo_set_read_logs(struct fifo_set *set, size_t jobs, const struct progress *progress,
+                        struct error *err)
 {
-    struct log_job *logs = mem_alloc(study->fifo_count, sizeof *logs);
-    struct reading reading = {logs, study->window, jobs, {.progress = progress}};
+    struct log_job *logs = mem_alloc(set->fifo_count, sizeof *logs);
+    struct reading reading = {logs, set->window, jobs, {.progress = progress}};
     size_t count = 0, shared = 0;
-    for (size_t i = 0; i < study->fifo_count; i++) {
+    for (size_t i = 0; i < set->fifo_count; i++) {
         struct stat status;
-        if (!study->fifos[i].path)
+        if (!set->fifos[i].path)
             continue;
-        uint64_t bytes = stat(study->fifos[i].path, &status) == 0 ? (uint64_t)status.st_size : 0;
-        logs[count++] = (struct log_job){&study->fifos[i], bytes, false};
+        uint64_t bytes = stat(set->fifos[i].path, &status) == 0 ? (uint64_t)status.st_size : 0;
+        logs[count++] = (struct log_job){&set->fifos[i], bytes, false};
         reading.progress.total_bytes += bytes;
     }
     array_sort(logs, count, sizeof *logs, compare_largest_first);
@@ -202,10 +201,10 @@ bool study_read_logs(struct study *study, size_t jobs, const struct progress *pr
         shared++;
     bool ok = parallel_run(shared, 1, read_one, &reading, err);
     reading.logs += shared;
-    reading.jobs_a_log = 1;
+    reading.jobs_per_log = 1;
     ok = ok && parallel_run(count - shared, jobs, read_one, &reading, err) &&
-         spool_check(&study->spool, err);
-    drop_other_files(study, logs, count);
+         spool_check(&set->spool, err);
+    drop_other_files(set, logs, count);
     free(logs);
     return ok;
 }

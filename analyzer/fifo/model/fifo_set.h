@@ -30,7 +30,7 @@ struct remark {
     char *message;
 };
 
-struct study {
+struct fifo_set {
     struct fifo *fifos;
     size_t fifo_count;
     struct design *designs;
@@ -47,23 +47,23 @@ struct study {
     size_t remark_count;
 };
 
-struct study *study_new(struct window window) NEVER_NULL;
-void study_free(struct study *study);
+struct fifo_set *fifo_set_new(struct window window) NEVER_NULL;
+void fifo_set_free(struct fifo_set *set);
 
 /* Each is valid until the next is added. */
-struct design *study_add_design(struct study *study, const char *label);
-struct fifo *study_add_fifo(struct study *study, size_t design, const char *name);
+struct design *fifo_set_add_design(struct fifo_set *set, const char *label);
+struct fifo *fifo_set_add_fifo(struct fifo_set *set, size_t design, const char *name);
 
 /* Once all are added: ties FIFOs to the links of their names, and gives them their keys. */
-void study_connect(struct study *study);
+void fifo_set_connect(struct fifo_set *set);
 /* Replays every FIFO that has a path. */
-bool study_read_logs(struct study *study, size_t jobs, const struct progress *progress,
-                     struct error *err);
+bool fifo_set_read_logs(struct fifo_set *set, size_t jobs, const struct progress *progress,
+                        struct error *err);
 
 /* NULL for a link with no FIFO, or none of which anything is known. */
-const struct fifo *study_fifo_of(const struct study *study, const struct link *link);
+const struct fifo *fifo_set_fifo_of(const struct fifo_set *set, const struct link *link);
 /* The cycle after the design's last transfer. */
-uint64_t study_moved_until(const struct study *study, size_t design);
+uint64_t fifo_set_moved_until(const struct fifo_set *set, size_t design);
 /* Whether its graph has a unit, and not only FIFOs with open ends. */
 bool design_has_units(const struct design *design);
 

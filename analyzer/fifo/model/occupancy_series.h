@@ -7,14 +7,14 @@
 #include <stddef.h>
 #include <stdint.h>
 
-enum { COURSE_SLICES = 512 };
+enum { OCCUPANCY_SLICES = 512 };
 
 struct slice {
     uint64_t peak, low;
-    uint64_t longest_wait; /* the largest latency of a word that left, plus 1; 0 if none did */
+    uint64_t longest_latency; /* the largest latency of a word that left, plus 1; 0 if none did */
 };
 
-struct course {
+struct occupancy_series {
     struct slice *slices;
     size_t count;
     unsigned shift; /* a slice is 2^shift cycles */
@@ -24,16 +24,18 @@ enum trend { TREND_LEVEL, TREND_LATE_PEAK, TREND_RISING };
 
 struct growth {
     enum trend trend;
-    double words_a_cycle; /* when rising */
+    double words_per_cycle; /* when rising */
     uint64_t earlier_peak;
 };
 
 /* Whether reaching `time` would widen the slices. */
-bool course_would_widen(const struct course *course, uint64_t time);
+bool occupancy_series_would_widen(const struct occupancy_series *series, uint64_t time);
 /* Carries the fill forward to `time`, and gives the slice that holds it. */
-struct slice *course_reach(struct course *course, uint64_t time, uint64_t fill);
+struct slice *occupancy_series_reach(struct occupancy_series *series, uint64_t time,
+                                     uint64_t occupancy);
 /* How the fill went while input arrived. */
-struct growth course_growth(const struct course *course, uint64_t first_input, uint64_t last_input);
-void course_free(struct course *course);
+struct growth occupancy_series_growth(const struct occupancy_series *series, uint64_t first_input,
+                                      uint64_t last_input);
+void occupancy_series_free(struct occupancy_series *series);
 
 #endif

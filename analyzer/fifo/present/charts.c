@@ -23,12 +23,12 @@ static struct node node_of(const struct unit *unit, bool limits, struct text *de
                          .outside = unit->role != ROLE_UNIT};
 }
 
-static void add_graph(const struct study *study, size_t number, const struct unit *limit,
+static void add_graph(const struct fifo_set *set, size_t number, const struct unit *limit,
                       struct report *report)
 {
-    const struct design *design = &study->designs[number];
+    const struct design *design = &set->designs[number];
     const struct graph *graph = &design->graph;
-    bool several = study->design_count > 1;
+    bool several = set->design_count > 1;
     char *name = number ? mem_format("graph_%zu", number + 1) : mem_strdup("graph");
     char *title =
         mem_format("Units and FIFOs%s%s", several ? ": " : "", several ? design->label : "");
@@ -41,34 +41,33 @@ static void add_graph(const struct study *study, size_t number, const struct uni
     for (const struct unit *unit = graph->units; unit < graph->units + graph->unit_count; unit++)
         chart_add_node(chart, node_of(unit, unit == limit, &text));
     for (const struct link *link = graph->links; link < graph->links + graph->link_count; link++) {
-        const struct fifo *fifo = study_fifo_of(study, link);
+        const struct fifo *fifo = fifo_set_fifo_of(set, link);
         bool is_stuck = fifo && report->design_failed && fifo_ends_full(fifo);
         text_clear(&text);
         text_format(&text, "%s%s", link->name ? link->name : "", is_stuck ? " (full)" : "");
-        chart_add_edge(chart,
-                       (struct edge){link->from, link->to, text.length ? text.data : NULL,
-                                     fifo ? fifo->key : NULL,
-                                     fifo ? (double)fifo->figures.max_occupancy : (double)NAN,
-                                     is_stuck});
+        chart_add_edge(chart, (struct edge){link->from, link->to, text.length ? text.data : NULL,
+                                            fifo ? fifo->key : NULL,
+                                            fifo ? (double)fifo->stats.max_occupancy : (double)NAN,
+                                            is_stuck});
     }
     text_free(&text);
     free(name);
     free(title);
 }
 
-void charts_add_graphs(const struct study *study, const struct unit *const *limits,
+void charts_add_graphs(const struct fifo_set *set, const struct unit *const *limits,
                        struct report *report)
 {
-    for (size_t i = 0; i < study->design_count; i++)
-        if (design_has_units(&study->designs[i]))
-            add_graph(study, i, limits[i], report);
+    for (size_t i = 0; i < set->design_count; i++)
+        if (design_has_units(&set->designs[i]))
+            add_graph(set, i, limits[i], report);
 }
 
 static int compare_peaks(const void *a, const void *b)
 {
     const struct fifo *left = *(const struct fifo *const *)a,
                       *right = *(const struct fifo *const *)b;
-    int by_peak = COMPARE(right->figures.max_occupancy, left->figures.max_occupancy);
+    int by_peak = COMPARE(right->stats.max_occupancy, left->stats.max_occupancy);
     return by_peak ? by_peak : COMPARE(left, right);
 }
 
@@ -76,30 +75,32 @@ static int compare_latencies(const void *a, const void *b)
 {
     const struct fifo *left = *(const struct fifo *const *)a,
                       *right = *(const struct fifo *const *)b;
-    int by_latency = COMPARE(right->figures.latency_max, left->figures.latency_max);
+    int by_latency = COMPARE(right->stats.latency_max, left->stats.latency_max);
     return by_latency ? by_latency : compare_peaks(a, b);
 }
 
 struct plotting {
-    const struct study *study;
+    const struct fifo_set *set;
     const struct fifo **fifos; /* those with figures, most important first */
     size_t count;
     size_t stride; /* slices to a point */
 };
 
-static struct slice merged_slices(const struct course *course, size_t first, size_t count)
+static struct slice merged_slices(const struct occupancy_series *occupancy, size_t first,
+                                  size_t count)
 {
     struct slice merged = {0};
-    for (size_t i = first; i < LESSER(first + count, course->count); i++) {
-        merged.peak = GREATER(merged.peak, course->slices[i].peak);
-        merged.longest_wait = GREATER(merged.longest_wait, course->slices[i].longest_wait);
+    for (size_t i = first; i < MIN(first + count, occupancy->count); i++) {
+        merged.peak = MAX(merged.peak, occupancy->slices[i].peak);
+        merged.longest_latency = MAX(merged.longest_latency, occupancy->slices[i].longest_latency);
     }
     return merged;
 }
 
-static double cycle_of(const struct plotting *plotting, const struct course *course, size_t slice)
+static double cycle_of(const struct plotting *plotting, const struct occupancy_series *occupancy,
+                       size_t slice)
 {
-    return (double)plotting->study->window.from + ldexp((double)slice, (int)course->shift);
+    return (double)plotting->set->window.from + ldexp((double)slice, (int)occupancy->shift);
 }
 
 static void add_occupancy(const struct plotting *plotting, struct report *report)
@@ -112,19 +113,19 @@ static void add_occupancy(const struct plotting *plotting, struct report *report
                                                      .y_label = "Peak occupancy (words)"});
     for (size_t i = 0; i < plotting->count; i++) {
         const struct fifo *fifo = plotting->fifos[i];
-        const struct course *course = &fifo->course;
-        if (!course->count)
+        const struct occupancy_series *occupancy = &fifo->occupancy;
+        if (!occupancy->count)
             continue;
         size_t series = chart_add_series(chart, fifo->key, fifo->key, SERIES_STEPS);
         uint64_t shown = UINT64_MAX;
-        for (size_t slice = 0; slice < course->count; slice += plotting->stride) {
-            uint64_t peak = merged_slices(course, slice, plotting->stride).peak;
+        for (size_t slice = 0; slice < occupancy->count; slice += plotting->stride) {
+            uint64_t peak = merged_slices(occupancy, slice, plotting->stride).peak;
             if (peak != shown)
-                chart_add_point(chart, series, cycle_of(plotting, course, slice),
+                chart_add_point(chart, series, cycle_of(plotting, occupancy, slice),
                                 (double)(shown = peak));
         }
-        chart_add_point(chart, series, cycle_of(plotting, course, course->count),
-                        (double)fifo->figures.final_occupancy);
+        chart_add_point(chart, series, cycle_of(plotting, occupancy, occupancy->count),
+                        (double)fifo->stats.final_occupancy);
     }
 }
 
@@ -142,19 +143,20 @@ static void add_latency(const struct plotting *plotting, struct report *report)
                                                      .title = "Latency distribution",
                                                      .x_label = "Wait in the FIFO (cycles)",
                                                      .y_label = "Words that waited no longer (%)"});
-    for (size_t i = 0; i < plotting->count && plotting->fifos[i]->figures.timed_words; i++) {
+    for (size_t i = 0; i < plotting->count && plotting->fifos[i]->stats.timed_words; i++) {
         const struct fifo *fifo = plotting->fifos[i];
         size_t series = chart_add_series(over_time, fifo->key, fifo->key, SERIES_POINTS);
-        for (size_t slice = 0; slice < fifo->course.count; slice += plotting->stride) {
-            uint64_t wait = merged_slices(&fifo->course, slice, plotting->stride).longest_wait;
+        for (size_t slice = 0; slice < fifo->occupancy.count; slice += plotting->stride) {
+            uint64_t wait =
+                merged_slices(&fifo->occupancy, slice, plotting->stride).longest_latency;
             if (wait)
-                chart_add_point(over_time, series, cycle_of(plotting, &fifo->course, slice),
+                chart_add_point(over_time, series, cycle_of(plotting, &fifo->occupancy, slice),
                                 (double)(wait - 1));
         }
-        const struct latency_share *shares = fifo->figures.distribution;
+        const struct latency_share *shares = fifo->stats.distribution;
         series = chart_add_series(distribution, fifo->key, fifo->key, SERIES_STEPS);
-        chart_add_point(distribution, series, (double)fifo->figures.latency_min, 0);
-        for (size_t count = fifo->figures.distribution_count, j = (count - 1) % plotting->stride;
+        chart_add_point(distribution, series, (double)fifo->stats.latency_min, 0);
+        for (size_t count = fifo->stats.distribution_count, j = (count - 1) % plotting->stride;
              j < count; j += plotting->stride)
             chart_add_point(distribution, series, (double)shares[j].latency,
                             round(1000 * shares[j].share) / 10);
@@ -173,18 +175,18 @@ static void add_peaks(const struct plotting *plotting, struct report *report)
     for (size_t i = 0; i < plotting->count; i++) {
         const struct fifo *fifo = plotting->fifos[i];
         chart_add_point(chart, series, (double)chart_add_category(chart, fifo->key, fifo->key),
-                        (double)fifo->figures.max_occupancy);
+                        (double)fifo->stats.max_occupancy);
     }
 }
 
-void charts_add_fifos(const struct study *study, struct report *report)
+void charts_add_fifos(const struct fifo_set *set, struct report *report)
 {
-    struct plotting plotting = {.study = study,
-                                .stride = 1 + study->fifo_count * COURSE_SLICES / POINTS_A_CHART};
-    plotting.fifos = mem_alloc(study->fifo_count, sizeof *plotting.fifos);
-    for (size_t i = 0; i < study->fifo_count; i++)
-        if (study->fifos[i].figures.knowledge >= KNOWS_COUNTS)
-            plotting.fifos[plotting.count++] = &study->fifos[i];
+    struct plotting plotting = {.set = set,
+                                .stride = 1 + set->fifo_count * OCCUPANCY_SLICES / POINTS_A_CHART};
+    plotting.fifos = mem_alloc(set->fifo_count, sizeof *plotting.fifos);
+    for (size_t i = 0; i < set->fifo_count; i++)
+        if (set->fifos[i].stats.knowledge >= KNOWS_COUNTS)
+            plotting.fifos[plotting.count++] = &set->fifos[i];
     array_sort(plotting.fifos, plotting.count, sizeof *plotting.fifos, compare_peaks);
     add_occupancy(&plotting, report);
     array_sort(plotting.fifos, plotting.count, sizeof *plotting.fifos, compare_latencies);

@@ -6,9 +6,9 @@
 #include "report/report.h"
 
 /* `limits` has each design's bottleneck, or NULL. */
-void charts_add_graphs(const struct study *study, const struct unit *const *limits,
+void charts_add_graphs(const struct fifo_set *set, const struct unit *const *limits,
                        struct report *report);
 /* Occupancy, latency, its distribution, and the peak by FIFO. */
-void charts_add_fifos(const struct study *study, struct report *report);
+void charts_add_fifos(const struct fifo_set *set, struct report *report);
 
 #endif

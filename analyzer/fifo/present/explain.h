@@ -13,10 +13,10 @@ struct ending_knowledge {
 };
 
 /* `ending` may be NULL. */
-bool study_explain(struct study *study, const struct ending_knowledge *ending, size_t jobs,
-                   struct report *report, struct error *err);
+bool fifo_set_explain(struct fifo_set *set, const struct ending_knowledge *ending, size_t jobs,
+                      struct report *report, struct error *err);
 
 /* Lists the names that only the logs, or only the graph, have. */
-void study_explain_names(const struct study *study, struct report *report);
+void fifo_set_explain_names(const struct fifo_set *set, struct report *report);
 
 #endif

@@ -55,7 +55,7 @@ static const struct column fifo_columns[] = {
 
 static void add_fifo_row(struct table *table, const struct fifo *fifo, const char *run)
 {
-    const struct figures *f = &fifo->figures;
+    const struct fifo_stats *f = &fifo->stats;
     /* A level says nothing of the words, and the words of a FIFO that drops some nothing of its
      * level. */
     bool is_level = fifo->seen.kind == OBSERVED_LEVEL, drops = fifo->seen.lost_words > 0;
@@ -82,29 +82,29 @@ static void add_fifo_row(struct table *table, const struct fifo *fifo, const cha
         value_if(f->has_full_cycles, value_count(f->full_cycles)),
         value_if(counts, value_count(f->resets)), value_bool(f->complete),
         value_if(fifo->width, value_count(fifo->width)),
-        value_if(fifo->bound, value_count(fifo->bound)), value_text(run));
+        value_if(fifo->capacity, value_count(fifo->capacity)), value_text(run));
 }
 
-struct table *tables_add_fifos(const struct study *study, struct report *report)
+struct table *tables_add_fifos(const struct fifo_set *set, struct report *report)
 {
     struct table *table =
         report_add_table(report, "fifos", "FIFOs", fifo_columns, COUNT_OF(fifo_columns));
     table->rank_by = "depth";
-    if (!study->fifo_count)
+    if (!set->fifo_count)
         table->preview_rows = 0;
-    for (size_t i = 0; i < study->fifo_count; i++)
-        if (study->fifos[i].bound)
+    for (size_t i = 0; i < set->fifo_count; i++)
+        if (set->fifos[i].capacity)
             table->columns[table_find_column(table, "capacity")].detail = false;
-    table->group_by = study->design_count > 1 ? "run" : NULL;
-    for (size_t i = 0; i < study->fifo_count; i++)
-        add_fifo_row(table, &study->fifos[i],
-                     study->design_count > 1 ? study->designs[study->fifos[i].design].label : NULL);
+    table->group_by = set->design_count > 1 ? "run" : NULL;
+    for (size_t i = 0; i < set->fifo_count; i++)
+        add_fifo_row(table, &set->fifos[i],
+                     set->design_count > 1 ? set->designs[set->fifos[i].design].label : NULL);
     return table;
 }
 
 struct value unit_latency(const struct unit *unit)
 {
-    const struct unit_figures *f = &unit->figures;
+    const struct unit_stats *f = &unit->stats;
     return value_if(f->measured && f->first_read != NO_CYCLE && f->first_write != NO_CYCLE,
                     value_int((int64_t)(f->first_write - f->first_read)));
 }
@@ -112,7 +112,7 @@ struct value unit_latency(const struct unit *unit)
 static void add_unit_row(struct table *table, const struct design *design, const struct unit *unit,
                          bool limits)
 {
-    const struct unit_figures *f = &unit->figures;
+    const struct unit_stats *f = &unit->stats;
     enum emphasis emphasis = limits ? EMPHASIS_BAD : EMPHASIS_NONE;
     double cycles = (double)f->cycles; /* 0 when unmeasured, which makes each share null */
     TABLE_ADD_ROW(
@@ -124,7 +124,7 @@ static void add_unit_row(struct table *table, const struct design *design, const
         value_text(unit->loop), value_text(design->label));
 }
 
-void tables_add_units(const struct study *study, const struct unit *const *limits,
+void tables_add_units(const struct fifo_set *set, const struct unit *const *limits,
                       struct report *report)
 {
     static const struct column columns[] = {
@@ -139,21 +139,21 @@ void tables_add_units(const struct study *study, const struct unit *const *limit
     };
     struct table *table = report_add_table(report, "units", "Units", columns, COUNT_OF(columns));
     bool any_measured = false;
-    for (size_t i = 0; i < study->design_count; i++) {
-        const struct graph *graph = &study->designs[i].graph;
+    for (size_t i = 0; i < set->design_count; i++) {
+        const struct graph *graph = &set->designs[i].graph;
         for (const struct unit *unit = graph->units; unit < graph->units + graph->unit_count;
              unit++) {
             if (unit->role == ROLE_UNIT)
-                add_unit_row(table, &study->designs[i], unit, unit == limits[i]);
-            any_measured |= unit->figures.measured;
+                add_unit_row(table, &set->designs[i], unit, unit == limits[i]);
+            any_measured |= unit->stats.measured;
         }
     }
     table->rank_by = "working";
-    table->group_by = study->design_count > 1 ? "phase" : NULL;
+    table->group_by = set->design_count > 1 ? "phase" : NULL;
     table->preview_rows = any_measured ? 10 : 0;
 }
 
-void tables_add_streams(const struct study *study, struct report *report)
+void tables_add_streams(const struct fifo_set *set, struct report *report)
 {
     static const struct column columns[] = {
         MAIN("name", "stream", NULL),
@@ -163,12 +163,12 @@ void tables_add_streams(const struct study *study, struct report *report)
         MAIN("idle_cycles", "idle", "Cycles with no word on offer"),
         MAIN("last_cycle", "last word", "The cycle of its last word"),
     };
-    if (!study->stream_count)
+    if (!set->stream_count)
         return;
     struct table *table =
         report_add_table(report, "streams", "Streams", columns, COUNT_OF(columns));
-    for (size_t i = 0; i < study->stream_count; i++) {
-        const struct lone_stream *stream = &study->streams[i];
+    for (size_t i = 0; i < set->stream_count; i++) {
+        const struct lone_stream *stream = &set->streams[i];
         TABLE_ADD_ROW(table, NULL, value_text(stream->name), value_count(stream->cycles),
                       value_count(stream->words), value_count(stream->stall_cycles),
                       value_count(stream->idle_cycles),
@@ -176,7 +176,7 @@ void tables_add_streams(const struct study *study, struct report *report)
     }
 }
 
-bool tables_load_baseline_by(struct study *study, const char *path, const char *graph_path,
+bool tables_load_baseline_by(struct fifo_set *set, const char *path, const char *graph_path,
                              size_t jobs, const struct progress *progress, struct report *into,
                              struct error *err)
 {
@@ -184,9 +184,9 @@ bool tables_load_baseline_by(struct study *study, const char *path, const char *
     char *saved = discover_saved_report(path);
     strings_add(&paths, path);
     bool ok = saved ? json_read_table(saved, "fifos", into, err) != NULL
-                    : study_load(study, &paths, graph_path, jobs, progress, err);
+                    : fifo_set_load(set, &paths, graph_path, jobs, progress, err);
     if (ok && !saved)
-        tables_add_fifos(study, into);
+        tables_add_fifos(set, into);
     free(saved);
     strings_free(&paths);
     return ok;
@@ -196,9 +196,9 @@ bool tables_load_baseline(const char *path, const char *graph_path, struct windo
                           size_t jobs, const struct progress *progress, struct report *into,
                           struct error *err)
 {
-    struct study *study = study_new(window);
-    bool ok = tables_load_baseline_by(study, path, graph_path, jobs, progress, into, err);
-    study_free(study);
+    struct fifo_set *set = fifo_set_new(window);
+    bool ok = tables_load_baseline_by(set, path, graph_path, jobs, progress, into, err);
+    fifo_set_free(set);
     return ok;
 }
 
@@ -216,7 +216,7 @@ static bool has_repeated_names(const struct table *table)
 
 void tables_add_changes(const struct report *baseline, struct report *report)
 {
-    static const char *const figures[] = {
+    static const char *const stats[] = {
         "depth",        "latency_p99", "stall_cycles", "max_occupancy", "mean_occupancy",
         "latency_mean", "words_in",    "cycles",       "full_cycles",   NULL};
     static const char *const by_name[] = {"name", NULL}, *const by_phase[] = {"name", "scope",
@@ -227,7 +227,7 @@ void tables_add_changes(const struct report *baseline, struct report *report)
         /* By name alone where that is enough, so that one phase can be held against the other. */
         bool needs_phase = has_repeated_names(before) || has_repeated_names(now);
         struct comparison comparison = {"changes", "Changes from the baseline",
-                                        needs_phase ? by_phase : by_name, figures, 3};
+                                        needs_phase ? by_phase : by_name, stats, 3};
         report_add_comparison(report, &comparison, before, now);
     }
 }

@@ -5,18 +5,18 @@
 #include "fifo/model/fifo_set.h"
 #include "report/report.h"
 
-struct table *tables_add_fifos(const struct study *study, struct report *report);
+struct table *tables_add_fifos(const struct fifo_set *set, struct report *report);
 /* The table `streams`, if a waveform had lone streams. */
-void tables_add_streams(const struct study *study, struct report *report);
+void tables_add_streams(const struct fifo_set *set, struct report *report);
 /* `limits` has each design's bottleneck, or NULL. */
-void tables_add_units(const struct study *study, const struct unit *const *limits,
+void tables_add_units(const struct fifo_set *set, const struct unit *const *limits,
                       struct report *report);
 /* Adds to `into` the table `fifos` of earlier logs, or of a saved report.json. */
 bool tables_load_baseline(const char *path, const char *graph_path, struct window window,
                           size_t jobs, const struct progress *progress, struct report *into,
                           struct error *err);
 /* The same, through an empty study that has its window and its map. */
-bool tables_load_baseline_by(struct study *study, const char *path, const char *graph_path,
+bool tables_load_baseline_by(struct fifo_set *set, const char *path, const char *graph_path,
                              size_t jobs, const struct progress *progress, struct report *into,
                              struct error *err);
 /* Compares the two reports' `fifos`. */

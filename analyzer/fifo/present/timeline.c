@@ -9,7 +9,7 @@ struct track {
     struct trace_events *events;
     const struct fifo *fifo;
     uint64_t process, thread;
-    uint64_t fill, head_free;
+    uint64_t occupancy, head_free;
     uint64_t *entries; /* the cycles in which the newest `latency` words came, as a ring */
     uint64_t entry_count, ring_mask;
 };
@@ -19,9 +19,10 @@ static void end_stall(struct track *track, uint64_t cycle)
 {
     uint64_t start = track->head_free;
     /* With `latency` words behind it, a word was due before the one ahead of it left. */
-    if (track->fill <= LESSER(track->entry_count, track->ring_mask + 1)) {
-        uint64_t entered = track->entries[(track->entry_count - track->fill) & track->ring_mask];
-        start = GREATER(start, entered + track->fifo->latency);
+    if (track->occupancy <= MIN(track->entry_count, track->ring_mask + 1)) {
+        uint64_t entered =
+            track->entries[(track->entry_count - track->occupancy) & track->ring_mask];
+        start = MAX(start, entered + track->fifo->latency);
     }
     if (cycle > start)
         trace_events_add_span(track->events,
@@ -36,36 +37,36 @@ static void end_stall(struct track *track, uint64_t cycle)
 
 static void add_cycle(struct track *track, uint64_t cycle, bool enters, bool leaves)
 {
-    uint64_t before = track->fill;
+    uint64_t before = track->occupancy;
     if (enters) {
         track->entries[track->entry_count++ & track->ring_mask] = cycle;
-        track->fill++;
+        track->occupancy++;
     }
-    if (leaves && track->fill) {
+    if (leaves && track->occupancy) {
         end_stall(track, cycle);
-        track->fill--;
+        track->occupancy--;
     }
-    if (track->fill != before)
+    if (track->occupancy != before)
         trace_events_add_counter(track->events, track->process, track->fifo->key, "words",
-                                 (double)cycle, (double)track->fill);
+                                 (double)cycle, (double)track->occupancy);
 }
 
-static void write_fifo(const struct study *study, size_t number, struct trace_events *events)
+static void write_fifo(const struct fifo_set *set, size_t number, struct trace_events *events)
 {
-    const struct fifo *fifo = &study->fifos[number];
+    const struct fifo *fifo = &set->fifos[number];
     struct track track = {events,
                           fifo,
                           fifo->design + 1,
                           number + 1,
-                          .fill = fifo->activity.first_fill,
-                          .head_free = study->window.from,
+                          .occupancy = fifo->activity.first_occupancy,
+                          .head_free = set->window.from,
                           .ring_mask =
-                              UINT64_MAX >> __builtin_clzll(fifo->figures.max_occupancy | 1)};
+                              UINT64_MAX >> __builtin_clzll(fifo->stats.max_occupancy | 1)};
     struct activity_cursor cursor;
     track.entries = mem_alloc(track.ring_mask + 1, sizeof *track.entries);
     trace_events_name_thread(events, track.process, track.thread, fifo->key);
-    trace_events_add_counter(events, track.process, fifo->key, "words", (double)study->window.from,
-                             (double)track.fill);
+    trace_events_add_counter(events, track.process, fifo->key, "words", (double)set->window.from,
+                             (double)track.occupancy);
     for (activity_cursor_open(&cursor, &fifo->activity, 0); cursor.next_number != UINT64_MAX;) {
         uint64_t block = cursor.next_number;
         struct block_state state = activity_cursor_take(&cursor, block);
@@ -74,35 +75,34 @@ static void write_fifo(const struct study *study, size_t number, struct trace_ev
             add_cycle(&track, 64 * block + bit, state.in >> bit & 1, state.out >> bit & 1);
         }
     }
-    if (track.fill)
-        end_stall(&track, fifo->figures.end_cycle);
+    if (track.occupancy)
+        end_stall(&track, fifo->stats.end_cycle);
     activity_cursor_close(&cursor);
     free(track.entries);
 }
 
 static bool write_timeline(void *context, const struct report *report, FILE *out, struct error *err)
 {
-    struct study *study = context;
+    struct fifo_set *set = context;
     struct trace_events events = trace_events_begin(out);
     (void)report;
-    for (size_t i = 0; i < study->design_count; i++)
-        trace_events_name_process(&events, i + 1, study->designs[i].label);
-    for (size_t i = 0; i < study->fifo_count; i++)
-        if (study->fifos[i].figures.knowledge == KNOWS_EVENTS)
-            write_fifo(study, i, &events);
+    for (size_t i = 0; i < set->design_count; i++)
+        trace_events_name_process(&events, i + 1, set->designs[i].label);
+    for (size_t i = 0; i < set->fifo_count; i++)
+        if (set->fifos[i].stats.knowledge == KNOWS_EVENTS)
+            write_fifo(set, i, &events);
     trace_events_end(&events);
-    return spool_check(&study->spool, err);
+    return spool_check(&set->spool, err);
 }
 
-static void release_study(void *study)
+static void release_set(void *set)
 {
-    study_free(study);
+    fifo_set_free(set);
 }
 
-void timeline_attach(struct study *study, struct report *report)
+void timeline_attach(struct fifo_set *set, struct report *report)
 {
-    report_attach(report,
-                  (struct attachment){"timeline.json", write_timeline, study, release_study});
+    report_attach(report, (struct attachment){"timeline.json", write_timeline, set, release_set});
     report_add_note(report,
                     "Open timeline.json in Perfetto. A cycle shows there as a microsecond.");
 }

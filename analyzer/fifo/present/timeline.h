@@ -6,6 +6,6 @@
 #include "report/report.h"
 
 /* Attaches timeline.json. The report takes the study, which must have kept its activity. */
-void timeline_attach(struct study *study, struct report *report);
+void timeline_attach(struct fifo_set *set, struct report *report);
 
 #endif

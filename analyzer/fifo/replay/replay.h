@@ -21,7 +21,7 @@ void replay_reset(struct replay *replay, uint64_t cycles);
 
 /* Since the last reset, whatever the window. */
 struct replay_counts {
-    uint64_t words_in, words_out, fill, peak;
+    uint64_t words_in, words_out, occupancy, peak;
     uint64_t cycles; /* up to the last event */
 };
 

@@ -24,7 +24,7 @@ struct replay {
     bool has_events;
 
     uint64_t cycle;             /* of the latest event */
-    uint64_t fill_before;       /* at the end of the cycle before it */
+    uint64_t occupancy_before;  /* at the end of the cycle before it */
     uint64_t boundary;          /* the first cycle that needs replay_advance */
     uint64_t head_free;         /* the first cycle in which another word could leave */
     uint64_t in_bits, out_bits; /* of the block that holds `cycle` */
@@ -46,7 +46,7 @@ void replay_advance(struct replay *replay, uint64_t cycle);
 void replay_grow_ring(struct replay *replay);
 void replay_note_wrong_word(struct replay *replay, uint64_t line, uint64_t cycle, bool from_empty);
 /* Called with the fill at the end of `cycle`, whenever that passes the slice's peak. */
-void replay_note_peak(struct replay *replay, uint64_t cycle, uint64_t fill);
+void replay_note_peak(struct replay *replay, uint64_t cycle, uint64_t occupancy);
 /* Files the bits of the block that holds `cycle`, before a move to `next_cycle` in another. */
 void replay_end_block(struct replay *replay, uint64_t cycle, uint64_t next_cycle, uint64_t in_bits,
                       uint64_t out_bits);

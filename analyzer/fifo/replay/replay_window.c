@@ -9,11 +9,11 @@ enum { FIRST_RING = 64, DISTRIBUTION_STEPS = 100 };
 struct replay *replay_new(struct fifo *fifo, struct window window)
 {
     struct replay *replay = mem_alloc(1, sizeof *replay);
-    fifo_clear_figures(fifo);
-    fifo->figures.depth = 1;
-    fifo->figures.max_cycle = NO_CYCLE;
+    fifo_clear_stats(fifo);
+    fifo->stats.depth = 1;
+    fifo->stats.max_cycle = NO_CYCLE;
     replay->fifo = fifo;
-    replay->window = (struct window){window.from, LESSER(window.to, EVENT_LAST_CYCLE)};
+    replay->window = (struct window){window.from, MIN(window.to, EVENT_LAST_CYCLE)};
     replay->ring = mem_alloc(FIRST_RING, sizeof *replay->ring);
     replay->mask = FIRST_RING - 1;
     replay->growth_input = NO_CYCLE;
@@ -50,13 +50,13 @@ void replay_note_wrong_word(struct replay *replay, uint64_t line, uint64_t cycle
     }
 }
 
-void replay_note_peak(struct replay *replay, uint64_t cycle, uint64_t fill)
+void replay_note_peak(struct replay *replay, uint64_t cycle, uint64_t occupancy)
 {
-    struct figures *figures = &replay->fifo->figures;
-    replay->stretch_peak = GREATER(replay->stretch_peak, fill);
-    if (fill > figures->max_occupancy) {
-        figures->max_occupancy = fill;
-        figures->max_cycle = cycle;
+    struct fifo_stats *stats = &replay->fifo->stats;
+    replay->stretch_peak = MAX(replay->stretch_peak, occupancy);
+    if (occupancy > stats->max_occupancy) {
+        stats->max_occupancy = occupancy;
+        stats->max_cycle = cycle;
     }
 }
 
@@ -72,12 +72,12 @@ static void note_moves(uint64_t cycle, uint64_t bits, uint64_t *first, uint64_t 
 void replay_end_block(struct replay *replay, uint64_t cycle, uint64_t next_cycle, uint64_t in_bits,
                       uint64_t out_bits)
 {
-    struct figures *figures = &replay->fifo->figures;
-    figures->longest_gap = GREATER(figures->longest_gap, next_cycle - cycle);
+    struct fifo_stats *stats = &replay->fifo->stats;
+    stats->longest_gap = MAX(stats->longest_gap, next_cycle - cycle);
     replay->distinct_moves +=
         (uint64_t)(__builtin_popcountll(in_bits) + __builtin_popcountll(out_bits));
-    note_moves(cycle, in_bits, &figures->first_in, &figures->last_in);
-    note_moves(cycle, out_bits, &figures->first_out, &figures->last_out);
+    note_moves(cycle, in_bits, &stats->first_in, &stats->last_in);
+    note_moves(cycle, out_bits, &stats->first_out, &stats->last_out);
     if (in_bits | out_bits)
         activity_add(&replay->fifo->activity, (struct block){cycle >> 6, in_bits, out_bits});
 }
@@ -90,45 +90,46 @@ static uint64_t fill_of(const struct replay *replay)
 /* It stops short of overflow, which only absurd cycle numbers with many resets could reach. */
 static uint64_t time_of(const struct replay *replay, uint64_t cycle)
 {
-    return LESSER(replay->time_offset, EVENT_LAST_CYCLE) + (cycle - replay->window.from);
+    return MIN(replay->time_offset, EVENT_LAST_CYCLE) + (cycle - replay->window.from);
 }
 
 struct growth replay_growth(struct replay *replay)
 {
-    struct figures *figures = &replay->fifo->figures;
+    struct fifo_stats *stats = &replay->fifo->stats;
     if (replay->state != INSIDE_WINDOW)
-        return figures->growth;
-    note_moves(replay->cycle, replay->in_bits, &figures->first_in, &figures->last_in);
-    if (figures->last_in != NO_CYCLE && figures->last_in != replay->growth_input) {
-        replay->growth_input = figures->last_in;
-        figures->growth = course_growth(&replay->fifo->course, time_of(replay, figures->first_in),
-                                        time_of(replay, figures->last_in));
+        return stats->growth;
+    note_moves(replay->cycle, replay->in_bits, &stats->first_in, &stats->last_in);
+    if (stats->last_in != NO_CYCLE && stats->last_in != replay->growth_input) {
+        replay->growth_input = stats->last_in;
+        stats->growth =
+            occupancy_series_growth(&replay->fifo->occupancy, time_of(replay, stats->first_in),
+                                    time_of(replay, stats->last_in));
     }
-    if (replay->fifo->bound && figures->max_occupancy >= replay->fifo->bound)
-        figures->growth.trend = TREND_LEVEL; /* Backpressure has settled it. */
-    return figures->growth;
+    if (replay->fifo->capacity && stats->max_occupancy >= replay->fifo->capacity)
+        stats->growth.trend = TREND_LEVEL; /* Backpressure has settled it. */
+    return stats->growth;
 }
 
 static void enter_slice(struct replay *replay, uint64_t cycle)
 {
-    struct course *course = &replay->fifo->course;
+    struct occupancy_series *series = &replay->fifo->occupancy;
     uint64_t time = time_of(replay, cycle);
-    if (course_would_widen(course, time))
+    if (occupancy_series_would_widen(series, time))
         replay_growth(replay); /* now, in case a long drain leaves the input in a single slice */
-    replay->slice = course_reach(course, time, fill_of(replay));
-    uint64_t slice_end = ((time >> course->shift) + 1) << course->shift;
-    replay->boundary = LESSER(cycle + (slice_end - time), replay->window.to + 1);
+    replay->slice = occupancy_series_reach(series, time, fill_of(replay));
+    uint64_t slice_end = ((time >> series->shift) + 1) << series->shift;
+    replay->boundary = MIN(cycle + (slice_end - time), replay->window.to + 1);
 }
 
 /* The fill stays as it is from the end of the current cycle until `cycle` begins. */
 static void pass_time(struct replay *replay, uint64_t cycle)
 {
-    uint64_t fill = fill_of(replay);
-    replay_note_peak(replay, replay->cycle, fill);
-    replay->slice->peak = GREATER(replay->slice->peak, fill);
-    replay->slice->low = LESSER(replay->slice->low, fill);
-    if (fill > replay->fifo->bound - 1)
-        replay->fifo->figures.full_cycles += cycle - replay->cycle;
+    uint64_t occupancy = fill_of(replay);
+    replay_note_peak(replay, replay->cycle, occupancy);
+    replay->slice->peak = MAX(replay->slice->peak, occupancy);
+    replay->slice->low = MIN(replay->slice->low, occupancy);
+    if (occupancy > replay->fifo->capacity - 1)
+        replay->fifo->stats.full_cycles += cycle - replay->cycle;
 }
 
 static long double waited_until(const struct replay *replay, uint64_t cycle)
@@ -141,38 +142,38 @@ static long double waited_until(const struct replay *replay, uint64_t cycle)
 
 static void open_window(struct replay *replay)
 {
-    struct figures *figures = &replay->fifo->figures;
+    struct fifo_stats *stats = &replay->fifo->stats;
     replay->state = INSIDE_WINDOW;
     replay->cycle = replay->head_free = replay->window.from;
-    replay->fill_before = fill_of(replay);
+    replay->occupancy_before = fill_of(replay);
     replay->opening_in = replay->pushed;
     replay->opening_out = replay->popped + replay->popped_from_empty;
     replay->edge_area -= waited_until(replay, replay->cycle);
     replay->growth_input = NO_CYCLE;
-    figures->first_in = figures->last_in = figures->first_out = figures->last_out = NO_CYCLE;
-    figures->full_cycles += replay->fill_before > replay->fifo->bound - 1;
-    if (figures->max_cycle == NO_CYCLE)
-        figures->max_cycle = replay->cycle;
-    activity_restart(&replay->fifo->activity, replay->fill_before);
+    stats->first_in = stats->last_in = stats->first_out = stats->last_out = NO_CYCLE;
+    stats->full_cycles += replay->occupancy_before > replay->fifo->capacity - 1;
+    if (stats->max_cycle == NO_CYCLE)
+        stats->max_cycle = replay->cycle;
+    activity_restart(&replay->fifo->activity, replay->occupancy_before);
     enter_slice(replay, replay->cycle);
 }
 
 /* The oldest word still waits at `end`, and its stall so far counts. */
 static void count_last_stall(struct replay *replay, uint64_t end)
 {
-    struct figures *figures = &replay->fifo->figures;
+    struct fifo_stats *stats = &replay->fifo->stats;
     uint64_t entered = replay->ring[replay->popped & replay->mask].cycle;
-    uint64_t start = LESSER(GREATER(entered + 1, replay->head_free), end);
-    uint64_t due = LESSER(GREATER(entered + replay->fifo->latency, start), end);
-    figures->transit_cycles += due - start;
-    figures->stall_cycles += end - due;
-    figures->longest_stall = GREATER(figures->longest_stall, end - due);
+    uint64_t start = MIN(MAX(entered + 1, replay->head_free), end);
+    uint64_t due = MIN(MAX(entered + replay->fifo->latency, start), end);
+    stats->transit_cycles += due - start;
+    stats->stall_cycles += end - due;
+    stats->longest_stall = MAX(stats->longest_stall, end - due);
 }
 
 /* `end` is the first cycle outside. */
 static void close_window(struct replay *replay, uint64_t end)
 {
-    struct figures *figures = &replay->fifo->figures;
+    struct fifo_stats *stats = &replay->fifo->stats;
     pass_time(replay, end - 1);
     replay_growth(replay);
     replay_end_block(replay, replay->cycle, replay->cycle, replay->in_bits, replay->out_bits);
@@ -180,33 +181,33 @@ static void close_window(struct replay *replay, uint64_t end)
     if (fill_of(replay))
         count_last_stall(replay, end);
     replay->edge_area += waited_until(replay, end);
-    figures->cycles += end - replay->window.from;
-    figures->words_in += replay->pushed - replay->opening_in;
-    figures->words_out += replay->popped + replay->popped_from_empty - replay->opening_out;
-    figures->final_occupancy = fill_of(replay);
-    figures->end_cycle = end;
+    stats->cycles += end - replay->window.from;
+    stats->words_in += replay->pushed - replay->opening_in;
+    stats->words_out += replay->popped + replay->popped_from_empty - replay->opening_out;
+    stats->final_occupancy = fill_of(replay);
+    stats->end_cycle = end;
     replay->state = AFTER_WINDOW;
 }
 
 static void end_stretch(struct replay *replay, uint64_t cycles)
 {
-    cycles = GREATER(cycles, replay_counts(replay).cycles);
+    cycles = MAX(cycles, replay_counts(replay).cycles);
     if (replay->state == BEFORE_WINDOW && cycles > replay->window.from)
         open_window(replay);
     if (replay->state == INSIDE_WINDOW)
-        close_window(replay, LESSER(cycles, replay->window.to + 1));
+        close_window(replay, MIN(cycles, replay->window.to + 1));
 }
 
 void replay_reset(struct replay *replay, uint64_t cycles)
 {
-    struct figures *figures = &replay->fifo->figures;
+    struct fifo_stats *stats = &replay->fifo->stats;
     end_stretch(replay, cycles);
-    if (figures->cycles)
-        course_reach(&replay->fifo->course, LESSER(figures->cycles - 1, EVENT_LAST_CYCLE),
-                     figures->final_occupancy);
-    figures->resets++;
-    figures->final_occupancy = 0;
-    replay->time_offset = figures->cycles;
+    if (stats->cycles)
+        occupancy_series_reach(&replay->fifo->occupancy, MIN(stats->cycles - 1, EVENT_LAST_CYCLE),
+                               stats->final_occupancy);
+    stats->resets++;
+    stats->final_occupancy = 0;
+    replay->time_offset = stats->cycles;
     replay->state = BEFORE_WINDOW;
     replay->has_events = false;
     replay->cycle = replay->pushed = replay->popped = 0;
@@ -217,7 +218,7 @@ void replay_advance(struct replay *replay, uint64_t cycle)
 {
     if (cycle < replay->cycle)
         replay_reset(replay, 0);
-    replay->stretch_peak = GREATER(replay->stretch_peak, fill_of(replay));
+    replay->stretch_peak = MAX(replay->stretch_peak, fill_of(replay));
     if (replay->state == BEFORE_WINDOW && cycle >= replay->window.from)
         open_window(replay);
     if (replay->state == INSIDE_WINDOW && cycle > replay->window.to)
@@ -230,7 +231,7 @@ void replay_advance(struct replay *replay, uint64_t cycle)
         }
         enter_slice(replay, cycle);
     }
-    replay->fill_before = fill_of(replay);
+    replay->occupancy_before = fill_of(replay);
     replay->cycle = cycle;
 }
 
@@ -239,13 +240,13 @@ struct replay_counts replay_counts(const struct replay *replay)
     return (struct replay_counts){
         .words_in = replay->pushed,
         .words_out = replay->popped + replay->popped_from_empty,
-        .fill = fill_of(replay),
-        .peak = GREATER(replay->stretch_peak, fill_of(replay)),
+        .occupancy = fill_of(replay),
+        .peak = MAX(replay->stretch_peak, fill_of(replay)),
         .cycles = replay->has_events ? replay->cycle + 1 : 0,
     };
 }
 
-static void keep_distribution(struct figures *figures, const struct histogram *latencies)
+static void keep_distribution(struct fifo_stats *stats, const struct histogram *latencies)
 {
     uint64_t seen = 0;
     double kept_share = -1;
@@ -254,7 +255,7 @@ static void keep_distribution(struct figures *figures, const struct histogram *l
         double share = (double)seen / (double)latencies->count;
         if (latencies->buckets[i] &&
             (share - kept_share >= 1.0 / DISTRIBUTION_STEPS || seen == latencies->count)) {
-            *ARRAY_PUSH(figures->distribution, figures->distribution_count) =
+            *ARRAY_PUSH(stats->distribution, stats->distribution_count) =
                 (struct latency_share){histogram_bucket_value(latencies, i), share};
             kept_share = share;
         }
@@ -263,29 +264,29 @@ static void keep_distribution(struct figures *figures, const struct histogram *l
 
 void replay_finish(struct replay *replay, uint64_t cycles)
 {
-    struct figures *figures = &replay->fifo->figures;
+    struct fifo_stats *stats = &replay->fifo->stats;
     struct histogram *latencies = &replay->latencies;
     end_stretch(replay, cycles);
     for (uint64_t latency = 0; latency < HISTOGRAM_EXACT; latency++)
         if (replay->short_latencies[latency])
             histogram_add(latencies, latency, replay->short_latencies[latency]);
 
-    uint64_t accounted = figures->words_out + figures->stall_cycles + figures->transit_cycles;
+    uint64_t accounted = stats->words_out + stats->stall_cycles + stats->transit_cycles;
     replay->fifo->faults.crowded_words =
-        figures->words_in + latencies->count - replay->distinct_moves;
-    figures->knowledge = KNOWS_EVENTS;
-    figures->has_cycles = true;
-    figures->has_full_cycles = replay->fifo->bound > 0;
-    figures->empty_cycles = figures->cycles - LESSER(accounted, figures->cycles);
-    figures->mean_occupancy =
-        (double)((latencies->sum + replay->edge_area) / (long double)figures->cycles);
-    figures->timed_words = latencies->count;
+        stats->words_in + latencies->count - replay->distinct_moves;
+    stats->knowledge = KNOWS_EVENTS;
+    stats->has_cycles = true;
+    stats->has_full_cycles = replay->fifo->capacity > 0;
+    stats->empty_cycles = stats->cycles - MIN(accounted, stats->cycles);
+    stats->mean_occupancy =
+        (double)((latencies->sum + replay->edge_area) / (long double)stats->cycles);
+    stats->timed_words = latencies->count;
     if (latencies->count) {
-        figures->latency_min = latencies->min;
-        figures->latency_mean = latencies->sum / (double)latencies->count;
-        figures->latency_p50 = histogram_percentile(latencies, 50);
-        figures->latency_p99 = histogram_percentile(latencies, 99);
-        figures->latency_max = latencies->max;
-        keep_distribution(figures, latencies);
+        stats->latency_min = latencies->min;
+        stats->latency_mean = latencies->sum / (double)latencies->count;
+        stats->latency_p50 = histogram_percentile(latencies, 50);
+        stats->latency_p99 = histogram_percentile(latencies, 99);
+        stats->latency_max = latencies->max;
+        keep_distribution(stats, latencies);
     }
 }

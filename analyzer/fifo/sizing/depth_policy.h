@@ -15,12 +15,12 @@ struct size_options {
 
 /* Drops the bounded phase's logs where the unbounded phase's are there too, since one name may mean
  * different FIFOs in the two. Call it before the logs are read. */
-bool size_choose_phase(struct study *study, struct report *report, struct error *err);
+bool depth_policy_choose_phase(struct fifo_set *set, struct report *report, struct error *err);
 
 /* Adds the findings that bear on the depths. The result borrows from the study; free its `fifos`.
  */
-struct sizing size_study(const struct study *study, struct size_options options,
-                         struct report *report);
-void size_set_headline(const struct sizing *sizing, struct report *report);
+struct sizing depth_policy_apply(const struct fifo_set *set, struct size_options options,
+                                 struct report *report);
+void depth_policy_set_headline(const struct sizing *sizing, struct report *report);
 
 #endif

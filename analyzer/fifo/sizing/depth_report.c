@@ -14,24 +14,23 @@ uint64_t round_up_to_power_of_two(uint64_t number)
     return power;
 }
 
-static uint64_t units_a_word(const struct sized_fifo *fifo)
+static uint64_t units_per_word(const struct sized_fifo *fifo)
 {
     return fifo->rule.counts_bytes ? (fifo->width + 7) / 8 : 1;
 }
 
 uint64_t sized_parameter(const struct sized_fifo *fifo)
 {
-    uint64_t parameter = fifo->depth * units_a_word(fifo),
-             multiple = GREATER(fifo->rule.multiple, 1);
+    uint64_t parameter = fifo->depth * units_per_word(fifo), multiple = MAX(fifo->rule.multiple, 1);
     if (parameter == 0)
         return 0;
-    parameter = (GREATER(parameter, fifo->rule.least) + multiple - 1) / multiple * multiple;
+    parameter = (MAX(parameter, fifo->rule.least) + multiple - 1) / multiple * multiple;
     return fifo->rule.power_of_two ? round_up_to_power_of_two(parameter) : parameter;
 }
 
 uint64_t sized_built_depth(const struct sized_fifo *fifo)
 {
-    uint64_t units = units_a_word(fifo);
+    uint64_t units = units_per_word(fifo);
     return units ? sized_parameter(fifo) / units : fifo->depth;
 }
 
@@ -117,7 +116,7 @@ static void add_chart(const struct sizing *sizing, struct report *report)
     free(order);
 }
 
-void sizing_report(const struct sizing *sizing, struct report *report)
+void depth_report_add(const struct sizing *sizing, struct report *report)
 {
     static const struct column columns[] = {
         {.name = "fifo", .heading = "FIFO"},
@@ -164,14 +163,14 @@ void sizing_report(const struct sizing *sizing, struct report *report)
     depths_package_attach(sizing, report);
 }
 
-void sizing_add_changes(const struct report *baseline, struct report *report)
+void depth_report_add_changes(const struct report *baseline, struct report *report)
 {
-    static const char *const keys[] = {"fifo", NULL}, *const figures[] = {"depth", "bits",
-                                                                          "peak_depth", NULL};
+    static const char *const keys[] = {"fifo", NULL}, *const stats[] = {"depth", "bits",
+                                                                        "peak_depth", NULL};
     const struct table *before = report_find_table(baseline, "depths"),
                        *now = report_find_table(report, "depths");
     if (before && now)
         report_add_comparison(
-            report, &(struct comparison){"changes", "Changes from the baseline", keys, figures, 2},
+            report, &(struct comparison){"changes", "Changes from the baseline", keys, stats, 2},
             before, now);
 }

@@ -31,8 +31,8 @@ uint64_t sized_built_depth(const struct sized_fifo *fifo);
 
 /* The table `depths`, which is also depths.csv; the totals; a chart; and the SystemVerilog package.
  */
-void sizing_report(const struct sizing *sizing, struct report *report);
+void depth_report_add(const struct sizing *sizing, struct report *report);
 /* Compares the two reports' `depths`. */
-void sizing_add_changes(const struct report *baseline, struct report *report);
+void depth_report_add_changes(const struct report *baseline, struct report *report);
 
 #endif

@@ -23,7 +23,7 @@ struct folding *folding_read(const char *path, struct error *err)
         json_t *root =
             json_loadb(text_string(&content), content.length, JSON_REJECT_DUPLICATES, &fault);
         if (!root)
-            error_at(err, path, (uint64_t)GREATER(fault.line, 1),
+            error_at(err, path, (uint64_t)MAX(fault.line, 1),
                      "%s; mend the JSON, which FINN must read too", fault.text);
         else if (!json_is_object(root))
             error_at(err, path, 1,
@@ -114,7 +114,7 @@ void folding_merge(struct folding *folding, const struct sizing *sizing, struct 
         if (fifo->depth && json_is_object(entry) && strstr(key, "StreamingFIFO")) {
             uint64_t depth = sized_built_depth(fifo);
             json_object_set_new(entry, "depth",
-                                json_integer((json_int_t)GREATER(depth, FINN_LEAST_DEPTH)));
+                                json_integer((json_int_t)MAX(depth, FINN_LEAST_DEPTH)));
             index_add(&merged, key);
             if (depth < FINN_LEAST_DEPTH)
                 report_add_note(

@@ -20,9 +20,8 @@ static uint64_t count_block_rams(uint64_t words, uint64_t width)
     for (uint64_t bits = 1; bits < COUNT_OF(cheapest); bits++) {
         cheapest[bits] = UINT64_MAX;
         for (size_t i = 0; i < COUNT_OF(shapes); i++)
-            cheapest[bits] =
-                LESSER(cheapest[bits], pieces(words, shapes[i].words) +
-                                           cheapest[bits - LESSER(bits, shapes[i].bits)]);
+            cheapest[bits] = MIN(cheapest[bits], pieces(words, shapes[i].words) +
+                                                     cheapest[bits - MIN(bits, shapes[i].bits)]);
     }
     /* The shapes that waste no bit all divide 36, so only the last two such columns need a search.
      */

@@ -58,7 +58,7 @@ static inline int32_t find_signal(const struct vcd_filter *filter, const char *e
 static void add_code(struct vcd_filter *filter, const struct index_key *code, int32_t signal)
 {
     char line[2 * SHORT_CODE] = {0}, *end = line + sizeof line;
-    size_t length = LESSER(code->length, SHORT_CODE);
+    size_t length = MIN(code->length, SHORT_CODE);
     char *start = memcpy(end - length, code->bytes + code->length - length, length);
     uint64_t key = load_before(end) >> (64 - 8 * length);
     if (code->length <= SHORT_CODE)
@@ -79,7 +79,7 @@ void vcd_filter_init(struct vcd_filter *filter, const struct index *codes)
     unsigned bits = 8;
     while ((size_t)1 << bits < 8 * codes->count)
         bits++;
-    unsigned ending_bits = LESSER(GREATER(bits + 4, 16), 24);
+    unsigned ending_bits = MIN(MAX(bits + 4, 16), 24);
     *filter = (struct vcd_filter){codes, mem_alloc((size_t)1 << ending_bits, 1),
                                   mem_alloc((size_t)1 << bits, sizeof *filter->short_codes),
                                   64 - ending_bits, 64 - bits};
@@ -153,7 +153,7 @@ QUICK static size_t pick_lines(const struct vcd_filter *shared, struct vcd_piece
     for (size_t block = 0, length = piece->length; block < length; block += 64) {
         __m256i low = _mm256_loadu_si256((const __m256i *)(text + block)),
                 high = _mm256_loadu_si256((const __m256i *)(text + block + 32));
-        uint64_t inside = _bzhi_u64(UINT64_MAX, (unsigned)LESSER(length - block, 64));
+        uint64_t inside = _bzhi_u64(UINT64_MAX, (unsigned)MIN(length - block, 64));
         uint64_t ends =
             inside & mask_of(_mm256_cmpeq_epi8(low, newline), _mm256_cmpeq_epi8(high, newline));
         spaces += (uint64_t)_mm_popcnt_u64(
@@ -195,7 +195,7 @@ QUICK static inline uint64_t value_of_vector(const char *letters, size_t length)
 {
     uint64_t value = 0, weight = 1, bits;
     for (size_t done = 0; done < length; done += 32) {
-        if (!take_bits(letters + length - done, LESSER(length - done, 32), &bits))
+        if (!take_bits(letters + length - done, MIN(length - done, 32), &bits))
             return value_of_letters(letters, length);
         value += (bits << done % 64) * weight;
         weight *= done % 64 ? MIXER : 1;
@@ -321,7 +321,7 @@ bool vcd_parse(const struct vcd_filter *filter, struct vcd_syntax *syntax, struc
             return error_at(err, path, first_line + piece->lines,
                             "'%.*s' is neither a time nor a change of value; the file is damaged, "
                             "or is extended VCD, so dump it again as plain VCD",
-                            (int)LESSER(at - word, 40), word);
+                            (int)MIN(at - word, 40), word);
         piece->lines += *at == '\n';
     }
     return true;

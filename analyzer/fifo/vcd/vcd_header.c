@@ -132,7 +132,7 @@ static struct vcd_variable name_variable(const struct parser *parser, const stru
          *colon = range ? strchr(range, ':') : NULL;
     if (colon) {
         long left = strtol(range + 1, NULL, 10), right = strtol(colon + 1, NULL, 10);
-        variable.lowest_bit = LESSER(left, right);
+        variable.lowest_bit = MIN(left, right);
         *range = '\0';
     }
     variable.path = text_take(&path);

@@ -58,7 +58,7 @@ void scope_list_names(const struct vcd_header *header, const char *scope, struct
          i < header->count && string_starts_with(header->variables[i].path, prefix); i++) {
         const struct vcd_variable *variable = &header->variables[i];
         const char *name = variable->path + skipped;
-        size_t inner = variable->name_offset - LESSER(skipped, variable->name_offset),
+        size_t inner = variable->name_offset - MIN(skipped, variable->name_offset),
                length = inner + strcspn(name + inner, "[");
         char *child = mem_strndup(name, inner ? strcspn(name, ".") : 0);
         if (!inner || (inner == strlen(child) + 1 && fifo_ports_is_side(child)))

@@ -18,7 +18,7 @@ void watch_init(struct watch *watch, const char *path, const char *graph_path, d
                             .graph_path = graph_path,
                             .quiet_seconds = quiet_seconds,
                             .start = progress_clock(),
-                            .study = study_new(WHOLE_RUN)};
+                            .set = fifo_set_new(WHOLE_RUN)};
     tail_scratch_init(&watch->scratch);
 }
 
@@ -28,7 +28,7 @@ void watch_free(struct watch *watch)
         tail_free(watch->tails[i]);
     free(watch->tails);
     tail_scratch_free(&watch->scratch);
-    study_free(watch->study);
+    fifo_set_free(watch->set);
 }
 
 /* An absent log that is this file under another path: renamed, or copied and then removed. */
@@ -87,7 +87,7 @@ static bool match_files(struct watch *watch, const struct strings *paths, bool a
         if (!tail && !adds)
             continue;
         if (!tail) {
-            tail = tail_new(others.items[i], &watch->study->spool);
+            tail = tail_new(others.items[i], &watch->set->spool);
             *ARRAY_PUSH(watch->tails, watch->tail_count) = tail;
         }
         tail_see(tail, others.items[i], &status);
@@ -140,7 +140,7 @@ static int compare_paths(const void *a, const void *b)
 }
 
 /* Fills the study with the logs' FIFOs, and numbers the logs by their paths in `numbers`. */
-static bool discover_tails(const struct watch *watch, struct study *study, struct index *numbers,
+static bool discover_tails(const struct watch *watch, struct fifo_set *set, struct index *numbers,
                            struct error *err)
 {
     struct strings paths = {0};
@@ -149,7 +149,7 @@ static bool discover_tails(const struct watch *watch, struct study *study, struc
         if (!watch->tails[i]->is_other_file)
             strings_add(&paths, watch->tails[i]->fifo.path);
     }
-    bool ok = discover_fifos(study, &paths, watch->graph_path, err);
+    bool ok = discover_fifos(set, &paths, watch->graph_path, err);
     strings_free(&paths);
     return ok;
 }
@@ -163,24 +163,23 @@ static void replace_text(char **text, const char *with)
 /* A graph beside the logs may be half written, so only one that the user named must be readable. */
 static bool name_tails(struct watch *watch, struct error *err)
 {
-    struct study *study = study_new(WHOLE_RUN);
+    struct fifo_set *set = fifo_set_new(WHOLE_RUN);
     struct index numbers = {0};
     array_sort(watch->tails, watch->tail_count, sizeof *watch->tails, compare_paths);
-    bool ok = discover_tails(watch, study, &numbers, err) || !watch->graph_path;
-    for (const struct fifo *found = study->fifos; found < study->fifos + study->fifo_count;
-         found++) {
+    bool ok = discover_tails(watch, set, &numbers, err) || !watch->graph_path;
+    for (const struct fifo *found = set->fifos; found < set->fifos + set->fifo_count; found++) {
         struct tail *tail = watch->tails[index_find(&numbers, found->path)];
         replace_text(&tail->fifo.name, found->name);
         replace_text(&tail->fifo.scope, found->scope);
         replace_text(&tail->fifo.phase, found->phase);
         if (tail->offset == 0) {
-            tail->fifo.bound = found->bound;
+            tail->fifo.capacity = found->capacity;
             tail->fifo.latency = found->latency;
             tail->fifo.may_be_other_file = !found->phase && strcmp(found->path, watch->path) != 0;
         }
     }
     index_free(&numbers);
-    study_free(study);
+    fifo_set_free(set);
     return ok;
 }
 
@@ -245,7 +244,7 @@ bool watch_look(struct watch *watch, double seconds, struct error *err)
     double now = progress_clock();
     for (size_t i = 0; i < watch->tail_count; i++)
         tail_note_pace(watch->tails[i], now);
-    return spool_check(&watch->study->spool, err);
+    return spool_check(&watch->set->spool, err);
 }
 
 bool watch_has_ended(const struct watch *watch)
@@ -264,23 +263,24 @@ bool watch_has_ended(const struct watch *watch)
 static bool take_figures(struct watch *watch, const struct index *numbers, size_t jobs,
                          const struct progress *progress, struct error *err)
 {
-    struct study *study = watch->study;
-    char **paths = mem_alloc(study->fifo_count, sizeof *paths);
+    struct fifo_set *set = watch->set;
+    char **paths = mem_alloc(set->fifo_count, sizeof *paths);
     bool ok = true;
-    for (size_t i = 0; ok && i < study->fifo_count; i++) {
-        struct fifo *fifo = &study->fifos[i];
+    for (size_t i = 0; ok && i < set->fifo_count; i++) {
+        struct fifo *fifo = &set->fifos[i];
         struct tail *tail = watch->tails[index_find(numbers, fifo->path)];
-        bool is_stale = fifo->bound != tail->fifo.bound || fifo->latency != tail->fifo.latency;
+        bool is_stale =
+            fifo->capacity != tail->fifo.capacity || fifo->latency != tail->fifo.latency;
         if (is_stale && !interrupt_signal() && !tail->absences)
             continue;
         ok = tail_hand_over(tail, fifo, err);
         paths[i] = fifo->path;
         fifo->path = NULL; /* which study_read_logs passes over */
     }
-    ok = ok && study_read_logs(study, jobs, progress, err);
-    for (size_t i = 0; i < study->fifo_count; i++)
+    ok = ok && fifo_set_read_logs(set, jobs, progress, err);
+    for (size_t i = 0; i < set->fifo_count; i++)
         if (paths[i])
-            study->fifos[i].path = paths[i];
+            set->fifos[i].path = paths[i];
     free(paths);
     return ok;
 }
@@ -288,18 +288,18 @@ static bool take_figures(struct watch *watch, const struct index *numbers, size_
 bool watch_finish(struct watch *watch, size_t jobs, const struct progress *progress,
                   struct report *report, struct error *err)
 {
-    struct study *study = watch->study;
+    struct fifo_set *set = watch->set;
     struct index numbers = {0};
     watch_report_progress(watch, report);
-    bool ok = discover_tails(watch, study, &numbers, err) &&
-              (study->fifo_count ||
+    bool ok = discover_tails(watch, set, &numbers, err) &&
+              (set->fifo_count ||
                error_at(err, watch->path, 0,
                         "no FIFO log came here; simulate with debug_fifo = true, or name the "
                         "folder that the logs go to")) &&
               take_figures(watch, &numbers, jobs, progress, err);
     for (size_t i = 0; i < watch->tail_count; i++)
         if (watch->tails[i]->is_other_file)
-            strings_add(&study->other_files, watch->tails[i]->fifo.path);
+            strings_add(&set->other_files, watch->tails[i]->fifo.path);
     index_free(&numbers);
-    return ok && study_explain(study, NULL, jobs, report, err);
+    return ok && fifo_set_explain(set, NULL, jobs, report, err);
 }

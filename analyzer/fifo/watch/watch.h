@@ -10,7 +10,7 @@ struct watch {
     const char *path, *graph_path; /* borrowed; the graph may be NULL */
     double quiet_seconds;          /* without a new line, after which that is a finding */
     double start;
-    struct study *study; /* empty until the end, but for its spool */
+    struct fifo_set *set; /* empty until the end, but for its spool */
     struct tail **tails;
     size_t tail_count;
     struct tail_scratch scratch;

@@ -17,10 +17,10 @@ static void report_quiet(const struct watch *watch, double seconds, struct repor
 {
     struct strings holding = {0};
     for (size_t i = 0; i < watch->tail_count; i++) {
-        uint64_t fill = replay_counts(watch->tails[i]->decoder.replay).fill;
-        if (fill && !tail_has_ended(watch->tails[i]))
+        uint64_t occupancy = replay_counts(watch->tails[i]->decoder.replay).occupancy;
+        if (occupancy && !tail_has_ended(watch->tails[i]))
             strings_adopt(&holding, mem_format("%s (%s)", name_of(watch->tails[i]),
-                                               number_grouped(fill).text));
+                                               number_grouped(occupancy).text));
     }
     char *list = strings_summary(&holding, NAMED_FIFOS);
     report_add_finding(report, "quiet", SEVERITY_WARNING, "design",
@@ -40,7 +40,7 @@ void watch_report_progress(const struct watch *watch, struct report *report)
     for (size_t i = 0; i < watch->tail_count; i++) {
         if (!watch->tails[i]->is_other_file) {
             has_log = true;
-            last_growth = GREATER(last_growth, watch->tails[i]->last_growth);
+            last_growth = MAX(last_growth, watch->tails[i]->last_growth);
         }
     }
     if (has_log && !has_ended && now - last_growth >= watch->quiet_seconds)
@@ -74,17 +74,17 @@ static void add_fifo(struct table *table, const struct tail *tail, struct report
     bool has_counts = is_verbose || decoder->has_summary;
     if (!is_verbose) {
         counts.words_out = decoder->summary.words_out;
-        counts.fill =
-            decoder->summary.words_in - LESSER(counts.words_out, decoder->summary.words_in);
-        counts.peak = decoder->summary.max_fill;
+        counts.occupancy =
+            decoder->summary.words_in - MIN(counts.words_out, decoder->summary.words_in);
+        counts.peak = decoder->summary.peak;
     }
     TABLE_ADD_ROW(table, NULL, value_text(name_of(tail)), value_text(tail->fifo.scope),
                   value_text(tail->fifo.phase), value_count(tail_words_in(tail)),
                   value_if(has_counts, value_count(counts.words_out)),
-                  value_if(has_counts, value_emphasised(value_count(counts.fill),
+                  value_if(has_counts, value_emphasised(value_count(counts.occupancy),
                                                         rises ? EMPHASIS_BAD : EMPHASIS_NONE)),
-                  value_if(has_counts, value_count(counts.peak)), value_real(tail->words_a_cycle),
-                  value_real(round(tail->words_a_second)),
+                  value_if(has_counts, value_count(counts.peak)), value_real(tail->words_per_cycle),
+                  value_real(round(tail->words_per_second)),
                   value_if(counts.cycles, value_count(counts.cycles - 1)),
                   value_real(round(10 * (progress_clock() - tail->last_growth)) / 10),
                   value_bool(decoder->has_summary));
@@ -92,7 +92,7 @@ static void add_fifo(struct table *table, const struct tail *tail, struct report
         report_add_finding(report, "accumulating", SEVERITY_WARNING, name_of(tail),
                            "Its fill grows by %.3g words a cycle, to %s so far: its reader does "
                            "not keep up.",
-                           growth.words_a_cycle, number_grouped(counts.peak).text);
+                           growth.words_per_cycle, number_grouped(counts.peak).text);
     if (decoder->form == FORM_PLAIN)
         report_add_note(report, "Fill and peak need verbose logs: set fifo_log_verbose, or "
                                 "LOG_VERBOSE on the gauge.");
@@ -111,7 +111,7 @@ void watch_report_live(const struct watch *watch, struct report *report)
             continue;
         add_fifo(table, tail, report);
         complete += tail->decoder.has_summary;
-        cycles = GREATER(cycles, replay_counts(tail->decoder.replay).cycles);
+        cycles = MAX(cycles, replay_counts(tail->decoder.replay).cycles);
     }
     report_set_fact(report, "cycles", NULL, value_if(cycles, value_count(cycles)));
     report_set_fact(report, "fifos", NULL, value_count(table->row_count));

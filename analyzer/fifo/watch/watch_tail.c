@@ -48,7 +48,7 @@ static void start_again(struct tail *tail)
     tail->offset = tail->noted_offset = tail->noted_words = tail->noted_cycles = 0;
     tail->mark_length = 0;
     tail->is_other_file = false;
-    tail->words_a_cycle = tail->words_a_second = NAN;
+    tail->words_per_cycle = tail->words_per_second = NAN;
     tail->last_growth = progress_clock();
 }
 
@@ -93,7 +93,7 @@ static bool take_text(struct tail *tail, struct tail_scratch *scratch, const uns
 {
     char *lines = scratch->lines + LOG_LINES_MARGIN;
     while (length > 0) {
-        size_t held = tail->rest.length, taken = LESSER(length, LOG_PIECE_BYTES - held);
+        size_t held = tail->rest.length, taken = MIN(length, LOG_PIECE_BYTES - held);
         if (taken == 0)
             return error_at(err, tail->fifo.path, tail->decoder.lines + 1,
                             "the line is longer than %d bytes; give a FIFO log", LOG_PIECE_BYTES);
@@ -144,8 +144,8 @@ static bool take_stored(struct tail *tail, struct tail_scratch *scratch, size_t 
         tail->zlib = (z_stream){0};
         tail->is_compressed = inflateInit2(&tail->zlib, GZIP_WINDOW) == Z_OK;
     }
-    size_t fresh = LESSER(length, TAIL_MARK_BYTES);
-    size_t kept = LESSER(tail->mark_length, TAIL_MARK_BYTES - fresh);
+    size_t fresh = MIN(length, TAIL_MARK_BYTES);
+    size_t kept = MIN(tail->mark_length, TAIL_MARK_BYTES - fresh);
     memmove(tail->mark, tail->mark + tail->mark_length - kept, kept);
     memcpy(tail->mark + kept, scratch->stored + length - fresh, fresh);
     tail->mark_length = kept + fresh;
@@ -190,7 +190,7 @@ bool tail_read(struct tail *tail, struct tail_scratch *scratch, struct error *er
     if (got < 0)
         return error_system(err, "read it", tail->fifo.path, failure);
     if (got == 0) {
-        tail->status.st_size = LESSER(tail->status.st_size, (off_t)tail->offset);
+        tail->status.st_size = MIN(tail->status.st_size, (off_t)tail->offset);
         return true;
     }
     return take_stored(tail, scratch, (size_t)got, err) || forgive_fault(tail);
@@ -208,10 +208,10 @@ void tail_note_pace(struct tail *tail, double now)
     if (tail->is_still)
         return;
     if (words >= tail->noted_words && cycles > tail->noted_cycles)
-        tail->words_a_cycle =
+        tail->words_per_cycle =
             (double)(words - tail->noted_words) / (double)(cycles - tail->noted_cycles);
     if (words >= tail->noted_words && tail->noted_offset > 0)
-        tail->words_a_second = (double)(words - tail->noted_words) / (now - tail->last_growth);
+        tail->words_per_second = (double)(words - tail->noted_words) / (now - tail->last_growth);
     tail->noted_offset = tail->offset;
     tail->noted_words = words;
     tail->noted_cycles = cycles;
@@ -233,14 +233,14 @@ bool tail_hand_over(struct tail *tail, struct fifo *fifo, struct error *err)
     if (!log_decoder_finish(&tail->decoder, text_string(&tail->rest), tail->rest.length, err))
         return false;
     struct fifo *own = &tail->fifo, blank = *fifo;
-    fifo->figures = own->figures;
+    fifo->stats = own->stats;
     fifo->faults = own->faults;
-    fifo->course = own->course;
+    fifo->occupancy = own->occupancy;
     fifo->activity = own->activity;
     fifo->faults.gzip_cut = tail->inside_member;
-    own->figures = blank.figures;
+    own->stats = blank.stats;
     own->faults = blank.faults;
-    own->course = blank.course;
+    own->occupancy = blank.occupancy;
     own->activity = blank.activity;
     return true;
 }

@@ -35,7 +35,7 @@ struct tail {
     /* As of the last look that found new lines. */
     double last_growth; /* on progress_clock() */
     uint64_t noted_offset, noted_words, noted_cycles;
-    double words_a_cycle, words_a_second;
+    double words_per_cycle, words_per_second;
     bool is_still; /* the latest look found nothing new */
 };
 

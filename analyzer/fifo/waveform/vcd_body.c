@@ -15,7 +15,7 @@ struct reader {
     struct vcd_filter filter;
     struct vcd_syntax syntax;
     struct error *err;
-    atomic_uint_least64_t next_piece, reading_turn, sampling_turn;
+    atomic_uint_least64_t next_piece, reading_ticket, sampling_ticket;
     atomic_bool failed;
     bool ended;
 };
@@ -88,20 +88,20 @@ static bool work(void *context, size_t task, struct error *err)
     (void)task;
     for (bool more = true; more;) {
         uint64_t number = reader->next_piece++;
-        turn_await(&reader->reading_turn, number);
+        ticket_await(&reader->reading_ticket, number);
         more = !reader->ended && !reader->failed;
         bool ok = !more || read_piece(reader, &worker, err);
         reader->ended |= !ok;
-        reader->reading_turn++;
+        reader->reading_ticket++;
 
         bool is_parsed = more && ok && vcd_parse_quickly(&reader->filter, &worker.piece);
-        turn_await(&reader->sampling_turn, number);
+        ticket_await(&reader->sampling_ticket, number);
         if (more && !reader->failed &&
             !(ok && sample_piece(reader, &worker.piece, is_parsed, err))) {
             *reader->err = *err;
             reader->failed = true;
         }
-        reader->sampling_turn++;
+        reader->sampling_ticket++;
     }
     free(worker.buffer);
     free(worker.piece.changes);
@@ -112,7 +112,7 @@ static bool work(void *context, size_t task, struct error *err)
 bool vcd_body_read(const struct vcd_body *body, bool *is_torn, struct error *err)
 {
     struct reader reader = {.body = body, .err = err};
-    size_t threads = LESSER(LESSER(body->jobs, parallel_cores()), MOST_THREADS);
+    size_t threads = MIN(MIN(body->jobs, parallel_cores()), MOST_THREADS);
     vcd_filter_init(&reader.filter, body->codes);
     parallel_run(threads, threads, work, &reader, err);
     vcd_filter_free(&reader.filter);

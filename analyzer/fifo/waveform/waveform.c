@@ -15,7 +15,7 @@
 enum { NAMES_LISTED = 6 };
 
 struct waveform {
-    struct study *study;
+    struct fifo_set *set;
     const char *path;
     size_t design;
     struct waveform_source source;
@@ -31,7 +31,7 @@ struct waveform {
 /* As a gauge there would be named, unless the graph knows it by a shorter path. */
 static char *name_of(const struct waveform *waveform, const char *scope)
 {
-    const struct graph *graph = &waveform->study->designs[waveform->design].graph;
+    const struct graph *graph = &waveform->set->designs[waveform->design].graph;
     char *name = mem_strdup(scope[0] ? scope_below_top(scope) : "top");
     if (string_ends_with(name, ".inst.fifo"))
         scope_go_up(name), scope_go_up(name);
@@ -49,19 +49,19 @@ static char *name_of(const struct waveform *waveform, const char *scope)
 static bool sample_all(struct waveform *waveform, size_t jobs, const struct progress *progress,
                        struct error *err)
 {
-    struct study *study = waveform->study;
+    struct fifo_set *set = waveform->set;
     size_t count = waveform->targets.count;
     waveform->results = mem_alloc(count, sizeof *waveform->results);
     waveform->fifos = mem_alloc(count, sizeof *waveform->fifos);
     for (size_t i = 0; i < count; i++) {
         struct fifo *fifo = &waveform->fifos[i];
         fifo->latency = 1;
-        fifo->activity.spool = &study->spool;
-        fifo_clear_figures(fifo);
+        fifo->activity.spool = &set->spool;
+        fifo_clear_stats(fifo);
         if (waveform->targets.items[i].kind != TARGET_STREAM)
             waveform->results[i].fifo = fifo;
     }
-    struct sampler *sampler = sampler_new(&waveform->targets, waveform->results, study->window);
+    struct sampler *sampler = sampler_new(&waveform->targets, waveform->results, set->window);
     struct vcd_body body = {waveform->source.input,
                             waveform->path,
                             &waveform->header,
@@ -73,38 +73,38 @@ static bool sample_all(struct waveform *waveform, size_t jobs, const struct prog
     waveform->is_cut |= input_was_cut(waveform->source.input);
     waveform->pauses = sampler_finish(sampler);
     sampler_free(sampler);
-    return ok && spool_check(&study->spool, err);
+    return ok && spool_check(&set->spool, err);
 }
 
 static void adopt_fifo(struct waveform *waveform, size_t number, const char *name)
 {
     const struct target *target = &waveform->targets.items[number];
     const struct link *link =
-        graph_find_link(&waveform->study->designs[waveform->design].graph, name);
+        graph_find_link(&waveform->set->designs[waveform->design].graph, name);
     struct fifo *sampled = &waveform->fifos[number],
-                *fifo = study_add_fifo(waveform->study, waveform->design, name);
-    fifo->figures = sampled->figures;
-    fifo->course = sampled->course;
+                *fifo = fifo_set_add_fifo(waveform->set, waveform->design, name);
+    fifo->stats = sampled->stats;
+    fifo->occupancy = sampled->occupancy;
     fifo->activity = sampled->activity;
     fifo->seen = sampled->seen;
     *sampled = (struct fifo){0};
-    fifo->figures.complete = !waveform->is_cut;
+    fifo->stats.complete = !waveform->is_cut;
     fifo->width = target->in_data.width;
-    fifo->bound = link ? link->bound : 0;
+    fifo->capacity = link ? link->capacity : 0;
     observed_settle(fifo);
 }
 
 /* Two scopes keep their whole paths where their names would be one. */
 static void adopt_all(struct waveform *waveform)
 {
-    struct study *study = waveform->study;
+    struct fifo_set *set = waveform->set;
     struct index taken = {0};
     for (size_t i = 0; i < waveform->targets.count; i++) {
         const char *scope = waveform->targets.items[i].scope;
         if (waveform->choices[i] != CHOICE_KEPT)
             continue;
         if (!waveform->results[i].fifo) {
-            struct lone_stream *stream = ARRAY_PUSH(study->streams, study->stream_count);
+            struct lone_stream *stream = ARRAY_PUSH(set->streams, set->stream_count);
             *stream = waveform->results[i].stream;
             stream->name = mem_strdup(scope);
             continue;
@@ -119,8 +119,8 @@ static void adopt_all(struct waveform *waveform)
 
 static void remark(struct waveform *waveform, bool is_warning, char *message)
 {
-    struct study *study = waveform->study;
-    *ARRAY_PUSH(study->remarks, study->remark_count) =
+    struct fifo_set *set = waveform->set;
+    *ARRAY_PUSH(set->remarks, set->remark_count) =
         (struct remark){is_warning ? mem_strdup(path_name(waveform->path)) : NULL, message};
 }
 
@@ -186,7 +186,7 @@ static bool read_waveform(struct waveform *waveform, size_t jobs, const struct p
                           struct error *err)
 {
     static const struct signal_map no_map = {0};
-    const struct signal_map *map = waveform->study->map ? waveform->study->map : &no_map;
+    const struct signal_map *map = waveform->set->map ? waveform->set->map : &no_map;
     struct index named = {0};
     targets_list_named(map, &named);
     bool ok =
@@ -194,18 +194,18 @@ static bool read_waveform(struct waveform *waveform, size_t jobs, const struct p
         vcd_header_read(&waveform->header, waveform->source.input, waveform->path, &named, err) &&
         targets_find(&waveform->targets, &waveform->header, map, err) &&
         (waveform->targets.count || handshakes_refuse(&waveform->header, waveform->path, err)) &&
-        (waveform->study->fifo_count + waveform->targets.count <= MOST_FIFOS ||
+        (waveform->set->fifo_count + waveform->targets.count <= MOST_FIFOS ||
          refuse_many_fifos(waveform->path, 0, err)) &&
         sample_all(waveform, jobs, progress, err);
     index_free(&named);
     return waveform_source_close(&waveform->source, err) && ok;
 }
 
-bool waveform_load(struct study *study, const char *path, const char *graph_path, size_t jobs,
+bool waveform_load(struct fifo_set *set, const char *path, const char *graph_path, size_t jobs,
                    const struct progress *progress, struct error *err)
 {
-    struct waveform waveform = {.study = study, .path = path, .design = study->design_count};
-    struct design *design = study_add_design(study, path);
+    struct waveform waveform = {.set = set, .path = path, .design = set->design_count};
+    struct design *design = fifo_set_add_design(set, path);
     design->graph_path = graph_path ? mem_strdup(graph_path) : NULL;
     bool ok = (!graph_path || graph_read(&design->graph, graph_path, err)) &&
               read_waveform(&waveform, jobs, progress, err);
@@ -214,7 +214,7 @@ bool waveform_load(struct study *study, const char *path, const char *graph_path
         waveform_choose(&waveform.targets, waveform.results, &design->graph, waveform.choices);
         adopt_all(&waveform);
         add_remarks(&waveform);
-        study_connect(study);
+        fifo_set_connect(set);
     }
     for (size_t i = 0; waveform.fifos && i < waveform.targets.count; i++)
         fifo_free(&waveform.fifos[i]);

@@ -5,7 +5,7 @@
 #include "fifo/model/fifo_set.h"
 
 /* The file becomes a design of its own. `graph_path` may be NULL. */
-bool waveform_load(struct study *study, const char *path, const char *graph_path, size_t jobs,
+bool waveform_load(struct fifo_set *set, const char *path, const char *graph_path, size_t jobs,
                    const struct progress *progress, struct error *err);
 
 #endif

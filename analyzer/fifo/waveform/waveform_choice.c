@@ -29,7 +29,7 @@ static bool changes_words(const struct target *target, const struct sampled *res
     const struct fifo *fifo = result->fifo;
     return result->starts_wrong ||
            (target->out_data.width && target->in_data.width != target->out_data.width) ||
-           (!fifo->figures.final_occupancy && fifo->seen.wrong_words > fifo->figures.words_out / 2);
+           (!fifo->stats.final_occupancy && fifo->seen.wrong_words > fifo->stats.words_out / 2);
 }
 
 static bool is_candidate(const struct chooser *chooser, size_t i)
@@ -45,8 +45,8 @@ static void choose_readings(struct chooser *chooser)
             strcmp(chooser->targets[i - 1].scope, chooser->targets[i].scope) != 0)
             continue;
         const struct fifo *usual = chooser->results[i - 1].fifo, *other = chooser->results[i].fifo;
-        bool other_is_better = other->seen.wrong_words + other->figures.final_occupancy <
-                               usual->seen.wrong_words + usual->figures.final_occupancy;
+        bool other_is_better = other->seen.wrong_words + other->stats.final_occupancy <
+                               usual->seen.wrong_words + usual->stats.final_occupancy;
         chooser->choices[other_is_better ? i - 1 : i] = CHOICE_REPEATS;
     }
 }

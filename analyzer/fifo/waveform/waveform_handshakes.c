@@ -78,7 +78,7 @@ static void describe_handshakes(struct text *message, const struct handshakes *a
 {
     size_t listed = 0;
     text_append(message, "It has these handshakes:\n");
-    for (; listed < LESSER(all->count, MOST_LISTED) && message->length < MOST_LIST_BYTES; listed++)
+    for (; listed < MIN(all->count, MOST_LISTED) && message->length < MOST_LIST_BYTES; listed++)
         text_format(message, "  %s (%s, %s)\n", all->items[listed].name, all->items[listed].valid,
                     all->items[listed].ready);
     if (listed < all->count)
@@ -117,7 +117,7 @@ static void describe_others(struct text *message, const struct vcd_header *heade
         return;
     }
     size_t listed = 0;
-    for (; listed < LESSER(header->count, MOST_LISTED / 2) && message->length < MOST_LIST_BYTES;
+    for (; listed < MIN(header->count, MOST_LISTED / 2) && message->length < MOST_LIST_BYTES;
          listed++)
         text_format(message, "%s  %s", listed ? "\n" : ". These come closest:\n",
                     header->variables[listed].path);

@@ -29,7 +29,7 @@ static void add_name_parts(struct index *named, const char *name)
 {
     for (size_t length; name && *name; name += length + (name[length] == '.')) {
         length = strcspn(name, ".");
-        index_add_bytes(named, name, LESSER(length, strcspn(name, "[")));
+        index_add_bytes(named, name, MIN(length, strcspn(name, "[")));
     }
 }
 

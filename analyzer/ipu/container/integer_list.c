@@ -69,7 +69,7 @@ void integer_list_spread(struct integer_list list, size_t first_tile, struct ipu
     spread->known = true;
     for (uint64_t value, copies; tile < tiles.end && next_run(&runs, &value, &copies);
          tile += copies) {
-        size_t first = GREATER(tile, tiles.first), end = LESSER(tile + copies, tiles.end);
+        size_t first = MAX(tile, tiles.first), end = MIN(tile + copies, tiles.end);
         if (first < end)
             ipu_spread_add(spread, value, end - first);
     }

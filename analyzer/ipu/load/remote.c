@@ -136,7 +136,7 @@ static bool copy_file(FILE *in, uint64_t size, uint64_t sent, const char *path, 
     if (!output_open(&output, path, err))
         return false;
     char bytes[COPY_BYTES];
-    for (size_t length; sent && (length = fread(bytes, 1, LESSER(sent, sizeof bytes), in));
+    for (size_t length; sent && (length = fread(bytes, 1, MIN(sent, sizeof bytes), in));
          sent -= length)
         fwrite(bytes, 1, length, output.stream);
     if (sent) {

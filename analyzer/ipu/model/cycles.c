@@ -14,7 +14,7 @@ static void add_activity(struct ipu_activity *activity, const struct ipu_span *s
     activity->steps[span->kind]++;
     activity->step_cycles[span->kind] += span->to - span->from;
     for (size_t kind = span->kind; kind < IPU_KINDS; kind++) {
-        uint64_t from = GREATER(span->from, activity->covered_until[kind]);
+        uint64_t from = MAX(span->from, activity->covered_until[kind]);
         if (span->to > from) {
             activity->covered[kind] += span->to - from;
             activity->covered_until[kind] = span->to;
@@ -59,7 +59,7 @@ static bool add_span(void *context, const struct ipu_span *span)
 {
     struct tally *tally = context;
     struct ipu_cycles *cycles = tally->cycles;
-    cycles->end = cycles->span_count++ ? GREATER(cycles->end, span->to) : span->to;
+    cycles->end = cycles->span_count++ ? MAX(cycles->end, span->to) : span->to;
     while (cycles->ipu_count <= span->ipu)
         (void)ARRAY_PUSH(cycles->ipus, cycles->ipu_count);
     if (span->is_group)

@@ -116,7 +116,7 @@ bool ipu_set_tiles(struct ipu_model *model, uint64_t tiles, uint64_t tiles_per_i
                         " to an IPU; capture the report again",
                         tiles, tiles_per_ipu);
     model->tiles = tiles;
-    model->tiles_per_ipu = tiles_per_ipu == IPU_UNKNOWN ? 0 : LESSER(tiles_per_ipu, tiles);
+    model->tiles_per_ipu = tiles_per_ipu == IPU_UNKNOWN ? 0 : MIN(tiles_per_ipu, tiles);
     return select_tiles(model, file, err);
 }
 
@@ -202,7 +202,7 @@ void ipu_spread_add(struct ipu_spread *spread, uint64_t value, size_t tiles)
 {
     spread->known = true;
     spread->sum += value * tiles;
-    spread->max = tiles ? GREATER(spread->max, value) : spread->max;
+    spread->max = tiles ? MAX(spread->max, value) : spread->max;
     spread->tiles += tiles;
     spread->active_tiles += value ? tiles : 0;
 }
@@ -229,8 +229,8 @@ struct ipu_range ipu_all_tiles(const struct ipu_model *model)
 
 struct ipu_range ipu_tiles_of_ipu(const struct ipu_model *model, size_t ipu)
 {
-    size_t first = LESSER(ipu * model->tiles_per_ipu, model->tiles);
-    return (struct ipu_range){first, LESSER(first + model->tiles_per_ipu, model->tiles)};
+    size_t first = MIN(ipu * model->tiles_per_ipu, model->tiles);
+    return (struct ipu_range){first, MIN(first + model->tiles_per_ipu, model->tiles)};
 }
 
 size_t ipu_count(const struct ipu_model *model)

@@ -160,7 +160,7 @@ static void append_ranges(struct text *out, const struct ipu_model *model,
     for (size_t i = 0, shown = 0; i < count; shown++) {
         struct ipu_range range = ranges[i];
         for (i++; i < count && ranges[i].first <= range.end; i++)
-            range.end = GREATER(range.end, ranges[i].end);
+            range.end = MAX(range.end, ranges[i].end);
         if (shown == MOST_SHOWN) {
             text_append(out, ", ...");
             return;
@@ -214,7 +214,7 @@ uint64_t ipu_excess_bytes(const struct ipu_model *model, size_t tile)
     const uint64_t *needed = ipu_needed_bytes(model);
     if (!needed || model->bytes_per_tile == IPU_UNKNOWN)
         return IPU_UNKNOWN;
-    return needed[tile] - LESSER(needed[tile], model->bytes_per_tile);
+    return needed[tile] - MIN(needed[tile], model->bytes_per_tile);
 }
 
 uint64_t ipu_tiles_out_of_memory(const struct ipu_model *model, struct ipu_range tiles)

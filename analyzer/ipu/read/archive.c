@@ -100,7 +100,7 @@ static bool store_sizes(struct ipu_model *model, struct archive *archive, struct
                         "it is an archive, but holds no tile's file such as t_0.elf; capture one "
                         "with the Poplar option autoReport.outputArchive");
     array_sort(archive->sizes, archive->count, sizeof *archive->sizes, compare_tiles);
-    for (size_t tile = 0; tile < GREATER(archive->count, model->tiles); tile++)
+    for (size_t tile = 0; tile < MAX(archive->count, model->tiles); tile++)
         if (tile == archive->count || archive->sizes[tile].tile != tile)
             return error_at(err, name, 0,
                             "it is incomplete: t_%zu.elf is not there exactly once; copy it again",

@@ -96,7 +96,7 @@ static void sum_vertices(struct execution *execution)
     struct ipu_model *model = execution->model;
     struct index sets = {0};
     size_t first = model->timing_count;
-    for (size_t i = 0; i < LESSER(execution->vertex_count, execution->vertex_set_count); i++) {
+    for (size_t i = 0; i < MIN(execution->vertex_count, execution->vertex_set_count); i++) {
         uint64_t set = execution->vertex_sets[i];
         size_t timing = first + index_add_bytes(&sets, &set, sizeof set);
         if (timing == model->timing_count)
@@ -158,7 +158,7 @@ static void read_step(struct legacy *legacy)
     span.tile_cycles_id = set;
     if (span.to < span.from || span.to > IPU_MOST_AMOUNT)
         document_refuse(legacy->document, "step %zu has an impossible end", legacy->place);
-    execution->end = GREATER(execution->end, span.to);
+    execution->end = MAX(execution->end, span.to);
     *ARRAY_PUSH(execution->spans, execution->span_count) = span;
     json_decref(step);
 }

@@ -138,7 +138,7 @@ static bool read_target(struct profile *profile, const char *file, struct error 
                         tiles);
     if (one_replica)
         strings_add(&model->notes, "The profile describes one replica; the others are alike.");
-    profile->target_tiles = LESSER(tiles, IPU_MOST_TILES);
+    profile->target_tiles = MIN(tiles, IPU_MOST_TILES);
     return database_check(profile->database, err) &&
            ipu_set_tiles(model, one_replica ? profiled : tiles, per_ipu, file, err);
 }

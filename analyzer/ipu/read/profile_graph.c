@@ -38,7 +38,7 @@ static void read_vertex_counts(struct profile *profile, struct query *query, int
         query_refuse(query, column + 1, "does not hold one number for each vertex type");
     bool whole_device =
         profile->model->selection.end - profile->model->selection.first == profile->model->tiles;
-    for (size_t i = 0; i < LESSER(type_count, count_count); i++) {
+    for (size_t i = 0; i < MIN(type_count, count_count); i++) {
         size_t type = row_ids_find(&profile->vertex_types, types[i]);
         if (type != INDEX_NONE)
             *ARRAY_PUSH(set->vertices, set->vertex_type_count) =

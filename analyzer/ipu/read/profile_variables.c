@@ -35,7 +35,7 @@ static void extend_lifetime(struct ipu_lifetime *lifetime, struct ipu_range step
     struct ipu_range *last =
         lifetime->range_count ? &lifetime->steps[lifetime->range_count - 1] : NULL;
     if (last && steps.first <= last->end)
-        last->end = GREATER(last->end, steps.end);
+        last->end = MAX(last->end, steps.end);
     else if (steps.first < steps.end)
         *ARRAY_PUSH(lifetime->steps, lifetime->range_count) = steps;
 }

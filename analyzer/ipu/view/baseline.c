@@ -145,7 +145,7 @@ static void compare(struct ipu_analysis *analysis, const struct ipu_analysis *ba
     if (before->row_count && after->row_count) {
         struct table *table = report_add_comparison(analysis->report, &comparison, before, after);
         size_t status = table_find_column(table, "status"), changed = 0;
-        while (changed < LESSER(table->row_count, PREVIEW_ROWS) &&
+        while (changed < MIN(table->row_count, PREVIEW_ROWS) &&
                !string_starts_with(table->rows[changed].cells[status].text, "same"))
             changed++;
         table->columns[status + 1].detail = false; /* there is room for what it was */

@@ -35,7 +35,7 @@ static void name_categories(struct text *out, const struct ipu_model *model, siz
         if (model->categories[i].bytes && model->categories[i].bytes[tile])
             parts[count++] = (struct ranked){i, model->categories[i].bytes[tile]};
     array_sort(parts, count, sizeof *parts, compare_ranked);
-    for (size_t i = 0; i < LESSER(count, MOST_NAMED_PARTS); i++)
+    for (size_t i = 0; i < MIN(count, MOST_NAMED_PARTS); i++)
         text_format(out, "%s %s (%s)", i ? "," : " By category, most is",
                     model->categories[parts[i].place].name, number_grouped(parts[i].amount).text);
     text_append(out, count ? "." : "");
@@ -51,7 +51,7 @@ static bool name_variables(struct text *out, struct ipu_model *model, size_t til
         struct ipu_variable_size *sizes =
             ipu_usage_variables(model, &usage, usage.peak_step, &count);
         text_format(out, " It is fullest at %s", ipu_step_name(model, usage.peak_step));
-        for (size_t i = 0; i < LESSER(count, MOST_NAMED_PARTS); i++)
+        for (size_t i = 0; i < MIN(count, MOST_NAMED_PARTS); i++)
             text_format(out, ", %s%s (%s)", i ? "" : "with ",
                         model->variables[sizes[i].variable].name,
                         number_grouped(sizes[i].bytes).text);
@@ -96,7 +96,7 @@ static bool find_full_tiles(struct ipu_analysis *analysis, struct error *err)
     }
     array_sort(tiles, count, sizeof *tiles, compare_ranked);
     bool ok = true;
-    for (size_t i = 0; ok && i < LESSER(count, MOST_NAMED_TILES); i++)
+    for (size_t i = 0; ok && i < MIN(count, MOST_NAMED_TILES); i++)
         ok = add_full_tile(analysis, tiles[i].place, i < MOST_EXPLAINED_TILES, err);
     if (count > MOST_NAMED_TILES)
         report_add_note(analysis->report,

@@ -64,7 +64,7 @@ static bool write_step(void *context, const struct ipu_span *span)
     if (number == count)
         (void)ARRAY_PUSH(exporter->tracks, count);
     struct track *track = &exporter->tracks[number];
-    while (lane < LESSER(track->lane_count, MOST_LANES - 1) && track->lane_ends[lane] > span->from)
+    while (lane < MIN(track->lane_count, MOST_LANES - 1) && track->lane_ends[lane] > span->from)
         lane++;
     uint64_t thread = number * MOST_LANES + lane + 1;
     if (lane == track->lane_count) {
@@ -89,10 +89,10 @@ static bool write_tiles(void *context, const struct ipu_span *span)
     exporter->failed = !model->execution.tile_cycles(model->execution.reader, span->tile_cycles_id,
                                                      exporter->tile_cycles, tiles.end - tiles.first,
                                                      exporter->err);
-    size_t end = exporter->failed ? 0 : LESSER(tiles.end, model->selection.end);
-    for (size_t tile = GREATER(tiles.first, model->selection.first); tile < end; tile++) {
+    size_t end = exporter->failed ? 0 : MIN(tiles.end, model->selection.end);
+    for (size_t tile = MAX(tiles.first, model->selection.first); tile < end; tile++) {
         uint64_t cycles = exporter->tile_cycles[tile - tiles.first];
-        uint64_t from = GREATER(span->from, exporter->tile_ends[tile]);
+        uint64_t from = MAX(span->from, exporter->tile_ends[tile]);
         if (!cycles)
             continue;
         if (!exporter->tile_ends[tile])
@@ -157,8 +157,7 @@ void ipu_attach_traces(struct ipu_analysis *analysis)
         return;
     report_attach(analysis->report,
                   (struct attachment){"trace_by_tile.json", write_tile_trace, model, NULL});
-    size_t tiles =
-        LESSER(model->selection.end - model->selection.first, ipu_span_tiles(model, 0).end);
+    size_t tiles = MIN(model->selection.end - model->selection.first, ipu_span_tiles(model, 0).end);
     if (analysis->cycles.span_count * tiles > MOST_TILE_EVENTS)
         report_add_note(analysis->report,
                         "trace_by_tile.json ends after about %s events; --ipu or --tile gets "

@@ -37,7 +37,7 @@ static void add_node(struct ipu_analysis *analysis, struct table *table,
     const char *remark = program->role ? program->role : program->detail;
     bool marked = analysis->request->search && relevance == MATCH;
     struct text line = {0};
-    for (size_t i = 0; i < LESSER(node->depth, DEEPEST_INDENT); i++)
+    for (size_t i = 0; i < MIN(node->depth, DEEPEST_INDENT); i++)
         text_append(&line, "· ");
     text_format(&line, "%s%s%s", program->type, remark ? ", " : "", remark ? remark : "");
     TABLE_ADD_ROW(table, NULL, ipu_step_id(model, step),

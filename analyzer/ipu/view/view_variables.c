@@ -106,7 +106,7 @@ static bool add_across_tiles(struct ipu_analysis *analysis, const struct ipu_var
                        "--variable: no variable has '%s' in its name; --table variables "
                        "lists them",
                        names->items[i]);
-    for (size_t i = 0; draws && !names->count && i < LESSER(count, MOST_PLOTTED); i++)
+    for (size_t i = 0; draws && !names->count && i < MIN(count, MOST_PLOTTED); i++)
         choose(&plot, model->variables[sizes[i].variable].name);
     ok = ok && (!plot.count || model->memory.each_share(model->memory.reader, model->selection,
                                                         true, add_share, &plot, err));

@@ -125,7 +125,7 @@ struct table *ipu_add_table(struct ipu_analysis *analysis, const char *name, con
 
 size_t ipu_rows_kept(const struct ipu_analysis *analysis, struct table *table, size_t count)
 {
-    size_t kept = LESSER(count, analysis->request->top_n);
+    size_t kept = MIN(count, analysis->request->top_n);
     if (kept < count)
         table_set_note(table,
                        ipu_keep_format(analysis->model,
@@ -145,7 +145,7 @@ void ipu_add_series(struct chart *chart, const char *label, const char *key,
     size_t stride = (range.end - range.first) / MOST_POINTS + 1;
     for (size_t first = range.first; first < range.end; first += stride) {
         size_t peak = first;
-        for (size_t x = first; x < LESSER(first + stride, range.end); x++)
+        for (size_t x = first; x < MIN(first + stride, range.end); x++)
             peak = values[x] > values[peak] ? x : peak;
         chart_add_point(chart, series, (double)peak, (double)values[peak]);
     }

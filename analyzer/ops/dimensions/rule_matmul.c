@@ -31,8 +31,8 @@ struct product_kind {
 
 static bool narrow(struct extent *extent, struct extent other)
 {
-    extent->least = GREATER(extent->least, other.least);
-    extent->most = LESSER(extent->most, other.most);
+    extent->least = MAX(extent->least, other.least);
+    extent->most = MIN(extent->most, other.most);
     return extent->least <= extent->most;
 }
 
@@ -101,7 +101,7 @@ static int64_t batch_axis_from_end(const struct matrix *matrix, size_t back)
 
 static bool find_batch(const struct product *p, struct dimensions *result)
 {
-    size_t rank = GREATER(p->a.batch_rank, p->b.batch_rank);
+    size_t rank = MAX(p->a.batch_rank, p->b.batch_rank);
     int64_t batch = 1;
     for (size_t back = 0; back < rank; back++) {
         int64_t left = batch_axis_from_end(&p->a, back), right = batch_axis_from_end(&p->b, back);

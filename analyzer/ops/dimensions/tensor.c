@@ -29,7 +29,7 @@ static bool read_axes(const char *at, struct tensor *tensor)
         if (digits == 0 || digits > 18 || tensor->rank == TENSOR_MOST_AXES)
             return false;
         int64_t size = tensor->axes[tensor->rank++] = strtoll(at, NULL, 10);
-        if (__builtin_mul_overflow(elements, GREATER(size, 1), &elements))
+        if (__builtin_mul_overflow(elements, MAX(size, 1), &elements))
             return false;
         at += digits + strspn(at + digits, " ");
         if (*at && *at != ',' && *at != ';')

@@ -82,7 +82,7 @@ void pivot_build(struct pivot *pivot, const struct profile *profile, uint64_t to
         array_sort(pivot->types[i].groups, pivot->types[i].group_count, sizeof *pivot->groups,
                    compare_groups);
     array_sort(pivot->types, profile->type_count, sizeof *pivot->types, compare_types);
-    pivot->top_count = LESSER(top_n, pivot->compute_count);
+    pivot->top_count = MIN(top_n, pivot->compute_count);
 }
 
 void pivot_free(struct pivot *pivot)

@@ -45,10 +45,10 @@ static void report_missing_slice(struct report *report, const struct sources *so
         const struct source *source = &sources->files[i];
         if (&sources->files[source->leader] == leader && !source->skipped) {
             count++;
-            last = GREATER(last, source->slice);
+            last = MAX(last, source->slice);
         }
     }
-    if (last - LESSER(leader->slice, 1) + 1 > count)
+    if (last - MIN(leader->slice, 1) + 1 > count)
         report_add_finding(report, "unreadable_file", SEVERITY_WARNING, leader->shown,
                            "Its slices are numbered up to %" PRId64 ", but only %" PRId64
                            " of them could be read, so calls are missing. Copy the rest.",

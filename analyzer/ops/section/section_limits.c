@@ -20,7 +20,7 @@ void add_shape_finding(struct report *report, const char *kind, enum severity se
     struct text subject = {0};
     utf8_append_shortened(&subject, name, SUBJECT_COLUMNS);
     report_add_finding(report, kind, severity, subject.data, "%s", message)->key =
-        store_text(&report->store, name);
+        string_pool_text(&report->pool, name);
     text_free(&subject);
     free(name);
     free(message);

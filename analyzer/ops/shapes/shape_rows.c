@@ -47,7 +47,7 @@ struct replay {
     const struct shape_selection *selection;
     row_sink_fn *take;
     void *sink;
-    struct store store;            /* makes text valid UTF-8 */
+    struct string_pool pool;       /* makes text valid UTF-8 */
     struct remembered *remembered; /* so that a rule is not run again for each call */
 };
 
@@ -70,7 +70,7 @@ static void describe_variant(struct replay *replay, const struct variant *varian
     for (size_t dimension = DIM_BATCH; dimension < DIM_COUNT; dimension++)
         *cell++ = value_size(dimensions.sizes[dimension]);
     for (size_t i = 0; i < VARIANT_CELLS; i++)
-        cells[i] = store_value(&replay->store, cells[i]);
+        cells[i] = string_pool_value(&replay->pool, cells[i]);
 }
 
 static bool on_call(void *context, struct logged_call call, struct error *err)
@@ -85,11 +85,11 @@ static bool on_call(void *context, struct logged_call call, struct error *err)
     if (remembered->variant != variant)
         describe_variant(replay, variant, remembered->cells);
     remembered->variant = variant;
-    const char *path = store_text(&replay->store, source->path);
+    const char *path = string_pool_text(&replay->pool, source->path);
     struct value cells[COUNT_OF(columns)] = {
         value_text(path),       value_text(path_name(path)),
         value_null(), /* CSV has no sheets. */
-        value_count(call.line), value_text(store_text(&replay->store, source->type_heading)),
+        value_count(call.line), value_text(string_pool_text(&replay->pool, source->type_heading)),
     };
     for (size_t i = 0; i < VARIANT_CELLS; i++)
         cells[SOURCE_CELLS + i] = remembered->cells[i];
@@ -102,7 +102,7 @@ static bool produce(const void *selection, row_sink_fn *take, void *sink, struct
     replay.remembered = mem_alloc(REMEMBERED, sizeof *replay.remembered);
     bool ok = call_log_replay(replay.selection->profile->call_log, on_call, &replay, err);
     free(replay.remembered);
-    store_free(&replay.store);
+    string_pool_free(&replay.pool);
     return ok;
 }
 

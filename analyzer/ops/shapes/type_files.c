@@ -50,7 +50,7 @@ static bool write_rows(void *context, const struct report *report, FILE *out, st
 /* A type is the user's text, so it may hold a slash, or differ from another only in case. */
 static char *file_name(const char *type, struct index *taken)
 {
-    char *stem = mem_strndup(type, LESSER(strlen(type), LONGEST_STEM)), *name = NULL;
+    char *stem = mem_strndup(type, MIN(strlen(type), LONGEST_STEM)), *name = NULL;
     for (char *at = stem; *at; at++)
         if (!isalnum((unsigned char)*at))
             *at = '_';

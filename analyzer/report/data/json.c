@@ -127,7 +127,7 @@ struct table *json_read_table(const char *path, const char *name, struct report 
         json_t *root = json_loadb(text_string(&content), content.length, 0, &fault);
         json_t *rows = json_object_get(json_object_get(root, "tables"), name);
         if (!root)
-            error_at(err, path, (uint64_t)GREATER(fault.line, 0),
+            error_at(err, path, (uint64_t)MAX(fault.line, 0),
                      "this is not JSON (%s); give a report.json that flowgauge wrote", fault.text);
         else if (!json_is_array(rows))
             error_at(err, path, 0, "it has no table '%s'; give a report.json of the same command",

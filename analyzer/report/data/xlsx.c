@@ -60,7 +60,7 @@ static bool start_sheet(struct xlsx *xlsx, struct error *err)
     lxw_error code = LXW_NO_ERROR;
     for (size_t i = 0; i < xlsx->column_count && !code; i++) {
         const char *heading = xlsx->columns[i].name;
-        double width = (double)GREATER(strlen(heading) + 4, NARROWEST_COLUMN);
+        double width = (double)MAX(strlen(heading) + 4, NARROWEST_COLUMN);
         worksheet_set_column(xlsx->sheet, (lxw_col_t)i, (lxw_col_t)i, width, NULL);
         code = worksheet_write_string(xlsx->sheet, 0, (lxw_col_t)i, heading,
                                       xlsx->formats[EMPHASIS_STRONG]);

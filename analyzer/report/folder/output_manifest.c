@@ -10,15 +10,15 @@
 #include <string.h>
 #include <unistd.h>
 
-static const char LEDGER_NAME[] = ".flowgauge-files";
+static const char MANIFEST_NAME[] = ".flowgauge-files";
 
-void ledger_adopt(struct ledger *ledger, const char *name, const char *owner)
+void output_manifest_adopt(struct output_manifest *manifest, const char *name, const char *owner)
 {
-    size_t known = ledger->names.count, number = index_add(&ledger->names, name);
+    size_t known = manifest->names.count, number = index_add(&manifest->names, name);
     if (number == known)
-        ledger->owners = mem_grow(ledger->owners, known, sizeof(char *));
-    free(ledger->owners[number]);
-    ledger->owners[number] = mem_strdup(owner);
+        manifest->owners = mem_grow(manifest->owners, known, sizeof(char *));
+    free(manifest->owners[number]);
+    manifest->owners[number] = mem_strdup(owner);
 }
 
 static bool on_entry(void *context, const char *const *values, uint64_t line, struct error *err)
@@ -27,64 +27,65 @@ static bool on_entry(void *context, const char *const *values, uint64_t line, st
     (void)line, (void)err;
     /* Whatever the list says, nothing outside the folder is ours. */
     if (name[0] && name[0] != '/' && !string_starts_with(name, "../") && !strstr(name, "/../"))
-        ledger_adopt(context, name, values[1]);
+        output_manifest_adopt(context, name, values[1]);
     return true;
 }
 
-bool ledger_exists(const char *folder)
+bool output_manifest_exists(const char *folder)
 {
-    char *path = path_join(folder, LEDGER_NAME);
+    char *path = path_join(folder, MANIFEST_NAME);
     bool exists = path_exists(path);
     free(path);
     return exists;
 }
 
-bool ledger_load(struct ledger *ledger, const char *folder, struct error *err)
+bool output_manifest_load(struct output_manifest *manifest, const char *folder, struct error *err)
 {
     static const struct csv_field fields[] = {{"file", true}, {"written_by", true}};
-    *ledger = (struct ledger){.folder = mem_strdup(folder)};
-    char *path = path_join(folder, LEDGER_NAME);
+    *manifest = (struct output_manifest){.folder = mem_strdup(folder)};
+    char *path = path_join(folder, MANIFEST_NAME);
     bool ok = !path_exists(path) ||
-              csv_read_records(path, fields, COUNT_OF(fields), on_entry, ledger, err);
+              csv_read_records(path, fields, COUNT_OF(fields), on_entry, manifest, err);
     free(path);
     return ok;
 }
 
-bool ledger_save(const struct ledger *ledger, struct error *err)
+bool output_manifest_save(const struct output_manifest *manifest, struct error *err)
 {
-    char *path = path_join(ledger->folder, LEDGER_NAME);
+    char *path = path_join(manifest->folder, MANIFEST_NAME);
     struct output output;
     bool opened = output_open(&output, path, err);
     free(path);
     if (!opened)
         return false;
     fputs("file,written_by\n", output.stream);
-    for (size_t i = 0; i < ledger->names.count; i++) {
-        if (ledger->owners[i]) {
-            csv_write_text(output.stream, ledger->names.keys[i].bytes);
-            fprintf(output.stream, ",%s\n", ledger->owners[i]);
+    for (size_t i = 0; i < manifest->names.count; i++) {
+        if (manifest->owners[i]) {
+            csv_write_text(output.stream, manifest->names.keys[i].bytes);
+            fprintf(output.stream, ",%s\n", manifest->owners[i]);
         }
     }
     return output_commit(&output, err);
 }
 
-void ledger_free(struct ledger *ledger)
+void output_manifest_free(struct output_manifest *manifest)
 {
-    for (size_t i = 0; i < ledger->names.count; i++)
-        free(ledger->owners[i]);
-    free(ledger->owners);
-    free(ledger->folder);
-    index_free(&ledger->names);
-    *ledger = (struct ledger){0};
+    for (size_t i = 0; i < manifest->names.count; i++)
+        free(manifest->owners[i]);
+    free(manifest->owners);
+    free(manifest->folder);
+    index_free(&manifest->names);
+    *manifest = (struct output_manifest){0};
 }
 
-bool ledger_claim(struct ledger *ledger, const char *name, const char *owner, struct error *err)
+bool output_manifest_claim(struct output_manifest *manifest, const char *name, const char *owner,
+                           struct error *err)
 {
-    size_t number = index_find(&ledger->names, name);
-    char *path = path_join(ledger->folder, name);
-    bool ok = (number != INDEX_NONE && ledger->owners[number]) || !path_exists(path);
+    size_t number = index_find(&manifest->names, name);
+    char *path = path_join(manifest->folder, name);
+    bool ok = (number != INDEX_NONE && manifest->owners[number]) || !path_exists(path);
     if (ok)
-        ledger_adopt(ledger, name, owner);
+        output_manifest_adopt(manifest, name, owner);
     else
         error_at(err, path, 0,
                  "flowgauge did not write this file, and will not replace it; move it away, or "
@@ -93,23 +94,24 @@ bool ledger_claim(struct ledger *ledger, const char *name, const char *owner, st
     return ok;
 }
 
-void ledger_forget(struct ledger *ledger, size_t number)
+void output_manifest_forget(struct output_manifest *manifest, size_t number)
 {
-    free(ledger->owners[number]);
-    ledger->owners[number] = NULL;
+    free(manifest->owners[number]);
+    manifest->owners[number] = NULL;
 }
 
-bool ledger_remove_files(struct ledger *ledger, const char *owner, struct error *err)
+bool output_manifest_remove_files(struct output_manifest *manifest, const char *owner,
+                                  struct error *err)
 {
     bool ok = true;
-    for (size_t i = 0; ok && i < ledger->names.count; i++) {
-        const char *name = ledger->names.keys[i].bytes;
-        if (!ledger->owners[i] || strcmp(ledger->owners[i], owner) != 0)
+    for (size_t i = 0; ok && i < manifest->names.count; i++) {
+        const char *name = manifest->names.keys[i].bytes;
+        if (!manifest->owners[i] || strcmp(manifest->owners[i], owner) != 0)
             continue;
-        char *path = path_join(ledger->folder, name);
+        char *path = path_join(manifest->folder, name);
         ok = unlink(path) == 0 || errno == ENOENT || error_system(err, "remove it", path, errno);
         free(path);
-        ledger_forget(ledger, i);
+        output_manifest_forget(manifest, i);
     }
     return ok;
 }

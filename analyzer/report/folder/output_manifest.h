@@ -7,26 +7,28 @@
 #include "base/index.h"
 #include "base/text.h"
 
-struct ledger {
+struct output_manifest {
     char *folder;
     struct index names; /* relative to the folder */
     char **owners;      /* for each name, the job that wrote it; NULL once it is removed */
 };
 
 /* Whether or not it succeeds, the caller frees the ledger. An absent one is empty. */
-bool ledger_load(struct ledger *ledger, const char *folder, struct error *err);
-bool ledger_save(const struct ledger *ledger, struct error *err);
-void ledger_free(struct ledger *ledger);
+bool output_manifest_load(struct output_manifest *manifest, const char *folder, struct error *err);
+bool output_manifest_save(const struct output_manifest *manifest, struct error *err);
+void output_manifest_free(struct output_manifest *manifest);
 
 /* Notes that `owner` is about to write the file. Fails if one is there that is not ours. */
-bool ledger_claim(struct ledger *ledger, const char *name, const char *owner, struct error *err);
+bool output_manifest_claim(struct output_manifest *manifest, const char *name, const char *owner,
+                           struct error *err);
 /* The same without the check, for a file whose content shows that we wrote it. */
-void ledger_adopt(struct ledger *ledger, const char *name, const char *owner);
-void ledger_forget(struct ledger *ledger, size_t number);
+void output_manifest_adopt(struct output_manifest *manifest, const char *name, const char *owner);
+void output_manifest_forget(struct output_manifest *manifest, size_t number);
 /* Deletes the files of `owner`. */
-bool ledger_remove_files(struct ledger *ledger, const char *owner, struct error *err);
+bool output_manifest_remove_files(struct output_manifest *manifest, const char *owner,
+                                  struct error *err);
 
 /* Whether the folder is one that we write reports to. */
-bool ledger_exists(const char *folder);
+bool output_manifest_exists(const char *folder);
 
 #endif

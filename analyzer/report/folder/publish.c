@@ -12,7 +12,7 @@ static const char SEAL[] = "report.json";
 
 struct exchange {
     const struct publication *publication;
-    struct ledger ledger;
+    struct output_manifest manifest;
     struct strings names;    /* of the new files */
     struct strings from, to; /* each move so far */
 };
@@ -49,28 +49,29 @@ static bool claim_names(struct exchange *exchange, struct error *err)
 {
     const struct publication *publication = exchange->publication;
     struct strings paths = {0};
-    bool ok = ledger_load(&exchange->ledger, publication->folder, err) &&
+    bool ok = output_manifest_load(&exchange->manifest, publication->folder, err) &&
               path_list_files(publication->fresh, &paths, err);
     for (size_t i = 0; ok && i < paths.count; i++) {
         strings_add(&exchange->names, paths.items[i] + strlen(publication->fresh) + 1);
-        ok = ledger_claim(&exchange->ledger, exchange->names.items[i], publication->owner, err);
+        ok = output_manifest_claim(&exchange->manifest, exchange->names.items[i],
+                                   publication->owner, err);
     }
     strings_free(&paths);
     /* Saved first, so that a file is never there without being listed. */
-    return ok && ledger_save(&exchange->ledger, err);
+    return ok && output_manifest_save(&exchange->manifest, err);
 }
 
 static bool take_out_earlier(struct exchange *exchange, struct error *err)
 {
-    struct ledger *ledger = &exchange->ledger;
+    struct output_manifest *manifest = &exchange->manifest;
     bool ok = set_aside(exchange, SEAL, err);
-    for (size_t i = 0; ok && i < ledger->names.count; i++) {
-        const char *name = ledger->names.keys[i].bytes;
-        if (strcmp(ledger->owners[i], exchange->publication->owner) != 0)
+    for (size_t i = 0; ok && i < manifest->names.count; i++) {
+        const char *name = manifest->names.keys[i].bytes;
+        if (strcmp(manifest->owners[i], exchange->publication->owner) != 0)
             continue;
         ok = set_aside(exchange, name, err);
         if (!strings_contain(&exchange->names, name))
-            ledger_forget(ledger, i);
+            output_manifest_forget(manifest, i);
     }
     return ok;
 }
@@ -89,11 +90,11 @@ bool publish_files(const struct publication *publication, struct error *err)
 {
     struct exchange exchange = {.publication = publication};
     bool ok = claim_names(&exchange, err) && take_out_earlier(&exchange, err) &&
-              bring_in_new(&exchange, err) && ledger_save(&exchange.ledger, err);
+              bring_in_new(&exchange, err) && output_manifest_save(&exchange.manifest, err);
     for (size_t i = ok ? 0 : exchange.to.count; i > 0; i--)
         if (rename(exchange.to.items[i - 1], exchange.from.items[i - 1]) != 0)
             break; /* since going on would mix the two */
-    ledger_free(&exchange.ledger);
+    output_manifest_free(&exchange.manifest);
     strings_free(&exchange.names);
     strings_free(&exchange.from);
     strings_free(&exchange.to);

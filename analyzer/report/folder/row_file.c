@@ -100,15 +100,15 @@ bool row_file_check_name(const char *path, struct error *err)
 bool row_file_save(const char *path, const struct row_source *source, struct error *err)
 {
     char *folder = path_folder(path);
-    struct ledger ledger = {0};
+    struct output_manifest manifest = {0};
     int lock = folder_lock(folder, FOLDER_LOCK_UNTIL_FREE, NULL, err);
     /* An owner of its own, so that no report saved to this folder clears the file away. */
-    bool ok = lock >= 0 && ledger_load(&ledger, folder, err) &&
-              ledger_claim(&ledger, path_name(path), "--output", err) &&
-              ledger_save(&ledger, err) && save(path, source, err);
+    bool ok = lock >= 0 && output_manifest_load(&manifest, folder, err) &&
+              output_manifest_claim(&manifest, path_name(path), "--output", err) &&
+              output_manifest_save(&manifest, err) && save(path, source, err);
     if (lock >= 0)
         close(lock);
-    ledger_free(&ledger);
+    output_manifest_free(&manifest);
     free(folder);
     return ok;
 }

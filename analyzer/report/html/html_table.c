@@ -127,7 +127,7 @@ static size_t count_rows_within(const struct table *table, size_t most_of_a_grou
     size_t rows = 0;
     for (size_t first = 0, count; first < table->row_count; first += count) {
         count = table_group_length(table, first);
-        rows += LESSER(count, most_of_a_group);
+        rows += MIN(count, most_of_a_group);
     }
     return rows;
 }
@@ -136,14 +136,14 @@ static size_t count_rows_within(const struct table *table, size_t most_of_a_grou
 static size_t write_groups(const struct table_page *page)
 {
     const struct table *table = page->table;
-    size_t room = LESSER((size_t)MOST_ROWS, MOST_CELLS / GREATER(table->column_count, 1));
+    size_t room = MIN((size_t)MOST_ROWS, MOST_CELLS / MAX(table->column_count, 1));
     size_t most = room, written = 0;
     while (most > 1 && count_rows_within(table, most) > room)
         most = most * 3 / 4;
     for (size_t first = 0, count; first < table->row_count && written < room; first += count) {
         count = table_group_length(table, first);
-        write_group(page, first, count, LESSER(count, most));
-        written += LESSER(count, most);
+        write_group(page, first, count, MIN(count, most));
+        written += MIN(count, most);
     }
     return written;
 }

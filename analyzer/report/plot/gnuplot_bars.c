@@ -134,11 +134,10 @@ void gnuplot_write_bars(const struct gnuplot *plot)
     const struct chart *chart = plot->chart;
     struct text remark = {0};
     struct bars bars = choose_bars(chart, &remark);
-    size_t abreast = chart->spec.stacked ? 1 : GREATER(bars.series_count, 1);
-    size_t height = bars.rows * GREATER((size_t)ROW_PIXELS, (abreast + 1) * BAR_PIXELS);
-    height = GREATER(height, (bars.series_count + 1) * GNUPLOT_LEGEND_ROW);
-    struct gnuplot_frame frame = {GREATER(height, (size_t)LEAST_HEIGHT), 0, 1,
-                                  text_string(&remark)};
+    size_t abreast = chart->spec.stacked ? 1 : MAX(bars.series_count, 1);
+    size_t height = bars.rows * MAX((size_t)ROW_PIXELS, (abreast + 1) * BAR_PIXELS);
+    height = MAX(height, (bars.series_count + 1) * GNUPLOT_LEGEND_ROW);
+    struct gnuplot_frame frame = {MAX(height, (size_t)LEAST_HEIGHT), 0, 1, text_string(&remark)};
     for (size_t i = 0; i < bars.rows; i++)
         frame.left_columns = gnuplot_widen(frame.left_columns, chart->categories[i].label);
     for (size_t i = 0; chart->series_count > 1 && i < chart->series_count; i++)

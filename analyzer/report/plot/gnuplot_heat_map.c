@@ -17,8 +17,8 @@ void gnuplot_write_heat_map(const struct gnuplot *plot)
     size_t columns = chart_heat_map_columns(plot->chart);
     size_t first = (size_t)fmax(cells.low, 0) / columns,
            last = (size_t)fmax(cells.high, 0) / columns;
-    size_t rows = last - first + 1, height = GREATER(rows * DATA_PIXELS / columns, LEAST_HEIGHT);
-    gnuplot_begin(plot, (struct gnuplot_frame){LESSER(height, MOST_HEIGHT), 6, 14, NULL});
+    size_t rows = last - first + 1, height = MAX(rows * DATA_PIXELS / columns, LEAST_HEIGHT);
+    gnuplot_begin(plot, (struct gnuplot_frame){MIN(height, MOST_HEIGHT), 6, 14, NULL});
 
     struct extent across = {.count = 1, .low = -0.5, .high = (double)columns - 0.5};
     struct extent down = {.count = 1, .low = (double)first - 0.5, .high = (double)last + 0.5};

@@ -92,7 +92,7 @@ void gnuplot_write_lines(const struct gnuplot *plot)
     const struct chart_spec *spec = &plot->chart->spec;
     struct text remark = {0};
     struct lines lines = choose_lines(plot->chart, &remark);
-    struct gnuplot_frame frame = {GREATER((size_t)HEIGHT, lines.count * GNUPLOT_LEGEND_ROW),
+    struct gnuplot_frame frame = {MAX((size_t)HEIGHT, lines.count * GNUPLOT_LEGEND_ROW),
                                   TICK_COLUMNS, 0, text_string(&remark)};
     for (size_t i = 0; i < lines.count; i++)
         frame.right_columns = gnuplot_widen(frame.right_columns, lines.shown[i]->label);

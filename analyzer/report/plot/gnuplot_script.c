@@ -53,7 +53,7 @@ void gnuplot_write_comment(FILE *data, const char *text)
 size_t gnuplot_widen(size_t columns, const char *name)
 {
     size_t width = name ? utf8_width(name) : 0;
-    return GREATER(columns, LESSER(width, (size_t)GNUPLOT_NAME_COLUMNS));
+    return MAX(columns, MIN(width, (size_t)GNUPLOT_NAME_COLUMNS));
 }
 
 void gnuplot_remark_on_cut(struct text *remark, size_t shown, size_t count, const char *things)

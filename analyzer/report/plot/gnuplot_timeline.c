@@ -105,12 +105,12 @@ static struct gnuplot_frame place_tracks(struct timeline *timeline)
         frame.left_columns =
             gnuplot_widen(frame.left_columns, timeline->plot->chart->categories[i].label);
     }
-    timeline->legend_rows = LESSER(timeline->layout.kinds.count, (size_t)PALETTE_SIZE);
+    timeline->legend_rows = MIN(timeline->layout.kinds.count, (size_t)PALETTE_SIZE);
     for (size_t i = 0; i < timeline->legend_rows; i++)
         frame.right_columns =
             gnuplot_widen(frame.right_columns, timeline->layout.kinds.keys[i].bytes);
     frame.height = (size_t)fmax(LEAST_HEIGHT, (tops[timeline->tracks] + TRACK_GAP) * LANE_PIXELS);
-    frame.height = GREATER(frame.height, timeline->legend_rows * GNUPLOT_LEGEND_ROW);
+    frame.height = MAX(frame.height, timeline->legend_rows * GNUPLOT_LEGEND_ROW);
     timeline->pixel = (timeline->layout.end - timeline->layout.start) / gnuplot_data_width(frame);
     return frame;
 }

@@ -8,7 +8,7 @@
 static int decimals_for(double real, int decimals)
 {
     if (decimals)
-        return GREATER(decimals, 0);
+        return MAX(decimals, 0);
     return real == 0 || fabs(real) >= 10 ? 1 : fabs(real) >= 0.1 ? 2 : 3;
 }
 
@@ -19,8 +19,7 @@ static void display_number(struct text *out, struct value value, enum number_sty
     if (style == STYLE_CHANGE && number > 0)
         text_append(out, "+");
     if (style == STYLE_PERCENT) {
-        text_format(out, "%s%%",
-                    number_fixed(100 * number, decimals ? GREATER(decimals, 0) : 1).text);
+        text_format(out, "%s%%", number_fixed(100 * number, decimals ? MAX(decimals, 0) : 1).text);
     } else if (style == STYLE_BYTES && fabs(number) < (double)INT64_MAX) {
         text_format(out, "%s%s", number < 0 ? "-" : "", number_bytes((uint64_t)fabs(number)).text);
     } else if (value.kind == VALUE_REAL) {

@@ -36,7 +36,7 @@ static void rank_nodes(const struct chart *chart, size_t *ranks)
             size_t to = chart->edges[i].to;
             if (chart->edges[i].from == node && !placed[to]) {
                 waiting[to]--;
-                ranks[to] = GREATER(ranks[to], ranks[node] + 1);
+                ranks[to] = MAX(ranks[to], ranks[node] + 1);
             }
         }
     }
@@ -51,7 +51,7 @@ static void pull_sources_down(const struct chart *chart, size_t *ranks)
         size_t nearest = SIZE_MAX;
         for (size_t i = 0; !ranks[node] && i < chart->edge_count; i++)
             if (chart->edges[i].from == node && chart->edges[i].to != node)
-                nearest = LESSER(nearest, ranks[chart->edges[i].to]);
+                nearest = MIN(nearest, ranks[chart->edges[i].to]);
         if (nearest != SIZE_MAX && nearest)
             ranks[node] = nearest - 1;
     }
@@ -68,13 +68,12 @@ static bool fits_sideways(const struct chart *chart, const size_t *ranks, size_t
     for (size_t rank = 0; rank < rank_count && total <= SIDEWAYS_COLUMNS; rank++) {
         size_t node = 0, edge = 0;
         for (size_t i = 0; i < chart->node_count; i++) {
-            size_t width =
-                GREATER(width_of(chart->nodes[i].label), width_of(chart->nodes[i].detail));
-            node = ranks[i] == rank ? GREATER(node, width) : node;
+            size_t width = MAX(width_of(chart->nodes[i].label), width_of(chart->nodes[i].detail));
+            node = ranks[i] == rank ? MAX(node, width) : node;
         }
         for (size_t i = 0; i < chart->edge_count; i++)
             if (ranks[chart->edges[i].from] == rank)
-                edge = GREATER(edge, width_of(chart->edges[i].label));
+                edge = MAX(edge, width_of(chart->edges[i].label));
         total += node + edge + 8;
     }
     return total <= SIDEWAYS_COLUMNS;
@@ -97,7 +96,7 @@ static size_t cost_of_fold(const struct chart *chart, const size_t *ranks, size_
 static void fold(const struct chart *chart, const size_t *ranks, size_t rank_count,
                  struct place *places)
 {
-    size_t height = GREATER((size_t)sqrt(4 * (double)rank_count), (size_t)SHORTEST_FOLD);
+    size_t height = MAX((size_t)sqrt(4 * (double)rank_count), (size_t)SHORTEST_FOLD);
     size_t slack = height / 2;
     for (size_t start = 0; rank_count - start > height + slack;) {
         size_t best = 0, best_cost = SIZE_MAX;
@@ -124,7 +123,7 @@ struct graph_layout graph_lay_out(const struct chart *chart)
     pull_sources_down(chart, ranks);
     for (size_t i = 0; i < chart->node_count; i++) {
         layout.places[i].row = ranks[i];
-        rank_count = GREATER(rank_count, ranks[i] + 1);
+        rank_count = MAX(rank_count, ranks[i] + 1);
     }
     layout.sideways = fits_sideways(chart, ranks, rank_count);
     if (!layout.sideways)

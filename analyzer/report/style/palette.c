@@ -27,7 +27,7 @@ struct colour palette_colour(size_t number)
 struct colour palette_ramp(double share)
 {
     double place = fmin(fmax(share, 0), 1) * (PALETTE_RAMP_STOPS - 1);
-    size_t stop = LESSER((size_t)place, (size_t)PALETTE_RAMP_STOPS - 2);
+    size_t stop = MIN((size_t)place, (size_t)PALETTE_RAMP_STOPS - 2);
     unsigned rgb = 0;
     for (unsigned shift = 0; shift < 24; shift += 8) {
         double from = RAMP[stop] >> shift & 0xFFU, to = RAMP[stop + 1] >> shift & 0xFFU;

@@ -45,7 +45,7 @@ static void assign_lanes(struct timeline_layout *layout, size_t most_lanes)
             placed.lane++;
         if (placed.lane == most_lanes)
             continue;
-        *lanes = GREATER(*lanes, placed.lane + 1);
+        *lanes = MAX(*lanes, placed.lane + 1);
         lane_ends[placed.lane] = placed.span->start + placed.span->length;
         layout->spans[kept++] = placed;
     }
@@ -75,7 +75,7 @@ struct timeline_layout timeline_lay_out(const struct chart *chart, size_t most_l
     assign_lanes(&layout, most_lanes);
     array_sort(layout.spans, layout.span_count, sizeof *layout.spans, compare_by_lane);
     for (size_t i = 0; i < chart->category_count; i++)
-        layout.lane_counts[i] = GREATER(layout.lane_counts[i], 1);
+        layout.lane_counts[i] = MAX(layout.lane_counts[i], 1);
     return layout;
 }
 

@@ -49,7 +49,7 @@ static void write_facts(const struct terminal *terminal, const struct report *re
     size_t label_width = 0;
     for (size_t i = 0; i < report->fact_count; i++)
         if (report->facts[i].label)
-            label_width = GREATER(label_width, utf8_width(report->facts[i].label));
+            label_width = MAX(label_width, utf8_width(report->facts[i].label));
     if (label_width)
         fputc('\n', terminal->out);
     struct text shown = {0};

@@ -29,7 +29,7 @@ static void choose_rows(struct layout *layout, size_t first, size_t count, bool 
     struct table unranked = *layout->table;
     unranked.rank_by = NULL;
     layout->rows = table_rank_rows(whole ? &unranked : layout->table, first, count);
-    layout->row_count = whole ? count : LESSER(count, layout->table->preview_rows);
+    layout->row_count = whole ? count : MIN(count, layout->table->preview_rows);
 }
 
 static void display_cell(struct text *out, const struct layout *layout, size_t row, size_t column)
@@ -55,7 +55,7 @@ static void choose_columns(struct layout *layout, size_t group_column, bool whol
             shown.is_text |= kind == VALUE_TEXT;
             display_cell(&cell, layout, row, i);
             size_t width = utf8_width(text_string(&cell));
-            shown.width = GREATER(shown.width, width);
+            shown.width = MAX(shown.width, width);
         }
         if (whole || (known && !column->detail && i != group_column))
             *ARRAY_PUSH(layout->columns, layout->column_count) = shown;
@@ -83,7 +83,7 @@ static void narrow_text(struct layout *layout)
     }
     for (size_t i = 0; total > room && i < layout->column_count; i++)
         if (layout->columns[i].is_text)
-            layout->columns[i].width = LESSER(layout->columns[i].width, room / 2 - GAP);
+            layout->columns[i].width = MIN(layout->columns[i].width, room / 2 - GAP);
 }
 
 /* `owed` holds blanks back until something follows them, so that no line ends in blanks. */
@@ -93,7 +93,7 @@ static void print_cell(const struct layout *layout, const struct shown_column *c
     struct text fitted = {0}, printable = {0};
     utf8_append_printable(&printable, text);
     utf8_append_shortened(&fitted, text_string(&printable), column->width);
-    size_t padding = column->width - LESSER(utf8_width(text_string(&fitted)), column->width);
+    size_t padding = column->width - MIN(utf8_width(text_string(&fitted)), column->width);
     *owed += column->is_text ? 0 : padding;
     if (fitted.length) {
         fprintf(layout->terminal->out, "%*s", (int)*owed, "");

@@ -88,8 +88,9 @@ static bool choose_folder(struct build *build, struct error *err)
         !verilator_arguments(config, build->home, &build->argv, err) ||
         !path_list_files(inside(build, build->home, "sim"), &build->inputs, err))
         return false;
-    const char *tools = keep(build, mem_format("%s %s %" PRIu64 " " FLOWGAUGE_VERSION, verilator,
-                                               root ? root : "", stamp_of_file(verilator)));
+    const char *tools =
+        keep(build, mem_format("%s %s %" PRIu64 " " FLOWGAUGE_VERSION, verilator, root ? root : "",
+                               build_manifest_file_hash(verilator)));
     build->tools = hash_bytes(tools, strlen(tools), 0);
     build->design_folder = keep(build, path_absolute(config->folder));
     /* Only raw flags can name a file relative to the configuration. */
@@ -191,7 +192,7 @@ static const char *runtime_folder(struct build *build)
         const char *input = build->inputs.items[i], *name = path_name(input);
         if (string_starts_with(name, "verilator_bin") ||
             string_starts_with(input, inside(build, build->home, "sim/")))
-            hash = hash * 31 + stamp_of_file(input);
+            hash = hash * 31 + build_manifest_file_hash(input);
     }
     strings_free(&switches);
     text_free(&classes);
@@ -274,7 +275,7 @@ static bool rebuild(struct build *build, struct ports *ports, struct error *err)
     const char *ports_path = inside(build, build->folder, "ports.csv"),
                *products[] = {ports_path, inside(build, build->folder, "simulator"), NULL};
     ok = ok && ports_save(ports, ports_path, err) &&
-         stamp_save(stamp, &build->inputs, products, started, err);
+         build_manifest_save(stamp, &build->inputs, products, started, err);
     build_cache_prune(build->cache, build->cache_bytes);
     return ok;
 }
@@ -285,7 +286,8 @@ static bool provide(struct build *build, struct ports *ports, struct error *err)
     const char *program = inside(build, build->folder, "simulator");
     bool ok;
     build_cache_note_use(build->folder);
-    if (path_is_file(program) && stamp_is_current(inside(build, build->folder, "stamp.csv")))
+    if (path_is_file(program) &&
+        build_manifest_is_current(inside(build, build->folder, "stamp.csv")))
         ok = ports_load(ports, inside(build, build->folder, "ports.csv"), err) &&
              request->on_ports(request->context, err);
     else

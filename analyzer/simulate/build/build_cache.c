@@ -33,7 +33,7 @@ bool build_cache_limit(uint64_t *bytes, struct error *err)
     if (text && *text && !number_parse_count(text, &megabytes))
         return error_set(err, "FLOWGAUGE_CACHE_MB is '%s'; set it to a whole number of megabytes",
                          text);
-    *bytes = LESSER(megabytes, UINT64_MAX / MEGABYTE) * MEGABYTE;
+    *bytes = MIN(megabytes, UINT64_MAX / MEGABYTE) * MEGABYTE;
     return true;
 }
 

@@ -10,7 +10,7 @@
 #include <stdlib.h>
 #include <sys/stat.h>
 
-uint64_t stamp_of_file(const char *path)
+uint64_t build_manifest_file_hash(const char *path)
 {
     struct stat status;
     if (stat(path, &status) != 0 || !S_ISREG(status.st_mode))
@@ -40,13 +40,13 @@ static bool changed_since(const char *path, struct timespec time)
 
 static void write_row(FILE *out, const char *file)
 {
-    fprintf(out, "%" PRIu64 ",", stamp_of_file(file));
+    fprintf(out, "%" PRIu64 ",", build_manifest_file_hash(file));
     csv_write_text(out, file);
     fputc('\n', out);
 }
 
-bool stamp_save(const char *path, const struct strings *inputs, const char *const *products,
-                struct timespec started, struct error *err)
+bool build_manifest_save(const char *path, const struct strings *inputs,
+                         const char *const *products, struct timespec started, struct error *err)
 {
     struct output output;
     if (!output_open(&output, path, err))
@@ -67,10 +67,10 @@ bool stamp_save(const char *path, const struct strings *inputs, const char *cons
 static bool is_unchanged(void *context, const char *const *values, uint64_t line, struct error *err)
 {
     (void)context, (void)line, (void)err;
-    return strtoull(values[0], NULL, 10) == stamp_of_file(values[1]);
+    return strtoull(values[0], NULL, 10) == build_manifest_file_hash(values[1]);
 }
 
-bool stamp_is_current(const char *path)
+bool build_manifest_is_current(const char *path)
 {
     static const struct csv_field fields[] = {{"stamp", true}, {"file", true}};
     struct error ignored;

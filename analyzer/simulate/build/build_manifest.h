@@ -9,12 +9,12 @@
 
 /* Of a source's content. Of a program, its size and time, which is far quicker than asking it for
  * its version. 0 if the file cannot be read. */
-uint64_t stamp_of_file(const char *path);
+uint64_t build_manifest_file_hash(const char *path);
 
 /* Writes nothing if an input changed after `started`, since the build may have missed that. The
  * products, which end with NULL, are stamped too, so that a damaged one is made again. */
-bool stamp_save(const char *path, const struct strings *inputs, const char *const *products,
-                struct timespec started, struct error *err);
-bool stamp_is_current(const char *path);
+bool build_manifest_save(const char *path, const struct strings *inputs,
+                         const char *const *products, struct timespec started, struct error *err);
+bool build_manifest_is_current(const char *path);
 
 #endif

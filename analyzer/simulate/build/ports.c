@@ -43,7 +43,7 @@ static uint64_t width_of_range(const char *range)
 {
     char *end = NULL;
     long high = strtol(range, &end, 10), low = *end ? strtol(end + 1, NULL, 10) : high;
-    return (uint64_t)GREATER(high, low) - (uint64_t)LESSER(high, low) + 1;
+    return (uint64_t)MAX(high, low) - (uint64_t)MIN(high, low) + 1;
 }
 
 /* The forms are VL_IN8(&a,7,0), VL_OUTW((&a)[2][3],99,0,4), VlUnpacked<CData/ *7:0* /, 3> &a, and a

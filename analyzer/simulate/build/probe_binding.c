@@ -18,7 +18,7 @@ struct binder {
     const char *folder;
     char *preprocessed_path;
     struct text sources, statements;
-    struct index bound;
+    struct index capacity;
 };
 
 uint64_t probe_binding_hash(const struct config *config, uint64_t hash)
@@ -192,14 +192,14 @@ static bool settle_width(struct fifo_ports *ports, const struct map_section *sec
 static bool bind_module(struct binder *binder, const struct scanned_module *module,
                         const struct map_section *section, struct error *why_not)
 {
-    if (index_find(&binder->bound, module->name) != INDEX_NONE)
+    if (index_find(&binder->capacity, module->name) != INDEX_NONE)
         return true;
     struct fifo_ports ports;
     find_ports(module, section, &ports);
     bool ok = check_ports(module, &ports, why_not) && settle_width(&ports, section, why_not);
     if (ok) {
         write_statement(&binder->statements, module->name, &ports, section->width);
-        index_add(&binder->bound, module->name);
+        index_add(&binder->capacity, module->name);
     }
     fifo_ports_free(&ports);
     return ok;
@@ -258,7 +258,7 @@ bool probe_binding_add(const struct config *config, struct strings *argv, const 
                        const char *objects, struct error *err)
 {
     struct signal_map map = {0};
-    struct binder binder = {argv, folder, path_join(objects, "preprocessed.sv"), .bound = {0}};
+    struct binder binder = {argv, folder, path_join(objects, "preprocessed.sv"), .capacity = {0}};
     char *path = path_join(objects, "../" PROBE_FILE);
     bool ok = fifo_sections_read(&map, config, err), has_any = false;
     for (size_t i = 0; i < map.section_count; i++)
@@ -274,7 +274,7 @@ bool probe_binding_add(const struct config *config, struct strings *argv, const 
     free(binder.preprocessed_path);
     text_free(&binder.sources);
     text_free(&binder.statements);
-    index_free(&binder.bound);
+    index_free(&binder.capacity);
     fifo_sections_free(&map);
     return ok;
 }

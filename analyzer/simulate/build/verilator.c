@@ -201,7 +201,7 @@ bool verilator_run_step(const struct strings *argv, const char *folder, const ch
     struct error log_failure;
     bool ok = process_run(&spec, &result, err), logged = output_commit(&log, &log_failure);
     const char *output = text_string(&result.output),
-               *tail = output + (result.output.length - LESSER(result.output.length, 1500));
+               *tail = output + (result.output.length - MIN(result.output.length, 1500));
     if (ok && result.stopped)
         ok = error_set(err, "interrupted while building");
     else if (ok && result.signal)

@@ -46,7 +46,7 @@ static void remember(struct journal *journal, struct journal_entry *entry)
 /* It covers the fingerprint too, so a torn row and a row of another design both fail it. */
 static uint64_t check_of(const struct journal *journal, const struct journal_entry *entry)
 {
-    uint64_t head[] = {journal->fingerprint, entry->verdict, entry->cycles};
+    uint64_t head[] = {journal->fingerprint, entry->status, entry->cycles};
     uint64_t hash =
         hash_bytes(&entry->slack, sizeof entry->slack, hash_bytes(head, sizeof head, 0));
     return hash_bytes(entry->depths, number_count(journal) * sizeof(uint64_t), hash);
@@ -54,7 +54,7 @@ static uint64_t check_of(const struct journal *journal, const struct journal_ent
 
 static void write_entry(const struct journal *journal, const struct journal_entry *entry, FILE *out)
 {
-    fprintf(out, "%u,%.17g,%" PRIu64 ",", entry->verdict, entry->slack, entry->cycles);
+    fprintf(out, "%u,%.17g,%" PRIu64 ",", entry->status, entry->slack, entry->cycles);
     for (size_t i = 0; i < number_count(journal); i++)
         fprintf(out, "%s%" PRIu64, i ? " " : "", entry->depths[i]);
     fprintf(out, ",%" PRIu64 "\n", check_of(journal, entry));
@@ -66,7 +66,7 @@ static bool on_row(void *context, const char *const *values, uint64_t line, stru
     struct journal_entry *entry = journal_new_entry(journal, NULL, strtod(values[1], NULL));
     char *at = (char *)values[3];
     (void)line, (void)err;
-    entry->verdict = (enum verdict)(strtoul(values[0], NULL, 10) % VERDICT_COUNT);
+    entry->status = (enum run_status)(strtoul(values[0], NULL, 10) % RUN_STATUS_COUNT);
     entry->cycles = strtoull(values[2], NULL, 10);
     for (size_t i = 0; i < number_count(journal); i++)
         entry->depths[i] = strtoull(at, &at, 10);
@@ -92,12 +92,13 @@ static bool start_file(struct journal *journal, struct error *err)
 static bool claim_file(const struct journal *journal, const char *owner, struct error *err)
 {
     char *folder = path_folder(journal->path);
-    struct ledger ledger;
-    bool ok = ledger_load(&ledger, folder, err);
+    struct output_manifest manifest;
+    bool ok = output_manifest_load(&manifest, folder, err);
     if (journal->resumed) /* It may have been copied here. */
-        ledger_adopt(&ledger, FILE_NAME, owner);
-    ok = ok && ledger_claim(&ledger, FILE_NAME, owner, err) && ledger_save(&ledger, err);
-    ledger_free(&ledger);
+        output_manifest_adopt(&manifest, FILE_NAME, owner);
+    ok = ok && output_manifest_claim(&manifest, FILE_NAME, owner, err) &&
+         output_manifest_save(&manifest, err);
+    output_manifest_free(&manifest);
     free(folder);
     return ok;
 }
@@ -108,7 +109,7 @@ bool journal_open(struct journal *journal, const struct testbench *bench, uint64
     static const struct csv_field fields[] = {
         {"verdict", true}, {"slack", true}, {"cycles", true}, {"numbers", true}, {"check", true}};
     *journal =
-        (struct journal){bench->sized_count, bench->wiring.stream_count, fingerprint,
+        (struct journal){bench->sized_count, bench->port_map.stream_count, fingerprint,
                          PTHREAD_MUTEX_INITIALIZER, .path = path_join(bench->folder, FILE_NAME)};
     struct error ignored; /* What cannot be read is only simulated again. */
     if (path_is_file(journal->path))
@@ -151,7 +152,7 @@ const struct journal_entry *journal_find(const struct journal *journal, const ui
         index_find_bytes(&journal->by_depths, depths, journal->gauge_count * sizeof *depths);
     const struct journal_entry *entry =
         number == INDEX_NONE ? NULL : journal->entries[journal->latest[number]];
-    if (entry && entry->verdict == VERDICT_PASSED && slack < entry->slack)
+    if (entry && entry->status == RUN_PASSED && slack < entry->slack)
         return NULL;
-    return entry && entry->verdict == VERDICT_LATE && slack > entry->slack ? NULL : entry;
+    return entry && entry->status == RUN_LATE && slack > entry->slack ? NULL : entry;
 }

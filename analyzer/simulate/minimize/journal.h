@@ -10,8 +10,8 @@
 #define SLACK_ANY HUGE_VAL
 
 struct journal_entry {
-    enum verdict verdict; /* of the first stimulus that failed */
-    double slack;         /* under which it ran */
+    enum run_status status; /* of the first stimulus that failed */
+    double slack;           /* under which it ran */
     uint64_t cycles; /* the most of any stimulus; for a trial that was stopped, projected, or 0 */
     /* One block, in this order. */
     uint64_t *depths, *peaks;       /* for each gauge */

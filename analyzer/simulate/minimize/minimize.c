@@ -11,14 +11,14 @@
 
 static void describe_fifos(struct minimization *work)
 {
-    const struct testbench *bench = work->examiner.bench;
+    const struct testbench *bench = work->evaluator.bench;
     work->fifos = mem_alloc(bench->sized_count, sizeof *work->fifos);
     work->sizing = (struct sizing){mem_alloc(bench->sized_count, sizeof(struct sized_fifo)),
                                    bench->sized_count};
     for (size_t i = 0; i < bench->sized_count; i++) {
         const struct bench_gauge *gauge = &bench->gauges[i];
         struct sized_fifo *sized = &work->sizing.fifos[i];
-        uint64_t words = work->examiner.references[0].gauges[i].words_in,
+        uint64_t words = work->evaluator.references[0].gauges[i].words_in,
                  frames = bench->stimuli.items[0].frames;
         work->fifos[i] =
             (struct search_fifo){gauge->width, gauge->latency, gauge->settings.min_depth,
@@ -28,11 +28,11 @@ static void describe_fifos(struct minimization *work)
             .scope = "main",
             .width = gauge->width,
             .caveat = "never_used",
-            .frame_words = bench->wiring.stream_count && words % frames == 0 ? words / frames : 0,
+            .frame_words = bench->port_map.stream_count && words % frames == 0 ? words / frames : 0,
             .rule = parameter_rule_of(&gauge->settings)};
         for (size_t s = 0; s < bench->stimuli.count; s++) {
-            const struct gauge_outcome *counted = &work->examiner.references[s].gauges[i];
-            sized->peak_depth = GREATER(sized->peak_depth, counted->needed_depth);
+            const struct gauge_result *counted = &work->evaluator.references[s].gauges[i];
+            sized->peak_depth = MAX(sized->peak_depth, counted->required_depth);
             sized->caveat = counted->words_in ? NULL : sized->caveat;
         }
     }
@@ -43,7 +43,7 @@ static void describe_fifos(struct minimization *work)
 static bool start_search(struct minimization *work, double slack, struct report *report,
                          struct error *err)
 {
-    const struct testbench *bench = work->examiner.bench;
+    const struct testbench *bench = work->evaluator.bench;
     uint64_t *depths = mem_alloc(bench->sized_count, sizeof *depths),
              *peaks = mem_alloc(bench->sized_count, sizeof *peaks);
     bool any_fixed = false, ok = true;
@@ -51,14 +51,14 @@ static bool start_search(struct minimization *work, double slack, struct report 
         depths[i] = work->fifos[i].is_fixed ? bench->gauges[i].settings.depth : 0;
         any_fixed |= work->fifos[i].is_fixed;
         for (size_t s = 0; s < bench->stimuli.count; s++)
-            peaks[i] = GREATER(peaks[i], work->examiner.references[s].gauges[i].peak);
+            peaks[i] = MAX(peaks[i], work->evaluator.references[s].gauges[i].peak);
     }
     const struct journal_entry *start =
-        any_fixed ? examiner_try(&work->examiner, depths, slack, err) : NULL;
+        any_fixed ? depth_evaluator_try(&work->evaluator, depths, slack, err) : NULL;
     if (any_fixed && !start) {
         ok = false;
-    } else if (start && start->verdict != VERDICT_PASSED) {
-        ok = examiner_explain_failure(&work->examiner, depths, slack, report, err);
+    } else if (start && start->status != RUN_PASSED) {
+        ok = depth_evaluator_explain_failure(&work->evaluator, depths, slack, report, err);
         report->design_failed = true;
         report_set_headline(report, "With the depths that [gauge] fixes, the design fails even "
                                     "when every other FIFO is unbounded.");
@@ -78,14 +78,14 @@ static bool check_as_built(struct minimization *work, double slack, struct repor
     uint64_t *depths = mem_alloc(work->sizing.count, sizeof *depths);
     for (size_t i = 0; i < work->sizing.count; i++)
         depths[i] = sized_built_depth(&work->sizing.fifos[i]);
-    const struct journal_entry *built = examiner_try(&work->examiner, depths, slack, err);
-    if (built && built->verdict != VERDICT_PASSED) {
+    const struct journal_entry *built = depth_evaluator_try(&work->evaluator, depths, slack, err);
+    if (built && built->status != RUN_PASSED) {
         work->verified = false;
         report_add_finding(
             report, "not_verified", SEVERITY_WARNING, "parameter",
             "The depths pass, but once rounded up to the parameters they "
             "fail (%s). Fix the rounded depths with depth in [gauge], and search again.",
-            verdict_label(built->verdict));
+            run_status_label(built->status));
     }
     free(depths);
     return built != NULL;
@@ -93,8 +93,8 @@ static bool check_as_built(struct minimization *work, double slack, struct repor
 
 static bool has_sources(const struct testbench *bench)
 {
-    for (size_t i = 0; i < bench->wiring.stream_count; i++)
-        if (bench->wiring.streams[i].is_source)
+    for (size_t i = 0; i < bench->port_map.stream_count; i++)
+        if (bench->port_map.streams[i].is_source)
             return true;
     return false;
 }
@@ -103,11 +103,11 @@ static bool check_answer(struct minimization *work, double slack, struct report 
                          struct error *err)
 {
     work->verified = true;
-    if (!has_sources(work->examiner.bench))
+    if (!has_sources(work->evaluator.bench))
         report_add_note(report,
                         "The design drives itself, so it could not be tried on twice the frames.");
-    else if (!examiner_check_steady(&work->examiner, work->search.depths, slack, &work->verified,
-                                    report, err))
+    else if (!depth_evaluator_check_steady(&work->evaluator, work->search.depths, slack,
+                                           &work->verified, report, err))
         return false;
     return check_as_built(work, slack, report, err);
 }
@@ -121,9 +121,9 @@ static bool search_further(struct minimization *work, const struct minimize_opti
         const struct journal_entry *before = work->answers[i - 1];
         struct search search;
         search_start(&search, work->fifos, work->search.count, before->depths, before->peaks);
-        if ((ok = examiner_search(&work->examiner, &search, options->slacks[i], err)))
+        if ((ok = depth_evaluator_search(&work->evaluator, &search, options->slacks[i], err)))
             work->answers[work->answer_count++] =
-                journal_find(&work->examiner.journal, search.depths, options->slacks[i]);
+                journal_find(&work->evaluator.journal, search.depths, options->slacks[i]);
         search_free(&search);
     }
     return ok;
@@ -134,16 +134,16 @@ static bool find_depths(struct minimization *work, const struct minimize_options
 {
     struct tracepoint_channel *channel = tracepoint_channel_named("search");
     double slack = options->slacks[0];
-    progress_say(work->examiner.bench->progress, "Searching for the smallest depths");
+    progress_say(work->evaluator.bench->progress, "Searching for the smallest depths");
     tracepoint_begin(channel, "search");
-    bool ok = examiner_search(&work->examiner, &work->search, slack, err);
+    bool ok = depth_evaluator_search(&work->evaluator, &work->search, slack, err);
     tracepoint_end(channel);
     for (size_t i = 0; i < work->sizing.count; i++)
         work->sizing.fifos[i].depth = work->search.depths[i];
     if (!ok)
         return false;
     work->answers[work->answer_count++] =
-        journal_find(&work->examiner.journal, work->search.depths, slack);
+        journal_find(&work->evaluator.journal, work->search.depths, slack);
     if (!check_answer(work, slack, report, err)) {
         work->verified = false;
         return false;
@@ -160,7 +160,7 @@ bool minimize_run(struct testbench *bench, const struct minimize_options *option
         .answers = mem_alloc(options->slack_count, sizeof(struct journal_entry *))};
     report_set_title(report, "Smallest depths of %s (%s)", bench->config->design.top,
                      bench->config->name);
-    bool ok = examiner_open(&work.examiner, bench, report, err);
+    bool ok = depth_evaluator_open(&work.evaluator, bench, report, err);
     if (ok && !report->design_failed) {
         describe_fifos(&work);
         ok = start_search(&work, options->slacks[0], report, err);
@@ -174,7 +174,7 @@ bool minimize_run(struct testbench *bench, const struct minimize_options *option
         report_set_fact(report, "runs", NULL, value_count(bench->runs));
         report_set_fact(report, "verified", "Verified", value_bool(false));
     }
-    examiner_close(&work.examiner, ok && !work.interrupted);
+    depth_evaluator_close(&work.evaluator, ok && !work.interrupted);
     search_free(&work.search);
     free(work.fifos);
     free(work.sizing.fifos);

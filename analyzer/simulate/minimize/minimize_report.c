@@ -14,11 +14,11 @@ static struct value slack_value(double slack)
 /* The run that stands behind the depths: the answer's own, or the cheapest that passed so far. */
 static const struct journal_entry *best_trial(const struct minimization *work)
 {
-    const struct journal *journal = &work->examiner.journal;
+    const struct journal *journal = &work->evaluator.journal;
     const struct journal_entry *best = work->answer_count ? work->answers[0] : NULL;
     for (size_t i = 0; !best && i < journal->count; i++) {
         const struct journal_entry *entry = journal->entries[journal->count - 1 - i];
-        bool same_run = entry->verdict == VERDICT_PASSED;
+        bool same_run = entry->status == RUN_PASSED;
         for (size_t g = 0; g < journal->gauge_count; g++)
             same_run &= entry->depths[g] == work->search.depths[g] ||
                         (work->search.depths[g] > entry->peaks[g] &&
@@ -31,19 +31,19 @@ static const struct journal_entry *best_trial(const struct minimization *work)
 static void add_streams(const struct minimization *work, const struct journal_entry *trial,
                         struct report *report)
 {
-    struct outcome shown = work->examiner.references[0];
+    struct run_result shown = work->evaluator.references[0];
     shown.streams = mem_alloc(shown.stream_count, sizeof *shown.streams);
     for (size_t i = 0; i < shown.stream_count; i++) {
-        shown.streams[i] = work->examiner.references[0].streams[i];
+        shown.streams[i] = work->evaluator.references[0].streams[i];
         if (trial) {
             shown.streams[i].stalled_cycles = trial->stalls[i];
             shown.streams[i].moved_until = trial->moved_until[i];
         }
-        if (work->examiner.bench->wiring.streams[i].is_source && shown.streams[i].stalled_cycles)
+        if (work->evaluator.bench->port_map.streams[i].is_source && shown.streams[i].stalled_cycles)
             report_add_note(report, "These depths make a source wait. If yours cannot, such as an "
                                     "ADC, set stallable = false in its [stream] section.");
     }
-    verdict_add_streams(work->examiner.bench, &shown, report);
+    run_status_add_streams(work->evaluator.bench, &shown, report);
     free(shown.streams);
 }
 
@@ -65,7 +65,7 @@ static void add_trials(const struct minimization *work, uint64_t unbounded_cycle
         {.name = "verdict"},
         {.name = "cycles", .help = "For a late trial, projected from its pace when it was stopped"},
     };
-    const struct journal *journal = &work->examiner.journal;
+    const struct journal *journal = &work->evaluator.journal;
     struct table *table = report_add_table(report, "trials", "Trials", columns, COUNT_OF(columns));
     struct chart *chart = report_add_chart(
         report,
@@ -84,10 +84,10 @@ static void add_trials(const struct minimization *work, uint64_t unbounded_cycle
         uint64_t bits = search_total_bits(&work->search, entry->depths);
         TABLE_ADD_ROW(table, NULL, value_count(i + 1), slack_value(entry->slack),
                       value_if(is_bounded(journal, entry), value_count(bits)),
-                      value_text(verdict_label(entry->verdict)),
+                      value_text(run_status_label(entry->status)),
                       value_if(entry->cycles, value_count(entry->cycles)));
         if (entry->cycles && is_bounded(journal, entry)) {
-            chart_add_point(chart, entry->verdict == VERDICT_PASSED ? passed : late, (double)bits,
+            chart_add_point(chart, entry->status == RUN_PASSED ? passed : late, (double)bits,
                             (double)entry->cycles);
             least = fmin(least, (double)bits);
             most = fmax(most, (double)bits);
@@ -171,7 +171,7 @@ static void set_headline(const struct minimization *work, double slack, struct r
 
 static void add_notes(const struct minimization *work, struct report *report)
 {
-    const struct testbench *bench = work->examiner.bench;
+    const struct testbench *bench = work->evaluator.bench;
     bool all_ideal = true;
     for (size_t i = 0; i < bench->sized_count; i++) {
         all_ideal &= bench->gauges[i].latency == 1;
@@ -195,12 +195,12 @@ static void add_notes(const struct minimization *work, struct report *report)
 void minimize_report(const struct minimization *work, const struct minimize_options *options,
                      struct report *report)
 {
-    const struct testbench *bench = work->examiner.bench;
+    const struct testbench *bench = work->evaluator.bench;
     const struct journal_entry *trial = best_trial(work);
     uint64_t unbounded_cycles = 0;
     for (size_t i = 0; i < bench->stimuli.count; i++)
         unbounded_cycles =
-            GREATER(unbounded_cycles, testbench_cycles(bench, &work->examiner.references[i]));
+            MAX(unbounded_cycles, testbench_cycles(bench, &work->evaluator.references[i]));
     report_set_fact(report, "cycles_unbounded", "Cycles, unbounded", value_count(unbounded_cycles));
     report_set_fact(report, "cycles", "Cycles at these depths",
                     value_count(trial ? trial->cycles : unbounded_cycles));
@@ -209,10 +209,10 @@ void minimize_report(const struct minimization *work, const struct minimize_opti
     report_set_fact(report, "minimal", NULL, value_bool(work->answer_count > 0));
     report_set_fact(report, "runs", "Runs", value_count(bench->runs));
     report_set_fact(report, "resumed_trials",
-                    work->examiner.journal.resumed ? "Trials resumed" : NULL,
-                    value_count(work->examiner.journal.resumed));
+                    work->evaluator.journal.resumed ? "Trials resumed" : NULL,
+                    value_count(work->evaluator.journal.resumed));
     set_headline(work, options->slacks[0], report);
-    sizing_report(&work->sizing, report);
+    depth_report_add(&work->sizing, report);
     struct table *depths = report->tables[0];
     depths->columns[table_find_column(depths, "bits_saved")].detail = false;
     depths->columns[table_find_column(depths, "frames")].detail = true;

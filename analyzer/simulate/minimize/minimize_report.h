@@ -6,7 +6,7 @@
 #include "simulate/minimize/minimize.h"
 
 struct minimization {
-    struct examiner examiner;
+    struct depth_evaluator evaluator;
     struct search_fifo *fifos;
     struct search search;
     struct sizing sizing;

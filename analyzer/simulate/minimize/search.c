@@ -20,7 +20,7 @@ static void tighten(const struct search *search, uint64_t *depths, const uint64_
 {
     for (size_t i = 0; i < search->count; i++)
         if (!search->fifos[i].is_fixed && (depths[i] == 0 || depths[i] > peaks[i] + 1))
-            depths[i] = GREATER(peaks[i] + 1, search->fifos[i].floor);
+            depths[i] = MAX(peaks[i] + 1, search->fifos[i].floor);
 }
 
 static size_t current(const struct search *search)
@@ -104,10 +104,9 @@ static uint64_t depth_to_try(const struct search *search)
     if (search->stage == SEARCH_LOWERING && search->tries == 0)
         return high - 1;
     if (search->stage == SEARCH_LOWERING && search->tries < 8)
-        return GREATER(high - LESSER(high, UINT64_C(1) << (search->tries - 1)),
-                       low + (high - low) / 2);
+        return MAX(high - MIN(high, UINT64_C(1) << (search->tries - 1)), low + (high - low) / 2);
     if (search->tries == 0)
-        return LESSER(GREATER(search->fifos[current(search)].latency + 1, low + 1), high - 1);
+        return MIN(MAX(search->fifos[current(search)].latency + 1, low + 1), high - 1);
     if (search->tries == 1 && high > low + 8)
         return high - 2;
     if (high > 4 * (low + 1))

@@ -9,7 +9,7 @@ struct parameter_rule parameter_rule_of(const struct gauge_settings *given)
 uint64_t depth_under_rules(const struct gauge_settings *given, uint64_t depth)
 {
     return given->depth != SETTING_NOT_GIVEN ? given->depth
-           : depth                           ? GREATER(depth, given->min_depth)
+           : depth                           ? MAX(depth, given->min_depth)
                                              : 0;
 }
 

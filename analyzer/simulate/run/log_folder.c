@@ -12,14 +12,15 @@ static const char OWNER[] = "sim-logs";
 
 bool log_folder_clear(const struct testbench *bench, struct error *err)
 {
-    if (!ledger_exists(bench->folder))
+    if (!output_manifest_exists(bench->folder))
         return true;
-    struct ledger ledger;
-    bool ok = ledger_load(&ledger, bench->folder, err) &&
-              ledger_remove_files(&ledger, OWNER, err) && ledger_save(&ledger, err);
-    for (size_t i = 0; ok && i < ledger.names.count; i++) {
-        char *name = mem_strdup(ledger.names.keys[i].bytes);
-        for (char *slash; !ledger.owners[i] && (slash = strrchr(name, '/'));) {
+    struct output_manifest manifest;
+    bool ok = output_manifest_load(&manifest, bench->folder, err) &&
+              output_manifest_remove_files(&manifest, OWNER, err) &&
+              output_manifest_save(&manifest, err);
+    for (size_t i = 0; ok && i < manifest.names.count; i++) {
+        char *name = mem_strdup(manifest.names.keys[i].bytes);
+        for (char *slash; !manifest.owners[i] && (slash = strrchr(name, '/'));) {
             *slash = '\0';
             char *folder = path_join(bench->folder, name);
             rmdir(folder); /* only if it is empty now */
@@ -27,15 +28,15 @@ bool log_folder_clear(const struct testbench *bench, struct error *err)
         }
         free(name);
     }
-    ledger_free(&ledger);
+    output_manifest_free(&manifest);
     return ok;
 }
 
-static bool claim(struct ledger *ledger, const char *folder, char *name, struct strings *paths,
-                  struct error *err)
+static bool claim(struct output_manifest *manifest, const char *folder, char *name,
+                  struct strings *paths, struct error *err)
 {
     char *path = path_join(folder, name), *parent = path_folder(path);
-    bool ok = ledger_claim(ledger, name, OWNER, err) &&
+    bool ok = output_manifest_claim(manifest, name, OWNER, err) &&
               (path_is_folder(parent) || path_make_folders(parent, err));
     strings_adopt(paths, path);
     free(parent);
@@ -69,23 +70,24 @@ bool log_folder_prepare(const struct testbench *bench, const char *phase, const 
                         struct strings *paths, struct error *err)
 {
     char *folder = path_absolute(bench->folder);
-    struct ledger ledger;
+    struct output_manifest manifest;
     struct strings graph = {0};
     bool ok =
-        ledger_load(&ledger, bench->folder, err) &&
-        claim(&ledger, folder, mem_format("debug/fifo_logs/%s/graph.csv", phase), &graph, err);
+        output_manifest_load(&manifest, bench->folder, err) &&
+        claim(&manifest, folder, mem_format("debug/fifo_logs/%s/graph.csv", phase), &graph, err);
     for (size_t i = 0; ok && i < bench->gauge_count; i++) {
         const char *stem = bench->gauges[i].file_stem;
         size_t loop = finn_loop_length(bench->gauges[i].name);
-        ok = claim(&ledger, folder,
+        ok = claim(&manifest, folder,
                    mem_format("debug/fifo_logs/%s/%.*s/%s.log%s", phase,
                               loop ? (int)loop : (int)strlen("main"), loop ? stem : "main", stem,
                               bench->config->log.fifo_log_gzip ? ".gz" : ""),
                    paths, err);
     }
-    ok = ok && ledger_save(&ledger, err) && write_graph(bench, depths, graph.items[0], err);
+    ok = ok && output_manifest_save(&manifest, err) &&
+         write_graph(bench, depths, graph.items[0], err);
     strings_free(&graph);
-    ledger_free(&ledger);
+    output_manifest_free(&manifest);
     free(folder);
     return ok;
 }

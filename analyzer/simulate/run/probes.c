@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-static bool check_sections_used(const struct config *config, const struct outcome *listing,
+static bool check_sections_used(const struct config *config, const struct run_result *listing,
                                 struct error *err)
 {
     for (const struct config_entry *entry = config->entries;
@@ -19,11 +19,11 @@ static bool check_sections_used(const struct config *config, const struct outcom
     return true;
 }
 
-bool probes_adopt(struct testbench *bench, const struct outcome *listing, struct error *err)
+bool probes_adopt(struct testbench *bench, const struct run_result *listing, struct error *err)
 {
     for (size_t i = 0; i < bench->gauge_count; i++) {
         struct bench_gauge *gauge = &bench->gauges[i];
-        const struct gauge_outcome *listed = &listing->gauges[i];
+        const struct gauge_result *listed = &listing->gauges[i];
         struct fifo_settings given;
         gauge->is_probe = listed->seen.kind != NOT_OBSERVED;
         bench->sized_count += !gauge->is_probe;
@@ -32,17 +32,17 @@ bool probes_adopt(struct testbench *bench, const struct outcome *listing, struct
         config_get(bench->config,
                    (struct config_query){.section = "fifo", .name = listed->probed_module}, &given);
         gauge->settings.output |= given.output;
-        gauge->own_depth = listed->seen.declared_depth;
+        gauge->built_capacity = listed->seen.declared_depth;
     }
     return listing->ending == ENDED_FAILED || check_sections_used(bench->config, listing, err);
 }
 
-void probes_learn(struct testbench *bench, const struct outcome *outcome)
+void probes_learn(struct testbench *bench, const struct run_result *result)
 {
     for (size_t i = bench->sized_count; i < bench->gauge_count; i++) {
-        const struct gauge_outcome *gauge = &outcome->gauges[i];
-        bench->gauges[i].own_depth = observation_capacity(&gauge->seen, gauge->peak);
-        bench->gauges[i].latency = GREATER(gauge->seen.latency, 1);
+        const struct gauge_result *gauge = &result->gauges[i];
+        bench->gauges[i].built_capacity = observation_capacity(&gauge->seen, gauge->peak);
+        bench->gauges[i].latency = MAX(gauge->seen.latency, 1);
     }
 }
 

@@ -25,18 +25,18 @@ static void take_numbers(struct cursor *cursor, uint64_t *const *numbers)
         **numbers = strtoull(take_text(cursor), NULL, 10);
 }
 
-static void take_gauge(struct cursor *cursor, struct gauge_outcome *g)
+static void take_gauge(struct cursor *cursor, struct gauge_result *g)
 {
     g->path = take_text(cursor);
     g->name = take_text(cursor);
     g->from = take_text(cursor);
     g->to = take_text(cursor);
     TAKE_NUMBERS(cursor, &g->width, &g->depth, &g->latency, &g->cycles, &g->words_in, &g->words_out,
-                 &g->peak, &g->needed_depth, &g->fill, &g->full_cycles, &g->resets, &g->moved_until,
-                 &g->digest, &g->offers_in_reset, &g->refusing);
+                 &g->peak, &g->required_depth, &g->occupancy, &g->full_cycles, &g->resets,
+                 &g->moved_until, &g->digest, &g->offers_in_reset, &g->refusing);
 }
 
-static void take_probe(struct cursor *cursor, struct gauge_outcome *gauge)
+static void take_probe(struct cursor *cursor, struct gauge_result *gauge)
 {
     struct observation *s = &gauge->seen;
     s->kind = OBSERVED_HANDSHAKES;
@@ -46,7 +46,7 @@ static void take_probe(struct cursor *cursor, struct gauge_outcome *gauge)
                  &s->first_wrong_cycle, &s->overflows, &s->first_overflow_cycle);
 }
 
-static void take_stream(struct cursor *cursor, struct stream_outcome *s)
+static void take_stream(struct cursor *cursor, struct stream_result *s)
 {
     s->got = take_text(cursor);
     s->expected = take_text(cursor);
@@ -56,7 +56,7 @@ static void take_stream(struct cursor *cursor, struct stream_outcome *s)
                  &s->first_shifted_from);
 }
 
-static bool take_run(struct cursor *cursor, struct outcome *outcome)
+static bool take_run(struct cursor *cursor, struct run_result *result)
 {
     static const char *const endings[] = {"complete", "finish",     "idle",    "refused",
                                           "wrong",    "late",       "endless", "max_cycles",
@@ -65,44 +65,44 @@ static bool take_run(struct cursor *cursor, struct outcome *outcome)
     size_t number = 0;
     while (number < COUNT_OF(endings) && strcmp(endings[number], ending) != 0)
         number++;
-    outcome->ending = (enum ending)number;
-    outcome->detail = take_text(cursor);
-    TAKE_NUMBERS(cursor, &outcome->cycles_run);
+    result->ending = (enum ending)number;
+    result->detail = take_text(cursor);
+    TAKE_NUMBERS(cursor, &result->cycles_run);
     return strcmp(keyword, "run") == 0 && number < COUNT_OF(endings);
 }
 
-bool outcome_read(struct outcome *outcome, const char *path)
+bool run_result_read(struct run_result *result, const char *path)
 {
     FILE *in = fopen(path, "rbe");
     if (!in)
         return false;
     char chunk[16 << 10];
     for (size_t length; (length = fread(chunk, 1, sizeof chunk, in)) > 0;)
-        text_append_bytes(&outcome->fields, chunk, length);
+        text_append_bytes(&result->fields, chunk, length);
     fclose(in);
 
-    struct cursor cursor = {text_string(&outcome->fields),
-                            text_string(&outcome->fields) + outcome->fields.length};
-    if (!take_run(&cursor, outcome))
+    struct cursor cursor = {text_string(&result->fields),
+                            text_string(&result->fields) + result->fields.length};
+    if (!take_run(&cursor, result))
         return false;
     for (;;) {
         const char *keyword = take_text(&cursor);
         if (strcmp(keyword, "gauge") == 0)
-            take_gauge(&cursor, ARRAY_PUSH(outcome->gauges, outcome->gauge_count));
-        else if (strcmp(keyword, "probe") == 0 && outcome->gauge_count)
-            take_probe(&cursor, &outcome->gauges[outcome->gauge_count - 1]);
+            take_gauge(&cursor, ARRAY_PUSH(result->gauges, result->gauge_count));
+        else if (strcmp(keyword, "probe") == 0 && result->gauge_count)
+            take_probe(&cursor, &result->gauges[result->gauge_count - 1]);
         else if (strcmp(keyword, "stream") == 0)
-            take_stream(&cursor, ARRAY_PUSH(outcome->streams, outcome->stream_count));
+            take_stream(&cursor, ARRAY_PUSH(result->streams, result->stream_count));
         else
             return strcmp(keyword, "end") == 0;
     }
 }
 
-void outcome_free(struct outcome *outcome)
+void run_result_free(struct run_result *result)
 {
-    free(outcome->gauges);
-    free(outcome->streams);
-    text_free(&outcome->fields);
-    text_free(&outcome->printed);
-    *outcome = (struct outcome){0};
+    free(result->gauges);
+    free(result->streams);
+    text_free(&result->fields);
+    text_free(&result->printed);
+    *result = (struct run_result){0};
 }

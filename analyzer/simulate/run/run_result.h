@@ -21,29 +21,29 @@ enum ending {
     ENDED_INTERRUPTED,
 };
 
-struct gauge_outcome {
+struct gauge_result {
     const char *path, *name, *from, *to;
     uint64_t width, depth, latency;
-    uint64_t cycles, words_in, words_out, peak, needed_depth, fill, full_cycles, resets;
+    uint64_t cycles, words_in, words_out, peak, required_depth, occupancy, full_cycles, resets;
     uint64_t moved_until, digest, offers_in_reset, refusing;
     const char *probed_module; /* these two only of a probe */
     struct observation seen;
 };
 
-struct stream_outcome {
+struct stream_result {
     const char *got, *expected; /* the first wrong word */
     uint64_t total, words, stalled_cycles, moved_until;
     uint64_t wrong_words, first_wrong, first_wrong_cycle, wrong_against_reference;
     uint64_t shifted_words, first_shifted, first_shifted_cycle, first_shifted_from;
 };
 
-struct outcome {
+struct run_result {
     enum ending ending;
     const char *detail;
     uint64_t cycles_run;
-    struct gauge_outcome *gauges;
+    struct gauge_result *gauges;
     size_t gauge_count;
-    struct stream_outcome *streams;
+    struct stream_result *streams;
     size_t stream_count;
     struct text fields;  /* holds the strings above */
     struct text printed; /* by the design */
@@ -51,7 +51,7 @@ struct outcome {
 };
 
 /* False if the file is absent or cut short. Whatever happens, the caller frees the outcome. */
-bool outcome_read(struct outcome *outcome, const char *path);
-void outcome_free(struct outcome *outcome);
+bool run_result_read(struct run_result *result, const char *path);
+void run_result_free(struct run_result *result);
 
 #endif

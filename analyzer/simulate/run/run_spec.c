@@ -17,7 +17,7 @@ static const char ERROR_MARK[] = "flowgauge-error: ", PROGRESS_MARK[] = "flowgau
 
 struct listener {
     const struct testbench *bench;
-    const struct trial *trial;
+    const struct run_spec *spec;
     char *fault;
     size_t lines;
 };
@@ -25,18 +25,17 @@ struct listener {
 static bool on_line(void *context, const char *line)
 {
     struct listener *listener = context;
-    const struct trial *trial = listener->trial;
+    const struct run_spec *spec = listener->spec;
     const struct progress *progress =
-        trial->is_search || trial->only_describe ? NULL : listener->bench->progress;
+        spec->is_search || spec->only_describe ? NULL : listener->bench->progress;
     const char *fault = strstr(line, ERROR_MARK), *status = strstr(line, PROGRESS_MARK);
     if (fault && !listener->fault) {
         listener->fault = mem_strdup(fault + strlen(ERROR_MARK));
     } else if (status) {
         char *share = NULL;
         uint64_t cycle = strtoull(status + strlen(PROGRESS_MARK), &share, 10);
-        char *activity =
-            mem_format("%s, cycle %s", trial->activity ? trial->activity : "Simulating",
-                       number_grouped(cycle).text);
+        char *activity = mem_format("%s, cycle %s", spec->activity ? spec->activity : "Simulating",
+                                    number_grouped(cycle).text);
         progress_show(progress, activity, strtod(share, NULL));
         free(activity);
     } else if (!fault && listener->lines++ <= ECHOED_LINES) {
@@ -48,13 +47,13 @@ static bool on_line(void *context, const char *line)
 }
 
 /* A shared folder may show a new file a little after the machine that wrote it has finished. */
-static bool read_results(const struct testbench *bench, const struct process_result *result,
-                         const char *path, struct outcome *outcome)
+static bool read_results(const struct testbench *bench, const struct process_result *process,
+                         const char *path, struct run_result *result)
 {
-    for (int waits = bench->launcher.count && result->exit_code == 0 ? SHARED_FOLDER_WAITS : 0;;
+    for (int waits = bench->launcher.count && process->exit_code == 0 ? SHARED_FOLDER_WAITS : 0;;
          waits--) {
-        outcome_free(outcome);
-        if (outcome_read(outcome, path))
+        run_result_free(result);
+        if (run_result_read(result, path))
             return true;
         if (waits == 0 || interrupt_signal())
             return false;
@@ -65,78 +64,78 @@ static bool read_results(const struct testbench *bench, const struct process_res
 enum attempt { ATTEMPT_DONE, ATTEMPT_FAILED, ATTEMPT_LOST };
 
 static enum attempt describe_loss(const struct testbench *bench,
-                                  const struct process_result *result, bool launched,
+                                  const struct process_result *process, bool launched,
                                   struct error *err)
 {
-    const char *output = text_string(&result->output),
-               *tail = output + (result->output.length - LESSER(result->output.length, 1000));
+    const char *output = text_string(&process->output),
+               *tail = output + (process->output.length - MIN(process->output.length, 1000));
     if (launched)
         error_set(err,
-                  "a run through '%s' gave no result, %d times over; check that the launcher "
+                  "a run through '%s' gave no process, %d times over; check that the launcher "
                   "works, and that every machine "
                   "sees %s.\n%s",
                   bench->launcher.items[0], ATTEMPTS, bench->folder, tail);
-    else if (result->signal)
+    else if (process->signal)
         error_set(err,
                   "the simulator ended on the signal '%s'; check the design's own C code, and that "
                   "memory is not short.\n%s",
-                  strsignal(result->signal), tail);
+                  strsignal(process->signal), tail);
     else
         error_set(err,
-                  "the simulator ended with exit code %d and no result; check the design's own C "
+                  "the simulator ended with exit code %d and no process; check the design's own C "
                   "code, and that programs may "
                   "run from %s.\n%s",
-                  result->exit_code, bench->folder, tail);
+                  process->exit_code, bench->folder, tail);
     return ATTEMPT_LOST;
 }
 
-static enum attempt launch(struct testbench *bench, const struct trial *trial,
-                           const char *plan_path, const char *results_path, struct outcome *outcome,
-                           struct error *err)
+static enum attempt launch(struct testbench *bench, const struct run_spec *spec,
+                           const char *plan_path, const char *results_path,
+                           struct run_result *result, struct error *err)
 {
-    bool launched = bench->launcher.count && !trial->only_describe;
+    bool launched = bench->launcher.count && !spec->only_describe;
     struct strings argv = {0};
     for (size_t i = 0; launched && i < bench->launcher.count; i++)
         strings_add(&argv, bench->launcher.items[i]);
     strings_add(&argv, bench->simulator);
     strings_add(&argv, plan_path);
-    struct listener listener = {.bench = bench, .trial = trial};
-    struct process_spec spec = {
+    struct listener listener = {.bench = bench, .spec = spec};
+    struct process_spec command = {
         .argv = (const char *const *)argv.items, .on_line = on_line, .context = &listener};
-    struct process_result result;
+    struct process_result process;
     enum attempt attempt = ATTEMPT_FAILED;
-    if (process_run(&spec, &result, err)) {
+    if (process_run(&command, &process, err)) {
         if (listener.fault)
             error_set(err, "%s", listener.fault);
         else if (interrupt_signal())
             error_set(err, "interrupted%s",
-                      trial->log_paths ? "; the logs hold every line so far" : "");
-        else if (read_results(bench, &result, results_path, outcome) &&
-                 outcome->ending != ENDED_INTERRUPTED)
+                      spec->log_paths ? "; the logs hold every line so far" : "");
+        else if (read_results(bench, &process, results_path, result) &&
+                 result->ending != ENDED_INTERRUPTED)
             attempt = ATTEMPT_DONE;
         else
-            attempt = describe_loss(bench, &result, launched, err);
+            attempt = describe_loss(bench, &process, launched, err);
     }
-    text_append(&outcome->printed, text_string(&result.output));
-    text_free(&result.output);
+    text_append(&result->printed, text_string(&process.output));
+    text_free(&process.output);
     free(listener.fault);
     strings_free(&argv);
     return attempt;
 }
 
 /* Each attempt has files of its own, since a run that we think lost may still write. */
-static enum attempt attempt_run(struct testbench *bench, const struct trial *trial,
-                                struct outcome *outcome, struct error *err)
+static enum attempt attempt_run(struct testbench *bench, const struct run_spec *spec,
+                                struct run_result *result, struct error *err)
 {
     size_t number = ++bench->runs;
     char *plan_path = mem_format("%s/plan-%zu", bench->scratch, number),
          *results_path = mem_format("%s/results-%zu", bench->scratch, number);
     struct text plan = {0};
-    plan_write(bench, trial, number, results_path, &plan);
+    plan_write(bench, spec, number, results_path, &plan);
     enum attempt attempt = ATTEMPT_FAILED;
     if (output_write_file(plan_path, plan.data, plan.length, err))
-        attempt = launch(bench, trial, plan_path, results_path, outcome, err);
-    outcome->number = number;
+        attempt = launch(bench, spec, plan_path, results_path, result, err);
+    result->number = number;
     unlink(plan_path);
     unlink(results_path);
     text_free(&plan);
@@ -145,24 +144,24 @@ static enum attempt attempt_run(struct testbench *bench, const struct trial *tri
     return attempt;
 }
 
-bool trial_run(struct testbench *bench, const struct trial *trial, struct outcome *outcome,
-               struct error *err)
+bool run_simulator(struct testbench *bench, const struct run_spec *spec, struct run_result *result,
+                   struct error *err)
 {
     struct tracepoint_channel *channel = tracepoint_channel_named("run");
     enum attempt attempt = ATTEMPT_LOST;
-    tracepoint_begin(channel, trial->only_describe ? "list gauges"
-                              : trial->depths      ? "bounded run"
-                                                   : "unbounded run");
+    tracepoint_begin(channel, spec->only_describe ? "list gauges"
+                              : spec->depths      ? "bounded run"
+                                                  : "unbounded run");
     /* A run that logs is being watched, so it must not start again behind the user's back. */
-    for (int left = trial->is_search ? ATTEMPTS : 1; attempt == ATTEMPT_LOST && left > 0; left--) {
-        attempt = attempt_run(bench, trial, outcome, err);
+    for (int left = spec->is_search ? ATTEMPTS : 1; attempt == ATTEMPT_LOST && left > 0; left--) {
+        attempt = attempt_run(bench, spec, result, err);
         if (attempt == ATTEMPT_LOST && left > 1)
             progress_say(bench->progress, "A run was lost or killed; trying it again");
     }
     tracepoint_end(channel);
-    if (attempt == ATTEMPT_DONE && !trial->only_describe &&
-        outcome->gauge_count != bench->gauge_count)
+    if (attempt == ATTEMPT_DONE && !spec->only_describe &&
+        result->gauge_count != bench->gauge_count)
         return error_set(err, "the design stopped before all its gauges had started: %s",
-                         outcome->detail);
+                         result->detail);
     return attempt == ATTEMPT_DONE;
 }

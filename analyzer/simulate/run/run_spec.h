@@ -4,28 +4,28 @@
 
 #include "simulate/run/testbench.h"
 
-struct trial {
+struct run_spec {
     bool only_describe;
     size_t stimulus;
     bool twice_the_frames;
-    const uint64_t *depths;          /* for each gauge; NULL, or 0, is unbounded */
-    const struct strings *log_paths; /* for each gauge; NULL for no logs */
-    bool records;                    /* its outputs, so that it can be a reference */
-    const struct outcome *reference; /* whose outputs it must repeat; optional */
-    uint64_t deadline;               /* 0 for none */
-    bool is_search;                  /* silent, and stopped at the first wrong word */
-    const char *activity;            /* for the progress line */
+    const uint64_t *depths;             /* for each gauge; NULL, or 0, is unbounded */
+    const struct strings *log_paths;    /* for each gauge; NULL for no logs */
+    bool records;                       /* its outputs, so that it can be a reference */
+    const struct run_result *reference; /* whose outputs it must repeat; optional */
+    uint64_t deadline;                  /* 0 for none */
+    bool is_search;                     /* silent, and stopped at the first wrong word */
+    const char *activity;               /* for the progress line */
 };
 
 /* False if the simulator could not do its job; a design that fails is an outcome. A run that is
  * lost or killed is tried again. Whatever happens, the caller frees the outcome. */
-bool trial_run(struct testbench *bench, const struct trial *trial, struct outcome *outcome,
-               struct error *err);
+bool run_simulator(struct testbench *bench, const struct run_spec *spec, struct run_result *result,
+                   struct error *err);
 
 /* Where a run that records keeps a sink's words. The caller frees it. */
 char *plan_recording_path(const struct testbench *bench, size_t run, size_t stream);
 /* For trial.c: the plan that sim/plan.c reads. */
-void plan_write(const struct testbench *bench, const struct trial *trial, size_t number,
+void plan_write(const struct testbench *bench, const struct run_spec *spec, size_t number,
                 const char *results_path, struct text *plan);
 
 #endif

@@ -10,15 +10,15 @@
 static bool wire(void *context, struct error *err)
 {
     struct testbench *bench = context;
-    return wiring_make(&bench->wiring, bench->config, &bench->ports, err) &&
-           stimuli_make(&bench->stimuli, bench->config, &bench->wiring, bench->scratch, err);
+    return port_map_make(&bench->port_map, bench->config, &bench->ports, err) &&
+           stimuli_make(&bench->stimuli, bench->config, &bench->port_map, bench->scratch, err);
 }
 
 /* Only the simulator knows what gauges there are, so it is started once just to list them. */
 static bool list_gauges(struct testbench *bench, struct error *err)
 {
-    struct outcome listing = {0};
-    bool ok = trial_run(bench, &(struct trial){.only_describe = true}, &listing, err);
+    struct run_result listing = {0};
+    bool ok = run_simulator(bench, &(struct run_spec){.only_describe = true}, &listing, err);
     if (ok && listing.gauge_count == 0 && listing.ending != ENDED_FAILED)
         ok = probes_adopt(bench, &listing, err) &&
              error_at(err, bench->config->path, 0,
@@ -27,7 +27,7 @@ static bool list_gauges(struct testbench *bench, struct error *err)
                       bench->config->design.top);
     /* A design that fails at once does so again in the real run, which reports it. */
     ok = ok && testbench_add_gauges(bench, &listing, err);
-    outcome_free(&listing);
+    run_result_free(&listing);
     bench->runs = 0;
     return ok;
 }
@@ -63,27 +63,27 @@ void testbench_close(struct testbench *bench)
     free(bench->workdir);
     graph_free(&bench->graph);
     stimuli_free(&bench->stimuli);
-    wiring_free(&bench->wiring);
+    port_map_free(&bench->port_map);
     ports_free(&bench->ports);
     strings_free(&bench->launcher);
 }
 
 bool testbench_has_sinks(const struct testbench *bench)
 {
-    for (size_t i = 0; i < bench->wiring.stream_count; i++)
-        if (!bench->wiring.streams[i].is_source)
+    for (size_t i = 0; i < bench->port_map.stream_count; i++)
+        if (!bench->port_map.streams[i].is_source)
             return true;
     return false;
 }
 
-uint64_t testbench_cycles(const struct testbench *bench, const struct outcome *outcome)
+uint64_t testbench_cycles(const struct testbench *bench, const struct run_result *result)
 {
     uint64_t cycles = 0;
-    for (size_t i = 0; i < outcome->stream_count; i++)
-        if (!bench->wiring.streams[i].is_source)
-            cycles = GREATER(cycles, outcome->streams[i].moved_until);
+    for (size_t i = 0; i < result->stream_count; i++)
+        if (!bench->port_map.streams[i].is_source)
+            cycles = MAX(cycles, result->streams[i].moved_until);
     for (size_t i = 0; i < bench->gauge_count; i++)
         if (bench->gauges[i].is_output)
-            cycles = GREATER(cycles, outcome->gauges[i].moved_until);
+            cycles = MAX(cycles, result->gauges[i].moved_until);
     return cycles;
 }

@@ -14,7 +14,7 @@ struct bench_gauge {
     char *name;      /* distinct within the design */
     char *file_stem; /* of its log */
     uint64_t width, latency;
-    uint64_t own_depth; /* its DEPTH parameter */
+    uint64_t built_capacity; /* its DEPTH parameter */
     struct gauge_settings settings;
     bool is_output; /* its words stand for the design's, which has no output stream */
     bool is_probe;  /* it only watches a FIFO of the design's own */
@@ -29,7 +29,7 @@ struct testbench {
 
     char *scratch, *simulator, *workdir;
     struct ports ports;
-    struct wiring wiring;
+    struct port_map port_map;
     struct stimuli stimuli;
     struct bench_gauge *gauges;
     size_t gauge_count;
@@ -45,13 +45,13 @@ void testbench_close(struct testbench *bench);
 
 bool testbench_has_sinks(const struct testbench *bench);
 /* The cycle of the last output word, plus 1. */
-uint64_t testbench_cycles(const struct testbench *bench, const struct outcome *outcome);
+uint64_t testbench_cycles(const struct testbench *bench, const struct run_result *result);
 /* Adds its FIFOs and units to an empty graph. `depths` may be NULL. */
 void testbench_copy_graph(const struct testbench *bench, const uint64_t *depths,
                           struct graph *graph);
 
 /* For testbench.c: names the gauges that the simulator listed, and makes the graph. */
-bool testbench_add_gauges(struct testbench *bench, const struct outcome *listing,
+bool testbench_add_gauges(struct testbench *bench, const struct run_result *listing,
                           struct error *err);
 
 #endif

@@ -27,7 +27,7 @@ static char *default_name(const char *path, const char *top)
 }
 
 /* A name is also that of a file, and must read back from it and from graph.csv unchanged. */
-static char *usable_name(const struct gauge_outcome *gauge, const char *top)
+static char *usable_name(const struct gauge_result *gauge, const char *top)
 {
     char *given = gauge->name[0] ? mem_strdup(gauge->name) : default_name(gauge->path, top);
     const char *start = string_trim(given);
@@ -51,11 +51,11 @@ static char *file_stem(const char *name, const char *path)
     return mem_format("%s_%s", name, suffix);
 }
 
-static void name_gauges(struct testbench *bench, const struct outcome *listing)
+static void name_gauges(struct testbench *bench, const struct run_result *listing)
 {
     struct index names = {0};
     size_t *uses = mem_alloc(listing->gauge_count, sizeof *uses);
-    for (const struct gauge_outcome *listed = listing->gauges;
+    for (const struct gauge_result *listed = listing->gauges;
          listed < listing->gauges + listing->gauge_count; listed++) {
         struct bench_gauge *gauge = ARRAY_PUSH(bench->gauges, bench->gauge_count);
         gauge->path = mem_strdup(listed->path);
@@ -74,7 +74,7 @@ static void name_gauges(struct testbench *bench, const struct outcome *listing)
     index_free(&names);
 }
 
-static bool apply_settings(struct testbench *bench, const struct outcome *listing,
+static bool apply_settings(struct testbench *bench, const struct run_result *listing,
                            struct error *err)
 {
     struct strings names = {0};
@@ -84,7 +84,7 @@ static bool apply_settings(struct testbench *bench, const struct outcome *listin
         config_get(bench->config, (struct config_query){.section = "gauge", .name = gauge->name},
                    &gauge->settings);
         gauge->width = listing->gauges[i].width;
-        gauge->own_depth = listing->gauges[i].depth;
+        gauge->built_capacity = listing->gauges[i].depth;
         gauge->latency = gauge->settings.latency == SETTING_NOT_GIVEN ? listing->gauges[i].latency
                                                                       : gauge->settings.latency;
         strings_add(&names, gauge->name);
@@ -114,7 +114,7 @@ static void add_link(struct graph *graph, const struct bench_gauge *gauge, const
     struct link link = {.name = gauge->name,
                         .from = graph_unit(graph, from),
                         .width = gauge->width,
-                        .bound = depth,
+                        .capacity = depth,
                         .latency = gauge->latency};
     link.to = graph_unit(graph, to);
     graph_add_link(graph, link);
@@ -144,7 +144,8 @@ static bool make_graph_from_file(struct testbench *bench, const char *path, stru
     return ok;
 }
 
-bool testbench_add_gauges(struct testbench *bench, const struct outcome *listing, struct error *err)
+bool testbench_add_gauges(struct testbench *bench, const struct run_result *listing,
+                          struct error *err)
 {
     name_gauges(bench, listing);
     if (!apply_settings(bench, listing, err))
@@ -164,7 +165,7 @@ void testbench_copy_graph(const struct testbench *bench, const uint64_t *depths,
         const struct link *link = &bench->graph.links[i];
         add_link(graph, &bench->gauges[i], end_name(&bench->graph, link->from),
                  end_name(&bench->graph, link->to),
-                 bench->gauges[i].is_probe ? bench->gauges[i].own_depth
+                 bench->gauges[i].is_probe ? bench->gauges[i].built_capacity
                  : depths                  ? depths[i]
                                            : 0);
     }

@@ -14,10 +14,10 @@
 
 struct phase {
     const char *name;
-    struct trial trial;
-    struct outcome outcome;
+    struct run_spec spec;
+    struct run_result result;
     struct strings log_paths;
-    enum verdict verdict;
+    enum run_status status;
 };
 
 struct sim {
@@ -36,55 +36,55 @@ static bool run_phase(struct sim *sim, struct phase *phase, const char *descript
     if (interrupt_signal())
         return error_set(err, "interrupted before %s", phase->name);
     if (bench->config->log.debug_fifo) {
-        if (!log_folder_prepare(bench, phase->name, phase->trial.depths, &phase->log_paths, err))
+        if (!log_folder_prepare(bench, phase->name, phase->spec.depths, &phase->log_paths, err))
             return false;
-        phase->trial.log_paths = &phase->log_paths;
+        phase->spec.log_paths = &phase->log_paths;
     }
-    phase->trial.activity = phase->name;
+    phase->spec.activity = phase->name;
     progress_say(bench->progress, "Simulating %s: %zu FIFO%s, %s", phase->name, bench->gauge_count,
                  plural(bench->gauge_count), description);
-    if (!trial_run(bench, &phase->trial, &phase->outcome, err))
+    if (!run_simulator(bench, &phase->spec, &phase->result, err))
         return false;
-    phase->verdict = verdict_of(bench, &phase->trial, &phase->outcome);
-    probes_learn(bench, &phase->outcome);
-    return !phase->trial.log_paths || bench->sized_count == bench->gauge_count ||
-           log_folder_update_graph(bench, phase->name, phase->trial.depths, err);
+    phase->status = run_status_of(bench, &phase->spec, &phase->result);
+    probes_learn(bench, &phase->result);
+    return !phase->spec.log_paths || bench->sized_count == bench->gauge_count ||
+           log_folder_update_graph(bench, phase->name, phase->spec.depths, err);
 }
 
 static bool explain_first(struct sim *sim, struct error *err)
 {
     const struct phase *phase = &sim->first;
     struct tracepoint_channel *channel = tracepoint_channel_named("analysis");
-    if (!verdict_report(sim->bench, &phase->trial, &phase->outcome, sim->report, err))
+    if (!run_status_report(sim->bench, &phase->spec, &phase->result, sim->report, err))
         return false;
-    struct study *study = verdict_study(sim->bench, &phase->trial, &phase->outcome, phase->name,
+    struct fifo_set *set = run_fifo_set(sim->bench, &phase->spec, &phase->result, phase->name,
                                         sim->options.reads_logs, err);
-    if (!study)
+    if (!set)
         return false;
-    char *deadlock = phase->verdict == VERDICT_DEADLOCK
-                         ? verdict_describe_deadlock(sim->bench, &phase->trial, &phase->outcome)
+    char *deadlock = phase->status == RUN_DEADLOCK
+                         ? run_status_describe_deadlock(sim->bench, &phase->spec, &phase->result)
                          : NULL;
     struct ending_knowledge ending = {
-        phase->verdict == VERDICT_ASSERTION || phase->verdict == VERDICT_REFUSED, deadlock,
-        !sim->options.reads_logs && phase->trial.log_paths &&
+        phase->status == RUN_ASSERTION || phase->status == RUN_REFUSED, deadlock,
+        !sim->options.reads_logs && phase->spec.log_paths &&
             sim->bench->config->log.fifo_log_verbose};
     tracepoint_begin(channel, "explain");
-    bool ok = study_explain(study, &ending, sim->bench->jobs, sim->report, err);
+    bool ok = fifo_set_explain(set, &ending, sim->bench->jobs, sim->report, err);
     tracepoint_end(channel);
-    verdict_add_streams(sim->bench, &phase->outcome, sim->report);
-    if (phase->outcome.printed.length)
-        report_attach_text(sim->report, "design_output.txt", phase->outcome.printed.data);
+    run_status_add_streams(sim->bench, &phase->result, sim->report);
+    if (phase->result.printed.length)
+        report_attach_text(sim->report, "design_output.txt", phase->result.printed.data);
     for (size_t i = 0; !sim->options.depths_path && i < sim->bench->sized_count; i++) {
         sim->depths[i] =
-            depth_under_rules(&sim->bench->gauges[i].settings, study->fifos[i].figures.depth);
-        if (sim->depths[i] != study->fifos[i].figures.depth)
+            depth_under_rules(&sim->bench->gauges[i].settings, set->fifos[i].stats.depth);
+        if (sim->depths[i] != set->fifos[i].stats.depth)
             report_add_note(sim->report,
                             "The second run and peak_depths.csv give %s a depth of %s, as its "
                             "[gauge] section asks.",
                             sim->bench->gauges[i].name, number_grouped(sim->depths[i]).text);
     }
     free(deadlock);
-    study_free(study);
+    fifo_set_free(set);
     return ok;
 }
 
@@ -95,12 +95,12 @@ static bool is_on_time(struct sim *sim)
         "A depth that [gauge] fixes may be too small, or a unit looks at ready before it has a "
         "word, "
         "and so needs a place more than the peak. 'flowgauge minimize' finds depths that do hold.";
-    const struct outcome *before = &sim->first.outcome, *after = &sim->second.outcome;
+    const struct run_result *before = &sim->first.result, *after = &sim->second.result;
     for (size_t i = 0; i < after->stream_count; i++) {
-        const struct stream_outcome *stream = &after->streams[i];
+        const struct stream_result *stream = &after->streams[i];
         if (stream->shifted_words) {
             report_add_finding(sim->report, "not_verified", SEVERITY_WARNING,
-                               sim->bench->wiring.streams[i].name,
+                               sim->bench->port_map.streams[i].name,
                                "At these depths the words are right, but word %" PRIu64
                                " comes in cycle %" PRIu64 " instead of %" PRIu64 ". %s",
                                stream->first_shifted, stream->first_shifted_cycle,
@@ -126,17 +126,17 @@ static bool verify(struct sim *sim, struct error *err)
 {
     struct phase *phase = &sim->second;
     *phase = (struct phase){.name = PHASE_BOUNDED,
-                            .trial = {.depths = sim->depths, .reference = &sim->first.outcome}};
+                            .spec = {.depths = sim->depths, .reference = &sim->first.result}};
     if (!run_phase(sim, phase, "at the depths found", err) ||
-        !verdict_report(sim->bench, &phase->trial, &phase->outcome, sim->report, err))
+        !run_status_report(sim->bench, &phase->spec, &phase->result, sim->report, err))
         return false;
-    if (phase->verdict == VERDICT_DEADLOCK &&
-        !verdict_report_deadlock(sim->bench, &phase->trial, &phase->outcome, sim->report, err))
+    if (phase->status == RUN_DEADLOCK &&
+        !run_status_report_deadlock(sim->bench, &phase->spec, &phase->result, sim->report, err))
         return false;
-    bool passed = phase->verdict == VERDICT_PASSED, verified = passed && is_on_time(sim);
+    bool passed = phase->status == RUN_PASSED, verified = passed && is_on_time(sim);
     report_set_fact(sim->report, "verified", "Verified", value_bool(verified));
     report_set_fact(sim->report, "verified_cycles", "Cycles at these depths",
-                    value_if(passed, value_count(testbench_cycles(sim->bench, &phase->outcome))));
+                    value_if(passed, value_count(testbench_cycles(sim->bench, &phase->result))));
     report_set_headline(sim->report, "%s %s", sim->report->headline,
                         verified ? "The depths below are verified for this input: a second run "
                                    "gave the same words in the same cycles."
@@ -155,8 +155,8 @@ static bool read_depths(struct sim *sim, struct error *err)
         if (sim->depths[i])
             continue;
         strings_add(&absent, gauge->name);
-        sim->depths[i] =
-            gauge->settings.depth != SETTING_NOT_GIVEN ? gauge->settings.depth : gauge->own_depth;
+        sim->depths[i] = gauge->settings.depth != SETTING_NOT_GIVEN ? gauge->settings.depth
+                                                                    : gauge->built_capacity;
     }
     char *list = strings_summary(&absent, 8);
     if (absent.count)
@@ -173,14 +173,14 @@ static void conclude_first(struct sim *sim)
 {
     const struct testbench *bench = sim->bench;
     struct report *report = sim->report;
-    uint64_t cycles = testbench_cycles(bench, &sim->first.outcome);
+    uint64_t cycles = testbench_cycles(bench, &sim->first.result);
     report_set_fact(report, "cycles", "Cycles to last output", value_count(cycles));
     report_set_fact(report, "verified", "Verified",
                     value_if(report->design_failed, value_bool(false)));
     report_set_fact(report, "verified_cycles", "Cycles at these depths", value_null());
     if (report->design_failed)
         return;
-    if (bench->stimuli.items[0].frames == 1 && bench->wiring.stream_count)
+    if (bench->stimuli.items[0].frames == 1 && bench->port_map.stream_count)
         report_add_finding(report, "not_steady", SEVERITY_WARNING, "frames",
                            "The run is one frame long, which says nothing of the steady "
                            "state: a FIFO may need more when frames follow each other. Set frames "
@@ -208,14 +208,14 @@ static bool run_phases(struct sim *sim, struct error *err)
     const char *description = given ? "at the depths given" : bounded ? "as built" : "unbounded";
     sim->first =
         (struct phase){.name = bounded ? PHASE_BOUNDED : PHASE_UNBOUNDED,
-                       .trial = {.depths = bounded ? sim->depths : NULL, .records = verifies}};
+                       .spec = {.depths = bounded ? sim->depths : NULL, .records = verifies}};
     if ((given && !(probes_require_gauges(sim->bench, "--depths", err) && read_depths(sim, err))) ||
         !log_folder_clear(sim->bench, err) || !run_phase(sim, &sim->first, description, err) ||
         !explain_first(sim, err))
         return false;
     conclude_first(sim);
     return !verifies || sim->report->design_failed ||
-           !testbench_cycles(sim->bench, &sim->first.outcome) || verify(sim, err);
+           !testbench_cycles(sim->bench, &sim->first.result) || verify(sim, err);
 }
 
 bool sim_run(struct testbench *bench, struct sim_options options, struct report *report,
@@ -228,8 +228,8 @@ bool sim_run(struct testbench *bench, struct sim_options options, struct report 
     report_set_title(report, "FIFOs of %s (%s)", bench->config->design.top, bench->config->name);
     config_report_ignored(bench->config, report);
     bool ok = run_phases(&sim, err);
-    outcome_free(&sim.first.outcome);
-    outcome_free(&sim.second.outcome);
+    run_result_free(&sim.first.result);
+    run_result_free(&sim.second.result);
     strings_free(&sim.first.log_paths);
     strings_free(&sim.second.log_paths);
     strings_free(&sim.names);

@@ -11,14 +11,14 @@
 
 static const struct config_query DESIGN = {.section = "design"};
 
-size_t wiring_named_port(const struct wiring *wiring, const struct config_entry *entry,
-                         const char *name, struct error *err)
+size_t port_map_named_port(const struct port_map *port_map, const struct config_entry *entry,
+                           const char *name, struct error *err)
 {
     struct strings names = {0};
     size_t found = INDEX_NONE;
-    for (size_t i = 0; i < wiring->ports->count; i++) {
-        strings_add(&names, wiring->ports->items[i].name);
-        found = strcmp(names.items[i], name) == 0 && wiring->ports->items[i].is_bits ? i : found;
+    for (size_t i = 0; i < port_map->ports->count; i++) {
+        strings_add(&names, port_map->ports->items[i].name);
+        found = strcmp(names.items[i], name) == 0 && port_map->ports->items[i].is_bits ? i : found;
     }
     if (found == INDEX_NONE) {
         const char *closest = string_closest(name, (const char *const *)names.items);
@@ -68,72 +68,73 @@ static bool parse_limbs(const char *value, uint64_t width, uint64_t *limbs)
     return fits;
 }
 
-bool wiring_tie(struct wiring *wiring, size_t number, const char *value)
+bool port_map_tie(struct port_map *port_map, size_t number, const char *value)
 {
-    const struct port *port = &wiring->ports->items[number];
+    const struct port *port = &port_map->ports->items[number];
     bool fits = true;
     for (uint64_t element = 0; element < port->elements; element++) {
-        struct tie *tie = ARRAY_PUSH(wiring->ties, wiring->tie_count);
+        struct tie *tie = ARRAY_PUSH(port_map->ties, port_map->tie_count);
         *tie = (struct tie){{number, element, 0, port->width},
                             mem_alloc((port->width + 63) / 64, sizeof(uint64_t))};
         fits &= parse_limbs(value, port->width, tie->limbs);
     }
-    wiring->claimed[number] = wiring->tied[number] = true;
+    port_map->claimed[number] = port_map->tied[number] = true;
     return fits;
 }
 
-static bool tie_ports(struct wiring *wiring, const struct config_entry *entry, struct error *err)
+static bool tie_ports(struct port_map *port_map, const struct config_entry *entry,
+                      struct error *err)
 {
     bool any = false;
-    for (size_t i = 0; i < wiring->ports->count; i++) {
-        const struct port *port = &wiring->ports->items[i];
+    for (size_t i = 0; i < port_map->ports->count; i++) {
+        const struct port *port = &port_map->ports->items[i];
         if (port->direction == PORT_OUTPUT || !port->is_bits ||
             !config_name_matches(entry->key, port->name))
             continue;
         any = true;
-        if (!wiring_tie(wiring, i, entry->value))
+        if (!port_map_tie(port_map, i, entry->value))
             return config_error(err, entry,
                                 "'%s' is not a value that fits the %" PRIu64
                                 " bit%s of %s; write a number such as 12, "
                                 "0x1f or 0b101, or 'ones'",
                                 entry->value, port->width, plural(port->width), port->name);
     }
-    return any || (wiring_named_port(wiring, entry, entry->key, err) != INDEX_NONE &&
+    return any || (port_map_named_port(port_map, entry, entry->key, err) != INDEX_NONE &&
                    config_error(err, entry, "%s is an output; tie only inputs", entry->key));
 }
 
-static bool is_free_pin(const struct wiring *wiring, size_t number)
+static bool is_free_pin(const struct port_map *port_map, size_t number)
 {
-    const struct port *port = &wiring->ports->items[number];
+    const struct port *port = &port_map->ports->items[number];
     return port->direction == PORT_INPUT && port->width == 1 && port->elements == 1 &&
-           !wiring->claimed[number];
+           !port_map->claimed[number];
 }
 
-static struct bits claim_pin(struct wiring *wiring, size_t number)
+static struct bits claim_pin(struct port_map *port_map, size_t number)
 {
-    wiring->claimed[number] = true;
+    port_map->claimed[number] = true;
     return (struct bits){.port = number, .width = 1};
 }
 
-static bool claim_named_pin(struct wiring *wiring, const struct config_entry *entry,
+static bool claim_named_pin(struct port_map *port_map, const struct config_entry *entry,
                             const char *name, size_t *number, struct error *err)
 {
-    if ((*number = wiring_named_port(wiring, entry, name, err)) == INDEX_NONE)
+    if ((*number = port_map_named_port(port_map, entry, name, err)) == INDEX_NONE)
         return false;
-    if (!is_free_pin(wiring, *number))
+    if (!is_free_pin(port_map, *number))
         return config_error(
             err, entry,
             "%s is not a free input of one bit; name one that is not tied or used otherwise", name);
-    claim_pin(wiring, *number);
+    claim_pin(port_map, *number);
     return true;
 }
 
 /* The one free pin that matches, or INDEX_NONE. */
-static size_t only_match(const struct wiring *wiring, const char *pattern)
+static size_t only_match(const struct port_map *port_map, const char *pattern)
 {
     size_t found = INDEX_NONE, count = 0;
-    for (size_t i = 0; i < wiring->ports->count; i++) {
-        if (is_free_pin(wiring, i) && pin_name_matches(pattern, wiring->ports->items[i].name)) {
+    for (size_t i = 0; i < port_map->ports->count; i++) {
+        if (is_free_pin(port_map, i) && pin_name_matches(pattern, port_map->ports->items[i].name)) {
             found = i;
             count++;
         }
@@ -141,10 +142,10 @@ static size_t only_match(const struct wiring *wiring, const char *pattern)
     return count == 1 ? found : INDEX_NONE;
 }
 
-static bool find_clocks(struct wiring *wiring, const struct config *config, struct error *err)
+static bool find_clocks(struct port_map *port_map, const struct config *config, struct error *err)
 {
     size_t main = INDEX_NONE, other;
-    ARRAY_PUSH(wiring->clocks, wiring->clock_count)->multiple = 1;
+    ARRAY_PUSH(port_map->clocks, port_map->clock_count)->multiple = 1;
     for (const struct config_entry *entry = config->entries;
          entry < config->entries + config->entry_count; entry++) {
         if (strcmp(entry->section, "clock") != 0)
@@ -158,60 +159,61 @@ static bool find_clocks(struct wiring *wiring, const struct config *config, stru
                                 entry->name);
         if (entry != config_find(config, query, "multiple"))
             continue;
-        if (!claim_named_pin(wiring, entry, entry->name, &other, err))
+        if (!claim_named_pin(port_map, entry, entry->name, &other, err))
             return false;
-        *ARRAY_PUSH(wiring->clocks, wiring->clock_count) =
-            (struct wired_clock){claim_pin(wiring, other), clock.multiple};
+        *ARRAY_PUSH(port_map->clocks, port_map->clock_count) =
+            (struct mapped_clock){claim_pin(port_map, other), clock.multiple};
     }
-    if (config->design.clock && !claim_named_pin(wiring, config_find(config, DESIGN, "clock"),
+    if (config->design.clock && !claim_named_pin(port_map, config_find(config, DESIGN, "clock"),
                                                  config->design.clock, &main, err))
         return false;
-    if (main == INDEX_NONE && (main = only_match(wiring, USUAL_CLOCK)) == INDEX_NONE)
-        main = only_match(wiring, ANY_CLOCK);
+    if (main == INDEX_NONE && (main = only_match(port_map, USUAL_CLOCK)) == INDEX_NONE)
+        main = only_match(port_map, ANY_CLOCK);
     if (main != INDEX_NONE)
-        wiring->clocks[0].bits = claim_pin(wiring, main);
+        port_map->clocks[0].bits = claim_pin(port_map, main);
     else
-        wiring->clock_count = 0;
+        port_map->clock_count = 0;
     return true;
 }
 
-static void add_reset(struct wiring *wiring, const struct config *config, size_t number)
+static void add_reset(struct port_map *port_map, const struct config *config, size_t number)
 {
     size_t level = config->design.reset_active;
     bool high = level == RESET_BY_NAME
-                    ? !pin_name_matches(LOW_RESET, wiring->ports->items[number].name)
+                    ? !pin_name_matches(LOW_RESET, port_map->ports->items[number].name)
                     : level == RESET_HIGH;
-    *ARRAY_PUSH(wiring->resets, wiring->reset_count) =
-        (struct wired_reset){claim_pin(wiring, number), high};
+    *ARRAY_PUSH(port_map->resets, port_map->reset_count) =
+        (struct mapped_reset){claim_pin(port_map, number), high};
 }
 
-static bool find_resets(struct wiring *wiring, const struct config *config, struct error *err)
+static bool find_resets(struct port_map *port_map, const struct config *config, struct error *err)
 {
     struct strings names = {0};
     size_t number;
     bool ok = true;
     config_list(config, DESIGN, "reset", &names);
     for (size_t i = 0; ok && i < names.count; i++)
-        if ((ok = claim_named_pin(wiring, config_find(config, DESIGN, "reset"), names.items[i],
+        if ((ok = claim_named_pin(port_map, config_find(config, DESIGN, "reset"), names.items[i],
                                   &number, err)))
-            add_reset(wiring, config, number);
-    for (size_t i = 0; !names.count && i < wiring->ports->count; i++)
-        if (is_free_pin(wiring, i) && pin_name_matches(USUAL_RESET, wiring->ports->items[i].name))
-            add_reset(wiring, config, i);
-    if (!wiring->reset_count && (number = only_match(wiring, ANY_RESET)) != INDEX_NONE &&
-        !pin_name_matches("burst|first|worst", wiring->ports->items[number].name))
-        add_reset(wiring, config, number);
+            add_reset(port_map, config, number);
+    for (size_t i = 0; !names.count && i < port_map->ports->count; i++)
+        if (is_free_pin(port_map, i) &&
+            pin_name_matches(USUAL_RESET, port_map->ports->items[i].name))
+            add_reset(port_map, config, i);
+    if (!port_map->reset_count && (number = only_match(port_map, ANY_RESET)) != INDEX_NONE &&
+        !pin_name_matches("burst|first|worst", port_map->ports->items[number].name))
+        add_reset(port_map, config, number);
     strings_free(&names);
     return ok;
 }
 
-static bool check_all_driven(const struct wiring *wiring, const struct config *config,
+static bool check_all_driven(const struct port_map *port_map, const struct config *config,
                              struct error *err)
 {
     struct strings loose = {0};
-    for (size_t i = 0; i < wiring->ports->count; i++) {
-        const struct port *port = &wiring->ports->items[i];
-        if (port->direction != PORT_OUTPUT && !wiring->claimed[i])
+    for (size_t i = 0; i < port_map->ports->count; i++) {
+        const struct port *port = &port_map->ports->items[i];
+        if (port->direction != PORT_OUTPUT && !port_map->claimed[i])
             strings_adopt(
                 &loose,
                 mem_format("%s%s", port->name,
@@ -227,7 +229,7 @@ static bool check_all_driven(const struct wiring *wiring, const struct config *c
                       "faster clock, [clock NAME] multiple = 2\n"
                       "  Make it part of a stream:  [stream NAME] valid, ready or payload = NAME",
                       plural(loose.count), list, config->design.top, loose.items[0]);
-    else if (!wiring->clock_count && (wiring->stream_count || wiring->reset_count))
+    else if (!port_map->clock_count && (port_map->stream_count || port_map->reset_count))
         ok = error_at(err, config->path, 0,
                       "%s has a reset or streams, but no clock input; name one with 'clock = NAME' "
                       "under [design]",
@@ -237,35 +239,35 @@ static bool check_all_driven(const struct wiring *wiring, const struct config *c
     return ok;
 }
 
-bool wiring_make(struct wiring *wiring, const struct config *config, const struct ports *ports,
-                 struct error *err)
+bool port_map_make(struct port_map *port_map, const struct config *config,
+                   const struct ports *ports, struct error *err)
 {
-    *wiring = (struct wiring){.ports = ports,
-                              .claimed = mem_alloc(ports->count, sizeof(bool)),
-                              .tied = mem_alloc(ports->count, sizeof(bool))};
+    *port_map = (struct port_map){.ports = ports,
+                                  .claimed = mem_alloc(ports->count, sizeof(bool)),
+                                  .tied = mem_alloc(ports->count, sizeof(bool))};
     for (const struct config_entry *entry = config->entries;
          entry < config->entries + config->entry_count; entry++)
-        if (entry->key && strcmp(entry->section, "ports") == 0 && !tie_ports(wiring, entry, err))
+        if (entry->key && strcmp(entry->section, "ports") == 0 && !tie_ports(port_map, entry, err))
             return false;
-    return find_clocks(wiring, config, err) && find_resets(wiring, config, err) &&
-           wiring_find_streams(wiring, config, err) && check_all_driven(wiring, config, err);
+    return find_clocks(port_map, config, err) && find_resets(port_map, config, err) &&
+           port_map_find_streams(port_map, config, err) && check_all_driven(port_map, config, err);
 }
 
-void wiring_free(struct wiring *wiring)
+void port_map_free(struct port_map *port_map)
 {
-    for (size_t i = 0; i < wiring->tie_count; i++)
-        free(wiring->ties[i].limbs);
-    for (size_t i = 0; i < wiring->stream_count; i++) {
-        free(wiring->streams[i].name);
-        free(wiring->streams[i].group);
-        free(wiring->streams[i].fields);
+    for (size_t i = 0; i < port_map->tie_count; i++)
+        free(port_map->ties[i].limbs);
+    for (size_t i = 0; i < port_map->stream_count; i++) {
+        free(port_map->streams[i].name);
+        free(port_map->streams[i].group);
+        free(port_map->streams[i].fields);
     }
-    free(wiring->claimed);
-    free(wiring->tied);
-    free(wiring->clocks);
-    free(wiring->resets);
-    free(wiring->ties);
-    free(wiring->streams);
-    strings_free(&wiring->zeroed);
-    *wiring = (struct wiring){0};
+    free(port_map->claimed);
+    free(port_map->tied);
+    free(port_map->clocks);
+    free(port_map->resets);
+    free(port_map->ties);
+    free(port_map->streams);
+    strings_free(&port_map->zeroed);
+    *port_map = (struct port_map){0};
 }

@@ -11,7 +11,7 @@ struct bits {
     uint64_t element, first, width;
 };
 
-struct wired_stream {
+struct mapped_stream {
     char *name;  /* "s_axis", or "s_axis.2" for a lane */
     char *group; /* "s_axis" */
     bool is_source;
@@ -20,12 +20,12 @@ struct wired_stream {
     size_t field_count;
 };
 
-struct wired_clock {
+struct mapped_clock {
     struct bits bits;
     uint64_t multiple;
 };
 
-struct wired_reset {
+struct mapped_reset {
     struct bits bits;
     bool active_high;
 };
@@ -35,32 +35,33 @@ struct tie {
     uint64_t *limbs;
 };
 
-struct wiring {
+struct port_map {
     const struct ports *ports;
     bool *claimed; /* for each port */
     bool *tied;
-    struct wired_clock *clocks; /* the main one first */
+    struct mapped_clock *clocks; /* the main one first */
     size_t clock_count;
-    struct wired_reset *resets;
+    struct mapped_reset *resets;
     size_t reset_count;
     struct tie *ties;
     size_t tie_count;
-    struct wired_stream *streams;
+    struct mapped_stream *streams;
     size_t stream_count;
     struct strings zeroed; /* sidebands that are driven with 0 by default */
 };
 
 /* Fails if any input is left that nothing drives. Whatever happens, the caller frees the result. */
-bool wiring_make(struct wiring *wiring, const struct config *config, const struct ports *ports,
-                 struct error *err);
-void wiring_free(struct wiring *wiring);
+bool port_map_make(struct port_map *port_map, const struct config *config,
+                   const struct ports *ports, struct error *err);
+void port_map_free(struct port_map *port_map);
 
 /* For wiring_streams.c. */
-bool wiring_find_streams(struct wiring *wiring, const struct config *config, struct error *err);
+bool port_map_find_streams(struct port_map *port_map, const struct config *config,
+                           struct error *err);
 /* The port that an entry names; INDEX_NONE, with a message, if there is none. */
-size_t wiring_named_port(const struct wiring *wiring, const struct config_entry *entry,
-                         const char *name, struct error *err);
+size_t port_map_named_port(const struct port_map *port_map, const struct config_entry *entry,
+                           const char *name, struct error *err);
 /* `value` is as in [ports]. False if it is no number, or does not fit. */
-bool wiring_tie(struct wiring *wiring, size_t port, const char *value);
+bool port_map_tie(struct port_map *port_map, size_t port, const char *value);
 
 #endif

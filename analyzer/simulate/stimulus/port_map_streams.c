@@ -17,17 +17,17 @@ struct group {
     bool by_hand;
 };
 
-struct search {
-    struct wiring *wiring;
+struct stream_finder {
+    struct port_map *port_map;
     const struct port *ports;
     size_t port_count;
     struct group *groups;
     size_t group_count;
 };
 
-static bool is_free(const struct search *search, size_t port, enum port_direction direction)
+static bool is_free(const struct stream_finder *finder, size_t port, enum port_direction direction)
 {
-    return search->ports[port].direction == direction && !search->wiring->claimed[port];
+    return finder->ports[port].direction == direction && !finder->port_map->claimed[port];
 }
 
 static enum port_direction opposite(enum port_direction direction)
@@ -35,27 +35,27 @@ static enum port_direction opposite(enum port_direction direction)
     return direction == PORT_INPUT ? PORT_OUTPUT : PORT_INPUT;
 }
 
-static size_t claim(const struct search *search, size_t port)
+static size_t claim(const struct stream_finder *finder, size_t port)
 {
     if (port != INDEX_NONE)
-        search->wiring->claimed[port] = true;
+        finder->port_map->claimed[port] = true;
     return port;
 }
 
-static size_t find_ready(const struct search *search, const struct handshake_name *name,
+static size_t find_ready(const struct stream_finder *finder, const struct handshake_name *name,
                          size_t valid)
 {
     for (int turned = 0; turned < 2; turned++)
-        for (size_t i = 0; i < search->port_count; i++)
-            if (search->ports[i].direction == opposite(search->ports[valid].direction) &&
-                handshake_name_is_ready(name, search->ports[i].name, turned))
+        for (size_t i = 0; i < finder->port_count; i++)
+            if (finder->ports[i].direction == opposite(finder->ports[valid].direction) &&
+                handshake_name_is_ready(name, finder->ports[i].name, turned))
                 return i;
     return INDEX_NONE;
 }
 
 /* The five channels of a memory-mapped AXI port look like streams, but random words on them would
  * be an accident. */
-static bool is_axi_channel(const struct search *search, const struct handshake_name *name)
+static bool is_axi_channel(const struct stream_finder *finder, const struct handshake_name *name)
 {
     static const char *const channels[] = {"aw", "ar", "w", "r", "b"};
     size_t length = strlen(name->before);
@@ -65,85 +65,85 @@ static bool is_axi_channel(const struct search *search, const struct handshake_n
         if (length < tail || strcasecmp(name->before + length - tail, channels[i]) != 0)
             continue;
         struct handshake_name bus = {mem_strndup(name->before, length - tail), name->after};
-        for (size_t port = 0; port < search->port_count; port++)
-            found |= handshake_name_has(&bus, "awvalid", search->ports[port].name) ||
-                     handshake_name_has(&bus, "arvalid", search->ports[port].name);
+        for (size_t port = 0; port < finder->port_count; port++)
+            found |= handshake_name_has(&bus, "awvalid", finder->ports[port].name) ||
+                     handshake_name_has(&bus, "arvalid", finder->ports[port].name);
         free(bus.before);
     }
     return found;
 }
 
-static void add_usual_payload(const struct search *search, struct group *group,
+static void add_usual_payload(const struct stream_finder *finder, struct group *group,
                               const struct handshake_name *name)
 {
-    for (size_t i = 0; i < search->port_count; i++)
-        if (is_free(search, i, search->ports[group->valid].direction) &&
-            handshake_name_is_data(name, search->ports[i].name))
-            *ARRAY_PUSH(group->payload, group->payload_count) = claim(search, i);
+    for (size_t i = 0; i < finder->port_count; i++)
+        if (is_free(finder, i, finder->ports[group->valid].direction) &&
+            handshake_name_is_data(name, finder->ports[i].name))
+            *ARRAY_PUSH(group->payload, group->payload_count) = claim(finder, i);
 }
 
 /* A source's sidebands take AXI4-Stream's default values. A sink's are compared like its data. */
-static void add_usual_sidebands(const struct search *search, struct group *group,
+static void add_usual_sidebands(const struct stream_finder *finder, struct group *group,
                                 const struct handshake_name *name)
 {
     static const char *const sidebands[][2] = {{"last", NULL}, {"keep", "ones"}, {"strb", "ones"},
                                                {"user", "0"},  {"id", "0"},      {"dest", "0"}};
-    enum port_direction direction = search->ports[group->valid].direction;
+    enum port_direction direction = finder->ports[group->valid].direction;
     for (size_t kind = 0; kind < COUNT_OF(sidebands); kind++) {
         const char *level = sidebands[kind][1];
-        for (size_t i = 0; i < search->port_count; i++) {
-            if (!is_free(search, i, direction) ||
-                !handshake_name_has(name, sidebands[kind][0], search->ports[i].name))
+        for (size_t i = 0; i < finder->port_count; i++) {
+            if (!is_free(finder, i, direction) ||
+                !handshake_name_has(name, sidebands[kind][0], finder->ports[i].name))
                 continue;
             if (direction == PORT_OUTPUT)
-                *ARRAY_PUSH(group->payload, group->payload_count) = claim(search, i);
-            else if (level && wiring_tie(search->wiring, i, level) && level[0] == '0')
-                strings_add(&search->wiring->zeroed, search->ports[i].name);
+                *ARRAY_PUSH(group->payload, group->payload_count) = claim(finder, i);
+            else if (level && port_map_tie(finder->port_map, i, level) && level[0] == '0')
+                strings_add(&finder->port_map->zeroed, finder->ports[i].name);
             else if (!level && group->last == INDEX_NONE)
-                group->last = claim(search, i);
+                group->last = claim(finder, i);
         }
     }
 }
 
-static bool take_named(const struct search *search, const struct config_entry *entry,
+static bool take_named(const struct stream_finder *finder, const struct config_entry *entry,
                        const char *name, enum port_direction direction, size_t *port,
                        struct error *err)
 {
-    if ((*port = wiring_named_port(search->wiring, entry, name, err)) == INDEX_NONE)
+    if ((*port = port_map_named_port(finder->port_map, entry, name, err)) == INDEX_NONE)
         return false;
-    if (direction != PORT_UNKNOWN && !is_free(search, *port, direction))
+    if (direction != PORT_UNKNOWN && !is_free(finder, *port, direction))
         return config_error(
             err, entry,
             "%s must be an %s that is not tied or used otherwise; check the stream's ports", name,
             direction == PORT_INPUT ? "input" : "output");
-    claim(search, *port);
+    claim(finder, *port);
     return true;
 }
 
 /* What its section names comes first, and the usual names fill in the rest. */
-static bool complete_group(const struct search *search, const struct config *config,
+static bool complete_group(const struct stream_finder *finder, const struct config *config,
                            struct group *group, struct error *err)
 {
     struct config_query query = {.section = "stream", .name = group->name};
-    enum port_direction direction = search->ports[group->valid].direction;
+    enum port_direction direction = finder->ports[group->valid].direction;
     const struct config_entry *ready = config_find(config, query, "ready"),
                               *last = config_find(config, query, "last");
     struct strings payload = {0};
     config_list(config, query, "payload", &payload);
     bool ok = (!ready ||
-               take_named(search, ready, ready->value, opposite(direction), &group->ready, err)) &&
-              (!last || take_named(search, last, last->value, direction, &group->last, err));
+               take_named(finder, ready, ready->value, opposite(direction), &group->ready, err)) &&
+              (!last || take_named(finder, last, last->value, direction, &group->last, err));
     for (size_t i = 0; ok && i < payload.count; i++)
-        ok = take_named(search, config_find(config, query, "payload"), payload.items[i], direction,
+        ok = take_named(finder, config_find(config, query, "payload"), payload.items[i], direction,
                         ARRAY_PUSH(group->payload, group->payload_count), err);
     strings_free(&payload);
     struct handshake_name name;
-    if (ok && handshake_name_parse(&name, search->ports[group->valid].name)) {
-        size_t usual = find_ready(search, &name, group->valid);
-        if (!ready && usual != INDEX_NONE && !search->wiring->claimed[usual])
-            group->ready = claim(search, usual);
-        add_usual_payload(search, group, &name);
-        add_usual_sidebands(search, group, &name);
+    if (ok && handshake_name_parse(&name, finder->ports[group->valid].name)) {
+        size_t usual = find_ready(finder, &name, group->valid);
+        if (!ready && usual != INDEX_NONE && !finder->port_map->claimed[usual])
+            group->ready = claim(finder, usual);
+        add_usual_payload(finder, group, &name);
+        add_usual_sidebands(finder, group, &name);
         handshake_name_free(&name);
     }
     if (ok && direction == PORT_OUTPUT && group->last != INDEX_NONE) {
@@ -153,15 +153,15 @@ static bool complete_group(const struct search *search, const struct config *con
     return ok;
 }
 
-static struct group *add_group(struct search *search, char *name, size_t valid)
+static struct group *add_group(struct stream_finder *finder, char *name, size_t valid)
 {
-    struct group *group = ARRAY_PUSH(search->groups, search->group_count);
+    struct group *group = ARRAY_PUSH(finder->groups, finder->group_count);
     *group = (struct group){
-        .name = name, .valid = claim(search, valid), .ready = INDEX_NONE, .last = INDEX_NONE};
+        .name = name, .valid = claim(finder, valid), .ready = INDEX_NONE, .last = INDEX_NONE};
     return group;
 }
 
-static bool add_groups_by_hand(struct search *search, const struct config *config,
+static bool add_groups_by_hand(struct stream_finder *finder, const struct config *config,
                                struct error *err)
 {
     for (const struct config_entry *entry = config->entries;
@@ -172,53 +172,53 @@ static bool add_groups_by_hand(struct search *search, const struct config *confi
                                  (struct config_query){.section = "stream", .name = entry->name},
                                  "valid"))
             continue;
-        if (!take_named(search, entry, entry->value, PORT_UNKNOWN, &valid, err))
+        if (!take_named(finder, entry, entry->value, PORT_UNKNOWN, &valid, err))
             return false;
-        struct group *group = add_group(search, mem_strdup(entry->name), valid);
+        struct group *group = add_group(finder, mem_strdup(entry->name), valid);
         group->by_hand = true;
-        if (!complete_group(search, config, group, err))
+        if (!complete_group(finder, config, group, err))
             return false;
     }
     return true;
 }
 
 /* A lone valid is a status flag; one whose ready is tied is a stream that the user turned off. */
-static bool starts_stream(const struct search *search, const struct handshake_name *name,
+static bool starts_stream(const struct stream_finder *finder, const struct handshake_name *name,
                           size_t valid)
 {
-    size_t ready = find_ready(search, name, valid);
+    size_t ready = find_ready(finder, name, valid);
     bool has_data = false;
-    for (size_t i = 0; i < search->port_count; i++)
-        has_data |= is_free(search, i, search->ports[valid].direction) &&
-                    handshake_name_is_data(name, search->ports[i].name);
-    return (ready == INDEX_NONE ? has_data : !search->wiring->tied[ready]) &&
-           !is_axi_channel(search, name);
+    for (size_t i = 0; i < finder->port_count; i++)
+        has_data |= is_free(finder, i, finder->ports[valid].direction) &&
+                    handshake_name_is_data(name, finder->ports[i].name);
+    return (ready == INDEX_NONE ? has_data : !finder->port_map->tied[ready]) &&
+           !is_axi_channel(finder, name);
 }
 
-static void add_usual_groups(struct search *search)
+static void add_usual_groups(struct stream_finder *finder)
 {
-    for (size_t i = 0; i < search->port_count; i++) {
+    for (size_t i = 0; i < finder->port_count; i++) {
         struct handshake_name name;
-        if ((!is_free(search, i, PORT_INPUT) && !is_free(search, i, PORT_OUTPUT)) ||
-            !handshake_name_parse(&name, search->ports[i].name))
+        if ((!is_free(finder, i, PORT_INPUT) && !is_free(finder, i, PORT_OUTPUT)) ||
+            !handshake_name_parse(&name, finder->ports[i].name))
             continue;
-        if (starts_stream(search, &name, i))
-            add_group(search, handshake_name_stem(&name), i);
+        if (starts_stream(finder, &name, i))
+            add_group(finder, handshake_name_stem(&name), i);
         handshake_name_free(&name);
     }
-    bool *is_vague = mem_alloc(search->group_count, sizeof *is_vague);
-    for (size_t i = 0; i < search->group_count; i++)
-        for (size_t other = 0; other < search->group_count; other++)
+    bool *is_vague = mem_alloc(finder->group_count, sizeof *is_vague);
+    for (size_t i = 0; i < finder->group_count; i++)
+        for (size_t other = 0; other < finder->group_count; other++)
             is_vague[i] |= other == i
-                               ? !search->groups[i].name[0]
-                               : strcmp(search->groups[i].name, search->groups[other].name) == 0;
-    for (size_t i = 0; i < search->group_count; i++) {
-        struct group *group = &search->groups[i];
+                               ? !finder->groups[i].name[0]
+                               : strcmp(finder->groups[i].name, finder->groups[other].name) == 0;
+    for (size_t i = 0; i < finder->group_count; i++) {
+        struct group *group = &finder->groups[i];
         if (is_vague[i] && !group->by_hand) {
             char *stem = group->name;
             group->name =
                 mem_format("%s%s%s", stem, stem[0] ? "_" : "",
-                           search->ports[group->valid].direction == PORT_INPUT ? "in" : "out");
+                           finder->ports[group->valid].direction == PORT_INPUT ? "in" : "out");
             free(stem);
         }
     }
@@ -226,10 +226,10 @@ static void add_usual_groups(struct search *search)
 }
 
 /* Appends a lane's share of a port: some elements, or some bits of one. False if it has none. */
-static bool add_share(const struct search *search, size_t number, uint64_t lane, uint64_t lanes,
-                      struct bits **all, size_t *count)
+static bool add_share(const struct stream_finder *finder, size_t number, uint64_t lane,
+                      uint64_t lanes, struct bits **all, size_t *count)
 {
-    const struct port *port = &search->ports[number];
+    const struct port *port = &finder->ports[number];
     if (port->elements % lanes == 0) {
         for (uint64_t each = port->elements / lanes, i = 0; i < each; i++)
             *ARRAY_PUSH(*all, *count) = (struct bits){number, lane * each + i, 0, port->width};
@@ -243,12 +243,12 @@ static bool add_share(const struct search *search, size_t number, uint64_t lane,
     return true;
 }
 
-static bool take_pin(const struct search *search, size_t port, uint64_t lane, uint64_t lanes,
+static bool take_pin(const struct stream_finder *finder, size_t port, uint64_t lane, uint64_t lanes,
                      struct bits *pin)
 {
     struct bits *shares = NULL;
     size_t count = 0;
-    bool ok = port == INDEX_NONE || (add_share(search, port, lane, lanes, &shares, &count) &&
+    bool ok = port == INDEX_NONE || (add_share(finder, port, lane, lanes, &shares, &count) &&
                                      count == 1 && shares[0].width == 1);
     if (count)
         *pin = shares[0];
@@ -256,24 +256,24 @@ static bool take_pin(const struct search *search, size_t port, uint64_t lane, ui
     return ok;
 }
 
-static bool add_lanes(const struct search *search, const struct config *config,
+static bool add_lanes(const struct stream_finder *finder, const struct config *config,
                       const struct group *group, struct error *err)
 {
-    const struct port *valid = &search->ports[group->valid];
+    const struct port *valid = &finder->ports[group->valid];
     uint64_t lanes = valid->width * valid->elements;
     bool ok = true;
     for (uint64_t lane = 0; ok && lane < lanes; lane++) {
-        struct wired_stream *stream =
-            ARRAY_PUSH(search->wiring->streams, search->wiring->stream_count);
+        struct mapped_stream *stream =
+            ARRAY_PUSH(finder->port_map->streams, finder->port_map->stream_count);
         stream->name =
             lanes > 1 ? mem_format("%s.%" PRIu64, group->name, lane) : mem_strdup(group->name);
         stream->group = mem_strdup(group->name);
         stream->is_source = valid->direction == PORT_INPUT;
-        ok = take_pin(search, group->valid, lane, lanes, &stream->valid) &&
-             take_pin(search, group->ready, lane, lanes, &stream->ready) &&
-             take_pin(search, group->last, lane, lanes, &stream->last);
+        ok = take_pin(finder, group->valid, lane, lanes, &stream->valid) &&
+             take_pin(finder, group->ready, lane, lanes, &stream->ready) &&
+             take_pin(finder, group->last, lane, lanes, &stream->last);
         for (size_t i = 0; ok && i < group->payload_count; i++)
-            ok = add_share(search, group->payload[i], lane, lanes, &stream->fields,
+            ok = add_share(finder, group->payload[i], lane, lanes, &stream->fields,
                            &stream->field_count);
     }
     return ok ||
@@ -285,24 +285,26 @@ static bool add_lanes(const struct search *search, const struct config *config,
                group->name, lanes, plural(lanes), valid->name);
 }
 
-bool wiring_find_streams(struct wiring *wiring, const struct config *config, struct error *err)
+bool port_map_find_streams(struct port_map *port_map, const struct config *config,
+                           struct error *err)
 {
-    struct search search = {wiring, wiring->ports->items, wiring->ports->count, NULL, 0};
+    struct stream_finder finder = {port_map, port_map->ports->items, port_map->ports->count, NULL,
+                                   0};
     struct strings names = {0};
-    bool ok = add_groups_by_hand(&search, config, err);
+    bool ok = add_groups_by_hand(&finder, config, err);
     if (ok)
-        add_usual_groups(&search);
-    for (struct group *group = search.groups; group < search.groups + search.group_count; group++) {
-        ok = ok && (group->by_hand || complete_group(&search, config, group, err)) &&
-             add_lanes(&search, config, group, err);
+        add_usual_groups(&finder);
+    for (struct group *group = finder.groups; group < finder.groups + finder.group_count; group++) {
+        ok = ok && (group->by_hand || complete_group(&finder, config, group, err)) &&
+             add_lanes(&finder, config, group, err);
         strings_adopt(&names, group->name);
         free(group->payload);
     }
-    for (size_t i = 0; i < wiring->stream_count; i++)
-        if (!strings_contain(&names, wiring->streams[i].name))
-            strings_add(&names, wiring->streams[i].name);
+    for (size_t i = 0; i < port_map->stream_count; i++)
+        if (!strings_contain(&names, port_map->streams[i].name))
+            strings_add(&names, port_map->streams[i].name);
     ok = ok && config_check_names(config, "stream", &names, err);
     strings_free(&names);
-    free(search.groups);
+    free(finder.groups);
     return ok;
 }

@@ -11,7 +11,7 @@
 struct making {
     struct stimuli *stimuli;
     const struct config *config;
-    const struct wiring *wiring;
+    const struct port_map *port_map;
     const char *scratch;
 };
 
@@ -33,19 +33,19 @@ static bool check_direction(const struct config *config, struct config_query que
 }
 
 static bool load_words(const struct making *making, struct config_query query,
-                       const struct wired_stream *wired, struct stream_stimulus *stream,
+                       const struct mapped_stream *mapped, struct stream_stimulus *stream,
                        struct error *err)
 {
     const struct config_entry *entry =
-        config_find(making->config, query, wired->is_source ? "data" : "expect");
+        config_find(making->config, query, mapped->is_source ? "data" : "expect");
     if (!entry || !entry->value[0])
         return true;
     stream->word_file = mem_format("%s/words-%zu-%zu", making->scratch, making->stimuli->count,
-                                   (size_t)(wired - making->wiring->streams));
-    if (!word_file_convert(entry->value, wired, stream->word_file, &stream->file_words,
+                                   (size_t)(mapped - making->port_map->streams));
+    if (!word_file_convert(entry->value, mapped, stream->word_file, &stream->file_words,
                            &stream->word_limbs, err))
         return false;
-    making->stimuli->digest = making->stimuli->digest * 31 + stamp_of_file(entry->value);
+    making->stimuli->digest = making->stimuli->digest * 31 + build_manifest_file_hash(entry->value);
     if (stream->settings.words == SETTING_NOT_GIVEN)
         stream->frame_words = stream->file_words;
     if (stream->frame_words == 0 || stream->file_words % stream->frame_words != 0)
@@ -58,24 +58,25 @@ static bool load_words(const struct making *making, struct config_query query,
 }
 
 static bool make_stream(const struct making *making, const char *name, uint64_t run_words,
-                        uint64_t seed, const struct wired_stream *wired,
+                        uint64_t seed, const struct mapped_stream *mapped,
                         struct stream_stimulus *stream, struct error *err)
 {
-    struct config_query query = {"stream", wired->name, wired->group, name};
+    struct config_query query = {"stream", mapped->name, mapped->group, name};
     config_get(making->config, query, &stream->settings);
     uint64_t words = stream->settings.words, seeds[] = {seed, stream->settings.seed};
     stream->frame_words =
-        words == SETTING_RUN_WORDS || (words == SETTING_NOT_GIVEN && wired->is_source) ? run_words
-                                                                                       : words;
-    stream->seed = hash_bytes(wired->name, strlen(wired->name), hash_bytes(seeds, sizeof seeds, 0));
+        words == SETTING_RUN_WORDS || (words == SETTING_NOT_GIVEN && mapped->is_source) ? run_words
+                                                                                        : words;
+    stream->seed =
+        hash_bytes(mapped->name, strlen(mapped->name), hash_bytes(seeds, sizeof seeds, 0));
     bool holds_back = stream->settings.backpressure_percent > 0 || stream->settings.interval > 1 ||
                       stream->settings.start || stream->settings.frame_gap;
-    if (!wired->is_source && !wired->ready.width && holds_back)
+    if (!mapped->is_source && !mapped->ready.width && holds_back)
         return error_at(err, making->config->path, 0,
                         "the output %s has no ready, so it cannot be held back; remove its pacing",
-                        wired->name);
-    return check_direction(making->config, query, wired->is_source, err) &&
-           load_words(making, query, wired, stream, err);
+                        mapped->name);
+    return check_direction(making->config, query, mapped->is_source, err) &&
+           load_words(making, query, mapped, stream, err);
 }
 
 static bool make_for_seeds(const struct making *making, const char *name, struct error *err)
@@ -93,21 +94,21 @@ static bool make_for_seeds(const struct making *making, const char *name, struct
         uint64_t seed = strtoull(seeds.items[i], NULL, 10);
         stimulus->label = mem_format("%s%sseed %" PRIu64, name, name[0] ? ", " : "", seed);
         stimulus->frames = run.frames;
-        stimulus->streams = mem_alloc(making->wiring->stream_count, sizeof *stimulus->streams);
-        for (size_t s = 0; ok && s < making->wiring->stream_count; s++)
-            ok = make_stream(making, name, run.words, seed, &making->wiring->streams[s],
+        stimulus->streams = mem_alloc(making->port_map->stream_count, sizeof *stimulus->streams);
+        for (size_t s = 0; ok && s < making->port_map->stream_count; s++)
+            ok = make_stream(making, name, run.words, seed, &making->port_map->streams[s],
                              &stimulus->streams[s], err);
     }
     strings_free(&seeds);
     return ok;
 }
 
-bool stimuli_make(struct stimuli *stimuli, const struct config *config, const struct wiring *wiring,
-                  const char *scratch, struct error *err)
+bool stimuli_make(struct stimuli *stimuli, const struct config *config,
+                  const struct port_map *port_map, const char *scratch, struct error *err)
 {
-    struct making making = {stimuli, config, wiring, scratch};
+    struct making making = {stimuli, config, port_map, scratch};
     struct strings names = {0};
-    *stimuli = (struct stimuli){.stream_count = wiring->stream_count};
+    *stimuli = (struct stimuli){.stream_count = port_map->stream_count};
     strings_add(&names, "");
     for (size_t i = 0; i < config->entry_count; i++)
         if (!strings_contain(&names, config->entries[i].stimulus))

@@ -26,8 +26,8 @@ struct stimuli {
 };
 
 /* Word files are converted into `scratch`. Whatever happens, the caller frees the result. */
-bool stimuli_make(struct stimuli *stimuli, const struct config *config, const struct wiring *wiring,
-                  const char *scratch, struct error *err);
+bool stimuli_make(struct stimuli *stimuli, const struct config *config,
+                  const struct port_map *port_map, const char *scratch, struct error *err);
 void stimuli_free(struct stimuli *stimuli);
 
 #endif

@@ -14,7 +14,7 @@ enum { LONGEST_LINE = 1 << 20 };
 
 struct conversion {
     const char *path;
-    const struct wired_stream *stream;
+    const struct mapped_stream *stream;
     FILE *out;
     uint64_t line, words;
     size_t columns, limbs;
@@ -61,7 +61,7 @@ static bool convert_field(struct conversion *conversion, const char *text, uint6
 
 static bool convert_line(struct conversion *conversion, char *line, struct error *err)
 {
-    const struct wired_stream *stream = conversion->stream;
+    const struct mapped_stream *stream = conversion->stream;
     struct strings fields = {0};
     char *slashes = strstr(line, "//");
     if (slashes)
@@ -74,7 +74,7 @@ static bool convert_line(struct conversion *conversion, char *line, struct error
         ok = check_digits(conversion, fields.items[i], err);
     if (!conversion->words)
         conversion->columns =
-            stream->is_source ? stream->field_count : LESSER(fields.count, stream->field_count);
+            stream->is_source ? stream->field_count : MIN(fields.count, stream->field_count);
     if (ok && fields.count && fields.count != conversion->columns)
         ok = error_at(err, conversion->path, conversion->line,
                       "this line has %zu value%s where %s takes %zu; write one word a line, "
@@ -121,8 +121,8 @@ static bool convert_lines(struct conversion *conversion, struct input *input, st
                                           "it holds no word; write one a line, in hexadecimal"));
 }
 
-bool word_file_convert(const char *path, const struct wired_stream *stream, const char *converted,
-                       uint64_t *words, size_t *limbs_a_word, struct error *err)
+bool word_file_convert(const char *path, const struct mapped_stream *stream, const char *converted,
+                       uint64_t *words, size_t *limbs_per_word, struct error *err)
 {
     struct input *input = input_open_any_text(path, err);
     struct output output;
@@ -133,7 +133,7 @@ bool word_file_convert(const char *path, const struct wired_stream *stream, cons
         ok = convert_lines(&conversion, input, err) && output_commit(&output, err);
         output_discard(&output);
         *words = conversion.words;
-        *limbs_a_word = conversion.limbs;
+        *limbs_per_word = conversion.limbs;
     }
     input_close(input);
     return ok;

@@ -5,7 +5,7 @@
 #include "simulate/stimulus/port_map.h"
 
 /* Checks it and writes it as limbs for the harness. A sink's file may leave out later columns. */
-bool word_file_convert(const char *path, const struct wired_stream *stream, const char *converted,
-                       uint64_t *words, size_t *limbs_a_word, struct error *err);
+bool word_file_convert(const char *path, const struct mapped_stream *stream, const char *converted,
+                       uint64_t *words, size_t *limbs_per_word, struct error *err);
 
 #endif
