@@ -3,7 +3,7 @@
 #include "base/os/path.h"
 #include "base/utf8.h"
 #include "report/compare.h"
-#include "report/data/json.h"
+#include "report/data/baseline.h"
 #include "trace/nesting.h"
 #include "trace/reader.h"
 #include "trace/sections.h"
@@ -145,18 +145,6 @@ static void fill_report(struct report *report, const struct trace_request *reque
         check_filter(report, view, subject);
 }
 
-/* A saved report starts with its version. */
-static bool is_saved_report(const char *path)
-{
-    char head[32] = "";
-    FILE *file = path_is_file(path) ? fopen(path, "rb") : NULL;
-    bool is_report = file && fread(head, 1, sizeof head - 1, file) > 0 &&
-                     strstr(head, "\"format_version\"") != NULL;
-    if (file)
-        fclose(file);
-    return is_report;
-}
-
 /* The result belongs to `scratch`. The flaws of a trace go in `report`. */
 static const struct table *read_baseline(const struct trace_request *request,
                                          struct report *scratch, struct report *report,
@@ -164,14 +152,13 @@ static const struct table *read_baseline(const struct trace_request *request,
 {
     const char *path = request->baseline;
     const struct table *events = NULL;
-    if (path_is_folder(path) || is_saved_report(path)) {
-        char *file = path_is_folder(path) ? path_join(path, "report.json") : mem_strdup(path);
-        events = json_read_table(file, "events", scratch, err);
+    struct baseline_spec spec = {BASELINE_INPUT_JSON,
+                                 .tables = (const char *const[]){"events", NULL}};
+    if (baseline_open(path, spec, scratch, err) != BASELINE_RAW) {
         if (trace_filter_is_set(&request->filter))
             report_add_note(report, "The filters do not apply to a saved report; give the "
                                     "baseline's trace to filter both.");
-        free(file);
-        return events;
+        return report_find_table(scratch, "events");
     }
     struct trace trace = {0};
     struct trace_view view = {0};

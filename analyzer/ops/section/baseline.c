@@ -1,21 +1,12 @@
 #include "ops/section/baseline.h"
 
 #include "base/number.h"
-#include "base/os/path.h"
 #include "ops/section/sections.h"
 #include "report/compare.h"
-#include "report/data/json.h"
-
-#include <stdlib.h>
+#include "report/data/baseline.h"
 
 enum { CHANGES_PREVIEW = 8 };
 static const double SLOWER_FACTOR = 1.1, NOTABLE_SHARE = 0.01;
-
-static bool read_saved(const char *path, struct report *old, struct error *err)
-{
-    return json_read_table(path, "operators", old, err) &&
-           json_read_table(path, "shape_totals", old, err);
-}
 
 /* The faults of a baseline change the comparison too, so they are not kept quiet. */
 static bool read_profile(const struct profile_request *request, struct report *old,
@@ -34,29 +25,15 @@ static bool read_profile(const struct profile_request *request, struct report *o
     return true;
 }
 
-static bool holds_profile(const struct profile_request *request)
+static bool holds_profile(const char *folder, const void *context)
 {
+    (void)folder; /* the request names it */
+    const struct profile_request *request = context;
     struct sources sources;
     struct error ignored;
     bool found = sources_find(&sources, request->sources, &ignored);
     sources_free(&sources);
     return found;
-}
-
-static bool read_baseline(const struct profile_request *request, struct report *old,
-                          struct error *err)
-{
-    const char *path = request->sources.path;
-    char *saved = path_join(path, "report.json");
-    bool ok;
-    if (string_ends_with(path, ".json") || string_ends_with(path, ".json.gz"))
-        ok = read_saved(path, old, err);
-    else if (path_is_file(saved) && !holds_profile(request))
-        ok = read_saved(saved, old, err);
-    else
-        ok = read_profile(request, old, err);
-    free(saved);
-    return ok;
 }
 
 static struct value cell(const struct table *table, size_t row, const char *column)
@@ -129,7 +106,10 @@ bool baseline_compare(struct report *report, const struct profile_request *reque
                       struct error *err)
 {
     struct report *old = report_new(report->command);
-    bool ok = read_baseline(request, old, err);
+    static const char *const tables[] = {"operators", "shape_totals", NULL};
+    struct baseline_spec spec = {BASELINE_INPUT_OTHER, holds_profile, request, tables};
+    enum baseline_kind kind = baseline_open(request->sources.path, spec, old, err);
+    bool ok = kind == BASELINE_RAW ? read_profile(request, old, err) : kind == BASELINE_SAVED;
     if (ok)
         compare(report, old);
     for (size_t i = 0; ok && i < old->finding_count; i++)

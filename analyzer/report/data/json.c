@@ -1,10 +1,6 @@
 #include "report/data/json.h"
 
-#include "base/input/input.h"
-
-#include <stdlib.h>
-
-enum { LARGEST_REPORT_BYTES = 256 << 20 };
+#include "base/text.h"
 
 json_t *json_of_value(struct value value)
 {
@@ -88,54 +84,4 @@ void json_write_report(FILE *out, const struct report *report, const struct tabl
                                               finding->subject, "message", finding->message));
     }
     fputs("]}\n", out);
-}
-
-static struct value value_of_json(const json_t *json)
-{
-    if (json_is_boolean(json))
-        return value_bool(json_is_true(json));
-    if (json_is_integer(json))
-        return value_int(json_integer_value(json));
-    return json_is_real(json) ? value_real(json_real_value(json))
-                              : value_text(json_string_value(json));
-}
-
-static struct table *table_of_json(json_t *rows, const char *name, struct report *into)
-{
-    struct table *table = report_add_table(into, name, name, NULL, 0);
-    json_t *first = json_array_get(rows, 0);
-    for (void *at = json_object_iter(first); at; at = json_object_iter_next(first, at))
-        table_add_column(table, (struct column){.name = json_object_iter_key(at)});
-    struct value *cells = mem_alloc(table->column_count, sizeof *cells);
-    for (size_t row = 0; row < json_array_size(rows); row++) {
-        for (size_t i = 0; i < table->column_count; i++)
-            cells[i] =
-                value_of_json(json_object_get(json_array_get(rows, row), table->columns[i].name));
-        table_add_row(table, NULL, cells, table->column_count);
-    }
-    free(cells);
-    return table;
-}
-
-struct table *json_read_table(const char *path, const char *name, struct report *into,
-                              struct error *err)
-{
-    struct text content = {0};
-    struct table *table = NULL;
-    if (input_read_text_file(path, LARGEST_REPORT_BYTES, &content, err)) {
-        json_error_t fault;
-        json_t *root = json_loadb(text_string(&content), content.length, 0, &fault);
-        json_t *rows = json_object_get(json_object_get(root, "tables"), name);
-        if (!root)
-            error_at(err, path, (uint64_t)MAX(fault.line, 0),
-                     "this is not JSON (%s); give a report.json that flowgauge wrote", fault.text);
-        else if (!json_is_array(rows))
-            error_at(err, path, 0, "it has no table '%s'; give a report.json of the same command",
-                     name);
-        else
-            table = table_of_json(rows, name, into);
-        json_decref(root);
-    }
-    text_free(&content);
-    return table;
 }
