@@ -18,7 +18,7 @@ FOLDERS = {
     "simulate": "build stimulus run sim minimize",
     "ops": "dimensions read section shapes .",
     "ipu": "model container read load view .",
-    "trace": ".",
+    "trace": "model read analysis section .",
     "cli": ". describe",
 }
 COMMON = ["tracepoint", "base", "report"]

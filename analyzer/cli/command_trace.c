@@ -1,6 +1,6 @@
 #include "cli/command.h"
-#include "trace/analysis.h"
-#include "trace/time.h"
+#include "trace/analyse.h"
+#include "trace/model/time.h"
 
 static const struct option_spec options[] = {
     {"--name", "PATTERN", "Only events of this name; * and ? are wildcards", 0},

@@ -1,0 +1,12 @@
+/* Reads a Trace Event JSON file on several threads. The result does not depend on how many. */
+#ifndef TRACE_READ_READER_H
+#define TRACE_READ_READER_H
+
+#include "base/progress.h"
+#include "trace/model/trace.h"
+
+/* Adds the file's events to the trace. "-" is standard input. */
+bool trace_read(struct trace *trace, const char *path, size_t jobs, const struct progress *progress,
+                struct error *err);
+
+#endif

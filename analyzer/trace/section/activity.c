@@ -1,0 +1,187 @@
+/* When threads and processes were busy, and the longest times between. */
+#include "trace/section/sections.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum { MOST_GAPS = 100 };
+
+struct gap {
+    const struct trace_thread *thread;
+    const struct trace_span *after, *before;
+    int64_t length;
+};
+
+struct activity {
+    const struct trace_view *view;
+    struct table *threads, *processes;
+    struct gap gaps[MOST_GAPS]; /* longest first */
+    size_t gap_count;
+
+    /* Of the process in hand. */
+    struct trace_window *stretches;
+    size_t stretch_count, thread_count;
+};
+
+static const struct column thread_columns[] = {
+    {.name = "process"}, {"pid", .style = STYLE_ID, .detail = true},
+    {.name = "thread"},  {"tid", .style = STYLE_ID},
+    {.name = "spans"},
+};
+
+static const struct column process_columns[] = {
+    {.name = "process"},
+    {"pid", .style = STYLE_ID},
+    {"threads", .help = "Those that have spans"},
+};
+
+static const struct column busy_columns[] = {
+    {"busy_us", "busy µs", "Time in at least one span", .decimals = 1},
+    {"idle_us", "idle µs", "The rest of the time from the trace's first span to its last",
+     .decimals = 1},
+    {"busy_share", "busy", .style = STYLE_PERCENT},
+};
+
+static const struct column gap_columns[] = {
+    {"gap_us", "gap µs", "Time between two spans of a thread, with none open", .decimals = 1},
+    {"start_us", "at µs", "Since the first event", .decimals = 1},
+    {"process", .detail = true},
+    {"pid", .style = STYLE_ID, .detail = true},
+    {.name = "thread"},
+    {"tid", .style = STYLE_ID, .detail = true},
+    {"after", .help = "The span that ended"},
+    {"before", .help = "The span that began next"},
+};
+
+static void offer_gap(struct activity *activity, struct gap gap)
+{
+    size_t at = activity->gap_count;
+    while (at > 0 && activity->gaps[at - 1].length < gap.length)
+        at--;
+    if (at == MOST_GAPS)
+        return;
+    activity->gap_count = MIN(activity->gap_count + 1, MOST_GAPS);
+    memmove(&activity->gaps[at + 1], &activity->gaps[at],
+            (activity->gap_count - at - 1) * sizeof gap);
+    activity->gaps[at] = gap;
+}
+
+/* Gives its busy time. */
+static int64_t walk_thread(struct activity *activity, const struct trace_thread *thread)
+{
+    int64_t busy = 0;
+    for (size_t i = 0; i < thread->span_count;) {
+        const struct trace_span *first = &thread->spans[i], *last = first;
+        for (i++; i < thread->span_count && thread->spans[i].start <= last->end; i++)
+            last = thread->spans[i].end > last->end ? &thread->spans[i] : last;
+        busy += last->end - first->start;
+        *ARRAY_PUSH(activity->stretches, activity->stretch_count) =
+            (struct trace_window){first->start, last->end};
+        if (i < thread->span_count)
+            offer_gap(activity, (struct gap){thread, last, &thread->spans[i],
+                                             thread->spans[i].start - last->end});
+    }
+    return busy;
+}
+
+static void add_thread(struct activity *activity, struct chart *chart,
+                       const struct trace_thread *thread)
+{
+    const struct trace *trace = activity->view->trace;
+    const struct trace_process *process = &trace->processes[thread->process];
+    int64_t busy = walk_thread(activity, thread), length = activity->view->spanned;
+    double share = (double)busy / (double)length;
+    char *label = trace_thread_label(trace, thread);
+    TABLE_ADD_ROW(activity->threads, label, value_word(trace, process->name),
+                  value_identifier(trace, process->pid), value_word(trace, thread->name),
+                  value_identifier(trace, thread->tid), value_count(thread->span_count),
+                  value_microseconds((double)busy), value_microseconds((double)(length - busy)),
+                  value_real(share));
+    chart_add_point(chart, 0, (double)chart_add_category(chart, label, label), 100 * share);
+    activity->thread_count++;
+    free(label);
+}
+
+static int compare_stretches(const void *a, const void *b)
+{
+    const struct trace_window *left = a, *right = b;
+    return COMPARE(left->start, right->start);
+}
+
+static void finish_process(struct activity *activity, const struct trace_process *process)
+{
+    const struct trace *trace = activity->view->trace;
+    int64_t busy = 0, now = INT64_MIN, length = activity->view->spanned;
+    if (activity->thread_count > 1)
+        array_sort(activity->stretches, activity->stretch_count, sizeof *activity->stretches,
+                   compare_stretches);
+    for (size_t i = 0; i < activity->stretch_count; i++) {
+        struct trace_window stretch = activity->stretches[i];
+        busy += MAX(stretch.end - MAX(now, stretch.start), 0);
+        now = MAX(now, stretch.end);
+    }
+    if (activity->thread_count > 0)
+        TABLE_ADD_ROW(activity->processes, NULL, value_word(trace, process->name),
+                      value_identifier(trace, process->pid), value_count(activity->thread_count),
+                      value_microseconds((double)busy), value_microseconds((double)(length - busy)),
+                      value_real((double)busy / (double)length));
+    activity->stretch_count = activity->thread_count = 0;
+}
+
+static void add_gaps(struct report *report, const struct activity *activity)
+{
+    const struct trace *trace = activity->view->trace;
+    struct table *table =
+        report_add_table(report, "gaps", "Longest gaps", gap_columns, COUNT_OF(gap_columns));
+    table->preview_rows = activity->gap_count ? 5 : 0;
+    for (size_t i = 0; i < activity->gap_count; i++) {
+        const struct gap *gap = &activity->gaps[i];
+        const struct trace_process *process = &trace->processes[gap->thread->process];
+        char *label = trace_thread_label(trace, gap->thread);
+        TABLE_ADD_ROW(table, label, value_microseconds((double)gap->length),
+                      value_moment(trace, gap->after->end), value_word(trace, process->name),
+                      value_identifier(trace, process->pid), value_word(trace, gap->thread->name),
+                      value_identifier(trace, gap->thread->tid),
+                      value_text(trace_name(trace, gap->after->name)),
+                      value_text(trace_name(trace, gap->before->name)));
+        free(label);
+    }
+}
+
+static struct table *add_busy_table(struct report *report, const char *name, const char *title,
+                                    const struct column *columns, size_t count)
+{
+    struct table *table = report_add_table(report, name, title, columns, count);
+    for (size_t i = 0; i < COUNT_OF(busy_columns); i++)
+        table_add_column(table, busy_columns[i]);
+    table->rank_by = "busy_us";
+    return table;
+}
+
+void trace_report_activity(struct report *report, const struct trace_view *view)
+{
+    const struct trace *trace = view->trace;
+    struct activity activity = {.view = view};
+    activity.threads = add_busy_table(report, "threads", "Busy and idle time by thread",
+                                      thread_columns, COUNT_OF(thread_columns));
+    activity.processes = add_busy_table(report, "processes", "Busy and idle time by process",
+                                        process_columns, COUNT_OF(process_columns));
+    struct chart *chart =
+        report_add_chart(report, (struct chart_spec){.kind = CHART_BARS,
+                                                     .name = "busy_time",
+                                                     .title = "Busy time by thread",
+                                                     .y_label = "Busy (%)"});
+    chart_add_series(chart, "busy", NULL, SERIES_LINE);
+    for (size_t i = 0; i < view->thread_count; i++) {
+        const struct trace_thread *thread = &trace->threads[view->threads[i]];
+        if (thread->span_count)
+            add_thread(&activity, chart, thread);
+        if (i + 1 == view->thread_count ||
+            trace->threads[view->threads[i + 1]].process != thread->process)
+            finish_process(&activity, &trace->processes[thread->process]);
+    }
+    activity.threads->preview_rows = activity.threads->row_count ? 8 : 0;
+    activity.processes->preview_rows = activity.processes->row_count > 1 ? 5 : 0;
+    add_gaps(report, &activity);
+    free(activity.stretches);
+}
