@@ -1,6 +1,7 @@
+#include "ipu/analyse.h"
+
 #include "base/os/path.h"
 #include "ipu/load/load.h"
-#include "ipu/view/views.h"
 
 #include <inttypes.h>
 #include <string.h>

@@ -3,7 +3,7 @@
 #ifndef TRACE_MODEL_DETAILS_H
 #define TRACE_MODEL_DETAILS_H
 
-#include "trace/read/batch.h"
+#include "trace/model/event.h"
 
 enum { TRACE_TIMELINE_SPANS = 20000 };
 

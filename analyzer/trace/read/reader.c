@@ -3,6 +3,7 @@
 #include "trace/read/reader.h"
 
 #include "base/os/parallel.h"
+#include "trace/read/batch.h"
 #include "trace/read/splitter.h"
 
 #include <stdatomic.h>
