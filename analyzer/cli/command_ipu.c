@@ -86,7 +86,8 @@ const struct command command_ipu = {
     .details = "PATH is a report's folder, or some of its files; [user@]host:path fetches it "
                "through ssh. To capture a report, run the program with "
                "POPLAR_ENGINE_OPTIONS='{\"autoReport.all\": \"true\"}'. With -o, the page holds "
-               "every view, and trace.json the run.",
+               "every view, and trace.json the run. --baseline takes another Graphcore report, or "
+               "a saved report.json or its folder.",
     .examples = "flowgauge ipu docs/examples/ipu/report\n"
                 "flowgauge ipu report/ --tile 5\n"
                 "flowgauge ipu report/ --view liveness --step 12\n"

@@ -1,7 +1,8 @@
 #include "ipu/analyse.h"
 
-#include "base/os/path.h"
 #include "ipu/load/load.h"
+#include "ipu/load/search.h"
+#include "report/data/baseline.h"
 
 #include <inttypes.h>
 #include <string.h>
@@ -79,18 +80,46 @@ static bool add_views(struct ipu_analysis *analysis, struct error *err)
     return ok;
 }
 
+static bool holds_graphcore_report(const char *folder, const void *context)
+{
+    (void)context;
+    struct ipu_model *model = ipu_model_new(IPU_UNKNOWN, IPU_UNKNOWN);
+    struct error ignored;
+    bool found = ipu_search(model, folder, &(struct remote_copy){0}, NULL, &ignored);
+    ipu_model_free(model);
+    return found;
+}
+
+static bool check_same_tiles(struct ipu_analysis *analysis, const struct report *saved,
+                             struct error *err)
+{
+    struct value selection = report_fact(saved, "selection");
+    const char *was = selection.kind == VALUE_TEXT ? selection.text : "the device";
+    const char *now = ipu_selection_name(analysis->model);
+    return strcmp(was, now) == 0 ||
+           error_at(err, analysis->request->baseline, 0,
+                    "the saved report is of %s, and this run of %s; give both the same --tile or "
+                    "--ipu, or give the earlier run's Graphcore report",
+                    was, now);
+}
+
 static bool add_baseline(struct ipu_analysis *analysis, struct error *err)
 {
-    struct ipu_analysis baseline = {.request = analysis->request};
-    if (strcmp(path_name(analysis->request->baseline), "report.json") == 0)
-        return error_at(err, analysis->request->baseline, 0,
-                        "a saved report lacks what the comparison needs; give the earlier run's "
-                        "Graphcore report");
+    const char *path = analysis->request->baseline;
+    struct ipu_analysis baseline = {analysis->request,
+                                    .report = report_new(analysis->report->command)};
+    struct baseline_spec spec = {BASELINE_INPUT_JSON, .folder_has_input = holds_graphcore_report};
+    enum baseline_kind kind = baseline_open(path, spec, baseline.report, err);
     struct strings operands = {0};
-    strings_add(&operands, analysis->request->baseline);
-    bool ok = prepare(&baseline, &operands, 0, err);
+    strings_add(&operands, path);
+    bool ok = kind == BASELINE_RAW
+                  ? prepare(&baseline, &operands, 0, err)
+                  : kind == BASELINE_SAVED && check_same_tiles(analysis, baseline.report, err);
+    if (ok && kind == BASELINE_RAW)
+        ipu_add_facts(&baseline);
     if (ok)
         ipu_add_comparison(analysis, &baseline);
+    report_free(baseline.report);
     release(&baseline);
     strings_free(&operands);
     return ok;

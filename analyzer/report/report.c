@@ -156,6 +156,14 @@ void report_attach_text(struct report *report, const char *name, const char *con
                   (struct attachment){name, write_attached_text, mem_strdup(content), free});
 }
 
+struct value report_fact(const struct report *report, const char *name)
+{
+    for (size_t i = 0; i < report->fact_count; i++)
+        if (strcmp(report->facts[i].name, name) == 0)
+            return report->facts[i].value;
+    return value_null();
+}
+
 struct table *report_find_table(const struct report *report, const char *name)
 {
     for (size_t i = 0; i < report->table_count; i++)

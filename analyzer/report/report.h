@@ -95,6 +95,8 @@ struct chart *report_add_chart(struct report *report, struct chart_spec spec) NE
 void report_attach(struct report *report, struct attachment attachment);
 void report_attach_text(struct report *report, const char *name, const char *content);
 
+/* Null if there is none. */
+struct value report_fact(const struct report *report, const char *name);
 /* NULL if there is none. */
 struct table *report_find_table(const struct report *report, const char *name);
 const struct finding *report_find_finding(const struct report *report, const char *kind);

@@ -38,6 +38,22 @@ size_t table_find_column(const struct table *table, const char *name)
     return INDEX_NONE;
 }
 
+struct value table_cell(const struct table *table, size_t row, const char *column)
+{
+    size_t at = table_find_column(table, column);
+    return at == INDEX_NONE ? value_null() : table->rows[row].cells[at];
+}
+
+double table_sum(const struct table *table, const char *column)
+{
+    double sum = 0;
+    for (size_t row = 0; table && row < table->row_count; row++) {
+        double number = value_number(table_cell(table, row, column));
+        sum += isnan(number) ? 0 : number;
+    }
+    return sum;
+}
+
 void table_free(struct table *table)
 {
     for (size_t i = 0; i < table->row_count; i++)

@@ -46,6 +46,10 @@ void table_add_row(struct table *table, const char *key, const struct value *cel
 
 /* INDEX_NONE if there is none. */
 size_t table_find_column(const struct table *table, const char *name);
+/* Null if there is no such column. */
+struct value table_cell(const struct table *table, size_t row, const char *column);
+/* Of the column's numbers; 0 for a NULL table. */
+double table_sum(const struct table *table, const char *column);
 void table_free(struct table *table);
 
 #endif

@@ -87,11 +87,6 @@ static void add_facts(struct report *report, const struct trace_view *view, uint
                         number_grouped(trace->unused_count).text, plural(trace->unused_count));
 }
 
-static double number_at(const struct table *table, size_t row, const char *column)
-{
-    return value_number(table->rows[row].cells[table_find_column(table, column)]);
-}
-
 static void append_name(struct text *out, const struct table *table)
 {
     utf8_append_shortened(out, table->rows[0].cells[0].text, HEADLINE_NAME_COLUMNS);
@@ -105,10 +100,10 @@ static void set_headline(struct report *report, const struct table *events)
         return;
     }
     append_name(&name, events);
-    double share = number_at(events, 0, "self_share");
+    double share = value_number(table_cell(events, 0, "self_share"));
     report_set_headline(report, "'%s' has the most self time: %s, %.0f%% of all events' self time.",
                         text_string(&name),
-                        trace_time_text(1000 * number_at(events, 0, "self_us")).text,
+                        trace_time_text(1000 * value_number(table_cell(events, 0, "self_us"))).text,
                         isnan(share) ? 0 : 100 * share);
     text_free(&name);
 }
@@ -171,16 +166,6 @@ static const struct table *read_baseline(const struct trace_request *request,
     return events;
 }
 
-static double sum_of(const struct table *table, const char *column)
-{
-    double sum = 0;
-    for (size_t row = 0; row < table->row_count; row++) {
-        double number = number_at(table, row, column);
-        sum += isnan(number) ? 0 : number;
-    }
-    return sum;
-}
-
 static void compare(struct report *report, const struct table *baseline)
 {
     static const char *const keys[] = {"name", NULL};
@@ -195,7 +180,7 @@ static void compare(struct report *report, const struct table *baseline)
     changes->preview_rows = 20;
     /* Without it, the row of a name that is gone would be blank. */
     changes->columns[table_find_column(changes, "self_us_baseline")].detail = false;
-    double before = sum_of(changes, "self_us_baseline"), after = sum_of(changes, "self_us");
+    double before = table_sum(changes, "self_us_baseline"), after = table_sum(changes, "self_us");
     struct text headline = {0};
     text_format(&headline, "Self time in all went from %s to %s",
                 trace_time_text(1000 * before).text, trace_time_text(1000 * after).text);

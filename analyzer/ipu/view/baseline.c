@@ -3,10 +3,11 @@
 #include "report/compare.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 enum { PREVIEW_ROWS = 8 };
 
-/* Adds one side's rows. A side that has no such data adds none. */
+/* Adds the rows of this run or of the baseline; none if it has no such data. */
 typedef void side_fn(const struct ipu_analysis *side, struct table *table);
 
 static void add_named(struct table *table, const char *name, struct value amount)
@@ -15,22 +16,18 @@ static void add_named(struct table *table, const char *name, struct value amount
         TABLE_ADD_ROW(table, name, value_text(name), amount);
 }
 
+/* The facts that are compared, where they are known. */
 static void list_totals(const struct ipu_analysis *side, struct table *table)
 {
-    const struct ipu_model *model = side->model;
-    const struct ipu_usage *usage = &side->usage;
-    add_named(table, "total_bytes", ipu_measure_sum(model, IPU_TOTAL, model->selection));
-    add_named(table, "total_bytes_with_gaps",
-              ipu_measure_sum(model, IPU_TOTAL_WITH_GAPS, model->selection));
-    add_named(table, "fullest_tile_bytes",
-              ipu_max(ipu_spread_of(ipu_needed_bytes(model), model->selection)));
-    add_named(table, "always_live_bytes", ipu_amount(usage->always_live_bytes));
-    if (usage->peak_step != INDEX_NONE)
-        add_named(table, "peak_not_always_live_bytes",
-                  value_count(usage->by_step[usage->peak_step]));
-    add_named(table, "tiles_out_of_memory",
-              ipu_amount(ipu_tiles_out_of_memory(model, ipu_all_tiles(model))));
-    add_named(table, "cycles", ipu_amount(side->cycles.end));
+    static const char *const names[] = {"total_bytes",
+                                        "total_bytes_with_gaps",
+                                        "fullest_tile_bytes",
+                                        "always_live_bytes",
+                                        "peak_not_always_live_bytes",
+                                        "tiles_out_of_memory",
+                                        "cycles"};
+    for (size_t i = 0; i < COUNT_OF(names); i++)
+        add_named(table, names[i], report_fact(side->report, names[i]));
 }
 
 static void list_tiles(const struct ipu_analysis *side, struct table *table)
@@ -54,7 +51,7 @@ static void list_categories(const struct ipu_analysis *side, struct table *table
     }
 }
 
-/* Ids differ between compilations, so what has one name is added up. */
+/* Ids differ between compilations, so amounts are summed by name. */
 struct named_sums {
     struct index names;
     uint64_t *sums;
@@ -109,19 +106,76 @@ static const struct subject {
     const char *name, *title, *noun;
     const char *key, *figures[3];
     side_fn *list;
+    const char *saved; /* the table of a saved report that has the key and the figures */
 } subjects[] = {
-    {"changes", "Changes from the baseline", "totals", "name", {"value"}, list_totals},
+    {"changes", "Changes from the baseline", "totals", "name", {"value"}, list_totals, NULL},
     {"tile_changes",
      "Changes by tile",
      "tiles",
      "tile",
      {"total_bytes_with_gaps", "total_bytes"},
-     list_tiles},
-    {"category_changes", "Changes by category", "categories", "name", {"bytes"}, list_categories},
-    {"variable_changes", "Changes by variable", "variables", "name", {"bytes"}, list_variables},
-    {"cycle_changes", "Changes in cycles by kind", "cycles", "kind", {"cycles"}, list_kinds},
-    {"step_changes", "Changes in cycles by step", "steps", "name", {"cycles"}, list_steps},
+     list_tiles,
+     "tiles"},
+    {"category_changes",
+     "Changes by category",
+     "categories",
+     "name",
+     {"bytes"},
+     list_categories,
+     "categories"},
+    {"variable_changes",
+     "Changes by variable",
+     "variables",
+     "name",
+     {"bytes"},
+     list_variables,
+     "variables"},
+    {"cycle_changes",
+     "Changes in cycles by kind",
+     "cycles",
+     "kind",
+     {"cycles"},
+     list_kinds,
+     "cycles_by_kind"},
+    {"step_changes",
+     "Changes in cycles by step",
+     "steps",
+     "name",
+     {"cycles"},
+     list_steps,
+     "costliest_steps"},
 };
+
+/* Whether --top-n or --filter left rows out of a saved table. Those would seem to be added. */
+static bool is_cut(const struct report *saved, const struct table *rows)
+{
+    if (strcmp(rows->name, "variables") == 0)
+        return table_sum(rows, "bytes") <
+               table_sum(report_find_table(saved, "categories"), "bytes");
+    struct value complete = report_fact(saved, "all_steps_listed");
+    if (strcmp(rows->name, "costliest_steps") != 0)
+        return false;
+    if (complete.kind == VALUE_BOOL)
+        return !complete.truth;
+    /* Release 0.1 did not save that fact. */
+    return table_sum(rows, "count") <
+           table_sum(report_find_table(saved, "cycles_by_kind"), "steps");
+}
+
+static void list_saved(const struct table *rows, const struct subject *subject, struct table *table)
+{
+    struct named_sums sums = {0};
+    for (size_t i = 0; i < rows->row_count; i++) {
+        struct value key = table_cell(rows, i, subject->key);
+        struct value amount = table_cell(rows, i, subject->figures[0]);
+        if (subject->figures[1])
+            TABLE_ADD_ROW(table, NULL, key, amount, table_cell(rows, i, subject->figures[1]));
+        else if (key.kind == VALUE_TEXT && amount.kind == VALUE_INT &&
+                 !(subject->list == list_kinds && strcmp(key.text, "idle") == 0))
+            add_to_sum(&sums, key.text, (uint64_t)amount.integer);
+    }
+    list_sums(&sums, table);
+}
 
 static struct table *list_side(struct report *scratch, const struct subject *subject,
                                const struct ipu_analysis *side)
@@ -130,8 +184,31 @@ static struct table *list_side(struct report *scratch, const struct subject *sub
     table_add_column(table, (struct column){subject->key, .style = STYLE_ID});
     for (const char *const *figure = subject->figures; *figure; figure++)
         table_add_column(table, (struct column){.name = *figure});
-    subject->list(side, table);
+    if (side->model || !subject->saved)
+        subject->list(side, table);
+    else if (report_find_table(side->report, subject->saved))
+        list_saved(report_find_table(side->report, subject->saved), subject, table);
     return table;
+}
+
+static void draw_tiles(struct ipu_analysis *analysis, const struct table *before)
+{
+    const struct ipu_model *model = analysis->model;
+    double first = value_number(before->rows[0].cells[0]); /* its IPUs may be of another size */
+    struct ipu_range tiles = {.first = first > 0 && first < IPU_MOST_TILES ? (size_t)first : 0};
+    tiles.end = tiles.first + before->row_count;
+    uint64_t *bytes = mem_alloc(tiles.end, sizeof *bytes);
+    for (size_t i = 0; i < before->row_count; i++) {
+        const struct value *cells = before->rows[i].cells;
+        struct value needed = cells[1].kind == VALUE_INT ? cells[1] : cells[2];
+        bytes[tiles.first + i] = needed.kind == VALUE_INT ? (uint64_t)needed.integer : 0;
+    }
+    struct chart *chart = ipu_add_tile_chart(
+        analysis, "tile_changes", "Memory by tile, against the baseline", "Bytes with gaps");
+    ipu_add_series(chart, "This report", NULL, SERIES_STEPS, ipu_needed_bytes(model),
+                   model->selection);
+    ipu_add_series(chart, "Baseline", NULL, SERIES_STEPS, bytes, tiles);
+    free(bytes);
 }
 
 static void compare(struct ipu_analysis *analysis, const struct ipu_analysis *baseline,
@@ -142,33 +219,37 @@ static void compare(struct ipu_analysis *analysis, const struct ipu_analysis *ba
     const struct table *after = list_side(scratch, subject, analysis);
     const char *const keys[] = {subject->key, NULL};
     struct comparison comparison = {subject->name, subject->title, keys, subject->figures, 2};
-    if (before->row_count && after->row_count) {
+    const struct table *saved =
+        subject->saved ? report_find_table(baseline->report, subject->saved) : NULL;
+    if (saved && is_cut(baseline->report, saved)) {
+        report_add_note(analysis->report,
+                        "The %s are not compared: the saved report may not list them all. Save "
+                        "it with a larger --top-n and no --filter, or give its Graphcore report.",
+                        subject->noun);
+    } else if (before->row_count && after->row_count) {
         struct table *table = report_add_comparison(analysis->report, &comparison, before, after);
         size_t status = table_find_column(table, "status"), changed = 0;
         while (changed < MIN(table->row_count, PREVIEW_ROWS) &&
                !string_starts_with(table->rows[changed].cells[status].text, "same"))
             changed++;
-        table->columns[status + 1].detail = false; /* there is room for what it was */
+        table->columns[status + 1].detail = false; /* show the baseline figure too */
         table->preview_rows = subject == subjects ? PREVIEW_ROWS : changed;
+        if (subject->list == list_tiles && analysis->request->draws &&
+            analysis->model->selected_tile == IPU_UNKNOWN)
+            draw_tiles(analysis, before);
     } else if (before->row_count || after->row_count) {
-        report_add_note(analysis->report, "The %s are not compared: only %s has them.",
-                        subject->noun, before->row_count ? "the baseline" : "this report");
+        report_add_note(
+            analysis->report, "The %s are not compared: only %s has them.%s", subject->noun,
+            before->row_count ? "the baseline" : "this report",
+            baseline->model || saved
+                ? ""
+                : " A report saved with --view has only that view's tables; -o saves them all.");
     }
     report_free(scratch);
 }
 
 void ipu_add_comparison(struct ipu_analysis *analysis, const struct ipu_analysis *baseline)
 {
-    const struct ipu_model *model = analysis->model, *earlier = baseline->model;
     for (size_t i = 0; i < COUNT_OF(subjects); i++)
         compare(analysis, baseline, &subjects[i]);
-    if (!analysis->request->draws || !ipu_needed_bytes(model) || !ipu_needed_bytes(earlier) ||
-        model->selected_tile != IPU_UNKNOWN)
-        return;
-    struct chart *chart = ipu_add_tile_chart(
-        analysis, "tile_changes", "Memory by tile, against the baseline", "Bytes with gaps");
-    ipu_add_series(chart, "This report", NULL, SERIES_STEPS, ipu_needed_bytes(model),
-                   model->selection);
-    ipu_add_series(chart, "Baseline", NULL, SERIES_STEPS, ipu_needed_bytes(earlier),
-                   earlier->selection);
 }

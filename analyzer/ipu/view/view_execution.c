@@ -110,10 +110,11 @@ static void add_costs(struct ipu_analysis *analysis)
     const struct ipu_cycles *cycles = &analysis->cycles;
     struct table *table =
         IPU_ADD_TABLE(analysis, "costliest_steps", "Costliest steps", columns, PREVIEW_ROWS);
-    size_t count = 0;
+    size_t count = 0, selected = 0;
     for (size_t i = 0; i < cycles->cost_count; i++) {
         const struct ipu_cost *cost = &cycles->costs[i];
         const char *texts[] = {cost->name, cost->type};
+        selected += ipu_is_selected(model, cost->ipu);
         if (ipu_is_selected(model, cost->ipu) &&
             ipu_matches(analysis->request->search, texts, COUNT_OF(texts)) &&
             count++ < analysis->request->top_n)
@@ -124,7 +125,8 @@ static void add_costs(struct ipu_analysis *analysis)
                 value_count(cost->longest), ipu_amount(cost->active_tiles), value_text(cost->type),
                 value_text(ipu_program_source(model, cost->program)));
     }
-    ipu_rows_kept(analysis, table, count);
+    report_set_fact(analysis->report, "all_steps_listed", NULL,
+                    value_bool(ipu_rows_kept(analysis, table, count) == selected));
 }
 
 static void add_balance(struct ipu_analysis *analysis, const uint64_t *by_tile)

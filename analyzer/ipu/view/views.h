@@ -44,6 +44,7 @@ struct ipu_analysis {
 void ipu_add_facts(struct ipu_analysis *analysis);
 void ipu_set_headline(struct ipu_analysis *analysis);
 bool ipu_add_findings(struct ipu_analysis *analysis, struct error *err);
+/* The baseline's report holds its facts. A saved one has its tables too, and no model. */
 void ipu_add_comparison(struct ipu_analysis *analysis, const struct ipu_analysis *baseline);
 /* Says what the view lacks, and which Poplar option captures it. */
 void ipu_note_missing(struct ipu_analysis *analysis, enum ipu_view view);

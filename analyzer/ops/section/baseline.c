@@ -36,31 +36,17 @@ static bool holds_profile(const char *folder, const void *context)
     return found;
 }
 
-static struct value cell(const struct table *table, size_t row, const char *column)
-{
-    size_t at = table_find_column(table, column);
-    return at == INDEX_NONE ? value_null() : table->rows[row].cells[at];
-}
-
-static double total_time(const struct table *operators)
-{
-    double total = 0;
-    for (size_t i = 0; i < operators->row_count; i++)
-        total += value_number(cell(operators, i, "total_us"));
-    return total;
-}
-
 /* By the mean, so that a run with more steps is not slower for that. */
 static void report_regressions(struct report *report, const struct table *changes, double whole)
 {
     for (size_t i = 0; i < changes->row_count; i++) {
-        double was = value_number(cell(changes, i, "mean_us_baseline"));
-        double now = value_number(cell(changes, i, "mean_us"));
-        double lost = (now - was) * value_number(cell(changes, i, "calls"));
+        double was = value_number(table_cell(changes, i, "mean_us_baseline"));
+        double now = value_number(table_cell(changes, i, "mean_us"));
+        double lost = (now - was) * value_number(table_cell(changes, i, "calls"));
         if (!(was > 0 && now > SLOWER_FACTOR * was && lost >= NOTABLE_SHARE * whole))
             continue;
-        struct value shapes = cell(changes, i, "Input Shapes");
-        struct op_type type = {.name = cell(changes, i, "OP Type").text};
+        struct value shapes = table_cell(changes, i, "Input Shapes");
+        struct op_type type = {.name = table_cell(changes, i, "OP Type").text};
         struct shape_group group = {.type = &type,
                                     .shapes = shapes.kind == VALUE_TEXT ? shapes.text : NULL};
         add_shape_finding(report, "regression", SEVERITY_WARNING, &group,
@@ -91,7 +77,7 @@ static void compare(struct report *report, const struct report *old)
     type_changes->preview_rows = CHANGES_PREVIEW;
     shape_changes->preview_rows = both_have_calls ? CHANGES_PREVIEW : 0;
 
-    double now = total_time(types), was = total_time(old_types);
+    double now = table_sum(types, "total_us"), was = table_sum(old_types, "total_us");
     report_regressions(report, both_have_calls ? shape_changes : type_changes, now);
     report_set_fact(report, "compute_us_baseline", NULL, value_time(was));
     if (was > 0)

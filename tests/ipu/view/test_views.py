@@ -200,6 +200,54 @@ def test_baseline(folder, tmp_path):
     assert changed("changes", "name", "value")["cycles"] == 48000 + 2400 + 160
 
 
+def comparison(report):
+    return {name: table for name, table in report["tables"].items() if "changes" in name.split("_")}
+
+
+@pytest.mark.parametrize("option", [(), ("--ipu", 1), ("--tile", 5)])
+def test_a_saved_baseline_compares_like_its_profile(folder, tmp_path, option):
+    newer = report_in(tmp_path, "UPDATE unlowered_vars SET name = 'workers' WHERE name = 'stack'",
+                      table_bytes=25000, repeats=4)
+    saved = tmp_path / "saved.txt"
+    saved.write_text(json.dumps(run_json("ipu", folder, *option), sort_keys=True))
+    expected = comparison(run_json("ipu", newer, *option, "--baseline", folder))
+    assert len(expected) == 6
+    assert comparison(run_json("ipu", newer, *option, "--baseline", saved)) == expected
+
+
+def test_a_profile_wins_over_the_saved_report_beside_it(folder, tmp_path):
+    run("ipu", folder, "-o", tmp_path)
+
+    def change():
+        report = run_json("ipu", folder, "--baseline", tmp_path)
+        return rows(report, "category_changes")["variable"]["bytes_change"]
+
+    assert change() == 0
+    report_in(tmp_path, table_bytes=25000)
+    assert change() == -1000
+
+
+@pytest.mark.parametrize("option, lacking, note", [
+    (("--top-n", 2), {"variable_changes", "step_changes"}, "a larger --top-n"),
+    (("--filter", "relu"), {"step_changes"}, "no --filter"),
+    (("--view", "memory"), {"cycle_changes", "step_changes"}, "saved with --view")])
+def test_what_a_saved_baseline_lacks_is_not_compared(folder, tmp_path, option, lacking, note):
+    (tmp_path / "old.json").write_text(json.dumps(run_json("ipu", folder, *option)))
+    report = run_json("ipu", folder, "--baseline", tmp_path / "old.json")
+    whole = comparison(run_json("ipu", folder, "--baseline", folder))
+    assert comparison(report) == {name: whole[name] for name in whole.keys() - lacking}
+    assert note in report["facts"]["notes"]
+
+
+def test_a_saved_baseline_of_something_else_is_refused(folder, tmp_path):
+    saved = tmp_path / "old.json"
+    saved.write_text(json.dumps(run_json("ipu", folder, "--tile", 5)))
+    assert "of tile 5, and this run of the device" in refusal("ipu", folder, "--baseline", saved)
+    assert "report of `flowgauge ipu`" in refusal("trace", "-", "--baseline", saved, input="[]")
+    saved.write_text(run("trace", "-", "--format", "json", input="[]").stdout)
+    assert "report of `flowgauge trace`" in refusal("ipu", folder, "--baseline", saved)
+
+
 def test_out_of_memory_starts_one_byte_over_capacity(tmp_path):
     needed = DESIGN.memory(5).with_gaps
     report_in(tmp_path, f"UPDATE target_info SET bytes_per_tile = {needed}")
