@@ -1,7 +1,13 @@
 /* The brackets and commas of JSON. Jansson reads every value between them. */
 #include "ipu/container/document_syntax.h"
 
+#include "base/input/json_scan.h"
+
+#include <errno.h>
+#include <stdlib.h>
 #include <string.h>
+
+enum { INT64_DIGITS = 19 };
 
 static int peek_mark(struct document *document)
 {
@@ -40,14 +46,17 @@ static uint64_t enter(struct document *document)
 static size_t scalar_length(struct document *document)
 {
     bool quoted = peek_mark(document) == '"';
-    size_t length = 1;
+    struct json_scan scan = {0};
+    size_t length = !quoted;
     do {
-        for (const unsigned char *start = document->window + document->at;
-             document->at + length < document->end; length++) {
-            if (quoted ? start[length] == '"' : strchr(",]} \n\r\t", start[length]) != NULL)
-                return length + quoted;
-            length += quoted && start[length] == '\\';
-        }
+        const char *start = (const char *)document->window + document->at;
+        size_t held = document->end - document->at;
+        if (quoted)
+            length += json_scan(&scan, start + length, held - length);
+        while (!quoted && length < held && !strchr(",]} \n\r\t", start[length]))
+            length++;
+        if (scan.done || length < held)
+            return length;
     } while (document_read_more(document));
     document_refuse_cut(document);
     return 0;
@@ -63,18 +72,24 @@ static bool is_python_number(const char *word, size_t length)
     return false;
 }
 
+/* Jansson refuses an integer beyond 64 bits, unless told to read it as a real. */
+static bool overflows(const char *word)
+{
+    errno = 0;
+    return strtoll(word, NULL, 10) != 0 && errno == ERANGE;
+}
+
 static json_t *scalar(struct document *document)
 {
     size_t length = scalar_length(document);
     if (document->failed)
         return NULL;
     const char *start = (const char *)document->window + document->at;
-    json_error_t problem;
-    json_t *value = json_loadb(start, length, JSON_DECODE_ANY | JSON_ALLOW_NUL, &problem);
-    if (!value && json_error_code(&problem) == json_error_numeric_overflow)
-        value = json_loadb(start, length, JSON_DECODE_ANY | JSON_DECODE_INT_AS_REAL, &problem);
-    if (!value && is_python_number(start, length))
-        value = json_stringn(start, length);
+    json_error_t problem = {0};
+    size_t flags = JSON_DECODE_ANY | JSON_ALLOW_NUL |
+                   (length >= INT64_DIGITS && overflows(start) ? JSON_DECODE_INT_AS_REAL : 0);
+    json_t *value = is_python_number(start, length) ? json_stringn(start, length)
+                                                    : json_loadb(start, length, flags, &problem);
     if (!value)
         document_refuse(document, "%s", problem.text);
     document->at += length;

@@ -1,5 +1,6 @@
 #include "trace/read/prepare.h"
 
+#include "base/input/json_scan.h"
 #include "base/utf8.h"
 
 #include <ctype.h>
@@ -102,23 +103,6 @@ static size_t number_length(const char *at, const char *end)
     return 0;
 }
 
-static const char *end_of_object(const char *at, const char *end)
-{
-    for (size_t depth = 0; at < end; at++) {
-        if (*at == '"') {
-            for (at++; at < end && *at != '"'; at++)
-                at += *at == '\\' && at + 1 < end;
-            if (at == end)
-                break;
-        } else if (*at == '{') {
-            depth++;
-        } else if (*at == '}' && --depth == 0) {
-            return at + 1;
-        }
-    }
-    return end;
-}
-
 static bool is_key(struct slice quoted, const char *key, size_t length)
 {
     return quoted.length == length + 2 && memcmp(quoted.bytes + 1, key, length) == 0;
@@ -138,7 +122,8 @@ static size_t plain_string_length(const char *at, const char *end)
 static size_t lift(struct lifted *lifted, struct slice key, const char *at, const char *end)
 {
     if (*at == '{' && IS_KEY(key, "args")) {
-        lifted->args = (struct slice){at, (size_t)(end_of_object(at, end) - at)};
+        lifted->args =
+            (struct slice){at, json_scan(&(struct json_scan){0}, at, (size_t)(end - at))};
         return lifted->args.length;
     }
     size_t which = IS_KEY(key, "ts")     ? LIFTED_TS

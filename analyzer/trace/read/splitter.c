@@ -1,14 +1,11 @@
 #include "trace/read/splitter.h"
 
+#include "base/input/json_scan.h"
+
 #include <stdlib.h>
 #include <string.h>
 
 enum { BUFFER_BYTES = 256 * 1024, LONGEST_EVENT_MIB = 64, END_OF_INPUT = -1 };
-
-struct scan {
-    size_t depth;
-    bool in_string, escaped, done;
-};
 
 bool trace_refuse_file(const char *path, const char *cause, struct error *err)
 {
@@ -45,43 +42,15 @@ static int skip_blanks(struct splitter *splitter, int also, struct error *err)
     return c;
 }
 
-/* Moves through the buffer, to the end of the value if that is in it. */
-static void scan_buffer(struct splitter *splitter, struct scan *state)
-{
-    static const bool matters[256] = {['"'] = true, ['\\'] = true, ['\n'] = true, ['{'] = true,
-                                      ['}'] = true, ['['] = true,  [']'] = true};
-    struct scan scan = *state;
-    const char *at = splitter->buffer + splitter->at, *end = splitter->buffer + splitter->end;
-    at += scan.escaped;
-    while (at < end && !scan.done) {
-        char c = *at++;
-        if (!matters[(unsigned char)c])
-            continue;
-        if (c == '\n') {
-            splitter->newlines++;
-        } else if (c == '"') {
-            scan.in_string = !scan.in_string;
-        } else if (c == '\\') {
-            at += scan.in_string;
-        } else if (!scan.in_string) {
-            scan.depth = c == '{' || c == '[' ? scan.depth + 1 : scan.depth - 1;
-        }
-        scan.done = scan.depth == 0 && !scan.in_string;
-    }
-    scan.escaped = at > end;
-    splitter->at = (size_t)(MIN(at, end) - splitter->buffer);
-    *state = scan;
-}
-
 /* Takes the string, array or object that starts here, into `out` unless that is NULL. False if
  * the input ends first. */
 static bool take_value(struct splitter *splitter, struct text *out, struct error *err)
 {
-    struct scan scan = {0};
+    struct json_scan scan = {0};
     uint64_t line = splitter->newlines + 1;
     for (size_t taken = 0; !scan.done && peek(splitter, err) != END_OF_INPUT;) {
         size_t start = splitter->at;
-        scan_buffer(splitter, &scan);
+        splitter->at += json_scan(&scan, splitter->buffer + start, splitter->end - start);
         taken += splitter->at - start;
         if (out)
             text_append_bytes(out, splitter->buffer + start, splitter->at - start);
@@ -94,6 +63,7 @@ static bool take_value(struct splitter *splitter, struct text *out, struct error
                 LONGEST_EVENT_MIB);
         }
     }
+    splitter->newlines += scan.newlines;
     return scan.done;
 }
 
@@ -140,7 +110,7 @@ static const char *describe_other_file(const struct splitter *splitter)
 
 static void read_start(struct splitter *splitter, struct error *err)
 {
-    splitter->buffer = mem_alloc(BUFFER_BYTES + 1, 1); /* a scan may point one past the end */
+    splitter->buffer = mem_alloc(BUFFER_BYTES, 1);
     int c = skip_blanks(splitter, ' ', err);
     if (c != '[' && c != '{') {
         refuse(splitter, c == END_OF_INPUT ? "it is empty" : describe_other_file(splitter), err);
