@@ -153,9 +153,9 @@ static uint64_t fast_occupancy_of(const struct gauge *gauge)
     if (gauge->queue.stride > 1 || settings->digest || !gauge->has_room || gauge->refusing ||
         (gauge->log && settings->flush_cycles))
         return 0;
-    uint64_t is_fast = gauge->required_depth < gauge->queue.capacity ? gauge->required_depth
-                                                                     : gauge->queue.capacity;
-    return is_fast < settings->depth - 1 ? is_fast : settings->depth - 1;
+    uint64_t limit = gauge->required_depth < gauge->queue.capacity ? gauge->required_depth
+                                                                   : gauge->queue.capacity;
+    return limit < settings->depth - 1 ? limit : settings->depth - 1;
 }
 
 static long long step(struct gauge *gauge, int pins, long long limb_in, long long *limb_out)

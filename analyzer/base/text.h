@@ -45,8 +45,6 @@ bool string_ends_with(const char *string, const char *suffix);
 char *string_trim(char *string);
 /* Like strcmp, but fifo_2 comes before fifo_10. */
 int string_compare_natural(const char *a, const char *b);
-/* The choice that `typed` is most likely a slip for, or NULL. `choices` ends with NULL. */
-const char *string_closest(const char *typed, const char *const *choices);
 
 static inline const char *plural(unsigned long long count)
 {

@@ -1,6 +1,7 @@
 #include "cli/options.h"
 
 #include "base/number.h"
+#include "base/suggest.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -41,11 +42,8 @@ static const struct option_spec *find_option(const struct option_spec *own, cons
     }
     if (!found) {
         char *typed = mem_strndup(word, strcspn(word, "="));
-        const char *closest = string_closest(typed, (const char *const *)names.items);
-        if (closest)
-            error_set(err, "unknown option '%s'; did you mean %s?", typed, closest);
-        else
-            error_set(err, "unknown option '%s'; --help lists the options", typed);
+        error_set(err, "unknown option '%s'", typed);
+        suggest_remedy(err, typed, (const char *const *)names.items, "--help lists the options");
         free(typed);
     }
     strings_free(&names);
@@ -143,12 +141,8 @@ bool refuse_choice(const char *what, const char *typed, const char *const *choic
     struct text all = {0};
     for (const char *const *choice = choices; choice && *choice; choice++)
         text_format(&all, "%s%s", all.length ? ", " : "", *choice);
-    const char *closest = string_closest(typed, choices);
-    if (closest)
-        error_set(err, "%s '%s'; did you mean %s? Choose from %s", what, typed, closest,
-                  text_string(&all));
-    else
-        error_set(err, "%s '%s'; choose from %s", what, typed, all.length ? all.data : "none here");
+    error_set(err, "%s '%s'", what, typed);
+    suggest_remedy(err, typed, choices, "choose from %s", all.length ? all.data : "none here");
     text_free(&all);
     return false;
 }

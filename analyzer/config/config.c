@@ -2,6 +2,7 @@
 #include "config/config.h"
 
 #include "base/os/path.h"
+#include "base/suggest.h"
 
 #include <fnmatch.h>
 #include <stdlib.h>
@@ -75,11 +76,10 @@ bool config_check_names(const struct config *config, const char *section,
             matches = config_name_matches(entry->name, names->items[i]);
         if (matches)
             continue;
-        const char *closest = string_closest(entry->name, (const char *const *)names->items);
         char *list = strings_summary(names, 12);
-        config_error(err, entry, "the design has no %s '%s'; %s%s%sit has %s", section, entry->name,
-                     closest ? "did you mean " : "", closest ? closest : "",
-                     closest ? "? In all " : "", names->count ? list : "none");
+        config_error(err, entry, "the design has no %s '%s'", section, entry->name);
+        suggest_remedy(err, entry->name, (const char *const *)names->items, "note that it has %s",
+                       names->count ? list : "none");
         free(list);
         return false;
     }

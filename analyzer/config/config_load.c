@@ -3,6 +3,7 @@
 
 #include "base/number.h"
 #include "base/os/path.h"
+#include "base/suggest.h"
 #include "config/home.h"
 #include "config/ini_file.h"
 
@@ -25,15 +26,12 @@ static bool open_section(struct config_entry *entry, const char *heading, struct
         *at = (char)tolower((unsigned char)*at);
     while (sections[kind] && strcmp(sections[kind], entry->section) != 0)
         kind++;
-    const char *closest = string_closest(entry->section, sections);
-    if (!sections[kind] && closest)
-        return config_error(err, entry, "there is no section [%s]; did you mean [%s]?",
-                            entry->section, closest);
-    if (!sections[kind])
-        return config_error(err, entry,
-                            "there is no section [%s]; use design, run, log, ports, stream, clock, "
-                            "gauge, fifo or stimulus",
-                            entry->section);
+    if (!sections[kind]) {
+        config_error(err, entry, "there is no section [%s]", entry->section);
+        return suggest_remedy(
+            err, entry->section, sections,
+            "use design, run, log, ports, stream, clock, gauge, fifo or stimulus");
+    }
     if ((kind >= FIRST_NAMED_SECTION) != (entry->name[0] != '\0'))
         return config_error(err, entry, "write this section as [%s%s]", entry->section,
                             entry->name[0] ? "" : " NAME");
@@ -50,17 +48,12 @@ static bool refuse_key(const struct config_entry *entry, struct error *err)
         else if (!elsewhere && strcasecmp(setting->key, entry->key) == 0)
             elsewhere = setting->section;
     }
-    const char *closest = string_closest(entry->key, (const char *const *)keys.items);
     char *list = strings_summary(&keys, keys.count);
+    config_error(err, entry, "[%s] has no key '%s'", entry->section, entry->key);
     if (elsewhere)
-        config_error(err, entry, "[%s] has no key '%s'; move it to [%s]", entry->section,
-                     entry->key, elsewhere);
-    else if (closest)
-        config_error(err, entry, "[%s] has no key '%s'; did you mean %s?", entry->section,
-                     entry->key, closest);
+        suggest_remedy(err, entry->key, NULL, "move it to [%s]", elsewhere);
     else
-        config_error(err, entry, "[%s] has no key '%s'; its keys are %s", entry->section,
-                     entry->key, list);
+        suggest_remedy(err, entry->key, (const char *const *)keys.items, "its keys are %s", list);
     free(list);
     strings_free(&keys);
     return false;

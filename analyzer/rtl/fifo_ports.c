@@ -30,8 +30,9 @@ void fifo_ports_set(struct fifo_ports *ports, enum pin pin, const char *signal, 
     bool marked = signal[0] == '!' || signal[0] == '~', absent = strcasecmp(signal, "none") == 0;
     bool is_bit = pin != PIN_CLOCK && pin < PIN_LEVEL;
     char *name = mem_strdup(absent ? "" : signal + (marked && is_bit));
-    bool low = marked || (!strpbrk(name, " |&") &&
-                          pin_name_matches(pin == PIN_RESET ? LOW_RESET : LOW, name));
+    bool low =
+        marked || (!strpbrk(name, " |&") &&
+                   (pin == PIN_RESET ? pin_is_low_reset(name) : pin_name_matches(LOW, name)));
     free(ports->pins[pin]);
     ports->pins[pin] = name;
     ports->inverted[pin] = is_bit && !absent && low != opposite;
@@ -68,34 +69,13 @@ bool fifo_ports_is_side(const char *name)
     return side_of(name, &is_pure) && is_pure;
 }
 
-static const char *find_ready(const struct handshake_name *valid, const struct strings *names,
-                              bool turned)
-{
-    for (size_t i = 0; i < names->count; i++)
-        if (handshake_name_is_ready(valid, names->items[i], turned))
-            return names->items[i];
-    return NULL;
-}
-
-/* valid_i goes with ready_o and i_valid with o_ready, but in_valid with in_ready. */
-static const char *choose_ready(const struct handshake_name *valid, const struct strings *names,
-                                bool other_reading, bool *is_ambiguous)
-{
-    const char *same = find_ready(valid, names, false), *turned = find_ready(valid, names, true);
-    if (!same || !turned)
-        return same ? same : turned;
-    *is_ambiguous = true;
-    bool usually_turned = valid->after[0] || (valid->before[0] && valid->before[1] == '_');
-    return usually_turned != other_reading ? turned : same;
-}
-
 const char *fifo_ports_ready_of(const char *valid, const struct strings *names)
 {
     struct handshake_name name;
     bool is_ambiguous;
     if (!handshake_name_parse(&name, valid))
         return NULL;
-    const char *ready = choose_ready(&name, names, false, &is_ambiguous);
+    const char *ready = handshake_find_ready(&name, names, false, &is_ambiguous);
     handshake_name_free(&name);
     return ready;
 }
@@ -139,7 +119,7 @@ static void find_handshake(struct fifo_ports *ports, const struct strings *names
     if (!ports->pins[valid] || !handshake_name_parse(&name, ports->pins[valid]))
         return;
     if (!ports->pins[ready] &&
-        (found = choose_ready(&name, names, other_reading, &ports->is_ambiguous)))
+        (found = handshake_find_ready(&name, names, other_reading, &ports->is_ambiguous)))
         fifo_ports_set(ports, ready, found, false);
     for (size_t i = 0; i < names->count && !ports->data_is_given; i++)
         if (handshake_name_is_data(&name, names->items[i]))
@@ -147,19 +127,14 @@ static void find_handshake(struct fifo_ports *ports, const struct strings *names
     handshake_name_free(&name);
 }
 
-/* The one name that matches or, with `or_longest`, the longest: a port's has a mark of direction.
- */
-static const char *find_name(const struct strings *names, const char *pattern, bool or_longest)
+/* The longest name that matches, since a port's has a mark of direction. */
+static const char *find_longest(const struct strings *names, const char *pattern)
 {
     const char *found = NULL;
-    for (size_t i = 0; i < names->count; i++) {
-        if (!pin_name_matches(pattern, names->items[i]))
-            continue;
-        if (found && !or_longest)
-            return NULL;
-        if (!found || strlen(names->items[i]) > strlen(found))
+    for (size_t i = 0; i < names->count; i++)
+        if (pin_name_matches(pattern, names->items[i]) &&
+            (!found || strlen(names->items[i]) > strlen(found)))
             found = names->items[i];
-    }
     return found;
 }
 
@@ -177,8 +152,8 @@ static bool find_strobe(struct fifo_ports *ports, const struct strings *names, e
 {
     const char *strobe_name = ports->pins[strobe], *flag_name = ports->pins[flag];
     if ((strobe_name && flag_name) || !(flag_name || mentions(names, "full") || strobe_name) ||
-        !(flag_name = flag_name ? flag_name : find_name(names, flag_pattern, true)) ||
-        !(strobe_name = strobe_name ? strobe_name : find_name(names, strobe_pattern, true)))
+        !(flag_name = flag_name ? flag_name : find_longest(names, flag_pattern)) ||
+        !(strobe_name = strobe_name ? strobe_name : find_longest(names, strobe_pattern)))
         return false;
     if (!ports->pins[strobe])
         fifo_ports_set(ports, strobe, strobe_name, false);
@@ -187,25 +162,20 @@ static bool find_strobe(struct fifo_ports *ports, const struct strings *names, e
     return true;
 }
 
-static void find_pin(struct fifo_ports *ports, enum pin pin, const struct strings *names,
-                     const char *usual, const char *any)
-{
-    const char *found = ports->pins[pin] ? NULL : find_name(names, usual, false);
-    if (!ports->pins[pin] && (found || (found = find_name(names, any, false))))
-        fifo_ports_set(ports, pin, found, false);
-}
-
 void fifo_ports_find_timing(struct fifo_ports *ports, const struct strings *names)
 {
-    find_pin(ports, PIN_CLOCK, names, USUAL_CLOCK, ANY_CLOCK);
-    find_pin(ports, PIN_RESET, names, USUAL_RESET, ANY_RESET);
+    const char *clock = pin_find_clock(names), *reset = pin_find_reset(names);
+    if (clock && !ports->pins[PIN_CLOCK])
+        fifo_ports_set(ports, PIN_CLOCK, clock, false);
+    if (reset && !ports->pins[PIN_RESET])
+        fifo_ports_set(ports, PIN_RESET, reset, false);
 }
 
 /* The word that a read asks for may come a cycle later, so it is compared only when named. */
 static void settle_data(struct fifo_ports *ports, const struct strings *names)
 {
     const char *written = ports->has_write && !ports->data_is_given && !ports->in_data.count
-                              ? find_name(names, WRITTEN, true)
+                              ? find_longest(names, WRITTEN)
                               : NULL;
     if (written)
         strings_add(&ports->in_data, written);

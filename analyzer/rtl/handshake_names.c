@@ -1,7 +1,5 @@
 #include "rtl/handshake_names.h"
 
-#include "base/text.h"
-
 #include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
@@ -47,7 +45,8 @@ bool handshake_name_has(const struct handshake_name *name, const char *word, con
     return is_spelled(signal, (const char *[]){name->before, word, name->after}, 3);
 }
 
-static bool has_turned(const struct handshake_name *name, const char *word, const char *signal)
+/* The same name with the other mark of direction: ready_o for valid_i. */
+static bool has_opposite(const struct handshake_name *name, const char *word, const char *signal)
 {
     size_t after = strlen(name->after);
     bool found = false;
@@ -69,11 +68,22 @@ static bool has_turned(const struct handshake_name *name, const char *word, cons
     return found;
 }
 
-bool handshake_name_is_ready(const struct handshake_name *name, const char *signal, bool turned)
+const char *handshake_find_ready(const struct handshake_name *valid, const struct strings *names,
+                                 bool other_reading, bool *is_ambiguous)
 {
-    if (turned)
-        return has_turned(name, "ready", signal) || has_turned(name, "rdy", signal);
-    return handshake_name_has(name, "ready", signal) || handshake_name_has(name, "rdy", signal);
+    const char *same = NULL, *opposite = NULL;
+    for (size_t i = names->count; i-- > 0;) {
+        const char *name = names->items[i];
+        if (handshake_name_has(valid, "ready", name) || handshake_name_has(valid, "rdy", name))
+            same = name;
+        if (has_opposite(valid, "ready", name) || has_opposite(valid, "rdy", name))
+            opposite = name;
+    }
+    if (!same || !opposite)
+        return same ? same : opposite;
+    *is_ambiguous = true;
+    bool usually_opposite = valid->after[0] || (valid->before[0] && valid->before[1] == '_');
+    return usually_opposite != other_reading ? opposite : same;
 }
 
 bool handshake_name_is_data(const struct handshake_name *name, const char *signal)

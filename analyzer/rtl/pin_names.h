@@ -2,9 +2,14 @@
 #ifndef RTL_PIN_NAMES_H
 #define RTL_PIN_NAMES_H
 
-#include <stdbool.h>
+#include "base/text.h"
 
-extern const char USUAL_CLOCK[], ANY_CLOCK[], USUAL_RESET[], ANY_RESET[], LOW_RESET[];
+/* The one name that is a clock's, or a reset's, with the most usual names ahead of the others; NULL
+ * if there is none, or several. */
+const char *pin_find_clock(const struct strings *names);
+const char *pin_find_reset(const struct strings *names);
+bool pin_is_usual_reset(const char *name);
+bool pin_is_low_reset(const char *name);
 
 /* `pattern` is an extended regular expression. Letter case is ignored. */
 bool pin_name_matches(const char *pattern, const char *name);

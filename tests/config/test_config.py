@@ -29,7 +29,7 @@ def refuse(folder, text, *options):
             "bad.ini:7: $fwrite cannot compress",
         ),
         ("debug_fifo = true", "move it to [log]"),
-        ("[logs]", "bad.ini:4: there is no section [logs]; did you mean [log]?"),
+        ("[logs]", "bad.ini:4: there is no section [logs]; did you mean log?"),
         ("[stream]", "write this section as [stream NAME]"),
         ("[run\nwords = 1", "bad.ini:4: this line is neither"),
         ("[run]\nwords", "bad.ini:5: this line is neither"),

@@ -6,6 +6,7 @@
 #include "base/number.h"
 #include "base/os/parallel.h"
 #include "base/os/process.h"
+#include "base/suggest.h"
 #include "base/utf8.h"
 
 #include <signal.h>
@@ -72,9 +73,9 @@ UNIT_TEST(text_is_measured_in_terminal_columns)
 UNIT_TEST(slips_get_a_suggestion)
 {
     static const char *const keys[] = {"words", "frames", "fifo_log_verbose", NULL};
-    assert_string_equal(string_closest("farmes", keys), "frames");
-    assert_string_equal(string_closest("verbose", keys), "fifo_log_verbose");
-    assert_null(string_closest("banana", keys));
+    assert_string_equal(suggest_closest("farmes", keys), "frames");
+    assert_string_equal(suggest_closest("verbose", keys), "fifo_log_verbose");
+    assert_null(suggest_closest("banana", keys));
 }
 
 UNIT_TEST(a_guarded_cell_reads_back)

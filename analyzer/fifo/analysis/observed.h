@@ -5,9 +5,6 @@
 #include "fifo/model/fifo_set.h"
 #include "report/report.h"
 
-/* Once its words are replayed or counted: corrects its figures by its observation. */
-void observed_settle(struct fifo *fifo);
-
 /* Dropped words, FIFOs that ran full, and FIFOs with room to spare. */
 void observed_report(const struct fifo_set *set, struct report *report);
 /* With no graph: the FIFO whose reader seems to set the pace, or NULL. It adds the finding. */

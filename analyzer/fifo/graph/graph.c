@@ -68,15 +68,6 @@ void graph_free(struct graph *graph)
     *graph = (struct graph){0};
 }
 
-size_t finn_loop_length(const char *name)
-{
-    static const char prefix[] = "FINNLoop_";
-    if (!string_starts_with(name, prefix))
-        return 0;
-    size_t digits = strspn(name + strlen(prefix), "0123456789"), length = strlen(prefix) + digits;
-    return digits && (name[length] == '_' || !name[length]) ? length : 0;
-}
-
 bool refuse_many_fifos(const char *path, uint64_t line, struct error *err)
 {
     return error_at(

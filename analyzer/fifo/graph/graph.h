@@ -72,7 +72,4 @@ bool graph_read_onnx(struct graph *graph, const char *path, const char *loop, bo
                      struct error *err);
 void graph_write_csv(const struct graph *graph, FILE *out);
 
-/* The length of the "FINNLoop_<n>" that starts a name and is followed by '_' or its end, or 0. */
-size_t finn_loop_length(const char *name);
-
 #endif

@@ -1,5 +1,7 @@
 #include "fifo/graph/graph.h"
 
+#include "rtl/finn.h"
+
 #include <stdlib.h>
 
 /* Kosaraju's method, among the units with no loop. It does not recurse: a file decides the depth.

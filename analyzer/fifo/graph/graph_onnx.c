@@ -4,6 +4,7 @@
 #include "base/input/input.h"
 #include "base/text.h"
 #include "onnx.pb-c.h"
+#include "rtl/finn.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -45,7 +46,7 @@ static const Onnx__Attribute *find_attribute(const Onnx__Node *node, const char 
 
 static bool is_fifo(const Onnx__Node *node)
 {
-    return node->op_type && string_starts_with(node->op_type, "StreamingFIFO");
+    return node->op_type && string_starts_with(node->op_type, FINN_FIFO_TYPE);
 }
 
 /* 0 when unknown. */

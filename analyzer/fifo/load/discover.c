@@ -8,8 +8,6 @@
 #include <string.h>
 #include <strings.h>
 
-enum { SUFFIX_LENGTH = 8 };
-
 /* Where a log stands in <out>/debug/fifo_logs/<phase>/<scope>/. */
 struct place {
     char *folder;              /* the log's own */
@@ -37,7 +35,7 @@ static size_t extension_length(const char *name)
 
 static bool is_among_fifo_logs(const char *path)
 {
-    return string_starts_with(path, "fifo_logs/") || strstr(path, "/fifo_logs/");
+    return string_starts_with(path, FINN_LOG_FOLDER "/") || strstr(path, "/" FINN_LOG_FOLDER "/");
 }
 
 bool discover_log_files(const char *folder, struct strings *logs, struct error *err)
@@ -61,14 +59,13 @@ static struct place place_of(const char *path)
     struct place place = {.folder = path_absolute(relative)};
     free(relative);
     const char *name = path_name(place.folder);
-    if (strcmp(name, "main") == 0 ||
-        (name[0] && finn_loop_length(name) && string_starts_with(name, "FINNLoop_")))
+    if (strcmp(name, FINN_MAIN_SCOPE) == 0 || finn_loop_length(name))
         place.scope = name;
     place.root = place.scope ? path_folder(place.folder) : mem_strdup(place.folder);
     const char *phase = path_name(place.root);
     char *above = path_folder(place.root);
     if (strcmp(phase, PHASE_UNBOUNDED) == 0 || strcmp(phase, PHASE_BOUNDED) == 0 ||
-        strcmp(path_name(above), "fifo_logs") == 0)
+        strcmp(path_name(above), FINN_LOG_FOLDER) == 0)
         place.phase = phase;
     free(above);
     return place;
@@ -84,13 +81,13 @@ static char *existing_file(const char *folder, const char *name)
 /* FINN sizes each scope in a simulation of its own, and saves that scope's model beside it. */
 static char *scope_model(const struct place *place)
 {
-    char *folder = path_join(place->folder, "intermediate_models"), *found = NULL;
+    char *folder = path_join(place->folder, FINN_MODEL_FOLDER), *found = NULL;
     struct strings files = {0};
     struct error ignored;
     if (path_is_folder(folder))
         path_list_files(folder, &files, &ignored);
     for (size_t i = 0; i < files.count && !found; i++)
-        if (string_ends_with(files.items[i], "pre_fifosim.onnx"))
+        if (string_ends_with(files.items[i], FINN_SCOPE_MODEL))
             found = mem_strdup(files.items[i]);
     strings_free(&files);
     free(folder);
@@ -105,8 +102,7 @@ static char *find_graph(const struct place *place, bool *is_scope_model)
     if (!found && (found = scope_model(place)))
         *is_scope_model = true;
     if (!found && place->phase && strcmp(place->phase, PHASE_BOUNDED) == 0)
-        found =
-            existing_file(place->root, "../../../intermediate_models/step_create_stitched_ip.onnx");
+        found = existing_file(place->root, FINN_STITCHED_MODEL);
     return found;
 }
 
@@ -152,21 +148,13 @@ static bool find_design(struct discovery *discovery, const struct place *place, 
     return true;
 }
 
-static bool is_finn_fifo_name(const char *name)
-{
-    static const char stem[] = "StreamingFIFO_rtl_";
-    const char *found = strstr(name, stem), *digits = found ? found + strlen(stem) : "";
-    return digits[0] && !digits[strspn(digits, "0123456789")];
-}
-
 /* The name without its suffix, where that is known to be one. */
 static char *short_name(const char *name, const struct graph *graph)
 {
-    size_t length = strlen(name), cut = length - MIN(length, SUFFIX_LENGTH + 1);
-    if (cut > 0 && name[cut] == '_' && !graph_find_link(graph, name) &&
-        strspn(name + cut, "abcdefghijklmnopqrstuvwxyz0123456789_") == SUFFIX_LENGTH + 1) {
+    size_t cut = finn_unsuffixed_length(name);
+    if (cut && !graph_find_link(graph, name)) {
         char *shorter = mem_strndup(name, cut);
-        if (is_finn_fifo_name(shorter) || graph_find_link(graph, shorter))
+        if (finn_is_fifo_name(shorter) || graph_find_link(graph, shorter))
             return shorter;
         free(shorter);
     }
@@ -189,7 +177,7 @@ static void add_fifo(struct discovery *discovery, const char *path, const struct
         free(fifo->scope);
         fifo->scope = mem_strdup(place->scope);
     }
-    fifo->may_be_other_file = !was_named && !place->phase && !is_finn_fifo_name(shorter) &&
+    fifo->may_be_other_file = !was_named && !place->phase && !finn_is_fifo_name(shorter) &&
                               !graph_find_link(graph, shorter);
     strings_adopt(&discovery->short_names, shorter);
     free(name);

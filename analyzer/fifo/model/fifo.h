@@ -93,5 +93,7 @@ static inline bool fifo_ends_full(const struct fifo *fifo)
 /* Forgets what its log said, and keeps what it is. */
 void fifo_clear_stats(struct fifo *fifo);
 void fifo_free(struct fifo *fifo);
+/* Once a watched FIFO's words are replayed or counted: corrects its stats by `seen`. */
+void fifo_apply_observation(struct fifo *fifo);
 
 #endif

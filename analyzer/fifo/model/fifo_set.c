@@ -51,9 +51,9 @@ struct design *fifo_set_add_design(struct fifo_set *set, const char *label)
 struct fifo *fifo_set_add_fifo(struct fifo_set *set, size_t design, const char *name)
 {
     struct fifo *fifo = ARRAY_PUSH(set->fifos, set->fifo_count);
-    size_t loop = finn_loop_length(name);
+
     fifo->name = mem_strdup(name);
-    fifo->scope = loop ? mem_strndup(name, loop) : mem_strdup("main");
+    fifo->scope = finn_scope_of(name);
     fifo->design = design;
     fifo->latency = 1;
     fifo_clear_stats(fifo);

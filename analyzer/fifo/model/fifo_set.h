@@ -6,10 +6,8 @@
 #include "base/text.h"
 #include "fifo/graph/graph.h"
 #include "fifo/model/fifo.h"
+#include "rtl/finn.h"
 #include "rtl/signal_map.h"
-
-#define PHASE_UNBOUNDED "fifo_sizing"
-#define PHASE_BOUNDED "stitched_ip_rtlsim"
 
 /* FIFOs that were simulated together, and so share their cycle numbers. */
 struct design {

@@ -17,7 +17,7 @@ struct observation {
     uint64_t withheld_cycles; /* at the end: words were inside, and none came or was on offer */
     uint64_t wrong_words, first_wrong_cycle;
     uint64_t overflows, first_overflow_cycle; /* written while full, and not written again */
-    uint64_t lost_words;                      /* taken and never given; set by observed_settle */
+    uint64_t lost_words; /* taken and never given; set by fifo_apply_observation */
 };
 
 /* A FIFO's own depth parameter may count other things than words, so what was seen comes first. */

@@ -26,7 +26,7 @@ static void report_unmatched(const struct design *design, const struct strings *
                        "%s: %s. They are left out of the units' figures. Use the graph of this "
                        "very run%s.",
                        what, list,
-                       strstr(list, "StreamingFIFO")
+                       strstr(list, FINN_FIFO_TYPE)
                            ? " and phase, since FINN renumbers its FIFOs after sizing"
                            : "");
     free(list);

@@ -216,7 +216,7 @@ static bool has_repeated_names(const struct table *table)
 
 void tables_add_changes(const struct report *baseline, struct report *report)
 {
-    static const char *const stats[] = {
+    static const char *const figures[] = {
         "depth",        "latency_p99", "stall_cycles", "max_occupancy", "mean_occupancy",
         "latency_mean", "words_in",    "cycles",       "full_cycles",   NULL};
     static const char *const by_name[] = {"name", NULL}, *const by_phase[] = {"name", "scope",
@@ -227,7 +227,7 @@ void tables_add_changes(const struct report *baseline, struct report *report)
         /* By name alone where that is enough, so that one phase can be held against the other. */
         bool needs_phase = has_repeated_names(before) || has_repeated_names(now);
         struct comparison comparison = {"changes", "Changes from the baseline",
-                                        needs_phase ? by_phase : by_name, stats, 3};
+                                        needs_phase ? by_phase : by_name, figures, 3};
         report_add_comparison(report, &comparison, before, now);
     }
 }

@@ -165,12 +165,12 @@ void depth_report_add(const struct sizing *sizing, struct report *report)
 
 void depth_report_add_changes(const struct report *baseline, struct report *report)
 {
-    static const char *const keys[] = {"fifo", NULL}, *const stats[] = {"depth", "bits",
-                                                                        "peak_depth", NULL};
+    static const char *const keys[] = {"fifo", NULL}, *const figures[] = {"depth", "bits",
+                                                                          "peak_depth", NULL};
     const struct table *before = report_find_table(baseline, "depths"),
                        *now = report_find_table(report, "depths");
     if (before && now)
         report_add_comparison(
-            report, &(struct comparison){"changes", "Changes from the baseline", keys, stats, 2},
+            report, &(struct comparison){"changes", "Changes from the baseline", keys, figures, 2},
             before, now);
 }

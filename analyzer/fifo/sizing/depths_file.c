@@ -4,6 +4,7 @@
 #include "base/csv/csv_writer.h"
 #include "base/index.h"
 #include "base/number.h"
+#include "base/suggest.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -25,10 +26,9 @@ static bool on_row(void *context, const char *const *values, uint64_t line, stru
         return error_at(err, reading->path, line,
                         "this row names no FIFO; fill in its name, or remove the row");
     if (number == INDEX_NONE) {
-        const char *closest = string_closest(values[0], (const char *const *)reading->names->items);
-        return error_at(err, reading->path, line, "the design has no FIFO '%s'; %s%s%s", values[0],
-                        closest ? "did you mean " : "use the names that 'flowgauge sim' prints",
-                        closest ? closest : "", closest ? "?" : "");
+        error_at(err, reading->path, line, "the design has no FIFO '%s'", values[0]);
+        return suggest_remedy(err, values[0], (const char *const *)reading->names->items,
+                              "use the names that 'flowgauge sim' prints");
     }
     if (!number_parse_whole_cell(values[1], &depth) || depth < 1)
         return error_at(

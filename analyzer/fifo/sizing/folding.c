@@ -1,13 +1,13 @@
 #include "fifo/sizing/folding.h"
 
 #include "base/input/input.h"
-#include "fifo/graph/graph.h"
+#include "rtl/finn.h"
 
 #include <jansson.h>
 #include <stdlib.h>
 #include <string.h>
 
-enum { LARGEST_FILE = 64 << 20, FINN_LEAST_DEPTH = 2, NAMES_LISTED = 20 };
+enum { LARGEST_FILE = 64 << 20, NAMES_LISTED = 20 };
 
 struct folding {
     char *path;
@@ -46,31 +46,15 @@ void folding_free(struct folding *folding)
     free(folding);
 }
 
-/* The log FINNLoop_0_<node> is the key FINNLoop_0_body_<node>. */
+/* A node in a loop may also carry the loop's prefix itself, or its log may lack it. */
 static char *key_of(const struct folding *folding, const struct sized_fifo *fifo)
 {
-    struct text key = {0};
-    const char *name = fifo->name;
-    if (finn_loop_length(fifo->scope)) {
-        /* The node may also carry the prefix itself, or its log may lack it. */
-        text_format(&key, "%s_body_%s", fifo->scope, name);
-        if (!finn_loop_length(name) || json_object_get(folding->root, key.data))
-            return text_take(&key);
-        text_clear(&key);
-    }
-    for (size_t length; (length = finn_loop_length(name)) && name[length]; name += length + 1)
-        text_format(&key, "%.*s_body_", (int)length, name);
-    text_append(&key, name);
-    return text_take(&key);
-}
-
-static bool is_finn_fifo(const char *key)
-{
-    const char *stem = strstr(key, "StreamingFIFO_"), *number = strrchr(key, '_');
-    return stem && (stem == key || finn_loop_length(key)) && number[1] &&
-           !number[1 + strspn(number + 1, "0123456789")] &&
-           (number == stem + strlen("StreamingFIFO") ||
-            number == stem + strlen("StreamingFIFO_rtl"));
+    char *key = mem_format("%s_body_%s", fifo->scope, fifo->name);
+    if (finn_loop_length(fifo->scope) &&
+        (!finn_loop_length(fifo->name) || json_object_get(folding->root, key)))
+        return key;
+    free(key);
+    return finn_folding_key(fifo->name);
 }
 
 static void report_names(const struct folding *folding, const struct strings *names,
@@ -107,11 +91,11 @@ void folding_merge(struct folding *folding, const struct sizing *sizing, struct 
          fifo++) {
         char *key = key_of(folding, fifo);
         json_t *entry = json_object_get(folding->root, key);
-        if (fifo->depth && !entry && is_finn_fifo(key)) {
+        if (fifo->depth && !entry && finn_is_fifo_key(key)) {
             json_object_set_new(folding->root, key, entry = json_object());
             strings_add(&added, key);
         }
-        if (fifo->depth && json_is_object(entry) && strstr(key, "StreamingFIFO")) {
+        if (fifo->depth && json_is_object(entry) && strstr(key, FINN_FIFO_TYPE)) {
             uint64_t depth = sized_built_depth(fifo);
             json_object_set_new(entry, "depth",
                                 json_integer((json_int_t)MAX(depth, FINN_LEAST_DEPTH)));
@@ -127,7 +111,7 @@ void folding_merge(struct folding *folding, const struct sizing *sizing, struct 
     }
     for (void *at = json_object_iter(folding->root); at;
          at = json_object_iter_next(folding->root, at))
-        if (strstr(json_object_iter_key(at), "StreamingFIFO") &&
+        if (strstr(json_object_iter_key(at), FINN_FIFO_TYPE) &&
             index_find(&merged, json_object_iter_key(at)) == INDEX_NONE)
             strings_add(&untouched, json_object_iter_key(at));
     report_names(folding, &foreign, SEVERITY_WARNING,

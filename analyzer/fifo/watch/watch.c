@@ -109,7 +109,7 @@ static bool follow_out_of_live(struct watch *watch)
     bool misses_one = false;
     for (size_t i = 0; i < watch->tail_count; i++)
         misses_one |= watch->tails[i]->absences > 0;
-    if (misses_one && strcmp(path_name(folder), "_live") == 0)
+    if (misses_one && strcmp(path_name(folder), FINN_LIVE_FOLDER) == 0)
         discover_log_files(above, &paths, &ignored);
     bool has_changed = match_files(watch, &paths, false);
     strings_free(&paths);

@@ -2,7 +2,6 @@
 
 #include "base/number.h"
 #include "base/os/path.h"
-#include "fifo/analysis/observed.h"
 #include "fifo/vcd/waveform_scopes.h"
 #include "fifo/vcd/waveform_source.h"
 #include "fifo/waveform/vcd_body.h"
@@ -33,10 +32,7 @@ static char *name_of(const struct waveform *waveform, const char *scope)
 {
     const struct graph *graph = &waveform->set->designs[waveform->design].graph;
     char *name = mem_strdup(scope[0] ? scope_below_top(scope) : "top");
-    if (string_ends_with(name, ".inst.fifo"))
-        scope_go_up(name), scope_go_up(name);
-    else if (string_ends_with(name, ".fifo"))
-        scope_go_up(name);
+    finn_cut_wrapper_levels(name);
     for (const char *dot = name; !graph_find_link(graph, name) && (dot = strchr(dot, '.'));) {
         if (graph_find_link(graph, ++dot)) {
             memmove(name, dot, strlen(dot) + 1);
@@ -91,7 +87,7 @@ static void adopt_fifo(struct waveform *waveform, size_t number, const char *nam
     fifo->stats.complete = !waveform->is_cut;
     fifo->width = target->in_data.width;
     fifo->capacity = link ? link->capacity : 0;
-    observed_settle(fifo);
+    fifo_apply_observation(fifo);
 }
 
 /* Two scopes keep their whole paths where their names would be one. */

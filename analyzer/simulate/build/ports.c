@@ -1,6 +1,7 @@
 #include "simulate/build/ports.h"
 
 #include "base/csv/csv_reader.h"
+#include "base/index.h"
 #include "base/input/input.h"
 #include "base/os/output.h"
 
@@ -175,4 +176,12 @@ void ports_free(struct ports *ports)
     }
     free(ports->items);
     *ports = (struct ports){0};
+}
+
+size_t ports_find(const struct ports *ports, const char *name)
+{
+    for (size_t i = 0; name && i < ports->count; i++)
+        if (strcmp(ports->items[i].name, name) == 0)
+            return i;
+    return INDEX_NONE;
 }

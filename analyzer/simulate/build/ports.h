@@ -31,5 +31,7 @@ bool ports_load(struct ports *ports, const char *path, struct error *err);
 /* The list that sim/model.cpp includes. */
 bool ports_save_include(const struct ports *ports, const char *path, struct error *err);
 void ports_free(struct ports *ports);
+/* INDEX_NONE if there is none, or `name` is NULL. */
+size_t ports_find(const struct ports *ports, const char *name);
 
 #endif

@@ -4,6 +4,7 @@
 #include "base/os/output.h"
 #include "base/os/path.h"
 #include "base/os/process.h"
+#include "base/suggest.h"
 #include "config/fifo_sections.h"
 #include "simulate/build/module_scan.h"
 
@@ -18,7 +19,7 @@ struct binder {
     const char *folder;
     char *preprocessed_path;
     struct text sources, statements;
-    struct index capacity;
+    struct index bound;
 };
 
 uint64_t probe_binding_hash(const struct config *config, uint64_t hash)
@@ -79,10 +80,9 @@ static bool check_name(const struct scanned_module *module, const char *name, st
 {
     if (!name || !is_plain_name(name) || index_find(&module->words, name) != INDEX_NONE)
         return true;
-    const char *closest = string_closest(name, (const char *const *)module->interface.items);
-    return error_set(err, "%s has no signal '%s'; %s%s%s", module->name, name,
-                     closest ? "did you mean " : "check its name", closest ? closest : "",
-                     closest ? "?" : "");
+    error_set(err, "%s has no signal '%s'", module->name, name);
+    return suggest_remedy(err, name, (const char *const *)module->interface.items,
+                          "check its name");
 }
 
 static bool check_ports(const struct scanned_module *module, const struct fifo_ports *ports,
@@ -192,14 +192,14 @@ static bool settle_width(struct fifo_ports *ports, const struct map_section *sec
 static bool bind_module(struct binder *binder, const struct scanned_module *module,
                         const struct map_section *section, struct error *why_not)
 {
-    if (index_find(&binder->capacity, module->name) != INDEX_NONE)
+    if (index_find(&binder->bound, module->name) != INDEX_NONE)
         return true;
     struct fifo_ports ports;
     find_ports(module, section, &ports);
     bool ok = check_ports(module, &ports, why_not) && settle_width(&ports, section, why_not);
     if (ok) {
         write_statement(&binder->statements, module->name, &ports, section->width);
-        index_add(&binder->capacity, module->name);
+        index_add(&binder->bound, module->name);
     }
     fifo_ports_free(&ports);
     return ok;
@@ -213,11 +213,9 @@ static void describe_absence(const struct binder *binder, const char *name, stru
     for (size_t i = 0; i < all.count; i++)
         if (!string_starts_with(all.items[i].name, "fifo_gauge"))
             strings_add(&names, all.items[i].name);
-    const char *closest =
-        names.count ? string_closest(name, (const char *const *)names.items) : NULL;
-    error_set(why_not, "the sources have no such module; %s%s%s",
-              closest ? "did you mean " : "name the FIFO's module, not its instance",
-              closest ? closest : "", closest ? "?" : "");
+    error_set(why_not, "the sources have no such module");
+    suggest_remedy(why_not, name, (const char *const *)names.items,
+                   "name the FIFO's module, not its instance");
     strings_free(&names);
     modules_free(&all);
 }
@@ -258,7 +256,7 @@ bool probe_binding_add(const struct config *config, struct strings *argv, const 
                        const char *objects, struct error *err)
 {
     struct signal_map map = {0};
-    struct binder binder = {argv, folder, path_join(objects, "preprocessed.sv"), .capacity = {0}};
+    struct binder binder = {argv, folder, path_join(objects, "preprocessed.sv"), .bound = {0}};
     char *path = path_join(objects, "../" PROBE_FILE);
     bool ok = fifo_sections_read(&map, config, err), has_any = false;
     for (size_t i = 0; i < map.section_count; i++)
@@ -274,7 +272,7 @@ bool probe_binding_add(const struct config *config, struct strings *argv, const 
     free(binder.preprocessed_path);
     text_free(&binder.sources);
     text_free(&binder.statements);
-    index_free(&binder.capacity);
+    index_free(&binder.bound);
     fifo_sections_free(&map);
     return ok;
 }

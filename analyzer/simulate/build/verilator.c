@@ -4,6 +4,7 @@
 #include "base/os/output.h"
 #include "base/os/path.h"
 #include "base/os/process.h"
+#include "rtl/finn.h"
 #include "simulate/build/probe_binding.h"
 
 #include <ctype.h>
@@ -120,7 +121,7 @@ bool verilator_arguments(const struct config *config, const char *home, struct s
     strings_split(
         argv,
         "verilator --prefix Vdesign -O3 --assert --timing --timescale 1ns/1ps -Wno-fatal --no-MMD "
-        "-DFLOWGAUGE -DFINN_SIMULATION --top-module",
+        "-DFLOWGAUGE -D" FINN_SIMULATION_DEFINE " --top-module",
         " ");
     strings_add(argv, config->design.top);
     add_each(argv, config, "includes", "-I");

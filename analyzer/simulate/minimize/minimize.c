@@ -25,7 +25,7 @@ static void describe_fifos(struct minimization *work)
                                  gauge->settings.depth != SETTING_NOT_GIVEN};
         *sized = (struct sized_fifo){
             .name = gauge->name,
-            .scope = "main",
+            .scope = FINN_MAIN_SCOPE,
             .width = gauge->width,
             .caveat = "never_used",
             .frame_words = bench->port_map.stream_count && words % frames == 0 ? words / frames : 0,

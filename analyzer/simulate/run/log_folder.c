@@ -3,6 +3,7 @@
 #include "base/os/output.h"
 #include "base/os/path.h"
 #include "report/folder/output_manifest.h"
+#include "rtl/finn.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -60,7 +61,7 @@ static bool write_graph(const struct testbench *bench, const uint64_t *depths, c
 bool log_folder_update_graph(const struct testbench *bench, const char *phase,
                              const uint64_t *depths, struct error *err)
 {
-    char *path = mem_format("%s/debug/fifo_logs/%s/graph.csv", bench->folder, phase);
+    char *path = mem_format("%s/" FINN_LOG_ROOT "/%s/graph.csv", bench->folder, phase);
     bool ok = write_graph(bench, depths, path, err);
     free(path);
     return ok;
@@ -74,15 +75,15 @@ bool log_folder_prepare(const struct testbench *bench, const char *phase, const 
     struct strings graph = {0};
     bool ok =
         output_manifest_load(&manifest, bench->folder, err) &&
-        claim(&manifest, folder, mem_format("debug/fifo_logs/%s/graph.csv", phase), &graph, err);
+        claim(&manifest, folder, mem_format(FINN_LOG_ROOT "/%s/graph.csv", phase), &graph, err);
     for (size_t i = 0; ok && i < bench->gauge_count; i++) {
-        const char *stem = bench->gauges[i].file_stem;
-        size_t loop = finn_loop_length(bench->gauges[i].name);
+        char *scope = finn_scope_of(bench->gauges[i].name);
         ok = claim(&manifest, folder,
-                   mem_format("debug/fifo_logs/%s/%.*s/%s.log%s", phase,
-                              loop ? (int)loop : (int)strlen("main"), loop ? stem : "main", stem,
+                   mem_format(FINN_LOG_ROOT "/%s/%s/%s.log%s", phase, scope,
+                              bench->gauges[i].file_stem,
                               bench->config->log.fifo_log_gzip ? ".gz" : ""),
                    paths, err);
+        free(scope);
     }
     ok = ok && output_manifest_save(&manifest, err) &&
          write_graph(bench, depths, graph.items[0], err);

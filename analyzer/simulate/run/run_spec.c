@@ -71,7 +71,7 @@ static enum attempt describe_loss(const struct testbench *bench,
                *tail = output + (process->output.length - MIN(process->output.length, 1000));
     if (launched)
         error_set(err,
-                  "a run through '%s' gave no process, %d times over; check that the launcher "
+                  "a run through '%s' gave no result, %d times over; check that the launcher "
                   "works, and that every machine "
                   "sees %s.\n%s",
                   bench->launcher.items[0], ATTEMPTS, bench->folder, tail);
@@ -82,7 +82,7 @@ static enum attempt describe_loss(const struct testbench *bench,
                   strsignal(process->signal), tail);
     else
         error_set(err,
-                  "the simulator ended with exit code %d and no process; check the design's own C "
+                  "the simulator ended with exit code %d and no result; check the design's own C "
                   "code, and that programs may "
                   "run from %s.\n%s",
                   process->exit_code, bench->folder, tail);

@@ -2,7 +2,6 @@
 
 #include "base/number.h"
 #include "fifo/analysis/deadlock.h"
-#include "fifo/analysis/observed.h"
 #include "tracepoint/tracepoint.h"
 
 #include <inttypes.h>
@@ -127,7 +126,7 @@ struct fifo_set *run_fifo_set(const struct testbench *bench, const struct run_sp
             take_counts(&set->fifos[i], &result->gauges[i], result);
         set->fifos[i].seen = result->gauges[i].seen;
         if (bench->gauges[i].is_probe)
-            observed_settle(&set->fifos[i]);
+            fifo_apply_observation(&set->fifos[i]);
     }
     return set;
 }

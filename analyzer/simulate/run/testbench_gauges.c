@@ -1,13 +1,14 @@
 /* The gauges' names and settings, and the graph between them. */
 #include "simulate/run/testbench.h"
 
+#include "rtl/finn.h"
 #include "simulate/build/probe_binding.h"
 #include "simulate/run/probes.h"
 
 #include <stdlib.h>
 #include <string.h>
 
-enum { LONGEST_NAME = 200, SUFFIX_LENGTH = 8 };
+enum { LONGEST_NAME = 200 };
 
 /* The instance path below the top, less a bound probe and a trailing .inst.fifo or .fifo. */
 static char *default_name(const char *path, const char *top)
@@ -19,10 +20,7 @@ static char *default_name(const char *path, const char *top)
     char *name = mem_strdup(strcmp(path, PROBE_INSTANCE) == 0 ? top : path);
     if (string_ends_with(name, "." PROBE_INSTANCE))
         *strrchr(name, '.') = '\0';
-    size_t cut = string_ends_with(name, ".inst.fifo") ? strlen(".inst.fifo")
-                 : string_ends_with(name, ".fifo")    ? strlen(".fifo")
-                                                      : 0;
-    name[strlen(name) - cut] = '\0';
+    finn_cut_wrapper_levels(name);
     return name;
 }
 
@@ -43,10 +41,10 @@ static char *usable_name(const struct gauge_result *gauge, const char *top)
 
 static char *file_stem(const char *name, const char *path)
 {
-    static const char letters[] = "abcdefghijklmnopqrstuvwxyz0123456789";
-    char suffix[SUFFIX_LENGTH + 1] = {0};
+    static const char letters[] = FINN_SUFFIX_LETTERS;
+    char suffix[FINN_SUFFIX_LENGTH + 1] = {0};
     uint64_t hash = hash_bytes(path, strlen(path), 0);
-    for (size_t i = 0; i < SUFFIX_LENGTH; i++, hash /= sizeof letters - 1)
+    for (size_t i = 0; i < FINN_SUFFIX_LENGTH; i++, hash /= sizeof letters - 1)
         suffix[i] = letters[hash % (sizeof letters - 1)];
     return mem_format("%s_%s", name, suffix);
 }

@@ -1,6 +1,7 @@
 /* Ties, clocks and resets, and the rule that no input is driven by accident. */
 #include "simulate/stimulus/port_map.h"
 
+#include "base/suggest.h"
 #include "rtl/pin_names.h"
 
 #include <ctype.h>
@@ -21,10 +22,8 @@ size_t port_map_named_port(const struct port_map *port_map, const struct config_
         found = strcmp(names.items[i], name) == 0 && port_map->ports->items[i].is_bits ? i : found;
     }
     if (found == INDEX_NONE) {
-        const char *closest = string_closest(name, (const char *const *)names.items);
-        config_error(err, entry, "the top module has no port '%s'; %s%s%s", name,
-                     closest ? "did you mean " : "check its name", closest ? closest : "",
-                     closest ? "?" : "");
+        config_error(err, entry, "the top module has no port '%s'", name);
+        suggest_remedy(err, name, (const char *const *)names.items, "check its name");
     }
     strings_free(&names);
     return found;
@@ -129,17 +128,17 @@ static bool claim_named_pin(struct port_map *port_map, const struct config_entry
     return true;
 }
 
-/* The one free pin that matches, or INDEX_NONE. */
-static size_t only_match(const struct port_map *port_map, const char *pattern)
+/* The free pin that `find` picks by its name, or INDEX_NONE. */
+static size_t find_free_pin(const struct port_map *port_map,
+                            const char *(*find)(const struct strings *names))
 {
-    size_t found = INDEX_NONE, count = 0;
-    for (size_t i = 0; i < port_map->ports->count; i++) {
-        if (is_free_pin(port_map, i) && pin_name_matches(pattern, port_map->ports->items[i].name)) {
-            found = i;
-            count++;
-        }
-    }
-    return count == 1 ? found : INDEX_NONE;
+    struct strings names = {0};
+    for (size_t i = 0; i < port_map->ports->count; i++)
+        if (is_free_pin(port_map, i))
+            strings_add(&names, port_map->ports->items[i].name);
+    size_t found = ports_find(port_map->ports, find(&names));
+    strings_free(&names);
+    return found;
 }
 
 static bool find_clocks(struct port_map *port_map, const struct config *config, struct error *err)
@@ -167,8 +166,8 @@ static bool find_clocks(struct port_map *port_map, const struct config *config, 
     if (config->design.clock && !claim_named_pin(port_map, config_find(config, DESIGN, "clock"),
                                                  config->design.clock, &main, err))
         return false;
-    if (main == INDEX_NONE && (main = only_match(port_map, USUAL_CLOCK)) == INDEX_NONE)
-        main = only_match(port_map, ANY_CLOCK);
+    if (main == INDEX_NONE)
+        main = find_free_pin(port_map, pin_find_clock);
     if (main != INDEX_NONE)
         port_map->clocks[0].bits = claim_pin(port_map, main);
     else
@@ -179,9 +178,8 @@ static bool find_clocks(struct port_map *port_map, const struct config *config, 
 static void add_reset(struct port_map *port_map, const struct config *config, size_t number)
 {
     size_t level = config->design.reset_active;
-    bool high = level == RESET_BY_NAME
-                    ? !pin_name_matches(LOW_RESET, port_map->ports->items[number].name)
-                    : level == RESET_HIGH;
+    bool high = level == RESET_BY_NAME ? !pin_is_low_reset(port_map->ports->items[number].name)
+                                       : level == RESET_HIGH;
     *ARRAY_PUSH(port_map->resets, port_map->reset_count) =
         (struct mapped_reset){claim_pin(port_map, number), high};
 }
@@ -197,11 +195,9 @@ static bool find_resets(struct port_map *port_map, const struct config *config, 
                                   &number, err)))
             add_reset(port_map, config, number);
     for (size_t i = 0; !names.count && i < port_map->ports->count; i++)
-        if (is_free_pin(port_map, i) &&
-            pin_name_matches(USUAL_RESET, port_map->ports->items[i].name))
+        if (is_free_pin(port_map, i) && pin_is_usual_reset(port_map->ports->items[i].name))
             add_reset(port_map, config, i);
-    if (!port_map->reset_count && (number = only_match(port_map, ANY_RESET)) != INDEX_NONE &&
-        !pin_name_matches("burst|first|worst", port_map->ports->items[number].name))
+    if (!port_map->reset_count && (number = find_free_pin(port_map, pin_find_reset)) != INDEX_NONE)
         add_reset(port_map, config, number);
     strings_free(&names);
     return ok;

@@ -23,6 +23,7 @@ struct stream_finder {
     size_t port_count;
     struct group *groups;
     size_t group_count;
+    struct strings names[PORT_INOUT + 1]; /* of the ports, by direction */
 };
 
 static bool is_free(const struct stream_finder *finder, size_t port, enum port_direction direction)
@@ -45,12 +46,10 @@ static size_t claim(const struct stream_finder *finder, size_t port)
 static size_t find_ready(const struct stream_finder *finder, const struct handshake_name *name,
                          size_t valid)
 {
-    for (int turned = 0; turned < 2; turned++)
-        for (size_t i = 0; i < finder->port_count; i++)
-            if (finder->ports[i].direction == opposite(finder->ports[valid].direction) &&
-                handshake_name_is_ready(name, finder->ports[i].name, turned))
-                return i;
-    return INDEX_NONE;
+    bool is_ambiguous;
+    const struct strings *candidates = &finder->names[opposite(finder->ports[valid].direction)];
+    return ports_find(finder->port_map->ports,
+                      handshake_find_ready(name, candidates, false, &is_ambiguous));
 }
 
 /* The five channels of a memory-mapped AXI port look like streams, but random words on them would
@@ -288,9 +287,11 @@ static bool add_lanes(const struct stream_finder *finder, const struct config *c
 bool port_map_find_streams(struct port_map *port_map, const struct config *config,
                            struct error *err)
 {
-    struct stream_finder finder = {port_map, port_map->ports->items, port_map->ports->count, NULL,
-                                   0};
+    struct stream_finder finder = {port_map, port_map->ports->items,
+                                   .port_count = port_map->ports->count};
     struct strings names = {0};
+    for (size_t i = 0; i < finder.port_count; i++)
+        strings_add(&finder.names[finder.ports[i].direction], finder.ports[i].name);
     bool ok = add_groups_by_hand(&finder, config, err);
     if (ok)
         add_usual_groups(&finder);
@@ -306,5 +307,7 @@ bool port_map_find_streams(struct port_map *port_map, const struct config *confi
     ok = ok && config_check_names(config, "stream", &names, err);
     strings_free(&names);
     free(finder.groups);
+    for (size_t i = 0; i < COUNT_OF(finder.names); i++)
+        strings_free(&finder.names[i]);
     return ok;
 }

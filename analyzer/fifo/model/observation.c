@@ -1,0 +1,38 @@
+#include "fifo/model/fifo.h"
+
+enum { LONGEST_TRANSIT = 64 };
+
+static bool has_lost_words(const struct fifo *fifo)
+{
+    const struct observation *seen = &fifo->seen;
+    uint64_t patience = seen->wrong_words ? seen->latency : MAX(2 * seen->latency, LONGEST_TRANSIT);
+    return fifo->stats.final_occupancy && seen->withheld_cycles > patience;
+}
+
+void fifo_apply_observation(struct fifo *fifo)
+{
+    struct observation *seen = &fifo->seen;
+    struct fifo_stats *stats = &fifo->stats;
+    fifo->faults.wrong_words = 0; /* observed_report tells of these, knowing more */
+    if (has_lost_words(fifo)) {
+        seen->lost_words = stats->final_occupancy;
+        stats->final_occupancy = stats->max_occupancy = stats->timed_words = 0;
+        stats->latency_max = seen->full_level = 0;
+        stats->growth.trend = TREND_LEVEL;
+        occupancy_series_free(&fifo->occupancy);
+    }
+    if (!seen->declared_depth)
+        seen->declared_depth = fifo->capacity; /* from the graph */
+    fifo->capacity = observation_capacity(seen, stats->max_occupancy);
+    fifo->latency = MAX(seen->latency, 1);
+    stats->full_cycles = seen->full_cycles;
+    stats->has_full_cycles = stats->has_cycles && (seen->kind != OBSERVED_LEVEL || fifo->capacity);
+    if (seen->full_cycles) {
+        stats->depth = MIN(stats->depth, fifo->capacity); /* Some take a word as one leaves. */
+        stats->growth.trend = TREND_LEVEL;
+    }
+    uint64_t waiting = stats->stall_cycles + stats->transit_cycles;
+    stats->stall_cycles = MIN(seen->stall_cycles, waiting);
+    stats->transit_cycles = waiting - stats->stall_cycles;
+    stats->longest_stall = MIN(seen->longest_stall, stats->stall_cycles);
+}
