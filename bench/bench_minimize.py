@@ -20,7 +20,7 @@ def run() -> list[Result]:
         require_agreement("the cycles", facts["cycles"], facts["cycles_unbounded"])
         results += [
             Result(
-                f"minimize, {title}: runs a FIFO",
+                f"minimize, {title}: runs per FIFO",
                 facts["runs"] / len(depths),
                 "runs",
                 at_most=10,

@@ -38,7 +38,7 @@ endmodule
 
 
 def dump(work: Path, words: int) -> int:
-    """Gives the skip FIFO's peak, by the design's own count."""
+    """Returns the skip FIFO's peak, by the design's own count."""
     done = subprocess.run(["obj_dir/Vdumped", f"+words={words}"], cwd=work, check=True, text=True,
                           capture_output=True)
     return int(done.stdout.partition("peak ")[2].split()[0])

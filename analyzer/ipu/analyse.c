@@ -135,7 +135,7 @@ static bool check_fit_is_known(const struct ipu_analysis *analysis, struct error
                     "needs; capture it with the Poplar option autoReport.outputGraphProfile");
 }
 
-/* An option that no view would use must not pass for having been applied. */
+/* Refuses an option that no view would use, so that it is not silently ignored. */
 static bool check_options(const struct ipu_request *request, struct error *err)
 {
     if (request->step != IPU_UNKNOWN && !is_built(request, IPU_VIEW_LIVENESS))

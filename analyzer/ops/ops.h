@@ -10,8 +10,8 @@ enum { OPS_TOP_N = 3, OPS_TOP_N_COMPUTE_BOUND = 5 };
 struct ops_settings {
     const char *path;
     const char *baseline; /* or NULL */
-    uint64_t top_n;       /* 0 leaves it to the verdict */
-    bool will_save;       /* the report, and so needs its attachments */
+    uint64_t top_n;       /* 0 picks the default for the verdict */
+    bool will_save;       /* the report will be saved, so attachments are needed */
     size_t jobs;
     const struct progress *progress;
 };

@@ -7,7 +7,7 @@
 
 enum chart_kind {
     CHART_LINES,    /* series of points, joined as each series says */
-    CHART_BARS,     /* a horizontal bar a category, with the series side by side or stacked */
+    CHART_BARS,     /* one horizontal bar per category; series side by side or stacked */
     CHART_HEAT_MAP, /* one series; the point (x, y) colours cell x, counted along the rows, by y */
     CHART_GRAPH,    /* nodes, and edges coloured by their weight */
     CHART_TIMELINE, /* spans on named tracks; spans that overlap on a track are nested or stacked */
@@ -87,7 +87,8 @@ struct chart {
     size_t span_count;
 };
 
-/* Each gives the new part's number. Thin long series first: a few hundred points draw well. */
+/* Each returns the new part's index. Downsample long series first: a few hundred points draw
+ * well. */
 size_t chart_add_series(struct chart *chart, const char *label, const char *key,
                         enum series_style style);
 size_t chart_add_category(struct chart *chart, const char *label, const char *key);
@@ -96,7 +97,8 @@ size_t chart_add_node(struct chart *chart, struct node node);
 /* A point that is not finite is left out. */
 void chart_add_point(struct chart *chart, size_t series, double x, double y);
 void chart_add_edge(struct chart *chart, struct edge edge);
-/* So is such a span. Its track is a category's number; a negative length counts as 0. */
+/* A span that is not finite is left out. Its track is a category's index; a negative length counts
+ * as 0. */
 void chart_add_span(struct chart *chart, struct span span);
 
 /* How many series (of lines, limits aside) or categories (of bars and timelines) are featured. */

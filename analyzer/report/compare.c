@@ -47,7 +47,7 @@ static struct value change_of(const struct pair *pair, const char *figure)
     if (before.kind == VALUE_INT && after.kind == VALUE_INT &&
         !__builtin_sub_overflow(after.integer, before.integer, &difference))
         return value_int(difference);
-    /* A baseline read from JSON has 15 digits, and their rounding is no change. */
+    /* A saved baseline has 15 digits, so ignore differences due to rounding. */
     double change = value_number(after) - value_number(before);
     return value_real(fabs(change) <= 1e-13 * fabs(value_number(after)) ? 0 : change);
 }

@@ -6,7 +6,7 @@
 enum { PREVIEW_ROWS = 20 };
 
 /* Declares `text`: the calling function's formatted arguments, kept in the report. */
-#define STORE_FORMATTED(text, report, format)                       \
+#define POOL_FORMATTED(text, report, format)                        \
     va_list args;                                                   \
     va_start(args, format);                                         \
     const char *const text = store_formatted(report, format, args); \
@@ -52,19 +52,19 @@ void report_free(struct report *report)
 
 void report_set_title(struct report *report, const char *format, ...)
 {
-    STORE_FORMATTED(title, report, format);
+    POOL_FORMATTED(title, report, format);
     report->title = title;
 }
 
 void report_set_headline(struct report *report, const char *format, ...)
 {
-    STORE_FORMATTED(headline, report, format);
+    POOL_FORMATTED(headline, report, format);
     report->headline = headline;
 }
 
 void report_add_note(struct report *report, const char *format, ...)
 {
-    STORE_FORMATTED(note, report, format);
+    POOL_FORMATTED(note, report, format);
     for (size_t i = 0; i < report->note_count; i++)
         if (report->notes[i] == note)
             return;
@@ -93,7 +93,7 @@ void report_set_fact(struct report *report, const char *name, const char *label,
 struct finding *report_add_finding(struct report *report, const char *kind, enum severity severity,
                                    const char *subject, const char *format, ...)
 {
-    STORE_FORMATTED(message, report, format);
+    POOL_FORMATTED(message, report, format);
     subject = string_pool_text(&report->pool, subject);
     struct finding *place = ARRAY_PUSH(report->findings, report->finding_count);
     for (; place > report->findings && place[-1].severity < severity; place--)

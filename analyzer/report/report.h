@@ -11,7 +11,7 @@
 
 struct fact {
     const char *name;  /* the JSON key: a contract */
-    const char *label; /* for people; NULL keeps it to JSON */
+    const char *label; /* for people; NULL shows it in JSON only */
     struct value value;
     enum number_style style;
 };
@@ -26,7 +26,7 @@ struct finding {
     const char *key;     /* of the row that it is about: the subject, unless changed */
 };
 
-/* A kind of finding that this input cannot show, so that its absence proves nothing. */
+/* A kind of finding that this input cannot show, so that its absence means nothing. */
 struct blind_spot {
     const char *kind, *remedy;
 };
@@ -53,7 +53,7 @@ struct report {
 
     struct fact *facts;
     size_t fact_count;
-    struct finding *findings; /* gravest first, then in the order added */
+    struct finding *findings; /* most severe first, then in the order added */
     size_t finding_count;
     struct blind_spot *blind_spots;
     size_t blind_spot_count;

@@ -9,7 +9,7 @@ struct string_pool {
     struct index strings;
 };
 
-/* A lasting copy that is valid UTF-8; equal strings share one. NULL stays NULL. */
+/* A copy, owned by the pool, that is valid UTF-8; equal strings share one. NULL stays NULL. */
 const char *string_pool_text(struct string_pool *pool, const char *text);
 struct value string_pool_value(struct string_pool *pool, struct value value);
 void string_pool_free(struct string_pool *pool);

@@ -34,7 +34,8 @@ static int compare_threads(const void *a, const void *b, void *context)
     return string_compare_natural(trace_word(trace, left->tid), trace_word(trace, right->tid));
 }
 
-/* Profilers sample counters long before and after the work, and that time is nobody's idleness. */
+/* Profilers sample counters long before and after the work, and that time must not count as
+ * idle. */
 static struct trace_window extent_of_spans(const struct trace *trace)
 {
     struct trace_window extent = {trace->last, trace->first};

@@ -29,7 +29,7 @@ static struct {
     struct stat identity;
     bool mappable;
     off_t size;
-    char blanks[LARGEST_BLOCK];
+    char spaces[LARGEST_BLOCK];
 } file = {0};
 
 /* A thread that was cancelled in a write would keep the lock for ever. */
@@ -175,7 +175,7 @@ static void unmap(struct tracepoint_block *block)
     *block = (struct tracepoint_block){0};
 }
 
-/* Writing the blanks claims the disk space, so a full disk is an error here and not a signal
+/* Writing the spaces reserves the disk space, so a full disk is an error here and not a signal
  * later. A mapping starts on a page, and so may overlap the block before, which it leaves alone. */
 static bool claim_block(struct tracepoint_block *block, size_t length)
 {
@@ -183,13 +183,13 @@ static bool claim_block(struct tracepoint_block *block, size_t length)
     size_t size = block->size ? 2 * block->size : 2 * page;
     size = size < LARGEST_BLOCK ? size : LARGEST_BLOCK;
     off_t offset = file.size - (off_t)skipped;
-    if (!file.blanks[0]) {
-        memset(file.blanks, ' ', LARGEST_BLOCK);
-        file.blanks[LARGEST_BLOCK - 1] = '\n';
+    if (!file.spaces[0]) {
+        memset(file.spaces, ' ', LARGEST_BLOCK);
+        file.spaces[LARGEST_BLOCK - 1] = '\n';
     }
     unmap(block);
     if (skipped + length >= size ||
-        !write_at_end(file.blanks + LARGEST_BLOCK - (size - skipped), size - skipped))
+        !write_at_end(file.spaces + LARGEST_BLOCK - (size - skipped), size - skipped))
         return false;
     char *bytes = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_SHARED, file.fd, offset);
     if (bytes == MAP_FAILED)
@@ -202,7 +202,8 @@ static bool claim_block(struct tracepoint_block *block, size_t length)
     return true;
 }
 
-/* The brace goes in last. A line that a kill tears starts with '~', and the reader skips it. */
+/* The brace goes in last. A line that a kill interrupts starts with '~', and the reader skips
+ * it. */
 static void store(struct tracepoint_block *block, const char *line, size_t length)
 {
     char *at = block->bytes + block->used;

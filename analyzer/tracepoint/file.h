@@ -1,6 +1,6 @@
-/* The trace file of this process. Each thread stores its events straight into a mapped block of
- * its own, so the kernel has them at once and a kill loses nothing. What a block does not use
- * stays blank, which JSON allows. */
+/* The trace file of this process. Each thread stores its events straight into a mapped block of its
+ * own, so the kernel has them at once and a kill loses nothing. The unused part of a block holds
+ * spaces, which JSON allows. */
 #ifndef TRACEPOINT_FILE_H
 #define TRACEPOINT_FILE_H
 

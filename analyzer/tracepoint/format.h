@@ -1,5 +1,5 @@
-/* The pieces of an event's JSON. Each function writes at `out` and gives the end of what it wrote.
- */
+/* The pieces of an event's JSON. Each function writes at `out` and returns the end of what it
+ * wrote. */
 #ifndef TRACEPOINT_FORMAT_H
 #define TRACEPOINT_FORMAT_H
 

@@ -50,7 +50,7 @@ static char *absolute(const char *directory)
     return asprintf(&path, "%s%s%s", here, directory[0] ? "/" : "", directory) < 0 ? NULL : path;
 }
 
-/* Gives the directory, which `object` owns. */
+/* Returns the directory, which `object` owns. */
 static const char *read_members(json_t *object, struct tracepoint_options *options)
 {
     const char *key, *directory = "";

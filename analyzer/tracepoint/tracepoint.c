@@ -31,7 +31,7 @@ struct open_span {
 };
 
 struct thread {
-    atomic_bool busy; /* in a tracepoint: closing waits, and a signal handler's are dropped */
+    atomic_bool busy; /* in a tracepoint: close waits; nested ones are dropped */
     bool listed, exited;
     LIST_ENTRY(thread) link;
     struct tracepoint_block block;
@@ -84,7 +84,7 @@ static void on_thread_exit(void *value)
     lock_lists();
     if (thread->listed)
         LIST_REMOVE(thread, link);
-    enter(thread); /* for good: its storage is about to go */
+    enter(thread); /* never left: its storage is about to be freed */
     unlock_lists();
     tracepoint_file_release(&thread->block);
     free(thread->spans);
@@ -326,7 +326,8 @@ const char *tracepoint_filename(void)
     return path;
 }
 
-/* So that an exit right after closing tears no line. Bounded, as a thread may be stopped. */
+/* So that an exit right after closing leaves no partial line. Bounded, as a thread may be
+ * stopped. */
 static void wait_for_other_threads(void)
 {
     int steps = 0;

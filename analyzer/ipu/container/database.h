@@ -1,5 +1,5 @@
 /* An SQLite file of uncertain version and health, opened read-only. A missing table has no rows,
- * and a missing column is NULL. The first failure sticks and ends every query, so that a reader
+ * and a missing column is NULL. The first error is latched and ends every query, so that a reader
  * checks once, with database_check. */
 #ifndef IPU_CONTAINER_DATABASE_H
 #define IPU_CONTAINER_DATABASE_H
@@ -31,7 +31,7 @@ bool database_has_rows(struct database *database, const char *table);
 /* Adds the names of the tables that start with `prefix`. */
 void database_tables(struct database *database, const char *prefix, struct strings *tables);
 
-/* `columns` has blanks between its names, and `clauses` is the SQL after the table's name. */
+/* `columns` is a space-separated list, and `clauses` is the SQL after the table's name. */
 struct query query_table(struct database *database, const char *table, const char *columns,
                          const char *clauses, ...) PRINTF_LIKE(4, 5);
 /* Any statement about `table`. */
@@ -43,7 +43,7 @@ bool query_next(struct query *query);
 bool query_find(struct query *query, uint64_t key);
 void query_close(struct query *query);
 
-/* A whole number from 0 to IPU_MOST_AMOUNT. The second gives IPU_UNKNOWN for NULL. */
+/* A whole number from 0 to IPU_MOST_AMOUNT. The second returns IPU_UNKNOWN for NULL. */
 uint64_t query_amount(struct query *query, int column);
 uint64_t query_optional(struct query *query, int column);
 /* NaN unless it is a number. */
@@ -59,17 +59,17 @@ uint64_t *query_numbers(struct query *query, int column, size_t *count);
 /* "<column> of table <table> <complaint>" */
 void query_refuse(struct query *query, int column, const char *complaint);
 
-/* The places in an array of rows that were read in order of their ids, which may have holes. */
+/* Maps row ids, which may have gaps, to array indices. Rows must be read in order of id. */
 struct row_ids {
     uint64_t *ids;
     size_t count;
 };
 
-/* Adds the id in the query's first column, and gives it. */
+/* Adds the id in the query's first column, and returns it. */
 uint64_t row_ids_add(struct row_ids *ids, struct query *query);
 /* How many ids are below this one. */
 size_t row_ids_rank(const struct row_ids *ids, uint64_t id);
-/* Its place, or INDEX_NONE. */
+/* Its index, or INDEX_NONE. */
 size_t row_ids_find(const struct row_ids *ids, uint64_t id);
 
 #endif

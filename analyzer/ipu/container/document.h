@@ -1,6 +1,6 @@
 /* A JSON or CBOR file, walked one value at a time so that it is never held whole. libcbor and
- * Jansson decode the values. The first failure sticks and ends every loop, so that a reader checks
- * once, with document_close. */
+ * Jansson decode the values. The first error is latched and ends every loop, so that a reader
+ * checks once, with document_close. */
 #ifndef IPU_CONTAINER_DOCUMENT_H
 #define IPU_CONTAINER_DOCUMENT_H
 
@@ -18,7 +18,7 @@ struct document *document_open(const struct ipu_file *file, struct error *err);
 bool document_close(struct document *document, struct error *err);
 /* "<file>:<line>: it is corrupt: <cause>; <remedy>" */
 void document_refuse(struct document *document, const char *format, ...) PRINTF_LIKE(2, 3);
-/* The same for a limit that is passed. */
+/* The same for a limit that is exceeded. */
 void document_refuse_size(struct document *document, const char *excess);
 bool document_failed(const struct document *document);
 /* Whether the failure was that the file ended too soon. */
@@ -26,7 +26,7 @@ bool document_was_cut(const struct document *document);
 
 /* Of the value that comes next. Take each value with one of the four functions after this. */
 enum document_shape document_peek(struct document *document);
-/* Goes into a list or a map. Any other value is skipped, and gives false. */
+/* Goes into a list or a map. Any other value is skipped, and returns false. */
 bool document_enter(struct document *document, enum document_shape shape);
 void document_skip(struct document *document);
 /* A new reference, or NULL on failure. */

@@ -87,7 +87,7 @@ static const struct cbor_callbacks callbacks = {
     .indef_break = on_break,
 };
 
-/* Decodes the next item, and gives its length without taking it. Tags are passed over. */
+/* Decodes the next item, and returns its length without consuming it. Tags are skipped. */
 static size_t look(struct document *document, struct item *item)
 {
     while (!document->failed) {

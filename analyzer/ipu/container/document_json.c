@@ -42,7 +42,8 @@ static uint64_t enter(struct document *document)
     return IPU_UNKNOWN;
 }
 
-/* Up to a string's closing quote, or the mark after a word. 0 when the file ends first. */
+/* Up to a string's closing quote, or the delimiter after a bare word. 0 when the file ends
+ * first. */
 static size_t scalar_length(struct document *document)
 {
     bool quoted = peek_mark(document) == '"';

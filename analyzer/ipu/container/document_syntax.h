@@ -1,4 +1,4 @@
-/* What document.c asks of a syntax, and gives it. */
+/* The interface between document.c and its JSON and CBOR back ends. */
 #ifndef IPU_CONTAINER_DOCUMENT_SYNTAX_H
 #define IPU_CONTAINER_DOCUMENT_SYNTAX_H
 
@@ -10,14 +10,14 @@ enum { DOCUMENT_DEEPEST = 2048, DOCUMENT_LARGEST_VALUE = 32 << 20 };
 
 struct document_level {
     enum document_shape shape;
-    uint64_t taken, count; /* the count is IPU_UNKNOWN where a mark ends the level */
+    uint64_t taken, count; /* the count is IPU_UNKNOWN where a delimiter ends it */
 };
 
 struct document_syntax {
     enum document_shape (*peek)(struct document *document);
-    /* Takes the start of a list or a map, and gives its count. */
+    /* Consumes the start of a list or a map, and returns its count. */
     uint64_t (*enter)(struct document *document);
-    /* Takes the end of the level, or else what comes before its next value. */
+    /* Consumes the end of the level, or else what comes before its next value. */
     bool (*next)(struct document *document, const struct document_level *level);
     json_t *(*scalar)(struct document *document);
     void (*skip_scalar)(struct document *document);

@@ -1,6 +1,6 @@
 /* The lists of whole numbers that a profile keeps in BLOBs.
  *
- * A number has seven bits a byte, most significant first, and the top bit marks its last byte.
+ * A number has seven bits per byte, most significant first, and the top bit marks its last byte.
  * A plain list is numbers back to back. A run-length list is runs, each led by a number h: h / 2
  * numbers follow when h is odd, and one that stands for h / 2 copies when it is even. */
 #ifndef IPU_CONTAINER_INTEGER_LIST_H

@@ -163,7 +163,7 @@ static bool identify_document(struct ipu_file *file, const struct head *head, st
                                                   : "copy or capture the report again");
 }
 
-/* These hold whatever their writer chose, so only the name tells. */
+/* These have no fixed content, so they are identified by name. */
 static enum ipu_file_kind kind_with_name(const char *name)
 {
     return strcmp(name, "app.json") == 0            ? IPU_FILE_APPLICATION
@@ -196,7 +196,7 @@ static bool identify(struct ipu_file *file, struct error *err)
     return identify_document(file, &head, err);
 }
 
-/* A library is an archive too, but its first member is no tile's. */
+/* A static library is an archive too, but its first member is not a tile's ELF file. */
 static bool starts_with_tile(struct ipu_file *file, struct error *err)
 {
     struct head head = {0};

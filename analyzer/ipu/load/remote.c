@@ -102,7 +102,7 @@ static bool run_ssh(const char *operand, const char *stream, struct error *err)
     return ok;
 }
 
-/* Passes over whatever the login scripts printed. */
+/* Skips whatever the login scripts printed. */
 static bool find_start(FILE *in, bool *is_folder)
 {
     char line[PATH_MAX];
@@ -114,7 +114,7 @@ static bool find_start(FILE *in, bool *is_folder)
     return false;
 }
 
-/* Gives the name, inside `header`, or NULL. */
+/* Returns the name, inside `header`, or NULL. */
 static const char *read_header(FILE *in, char *header, size_t capacity, uint64_t *size,
                                uint64_t *sent)
 {
@@ -147,7 +147,7 @@ static bool copy_file(FILE *in, uint64_t size, uint64_t sent, const char *path, 
            (truncate(path, (off_t)size) == 0 || error_system(err, "write it", path, errno));
 }
 
-/* The copies are numbered, so that no name from the far side decides where we write. */
+/* The copies are numbered, so that no name from the remote host decides where we write. */
 static bool split_stream(FILE *in, const char *operand, struct remote_copy *copy, struct error *err)
 {
     bool understood = find_start(in, &copy->is_folder);

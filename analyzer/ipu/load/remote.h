@@ -1,4 +1,4 @@
-/* Reports on another machine, fetched through the user's own ssh in one connection. The far side
+/* Reports on another machine, fetched through the user's own ssh in one connection. The remote host
  * needs only a POSIX shell and its usual tools. */
 #ifndef IPU_LOAD_REMOTE_H
 #define IPU_LOAD_REMOTE_H

@@ -66,7 +66,8 @@ static void take_folder(struct ipu_model *model, const struct found *found, cons
                                  folder, others, plural(others)));
 }
 
-/* A report is the files of one folder: the one with a profile, or else with the most to tell. */
+/* A report is the files of one folder: the one with a profile, or else with the most informative
+ * file. */
 static bool choose_report(struct ipu_model *model, const struct found *found, const char *operand,
                           struct error *err)
 {

@@ -17,7 +17,7 @@ struct ipu_cost {
     enum ipu_kind kind;
     size_t ipu, program;
     uint64_t count, cycles, longest, active_tiles;
-    double rated_cycles, balanced_cycles; /* those with a tile balance; weighted by it */
+    double rated_cycles, balanced_cycles; /* with a known balance; times that balance */
 };
 
 /* How often compute steps had one list of cycles by tile. */

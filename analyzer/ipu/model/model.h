@@ -8,14 +8,14 @@
 #include "base/index.h"
 #include "base/text.h"
 
-/* An amount that no file gives. A place in an array that none gives is INDEX_NONE. */
+/* An amount that no file gives. An unknown array index is INDEX_NONE. */
 #define IPU_UNKNOWN UINT64_MAX
 /* The largest amount taken from a file, and so exact as a double. */
 #define IPU_MOST_AMOUNT (UINT64_C(1) << 53)
 
 enum { IPU_MOST_TILES = 1 << 20, IPU_MOST_IPUS = 1 << 12, IPU_MOST_CATEGORIES = 256 };
 
-/* Half-open: tiles, or places in `steps`. */
+/* Half-open: tiles, or indices into `steps`. */
 struct ipu_range {
     size_t first, end;
 };
@@ -96,7 +96,7 @@ struct ipu_variable {
 /* What the variables of one liveness class share. */
 struct ipu_lifetime {
     bool always;
-    struct ipu_range *steps; /* in order, and apart */
+    struct ipu_range *steps; /* sorted and disjoint */
     size_t range_count;
 };
 
@@ -169,7 +169,7 @@ struct ipu_program {
     uint64_t control_code_bytes; /* with its children's */
 };
 
-/* A place in the program tree, in pre-order: the axis of liveness. */
+/* A position in the program tree, in pre-order: the axis of liveness. */
 struct ipu_step {
     uint64_t id;
     size_t program, depth;
@@ -247,7 +247,7 @@ struct ipu_model {
     uint64_t bytes_per_tile, clock_hz;
     uint64_t graph_compute_sets, graph_vertices, graph_edges, graph_variables;
 
-    /* --tile and --ipu, known before anything is read, and the tiles that they come to. */
+    /* --tile and --ipu, known before anything is read, and the tiles that they select. */
     uint64_t selected_tile, selected_ipu;
     struct ipu_range selection;
 
@@ -307,7 +307,7 @@ struct ipu_category *ipu_category_named(struct ipu_model *model, const char *nam
 void ipu_add_category_bytes(struct ipu_model *model, struct ipu_category *category,
                             const uint64_t *by_tile, bool overlapped);
 struct ipu_program *ipu_add_program(struct ipu_model *model, uint64_t id, const char *type);
-/* Gives unnamed programs the name of their compute set, and exchanges that of their program. */
+/* Names unnamed programs after their compute set, and exchanges after their program. */
 void ipu_share_names(struct ipu_model *model);
 /* Sets the type, and what follows from it. */
 struct ipu_span ipu_span_of_type(const char *type);

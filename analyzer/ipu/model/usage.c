@@ -6,7 +6,7 @@
 /* Most variables have one lifetime, so only further ones need looking up. */
 struct gathering {
     struct ipu_usage *usage;
-    size_t *first; /* for each variable, the place of its first share plus 1 */
+    size_t *first; /* for each variable, the index of its first share + 1 */
     struct index others;
     size_t *other_places;
 };

@@ -1,5 +1,5 @@
-/* debug.cbor: a list of contexts, then the strings that they number. One pass learns the tree, and
- * a second keeps only the contexts that are wanted. */
+/* debug.cbor: a list of contexts, then the strings that they refer to by index. One pass learns the
+ * tree, and a second keeps only the contexts that are wanted. */
 #include "ipu/container/document.h"
 #include "ipu/container/flatten.h"
 #include "ipu/read/readers.h"
@@ -71,7 +71,7 @@ static void skip_strings(struct debug_reader *reader)
     document_skip(reader->document);
 }
 
-/* A file that ends too soon is one whose program has not: what it has so far is good. */
+/* A truncated file is from a program that had not finished. What it holds so far is valid. */
 static bool read_pass(struct debug_reader *reader, const struct ipu_file *file,
                       void (*contexts)(struct debug_reader *),
                       void (*strings)(struct debug_reader *), struct error *err)

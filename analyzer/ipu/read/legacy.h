@@ -11,7 +11,7 @@ struct legacy {
     struct document *document;
     void *context;
     struct text path;
-    /* What each "*" of the rule stands for: a key in a map, or a place in a list. */
+    /* What each "*" of the rule stands for: a key in a map, or an index in a list. */
     const char *keys[LEGACY_MOST_WILDCARDS];
     size_t place;
     bool done; /* set by a rule, to read no further */

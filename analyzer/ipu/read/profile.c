@@ -45,7 +45,7 @@ struct ipu_spread profile_sum(struct profile *profile, struct query *query, int 
     return total;
 }
 
-/* The encoding of these columns is inferred, so a misfit is no proof of damage. */
+/* The encoding of these columns is inferred, so a mismatch need not mean corruption. */
 static struct ipu_spread leave_out_cycles(struct profile *profile, const struct query *query)
 {
     char *note = mem_format("The cycles in table %s have an encoding that is not known, and are "

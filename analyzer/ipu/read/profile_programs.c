@@ -6,7 +6,7 @@
 #include <string.h>
 
 /* Where a program's type keeps the rest of it. The file's own pointer to that table is wrong for
- * StreamCopyMid, so types are told by name. */
+ * StreamCopyMid, so types are identified by name. */
 struct detail_table {
     const char *type, *table, *columns;
     void (*read)(struct profile *profile, struct query *row, struct ipu_program *program);

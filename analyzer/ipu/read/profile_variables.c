@@ -21,12 +21,13 @@ static void read_names(struct profile *profile)
     while (query_next(&query)) {
         size_t count, variable = row_ids_find(&profile->variables, query_optional(&query, 0));
         uint64_t *ids = query_numbers(&query, 1, &count);
-        /* One with several is a group, such as <anon>, which no one line made. */
+        /* A variable with several contexts is a group, such as <anon>, with no single source
+         * line. */
         if (variable != INDEX_NONE && count == 1)
             model->variables[variable].debug_id = ids[0];
         free(ids);
     }
-    /* The last is for the bytes that belong to none. */
+    /* An extra last entry holds the bytes that belong to no variable. */
     ARRAY_PUSH(model->variables, model->variable_count)->name = ipu_keep(model, "<other>");
 }
 
@@ -63,7 +64,7 @@ static void read_lifetimes(struct profile *profile)
         model->lifetime_count && database_has_table(profile->database, "eq_class_step");
 }
 
-/* From a query of variable, class, bytes and tile. Gives whether it had a row. */
+/* From a query of variable, class, bytes and tile. Returns whether it had a row. */
 static bool stream_shares(struct profile *profile, struct query query, ipu_share_fn *take,
                           void *context)
 {

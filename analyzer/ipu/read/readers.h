@@ -1,4 +1,4 @@
-/* One reader a format. Each adds what its file has to the model. */
+/* One reader per format. Each adds what its file has to the model. */
 #ifndef IPU_READ_READERS_H
 #define IPU_READ_READERS_H
 

@@ -91,7 +91,7 @@ bool ipu_read_trace_cache(struct ipu_model *model, const struct ipu_file *file, 
     ipu_keep_open(model, cache, close_cache);
     database_verify(database);
 
-    /* The rest of a name stands for the viewer's settings; every such table has the whole run. */
+    /* The table name's suffix encodes the viewer's settings; every such table has the whole run. */
     struct strings tables = {0};
     database_tables(database, "execution_trace_blocks", &tables);
     for (size_t i = 0; i < tables.count; i++)

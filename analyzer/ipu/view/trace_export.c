@@ -25,7 +25,7 @@ struct exporter {
     bool failed;
 };
 
-/* Without a clock, a cycle stands for a microsecond. */
+/* Without a clock frequency, a cycle is shown as a microsecond. */
 static double microseconds(const struct ipu_model *model, uint64_t cycles)
 {
     bool has_clock = model->clock_hz && model->clock_hz != IPU_UNKNOWN;

@@ -5,7 +5,7 @@
 
 enum { PREVIEW_ROWS = 8 };
 
-/* They matter once a tile is in question; for the device, they are there to be asked for. */
+/* Previewed only with --tile or --ipu. For the whole device, --table prints them. */
 static size_t preview_rows(const struct ipu_analysis *analysis)
 {
     return ipu_is_narrowed(analysis->model) ? PREVIEW_ROWS : 0;

@@ -126,7 +126,7 @@ bool ipu_view_liveness(struct ipu_analysis *analysis, struct error *err)
     tables = analysis->report->table_count;
     if (step != INDEX_NONE)
         ipu_add_step_details(analysis, step);
-    /* Whoever filters the steps asks for those, not for the peak. */
+    /* With a filter, the terminal shows the matching steps and not the peak's details. */
     for (;
          request->search && request->step == IPU_UNKNOWN && tables < analysis->report->table_count;
          tables++)

@@ -1,4 +1,4 @@
-/* What was compiled, for what, how, and from which files we know. */
+/* What was compiled, for what, how, and which files were read. */
 #include "base/os/path.h"
 #include "ipu/load/identify.h"
 #include "ipu/view/views.h"

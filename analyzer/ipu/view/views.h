@@ -87,7 +87,8 @@ const char *ipu_span_owner(struct ipu_model *model, size_t ipu);
 const char *ipu_span_track(const struct ipu_span *span);
 /* "step 12 (its name)" */
 const char *ipu_step_name(struct ipu_model *model, size_t step);
-/* Whether there is no search, or one of the texts, which may be NULL, has it in any case. */
+/* Whether there is no search, or one of the texts, which may be NULL, contains it, ignoring
+ * case. */
 bool ipu_matches(const char *search, const char *const *texts, size_t count);
 
 /* Tables and charts */
@@ -111,7 +112,7 @@ struct table *ipu_add_context_table(struct ipu_analysis *analysis, const char *n
 void ipu_add_context_row(struct ipu_model *model, struct table *table,
                          const struct ipu_debug_context *context);
 
-/* A debug file may chain its contexts in a circle. */
+/* A debug file may have a cycle in its contexts' parents. */
 enum { IPU_MOST_ANCESTORS = 64 };
 
 #endif

@@ -9,7 +9,7 @@ enum { LARGEST_HEAD = 576 };
 
 struct attention {
     struct tensor query, key, value, block_table;
-    int64_t sequences; /* that the other inputs count, or DIM_UNKNOWN */
+    int64_t sequences; /* as counted by the other inputs, or DIM_UNKNOWN */
 };
 
 static bool divides(int64_t part, int64_t whole)
@@ -27,7 +27,8 @@ static bool has_heads_first(const struct attention *a, bool *assumed)
     *assumed = first && second;
     if (!*assumed)
         return first;
-    /* One token a sequence is decoding. Otherwise there are usually fewer heads than tokens. */
+    /* One token per sequence means decoding. Otherwise there are usually fewer heads than
+     * tokens. */
     return query[2] == 1 || (query[1] != 1 && query[1] <= query[2]);
 }
 

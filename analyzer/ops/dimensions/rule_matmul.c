@@ -26,7 +26,7 @@ struct product {
 
 struct product_kind {
     bool has_bias, is_grouped;
-    bool expects_batch; /* so four axes of unknown format are likelier a batch than tiles */
+    bool expects_batch; /* then 4 axes of unknown format are read as a batch, not tiles */
 };
 
 static bool narrow(struct extent *extent, struct extent other)
@@ -119,7 +119,8 @@ static bool find_batch(const struct product *p, struct dimensions *result)
     return true;
 }
 
-/* Groups share out the rows, with a weight each; or in a gradient K, with an output each. */
+/* Groups split either the rows, with one weight each, or K (in a gradient), with one output
+ * each. */
 static bool find_groups(const struct product *p, struct dimensions *result)
 {
     if (p->a.batch_rank && !find_batch(p, result))
@@ -228,8 +229,8 @@ bool rule_quant_matmul(const struct tensor_list *inputs, const struct tensor_lis
     return find_product(inputs, outputs, (struct product_kind){0}, result);
 }
 
-/* A fused or custom kernel may do anything, so only an output that fits shows it to be a product,
- * and one that does not is no contradiction. */
+/* A fused or custom kernel may do anything, so it counts as a product only if its output fits. A
+ * mismatch is not an error. */
 bool rule_other_matmul(const struct tensor_list *inputs, const struct tensor_list *outputs,
                        struct dimensions *result)
 {

@@ -1,5 +1,5 @@
 /* The functions in the table of dimensions.c, and what they share. Each fills in the sizes that it
- * finds, or gives false through rule_fail or rule_contradict. */
+ * finds, or returns false through rule_fail or rule_contradict. */
 #ifndef OPS_DIMENSIONS_RULES_H
 #define OPS_DIMENSIONS_RULES_H
 

@@ -57,7 +57,8 @@ static const char *const field_names[FIRST_RATIO] = {
     [UTILIZATION] = "cube_utilization(%)",
 };
 
-static const double COUNTER_SLACK = 1.01; /* Rounding takes a full pipe a little past 1. */
+static const double COUNTER_SLACK =
+    1.01; /* Rounding can put a fully busy pipe's ratio slightly above 1. */
 static const double LARGEST_AMOUNT = 1e15;
 
 struct call_file {
@@ -72,7 +73,7 @@ struct call_file {
     uint64_t rows_wanted;
     call_fn *on_call;
     void *context;
-    struct text type, input_shapes, output_shapes, fault, counter; /* of the row at hand */
+    struct text type, input_shapes, output_shapes, fault, counter; /* of the current row */
 };
 
 static bool has(const struct call_file *file, size_t field)
@@ -196,10 +197,11 @@ static double read_counter(struct call_file *file, const char *const *cells, siz
     return NAN;
 }
 
-/* Nothing says which cells a short row lost. Its last may be torn, and if the shapes are not in
- * their column, what follows them has moved too. Leaves in `kept` what can be trusted. */
-static const char *mend_short_row(struct call_file *file, const char *const *cells, size_t width,
-                                  const char **kept)
+/* A short row does not show which cells it lost. Its last cell may be truncated, and if the shapes
+ * are not in their column, the cells after them have shifted too. Leaves in `kept` what can be
+ * trusted. */
+static const char *repair_short_row(struct call_file *file, const char *const *cells, size_t width,
+                                    const char **kept)
 {
     const char *shapes = known(cells[INPUT_SHAPES]);
     bool shifted = shapes && shapes[strspn(shapes, "0123456789,;\"- ")];
@@ -267,7 +269,7 @@ static bool on_record(void *context, const char *const *cells, uint64_t line, st
     const char *kept[FIELD_COUNT];
     size_t width = csv_reader_row_width(file->reader);
     if (width < file->header->width) {
-        call.damage = mend_short_row(file, cells, width, kept);
+        call.damage = repair_short_row(file, cells, width, kept);
         cells = kept;
     }
     read_identity(file, cells, &call);

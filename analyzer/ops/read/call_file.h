@@ -1,5 +1,5 @@
-/* Reads kernel_details and op_summary, which have a row a call, and op_statistic, which has a row
- * for all the calls of a type. */
+/* Reads kernel_details and op_summary, which have one row per call, and op_statistic, which has a
+ * row for all the calls of a type. */
 #ifndef OPS_READ_CALL_FILE_H
 #define OPS_READ_CALL_FILE_H
 
@@ -28,8 +28,8 @@ struct call {
     double count, shortest, longest;
 
     /* What is wrong with the row, for a message; or NULL. */
-    const char *left_out; /* it is no usable call */
-    const char *damage;   /* it still counts */
+    const char *left_out; /* the row is not counted */
+    const char *damage;   /* the row is still counted */
     const char *impossible_counter;
 };
 

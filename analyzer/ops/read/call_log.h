@@ -1,5 +1,5 @@
-/* Where each call stood, kept in a temporary file so that outputs with a row a call need neither
- * memory nor a second reading of the profile. */
+/* The source of each call, kept in a temporary file, so that outputs with one row per call need
+ * neither memory nor a second pass over the profile. */
 #ifndef OPS_READ_CALL_LOG_H
 #define OPS_READ_CALL_LOG_H
 

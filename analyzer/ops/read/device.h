@@ -10,7 +10,7 @@ struct device {
 };
 
 bool device_read(const char *path, struct device *device, struct error *err);
-/* Operations a second on elements of 8 or 16 bits; otherwise NaN. */
+/* Operations per second on elements of 8 or 16 bits; otherwise NaN. */
 double device_peak(const struct device *device, unsigned bits);
 
 #endif

@@ -10,11 +10,11 @@ enum { DURATIONS_KEPT = 4096 };
 struct durations {
     double *kept;
     size_t kept_count;
-    struct histogram nanoseconds; /* takes over from `kept` */
+    struct histogram nanoseconds; /* used once `kept` is full */
 };
 
 void durations_add(struct durations *durations, double microseconds);
-/* Once all are added. */
+/* Call it after the last duration is added. */
 void durations_sort(struct durations *durations);
 /* By nearest rank; NaN when empty. */
 double durations_percentile(const struct durations *durations, unsigned percent);

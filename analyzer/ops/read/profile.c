@@ -22,7 +22,7 @@ size_t profile_type_of(struct profile *profile, const struct call *call, struct 
     return number;
 }
 
-/* Gives where the string starts in the key, or 0 for NULL. */
+/* Returns where the string starts in the key, or 0 for NULL. */
 static size_t add_to_key(struct text *key, const char *string)
 {
     text_append_bytes(key, string ? "+" : "-", 1);

@@ -1,4 +1,5 @@
-/* A profile, summed up: its size follows the distinct operators and shapes, not the calls. */
+/* An aggregated profile: its size depends on the distinct operators and shapes, not on the
+ * calls. */
 #ifndef OPS_READ_PROFILE_H
 #define OPS_READ_PROFILE_H
 
@@ -32,7 +33,7 @@ struct ratio_sums {
     uint32_t counts[PIPE_COUNT];
 };
 
-/* The calls of a type that are alike in everything that we look at. */
+/* The calls of a type that are equal in every field that is analysed. */
 struct variant {
     size_t type;
     enum core core;
@@ -92,7 +93,7 @@ struct profile_request {
 struct profile *profile_load(const struct profile_request *request, struct error *err);
 void profile_free(struct profile *profile);
 
-/* Each finds or adds the call's entry, and gives its number. `key` is scratch space. */
+/* Each finds or adds the call's entry, and returns its index. `key` is scratch space. */
 size_t profile_type_of(struct profile *profile, const struct call *call, struct text *key);
 size_t profile_variant_of(struct profile *profile, size_t type, const struct call *call,
                           struct text *key);

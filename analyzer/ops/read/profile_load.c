@@ -97,7 +97,7 @@ static bool check_statistics(struct loader *loader, struct error *err)
     bool *has_calls = mem_alloc(sources->run_count, sizeof *has_calls), ok = true;
     struct usage *calls = sum_runs(loader->profile, has_calls);
     struct usage *stated = mem_alloc(sources->run_count, sizeof *stated);
-    size_t *stated_by = mem_alloc(sources->run_count, sizeof *stated_by); /* the source plus 1 */
+    size_t *stated_by = mem_alloc(sources->run_count, sizeof *stated_by); /* source index + 1 */
     for (size_t i = 0; ok && i < sources->file_count; i++) {
         struct statistic statistic = {.source = &sources->files[i]};
         if (statistic.source->kind != SOURCE_OP_STATISTIC || statistic.source->skipped)

@@ -13,7 +13,7 @@ enum { PEEKED_ROWS = 64 };
 
 #define REPEATS "it repeats "
 
-/* What the first rows of a file show. That of a first slice stands for its whole export. */
+/* A fingerprint of a file's first rows. The first slice's represents its whole export. */
 struct peek {
     struct source *source;
     const struct run *run;
@@ -35,7 +35,8 @@ static bool on_call(void *context, const struct call *call, struct error *err)
     peek->has_shapes |= call->inputs.shapes != NULL;
     peek->has_rough_start |= !call_has_exact_start(call);
     if (call->start) {
-        /* The two families may differ in trailing zeros, and a spreadsheet in the decimal mark. */
+        /* kernel_details and op_summary may differ in trailing zeros, and a spreadsheet in the
+         * decimal mark. */
         uint64_t start = hash_bytes(call->start, strspn(call->start, "0123456789"), 0);
         peek->starts_hash = hash_bytes(&start, sizeof start, peek->starts_hash);
         peek->first_call_hash = peek->rows ? peek->first_call_hash : start ^ hash;
@@ -44,8 +45,8 @@ static bool on_call(void *context, const struct call *call, struct error *err)
     return true;
 }
 
-/* A file with no header is passed over with a warning. A fault in the rows stops everything. */
-static bool look_into(struct peek *peek, bool for_shapes, struct error *err)
+/* A file with no header is skipped with a warning. An error in the rows is fatal. */
+static bool read_first_rows(struct peek *peek, bool for_shapes, struct error *err)
 {
     struct source *source = peek->source;
     struct error fault;
@@ -80,7 +81,7 @@ static bool peek_at(struct peek *peek, bool for_shapes, struct error *err)
     peek->export_time = name_export_time(path_name(source->path));
     if (source->kind > SOURCE_OP_STATISTIC)
         return true;
-    if (!look_into(peek, for_shapes, err))
+    if (!read_first_rows(peek, for_shapes, err))
         return false;
     if (!source->skipped && !peek->rows)
         source_skip(source, "it has no rows under its header");
@@ -105,7 +106,8 @@ static int compare_slices(const void *a, const void *b)
     return order ? order : COMPARE(left, right);
 }
 
-/* Slices are written in order, each with its own time, so a number that falls starts an export. */
+/* Slices are written in order, each with its own time, so a lower slice number starts a new
+ * export. */
 static void join_slices(struct sources *sources, struct peek *peeks)
 {
     struct peek **slices = mem_alloc(sources->file_count, sizeof *slices);
@@ -176,12 +178,13 @@ static bool hold_the_same(const struct peek *a, const struct peek *b)
         return false;
     if (a->source->kind == SOURCE_OP_STATISTIC)
         return hold_same_summary(a, b);
-    size_t length = strlen(a->source->path); /* A step trace repeats only as its own .gz. */
+    size_t length =
+        strlen(a->source->path); /* The only duplicate of a step trace is its own .gz file. */
     return strncmp(a->source->path, b->source->path, length) == 0;
 }
 
 /* The best of equal files comes first: the richest, the newest, then the longest. */
-static int compare_worth(const void *a, const void *b)
+static int compare_preference(const void *a, const void *b)
 {
     const struct peek *left = *(struct peek *const *)a, *right = *(struct peek *const *)b;
     int order = COMPARE(right->has_shapes, left->has_shapes);
@@ -199,7 +202,7 @@ static void skip_lesser_exports(struct sources *sources, struct peek *peeks)
     for (size_t i = 0; i < sources->file_count; i++)
         if (!sources->files[i].skipped && sources->files[i].leader == i)
             exports[count++] = &peeks[i];
-    array_sort(exports, count, sizeof *exports, compare_worth);
+    array_sort(exports, count, sizeof *exports, compare_preference);
     for (size_t i = 0; i < count; i++)
         for (size_t k = 0; k < i && !exports[i]->source->skipped; k++)
             if (!exports[k]->source->skipped && hold_the_same(exports[k], exports[i]))
@@ -212,8 +215,8 @@ static void skip_lesser_exports(struct sources *sources, struct peek *peeks)
     free(exports);
 }
 
-/* A pivot only sums up calls; and a copied run brings copies of its totals and steps. */
-static void skip_what_follows_calls(struct sources *sources)
+/* Skips derived files: a pivot of calls that are read, and the totals and steps of a copied run. */
+static void skip_derived_files(struct sources *sources)
 {
     bool *is_read = mem_alloc(sources->run_count, sizeof *is_read), any_read = false;
     bool *repeats = mem_alloc(sources->run_count, sizeof *repeats);
@@ -251,7 +254,7 @@ bool sources_skip_repeats(struct sources *sources, struct error *err)
     if (ok) {
         join_slices(sources, peeks);
         skip_lesser_exports(sources, peeks);
-        skip_what_follows_calls(sources);
+        skip_derived_files(sources);
     }
     free(peeks);
     return ok;

@@ -4,7 +4,7 @@
 
 #include "ops/read/sources.h"
 
-/* False for a name that is not the profiler's. Any ending is taken. */
+/* False for a name that is not the profiler's. Any extension is accepted. */
 bool name_gives_kind(const char *name, enum source_kind *kind);
 bool name_is_table(const char *name);
 

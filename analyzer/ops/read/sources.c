@@ -90,7 +90,7 @@ static bool is_our_file(const char *path)
 {
     char *folder = path_folder(path);
     struct output_manifest manifest;
-    struct error ignored; /* A list that cannot be read names no file. */
+    struct error ignored; /* An unreadable manifest counts as empty. */
     bool ours = output_manifest_load(&manifest, folder, &ignored) &&
                 index_find(&manifest.names, path_name(path)) != INDEX_NONE;
     output_manifest_free(&manifest);

@@ -69,9 +69,10 @@ double steps_share(const struct step_shares *shares, enum activity activity)
     return shares->files ? shares->sums[activity] / (double)shares->files : (double)NAN;
 }
 
+/* The margin keeps a rounding error from crossing the limit. */
 static bool exceeds(const struct step_shares *shares, enum activity activity, double limit)
 {
-    return steps_share(shares, activity) > limit + 1e-12; /* not by a rounding error */
+    return steps_share(shares, activity) > limit + 1e-12;
 }
 
 enum verdict steps_verdict(const struct step_shares *shares)

@@ -20,7 +20,7 @@ enum verdict {
     VERDICT_BALANCED,
 };
 
-/* Gives the shares of one file. */
+/* Returns the shares of one file. */
 bool steps_read(const char *path, struct step_shares *shares, uint64_t *rows, struct error *err);
 void steps_merge(struct step_shares *into, const struct step_shares *from);
 /* NaN when empty. */

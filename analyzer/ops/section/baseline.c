@@ -8,7 +8,7 @@
 enum { CHANGES_PREVIEW = 8 };
 static const double SLOWER_FACTOR = 1.1, NOTABLE_SHARE = 0.01;
 
-/* The faults of a baseline change the comparison too, so they are not kept quiet. */
+/* Problems in the baseline's files affect the comparison, so they are reported too. */
 static bool read_profile(const struct profile_request *request, struct report *old,
                          struct error *err)
 {
@@ -36,7 +36,7 @@ static bool holds_profile(const char *folder, const void *context)
     return found;
 }
 
-/* By the mean, so that a run with more steps is not slower for that. */
+/* Compares means, so that a run does not count as slower just for having more steps. */
 static void report_regressions(struct report *report, const struct table *changes, double whole)
 {
     for (size_t i = 0; i < changes->row_count; i++) {

@@ -55,7 +55,7 @@ const char *shapes_label(const char *shapes);
 /* Type and shapes: a finding's subject, and the key of rows and bars. The caller frees it. */
 char *shape_group_name(const struct shape_group *group) NEVER_NULL;
 
-/* Sums of decimals end in binary noise, which this removes. */
+/* Rounds off the floating-point error in a sum of decimal times. */
 double tidy_time(double microseconds);
 
 #endif

@@ -14,7 +14,7 @@ static struct column ratio_column(size_t pipe)
     return (struct column){kind->column, kind->name, kind->job, STYLE_PLAIN, 3, true};
 }
 
-/* The scripts' columns come first, in their order. */
+/* The first columns keep the order that existing analysis scripts expect. */
 static struct table *add_table(struct report *report)
 {
     static const struct column first[FIRST_RATIO_COLUMN] = {
@@ -98,7 +98,8 @@ static void add_row(struct table *table, const struct profile *profile,
     shape_figures_free(&figures);
 }
 
-/* The pivot as the scripts' page has it: every ratio, and a product's M, K and N for its shapes. */
+/* The pivot for op_analysis_combined.html: every ratio, and a product's M, K and N for its
+ * shapes. */
 static void copy_for_page(struct report *page, const struct table *details)
 {
     size_t width = table_find_column(details, "busiest_pipe");

@@ -22,8 +22,8 @@ static void report_flaw(struct report *report, const struct profile *profile,
                            where.data, flaw->first);
     else if (flaw->kind == FLAW_DAMAGED)
         report_add_finding(report, "damaged_row", SEVERITY_WARNING, file,
-                           "%s is counted, but %s. Export the profile again to mend it.",
-                           where.data, flaw->first);
+                           "%s is counted, but %s. Export the profile again to fix it.", where.data,
+                           flaw->first);
     else if (flaw->kind == FLAW_COUNTER)
         report_add_finding(report, "impossible_counter", SEVERITY_WARNING, file,
                            "%s has a counter that cannot be right: %s. Such values are left out of "

@@ -1,4 +1,4 @@
-/* What holds back the run, and each of its heavy shapes. */
+/* What limits the run, and each of its heavy shapes. */
 #include "base/number.h"
 #include "base/utf8.h"
 #include "ops/section/sections.h"
@@ -61,7 +61,7 @@ void section_verdict(struct report *report, const struct profile *profile)
 static void describe_cost(struct text *out, const struct profile *profile,
                           const struct shape_group *group, const struct shape_figures *figures)
 {
-    text_format(out, "%.1f%% of compute time, at %s µs a call",
+    text_format(out, "%.1f%% of compute time, at %s µs per call",
                 100 * group->usage.time / profile->compute.time,
                 number_fixed(group->usage.time / group->usage.calls, 1).text);
     if (isfinite(figures->tflops))
@@ -87,7 +87,7 @@ static void add_hints(struct text *out, const struct device *device,
                     plural((uint64_t)blocks), cores);
 }
 
-/* Gives the finding's kind. */
+/* Returns the finding's kind. */
 static const char *describe_limit(struct text *out, const struct shape_group *group,
                                   const struct shape_figures *figures)
 {

@@ -29,7 +29,7 @@ static bool is_tag(const char *tag, const char *name)
     return strncasecmp(tag + 1, name, length) == 0 && !isalnum((unsigned char)tag[1 + length]);
 }
 
-/* Gives the end of the tag, or of a whole comment, script or style. */
+/* Returns the end of the tag, or of a whole comment, script or style. */
 static const char *pass_tag(struct editor *editor, const char *tag)
 {
     const char *closing = string_starts_with(tag, "<!--") ? "-->"
@@ -46,7 +46,7 @@ static const char *pass_tag(struct editor *editor, const char *tag)
     return end ? end + strlen(closing) : tag + strlen(tag);
 }
 
-/* Without blanks and quotes, however the page spells those. */
+/* The text without spaces and quotes, whether literal or written as entities. */
 static char *bare_text(const char *start, const char *end)
 {
     static const char *const dropped[] = {"&quot;", "&#34;", "&#x22;", "\"", " ", "\t", "\r", "\n"};

@@ -1,4 +1,4 @@
-/* Puts dimensions in the place of shapes, in a page that has a table for each operator. */
+/* Replaces shapes with dimensions, in a page that has a table for each operator. */
 #ifndef OPS_SHAPES_PAGE_REWRITE_H
 #define OPS_SHAPES_PAGE_REWRITE_H
 

@@ -6,7 +6,8 @@
 
 #include <stdlib.h>
 
-/* The scripts' twelve come first. The last follow enum dimension from DIM_BATCH on. */
+/* The first twelve are those that existing analysis scripts expect. The last follow enum dimension
+ * from DIM_BATCH on. */
 static const struct column columns[] = {
     {.name = "source_path"},
     {.name = "file_name"},

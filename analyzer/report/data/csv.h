@@ -8,7 +8,7 @@
 
 void csv_write_table(FILE *out, const struct table *table);
 
-/* Its parts, for rows that are streamed. */
+/* Building blocks, for rows that are streamed. */
 void csv_write_header(FILE *out, const struct column *columns, size_t count);
 void csv_write_row(FILE *out, const struct value *cells, size_t count);
 

@@ -12,7 +12,7 @@ enum { REPORT_FORMAT_VERSION = 1 };
 void json_write_report(FILE *out, const struct report *report, const struct table *only,
                        bool one_line);
 
-/* Its parts, for other writers. The results are new references. */
+/* Building blocks for other writers. The results are new references. */
 json_t *json_of_value(struct value value);
 json_t *json_of_row(const struct column *columns, const struct value *cells, size_t count);
 /* Writes it on one line, and releases it. */

@@ -11,7 +11,7 @@
 #include <xlsxwriter.h>
 
 enum { SHEET_ROWS = 1048576, NARROWEST_COLUMN = 12, INKS = EMPHASIS_BAD + 1 };
-enum { FRAME_BYTES = 64 * 1024 }; /* ample for what stands around a sheet's rows */
+enum { FRAME_BYTES = 64 * 1024 }; /* ample for the XML around a sheet's rows */
 
 static const char TEMPORARY_NAME[] = "the workbook's temporary file in /tmp";
 
@@ -99,8 +99,9 @@ struct xlsx *xlsx_open(const char *path, const char *name, const struct column *
     return NULL;
 }
 
-/* A workbook reads _xHHHH_ as a character's number. The library writes control characters so, but
- * neither guards such text nor knows that XML forbids U+FFFE and U+FFFF. NULL if there is none. */
+/* In a workbook, _xHHHH_ is an escape. The library uses it for control characters, but does not
+ * escape text that looks like one, nor U+FFFE and U+FFFF, which XML forbids. NULL if nothing needs
+ * escaping. */
 static char *escaped(const char *text)
 {
     if (!strstr(text, "_x") && !strstr(text, "\xEF\xBF"))
@@ -155,7 +156,7 @@ bool xlsx_add_row(struct xlsx *xlsx, const struct value *cells, struct error *er
     return check(xlsx, code, err);
 }
 
-/* Packing copies the rows to more unchecked temporary files, so we first try whether they fit. */
+/* Packing copies the rows to more unchecked temporary files, so check the disk space first. */
 static bool check_room(const struct xlsx *xlsx, struct error *err)
 {
     FILE *trial = tmpfile();

@@ -68,17 +68,18 @@ static bool stage_report(const char *staging, struct report *report, size_t jobs
 
 bool report_save(struct report *report, const char *folder, size_t jobs, struct error *err)
 {
-    char *staging = path_join(folder, ".flowgauge-staging"), *fresh = path_join(staging, "new"),
-         *aside = path_join(staging, "old");
-    bool ok = path_remove_tree(staging, err) && path_make_folders(fresh, err) &&
-              stage_report(fresh, report, jobs, err);
+    char *staging = path_join(folder, ".flowgauge-staging"), *new_files = path_join(staging, "new"),
+         *old_files = path_join(staging, "old");
+    bool ok = path_remove_tree(staging, err) && path_make_folders(new_files, err) &&
+              stage_report(new_files, report, jobs, err);
     if (interrupt_signal())
         ok = error_at(err, folder, 0, "interrupted; the report there is unchanged");
-    ok = ok && publish_files(&(struct publication){folder, fresh, aside, report->command}, err);
+    ok = ok &&
+         publish_files(&(struct publication){folder, new_files, old_files, report->command}, err);
     struct error ignored;
     path_remove_tree(staging, &ignored); /* The next run removes what this one cannot. */
     free(staging);
-    free(fresh);
-    free(aside);
+    free(new_files);
+    free(old_files);
     return ok;
 }

@@ -25,7 +25,7 @@ static bool on_entry(void *context, const char *const *values, uint64_t line, st
 {
     const char *name = values[0];
     (void)line, (void)err;
-    /* Whatever the list says, nothing outside the folder is ours. */
+    /* Ignore entries that lead outside the folder. */
     if (name[0] && name[0] != '/' && !string_starts_with(name, "../") && !strstr(name, "/../"))
         output_manifest_adopt(context, name, values[1]);
     return true;

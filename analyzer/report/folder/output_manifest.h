@@ -13,7 +13,7 @@ struct output_manifest {
     char **owners;      /* for each name, the job that wrote it; NULL once it is removed */
 };
 
-/* Whether or not it succeeds, the caller frees the ledger. An absent one is empty. */
+/* Whether or not it succeeds, the caller frees it. A missing file is an empty list. */
 bool output_manifest_load(struct output_manifest *manifest, const char *folder, struct error *err);
 bool output_manifest_save(const struct output_manifest *manifest, struct error *err);
 void output_manifest_free(struct output_manifest *manifest);

@@ -7,8 +7,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* The first to go and the last to come. */
-static const char SEAL[] = "report.json";
+/* Commit marker: removed first, renamed last. */
+static const char COMMIT_MARKER[] = "report.json";
 
 struct exchange {
     const struct publication *publication;
@@ -35,14 +35,14 @@ static bool move(struct exchange *exchange, const char *from_folder, const char 
     return ok;
 }
 
-/* A folder that has taken a file's name is not ours. */
-static bool set_aside(struct exchange *exchange, const char *name, struct error *err)
+/* Moves an old file away. A folder of that name is the user's, and stays. */
+static bool move_old_file(struct exchange *exchange, const char *name, struct error *err)
 {
     const struct publication *publication = exchange->publication;
     char *path = path_join(publication->folder, name);
     bool is_there = path_exists(path) && !path_is_folder(path);
     free(path);
-    return !is_there || move(exchange, publication->folder, publication->aside, name, err);
+    return !is_there || move(exchange, publication->folder, publication->old_files, name, err);
 }
 
 static bool claim_names(struct exchange *exchange, struct error *err)
@@ -50,9 +50,9 @@ static bool claim_names(struct exchange *exchange, struct error *err)
     const struct publication *publication = exchange->publication;
     struct strings paths = {0};
     bool ok = output_manifest_load(&exchange->manifest, publication->folder, err) &&
-              path_list_files(publication->fresh, &paths, err);
+              path_list_files(publication->new_files, &paths, err);
     for (size_t i = 0; ok && i < paths.count; i++) {
-        strings_add(&exchange->names, paths.items[i] + strlen(publication->fresh) + 1);
+        strings_add(&exchange->names, paths.items[i] + strlen(publication->new_files) + 1);
         ok = output_manifest_claim(&exchange->manifest, exchange->names.items[i],
                                    publication->owner, err);
     }
@@ -64,12 +64,12 @@ static bool claim_names(struct exchange *exchange, struct error *err)
 static bool take_out_earlier(struct exchange *exchange, struct error *err)
 {
     struct output_manifest *manifest = &exchange->manifest;
-    bool ok = set_aside(exchange, SEAL, err);
+    bool ok = move_old_file(exchange, COMMIT_MARKER, err);
     for (size_t i = 0; ok && i < manifest->names.count; i++) {
         const char *name = manifest->names.keys[i].bytes;
         if (strcmp(manifest->owners[i], exchange->publication->owner) != 0)
             continue;
-        ok = set_aside(exchange, name, err);
+        ok = move_old_file(exchange, name, err);
         if (!strings_contain(&exchange->names, name))
             output_manifest_forget(manifest, i);
     }
@@ -78,12 +78,13 @@ static bool take_out_earlier(struct exchange *exchange, struct error *err)
 
 static bool bring_in_new(struct exchange *exchange, struct error *err)
 {
-    const char *fresh = exchange->publication->fresh, *folder = exchange->publication->folder;
+    const char *new_files = exchange->publication->new_files,
+               *folder = exchange->publication->folder;
     for (size_t i = 0; i < exchange->names.count; i++)
-        if (strcmp(exchange->names.items[i], SEAL) != 0 &&
-            !move(exchange, fresh, folder, exchange->names.items[i], err))
+        if (strcmp(exchange->names.items[i], COMMIT_MARKER) != 0 &&
+            !move(exchange, new_files, folder, exchange->names.items[i], err))
             return false;
-    return move(exchange, fresh, folder, SEAL, err);
+    return move(exchange, new_files, folder, COMMIT_MARKER, err);
 }
 
 bool publish_files(const struct publication *publication, struct error *err)
@@ -93,7 +94,7 @@ bool publish_files(const struct publication *publication, struct error *err)
               bring_in_new(&exchange, err) && output_manifest_save(&exchange.manifest, err);
     for (size_t i = ok ? 0 : exchange.to.count; i > 0; i--)
         if (rename(exchange.to.items[i - 1], exchange.from.items[i - 1]) != 0)
-            break; /* since going on would mix the two */
+            break; /* or old and new files would be mixed */
     output_manifest_free(&exchange.manifest);
     strings_free(&exchange.names);
     strings_free(&exchange.from);

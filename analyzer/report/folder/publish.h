@@ -1,4 +1,4 @@
-/* Puts a report's finished files in the place of the earlier ones. */
+/* Replaces an earlier report's files with the finished new ones. */
 #ifndef REPORT_FOLDER_PUBLISH_H
 #define REPORT_FOLDER_PUBLISH_H
 
@@ -6,9 +6,9 @@
 
 struct publication {
     const char *folder;
-    const char *fresh; /* holds the new files */
-    const char *aside; /* takes the earlier ones; the caller removes both */
-    const char *owner; /* in the folder's ledger */
+    const char *new_files; /* holds the new files */
+    const char *old_files; /* receives the old files; the caller removes both */
+    const char *owner;     /* in the folder's output manifest */
 };
 
 /* After a failure the earlier files are back. Even if we are killed, files of the two reports never

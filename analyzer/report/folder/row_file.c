@@ -102,7 +102,7 @@ bool row_file_save(const char *path, const struct row_source *source, struct err
     char *folder = path_folder(path);
     struct output_manifest manifest = {0};
     int lock = folder_lock(folder, FOLDER_LOCK_UNTIL_FREE, NULL, err);
-    /* An owner of its own, so that no report saved to this folder clears the file away. */
+    /* A separate owner, so that saving a report to this folder does not delete the file. */
     bool ok = lock >= 0 && output_manifest_load(&manifest, folder, err) &&
               output_manifest_claim(&manifest, path_name(path), "--output", err) &&
               output_manifest_save(&manifest, err) && save(path, source, err);

@@ -1,4 +1,5 @@
-/* A file of rows that the user names: CSV, a JSON array of objects or a workbook, by its ending. */
+/* A file of rows that the user names: CSV, a JSON array of objects or a workbook, by its
+ * extension. */
 #ifndef REPORT_FOLDER_ROW_FILE_H
 #define REPORT_FOLDER_ROW_FILE_H
 

@@ -64,7 +64,7 @@ static void write_finding(FILE *out, const struct finding *finding)
     fputs("</li>\n", out);
 }
 
-/* Either the first few of each kind, or the rest. Gives how many it passed over. */
+/* Writes the first few of each kind, or else the rest. Returns how many it skipped. */
 static size_t write_finding_list(FILE *out, const struct report *report, bool first_few)
 {
     struct index kinds = {0};

@@ -56,7 +56,7 @@ static int digits_for(const struct series *series, bool of_x)
     return (int)fmin(SHOWN_DIGITS + fmax(more, 0), MOST_DIGITS);
 }
 
-/* As x, y, x, y... Where every x is whole, each is the step from the last, which is shorter. */
+/* As x, y, x, y... If every x is an integer, they are delta-coded to save space. */
 static void write_points(FILE *out, const struct series *series)
 {
     bool stepped = true;
@@ -135,7 +135,7 @@ static json_t *json_of_index(const struct index *index)
     return list;
 }
 
-/* Each span is its start, length and colour, and the places in `texts` of its label, kind and
+/* Each span is its start, length and colour, and the indices in `texts` of its label, kind and
  * detail. */
 static void write_timeline(FILE *out, const struct chart *chart)
 {

@@ -132,7 +132,7 @@ static size_t count_rows_within(const struct table *table, size_t most_of_a_grou
     return rows;
 }
 
-/* The longest groups give way first. Gives the number of rows written. */
+/* The longest groups are truncated first. Returns the number of rows written. */
 static size_t write_groups(const struct table_page *page)
 {
     const struct table *table = page->table;

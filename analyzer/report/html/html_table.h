@@ -7,7 +7,7 @@
 /* Every table that has rows, or `only` that one. A long one is cut, and says so. */
 void html_write_tables(FILE *out, const struct report *report, const struct table *only);
 
-/* As people read it, and escaped. */
+/* Formatted for display, and escaped. */
 void html_write_value(FILE *out, struct value value, enum number_style style, int decimals);
 const char *html_emphasis_class(enum emphasis emphasis);
 

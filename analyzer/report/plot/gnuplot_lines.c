@@ -11,7 +11,8 @@ struct lines {
     struct extent x, y;
 };
 
-/* A limit with a key goes with the series of that key. Equal keys share one address. */
+/* A limit with a key goes with the series of that key. Keys are pooled, so pointers are
+ * compared. */
 static bool limit_is_shown(const struct chart *chart, const struct series *limit, size_t featured)
 {
     for (size_t i = 0, rank = 0; limit->key && i < chart->series_count; i++) {
@@ -57,7 +58,7 @@ static struct lines choose_lines(const struct chart *chart, struct text *remark)
     return lines;
 }
 
-/* Gives the number of points that the axes can show. */
+/* Returns the number of points that the axes can show. */
 static size_t write_block(const struct gnuplot *plot, const struct series *series, size_t block)
 {
     size_t drawable = 0;
@@ -68,7 +69,8 @@ static size_t write_block(const struct gnuplot *plot, const struct series *serie
         drawable += is_drawable(&plot->chart->spec, series->points[i]);
     }
     if (!series->point_count)
-        fputs("NaN NaN\n", plot->data); /* An empty block would not count as one. */
+        fputs("NaN NaN\n",
+              plot->data); /* gnuplot skips an empty block, which would shift the later indices. */
     return drawable;
 }
 

@@ -34,7 +34,7 @@ void gnuplot_write_string(FILE *script, const char *text, size_t width)
         if ((*at == '>' && at > label && at[-1] == ']') ||
             (at > label && string_starts_with(at - 1, "@COLUMNHEAD")))
             fputs("\xE2\x81\xA0", script);
-        if (*at == '`') /* It would run a command. */
+        if (*at == '`') /* gnuplot would run text in backquotes as a command. */
             fputs("\\140", script);
         else
             fprintf(script, "%s%c", *at == '"' || *at == '\\' ? "\\" : "", *at);

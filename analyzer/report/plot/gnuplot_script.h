@@ -38,11 +38,11 @@ void gnuplot_set_axis(const struct gnuplot *plot, const char *name, const char *
  */
 void gnuplot_set_rows(const struct gnuplot *plot, const char *label, size_t count);
 
-/* A string constant that shows at most `width` columns of the text, and means nothing else. */
+/* Writes at most `width` columns of the text as an escaped string literal. */
 void gnuplot_write_string(FILE *script, const char *text, size_t width);
 /* Ends a line of the data file with a comment. */
 void gnuplot_write_comment(FILE *data, const char *text);
-/* The greater of `columns` and those that the name takes. */
+/* The greater of `columns` and the name's display width. */
 size_t gnuplot_widen(size_t columns, const char *name);
 /* Adds "Shows the first N of M <things>. " where N is less than M. */
 void gnuplot_remark_on_cut(struct text *remark, size_t shown, size_t count, const char *things);

@@ -14,7 +14,7 @@ struct timeline {
     struct timeline_layout layout;
     size_t tracks, legend_rows;
     double *track_tops; /* in lanes; one more than there are tracks */
-    double pixel;       /* the time that one stands for */
+    double pixel;       /* the time per pixel */
 };
 
 static double middle_of(const struct timeline *timeline, const struct placed_span *placed)
@@ -22,7 +22,7 @@ static double middle_of(const struct timeline *timeline, const struct placed_spa
     return timeline->track_tops[placed->span->track] + (double)placed->lane + 0.5;
 }
 
-/* Gives how many spans from `first` on share its pixel, and the longest of them. */
+/* Returns how many spans from `first` on share its pixel, and the longest of them. */
 static size_t count_in_pixel(const struct timeline *timeline, size_t first, size_t *longest)
 {
     const struct placed_span *spans = timeline->layout.spans;
@@ -115,7 +115,7 @@ static struct gnuplot_frame place_tracks(struct timeline *timeline)
     return frame;
 }
 
-/* As deep as the height of a picture allows. Gives that depth. */
+/* Uses as many lanes as the picture's height allows, and returns that number. */
 static size_t lay_out(struct timeline *timeline)
 {
     for (size_t depth = DEEPEST;; depth /= 2) {

@@ -20,7 +20,8 @@ struct drawing {
     struct weight_scale scale;
 };
 
-/* Inside an HTML-like label, where dot still expands \N and its kin, and refuses an empty tag. */
+/* Inside an HTML-like label, where dot still expands escapes such as \N, and refuses an empty
+ * tag. */
 static void write_text(FILE *out, const char *before, const char *text, size_t width,
                        const char *after)
 {
@@ -78,7 +79,7 @@ static void write_node(const struct drawing *drawing, size_t number)
     fputs("]\n", out);
 }
 
-/* Equal group names share one address. */
+/* Group names are pooled, so pointers are compared. */
 static void write_group(const struct drawing *drawing, size_t first)
 {
     const struct chart *chart = drawing->chart;

@@ -97,7 +97,7 @@ static bool is_whole_svg(const char *path)
     return whole;
 }
 
-/* Neither program reports a failed write. Trying to go on where it stopped finds the cause. */
+/* Neither program reports a failed write. Appending to its output reveals the cause. */
 static bool check_room(const char *path, struct error *err)
 {
     static const char block[BUFSIZ];

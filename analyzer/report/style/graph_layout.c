@@ -6,8 +6,8 @@
 
 enum { SIDEWAYS_COLUMNS = 190, SHORTEST_FOLD = 7, LOG_SCALE_FROM = 200 };
 
-/* Of the nodes not yet placed: one that waits for none; or else, to break a ring, the earliest
- * that a placed node leads to. */
+/* Of the nodes not yet placed: one with no unplaced predecessor; or else, to break a cycle, the
+ * earliest successor of a placed node. */
 static size_t next_node(const size_t *waiting, const size_t *ranks, const bool *placed,
                         size_t count)
 {
@@ -79,7 +79,8 @@ static bool fits_sideways(const struct chart *chart, const size_t *ranks, size_t
     return total <= SIDEWAYS_COLUMNS;
 }
 
-/* How much a fold just before `rank` would tangle: the edges that it cuts, most of all in a box. */
+/* The cost of starting a new column at `rank`: the edges cut, those inside a group weighing
+ * most. */
 static size_t cost_of_fold(const struct chart *chart, const size_t *ranks, size_t rank)
 {
     size_t cost = 0;
@@ -92,7 +93,7 @@ static size_t cost_of_fold(const struct chart *chart, const size_t *ranks, size_
     return cost;
 }
 
-/* Into columns that together have about the shape of a screen. */
+/* Folds the graph into columns, to about the aspect ratio of a screen. */
 static void fold(const struct chart *chart, const size_t *ranks, size_t rank_count,
                  struct place *places)
 {
@@ -153,7 +154,7 @@ struct weight_scale weight_scale_of(const struct chart *chart)
     }
     /* Whole numbers need room for a legend whose steps differ. */
     scale.high = scale.fractional ? scale.high : fmax(scale.high, scale.low + 4);
-    /* A few great weights would otherwise leave all the rest in one colour. */
+    /* A few large weights would otherwise leave all the rest in one colour. */
     scale.log = scale.low == 0 && scale.high >= LOG_SCALE_FROM &&
                 sum / (double)chart->edge_count < scale.high / 4;
     return scale;

@@ -12,7 +12,7 @@ static bool are_equal(struct value a, struct value b)
     case VALUE_REAL:
         return a.real == b.real;
     case VALUE_TEXT:
-        return a.text == b.text; /* A report keeps one copy of equal strings. */
+        return a.text == b.text; /* Strings are pooled, so equal ones have the same address. */
     default:
         return true;
     }

@@ -15,9 +15,9 @@ struct terminal {
 
 enum ink { INK_PLAIN, INK_BOLD, INK_DIM, INK_RED, INK_YELLOW, INK_GREEN, INK_BLUE };
 
-/* `text` must hold no control character of a user's. */
+/* `text` is not sanitized: remove control characters from users' text first. */
 void terminal_print(const struct terminal *terminal, enum ink ink, const char *text);
-/* Prints any text from `column` on, breaking at blanks and newlines, with later lines indented.
+/* Prints any text from `column` on, breaking at spaces and newlines, with later lines indented.
  * Ends the line. */
 void terminal_wrap(const struct terminal *terminal, enum ink ink, size_t column, size_t indent,
                    const char *text);

@@ -39,7 +39,7 @@ static void display_cell(struct text *out, const struct layout *layout, size_t r
     display_value(out, layout->rows[row].row->cells[column], format->style, format->decimals);
 }
 
-/* A preview spends no room on a column of which nothing is known. */
+/* A preview omits columns whose cells are all null. */
 static void choose_columns(struct layout *layout, size_t group_column, bool whole)
 {
     struct text cell = {0};
@@ -86,7 +86,7 @@ static void narrow_text(struct layout *layout)
             layout->columns[i].width = MIN(layout->columns[i].width, room / 2 - GAP);
 }
 
-/* `owed` holds blanks back until something follows them, so that no line ends in blanks. */
+/* `owed` defers padding until text follows it, so that no line has trailing spaces. */
 static void print_cell(const struct layout *layout, const struct shown_column *column,
                        const char *text, enum ink ink, size_t *owed)
 {

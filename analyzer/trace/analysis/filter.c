@@ -61,7 +61,7 @@ static void filter_spans(struct trace_thread *thread, const struct selection *se
 {
     struct trace_span *spans = thread->spans;
     struct trace_window window = selection->window;
-    /* For each span: its new place, or that of its nearest ancestor that stays. */
+    /* For each span: its new index, or that of its nearest ancestor that stays. */
     uint32_t *places = mem_alloc(thread->span_count, sizeof *places), kept = 0;
     for (size_t i = 0; i < thread->span_count; i++) {
         places[i] = in_window(window, spans[i].start, spans[i].end);

@@ -62,7 +62,7 @@ static bool ends(const struct trace_mark *end, const struct trace_mark *begin)
                      : !end->category || end->category == begin->category;
 }
 
-/* The place among the open begins of the innermost that it names, or `depth`. */
+/* The stack index of the innermost open begin that matches this end, or `depth`. */
 static size_t find_begin(const struct trace_mark *open, size_t depth, const struct trace_mark *end)
 {
     for (size_t i = depth; i-- > 0 && depth - i <= FARTHEST_MATCH;) {

@@ -5,7 +5,7 @@
 #include "trace/model/trace.h"
 
 /* Pairs begins with ends, sorts everything by time, and sets each span's parent: the latest span
- * before it that contains it. Once, after the last file. */
+ * before it that contains it. Call it once, after the last file. */
 void trace_nest(struct trace *trace);
 
 /* Sets `self` from the spans as they now are. Each moment belongs to the open span that began

@@ -17,7 +17,7 @@ struct detail {
 struct details {
     struct detail *items; /* by order */
     size_t count, mark_count;
-    int64_t shortest; /* complete event that is still kept */
+    int64_t shortest; /* length of the shortest complete event that is kept */
 };
 
 struct detail_policy details_policy(const struct details *details);

@@ -44,7 +44,7 @@ struct batch {
     struct text strings;
 };
 
-/* Whose arguments are worth reading, for the timeline. */
+/* Which events' arguments to parse, for the timeline. */
 struct detail_policy {
     int64_t longer_than; /* complete events */
     bool of_marks;       /* begin and instant events, whose length is not known */

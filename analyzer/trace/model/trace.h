@@ -8,11 +8,11 @@
 
 #define NO_PARENT UINT32_MAX
 
-/* In all of these, `name` and `category` are numbers in the trace's `words`, and `order` is the
- * event's place in the input. */
+/* In all of these, `name` and `category` are indices into the trace's `words`, and `order` is the
+ * event's position in the input. */
 struct trace_span {
     int64_t start, end;
-    int64_t self; /* this and `parent`, a place among the thread's spans, come from nesting */
+    int64_t self; /* this and `parent`, an index into the thread's spans, come from nesting */
     uint32_t name, category, order, parent;
 };
 
@@ -50,7 +50,7 @@ struct trace_counter {
     size_t sample_count;
 };
 
-/* Something amiss, to tell the user. */
+/* One kind of problem in the input, to report. */
 struct trace_flaw {
     uint64_t count;
     char *example;

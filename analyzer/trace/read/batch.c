@@ -17,7 +17,7 @@ struct decoder {
     struct prepared prepared;
     struct error *err;
 
-    /* Of the event in hand. */
+    /* Of the current event. */
     uint64_t line;
     const struct event_template *template;
     struct lifted lifted;
@@ -145,7 +145,7 @@ static bool decode_counter(struct decoder *decoder, struct event event)
     if (!parse_args(decoder))
         return false;
     const char *key, *id = varying(decoder, LIFTED_ID, "id");
-    if (id) { /* The format makes it part of the name. */
+    if (id) { /* The format says that a counter's id is part of its name. */
         char *name = mem_format("%s %s", decoder->batch->strings.data + event.name, id);
         event.name = keep(decoder, name);
         free(name);
@@ -228,8 +228,8 @@ static bool decode_event(struct decoder *decoder, struct slice text)
     return ok;
 }
 
-/* A lost quote or bracket also makes an event run to the end of the file, and hides all those
- * after it. A true cut leaves nothing wrong but the last token. */
+/* A lost quote or bracket also makes an event run to the end of the file, and hides all those after
+ * it. In a file that is merely truncated, only the last token is invalid. */
 static bool check_partial_event(struct decoder *decoder, struct slice text)
 {
     enum { LONGEST_TOKEN = sizeof "\\ud83d\\ude00" };

@@ -1,4 +1,4 @@
-/* Rewrites an event's text so that Jansson takes it, loses no digit, and has less to do. */
+/* Rewrites an event's text so that Jansson accepts it, keeps every digit, and parses less. */
 #ifndef TRACE_READ_PREPARE_H
 #define TRACE_READ_PREPARE_H
 
@@ -24,9 +24,9 @@ struct lifted {
 };
 
 /* Puts numbers in quotes: a double cannot hold a time of 19 digits, and Jansson refuses NaN and
- * large ids. Replaces what it would refuse in a string with U+FFFD. Faults of syntax stay.
- * If `lifted` is given, its members move there and leave `null` behind. A NUL must follow the
- * text somewhere. */
+ * large ids. Replaces what it would refuse in a string with U+FFFD. Syntax errors are left in. If
+ * `lifted` is given, its members move there and leave `null` behind. A NUL must follow the text
+ * somewhere. */
 void trace_prepare_json(struct slice text, struct prepared *out, struct lifted *lifted);
 
 #endif

@@ -31,8 +31,8 @@ static int peek(struct splitter *splitter, struct error *err)
     return (unsigned char)splitter->buffer[splitter->at];
 }
 
-/* Gives the first byte that is neither white space nor `also`. */
-static int skip_blanks(struct splitter *splitter, int also, struct error *err)
+/* Returns the first byte that is neither white space nor `also`. */
+static int skip_spaces(struct splitter *splitter, int also, struct error *err)
 {
     int c;
     while ((c = peek(splitter, err)) == ' ' || c == '\n' || c == '\r' || c == '\t' || c == also) {
@@ -111,7 +111,7 @@ static const char *describe_other_file(const struct splitter *splitter)
 static void read_start(struct splitter *splitter, struct error *err)
 {
     splitter->buffer = mem_alloc(BUFFER_BYTES, 1);
-    int c = skip_blanks(splitter, ' ', err);
+    int c = skip_spaces(splitter, ' ', err);
     if (c != '[' && c != '{') {
         refuse(splitter, c == END_OF_INPUT ? "it is empty" : describe_other_file(splitter), err);
         return;
@@ -133,7 +133,7 @@ static void read_member(struct splitter *splitter, struct error *err)
     take_value(splitter, &key, err);
     bool is_events = strcmp(text_string(&key), "\"traceEvents\"") == 0;
     text_free(&key);
-    int c = skip_blanks(splitter, ':', err);
+    int c = skip_spaces(splitter, ':', err);
     if (is_events && c == '[') {
         splitter->at++;
         splitter->has_events = true;
@@ -147,7 +147,7 @@ static void read_member(struct splitter *splitter, struct error *err)
 
 static void read_members(struct splitter *splitter, struct error *err)
 {
-    int c = skip_blanks(splitter, ',', err);
+    int c = skip_spaces(splitter, ',', err);
     if (c == '"') {
         read_member(splitter, err);
     } else if (c == END_OF_INPUT) {
@@ -165,7 +165,7 @@ static void read_members(struct splitter *splitter, struct error *err)
 /* True if an event starts here. */
 static bool read_between_events(struct splitter *splitter, struct error *err)
 {
-    int c = skip_blanks(splitter, ',', err);
+    int c = skip_spaces(splitter, ',', err);
     splitter->has_events |= c == '{' || c == ']' || c == END_OF_INPUT;
     if (c == ']') {
         splitter->at++;
@@ -173,12 +173,12 @@ static bool read_between_events(struct splitter *splitter, struct error *err)
     } else if (c == END_OF_INPUT) {
         stop_short(splitter, err);
     } else if (c == '~' && splitter->has_events) {
-        /* How the tracepoint library marks a line until all of it is there. */
+        /* The tracepoint library's mark for a partly written line. */
         skip_until(splitter, "\n", err);
         splitter->torn_lines++;
     } else if (c == '\0' && splitter->has_events) {
         /* Blocks that never reached the disk read as zeros. */
-        splitter->torn_lines += skip_blanks(splitter, '\0', err) != END_OF_INPUT;
+        splitter->torn_lines += skip_spaces(splitter, '\0', err) != END_OF_INPUT;
     } else if (c != '{') {
         refuse_here(splitter, "expected an event, which starts with {; repair the JSON here", err);
     }
@@ -187,7 +187,7 @@ static bool read_between_events(struct splitter *splitter, struct error *err)
 
 static void read_after(struct splitter *splitter, struct error *err)
 {
-    if (skip_blanks(splitter, '\0', err) != END_OF_INPUT)
+    if (skip_spaces(splitter, '\0', err) != END_OF_INPUT)
         refuse_here(splitter,
                     "there is more after the end of the trace; if traces were joined, name them "
                     "as separate files",

@@ -28,12 +28,12 @@ enum split_result {
     SPLIT_FAILED,
 };
 
-/* Appends the next event's text to `out`, and gives the line that it starts on. */
+/* Appends the next event's text to `out`, and returns the line that it starts on. */
 enum split_result splitter_next(struct splitter *splitter, struct text *out, uint64_t *line,
                                 struct error *err);
 void splitter_free(struct splitter *splitter);
 
-/* False, with a message that says why the file is no trace, and what is one. */
+/* False, with a message that says why the file is not a trace, and what is expected. */
 bool trace_refuse_file(const char *path, const char *cause, struct error *err);
 
 #endif

@@ -1,5 +1,5 @@
-/* Less their times and arguments, a trace's events repeat a few thousand texts. So Jansson parses
- * each such template once, and that is most of the reader's speed. */
+/* Without their times and arguments, a trace's events are a few thousand distinct texts. Jansson
+ * parses each such template once and it is cached, which gives the reader most of its speed. */
 #ifndef TRACE_READ_TEMPLATES_H
 #define TRACE_READ_TEMPLATES_H
 
@@ -25,7 +25,7 @@ const struct event_template *templates_parse(struct templates *templates,
                                              const struct prepared *text, json_error_t *problem);
 void templates_free(struct templates *templates);
 
-/* A number's digits too, since they were put in quotes. NULL if it is absent or no string. */
+/* Also works for numbers, which were quoted. NULL if it is absent or not a string. */
 static inline const char *trace_json_member(const json_t *object, const char *key)
 {
     return json_string_value(json_object_get(object, key));

@@ -1,4 +1,4 @@
-/* When threads and processes were busy, and the longest times between. */
+/* When threads and processes were busy, and the longest idle gaps. */
 #include "trace/section/sections.h"
 
 #include <stdlib.h>
@@ -18,7 +18,7 @@ struct activity {
     struct gap gaps[MOST_GAPS]; /* longest first */
     size_t gap_count;
 
-    /* Of the process in hand. */
+    /* Of the current process. */
     struct trace_window *stretches;
     size_t stretch_count, thread_count;
 };
@@ -66,7 +66,7 @@ static void offer_gap(struct activity *activity, struct gap gap)
     activity->gaps[at] = gap;
 }
 
-/* Gives its busy time. */
+/* Returns its busy time. */
 static int64_t walk_thread(struct activity *activity, const struct trace_thread *thread)
 {
     int64_t busy = 0;

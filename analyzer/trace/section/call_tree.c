@@ -54,7 +54,7 @@ static int compare_calls(const void *a, const void *b)
     return left->total != right->total ? COMPARE(left->total, right->total) : COMPARE(right, left);
 }
 
-/* Links siblings with the longest first, and gives the first root. */
+/* Links siblings with the longest first, and returns the first root. */
 static uint32_t link_siblings(struct tree *tree)
 {
     uint32_t first_root = NO_PARENT;

@@ -1,4 +1,4 @@
-/* Counters: their ranges, and their course over time. */
+/* Counters: their ranges, and their values over time. */
 #include "trace/model/time.h"
 #include "trace/section/sections.h"
 

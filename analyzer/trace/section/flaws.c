@@ -1,4 +1,4 @@
-/* What was amiss in the files, as findings. */
+/* Problems in the input files, as findings. */
 #include "trace/section/sections.h"
 
 #include "base/os/path.h"

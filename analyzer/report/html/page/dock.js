@@ -14,7 +14,7 @@ function linePanel(chart, keys) {
   };
 }
 
-// One bar alone says no more than its figure, so it gets no panel.
+// A single bar adds nothing to its number, so it gets no panel.
 function barPanel(chart, keys) {
   const rows = barsByCategory(chart).flatMap((bars, i) => {
     const { label, key } = chart.categories[i];

@@ -46,7 +46,7 @@ function definitions(pairs) {
 
 const clamp = (value, low, high) => Math.min(Math.max(value, low), high);
 
-// Calls `draw` at most once a frame, however often the result is called.
+// Calls `draw` at most once per frame, however often the result is called.
 function throttled(draw) {
   let pending = false;
   return () => {

@@ -64,7 +64,7 @@ function makeAxis(extent, mostTicks, rounded) {
   };
 }
 
-// The first of `count` places at which `isPast` holds, given that it holds from there on.
+// Binary search: the first of `count` indices at which `isPast` holds.
 function firstWhere(count, isPast) {
   let low = 0, high = count;
   while (low < high) {
@@ -79,7 +79,7 @@ const seriesColour = number => `var(--series-${number % PALETTE_SIZE})`;
 const themeColour = name => getComputedStyle(document.documentElement).getPropertyValue(`--${name}`).trim();
 const channelsOf = colour => [1, 3, 5].map(at => parseInt(colour.slice(at, at + 2), 16));
 
-// Gives the present theme's colour for a share from 0 to 1.
+// Returns the present theme's colour for a share from 0 to 1.
 function makeRamp() {
   const stops = Array.from({ length: RAMP_STOPS }, (_, i) => channelsOf(themeColour(`ramp-${i}`)));
   return share => {

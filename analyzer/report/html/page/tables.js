@@ -53,7 +53,7 @@ class TableGroup {
     node.append(this.more, this.fewer);
   }
 
-  // The direction 0 brings back the first order, which for a tree is the only one that reads.
+  // The direction 0 brings back the first order, which a tree needs to make sense.
   sort(column, direction) {
     this.heads.forEach(head => head.removeAttribute('aria-sort'));
     (direction ? this.heads[column] : this.rankedHead)?.setAttribute('aria-sort', direction > 0 ? 'ascending' : 'descending');
@@ -62,7 +62,7 @@ class TableGroup {
     this.body.replaceChildren(...this.rows);
   }
 
-  // Gives the number of rows that pass the filter.
+  // Returns the number of rows that pass the filter.
   show(passes) {
     let count = 0;
     for (const row of this.rows) {

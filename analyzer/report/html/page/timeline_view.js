@@ -1,4 +1,4 @@
-// Draws the visible part of a timeline on a canvas. The work follows the pixels, not the spans.
+// Draws the visible part of a timeline on a canvas. The cost depends on pixels, not spans.
 
 class TimelineView {
   static RULER = 26;
