@@ -5,29 +5,39 @@
 #include <string.h>
 #include <wchar.h>
 
-enum { REPLACEMENT = 0xFFFD };
+enum { REPLACEMENT = 0xFFFD, LAST_CHARACTER = 0x10FFFF, LONGEST_BYTES = 4 };
+
+/* The program stays in the C locale, for its numbers. mbrtowc and wcwidth need this one. */
+static locale_t unicode_locale;
+
+static void load_unicode_locale(void)
+{
+    unicode_locale = newlocale(LC_CTYPE_MASK, "C.UTF-8", (locale_t)0);
+}
+
+/* Gives the thread's previous locale, which the caller restores. */
+static locale_t use_unicode_locale(void)
+{
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, load_unicode_locale);
+    return uselocale(unicode_locale);
+}
 
 size_t utf8_decode(const char *string, uint32_t *character)
 {
-    static const uint32_t smallest[] = {0, 0, 0x80, 0x800, 0x10000};
-    const unsigned char *bytes = (const unsigned char *)string;
-    *character = bytes[0] < 0x80 ? bytes[0] : REPLACEMENT;
-    if (bytes[0] < 0xC0 || bytes[0] >= 0xF8)
+    *character = (unsigned char)string[0];
+    if (*character < 0x80)
         return 1;
-    size_t length = bytes[0] >= 0xF0 ? 4 : bytes[0] >= 0xE0 ? 3 : 2;
-    uint32_t code = bytes[0] & (0x7FU >> length);
-    for (size_t i = 1; i < length; i++) {
-        if ((bytes[i] & 0xC0) != 0x80)
-            return 1;
-        code = code << 6 | (bytes[i] & 0x3FU);
-    }
-    if (code < smallest[length] || code > 0x10FFFF || (code >= 0xD800 && code < 0xE000))
-        return 1;
-    *character = code;
-    return length;
+    wchar_t decoded = 0;
+    locale_t previous = use_unicode_locale();
+    size_t length = mbrtowc(&decoded, string, strnlen(string, LONGEST_BYTES), &(mbstate_t){0});
+    uselocale(previous);
+    bool is_valid = length <= LONGEST_BYTES && decoded <= LAST_CHARACTER;
+    *character = is_valid ? (uint32_t)decoded : REPLACEMENT;
+    return is_valid ? length : 1;
 }
 
-/* With those that turn the direction of writing, and so would reorder what follows a name. */
+/* Includes the bidirectional controls, which would reorder the text that follows a name. */
 static bool is_control(uint32_t character)
 {
     return character < 0x20 || (character >= 0x7F && character < 0xA0) ||
@@ -35,7 +45,7 @@ static bool is_control(uint32_t character)
            (character >= 0x2066 && character <= 0x2069);
 }
 
-static void append_mended(struct text *out, const char *string, bool keep_controls)
+static void append_sanitized(struct text *out, const char *string, bool keep_controls)
 {
     while (*string) {
         uint32_t character;
@@ -53,15 +63,15 @@ static void append_mended(struct text *out, const char *string, bool keep_contro
 
 void utf8_append_valid(struct text *out, const char *string)
 {
-    append_mended(out, string, true);
+    append_sanitized(out, string, true);
 }
 
 void utf8_append_printable(struct text *out, const char *string)
 {
-    append_mended(out, string, false);
+    append_sanitized(out, string, false);
 }
 
-static bool is_unusual_blank(uint32_t character)
+static bool is_unusual_space(uint32_t character)
 {
     return character == 0xA0 || (character >= 0x2000 && character <= 0x200A) ||
            character == 0x202F || character == 0x3000;
@@ -75,7 +85,7 @@ void utf8_make_blanks_plain(char *string)
         uint32_t character;
         length = utf8_decode(string, &character);
         quoted ^= character == '"';
-        if (!quoted && is_unusual_blank(character))
+        if (!quoted && is_unusual_space(character))
             *out++ = ' ';
         else if (quoted || (character != 0x200B && character != 0x2060 && character != 0xFEFF))
             out = (char *)memmove(out, string, length) + length;
@@ -83,21 +93,11 @@ void utf8_make_blanks_plain(char *string)
     *out = '\0';
 }
 
-/* The program stays in the C locale, for its numbers; wcwidth needs one that knows Unicode. */
-static locale_t unicode_locale;
-
-static void load_unicode_locale(void)
-{
-    unicode_locale = newlocale(LC_CTYPE_MASK, "C.UTF-8", (locale_t)0);
-}
-
 static size_t character_width(uint32_t character)
 {
-    static pthread_once_t once = PTHREAD_ONCE_INIT;
     if (character < 0x80)
         return 1;
-    pthread_once(&once, load_unicode_locale);
-    locale_t previous = uselocale(unicode_locale);
+    locale_t previous = use_unicode_locale();
     int width = wcwidth((wchar_t)character);
     uselocale(previous);
     return width < 0 ? 1 : (size_t)width;

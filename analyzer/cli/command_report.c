@@ -1,7 +1,7 @@
 #include "cli/command.h"
 #include "config/fifo_sections.h"
 #include "fifo/analysis/findings.h"
-#include "fifo/load/discover.h"
+#include "fifo/load/load.h"
 #include "fifo/present/explain.h"
 #include "fifo/present/tables.h"
 #include "fifo/present/timeline.h"

@@ -1,6 +1,7 @@
 #include "cli/design_options.h"
 #include "fifo/analysis/findings.h"
 #include "fifo/load/discover.h"
+#include "fifo/load/load.h"
 #include "fifo/sizing/depth_policy.h"
 #include "fifo/sizing/folding.h"
 #include "report/data/json.h"
@@ -52,12 +53,10 @@ static bool size_logs(const struct invocation *invocation, const struct strings 
 {
     struct fifo_set *set = fifo_set_new(WHOLE_RUN);
     struct sizing sizing = {0};
-    bool ok =
-        discover_fifos(set, paths, option_text(&invocation->arguments, "--graph"), err) &&
-        depth_policy_choose_phase(set, report, err) &&
-        fifo_set_read_logs(set, invocation->jobs, invocation->progress, err) &&
-        (set->fifo_count || error_at(err, paths->items[0], 0,
-                                     "there is no FIFO log here; name the folder that holds them"));
+    bool ok = discover_fifos(set, paths, option_text(&invocation->arguments, "--graph"), err) &&
+              depth_policy_choose_phase(set, report, err) &&
+              fifo_set_read_logs(set, invocation->jobs, invocation->progress, err) &&
+              (set->fifo_count || discover_refuse_no_logs(paths->items[0], err));
     if (ok)
         sizing = depth_policy_apply(set, request->size, report);
     ok = ok && sizing_apply_config(&sizing, &request->config, err);

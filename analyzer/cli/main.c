@@ -1,3 +1,4 @@
+#include "base/input/encoding.h"
 #include "base/os/interrupt.h"
 #include "base/os/output.h"
 #include "base/os/parallel.h"
@@ -85,6 +86,9 @@ static bool read_common_options(const struct command *command, struct invocation
     if (!option_choice(arguments, "--format", formats, &format, err) ||
         !option_count(arguments, "--jobs", 1, &jobs, err))
         return false;
+    const char *encoding = option_text(arguments, "--encoding");
+    if (encoding && !encoding_set_override(encoding, err))
+        return false;
     const char *folder = option_text(arguments, "--output-dir");
     if (folder && looks_like_file(folder))
         return error_set(err,
@@ -96,6 +100,14 @@ static bool read_common_options(const struct command *command, struct invocation
     invocation->baseline = option_text(arguments, "--baseline");
     invocation->output_folder = folder ? mem_strdup(folder) : NULL;
     return true;
+}
+
+static void note_encodings(struct report *report)
+{
+    struct strings notes = encoding_take_notes();
+    for (size_t i = 0; i < notes.count; i++)
+        report_add_note(report, "%s", notes.items[i]);
+    strings_free(&notes);
 }
 
 static enum exit_code judge(const struct report *report, const struct strings *fail_on,
@@ -133,6 +145,7 @@ static enum exit_code run_command(const struct command *command, struct invocati
     bool ok = read_common_options(command, invocation, err) &&
               read_fail_on(command, &invocation->arguments, &invocation->fail_on, err) &&
               command->run(invocation, report, err);
+    note_encodings(report);
     *interrupted = interrupt_signal();
     interrupt_clear();
     ok = ok && (invocation->saves_nothing || results_save(invocation, report, err));

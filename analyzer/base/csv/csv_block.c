@@ -24,13 +24,12 @@ static bool has_odd_quotes(const char *bytes, size_t length)
 
 /* Quotes come in pairs, so a line break ends a row if an even number stand before it. A stray one
  * upsets the count, but then libcsv stops at it, before any row that was cut wrongly. */
-size_t csv_whole_rows_length(const struct text *text)
+size_t csv_whole_rows_length(const char *bytes, size_t length)
 {
-    const char *bytes = text_string(text);
-    bool quoted = has_odd_quotes(bytes, text->length);
-    for (size_t end = text->length; end > 0; end--) {
+    bool quoted = has_odd_quotes(bytes, length);
+    for (size_t end = length; end > 0; end--) {
         char last = bytes[end - 1];
-        if (!quoted && (last == '\n' || (last == '\r' && end < text->length)))
+        if (!quoted && (last == '\n' || (last == '\r' && end < length)))
             return end;
         quoted ^= last == '"';
     }
@@ -43,8 +42,7 @@ struct cursor {
     struct csv_row row;
     const char **values;
     char *free_cell;
-    bool
-        starts_as_remark; /* with #, or as the fence around a table that was copied from Markdown */
+    bool is_comment; /* starts with #, or is the fence of a table copied from Markdown */
 };
 
 static void start_row(struct cursor *cursor)
@@ -63,7 +61,7 @@ static void start_row(struct cursor *cursor)
         cursor->values[i] = "";
 }
 
-static bool is_blank(char byte)
+static bool is_space(char byte)
 {
     return byte == ' ' || (byte >= '\t' && byte <= '\r');
 }
@@ -80,11 +78,11 @@ static bool is_printing_ascii(char byte)
 
 static void trim(const char **start, const char **end)
 {
-    while (*start < *end && (is_blank(**start) || (*end - *start > 1 && is_no_break_space(*start))))
-        *start += is_blank(**start) ? 1 : 2;
+    while (*start < *end && (is_space(**start) || (*end - *start > 1 && is_no_break_space(*start))))
+        *start += is_space(**start) ? 1 : 2;
     while (*start < *end &&
-           (is_blank((*end)[-1]) || (*end - *start > 1 && is_no_break_space(*end - 2))))
-        *end -= is_blank((*end)[-1]) ? 1 : 2;
+           (is_space((*end)[-1]) || (*end - *start > 1 && is_no_break_space(*end - 2))))
+        *end -= is_space((*end)[-1]) ? 1 : 2;
 }
 
 static const char *keep_cell(struct cursor *cursor, const char *start, const char *end)
@@ -108,7 +106,7 @@ static void on_cell(void *bytes, size_t length, void *context)
         return;
     cursor->row.filled_width = column + 1;
     if (column == 0)
-        cursor->starts_as_remark = cell[0] == '#' || (length >= 3 && memcmp(cell, "```", 3) == 0);
+        cursor->is_comment = cell[0] == '#' || (length >= 3 && memcmp(cell, "```", 3) == 0);
     if (column >= cursor->layout->cell_count)
         return;
     size_t field = cursor->layout->field_of_column[column];
@@ -120,16 +118,16 @@ static void on_row(int terminator, void *context)
 {
     struct cursor *cursor = context;
     (void)terminator;
-    if (cursor->row.filled_width > 1 || (cursor->row.filled_width && !cursor->starts_as_remark))
+    if (cursor->row.filled_width > 1 || (cursor->row.filled_width && !cursor->is_comment))
         cursor->block->rows[cursor->block->row_count++] = cursor->row;
     start_row(cursor);
 }
 
 /* libcsv counts no lines, so it is fed one at a time. */
-static const char *parse_lines(struct cursor *cursor, struct csv_parser *parser)
+static const char *parse_lines(struct cursor *cursor, struct csv_parser *parser, const char *line,
+                               const char *end)
 {
     struct csv_block *block = cursor->block;
-    const char *line = text_string(&block->source), *end = line + block->source.length;
     for (bool inside_row = false; line < end; block->line_count++) {
         size_t length = csv_line_length(line), rows = block->row_count;
         if (!inside_row)
@@ -149,11 +147,12 @@ static const char *parse_lines(struct cursor *cursor, struct csv_parser *parser)
     return NULL;
 }
 
-void csv_block_parse(struct csv_block *block, const struct csv_layout *layout)
+void csv_block_parse(struct csv_block *block, const struct csv_layout *layout, const char *text,
+                     size_t length)
 {
     /* A cell's NUL takes the place of its separator, so the cells never outgrow their source. */
-    if (block->cell_capacity <= block->source.length) {
-        block->cell_capacity = 2 * block->source.length + 1;
+    if (block->cell_capacity <= length) {
+        block->cell_capacity = 2 * length + 1;
         block->cells = mem_resize(block->cells, block->cell_capacity, 1);
     }
     block->row_count = block->line_count = 0;
@@ -162,9 +161,9 @@ void csv_block_parse(struct csv_block *block, const struct csv_layout *layout)
     struct csv_parser parser;
     csv_init(&parser, CSV_STRICT | CSV_STRICT_FINI);
     /* Its own step is 128 bytes, which would move a long cell thousands of times. */
-    csv_set_blk_size(&parser, block->source.length + 2);
+    csv_set_blk_size(&parser, length + 2);
     csv_set_delim(&parser, (unsigned char)layout->header.separator);
-    block->fault = parse_lines(&cursor, &parser);
+    block->fault = parse_lines(&cursor, &parser, text, text + length);
     if (block->fault)
         block->line_count = cursor.row.line;
     csv_free(&parser);
@@ -172,7 +171,6 @@ void csv_block_parse(struct csv_block *block, const struct csv_layout *layout)
 
 void csv_block_free(struct csv_block *block)
 {
-    text_free(&block->source);
     free(block->rows);
     free(block->values);
     free(block->cells);

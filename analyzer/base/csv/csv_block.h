@@ -12,8 +12,6 @@ struct csv_row {
 
 /* A zeroed one is empty. Its arrays are used again for the next block. */
 struct csv_block {
-    struct text source;
-
     struct csv_row *rows;
     const char **values; /* field_count for each row, inside `cells` */
     size_t row_count, row_capacity;
@@ -23,10 +21,12 @@ struct csv_block {
     const char *fault;   /* what stopped the parsing after `rows`, or NULL */
 };
 
-/* The length of the whole rows at the start of `text`. A line break inside quotes ends no row. */
-size_t csv_whole_rows_length(const struct text *text);
+/* The length of the whole rows at the start of `bytes`. A line break inside quotes ends no row. */
+size_t csv_whole_rows_length(const char *bytes, size_t length);
 
-void csv_block_parse(struct csv_block *block, const struct csv_layout *layout);
+/* A NUL follows the `length` bytes of `text`. */
+void csv_block_parse(struct csv_block *block, const struct csv_layout *layout, const char *text,
+                     size_t length);
 void csv_block_free(struct csv_block *block);
 
 #endif

@@ -22,6 +22,10 @@ typedef bool csv_record_fn(void *context, const char *const *values, uint64_t li
 bool csv_read_records(const char *path, const struct csv_field *fields, size_t field_count,
                       csv_record_fn *on_record, void *context, struct error *err);
 
+/* The same for a file that we wrote, and so in UTF-8 whatever --encoding says. */
+bool csv_read_own_records(const char *path, const struct csv_field *fields, size_t field_count,
+                          csv_record_fn *on_record, void *context, struct error *err);
+
 /* The same in steps, for a caller that looks at the header or has a large file. */
 
 struct csv_reader;

@@ -1,9 +1,33 @@
 #include "base/input/encoding.h"
 
+#include "base/index.h"
 #include "base/utf8.h"
 
+#include <iconv.h>
+#include <pthread.h>
 #include <stdlib.h>
 #include <string.h>
+
+static const char *override;
+static struct index notes;
+static pthread_mutex_t notes_lock = PTHREAD_MUTEX_INITIALIZER;
+
+/* UTF-16 with no mark shows as two ASCII characters, each beside a zero byte. */
+struct encoding_start encoding_of_start(const unsigned char *bytes, size_t length)
+{
+    unsigned char b[ENCODING_START_BYTES] = {0};
+    bool whole = length >= sizeof b;
+    memcpy(b, bytes, MIN(length, sizeof b));
+    if (b[0] == 0xFF && b[1] == 0xFE)
+        return (struct encoding_start){2, "UTF-16LE"};
+    if (b[0] == 0xFE && b[1] == 0xFF)
+        return (struct encoding_start){2, "UTF-16BE"};
+    if (whole && b[0] && !b[1] && b[2] && !b[3])
+        return (struct encoding_start){0, "UTF-16LE"};
+    if (whole && !b[0] && b[1] && !b[2] && b[3])
+        return (struct encoding_start){0, "UTF-16BE"};
+    return (struct encoding_start){memcmp(b, "\xEF\xBB\xBF", 3) == 0 ? 3 : 0, NULL};
+}
 
 size_t encoding_ascii_length(const unsigned char *bytes, size_t length)
 {
@@ -56,4 +80,44 @@ const char *encoding_guess(const unsigned char *bytes, size_t length)
     if (is_mostly_utf8(bytes, length))
         return NULL;
     return is_gb18030(bytes, length) ? "GB18030" : "WINDOWS-1252";
+}
+
+bool encoding_set_override(const char *name, struct error *err)
+{
+    iconv_t converter = iconv_open("UTF-8", name);
+    if ((intptr_t)converter == -1)
+        return error_set(err,
+                         "--encoding is '%s', which this system does not know; give a name that "
+                         "'iconv -l' lists, such as WINDOWS-1252",
+                         name);
+    iconv_close(converter);
+    override = name;
+    return true;
+}
+
+const char *encoding_override(void)
+{
+    return override;
+}
+
+void encoding_record(const char *path, const char *name, bool is_guess)
+{
+    char *note = mem_format("%s was read as %s%s.", path, name,
+                            is_guess ? ", which is a guess; if its names look wrong, give "
+                                       "--encoding NAME"
+                                     : "");
+    pthread_mutex_lock(&notes_lock);
+    index_add(&notes, note);
+    pthread_mutex_unlock(&notes_lock);
+    free(note);
+}
+
+struct strings encoding_take_notes(void)
+{
+    struct strings list = {0};
+    for (size_t i = 0; i < notes.count; i++)
+        strings_add(&list, notes.keys[i].bytes);
+    strings_sort(&list);
+    index_free(&notes);
+    return list;
 }

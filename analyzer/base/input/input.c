@@ -12,22 +12,30 @@
 #include <unistd.h>
 #include <zlib.h>
 
-enum { STAGE_BYTES = 32 * 1024, SNIFF_BYTES = 4, GZIP_WINDOW = 15 + 16 };
+enum { STAGE_BYTES = 32 * 1024, GZIP_MAGIC_BYTES = 2, GZIP_WINDOW = 15 + 16 };
+
+/* Each does what those before it do. input.h describes them. */
+enum decoding { DECODE_NOTHING, DECODE_UNICODE, DECODE_OVERRIDE, DECODE_GUESS };
 
 /* Bytes that one layer has produced and the next has not yet taken. */
 struct stage {
-    unsigned char bytes[STAGE_BYTES];
+    unsigned char *bytes; /* STAGE_BYTES of them */
     size_t start, end;
 };
 
 /* The layers are: stored bytes, unpacked bytes, UTF-8. */
 struct input {
     char *path;
-    int fd;
+    int fd; /* -1 if it is fed */
+    const unsigned char *fed;
+    size_t fed_length;
     uint64_t size, position;
-    bool regular, compressed, inside_member, has_mark, converting;
+    enum decoding decoding;
+    bool may_grow, knows_compression, knows_start;
+    bool regular, compressed, inside_member, has_mark;
     bool undecided;       /* only ASCII so far, which every 8-bit encoding shares */
-    const char *encoding; /* while converting */
+    const char *encoding; /* NULL unless it is being converted */
+    bool is_guess, is_recorded;
     z_stream zlib;
     iconv_t converter;
     struct stage stored, unpacked, converted;
@@ -44,7 +52,13 @@ static size_t stage_take(struct stage *stage, void *buffer, size_t capacity)
 static bool read_stored(struct input *input, unsigned char *buffer, size_t capacity, size_t *length,
                         struct error *err)
 {
-    for (*length = 0; *length < capacity;) {
+    *length = MIN(capacity, input->fed_length);
+    if (*length) {
+        memcpy(buffer, input->fed, *length);
+        input->fed += *length;
+        input->fed_length -= *length;
+    }
+    while (input->fd >= 0 && *length < capacity) {
         ssize_t got = read(input->fd, buffer + *length, capacity - *length);
         if (got == 0)
             break;
@@ -68,6 +82,10 @@ static bool read_inflated(struct input *input, unsigned char *buffer, size_t cap
             stored->start = 0;
             if (!read_stored(input, stored->bytes, STAGE_BYTES, &stored->end, err))
                 return false;
+        }
+        if (!input->inside_member && stored->start < stored->end && !stored->bytes[stored->start]) {
+            stored->start++; /* Zeros after a member are padding, as for gzip(1). */
+            continue;
         }
         zlib->next_in = stored->bytes + stored->start;
         zlib->avail_in = (uInt)(stored->end - stored->start);
@@ -118,7 +136,6 @@ static bool start_converting(struct input *input, const char *encoding, struct e
         return error_at(err, input->path, 0, "this system cannot read %s; save it as UTF-8",
                         encoding);
     input->encoding = encoding;
-    input->converting = true;
     return true;
 }
 
@@ -131,12 +148,21 @@ static bool convert_more(struct input *input, struct error *err)
     size_t left = from->end, room = STAGE_BYTES;
     char *in = (char *)from->bytes, *out = (char *)to->bytes;
     bool stopped = iconv(input->converter, &in, &left, &out, &room) == (size_t)-1;
+    stopped &= !(errno == EINVAL && input->may_grow); /* The rest of the character may follow. */
     from->start = from->end - left;
     to->start = 0;
     to->end = STAGE_BYTES - room;
     if (stopped && to->end == 0)
-        return error_at(err, input->path, 0, "it starts as %s but is not; save it as UTF-8",
-                        input->encoding);
+        return error_at(err, input->path, 0, "it starts as %s but is not; save it as UTF-8%s",
+                        input->encoding,
+                        input->decoding >= DECODE_OVERRIDE && !input->has_mark
+                            ? ", or name its encoding with --encoding"
+                            : "");
+    if (!input->is_recorded &&
+        (to->end != from->start || memcmp(to->bytes, from->bytes, to->end) != 0)) {
+        encoding_record(input->path, input->encoding, input->is_guess);
+        input->is_recorded = true;
+    }
     return true;
 }
 
@@ -155,6 +181,7 @@ static bool read_while_ascii(struct input *input, unsigned char *bytes, size_t c
         if (ascii == 0) {
             const char *encoding = encoding_guess(stage->bytes, stage->end);
             input->undecided = false;
+            input->is_guess = true;
             return !encoding || start_converting(input, encoding, err);
         }
         *length += stage_take(stage, bytes + *length, ascii);
@@ -192,73 +219,114 @@ bool input_read(struct input *input, void *buffer, size_t capacity, size_t *leng
     *length = 0;
     if (input->undecided && !read_while_ascii(input, buffer, capacity, length, err))
         return false;
-    if (input->undecided)
+    if (input->undecided || !input->knows_start)
         return true;
-    return input->converting ? read_converted(input, buffer, capacity, length, err)
-                             : read_unchanged(input, buffer, capacity, length, err);
+    return input->encoding ? read_converted(input, buffer, capacity, length, err)
+                           : read_unchanged(input, buffer, capacity, length, err);
 }
 
-static bool open_stored(struct input *input, const char *path, struct error *err)
+static bool detect_gzip(struct input *input, struct error *err)
 {
-    struct stat status;
-    input->fd = strcmp(path, "-") == 0 ? fcntl(STDIN_FILENO, F_DUPFD_CLOEXEC, 0)
-                                       : open(path, O_RDONLY | O_CLOEXEC);
-    if (input->fd < 0 || fstat(input->fd, &status) != 0)
-        return error_system(err, "open it", input->path, errno);
-    input->regular = S_ISREG(status.st_mode) && strcmp(path, "-") != 0;
-    input->size = S_ISREG(status.st_mode) ? (uint64_t)status.st_size : 0;
-
-    struct stage *stored = &input->stored;
-    if (!read_stored(input, stored->bytes, SNIFF_BYTES, &stored->end, err))
+    struct stage *head = &input->stored;
+    size_t got = 0;
+    if (!read_stored(input, head->bytes + head->end, GZIP_MAGIC_BYTES - head->end, &got, err))
         return false;
-    if (stored->end >= 2 && stored->bytes[0] == 0x1F && stored->bytes[1] == 0x8B) {
-        if (inflateInit2(&input->zlib, GZIP_WINDOW) != Z_OK)
-            return error_system(err, "unpack it", input->path, ENOMEM);
-        input->compressed = true;
-    }
-    return true;
-}
-
-struct input *input_open(const char *path, struct error *err)
-{
-    struct input *input = mem_alloc(1, sizeof *input);
-    input->path = mem_strdup(strcmp(path, "-") == 0 ? "standard input" : path);
-    if (open_stored(input, path, err))
-        return input;
-    input_close(input);
-    return NULL;
+    head->end += got;
+    input->knows_compression = head->end == GZIP_MAGIC_BYTES || !input->may_grow;
+    if (head->end < GZIP_MAGIC_BYTES || memcmp(head->bytes, "\x1F\x8B", GZIP_MAGIC_BYTES) != 0)
+        return true;
+    input->compressed = inflateInit2(&input->zlib, GZIP_WINDOW) == Z_OK;
+    return input->compressed || error_system(err, "unpack it", input->path, ENOMEM);
 }
 
 static bool detect_encoding(struct input *input, struct error *err)
 {
     struct stage *head = &input->unpacked;
-    if (!read_unpacked(input, head->bytes, SNIFF_BYTES, &head->end, err))
+    size_t got = 0;
+    if (!read_unpacked(input, head->bytes + head->end, ENCODING_START_BYTES - head->end, &got, err))
         return false;
-    const unsigned char *b = head->bytes;
-    bool whole = head->end == SNIFF_BYTES;
-    bool little_mark = b[0] == 0xFF && b[1] == 0xFE, big_mark = b[0] == 0xFE && b[1] == 0xFF;
-    bool little = little_mark || (whole && b[0] && !b[1] && b[2] && !b[3]);
-    bool big = big_mark || (whole && !b[0] && b[1] && !b[2] && b[3]);
-    head->start = little_mark || big_mark ? 2 : memcmp(b, "\xEF\xBB\xBF", 3) == 0 ? 3 : 0;
-    input->has_mark = head->start > 0;
-    return !(little || big) || start_converting(input, little ? "UTF-16LE" : "UTF-16BE", err);
+    head->end += got;
+    input->knows_start = head->end == ENCODING_START_BYTES || !input->may_grow;
+    if (!input->knows_start)
+        return true;
+    struct encoding_start start = encoding_of_start(head->bytes, head->end);
+    head->start = start.mark_length;
+    input->has_mark = start.mark_length > 0;
+    if (!input->has_mark && input->decoding >= DECODE_OVERRIDE && encoding_override())
+        start.name = encoding_override();
+    input->undecided = input->decoding == DECODE_GUESS && !input->has_mark && !start.name;
+    return !start.name || start_converting(input, start.name, err);
 }
 
-struct input *input_open_text(const char *path, struct error *err)
+/* A growing file may need several calls, until it has enough bytes. */
+static bool detect_format(struct input *input, struct error *err)
 {
-    struct input *input = input_open(path, err);
-    if (!input || detect_encoding(input, err))
+    return (input->knows_compression || detect_gzip(input, err)) &&
+           (!input->knows_compression || input->knows_start || detect_encoding(input, err));
+}
+
+/* The stages are not zeroed, so that a plain file leaves most of their pages untouched. */
+static struct input *input_new(const char *path, enum decoding decoding)
+{
+    struct input *input = mem_alloc(1, sizeof *input);
+    input->path = mem_strdup(strcmp(path, "-") == 0 ? "standard input" : path);
+    input->fd = -1;
+    input->decoding = decoding;
+    input->knows_start = decoding == DECODE_NOTHING;
+    input->stored.bytes = mem_resize(NULL, 3, STAGE_BYTES);
+    input->unpacked.bytes = input->stored.bytes + STAGE_BYTES;
+    input->converted.bytes = input->unpacked.bytes + STAGE_BYTES;
+    return input;
+}
+
+static struct input *open_file(const char *path, enum decoding decoding, struct error *err)
+{
+    struct input *input = input_new(path, decoding);
+    struct stat status;
+    input->fd = strcmp(path, "-") == 0 ? fcntl(STDIN_FILENO, F_DUPFD_CLOEXEC, 0)
+                                       : open(path, O_RDONLY | O_CLOEXEC);
+    if (input->fd < 0 || fstat(input->fd, &status) != 0) {
+        error_system(err, "open it", input->path, errno);
+    } else if (detect_format(input, err)) {
+        input->regular = S_ISREG(status.st_mode) && strcmp(path, "-") != 0;
+        input->size = S_ISREG(status.st_mode) ? (uint64_t)status.st_size : 0;
         return input;
+    }
     input_close(input);
     return NULL;
 }
 
+struct input *input_open(const char *path, struct error *err)
+{
+    return open_file(path, DECODE_NOTHING, err);
+}
+
+struct input *input_open_text(const char *path, struct error *err)
+{
+    return open_file(path, DECODE_UNICODE, err);
+}
+
+struct input *input_open_user_text(const char *path, struct error *err)
+{
+    return open_file(path, DECODE_OVERRIDE, err);
+}
+
 struct input *input_open_any_text(const char *path, struct error *err)
 {
-    struct input *input = input_open_text(path, err);
-    if (input)
-        input->undecided = !input->has_mark && !input->converting;
-    return input;
+    return open_file(path, DECODE_GUESS, err);
+}
+
+struct input *input_new_fed(const char *path)
+{
+    return input_new(path, DECODE_UNICODE);
+}
+
+bool input_feed(struct input *input, const void *bytes, size_t length, struct error *err)
+{
+    input->fed = bytes;
+    input->fed_length = length;
+    input->may_grow = length > 0;
+    return detect_format(input, err);
 }
 
 void input_close(struct input *input)
@@ -267,10 +335,11 @@ void input_close(struct input *input)
         return;
     if (input->compressed)
         inflateEnd(&input->zlib);
-    if (input->converting)
+    if (input->encoding)
         iconv_close(input->converter);
     if (input->fd >= 0)
         close(input->fd);
+    free(input->stored.bytes);
     free(input->path);
     free(input);
 }
@@ -282,8 +351,13 @@ bool input_was_cut(const struct input *input)
 
 bool input_is_plain_file(const struct input *input)
 {
-    return input->regular && !input->compressed && !input->converting && !input->has_mark &&
+    return input->regular && !input->compressed && !input->encoding && !input->has_mark &&
            !input->undecided;
+}
+
+double input_fraction(const struct input *input)
+{
+    return input->size ? (double)input->position / (double)input->size : -1;
 }
 
 uint64_t input_size(const struct input *input)

@@ -11,10 +11,17 @@ struct input;
 struct input *input_open(const char *path, struct error *err);
 /* Also drops a byte-order mark, and turns UTF-16 into UTF-8. */
 struct input *input_open_text(const char *path, struct error *err);
-/* Also turns GB18030 and Windows-1252, as spreadsheets save them, into UTF-8. They have no mark, so
- * the choice is made from the text that follows the first byte outside ASCII. */
+/* Also reads a file with no mark in the encoding of --encoding, if that was given. */
+struct input *input_open_user_text(const char *path, struct error *err);
+/* Without --encoding, also guesses GB18030 or Windows-1252, as spreadsheets save them, from the
+ * text that follows the first byte outside ASCII. */
 struct input *input_open_any_text(const char *path, struct error *err);
 void input_close(struct input *input);
+
+/* Like input_open_text, for a file that is still growing: the caller feeds it the stored bytes.
+ * They are borrowed until input_read comes up short. Feeding none says that the file has ended. */
+struct input *input_new_fed(const char *path) NEVER_NULL;
+bool input_feed(struct input *input, const void *bytes, size_t length, struct error *err);
 
 /* Fills the buffer unless the input ends first: *length is 0 at the end. */
 bool input_read(struct input *input, void *buffer, size_t capacity, size_t *length,
@@ -22,11 +29,12 @@ bool input_read(struct input *input, void *buffer, size_t capacity, size_t *leng
 
 /* After the end: whether the compressed stream stopped short, as that of a killed writer does. */
 bool input_was_cut(const struct input *input);
-/* Whether it gives a regular file's bytes unchanged, so that the file can be read in pieces. */
+/* Whether it gives a regular file's bytes unchanged, so that the file can be read in parts. */
 bool input_is_plain_file(const struct input *input);
-/* Of the file as stored, for progress. The size is 0 for a pipe. */
-uint64_t input_size(const struct input *input);
+/* Of the file as stored, for progress. The fraction that was read is negative for a pipe. */
+uint64_t input_size(const struct input *input); /* 0 for a pipe */
 uint64_t input_position(const struct input *input);
+double input_fraction(const struct input *input);
 
 /* Both append all of an input, and refuse one that is cut or holds more than `limit` bytes. */
 bool input_read_all(struct input *input, size_t limit, struct text *content, struct error *err);

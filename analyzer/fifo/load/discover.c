@@ -2,7 +2,6 @@
 
 #include "base/os/path.h"
 #include "fifo/vcd/waveform_source.h"
-#include "fifo/waveform/waveform.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -239,7 +238,7 @@ char *discover_saved_report(const char *path)
     return saved;
 }
 
-static bool refuse_no_logs(const char *folder, struct error *err)
+bool discover_refuse_no_logs(const char *folder, struct error *err)
 {
     struct strings files = {0};
     struct error ignored;
@@ -259,21 +258,24 @@ static bool refuse_no_logs(const char *folder, struct error *err)
 static bool add_folder(struct discovery *discovery, const char *folder, struct error *err)
 {
     struct strings logs = {0};
-    bool ok = discover_log_files(folder, &logs, err) && (logs.count || refuse_no_logs(folder, err));
+    bool ok = discover_log_files(folder, &logs, err) &&
+              (logs.count || discover_refuse_no_logs(folder, err));
     for (size_t i = 0; ok && i < logs.count; i++)
         ok = add_log(discovery, logs.items[i], false, err);
     strings_free(&logs);
     return ok;
 }
 
-bool discover_fifos(struct fifo_set *set, const struct strings *paths, const char *graph_path,
-                    struct error *err)
+static bool discover(struct fifo_set *set, const struct strings *paths, bool are_named,
+                     const char *graph_path, struct error *err)
 {
     struct discovery discovery = {.set = set, .graph_path = graph_path};
     bool ok = true;
     for (size_t i = 0; ok && i < paths->count; i++) {
         const char *path = paths->items[i];
-        if (is_waveform(path))
+        if (!are_named)
+            ok = add_log(&discovery, path, false, err);
+        else if (is_waveform(path))
             ok = error_at(
                 err, path, 0,
                 "this is a waveform, and logs are needed here; give it to 'flowgauge report'");
@@ -291,22 +293,14 @@ bool discover_fifos(struct fifo_set *set, const struct strings *paths, const cha
     return ok;
 }
 
-bool fifo_set_load(struct fifo_set *set, const struct strings *paths, const char *graph_path,
-                   size_t jobs, const struct progress *progress, struct error *err)
+bool discover_fifos(struct fifo_set *set, const struct strings *paths, const char *graph_path,
+                    struct error *err)
 {
-    struct strings logs = {0}, waveforms = {0};
-    for (size_t i = 0; i < paths->count; i++) {
-        const char *path = paths->items[i];
-        /* A pipe cannot be looked into, so a map says that it is a waveform. */
-        bool is_mapped_pipe = set->map && !path_is_file(path) && !path_is_folder(path);
-        if (!strings_contain(&waveforms, path))
-            strings_add(is_mapped_pipe || is_waveform(path) ? &waveforms : &logs, path);
-    }
-    bool ok =
-        discover_fifos(set, &logs, graph_path, err) && fifo_set_read_logs(set, jobs, progress, err);
-    for (size_t i = 0; ok && i < waveforms.count; i++)
-        ok = waveform_load(set, waveforms.items[i], graph_path, jobs, progress, err);
-    strings_free(&logs);
-    strings_free(&waveforms);
-    return ok && (set->fifo_count || set->stream_count || refuse_no_logs(paths->items[0], err));
+    return discover(set, paths, true, graph_path, err);
+}
+
+bool discover_listed_fifos(struct fifo_set *set, const struct strings *logs, const char *graph_path,
+                           struct error *err)
+{
+    return discover(set, logs, false, graph_path, err);
 }

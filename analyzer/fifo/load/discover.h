@@ -11,10 +11,12 @@ bool discover_log_files(const char *folder, struct strings *logs, struct error *
  * `graph_path` overrides the graphs found beside the logs; it may be NULL. */
 bool discover_fifos(struct fifo_set *set, const struct strings *paths, const char *graph_path,
                     struct error *err);
+/* The same for logs that discover_log_files listed, and so may be other programs' logs. */
+bool discover_listed_fifos(struct fifo_set *set, const struct strings *logs, const char *graph_path,
+                           struct error *err);
 
-/* Both steps and the replay. It also takes waveforms, by the study's map. */
-bool fifo_set_load(struct fifo_set *set, const struct strings *paths, const char *graph_path,
-                   size_t jobs, const struct progress *progress, struct error *err);
+/* False, with a message that says what to give in place of a folder that has no logs. */
+bool discover_refuse_no_logs(const char *folder, struct error *err);
 
 /* For a baseline: the report that `path` is, or that it holds with no logs; else NULL. The caller
  * frees it. */

@@ -1,119 +1,114 @@
 #include "fifo/log/log_reader.h"
 
-#include "base/input/input.h"
 #include "base/os/interrupt.h"
-#include "base/os/parallel.h"
-#include "base/os/ticket.h"
-#include "fifo/log/log_decoder.h"
 #include "fifo/log/log_lines.h"
 
 #include <stdlib.h>
-#include <string.h>
 
 enum { MOST_THREADS = 4 };
+_Static_assert((int)LOG_LINES_MARGIN <= (int)LINE_CHUNK_MARGIN, "the parser reads around a chunk");
 
-/* Each piece is read, parsed and replayed by one thread, while it is in that core's cache. Reading
- * and replaying go by turns, in the order of the pieces; parsing needs no turn. */
-struct reader {
-    struct input *input;
-    struct log_decoder decoder;
-    struct reading_progress *progress;
-    struct error *err;
-    atomic_uint_least64_t next_piece, reading_ticket, replay_ticket;
-    atomic_bool failed;
-    bool ended;
-    struct text rest; /* after the last newline so far */
-};
-
-struct piece {
-    char *text;
-    size_t length;
-    bool failed, is_too_long;
-};
-
-static void read_piece(struct reader *reader, struct piece *piece, struct error *err)
+static bool read_lines(struct log_reader *reader, struct log_chunk *chunk, struct error *err)
 {
-    size_t held = reader->rest.length, got = 0;
-    uint64_t position = input_position(reader->input);
-    memcpy(piece->text, text_string(&reader->rest), held);
-    piece->failed =
-        !input_read(reader->input, piece->text + held, LOG_PIECE_BYTES - held, &got, err);
-    size_t length = piece->failed ? 0 : held + got;
-    const char *last_newline = memrchr(piece->text, '\n', length);
-    piece->length = last_newline ? (size_t)(last_newline - piece->text) + 1 : 0;
-    piece->is_too_long = !last_newline && length == LOG_PIECE_BYTES;
-    reader->ended = length < LOG_PIECE_BYTES || piece->is_too_long;
-    text_clear(&reader->rest);
-    text_append_bytes(&reader->rest, piece->text + piece->length, length - piece->length);
+    if (!line_chunk_read(&chunk->lines, reader->input, &reader->rest,
+                         LOG_CHUNK_BYTES - reader->rest.length, whole_lines_length, err))
+        return false;
+    chunk->is_too_long = reader->rest.length == LOG_CHUNK_BYTES;
+    return true;
+}
 
+static bool read_chunk(void *context, void *state, bool *is_last, struct error *err)
+{
+    struct log_reader *reader = context;
+    struct log_chunk *chunk = state;
     struct reading_progress *progress = reader->progress;
-    progress->done_bytes += input_position(reader->input) - position;
-    uint64_t done = progress->done_bytes;
+    uint64_t position = input_position(reader->input);
+    if (!read_lines(reader, chunk, err))
+        return false;
+    *is_last = chunk->lines.input_ended || chunk->is_too_long;
+    uint64_t done = progress->done_bytes += input_position(reader->input) - position;
     progress_show(progress->progress, "Reading logs",
                   progress->total_bytes ? (double)done / (double)progress->total_bytes : -1);
+    return !interrupt_signal() || error_set(err, "interrupted");
 }
 
-static bool replay_piece(struct reader *reader, const struct piece *piece,
-                         const struct event *events, size_t count, struct error *err)
+static void parse_chunk(const void *context, void *state)
 {
-    const char *path = reader->decoder.fifo->path;
-    if (piece->is_too_long)
+    struct log_chunk *chunk = state;
+    (void)context;
+    if (!chunk->events)
+        chunk->events = mem_resize(NULL, LOG_CHUNK_BYTES, sizeof *chunk->events);
+    chunk->count = log_lines_best_parser()(chunk->lines.text, chunk->lines.length, chunk->events);
+}
+
+static bool replay_chunk(void *context, void *state, struct error *err)
+{
+    struct log_decoder *decoder = &((struct log_reader *)context)->decoder;
+    const struct log_chunk *chunk = state;
+    if (chunk->is_too_long)
         return error_at(
-            err, path, reader->decoder.lines + 1,
+            err, decoder->fifo->path, decoder->lines + 1,
             "the line is longer than %d bytes; give a FIFO log, with LF or CRLF line endings",
-            LOG_PIECE_BYTES);
-    if (interrupt_signal())
-        return error_set(err, "interrupted");
-    return !piece->failed && log_decoder_take(&reader->decoder, piece->text, events, count, err);
+            LOG_CHUNK_BYTES);
+    return log_decoder_take(decoder, chunk->lines.text, chunk->events, chunk->count, err);
 }
 
-static bool work(void *context, size_t task, struct error *err)
+void log_chunk_release(void *chunk)
 {
-    struct reader *reader = context;
-    log_lines_parser *parse = log_lines_best_parser();
-    char *buffer = mem_resize(NULL, LOG_PIECE_BYTES + 2 * LOG_LINES_MARGIN, 1);
-    struct event *events = mem_resize(NULL, LOG_PIECE_BYTES, sizeof *events);
-    (void)task;
-    memset(buffer, '\n', LOG_LINES_MARGIN);
-    for (bool more = true; more;) {
-        struct piece piece = {.text = buffer + LOG_LINES_MARGIN};
-        uint64_t number = reader->next_piece++;
-        ticket_await(&reader->reading_ticket, number);
-        more = !reader->ended && !reader->failed;
-        if (more)
-            read_piece(reader, &piece, err);
-        reader->reading_ticket++;
+    free(((struct log_chunk *)chunk)->lines.buffer);
+    free(((struct log_chunk *)chunk)->events);
+}
 
-        size_t count = parse(piece.text, piece.length, events);
-        ticket_await(&reader->replay_ticket, number);
-        if (!reader->failed && !replay_piece(reader, &piece, events, count, err)) {
-            *reader->err = *err;
-            reader->failed = true;
-        }
-        reader->replay_ticket++;
-    }
-    free(events);
-    free(buffer);
+bool log_reader_feed(struct log_reader *reader, struct log_chunk *chunk, const void *bytes,
+                     size_t length, struct error *err)
+{
+    if (!input_feed(reader->input, bytes, length, err))
+        return false;
+    do {
+        if (!read_lines(reader, chunk, err))
+            return false;
+        parse_chunk(reader, chunk);
+        if (!replay_chunk(reader, chunk, err))
+            return false;
+    } while (!chunk->lines.input_ended);
     return true;
+}
+
+bool log_reader_finish(struct log_reader *reader, struct error *err)
+{
+    reader->decoder.fifo->faults.gzip_cut = input_was_cut(reader->input);
+    return log_decoder_finish(&reader->decoder, text_string(&reader->rest), reader->rest.length,
+                              err);
+}
+
+/* A file whose gzip data breaks before its first line may still be a FIFO log. */
+bool log_reader_is_other_file(const struct log_reader *reader)
+{
+    const struct log_decoder *decoder = &reader->decoder;
+    return decoder->fifo->may_be_other_file && log_decoder_is_unconvinced(decoder) &&
+           (decoder->lines || !input_was_cut(reader->input));
+}
+
+void log_reader_free(struct log_reader *reader)
+{
+    log_decoder_free(&reader->decoder);
+    text_free(&reader->rest);
+    input_close(reader->input);
 }
 
 enum log_status log_read(struct fifo *fifo, struct window window, size_t jobs,
                          struct reading_progress *progress, struct error *err)
 {
-    struct reader reader = {
-        .input = input_open_text(fifo->path, err), .progress = progress, .err = err};
+    static const struct chunk_steps steps = {
+        sizeof(struct log_chunk), MOST_THREADS, read_chunk, parse_chunk, replay_chunk,
+        log_chunk_release};
+    struct log_reader reader = {.input = input_open_text(fifo->path, err), .progress = progress};
     if (!reader.input)
         return LOG_FAILED;
     log_decoder_init(&reader.decoder, fifo, window);
-    size_t threads = MIN(MIN(jobs, parallel_cores()), MOST_THREADS);
-    parallel_run(threads, threads, work, &reader, err);
-    bool ok = !reader.failed && log_decoder_finish(&reader.decoder, text_string(&reader.rest),
-                                                   reader.rest.length, err);
-    fifo->faults.gzip_cut = input_was_cut(reader.input);
-    bool is_other = fifo->may_be_other_file && log_decoder_is_unconvinced(&reader.decoder) && !ok &&
-                    reader.rest.data && (reader.decoder.lines || !input_was_cut(reader.input));
-    log_decoder_free(&reader.decoder);
-    text_free(&reader.rest);
-    input_close(reader.input);
-    return is_other ? LOG_IS_OTHER_FILE : ok ? LOG_READ : LOG_FAILED;
+    enum log_status status = LOG_READ;
+    if (!chunk_reader_run(&steps, &reader, jobs, err) || !log_reader_finish(&reader, err))
+        status = log_reader_is_other_file(&reader) ? LOG_IS_OTHER_FILE : LOG_FAILED;
+    log_reader_free(&reader);
+    return status;
 }

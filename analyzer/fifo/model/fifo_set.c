@@ -1,11 +1,7 @@
 #include "fifo/model/fifo_set.h"
 
-#include "base/os/parallel.h"
-#include "fifo/log/log_reader.h"
-
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
 
 struct fifo_set *fifo_set_new(struct window window)
 {
@@ -128,83 +124,4 @@ uint64_t fifo_set_moved_until(const struct fifo_set *set, size_t design)
         if (set->fifos[i].design == design)
             until = MAX(until, fifo_moved_until(&set->fifos[i]));
     return until;
-}
-
-struct log_job {
-    struct fifo *fifo;
-    uint64_t bytes;
-    bool is_other_file;
-};
-
-struct reading {
-    struct log_job *logs;
-    struct window window;
-    size_t jobs_per_log;
-    struct reading_progress progress;
-};
-
-static bool read_one(void *context, size_t number, struct error *err)
-{
-    struct reading *reading = context;
-    struct log_job *log = &reading->logs[number];
-    enum log_status status =
-        log_read(log->fifo, reading->window, reading->jobs_per_log, &reading->progress, err);
-    log->is_other_file = status == LOG_IS_OTHER_FILE;
-    return status != LOG_FAILED;
-}
-
-static int compare_largest_first(const void *a, const void *b)
-{
-    const struct log_job *left = a, *right = b;
-    return left->bytes != right->bytes ? COMPARE(right->bytes, left->bytes)
-                                       : COMPARE(left->fifo, right->fifo);
-}
-
-static void drop_other_files(struct fifo_set *set, const struct log_job *logs, size_t count)
-{
-    for (size_t i = 0; i < count; i++) {
-        if (logs[i].is_other_file) {
-            strings_add(&set->other_files, logs[i].fifo->path);
-            fifo_free(logs[i].fifo);
-            logs[i].fifo->name = NULL;
-        }
-    }
-    size_t kept = 0;
-    for (size_t i = 0; i < set->fifo_count; i++)
-        if (set->fifos[i].name)
-            set->fifos[kept++] = set->fifos[i];
-    set->fifo_count = kept;
-    if (set->other_files.count)
-        fifo_set_connect(set);
-}
-
-bool fifo_set_read_logs(struct fifo_set *set, size_t jobs, const struct progress *progress,
-                        struct error *err)
-{
-    struct log_job *logs = mem_alloc(set->fifo_count, sizeof *logs);
-    struct reading reading = {logs, set->window, jobs, {.progress = progress}};
-    size_t count = 0, shared = 0;
-    for (size_t i = 0; i < set->fifo_count; i++) {
-        struct stat status;
-        if (!set->fifos[i].path)
-            continue;
-        uint64_t bytes = stat(set->fifos[i].path, &status) == 0 ? (uint64_t)status.st_size : 0;
-        logs[count++] = (struct log_job){&set->fifos[i], bytes, false};
-        reading.progress.total_bytes += bytes;
-    }
-    array_sort(logs, count, sizeof *logs, compare_largest_first);
-
-    /* A log that would keep one thread busy long after the others gets all of them. */
-    while (shared < count &&
-           (count == 1 || (logs[shared].bytes > reading.progress.total_bytes / (2 * jobs) &&
-                           logs[shared].bytes > (uint64_t)8 * LOG_PIECE_BYTES)))
-        shared++;
-    bool ok = parallel_run(shared, 1, read_one, &reading, err);
-    reading.logs += shared;
-    reading.jobs_per_log = 1;
-    ok = ok && parallel_run(count - shared, jobs, read_one, &reading, err) &&
-         spool_check(&set->spool, err);
-    drop_other_files(set, logs, count);
-    free(logs);
-    return ok;
 }

@@ -11,7 +11,7 @@
 
 /* FIFOs that were simulated together, and so share their cycle numbers. */
 struct design {
-    char *label; /* tells it from the others of a study */
+    char *label; /* tells it from the others of a set */
     char *graph_path;
     struct graph graph;
 };
@@ -54,9 +54,6 @@ struct fifo *fifo_set_add_fifo(struct fifo_set *set, size_t design, const char *
 
 /* Once all are added: ties FIFOs to the links of their names, and gives them their keys. */
 void fifo_set_connect(struct fifo_set *set);
-/* Replays every FIFO that has a path. */
-bool fifo_set_read_logs(struct fifo_set *set, size_t jobs, const struct progress *progress,
-                        struct error *err);
 
 /* NULL for a link with no FIFO, or none of which anything is known. */
 const struct fifo *fifo_set_fifo_of(const struct fifo_set *set, const struct link *link);

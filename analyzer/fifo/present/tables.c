@@ -2,6 +2,7 @@
 
 #include "base/os/path.h"
 #include "fifo/load/discover.h"
+#include "fifo/load/load.h"
 #include "report/compare.h"
 #include "report/data/json.h"
 

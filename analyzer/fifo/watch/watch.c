@@ -3,6 +3,7 @@
 #include "base/os/interrupt.h"
 #include "base/os/path.h"
 #include "fifo/load/discover.h"
+#include "fifo/load/load.h"
 #include "fifo/present/explain.h"
 
 #include <errno.h>
@@ -139,7 +140,7 @@ static int compare_paths(const void *a, const void *b)
                                   (*(struct tail *const *)b)->fifo.path);
 }
 
-/* Fills the study with the logs' FIFOs, and numbers the logs by their paths in `numbers`. */
+/* Adds the logs' FIFOs to the set, and numbers the logs by their paths in `numbers`. */
 static bool discover_tails(const struct watch *watch, struct fifo_set *set, struct index *numbers,
                            struct error *err)
 {
@@ -149,7 +150,9 @@ static bool discover_tails(const struct watch *watch, struct fifo_set *set, stru
         if (!watch->tails[i]->is_other_file)
             strings_add(&paths, watch->tails[i]->fifo.path);
     }
-    bool ok = discover_fifos(set, &paths, watch->graph_path, err);
+    bool ok = strings_contain(&paths, watch->path)
+                  ? discover_fifos(set, &paths, watch->graph_path, err)
+                  : discover_listed_fifos(set, &paths, watch->graph_path, err);
     strings_free(&paths);
     return ok;
 }
@@ -175,7 +178,7 @@ static bool name_tails(struct watch *watch, struct error *err)
         if (tail->offset == 0) {
             tail->fifo.capacity = found->capacity;
             tail->fifo.latency = found->latency;
-            tail->fifo.may_be_other_file = !found->phase && strcmp(found->path, watch->path) != 0;
+            tail->fifo.may_be_other_file = found->may_be_other_file;
         }
     }
     index_free(&numbers);
@@ -260,24 +263,23 @@ bool watch_has_ended(const struct watch *watch)
 }
 
 /* A log is read again only if its depth or latency came to light after its first lines. */
-static bool take_figures(struct watch *watch, const struct index *numbers, size_t jobs,
-                         const struct progress *progress, struct error *err)
+static bool take_stats(struct watch *watch, const struct index *numbers, size_t jobs,
+                       const struct progress *progress, struct error *err)
 {
     struct fifo_set *set = watch->set;
     char **paths = mem_alloc(set->fifo_count, sizeof *paths);
-    bool ok = true;
-    for (size_t i = 0; ok && i < set->fifo_count; i++) {
+    for (size_t i = 0; i < set->fifo_count; i++) {
         struct fifo *fifo = &set->fifos[i];
         struct tail *tail = watch->tails[index_find(numbers, fifo->path)];
         bool is_stale =
             fifo->capacity != tail->fifo.capacity || fifo->latency != tail->fifo.latency;
         if (is_stale && !interrupt_signal() && !tail->absences)
             continue;
-        ok = tail_hand_over(tail, fifo, err);
+        tail_hand_over(tail, fifo);
         paths[i] = fifo->path;
-        fifo->path = NULL; /* which study_read_logs passes over */
+        fifo->path = NULL; /* which fifo_set_read_logs skips */
     }
-    ok = ok && fifo_set_read_logs(set, jobs, progress, err);
+    bool ok = fifo_set_read_logs(set, jobs, progress, err);
     for (size_t i = 0; i < set->fifo_count; i++)
         if (paths[i])
             set->fifos[i].path = paths[i];
@@ -291,12 +293,15 @@ bool watch_finish(struct watch *watch, size_t jobs, const struct progress *progr
     struct fifo_set *set = watch->set;
     struct index numbers = {0};
     watch_report_progress(watch, report);
+    for (size_t i = 0; i < watch->tail_count; i++)
+        if (!tail_finish(watch->tails[i], &watch->scratch, err))
+            return false;
     bool ok = discover_tails(watch, set, &numbers, err) &&
               (set->fifo_count ||
                error_at(err, watch->path, 0,
                         "no FIFO log came here; simulate with debug_fifo = true, or name the "
                         "folder that the logs go to")) &&
-              take_figures(watch, &numbers, jobs, progress, err);
+              take_stats(watch, &numbers, jobs, progress, err);
     for (size_t i = 0; i < watch->tail_count; i++)
         if (watch->tails[i]->is_other_file)
             strings_add(&set->other_files, watch->tails[i]->fifo.path);

@@ -17,7 +17,7 @@ static void report_quiet(const struct watch *watch, double seconds, struct repor
 {
     struct strings holding = {0};
     for (size_t i = 0; i < watch->tail_count; i++) {
-        uint64_t occupancy = replay_counts(watch->tails[i]->decoder.replay).occupancy;
+        uint64_t occupancy = replay_counts(watch->tails[i]->log.decoder.replay).occupancy;
         if (occupancy && !tail_has_ended(watch->tails[i]))
             strings_adopt(&holding, mem_format("%s (%s)", name_of(watch->tails[i]),
                                                number_grouped(occupancy).text));
@@ -67,7 +67,7 @@ static const struct column columns[] = {
 
 static void add_fifo(struct table *table, const struct tail *tail, struct report *report)
 {
-    const struct log_decoder *decoder = &tail->decoder;
+    const struct log_decoder *decoder = &tail->log.decoder;
     struct replay_counts counts = replay_counts(decoder->replay);
     struct growth growth = replay_growth(decoder->replay);
     bool is_verbose = decoder->form == FORM_VERBOSE, rises = growth.trend == TREND_RISING;
@@ -110,8 +110,8 @@ void watch_report_live(const struct watch *watch, struct report *report)
         if (tail->is_other_file)
             continue;
         add_fifo(table, tail, report);
-        complete += tail->decoder.has_summary;
-        cycles = MAX(cycles, replay_counts(tail->decoder.replay).cycles);
+        complete += tail->log.decoder.has_summary;
+        cycles = MAX(cycles, replay_counts(tail->log.decoder.replay).cycles);
     }
     report_set_fact(report, "cycles", NULL, value_if(cycles, value_count(cycles)));
     report_set_fact(report, "fifos", NULL, value_count(table->row_count));

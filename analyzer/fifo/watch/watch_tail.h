@@ -2,33 +2,27 @@
 #ifndef FIFO_WATCH_WATCH_TAIL_H
 #define FIFO_WATCH_WATCH_TAIL_H
 
-#include "base/text.h"
-#include "fifo/log/log_decoder.h"
+#include "fifo/log/log_reader.h"
 
 #include <sys/stat.h>
-#include <zlib.h>
 
 enum { TAIL_MARK_BYTES = 64 };
 
-/* Room to work in, which all tails share. */
+/* Working memory, which all tails share. */
 struct tail_scratch {
-    unsigned char *stored, *unpacked;
-    char *lines;
-    struct event *events;
+    unsigned char *stored;
+    struct log_chunk chunk;
     uint64_t bytes_read;
 };
 
 struct tail {
     struct fifo fifo; /* its path is where the log is now */
-    struct log_decoder decoder;
+    struct log_reader log;
     struct stat status; /* when last seen */
     uint64_t offset;    /* of the first stored byte not yet read */
     /* The stored bytes before it. If they change, the log has started again. */
     unsigned char mark[TAIL_MARK_BYTES];
     size_t mark_length;
-    z_stream zlib;
-    bool is_compressed, inside_member;
-    struct text rest; /* after the last newline so far */
     bool needs_check, has_failed_once, is_other_file;
     unsigned absences; /* looks in a row that did not find it */
 
@@ -55,7 +49,9 @@ void tail_note_pace(struct tail *tail, double now);
 
 uint64_t tail_words_in(const struct tail *tail);
 bool tail_has_ended(const struct tail *tail);
-/* Completes the figures, and moves them to `fifo`. */
-bool tail_hand_over(struct tail *tail, struct fifo *fifo, struct error *err);
+/* Takes what was read as the whole file, which may show it to be no FIFO log. */
+bool tail_finish(struct tail *tail, struct tail_scratch *scratch, struct error *err);
+/* Moves a finished tail's statistics to `fifo`. */
+void tail_hand_over(struct tail *tail, struct fifo *fifo);
 
 #endif

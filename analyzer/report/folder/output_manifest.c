@@ -45,7 +45,7 @@ bool output_manifest_load(struct output_manifest *manifest, const char *folder, 
     *manifest = (struct output_manifest){.folder = mem_strdup(folder)};
     char *path = path_join(folder, MANIFEST_NAME);
     bool ok = !path_exists(path) ||
-              csv_read_records(path, fields, COUNT_OF(fields), on_entry, manifest, err);
+              csv_read_own_records(path, fields, COUNT_OF(fields), on_entry, manifest, err);
     free(path);
     return ok;
 }

@@ -74,5 +74,5 @@ bool build_manifest_is_current(const char *path)
 {
     static const struct csv_field fields[] = {{"stamp", true}, {"file", true}};
     struct error ignored;
-    return csv_read_records(path, fields, COUNT_OF(fields), is_unchanged, NULL, &ignored);
+    return csv_read_own_records(path, fields, COUNT_OF(fields), is_unchanged, NULL, &ignored);
 }

@@ -155,7 +155,7 @@ bool ports_load(struct ports *ports, const char *path, struct error *err)
 {
     static const struct csv_field fields[] = {
         {"member", true}, {"direction", true}, {"width", true}, {"elements", true}};
-    return csv_read_records(path, fields, COUNT_OF(fields), on_port, ports, err);
+    return csv_read_own_records(path, fields, COUNT_OF(fields), on_port, ports, err);
 }
 
 bool ports_save_include(const struct ports *ports, const char *path, struct error *err)

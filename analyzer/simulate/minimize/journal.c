@@ -113,7 +113,7 @@ bool journal_open(struct journal *journal, const struct testbench *bench, uint64
                          PTHREAD_MUTEX_INITIALIZER, .path = path_join(bench->folder, FILE_NAME)};
     struct error ignored; /* What cannot be read is only simulated again. */
     if (path_is_file(journal->path))
-        csv_read_records(journal->path, fields, COUNT_OF(fields), on_row, journal, &ignored);
+        csv_read_own_records(journal->path, fields, COUNT_OF(fields), on_row, journal, &ignored);
     journal->resumed = journal->count;
     return claim_file(journal, "minimize-progress", err) && start_file(journal, err);
 }

@@ -2,6 +2,7 @@
 
 #include "base/number.h"
 #include "fifo/analysis/deadlock.h"
+#include "fifo/load/load.h"
 #include "tracepoint/tracepoint.h"
 
 #include <inttypes.h>
