@@ -1,7 +1,7 @@
 #include "base/number.h"
 #include "cli/design_options.h"
+#include "cli/fifo_baseline.h"
 #include "fifo/analysis/findings.h"
-#include "report/data/json.h"
 #include "simulate/minimize/minimize.h"
 
 #include <stdlib.h>
@@ -57,16 +57,33 @@ static bool read_options(const struct arguments *arguments, struct minimize_opti
     return ok && (!folding || (chosen->folding = folding_read(folding, err)));
 }
 
+/* sim and minimize share their default folder, so here its report.json wins over sim's logs. */
+static bool prefers_logs(const char *folder, const void *context)
+{
+    (void)folder, (void)context;
+    return false;
+}
+
+static bool load_baseline(const struct invocation *invocation, struct report *into,
+                          struct error *err)
+{
+    static const char *const tables[] = {"depths", NULL};
+    struct baseline_spec spec = {BASELINE_INPUT_OTHER, prefers_logs, NULL, tables};
+    enum baseline_kind kind = baseline_open(invocation->baseline, spec, into, err);
+    return kind == BASELINE_RAW ? size_baseline_logs(invocation, into, err)
+                                : kind == BASELINE_SAVED;
+}
+
 static bool run(struct invocation *invocation, struct report *report, struct error *err)
 {
     struct config config = {0};
     struct testbench bench = {0};
     struct minimize_options chosen = {0};
     struct report *baseline = report_new(report->command);
-    bool ok =
-        read_options(&invocation->arguments, &chosen, &bench.launcher, err) &&
-        (!invocation->baseline || json_read_table(invocation->baseline, "depths", baseline, err)) &&
-        design_open(invocation, &config, &bench, err) && minimize_run(&bench, &chosen, report, err);
+    bool ok = read_options(&invocation->arguments, &chosen, &bench.launcher, err) &&
+              (!invocation->baseline || load_baseline(invocation, baseline, err)) &&
+              design_open(invocation, &config, &bench, err) &&
+              minimize_run(&bench, &chosen, report, err);
     depth_report_add_changes(baseline, report);
     testbench_close(&bench);
     config_free(&config);
@@ -85,7 +102,7 @@ const struct command command_minimize = {
     .details = "It writes depths.csv and fifo_depths_pkg.sv to build/<CONFIG's name>/, unless -o "
                "says otherwise. After Ctrl-C it "
                "reports the best depths so far, and the same command resumes. --baseline takes an "
-               "earlier report.json.",
+               "earlier report.json, its folder, or logs.",
     .examples = "flowgauge minimize residual\n"
                 "flowgauge minimize residual --set 'gauge.*.latency=3' --also-slack 5,any\n"
                 "flowgauge minimize big.ini --launcher 'srun -n1' --jobs 16 -o /shared/big",

@@ -1,4 +1,4 @@
-#include "cli/command.h"
+#include "cli/fifo_baseline.h"
 #include "config/fifo_sections.h"
 #include "fifo/analysis/findings.h"
 #include "fifo/load/load.h"
@@ -12,7 +12,8 @@ static const struct option_spec options[] = {
     {"--from", "CYCLE", "The first cycle to count", 0},
     {"--to", "CYCLE", "The last cycle to count", 0},
     {"--timeline", NULL,
-     "With -o, also write timeline.json: every change of fill and every stall, for Perfetto", 0},
+     "With -o, also write timeline.json: every change of occupancy and every stall, for Perfetto",
+     0},
     {0},
 };
 
@@ -29,20 +30,17 @@ static bool analyse(struct invocation *invocation, const struct signal_map *map,
         return error_set(err, "--timeline writes a file; add -o DIR to say where");
 
     struct report *baseline = report_new(report->command);
-    struct fifo_set *set = fifo_set_new(window), *earlier = fifo_set_new(window);
-    set->map = earlier->map = map;
+    struct fifo_set *set = fifo_set_new(window);
+    set->map = map;
     set->keeps_activity = option_given(arguments, "--timeline");
     report_set_title(report, "FIFOs of %s%s", arguments->operands.items[0],
                      arguments->operands.count > 1 ? " and more" : "");
     bool ok = fifo_set_load(set, &arguments->operands, graph, invocation->jobs,
                             invocation->progress, err) &&
               fifo_set_explain(set, NULL, invocation->jobs, report, err) &&
-              (!invocation->baseline ||
-               tables_load_baseline_by(earlier, invocation->baseline, graph, invocation->jobs,
-                                       invocation->progress, baseline, err));
+              fifo_baseline_load(invocation, window, map, baseline, err);
     tables_add_changes(baseline, report);
     report_free(baseline);
-    fifo_set_free(earlier);
     if (ok && set->keeps_activity)
         timeline_attach(set, report);
     else

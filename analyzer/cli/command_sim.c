@@ -1,4 +1,5 @@
 #include "cli/design_options.h"
+#include "cli/fifo_baseline.h"
 #include "fifo/analysis/findings.h"
 #include "fifo/present/tables.h"
 #include "simulate/sim/sim.h"
@@ -20,9 +21,7 @@ static bool run(struct invocation *invocation, struct report *report, struct err
     struct sim_options chosen = {option_text(&invocation->arguments, "--depths"),
                                  !invocation->saves_nothing};
     /* The baseline comes first, since it may be what this run replaces. */
-    bool ok = (!invocation->baseline ||
-               tables_load_baseline(invocation->baseline, NULL, WHOLE_RUN, invocation->jobs,
-                                    invocation->progress, baseline, err)) &&
+    bool ok = fifo_baseline_load(invocation, WHOLE_RUN, NULL, baseline, err) &&
               design_open(invocation, &config, &bench, err) && sim_run(&bench, chosen, report, err);
     tables_add_changes(baseline, report);
     testbench_close(&bench);
@@ -36,7 +35,7 @@ const struct command command_sim = {
     .operands = "CONFIG",
     .least_operands = 1,
     .most_operands = 1,
-    .summary = "Simulate a design, find how deep each FIFO must be, and prove it",
+    .summary = "Simulate a design, find how deep each FIFO must be, and verify that depth",
     .details = "CONFIG is the path of a configuration, or a shipped one: off, default, enriched or "
                "residual. "
                "Logs, report and plots go to build/<its name>/ unless -o says otherwise.",

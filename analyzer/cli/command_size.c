@@ -1,10 +1,10 @@
 #include "cli/design_options.h"
+#include "cli/fifo_baseline.h"
 #include "fifo/analysis/findings.h"
 #include "fifo/load/discover.h"
 #include "fifo/load/load.h"
 #include "fifo/sizing/depth_policy.h"
 #include "fifo/sizing/folding.h"
-#include "report/data/json.h"
 #include "simulate/run/gauge_rules.h"
 
 #include <stdlib.h>
@@ -71,6 +71,16 @@ static bool size_logs(const struct invocation *invocation, const struct strings 
     return ok;
 }
 
+bool size_baseline_logs(const struct invocation *invocation, struct report *into, struct error *err)
+{
+    struct strings paths = {0};
+    strings_add(&paths, invocation->baseline);
+    bool ok = size_logs(invocation, &paths, &(struct request){.size.policy = POLICY_EXACT}, NULL,
+                        into, err);
+    strings_free(&paths);
+    return ok;
+}
+
 static bool run(struct invocation *invocation, struct report *report, struct error *err)
 {
     struct request request = {0};
@@ -82,10 +92,9 @@ static bool run(struct invocation *invocation, struct report *report, struct err
                         report, err);
     if (ok && invocation->baseline) {
         strings_add(&earlier, invocation->baseline);
-        char *saved = discover_saved_report(invocation->baseline);
-        ok = saved ? json_read_table(saved, "depths", baseline, err) != NULL
-                   : size_logs(invocation, &earlier, &request, NULL, baseline, err);
-        free(saved);
+        enum baseline_kind kind = fifo_baseline_open(invocation->baseline, "depths", baseline, err);
+        ok = kind == BASELINE_RAW ? size_logs(invocation, &earlier, &request, NULL, baseline, err)
+                                  : kind == BASELINE_SAVED;
     }
     depth_report_add_changes(baseline, report);
     if (!invocation->output_folder)

@@ -2,6 +2,7 @@
 #include "base/os/output.h"
 #include "cli/command.h"
 #include "cli/console.h"
+#include "cli/fifo_baseline.h"
 #include "cli/live_screen.h"
 #include "fifo/analysis/findings.h"
 #include "fifo/present/tables.h"
@@ -11,13 +12,13 @@
 #include <string.h>
 #include <unistd.h>
 
-enum { LINES_AROUND_TABLE = 7, LINES_A_FINDING = 3, MOST_FINDING_LINES = 11, FEWEST_ROWS = 3 };
-static const double NAP_SECONDS = 0.05;
+enum { LINES_AROUND_TABLE = 7, LINES_PER_FINDING = 3, MOST_FINDING_LINES = 11, FEWEST_ROWS = 3 };
+static const double SLEEP_SECONDS = 0.05;
 
 enum view { VIEW_NONE, VIEW_SCREEN, VIEW_JSON };
 
 static const struct option_spec options[] = {
-    {"--interval", "SECONDS", "The time between looks (default: 1)", 0},
+    {"--interval", "SECONDS", "The time between updates (default: 1)", 0},
     {"--idle", "SECONDS", "Alert when no log has grown for this long (default: 10)", 0},
     {"--graph", "FILE", "A graph.csv or FINN's ONNX model (default: the one beside the logs)", 0},
     {0},
@@ -32,7 +33,7 @@ static enum view choose_view(const struct invocation *invocation)
     return option_given(&invocation->arguments, "--format") ? VIEW_NONE : VIEW_JSON;
 }
 
-/* Gives whether all has gone quiet. */
+/* Returns whether no log has grown for --idle seconds. */
 static bool show(const struct watch *watch, enum view view, FILE *out)
 {
     struct report *report = report_new("watch");
@@ -41,7 +42,7 @@ static bool show(const struct watch *watch, enum view view, FILE *out)
         json_write_report(out, report, NULL, true);
     } else if (view == VIEW_SCREEN) {
         size_t taken =
-            LINES_AROUND_TABLE + MIN(LINES_A_FINDING * report->finding_count, MOST_FINDING_LINES);
+            LINES_AROUND_TABLE + MIN(LINES_PER_FINDING * report->finding_count, MOST_FINDING_LINES);
         size_t height = MAX(live_screen_height(out), taken + FEWEST_ROWS);
         report->tables[0]->preview_rows = height - taken;
         live_screen_show(out, report);
@@ -68,7 +69,7 @@ static bool follow(struct watch *watch, const struct invocation *invocation, enu
             break;
         while (!watch_is_behind(watch) && !interrupt_signal() &&
                (left = next - progress_clock()) > 0)
-            usleep((useconds_t)(1e6 * MIN(left, NAP_SECONDS)));
+            usleep((useconds_t)(1e6 * MIN(left, SLEEP_SECONDS)));
     }
     return true;
 }
@@ -89,9 +90,7 @@ static bool run(struct invocation *invocation, struct report *report, struct err
     enum view view = choose_view(invocation);
     watch_init(&watch, path, graph, idle);
     report_set_title(report, "FIFOs of %s", path);
-    bool ok = !invocation->baseline ||
-              tables_load_baseline(invocation->baseline, graph, WHOLE_RUN, invocation->jobs,
-                                   invocation->progress, baseline, err);
+    bool ok = fifo_baseline_load(invocation, WHOLE_RUN, NULL, baseline, err);
     if (view == VIEW_SCREEN)
         live_screen_open(invocation->terminal.out);
     ok = ok && follow(&watch, invocation, view, interval, err);
@@ -115,7 +114,7 @@ const struct command command_watch = {
     .most_operands = 1,
     .summary = "Follow FIFO logs while a simulation writes them",
     .details = "PATH is a log or a folder, and need not exist yet. A terminal gets a live table, "
-               "and anything else one line of JSON an interval. When every log has its summary, "
+               "and anything else one line of JSON per interval. When every log has its summary, "
                "or on Ctrl-C, it ends with what 'flowgauge report' gives. --fail-on quiet ends it "
                "as soon as all logs have gone quiet.",
     .examples = "flowgauge watch build/enriched/debug/fifo_logs\n"

@@ -223,21 +223,6 @@ static void shorten_names(struct discovery *discovery)
     index_free(&identities);
 }
 
-char *discover_saved_report(const char *path)
-{
-    if (string_ends_with(path, ".json"))
-        return mem_strdup(path);
-    char *saved = path_join(path, "report.json");
-    struct strings logs = {0};
-    struct error ignored;
-    if (!path_is_file(saved) || !discover_log_files(path, &logs, &ignored) || logs.count) {
-        free(saved);
-        saved = NULL;
-    }
-    strings_free(&logs);
-    return saved;
-}
-
 bool discover_refuse_no_logs(const char *folder, struct error *err)
 {
     struct strings files = {0};

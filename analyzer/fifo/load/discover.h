@@ -18,8 +18,4 @@ bool discover_listed_fifos(struct fifo_set *set, const struct strings *logs, con
 /* False, with a message that says what to give in place of a folder that has no logs. */
 bool discover_refuse_no_logs(const char *folder, struct error *err);
 
-/* For a baseline: the report that `path` is, or that it holds with no logs; else NULL. The caller
- * frees it. */
-char *discover_saved_report(const char *path);
-
 #endif

@@ -1,10 +1,7 @@
 #include "fifo/present/tables.h"
 
 #include "base/os/path.h"
-#include "fifo/load/discover.h"
-#include "fifo/load/load.h"
 #include "report/compare.h"
-#include "report/data/json.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -175,32 +172,6 @@ void tables_add_streams(const struct fifo_set *set, struct report *report)
                       value_count(stream->idle_cycles),
                       value_if(stream->words, value_count(stream->last_cycle)));
     }
-}
-
-bool tables_load_baseline_by(struct fifo_set *set, const char *path, const char *graph_path,
-                             size_t jobs, const struct progress *progress, struct report *into,
-                             struct error *err)
-{
-    struct strings paths = {0};
-    char *saved = discover_saved_report(path);
-    strings_add(&paths, path);
-    bool ok = saved ? json_read_table(saved, "fifos", into, err) != NULL
-                    : fifo_set_load(set, &paths, graph_path, jobs, progress, err);
-    if (ok && !saved)
-        tables_add_fifos(set, into);
-    free(saved);
-    strings_free(&paths);
-    return ok;
-}
-
-bool tables_load_baseline(const char *path, const char *graph_path, struct window window,
-                          size_t jobs, const struct progress *progress, struct report *into,
-                          struct error *err)
-{
-    struct fifo_set *set = fifo_set_new(window);
-    bool ok = tables_load_baseline_by(set, path, graph_path, jobs, progress, into, err);
-    fifo_set_free(set);
-    return ok;
 }
 
 static bool has_repeated_names(const struct table *table)

@@ -11,14 +11,6 @@ void tables_add_streams(const struct fifo_set *set, struct report *report);
 /* `limits` has each design's bottleneck, or NULL. */
 void tables_add_units(const struct fifo_set *set, const struct unit *const *limits,
                       struct report *report);
-/* Adds to `into` the table `fifos` of earlier logs, or of a saved report.json. */
-bool tables_load_baseline(const char *path, const char *graph_path, struct window window,
-                          size_t jobs, const struct progress *progress, struct report *into,
-                          struct error *err);
-/* The same, through an empty study that has its window and its map. */
-bool tables_load_baseline_by(struct fifo_set *set, const char *path, const char *graph_path,
-                             size_t jobs, const struct progress *progress, struct report *into,
-                             struct error *err);
 /* Compares the two reports' `fifos`. */
 void tables_add_changes(const struct report *baseline, struct report *report);
 

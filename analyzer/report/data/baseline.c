@@ -2,8 +2,8 @@
 
 #include "base/input/input.h"
 #include "base/os/path.h"
-#include "report/data/json.h"
 
+#include <jansson.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -114,11 +114,4 @@ enum baseline_kind baseline_open(const char *path, struct baseline_spec spec, st
     text_free(&content);
     free(saved);
     return ok ? BASELINE_SAVED : BASELINE_FAILED;
-}
-
-struct table *json_read_table(const char *path, const char *name, struct report *into,
-                              struct error *err)
-{
-    struct baseline_spec spec = {.tables = (const char *const[]){name, NULL}};
-    return baseline_open(path, spec, into, err) ? report_find_table(into, name) : NULL;
 }

@@ -18,8 +18,4 @@ json_t *json_of_row(const struct column *columns, const struct value *cells, siz
 /* Writes it on one line, and releases it. */
 void json_write_and_release(FILE *out, json_t *json);
 
-/* Adds one table of a saved report.json to `into`, with the columns of its first row. */
-struct table *json_read_table(const char *path, const char *name, struct report *into,
-                              struct error *err);
-
 #endif
