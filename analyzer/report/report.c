@@ -6,19 +6,19 @@
 enum { PREVIEW_ROWS = 20 };
 
 /* Declares `text`: the calling function's formatted arguments, kept in the report. */
-#define POOL_FORMATTED(text, report, format)                        \
-    va_list args;                                                   \
-    va_start(args, format);                                         \
-    const char *const text = store_formatted(report, format, args); \
+#define POOL_FORMATTED(text, report, format)                       \
+    va_list args;                                                  \
+    va_start(args, format);                                        \
+    const char *const text = pool_formatted(report, format, args); \
     va_end(args)
 
 PRINTF_LIKE(2, 0)
-static const char *store_formatted(struct report *report, const char *format, va_list args)
+static const char *pool_formatted(struct report *report, const char *format, va_list args)
 {
     char *formatted = mem_vformat(format, args);
-    const char *stored = string_pool_text(&report->pool, formatted);
+    const char *pooled = string_pool_text(&report->pool, formatted);
     free(formatted);
-    return stored;
+    return pooled;
 }
 
 struct report *report_new(const char *command)

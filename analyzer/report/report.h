@@ -90,6 +90,10 @@ void report_add_blind_spot(struct report *report, const char *kind, const char *
 /* The report owns the results, whose addresses last as long as it does. */
 struct table *report_add_table(struct report *report, const char *name, const char *title,
                                const struct column *columns, size_t column_count) NEVER_NULL;
+/* The same for an array of columns, with the number of rows that the terminal shows. */
+#define REPORT_ADD_TABLE(report, name, title, columns, preview_rows)                     \
+    table_set_preview(report_add_table(report, name, title, columns, COUNT_OF(columns)), \
+                      preview_rows)
 struct chart *report_add_chart(struct report *report, struct chart_spec spec) NEVER_NULL;
 
 void report_attach(struct report *report, struct attachment attachment);

@@ -36,6 +36,12 @@ struct table {
 
 /* Only while it has no rows. */
 void table_add_column(struct table *table, struct column column);
+static inline struct table *table_set_preview(struct table *table, size_t rows)
+{
+    table->preview_rows = rows;
+    return table;
+}
+
 void table_set_note(struct table *table, const char *note);
 /* `count` must be the number of columns. */
 void table_add_row(struct table *table, const char *key, const struct value *cells, size_t count);

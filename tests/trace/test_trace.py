@@ -229,11 +229,12 @@ def test_bad_windows_are_refused():
     assert "window is empty" in refusal("trace", "-", "--from", "2s", "--to", "1s")
 
 
-@pytest.mark.parametrize("baseline", ["before.json", "saved", "saved/report.json"])
+@pytest.mark.parametrize("baseline", ["before.json", "saved", "saved/report.json", "renamed"])
 def test_baseline(tmp_path, baseline):
     (tmp_path / "before.json").write_text(json.dumps(
         [span("same", 0, 5), span("slower", 10, 10), span("gone", 30, 3)]))
     run("trace", tmp_path / "before.json", "-o", tmp_path / "saved")
+    (tmp_path / "renamed").write_bytes(gzip.compress((tmp_path / "saved/report.json").read_bytes()))
     after = [span("same", 0, 5), span("slower", 10, 30), span("new", 50, 1)]
     report = analyse(after, "--baseline", tmp_path / baseline)
     assert cells(report, "changes", "name", "status", "self_us_change") == [

@@ -19,19 +19,22 @@ static inline size_t json_scan(struct json_scan *state, const char *bytes, size_
                                       ['}'] = true, ['['] = true,  [']'] = true};
     struct json_scan scan = *state;
     size_t at = scan.escaped;
-    while (at < length && !scan.done) {
+    while (at < length) {
         char c = bytes[at++];
         if (!matters[(unsigned char)c])
             continue;
-        if (c == '\n')
-            scan.newlines++;
-        else if (c == '"')
+        if (c == '"')
             scan.in_string = !scan.in_string;
-        else if (c == '\\')
-            at += scan.in_string;
-        else if (!scan.in_string)
+        else if (c == '\n')
+            scan.newlines++;
+        else if (scan.in_string)
+            at += c == '\\';
+        else if (c != '\\')
             scan.depth = c == '{' || c == '[' ? scan.depth + 1 : scan.depth - 1;
-        scan.done = scan.depth == 0 && !scan.in_string;
+        if (scan.depth == 0 && !scan.in_string) {
+            scan.done = true;
+            break;
+        }
     }
     scan.escaped = at > length;
     *state = scan;

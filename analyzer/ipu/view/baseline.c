@@ -104,45 +104,20 @@ static void list_steps(const struct ipu_analysis *side, struct table *table)
 
 static const struct subject {
     const char *name, *title, *noun;
-    const char *key, *figures[3];
+    const char *key, *figure, *second_figure;
     side_fn *list;
     const char *saved; /* the table of a saved report that has the key and the figures */
 } subjects[] = {
-    {"changes", "Changes from the baseline", "totals", "name", {"value"}, list_totals, NULL},
-    {"tile_changes",
-     "Changes by tile",
-     "tiles",
-     "tile",
-     {"total_bytes_with_gaps", "total_bytes"},
-     list_tiles,
-     "tiles"},
-    {"category_changes",
-     "Changes by category",
-     "categories",
-     "name",
-     {"bytes"},
-     list_categories,
-     "categories"},
-    {"variable_changes",
-     "Changes by variable",
-     "variables",
-     "name",
-     {"bytes"},
-     list_variables,
+    {"changes", "Changes from the baseline", "totals", "name", "value", NULL, list_totals, NULL},
+    {"tile_changes", "Changes by tile", "tiles", "tile", "total_bytes_with_gaps", "total_bytes",
+     list_tiles, "tiles"},
+    {"category_changes", "Changes by category", "categories", "name", "bytes", NULL,
+     list_categories, "categories"},
+    {"variable_changes", "Changes by variable", "variables", "name", "bytes", NULL, list_variables,
      "variables"},
-    {"cycle_changes",
-     "Changes in cycles by kind",
-     "cycles",
-     "kind",
-     {"cycles"},
-     list_kinds,
+    {"cycle_changes", "Changes in cycles by kind", "cycles", "kind", "cycles", NULL, list_kinds,
      "cycles_by_kind"},
-    {"step_changes",
-     "Changes in cycles by step",
-     "steps",
-     "name",
-     {"cycles"},
-     list_steps,
+    {"step_changes", "Changes in cycles by step", "steps", "name", "cycles", NULL, list_steps,
      "costliest_steps"},
 };
 
@@ -167,9 +142,9 @@ static void list_saved(const struct table *rows, const struct subject *subject, 
     struct named_sums sums = {0};
     for (size_t i = 0; i < rows->row_count; i++) {
         struct value key = table_cell(rows, i, subject->key);
-        struct value amount = table_cell(rows, i, subject->figures[0]);
-        if (subject->figures[1])
-            TABLE_ADD_ROW(table, NULL, key, amount, table_cell(rows, i, subject->figures[1]));
+        struct value amount = table_cell(rows, i, subject->figure);
+        if (subject->second_figure)
+            TABLE_ADD_ROW(table, NULL, key, amount, table_cell(rows, i, subject->second_figure));
         else if (key.kind == VALUE_TEXT && amount.kind == VALUE_INT &&
                  !(subject->list == list_kinds && strcmp(key.text, "idle") == 0))
             add_to_sum(&sums, key.text, (uint64_t)amount.integer);
@@ -182,8 +157,9 @@ static struct table *list_side(struct report *scratch, const struct subject *sub
 {
     struct table *table = report_add_table(scratch, subject->name, subject->title, NULL, 0);
     table_add_column(table, (struct column){subject->key, .style = STYLE_ID});
-    for (const char *const *figure = subject->figures; *figure; figure++)
-        table_add_column(table, (struct column){.name = *figure});
+    table_add_column(table, (struct column){.name = subject->figure});
+    if (subject->second_figure)
+        table_add_column(table, (struct column){.name = subject->second_figure});
     if (side->model || !subject->saved)
         subject->list(side, table);
     else if (report_find_table(side->report, subject->saved))
@@ -218,9 +194,11 @@ static void compare(struct ipu_analysis *analysis, const struct ipu_analysis *ba
     const struct table *before = list_side(scratch, subject, baseline);
     const struct table *after = list_side(scratch, subject, analysis);
     const char *const keys[] = {subject->key, NULL};
-    struct comparison comparison = {subject->name, subject->title, keys, subject->figures, 2};
+    const char *const figures[] = {subject->figure, subject->second_figure, NULL};
+    struct comparison comparison = {subject->name, subject->title, keys, figures, 2};
     const struct table *saved =
         subject->saved ? report_find_table(baseline->report, subject->saved) : NULL;
+    bool lacks_view = !baseline->model && !saved;
     if (saved && is_cut(baseline->report, saved)) {
         report_add_note(analysis->report,
                         "The %s are not compared: the saved report may not list them all. Save "
@@ -238,12 +216,10 @@ static void compare(struct ipu_analysis *analysis, const struct ipu_analysis *ba
             analysis->model->selected_tile == IPU_UNKNOWN)
             draw_tiles(analysis, before);
     } else if (before->row_count || after->row_count) {
-        report_add_note(
-            analysis->report, "The %s are not compared: only %s has them.%s", subject->noun,
-            before->row_count ? "the baseline" : "this report",
-            baseline->model || saved
-                ? ""
-                : " A report saved with --view has only that view's tables; -o saves them all.");
+        report_add_note(analysis->report, "The %s are not compared: only %s has them.%s",
+                        subject->noun, before->row_count ? "the baseline" : "this report",
+                        lacks_view ? " A report saved with --view has only that view's tables."
+                                   : "");
     }
     report_free(scratch);
 }

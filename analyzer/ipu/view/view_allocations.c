@@ -106,9 +106,9 @@ static void add_table(struct ipu_analysis *analysis, const struct collection *co
         {"variable", .help = "The variable that it is a part of", .detail = true},
     };
     struct ipu_model *model = analysis->model;
-    struct table *table = IPU_ADD_TABLE(analysis, "lowered_variables",
-                                        ipu_keep_format(model, "Lowered variables on %s", place),
-                                        columns, ipu_is_narrowed(model) ? PREVIEW_ROWS : 0);
+    struct table *table = REPORT_ADD_TABLE(analysis->report, "lowered_variables",
+                                           ipu_keep_format(model, "Lowered variables on %s", place),
+                                           columns, ipu_is_narrowed(model) ? PREVIEW_ROWS : 0);
     table->rank_by = "bytes";
     if (!is_one_tile)
         ipu_rows_kept(analysis, table, collection->seen);

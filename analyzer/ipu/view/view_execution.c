@@ -23,8 +23,8 @@ static void add_kinds(struct ipu_analysis *analysis)
     };
     const struct ipu_model *model = analysis->model;
     const struct ipu_cycles *cycles = &analysis->cycles;
-    struct table *table =
-        IPU_ADD_TABLE(analysis, "cycles_by_kind", "Cycles by kind", columns, IPU_KINDS + 1);
+    struct table *table = REPORT_ADD_TABLE(analysis->report, "cycles_by_kind", "Cycles by kind",
+                                           columns, IPU_KINDS + 1);
     struct ipu_activity sum = {0};
     uint64_t all = 0;
     for (size_t ipu = 0; ipu < cycles->ipu_count; ipu++) {
@@ -66,8 +66,8 @@ static void add_ipus(struct ipu_analysis *analysis)
     };
     struct ipu_model *model = analysis->model;
     const struct ipu_cycles *cycles = &analysis->cycles;
-    struct table *table = IPU_ADD_TABLE(analysis, "cycles_by_ipu", "Cycles by IPU", columns,
-                                        cycles->ipu_count > 1 ? PREVIEW_ROWS : 0);
+    struct table *table = REPORT_ADD_TABLE(analysis->report, "cycles_by_ipu", "Cycles by IPU",
+                                           columns, cycles->ipu_count > 1 ? PREVIEW_ROWS : 0);
     struct chart *chart = report_add_chart(
         analysis->report, (struct chart_spec){CHART_BARS, "cycles_by_ipu", "Cycles by IPU and kind",
                                               .y_label = "Cycles", .stacked = true});
@@ -108,8 +108,8 @@ static void add_costs(struct ipu_analysis *analysis)
     };
     struct ipu_model *model = analysis->model;
     const struct ipu_cycles *cycles = &analysis->cycles;
-    struct table *table =
-        IPU_ADD_TABLE(analysis, "costliest_steps", "Costliest steps", columns, PREVIEW_ROWS);
+    struct table *table = REPORT_ADD_TABLE(analysis->report, "costliest_steps", "Costliest steps",
+                                           columns, PREVIEW_ROWS);
     size_t count = 0, selected = 0;
     for (size_t i = 0; i < cycles->cost_count; i++) {
         const struct ipu_cost *cost = &cycles->costs[i];
@@ -139,8 +139,8 @@ static void add_balance(struct ipu_analysis *analysis, const uint64_t *by_tile)
     enum { PREVIEW_TILES = 5 };
     struct ipu_model *model = analysis->model;
     struct ipu_spread spread = ipu_spread_of(by_tile, model->selection);
-    struct table *table =
-        IPU_ADD_TABLE(analysis, "tile_cycles", "Compute by tile", columns, PREVIEW_TILES);
+    struct table *table = REPORT_ADD_TABLE(analysis->report, "tile_cycles", "Compute by tile",
+                                           columns, PREVIEW_TILES);
     table->rank_by = "compute_cycles";
     for (size_t tile = model->selection.first; tile < model->selection.end; tile++)
         TABLE_ADD_ROW(table, NULL, value_count(tile), value_count(by_tile[tile]),
@@ -191,8 +191,8 @@ static void add_timings(struct ipu_analysis *analysis)
     };
     const struct ipu_model *model = analysis->model;
     struct table *table =
-        IPU_ADD_TABLE(analysis, "measured_cycles", "Measured compute sets and exchanges", columns,
-                      analysis->cycles.span_count ? 0 : PREVIEW_ROWS);
+        REPORT_ADD_TABLE(analysis->report, "measured_cycles", "Measured compute sets and exchanges",
+                         columns, analysis->cycles.span_count ? 0 : PREVIEW_ROWS);
     table->rank_by = model->timings[0].cycles.known ? "cycles" : "vertex_cycles";
     for (size_t i = 0; i < model->timing_count; i++) {
         const struct ipu_timing *timing = &model->timings[i];
@@ -213,7 +213,7 @@ static void add_runs(struct ipu_analysis *analysis)
         {"microseconds", .help = "As the host timed it"},
     };
     const struct ipu_model *model = analysis->model;
-    struct table *table = IPU_ADD_TABLE(analysis, "runs", "Runs", columns, PREVIEW_ROWS);
+    struct table *table = REPORT_ADD_TABLE(analysis->report, "runs", "Runs", columns, PREVIEW_ROWS);
     for (size_t i = 0; i < model->run_count; i++)
         TABLE_ADD_ROW(table, NULL, value_count(i), value_text(model->runs[i].name),
                       ipu_amount(model->runs[i].steps), ipu_amount(model->runs[i].microseconds));

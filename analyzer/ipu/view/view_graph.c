@@ -41,7 +41,7 @@ static void add_vertex_types(struct ipu_analysis *analysis)
                 add_count(counts[set->vertices[at].type], set->vertices[at].count);
     }
     struct table *table =
-        IPU_ADD_TABLE(analysis, "vertices", "Vertices", columns, preview_rows(analysis));
+        REPORT_ADD_TABLE(analysis->report, "vertices", "Vertices", columns, preview_rows(analysis));
     table->rank_by = "code_bytes";
     for (size_t i = 0; i < model->vertex_type_count; i++) {
         const struct ipu_vertex_type *type = &model->vertex_types[i];
@@ -65,8 +65,8 @@ static void add_compute_sets(struct ipu_analysis *analysis)
         {"source", .detail = true},
     };
     struct ipu_model *model = analysis->model;
-    struct table *table =
-        IPU_ADD_TABLE(analysis, "compute_sets", "Compute sets", columns, preview_rows(analysis));
+    struct table *table = REPORT_ADD_TABLE(analysis->report, "compute_sets", "Compute sets",
+                                           columns, preview_rows(analysis));
     table->rank_by = "data_bytes";
     for (size_t i = 0; i < model->compute_set_count; i++) {
         const struct ipu_compute_set *set = &model->compute_sets[i];
@@ -93,8 +93,8 @@ static void add_exchanges(struct ipu_analysis *analysis)
         {"to", .detail = true},
     };
     const struct ipu_model *model = analysis->model;
-    struct table *table =
-        IPU_ADD_TABLE(analysis, "exchanges", "Exchanges", columns, preview_rows(analysis));
+    struct table *table = REPORT_ADD_TABLE(analysis->report, "exchanges", "Exchanges", columns,
+                                           preview_rows(analysis));
     table->rank_by = "code_bytes";
     for (size_t i = 0; i < model->exchange_count; i++) {
         const struct ipu_exchange *exchange = &model->exchanges[i];

@@ -40,8 +40,8 @@ static void add_steps(struct ipu_analysis *analysis)
     };
     struct ipu_model *model = analysis->model;
     const char *search = analysis->request->search;
-    struct table *table = IPU_ADD_TABLE(
-        analysis, "steps",
+    struct table *table = REPORT_ADD_TABLE(
+        analysis->report, "steps",
         ipu_keep_format(model, "Live bytes on %s by step", ipu_selection_name(model)), columns,
         analysis->request->step != IPU_UNKNOWN && !search ? 0
         : search                                          ? PREVIEW_MATCHES

@@ -43,7 +43,7 @@ static void add_tiles(struct ipu_analysis *analysis)
     };
     const struct ipu_model *model = analysis->model;
     struct table *table =
-        IPU_ADD_TABLE(analysis, "tiles", "Memory by tile", columns, PREVIEW_TILES);
+        REPORT_ADD_TABLE(analysis->report, "tiles", "Memory by tile", columns, PREVIEW_TILES);
     table->rank_by =
         model->tile_bytes[IPU_TOTAL_WITH_GAPS] ? "total_bytes_with_gaps" : "total_bytes";
     for (size_t tile = model->selection.first; tile < model->selection.end; tile++)
@@ -64,8 +64,8 @@ static void add_ipus(struct ipu_analysis *analysis)
     const struct ipu_model *model = analysis->model;
     if (!ipu_count(model) || model->selected_tile != IPU_UNKNOWN)
         return;
-    struct table *table = IPU_ADD_TABLE(analysis, "ipus", "Memory by IPU", columns,
-                                        ipu_count(model) > 1 ? PREVIEW_ROWS : 0);
+    struct table *table = REPORT_ADD_TABLE(analysis->report, "ipus", "Memory by IPU", columns,
+                                           ipu_count(model) > 1 ? PREVIEW_ROWS : 0);
     for (size_t ipu = 0; ipu < ipu_count(model); ipu++) {
         struct ipu_range tiles = ipu_tiles_of_ipu(model, ipu);
         if (model->selected_ipu == IPU_UNKNOWN || model->selected_ipu == ipu)
@@ -91,7 +91,7 @@ static void add_regions(struct ipu_analysis *analysis)
     if (!model->tile_bytes[IPU_NON_INTERLEAVED])
         return;
     struct table *table =
-        IPU_ADD_TABLE(analysis, "regions", "Memory by region", columns, COUNT_OF(names));
+        REPORT_ADD_TABLE(analysis->report, "regions", "Memory by region", columns, COUNT_OF(names));
     for (unsigned i = 0; i < COUNT_OF(names); i++) {
         enum ipu_measure measure = IPU_NON_INTERLEAVED + 2 * i;
         struct ipu_spread bytes = ipu_spread_of(model->tile_bytes[measure], model->selection);
@@ -156,8 +156,8 @@ static void add_categories(struct ipu_analysis *analysis)
         all += bytes.sum;
     }
     array_sort(sizes, count, sizeof *sizes, compare_sizes);
-    struct table *table =
-        IPU_ADD_TABLE(analysis, "categories", "Memory by category", columns, PREVIEW_ROWS);
+    struct table *table = REPORT_ADD_TABLE(analysis->report, "categories", "Memory by category",
+                                           columns, PREVIEW_ROWS);
     for (size_t i = 0; i < count; i++) {
         const struct ipu_category *category = sizes[i].category;
         uint64_t overlapped = ipu_spread_of(category->overlapped_bytes, model->selection).sum;
@@ -179,8 +179,8 @@ static void add_tile_categories(struct ipu_analysis *analysis)
         {"overlapped_bytes", .heading = "overlapped"},
     };
     const struct ipu_model *model = analysis->model;
-    struct table *table =
-        IPU_ADD_TABLE(analysis, "tile_categories", "Each tile's memory by category", columns, 0);
+    struct table *table = REPORT_ADD_TABLE(analysis->report, "tile_categories",
+                                           "Each tile's memory by category", columns, 0);
     for (size_t tile = model->selection.first; tile < model->selection.end; tile++) {
         for (size_t i = 0; i < model->category_count; i++) {
             const struct ipu_category *category = &model->categories[i];

@@ -81,7 +81,7 @@ static void add_tree(struct ipu_analysis *analysis)
             relevance[nodes[i].parent] = ABOVE_A_MATCH;
     }
     struct table *table =
-        IPU_ADD_TABLE(analysis, "programs", "Program tree", columns, PREVIEW_ROWS);
+        REPORT_ADD_TABLE(analysis->report, "programs", "Program tree", columns, PREVIEW_ROWS);
     for (size_t i = 0; i < count; i++)
         if (relevance[i])
             add_node(analysis, table, &nodes[i], steps[nodes[i].program] - 1, relevance[i]);

@@ -32,8 +32,8 @@ static void add_live_variables(struct ipu_analysis *analysis, size_t step)
     struct ipu_model *model = analysis->model;
     size_t count;
     struct ipu_variable_size *sizes = ipu_usage_variables(model, &analysis->usage, step, &count);
-    struct table *table = IPU_ADD_TABLE(analysis, "step_variables",
-                                        title(analysis, "Live at", step), columns, PREVIEW_ROWS);
+    struct table *table = REPORT_ADD_TABLE(analysis->report, "step_variables",
+                                           title(analysis, "Live at", step), columns, PREVIEW_ROWS);
     array_sort(sizes, count, sizeof *sizes, compare_sizes);
     count = ipu_rows_kept(analysis, table, count);
     for (const struct ipu_variable_size *size = sizes; size < sizes + count; size++) {
@@ -51,8 +51,9 @@ static void add_vertices(struct ipu_analysis *analysis, size_t step,
 {
     static const struct column columns[] = {{"name", .heading = "vertex type"},
                                             {.name = "vertices"}};
-    struct table *table = IPU_ADD_TABLE(
-        analysis, "step_vertices", title(analysis, "Vertices of", step), columns, PREVIEW_ROWS);
+    struct table *table =
+        REPORT_ADD_TABLE(analysis->report, "step_vertices", title(analysis, "Vertices of", step),
+                         columns, PREVIEW_ROWS);
     for (size_t i = 0; set && i < set->vertex_type_count; i++)
         if (set->vertices[i].count)
             TABLE_ADD_ROW(table, NULL,
@@ -70,8 +71,8 @@ static void add_estimate(struct ipu_analysis *analysis, size_t step,
         {"tile_balance", "balance", "The mean over the slowest", .style = STYLE_PERCENT},
     };
     struct ipu_spread cycles = ipu_program_estimate(analysis->model, program);
-    struct table *table = IPU_ADD_TABLE(analysis, "step_cycles",
-                                        title(analysis, "Cycle estimate for", step), columns, 1);
+    struct table *table = REPORT_ADD_TABLE(analysis->report, "step_cycles",
+                                           title(analysis, "Cycle estimate for", step), columns, 1);
     if (cycles.known)
         TABLE_ADD_ROW(table, NULL, ipu_max(cycles), ipu_share(cycles.sum, cycles.tiles),
                       value_count(cycles.active_tiles), value_real(ipu_spread_balance(cycles)));

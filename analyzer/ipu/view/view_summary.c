@@ -35,7 +35,7 @@ static void add_properties(struct ipu_analysis *analysis)
         {.name = "section"}, {.name = "name"}, {.name = "value"}};
     struct ipu_model *model = analysis->model;
     struct table *table =
-        IPU_ADD_TABLE(analysis, "summary", "Summary", columns, (size_t)2 * PREVIEW_ROWS);
+        REPORT_ADD_TABLE(analysis->report, "summary", "Summary", columns, (size_t)2 * PREVIEW_ROWS);
     add_section(model, table, "target");
     add_line(table, "target", "architecture", value_text(model->architecture));
     add_line(table, "target", "IPUs", value_if(ipu_count(model), grouped(model, ipu_count(model))));
@@ -57,8 +57,9 @@ static void add_options(struct ipu_analysis *analysis)
     const struct ipu_model *model = analysis->model;
     if (!model->option_count)
         return;
-    struct table *table = IPU_ADD_TABLE(
-        analysis, "options", "Options that are not at their default", columns, PREVIEW_ROWS);
+    struct table *table =
+        REPORT_ADD_TABLE(analysis->report, "options", "Options that are not at their default",
+                         columns, PREVIEW_ROWS);
     for (size_t i = 0; i < model->option_count; i++) {
         const struct ipu_option *option = &model->options[i];
         if (!option->is_default)
@@ -74,7 +75,8 @@ static void add_files(struct ipu_analysis *analysis)
         {.name = "status"}, {"path", .detail = true},
     };
     const struct ipu_model *model = analysis->model;
-    struct table *table = IPU_ADD_TABLE(analysis, "files", "Files", columns, PREVIEW_ROWS);
+    struct table *table =
+        REPORT_ADD_TABLE(analysis->report, "files", "Files", columns, PREVIEW_ROWS);
     for (size_t i = 0; i < model->file_count; i++) {
         const struct ipu_file *file = &model->files[i];
         TABLE_ADD_ROW(table, NULL, value_text(path_name(file->name)),

@@ -27,7 +27,7 @@ static void add_largest(struct ipu_analysis *analysis, const struct ipu_variable
     };
     struct ipu_model *model = analysis->model;
     struct table *table =
-        IPU_ADD_TABLE(analysis, "variables", "Largest variables", columns, PREVIEW_ROWS);
+        REPORT_ADD_TABLE(analysis->report, "variables", "Largest variables", columns, PREVIEW_ROWS);
     struct text steps = {0};
     count = ipu_rows_kept(analysis, table, count);
     for (const struct ipu_variable_size *size = sizes; size < sizes + count; size++) {
@@ -79,8 +79,8 @@ static void add_chosen(struct ipu_analysis *analysis, const struct plot *plot)
     static const struct column columns[] = {
         {.name = "variable"}, {"tile", .style = STYLE_ID}, {.name = "bytes"}};
     struct ipu_range tiles = analysis->model->selection;
-    struct table *table = IPU_ADD_TABLE(analysis, "variable_tiles", "Chosen variables by tile",
-                                        columns, PREVIEW_TILES);
+    struct table *table = REPORT_ADD_TABLE(analysis->report, "variable_tiles",
+                                           "Chosen variables by tile", columns, PREVIEW_TILES);
     table->group_by = "variable";
     table->rank_by = "bytes";
     for (size_t i = 0; i < plot->count; i++)

@@ -115,14 +115,6 @@ bool ipu_matches(const char *search, const char *const *texts, size_t count)
     return !search;
 }
 
-struct table *ipu_add_table(struct ipu_analysis *analysis, const char *name, const char *title,
-                            const struct column *columns, size_t column_count, size_t preview_rows)
-{
-    struct table *table = report_add_table(analysis->report, name, title, columns, column_count);
-    table->preview_rows = preview_rows;
-    return table;
-}
-
 size_t ipu_rows_kept(const struct ipu_analysis *analysis, struct table *table, size_t count)
 {
     size_t kept = MIN(count, analysis->request->top_n);
@@ -175,7 +167,7 @@ struct table *ipu_add_context_table(struct ipu_analysis *analysis, const char *n
         {"function", .detail = true},
         {.name = "details"},
     };
-    return IPU_ADD_TABLE(analysis, name, title, columns, preview_rows);
+    return REPORT_ADD_TABLE(analysis->report, name, title, columns, preview_rows);
 }
 
 void ipu_add_context_row(struct ipu_model *model, struct table *table,

@@ -93,11 +93,6 @@ bool ipu_matches(const char *search, const char *const *texts, size_t count);
 
 /* Tables and charts */
 
-#define IPU_ADD_TABLE(analysis, name, title, columns, preview) \
-    ipu_add_table(analysis, name, title, columns, COUNT_OF(columns), preview)
-
-struct table *ipu_add_table(struct ipu_analysis *analysis, const char *name, const char *title,
-                            const struct column *columns, size_t column_count, size_t preview_rows);
 /* How many of a ranked table's rows --top-n leaves; a note under it says when that is not all. */
 size_t ipu_rows_kept(const struct ipu_analysis *analysis, struct table *table, size_t count);
 /* values[x] for each x of the range, unless they are NULL. A long series keeps its peaks. */

@@ -40,7 +40,7 @@ static struct table *add_table(struct report *report)
         {.name = "rule", .help = "How the dimensions were found", .detail = true},
         {.name = "error", .help = "Why they were not", .detail = true},
     };
-    struct table *table = report_add_table(report, TABLE_NAME, "Shapes", first, COUNT_OF(first));
+    struct table *table = REPORT_ADD_TABLE(report, TABLE_NAME, "Shapes", first, SHAPES_PREVIEW);
     for (size_t pipe = 0; pipe < SCRIPT_RATIOS; pipe++)
         table_add_column(table, ratio_column(pipe));
     for (size_t i = 0; i < COUNT_OF(sums); i++)
@@ -49,7 +49,6 @@ static struct table *add_table(struct report *report)
     for (size_t i = 0; i < COUNT_OF(last); i++)
         table_add_column(table, last[i]);
     table->group_by = "OP Type";
-    table->preview_rows = SHAPES_PREVIEW;
     return table;
 }
 

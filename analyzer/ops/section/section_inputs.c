@@ -60,9 +60,8 @@ static void add_files(struct report *report, const struct sources *sources)
     static const struct column columns[] = {
         {.name = "file"}, {.name = "kind"}, {.name = "used"}, {.name = "rows"}, {.name = "remark"},
     };
-    struct table *table = report_add_table(report, "files", "Files", columns, COUNT_OF(columns));
+    struct table *table = REPORT_ADD_TABLE(report, "files", "Files", columns, 0);
     struct strings used = {0}, skipped = {0};
-    table->preview_rows = 0;
     for (size_t i = 0; i < sources->file_count; i++) {
         const struct source *source = &sources->files[i];
         const char *remark = source->only_checked ? "only to check the totals" : source->skipped;

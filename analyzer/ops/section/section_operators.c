@@ -15,8 +15,7 @@ void section_top_operators(struct report *report, const struct pivot *pivot)
         MEAN_COLUMN,
     };
     struct table *table =
-        report_add_table(report, "op_total_duration", "Top operators", columns, COUNT_OF(columns));
-    table->preview_rows = pivot->top_count;
+        REPORT_ADD_TABLE(report, "op_total_duration", "Top operators", columns, pivot->top_count);
     if (pivot->top_count < pivot->compute_count)
         table_set_note(table, "--top-n breaks down more of them, and --table operators lists all.");
     for (size_t i = 0; i < pivot->top_count; i++) {
@@ -82,9 +81,8 @@ void section_shape_totals(struct report *report, const struct pivot *pivot)
 {
     static const struct column columns[] = {TYPE_COLUMN, SHAPES_COLUMN, CALLS_COLUMN, TOTAL_COLUMN,
                                             MEAN_COLUMN};
-    struct table *table = report_add_table(report, "shape_totals", "All operators, by shape",
-                                           columns, COUNT_OF(columns));
-    table->preview_rows = 0;
+    struct table *table =
+        REPORT_ADD_TABLE(report, "shape_totals", "All operators, by shape", columns, 0);
     for (size_t i = 0; i < pivot->compute_count; i++) {
         for (size_t k = 0; k < pivot->types[i].group_count; k++) {
             const struct shape_group *group = &pivot->types[i].groups[k];

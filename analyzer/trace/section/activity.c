@@ -131,9 +131,7 @@ static void finish_process(struct activity *activity, const struct trace_process
 static void add_gaps(struct report *report, const struct activity *activity)
 {
     const struct trace *trace = activity->view->trace;
-    struct table *table =
-        report_add_table(report, "gaps", "Longest gaps", gap_columns, COUNT_OF(gap_columns));
-    table->preview_rows = activity->gap_count ? 5 : 0;
+    struct table *table = REPORT_ADD_TABLE(report, "gaps", "Longest gaps", gap_columns, 5);
     for (size_t i = 0; i < activity->gap_count; i++) {
         const struct gap *gap = &activity->gaps[i];
         const struct trace_process *process = &trace->processes[gap->thread->process];

@@ -109,9 +109,7 @@ void trace_report_call_tree(struct report *report, const struct trace_view *view
     for (size_t i = 0; i < view->thread_count; i++)
         add_thread(&tree, &view->trace->threads[view->threads[i]]);
     index_free(&tree.paths);
-    struct table *table =
-        report_add_table(report, "call_tree", "Call tree", columns, COUNT_OF(columns));
-    table->preview_rows = tree.count ? 12 : 0;
+    struct table *table = REPORT_ADD_TABLE(report, "call_tree", "Call tree", columns, 12);
     for (uint32_t at = link_siblings(&tree); at != NO_PARENT; at = next_call(&tree, at))
         add_row(table, view->trace, &tree, &tree.calls[at]);
     free(tree.calls);

@@ -74,8 +74,7 @@ static struct chart *add_chart(struct report *report, const struct trace_view *v
 void trace_report_counters(struct report *report, const struct trace_view *view)
 {
     const struct trace *trace = view->trace;
-    struct table *table =
-        report_add_table(report, "counters", "Counters", columns, COUNT_OF(columns));
+    struct table *table = REPORT_ADD_TABLE(report, "counters", "Counters", columns, 3);
     struct chart *chart = NULL;
     for (size_t i = 0; i < trace->counter_count; i++) {
         const struct trace_counter *counter = &trace->counters[i];
@@ -104,5 +103,4 @@ void trace_report_counters(struct report *report, const struct trace_view *view)
         }
         free(key);
     }
-    table->preview_rows = table->row_count ? 3 : 0;
 }

@@ -94,9 +94,7 @@ struct table *trace_report_events(struct report *report, const struct trace_view
     }
     array_sort(totals, count, sizeof *totals, compare_totals);
 
-    struct table *table =
-        report_add_table(report, "events", "Time by name", columns, COUNT_OF(columns));
-    table->preview_rows = count ? 12 : 0;
+    struct table *table = REPORT_ADD_TABLE(report, "events", "Time by name", columns, 12);
     for (size_t i = 0; i < count; i++) {
         add_row(table, trace, &totals[i], all_self);
         free(totals[i].lengths);

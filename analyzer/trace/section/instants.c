@@ -39,12 +39,10 @@ void trace_report_instants(struct report *report, const struct trace_view *view)
         }
     }
     array_sort(tallies, trace->words.count, sizeof *tallies, compare_tallies);
-    struct table *table =
-        report_add_table(report, "instants", "Instant events", columns, COUNT_OF(columns));
+    struct table *table = REPORT_ADD_TABLE(report, "instants", "Instant events", columns, 5);
     for (size_t i = 0; i < trace->words.count && tallies[i].count; i++)
         TABLE_ADD_ROW(table, tallies[i].name, value_text(tallies[i].name),
                       value_count(tallies[i].count), value_moment(trace, tallies[i].first),
                       value_moment(trace, tallies[i].last));
-    table->preview_rows = table->row_count ? 5 : 0;
     free(tallies);
 }

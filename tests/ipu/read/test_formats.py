@@ -157,3 +157,15 @@ def test_a_debug_file_alone_names_what_would_give_the_other_views(tmp_path):
     text = run("ipu", report_in(tmp_path) / "debug.cbor").stdout
     assert "autoReport.outputGraphProfile" in text and "autoReport.outputExecutionProfile" in text
     assert "autoReport.outputDebugInfo" in run("ipu", tmp_path / "profile.pop").stdout
+
+
+@pytest.mark.parametrize("padding", ["", " "])
+def test_long_json_values(tmp_path, padding):
+    """The text is longer than one read, and one of the paddings splits an escape there."""
+    values = {"exact": 2 ** 63 - 1, "huge": 10 ** 30, "text": '"' * 200000, "last": "]"}
+    report_in(tmp_path)
+    (tmp_path / "app.json").write_text(padding + json.dumps(values))
+    summary = rows(run_json("ipu", tmp_path), "summary")
+    assert summary["exact"]["value"] == "9223372036854775807"
+    assert float(summary["huge"]["value"]) == 1e30
+    assert summary["text"]["value"].startswith('"""') and summary["last"]["value"] == "]"
