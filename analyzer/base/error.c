@@ -43,14 +43,14 @@ static const char *remedy_for(int code)
     case EISDIR:
         return "name a file, not a folder";
     case ELOOP:
-        return "mend the link that leads back to itself";
+        return "fix the link that leads back to itself";
     case ENOENT:
     case ENOTDIR:
     case EEXIST:
     case ENAMETOOLONG:
         return "check the path";
     default:
-        return "mend that and try again";
+        return "fix that and try again";
     }
 }
 

@@ -10,7 +10,7 @@
 #define PRINTF_LIKE(format_at, first_at) __attribute__((format(printf, format_at, first_at)))
 #define NEVER_NULL __attribute__((returns_nonnull))
 
-/* No caller could carry on without memory, so the program says once what happens then.
+/* Sets what happens when memory runs out, since no caller could carry on.
  * The handler must not return. Bound a size read from a file before allocating it. */
 void mem_on_exhaustion(void (*handler)(void));
 

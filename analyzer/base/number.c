@@ -25,7 +25,7 @@ bool number_parse_count(const char *text, uint64_t *count)
 
 bool number_parse_real(const char *text, double *real)
 {
-    /* strtod alone would take blanks, hexadecimal, "inf" and "nan". */
+    /* strtod alone would take spaces, hexadecimal, "inf" and "nan". */
     if (!*text || text[strspn(text, "0123456789+-.eE")])
         return false;
     char *end = NULL;

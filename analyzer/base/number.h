@@ -5,13 +5,13 @@
 #include <stdbool.h>
 #include <stdint.h>
 
-/* The whole string must be the number: no blanks, no unit. The result is untouched on failure. */
+/* The whole string must be the number: no spaces, no unit. The result is untouched on failure. */
 bool number_parse_count(const char *text, uint64_t *count); /* digits only, up to INT64_MAX */
 bool number_parse_real(const char *text, double *real);     /* finite, with a decimal point */
 
 /* Whether it is like 2.000 or 2,000, which may be two or two thousand. */
 bool number_may_be_thousands(const char *text);
-/* Below 2^32, and not such a one. Tools save 32 as 32.0 in a column with blanks. */
+/* Below 2^32, and not ambiguous like that. Tools save 32 as 32.0 in a column with empty cells. */
 bool number_parse_whole_cell(const char *text, uint64_t *number);
 
 /* Returned by value, so that `number_grouped(n).text` can be an argument of printf. */

@@ -1,4 +1,4 @@
-/* How long work tells the user about itself without printing. NULL is a silent one. */
+/* Callbacks by which long work reports its progress without printing. NULL is silent. */
 #ifndef BASE_PROGRESS_H
 #define BASE_PROGRESS_H
 
@@ -11,9 +11,9 @@ struct progress {
     void *context;
 };
 
-/* A passing status; `fraction` is from 0 to 1, or negative when unknown. */
+/* A transient status; `fraction` is from 0 to 1, or negative when unknown. */
 void progress_show(const struct progress *progress, const char *activity, double fraction);
-/* A line that stays. */
+/* A permanent line. */
 void progress_say(const struct progress *progress, const char *format, ...) PRINTF_LIKE(2, 3);
 
 /* Seconds on a clock that never goes back. */

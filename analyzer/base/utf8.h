@@ -12,11 +12,11 @@ size_t utf8_decode(const char *string, uint32_t *character);
 
 /* Appends the string with U+FFFD in place of each invalid byte. */
 void utf8_append_valid(struct text *out, const char *string);
-/* The same, with a blank for each control character: safe on one line of a terminal. */
+/* The same, with a space for each control character: safe on one line of a terminal. */
 void utf8_append_printable(struct text *out, const char *string);
 
 /* For what people type or paste. In place, and outside double quotes: a no-break or other wide
- * blank becomes a plain one, and a zero-width blank or a stray byte-order mark goes. */
+ * space becomes a plain one, and a zero-width space or a stray byte-order mark is removed. */
 void utf8_make_blanks_plain(char *string);
 
 /* Terminal columns. */

@@ -58,7 +58,7 @@ static bool follow(struct watch *watch, const struct invocation *invocation, enu
     FILE *out = invocation->terminal.out;
     while (!interrupt_signal()) {
         double next = progress_clock() + interval, left;
-        if (!watch_look(watch, interval, err))
+        if (!watch_poll(watch, interval, err))
             return false;
         if (watch_has_ended(watch))
             break;

@@ -23,7 +23,7 @@ static void exit_out_of_memory(void)
     _exit(EXIT_BAD_INPUT);
 }
 
-/* Jansson would otherwise leave out, in silence, what it cannot allocate. */
+/* Jansson would otherwise silently drop what it cannot allocate. */
 static void *allocate_for_json(size_t size)
 {
     return mem_resize(NULL, size, 1);
@@ -110,8 +110,8 @@ static void note_encodings(struct report *report)
     strings_free(&notes);
 }
 
-static enum exit_code judge(const struct report *report, const struct strings *fail_on,
-                            const struct progress *progress, struct error *err)
+static enum exit_code choose_exit_code(const struct report *report, const struct strings *fail_on,
+                                       const struct progress *progress, struct error *err)
 {
     for (size_t i = 0; i < fail_on->count; i++) {
         if (report_find_finding(report, fail_on->items[i])) {
@@ -131,7 +131,7 @@ static enum exit_code judge(const struct report *report, const struct strings *f
     return EXIT_DONE;
 }
 
-/* An interrupted command may still hand in what it has. `interrupted` gets the signal. */
+/* An interrupted command may still report what it has. `interrupted` gets the signal. */
 static enum exit_code run_command(const struct command *command, struct invocation *invocation,
                                   int *interrupted, struct error *err)
 {
@@ -159,7 +159,8 @@ static enum exit_code run_command(const struct command *command, struct invocati
             invocation->progress, "Wrote %s%sreport.html, with the tables and plots beside it",
             invocation->output_folder, string_ends_with(invocation->output_folder, "/") ? "" : "/");
     enum exit_code code =
-        ok ? judge(report, &invocation->fail_on, invocation->progress, err) : EXIT_BAD_INPUT;
+        ok ? choose_exit_code(report, &invocation->fail_on, invocation->progress, err)
+           : EXIT_BAD_INPUT;
     invocation->progress = NULL;
     strings_free(&invocation->fail_on);
     report_free(report);
@@ -209,9 +210,9 @@ static enum exit_code dispatch(char **argv, int *interrupted, struct error *err)
     return code;
 }
 
-/* Or the first files that we open would take their numbers, and get our messages. A write to one
- * still fails. */
-static void fill_closed_streams(void)
+/* If standard input, output or error is closed, a file opened later would take its descriptor and
+ * get our messages. /dev/null, read-only, holds the number, and writes to it still fail. */
+static void reserve_standard_descriptors(void)
 {
     int fd;
     while ((fd = open("/dev/null", O_RDONLY)) >= 0 && fd <= STDERR_FILENO)
@@ -222,7 +223,7 @@ static void fill_closed_streams(void)
 
 int main(int argc, char **argv)
 {
-    fill_closed_streams();
+    reserve_standard_descriptors();
     mem_on_exhaustion(exit_out_of_memory);
     json_set_alloc_funcs(allocate_for_json, free);
     signal(SIGXFSZ, SIG_IGN); /* A size limit is then a failed write, which has a message. */

@@ -90,7 +90,10 @@ def test_counters_do_not_add_to_idle_time():
 ], ids=["gzip", "reversed", "windows", "utf-16", "empty-last", "comma-last", "object"])
 def test_every_form_gives_the_same(tmp_path, content):
     (tmp_path / "any.name").write_bytes(content)
-    assert run_json("trace", tmp_path / "any.name") == analyse(STEPS)
+    expected = analyse(STEPS)
+    if content.startswith(b"\xff\xfe"):
+        expected["facts"]["notes"] += f"\n{tmp_path / 'any.name'} was read as UTF-16LE."
+    assert run_json("trace", tmp_path / "any.name") == expected
 
 
 @pytest.mark.parametrize("quote", ['"', ""])

@@ -8,7 +8,7 @@
 #include "base/progress.h"
 
 struct csv_field {
-    /* In the header, whatever its letter case, blanks and underscores. "a|b" takes either. */
+    /* In the header, whatever its letter case, spaces and underscores. "a|b" takes either. */
     const char *name;
     bool required;
 };

@@ -42,7 +42,8 @@ size_t encoding_ascii_length(const unsigned char *bytes, size_t length)
     return at;
 }
 
-/* Most, not all: the sample may end inside a character, and a tool may have cut a name short. */
+/* Mostly, not entirely: the sample may end inside a character, and a tool may have cut a name
+ * short. */
 static bool is_mostly_utf8(const unsigned char *bytes, size_t length)
 {
     char *sample = mem_strndup((const char *)bytes, length);

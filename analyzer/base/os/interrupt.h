@@ -5,7 +5,7 @@
 /* From now on SIGINT, SIGTERM and SIGHUP are noted and do not end the program. A second Ctrl-C
  * does, for work that is stuck. */
 void interrupt_catch(void);
-/* They end it at once again. */
+/* Restores the default: these signals end the program at once. */
 void interrupt_release(void);
 /* The signal that came, or 0. */
 int interrupt_signal(void);

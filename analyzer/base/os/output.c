@@ -13,7 +13,7 @@ static char *hidden_neighbour(const char *path)
     return mem_format("%.*s.%.200s.%ld.part", (int)(name - path), path, name, (long)getpid());
 }
 
-/* A file with no name yet leaves nothing behind, however we end. Not every file system has them. */
+/* O_TMPFILE leaves nothing behind after a crash. Not every file system supports it. */
 static bool open_nameless(struct output *output)
 {
     char *folder = path_folder(output->path);
@@ -32,7 +32,7 @@ static bool open_nameless(struct output *output)
     return output->is_nameless;
 }
 
-/* A link cannot replace a file, so it takes a hidden name first. */
+/* linkat cannot replace a file, so link to a hidden name and rename that. */
 static bool give_name(struct output *output, struct error *err)
 {
     char *hidden = hidden_neighbour(output->path);

@@ -10,7 +10,7 @@
 struct output {
     FILE *stream;
     char *path;
-    char *temporary; /* by which a library can open what is being written */
+    char *temporary; /* a path by which a library can open the unfinished file */
     bool is_nameless;
 };
 

@@ -15,7 +15,7 @@ const char *path_name(const char *path); /* the last part, inside `path` */
 bool path_exists(const char *path);
 bool path_is_folder(const char *path);
 bool path_is_file(const char *path);
-/* The program's place on PATH, or NULL. */
+/* The program's full path, from PATH, or NULL. */
 char *path_of_program(const char *program);
 
 bool path_make_folders(const char *path, struct error *err);

@@ -72,7 +72,7 @@ static void stop_if_asked(struct child *child)
     }
 }
 
-/* Until the guard speaks and the pipe is empty. A daemon may hold the pipe open for ever. */
+/* Reads until the guard reports and the pipe is empty: a daemon may never close the pipe. */
 static void read_messages(struct child *child)
 {
     struct pollfd sources[] = {{.fd = child->control_socket, .events = POLLIN},

@@ -15,7 +15,7 @@ struct process_spec {
     bool needs_terminal;      /* stays in our process group, so that it can ask for a password */
 
     /* Both optional. The first gets each line that the child prints, and says whether it dealt
-     * with it: such a line is left out of the result. The second is asked several times a second.
+     * with it: such a line is left out of the result. The second is asked several times per second.
      */
     bool (*on_line)(void *context, const char *line);
     bool (*should_stop)(void *context);

@@ -21,7 +21,7 @@ struct child {
     bool has_ended;
 };
 
-static _Noreturn void give_up(int messages)
+static _Noreturn void exit_cannot_start(int messages)
 {
     static const char complaint[] = "the program could not be started\n";
     ssize_t ignored = write(messages, complaint, sizeof complaint - 1);
@@ -29,7 +29,7 @@ static _Noreturn void give_up(int messages)
     _exit(CANNOT_START);
 }
 
-static _Noreturn void become_program(const struct guarded_program *program, pid_t group)
+static _Noreturn void exec_program(const struct guarded_program *program, pid_t group)
 {
     const struct process_spec *spec = program->spec;
     sigset_t none;
@@ -43,11 +43,11 @@ static _Noreturn void become_program(const struct guarded_program *program, pid_
     if (dup2(nothing, STDIN_FILENO) >= 0 && dup2(program->out, STDOUT_FILENO) >= 0 &&
         dup2(program->messages, STDERR_FILENO) >= 0 && (!spec->folder || chdir(spec->folder) == 0))
         execve(program->path, (char *const *)spec->argv, program->environment);
-    give_up(program->messages);
+    exit_cannot_start(program->messages);
 }
 
-/* A pipe that we kept open would never end for its reader. The folders' locks, which are taken
- * early, stay: so no later run starts in a folder where this program may still write. */
+/* Closes inherited pipes, whose readers would never see end of file. Folder locks (low descriptors)
+ * stay open, so that no later run starts in a folder where this program may still write. */
 static void keep_control_socket_and_locks(int control_socket)
 {
     dup2(control_socket, STDIN_FILENO);
@@ -59,7 +59,7 @@ static void keep_control_socket_and_locks(int control_socket)
     closefrom(EARLY_DESCRIPTORS);
 }
 
-/* Collects those that have ended, and says whether any is left. */
+/* Collects the children that have exited. True if any is still running. */
 static bool reap(struct child *child)
 {
     int status;
@@ -73,17 +73,17 @@ static bool reap(struct child *child)
     return ended == 0;
 }
 
-/* A signal handler has no context. */
+/* flowgauge's process id. It is static because a signal handler takes no argument. */
 static pid_t creator;
 
-/* A request to stop is for flowgauge, which then stops the program. Any signal ends a doze. */
-static void pass_on(int number)
+/* Forwards SIGTERM to flowgauge, which stops the program. Any signal also ends wait_event. */
+static void forward_signal(int number)
 {
     if (number != SIGCHLD && getppid() == creator)
         kill(creator, number);
 }
 
-/* Until a process ends, the time is up, or `fd` closes, which alone gives true. */
+/* Waits until a process ends, the time is up, or `fd` closes. True only if `fd` closed. */
 static bool wait_event(int fd, const struct timespec *longest)
 {
     sigset_t blocked;
@@ -93,16 +93,16 @@ static bool wait_event(int fd, const struct timespec *longest)
     return ppoll(&(struct pollfd){.fd = fd, .events = POLLIN}, 1, longest, &blocked) > 0;
 }
 
-static bool end_by(struct child *child, int number)
+static bool stop_with(struct child *child, int number)
 {
-    static const struct timespec nap = {.tv_nsec = 50000000};
+    static const struct timespec poll_interval = {.tv_nsec = 50000000};
     double deadline = progress_clock() + GRACE_SECONDS;
     if (reap(child))
         kill(child->all, number);
     while (reap(child)) {
         if (progress_clock() > deadline)
             return false;
-        wait_event(-1, &nap);
+        wait_event(-1, &poll_interval);
     }
     return true;
 }
@@ -111,26 +111,26 @@ static _Noreturn void guard(const struct guarded_program *program, pid_t parent)
 {
     creator = parent;
     pid_t group = program->spec->needs_terminal ? getpgrp() : 0;
-    /* A group and a name of its own, so that a signal meant for flowgauge passes it by. */
+    /* Its own process group and name keep signals meant for flowgauge away from it. */
     setpgid(0, 0);
     syscall(SYS_prctl, PR_SET_NAME, "fg-guard"); /* A sanitizer's prctl would take a lock. */
     prctl(PR_SET_CHILD_SUBREAPER, 1);
-    struct sigaction action = {.sa_handler = pass_on};
+    struct sigaction action = {.sa_handler = forward_signal};
     sigaction(SIGCHLD, &action, NULL);
     sigaction(SIGTERM, &action, NULL);
     struct child child = {.program = _Fork(), .status = SIGKILL};
     if (child.program == 0)
-        become_program(program, group);
+        exec_program(program, group);
     if (child.program < 0)
-        give_up(program->messages);
+        exit_cannot_start(program->messages);
     setpgid(child.program, group); /* as the program does: either may come first */
     child.all = group ? child.program : -child.program;
     keep_control_socket_and_locks(program->control_socket);
 
     while (reap(&child) && !child.has_ended && !wait_event(STDIN_FILENO, NULL))
         continue;
-    if (!end_by(&child, SIGTERM))
-        end_by(&child, SIGKILL);
+    if (!stop_with(&child, SIGTERM))
+        stop_with(&child, SIGKILL);
     _exit(write(STDIN_FILENO, &child.status, sizeof child.status) < 0);
 }
 

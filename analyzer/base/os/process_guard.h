@@ -1,5 +1,5 @@
-/* For process.c. A guard is a copy of us that starts one program and ends whatever that leaves
- * running. It outlives us, so this holds after SIGKILL too. */
+/* For process.c. A guard is a forked process that starts one program and kills whatever that
+ * leaves running. It outlives flowgauge, so it does so even after SIGKILL. */
 #ifndef BASE_OS_PROCESS_GUARD_H
 #define BASE_OS_PROCESS_GUARD_H
 
@@ -14,7 +14,7 @@ struct guarded_program {
 };
 
 /* Gives the guard's id, or -1 with errno. Once the program's process group is empty, the guard
- * sends the program's wait status down the lifeline, as an int, and ends. */
+ * sends the program's wait status over the control socket, as an int, and ends. */
 pid_t process_guard_start(const struct guarded_program *program);
 
 #endif

@@ -23,7 +23,7 @@ void log_decoder_free(struct log_decoder *decoder)
     decoder->replay = NULL;
 }
 
-bool log_decoder_is_unconvinced(const struct log_decoder *decoder)
+bool log_decoder_is_unrecognised(const struct log_decoder *decoder)
 {
     return decoder->form == FORM_UNKNOWN && !decoder->has_summary;
 }
@@ -83,7 +83,7 @@ static bool expect_form(struct log_decoder *decoder, enum log_form form, struct 
             "the log goes on after its summary line; keep one FIFO's log of one run in each file");
     if (decoder->form != FORM_UNKNOWN && decoder->form != form)
         return error_at(err, file_name(decoder), decoder->lines + 1,
-                        "this line does not fit a %s log, whose lines are %s; mend the line, or "
+                        "this line does not fit a %s log, whose lines are %s; fix the line, or "
                         "log the run again",
                         form == FORM_PLAIN ? "verbose" : "plain",
                         form == FORM_PLAIN ? "'data direction cycle'" : "'data' alone");
@@ -110,17 +110,17 @@ static bool take_other_line(struct log_decoder *decoder, const char *start, size
     char *copy = mem_strndup(start, length);
     bool is_text = strlen(copy) == length, ok = true;
     const char *line = string_trim(copy);
-    bool is_remark = is_text && (line[0] == '#' || !line[0]) && !strchr(line, '\r');
-    if ((is_remark || line[0] == '[') &&
+    bool is_comment = is_text && (line[0] == '#' || !line[0]) && !strchr(line, '\r');
+    if ((is_comment || line[0] == '[') &&
         (strstr(line, "MaxFill") || strstr(line, "Transactions:"))) {
         ok = expect_form(decoder, decoder->form, err);
         if (ok && !parse_summary(line, &decoder->summary))
             ok = error_at(
                 err, file_name(decoder), decoder->lines + 1,
                 "the summary is damaged; it should end 'MaxFill: N; Transactions: in=N out=N', "
-                "so mend it or delete the line");
+                "so fix it or delete the line");
         decoder->has_summary = true;
-    } else if (!is_remark) {
+    } else if (!is_comment) {
         ok = refuse_line(decoder, start, length, err);
     } else if (form_of_header(line) != FORM_UNKNOWN) {
         ok = expect_form(decoder, form_of_header(line), err);
@@ -174,13 +174,14 @@ static bool take_rest(struct log_decoder *decoder, const char *rest, size_t leng
     char *copy = mem_strndup(rest, length); /* A crash can leave NULs at the end: they go here. */
     const char *line = string_trim(copy);
     struct log_summary summary;
-    bool is_remark = line[0] == '#' || line[0] == '[', ok = true;
-    if (strchr(line, '\r') || (!is_remark && line[strspn(line, "0123456789abcdefABCDEFxXzZ \t")])) {
+    bool is_comment = line[0] == '#' || line[0] == '[', ok = true;
+    if (strchr(line, '\r') ||
+        (!is_comment && line[strspn(line, "0123456789abcdefABCDEFxXzZ \t")])) {
         ok = refuse_line(decoder, line, strlen(line), err);
-    } else if (is_remark && is_whole_summary(decoder, line, &summary)) {
+    } else if (is_comment && is_whole_summary(decoder, line, &summary)) {
         decoder->summary = summary;
         decoder->has_summary = true;
-    } else if (line[0] && !(is_remark && decoder->has_summary)) {
+    } else if (line[0] && !(is_comment && decoder->has_summary)) {
         decoder->fifo->faults.torn_line = decoder->lines + 1;
     }
     free(copy);
@@ -220,7 +221,7 @@ static void finish_plain(struct log_decoder *decoder, struct text *differences)
     const struct log_summary *summary = &decoder->summary;
     struct fifo_stats *stats = &decoder->fifo->stats;
     stats->words_in = decoder->plain_words;
-    stats->knowledge = log_decoder_is_unconvinced(decoder) ? KNOWS_NOTHING : KNOWS_INPUT;
+    stats->knowledge = log_decoder_is_unrecognised(decoder) ? KNOWS_NOTHING : KNOWS_INPUT;
     if (!decoder->has_summary)
         return;
     stats->knowledge = KNOWS_COUNTS;

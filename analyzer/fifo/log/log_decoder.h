@@ -1,4 +1,4 @@
-/* Makes sense of a log's parsed lines, in order: its form, its summary and its faults. */
+/* Interprets a log's parsed lines, in order: its form, its summary and its faults. */
 #ifndef FIFO_LOG_LOG_DECODER_H
 #define FIFO_LOG_LOG_DECODER_H
 
@@ -26,7 +26,7 @@ void log_decoder_free(struct log_decoder *decoder);
 /* `events` is what a log_lines_parser made of `text`. */
 bool log_decoder_take(struct log_decoder *decoder, const char *text, const struct event *events,
                       size_t count, struct error *err);
-/* `rest` is what follows the last newline. It completes the FIFO's figures. */
+/* `rest` is what follows the last newline. It completes the FIFO's statistics. */
 bool log_decoder_finish(struct log_decoder *decoder, const char *rest, size_t length,
                         struct error *err);
 
@@ -34,6 +34,6 @@ bool log_decoder_finish(struct log_decoder *decoder, const char *rest, size_t le
 bool log_decoder_would_end(const struct log_decoder *decoder, const char *rest);
 
 /* Whether it has yet to see a line that only a FIFO log would have. */
-bool log_decoder_is_unconvinced(const struct log_decoder *decoder);
+bool log_decoder_is_unrecognised(const struct log_decoder *decoder);
 
 #endif

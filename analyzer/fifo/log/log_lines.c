@@ -34,7 +34,7 @@ static struct field next_field(const char **at, const char *end)
     return field;
 }
 
-/* An undefined digit equals only another in the same place. */
+/* An x or z digit matches only another in the same position. */
 static bool parse_word(struct field field, uint64_t *word)
 {
     *word = 0;
@@ -72,7 +72,7 @@ static const char *parse_line(const char *at, const char *end, struct event *eve
     struct field cycle = next_field(&at, end), surplus = next_field(&at, end);
     if (data.start == end || !parse_word(data, &event->word))
         return "the data is not hexadecimal; a log line is 'data' or 'data direction cycle', with "
-               "blanks between";
+               "spaces between";
     event->when = LINE_PLAIN;
     if (direction.start == end)
         return NULL;
@@ -81,9 +81,9 @@ static const char *parse_line(const char *at, const char *end, struct event *eve
                "cycle'";
     if (direction.end - direction.start != 1 ||
         (*direction.start != '0' && *direction.start != '1'))
-        return "the direction is not 0 (in) or 1 (out); mend the line, or log the run again";
+        return "the direction is not 0 (in) or 1 (out); fix the line, or log the run again";
     if (!parse_cycle(cycle, &event->when))
-        return "the cycle is not a whole decimal number below 2^62; mend the line, or log the run "
+        return "the cycle is not a whole decimal number below 2^62; fix the line, or log the run "
                "again";
     event->when = 2 * event->when + (uint64_t)(*direction.start - '0');
     return NULL;

@@ -1,4 +1,4 @@
-/* Turns the lines of a log into events. It keeps no state, so pieces can be parsed at once. */
+/* Turns the lines of a log into events. It keeps no state, so chunks can be parsed at once. */
 #ifndef FIFO_LOG_LOG_LINES_H
 #define FIFO_LOG_LOG_LINES_H
 
@@ -7,11 +7,11 @@
 #include <stdbool.h>
 #include <stddef.h>
 
-/* In place of an event's `when`. Its `word` is then the line's offset in the piece. */
+/* In place of an event's `when`. Its `word` is then the line's offset in the chunk. */
 #define LINE_PLAIN (UINT64_MAX - 1) /* a word alone, as in a plain log */
 #define LINE_OTHER UINT64_MAX       /* a header, a summary, a blank line or a bad one */
 
-/* Bytes that must be readable before and after a piece. */
+/* Bytes that must be readable before and after a chunk. */
 enum { LOG_LINES_MARGIN = 64 };
 
 /* `text` is whole lines. Each gives one entry of `events`, which has room for `length` entries.

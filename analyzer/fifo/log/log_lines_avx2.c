@@ -27,7 +27,7 @@ AVX2 static inline bool parse_hex(const char *end, size_t count, uint64_t *bits)
     __m128i is_letter = _mm_cmpgt_epi8(text, _mm_set1_epi8('9'));
     __m128i digits = _mm_sub_epi8(text, _mm_and_si128(is_letter, _mm_set1_epi8('a' - '9' - 1)));
     digits = _mm_and_si128(digits, _mm_set1_epi8(15));
-    /* A character is right exactly when its digit spells it again. */
+    /* A character is valid if converting its digit back to text gives the same character. */
     __m128i right = _mm_cmpeq_epi8(_mm_shuffle_epi8(load("0123456789abcdef"), digits), text);
     __m128i keep = load(keep_last + count);
     __m128i pairs = _mm_maddubs_epi16(_mm_and_si128(digits, keep), _mm_set1_epi16(0x0110));
@@ -129,7 +129,7 @@ AVX2 static inline bool parse_two_events(const char *start, const char *first_en
     return _mm256_testz_si256(wrong, wrong);
 }
 
-/* Apart, so that the loop over pairs keeps its constants in registers. */
+/* Not inlined, so that the loop over pairs keeps its constants in registers. */
 AVX2 __attribute__((noinline)) static struct event parse_one(const char *text, size_t start,
                                                              size_t end)
 {

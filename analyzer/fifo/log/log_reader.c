@@ -85,7 +85,7 @@ bool log_reader_finish(struct log_reader *reader, struct error *err)
 bool log_reader_is_other_file(const struct log_reader *reader)
 {
     const struct log_decoder *decoder = &reader->decoder;
-    return decoder->fifo->may_be_other_file && log_decoder_is_unconvinced(decoder) &&
+    return decoder->fifo->may_be_other_file && log_decoder_is_unrecognised(decoder) &&
            (decoder->lines || !input_was_cut(reader->input));
 }
 

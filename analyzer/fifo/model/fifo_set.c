@@ -61,7 +61,7 @@ bool design_has_units(const struct design *design)
     return design->graph.unit_names.count > 0;
 }
 
-static void give_keys(struct fifo_set *set)
+static void assign_keys(struct fifo_set *set)
 {
     struct index names = {0}, keys = {0};
     size_t *uses = mem_alloc(set->fifo_count, sizeof *uses);
@@ -102,13 +102,13 @@ void fifo_set_connect(struct fifo_set *set)
         fifo->width = link->width ? link->width : fifo->width;
         fifo->frame_words = link->frame_words;
         if (fifo->seen.kind) {
-            link->capacity = fifo->capacity; /* What was seen outranks the graph. */
+            link->capacity = fifo->capacity; /* A measured capacity overrides the graph's. */
         } else {
             fifo->capacity = link->capacity;
             fifo->latency = MAX(link->latency, 1);
         }
     }
-    give_keys(set);
+    assign_keys(set);
 }
 
 const struct fifo *fifo_set_fifo_of(const struct fifo_set *set, const struct link *link)

@@ -1,5 +1,5 @@
-/* Replays a FIFO's events on a pile of waiting words, of which the oldest leaves. Memory follows
- * the peak fill, and time the number of events. */
+/* Replays a FIFO's events on a queue of waiting words. Memory follows
+ * the peak occupancy, and time the number of events. */
 #ifndef FIFO_REPLAY_REPLAY_H
 #define FIFO_REPLAY_REPLAY_H
 
@@ -8,7 +8,8 @@
 
 struct replay;
 
-/* It fills in the FIFO's figures, course and activity, so the FIFO must stay where it is. */
+/* It fills in the FIFO's statistics, occupancy series and activity, so the FIFO must stay where it
+ * is. */
 struct replay *replay_new(struct fifo *fifo, struct window window) NEVER_NULL;
 void replay_free(struct replay *replay);
 

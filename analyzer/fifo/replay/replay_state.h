@@ -1,4 +1,4 @@
-/* What replay.c, which is tuned, shares with replay_window.c, which handles all that is rare. */
+/* State shared by the fast path (replay.c) and the rare cases (replay_window.c). */
 #ifndef FIFO_REPLAY_REPLAY_STATE_H
 #define FIFO_REPLAY_REPLAY_STATE_H
 
@@ -16,8 +16,7 @@ struct replay {
     struct window window;
     enum window_state state;
 
-    /* A ring: `pushed` and `popped` count words since the last reset, and index it through `mask`.
-     */
+    /* A ring buffer, indexed through `mask` by the words pushed and popped since the reset. */
     struct waiting_word *ring;
     uint64_t mask, pushed, popped;
     uint64_t popped_from_empty, stretch_peak;
@@ -33,8 +32,8 @@ struct replay {
 
     uint64_t time_offset;             /* the window's cycles before the last reset */
     uint64_t opening_in, opening_out; /* the counts when the window opened */
-    uint64_t growth_input;            /* the last input that figures.growth covers */
-    /* Words times cycles, less the latencies: what the words waiting at a window's edge add. */
+    uint64_t growth_input;            /* the last input that stats.growth covers */
+    /* Occupancy summed over cycles, minus the latencies: the share of words at a window's edge. */
     long double edge_area;
 
     uint64_t short_latencies[HISTOGRAM_EXACT];
@@ -45,9 +44,9 @@ struct replay {
 void replay_advance(struct replay *replay, uint64_t cycle);
 void replay_grow_ring(struct replay *replay);
 void replay_note_wrong_word(struct replay *replay, uint64_t line, uint64_t cycle, bool from_empty);
-/* Called with the fill at the end of `cycle`, whenever that passes the slice's peak. */
+/* Called with the occupancy at the end of `cycle`, whenever that passes the slice's peak. */
 void replay_note_peak(struct replay *replay, uint64_t cycle, uint64_t occupancy);
-/* Files the bits of the block that holds `cycle`, before a move to `next_cycle` in another. */
+/* Stores the bits of the block that holds `cycle`, before a move to `next_cycle` in another. */
 void replay_end_block(struct replay *replay, uint64_t cycle, uint64_t next_cycle, uint64_t in_bits,
                       uint64_t out_bits);
 

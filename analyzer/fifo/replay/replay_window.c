@@ -82,12 +82,12 @@ void replay_end_block(struct replay *replay, uint64_t cycle, uint64_t next_cycle
         activity_add(&replay->fifo->activity, (struct block){cycle >> 6, in_bits, out_bits});
 }
 
-static uint64_t fill_of(const struct replay *replay)
+static uint64_t occupancy_of(const struct replay *replay)
 {
     return replay->pushed - replay->popped;
 }
 
-/* It stops short of overflow, which only absurd cycle numbers with many resets could reach. */
+/* Saturates. Only absurd cycle numbers with many resets could overflow. */
 static uint64_t time_of(const struct replay *replay, uint64_t cycle)
 {
     return MIN(replay->time_offset, EVENT_LAST_CYCLE) + (cycle - replay->window.from);
@@ -116,15 +116,15 @@ static void enter_slice(struct replay *replay, uint64_t cycle)
     uint64_t time = time_of(replay, cycle);
     if (occupancy_series_would_widen(series, time))
         replay_growth(replay); /* now, in case a long drain leaves the input in a single slice */
-    replay->slice = occupancy_series_reach(series, time, fill_of(replay));
+    replay->slice = occupancy_series_reach(series, time, occupancy_of(replay));
     uint64_t slice_end = ((time >> series->shift) + 1) << series->shift;
     replay->boundary = MIN(cycle + (slice_end - time), replay->window.to + 1);
 }
 
-/* The fill stays as it is from the end of the current cycle until `cycle` begins. */
+/* The occupancy stays as it is from the end of the current cycle until `cycle` begins. */
 static void pass_time(struct replay *replay, uint64_t cycle)
 {
-    uint64_t occupancy = fill_of(replay);
+    uint64_t occupancy = occupancy_of(replay);
     replay_note_peak(replay, replay->cycle, occupancy);
     replay->slice->peak = MAX(replay->slice->peak, occupancy);
     replay->slice->low = MIN(replay->slice->low, occupancy);
@@ -145,7 +145,7 @@ static void open_window(struct replay *replay)
     struct fifo_stats *stats = &replay->fifo->stats;
     replay->state = INSIDE_WINDOW;
     replay->cycle = replay->head_free = replay->window.from;
-    replay->occupancy_before = fill_of(replay);
+    replay->occupancy_before = occupancy_of(replay);
     replay->opening_in = replay->pushed;
     replay->opening_out = replay->popped + replay->popped_from_empty;
     replay->edge_area -= waited_until(replay, replay->cycle);
@@ -178,13 +178,13 @@ static void close_window(struct replay *replay, uint64_t end)
     replay_growth(replay);
     replay_end_block(replay, replay->cycle, replay->cycle, replay->in_bits, replay->out_bits);
     replay->in_bits = replay->out_bits = 0;
-    if (fill_of(replay))
+    if (occupancy_of(replay))
         count_last_stall(replay, end);
     replay->edge_area += waited_until(replay, end);
     stats->cycles += end - replay->window.from;
     stats->words_in += replay->pushed - replay->opening_in;
     stats->words_out += replay->popped + replay->popped_from_empty - replay->opening_out;
-    stats->final_occupancy = fill_of(replay);
+    stats->final_occupancy = occupancy_of(replay);
     stats->end_cycle = end;
     replay->state = AFTER_WINDOW;
 }
@@ -218,7 +218,7 @@ void replay_advance(struct replay *replay, uint64_t cycle)
 {
     if (cycle < replay->cycle)
         replay_reset(replay, 0);
-    replay->stretch_peak = MAX(replay->stretch_peak, fill_of(replay));
+    replay->stretch_peak = MAX(replay->stretch_peak, occupancy_of(replay));
     if (replay->state == BEFORE_WINDOW && cycle >= replay->window.from)
         open_window(replay);
     if (replay->state == INSIDE_WINDOW && cycle > replay->window.to)
@@ -231,7 +231,7 @@ void replay_advance(struct replay *replay, uint64_t cycle)
         }
         enter_slice(replay, cycle);
     }
-    replay->occupancy_before = fill_of(replay);
+    replay->occupancy_before = occupancy_of(replay);
     replay->cycle = cycle;
 }
 
@@ -240,8 +240,8 @@ struct replay_counts replay_counts(const struct replay *replay)
     return (struct replay_counts){
         .words_in = replay->pushed,
         .words_out = replay->popped + replay->popped_from_empty,
-        .occupancy = fill_of(replay),
-        .peak = MAX(replay->stretch_peak, fill_of(replay)),
+        .occupancy = occupancy_of(replay),
+        .peak = MAX(replay->stretch_peak, occupancy_of(replay)),
         .cycles = replay->has_events ? replay->cycle + 1 : 0,
     };
 }

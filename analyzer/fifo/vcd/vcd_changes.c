@@ -21,7 +21,7 @@ uint64_t vcd_bit_weight(uint64_t position)
     return weight;
 }
 
-/* The 8 bytes before `end`, the last in the highest place. */
+/* The 8 bytes before `end`, the last as the most significant. */
 static inline uint64_t load_before(const char *end)
 {
     uint64_t bytes;
@@ -63,7 +63,7 @@ static void add_code(struct vcd_filter *filter, const struct index_key *code, in
     uint64_t key = load_before(end) >> (64 - 8 * length);
     if (code->length <= SHORT_CODE)
         *place_of(filter, key) = (struct vcd_short_code){key, signal};
-    /* The ending of a line with a short code takes in some of the value. */
+    /* With a short code, the last bytes of a line include some of the value. */
     for (const char *letter = BIT_LETTERS; *letter; letter++) {
         start[-2] = '\n';
         start[-1] = *letter;
@@ -125,7 +125,7 @@ static inline bool parse_time(const char *digits, const char *end, uint64_t *tim
 #ifdef __x86_64__
 #define QUICK __attribute__((target("avx2,bmi,bmi2,popcnt")))
 
-/* By a line's first byte. They are summed over a piece, so each has bits of its own. */
+/* By a line's first byte. They are summed over a chunk, so each has bits of its own. */
 #define LINE_TIME UINT64_C(1)
 #define LINE_BIT (UINT64_C(1) << 1)
 #define LINE_VECTOR (UINT64_C(1) << 32)
@@ -143,14 +143,14 @@ QUICK static inline uint64_t mask_of(__m256i low, __m256i high)
 }
 
 /* Notes where each line that may matter starts and ends, with no branch that depends on it. */
-QUICK static size_t pick_lines(const struct vcd_filter *shared, struct vcd_piece *piece,
-                               uint64_t *kinds, uint64_t *blanks)
+QUICK static size_t pick_lines(const struct vcd_filter *shared, struct vcd_chunk *chunk,
+                               uint64_t *kinds, uint64_t *inner_spaces)
 {
     const struct vcd_filter filter = *shared;
     const __m256i newline = _mm256_set1_epi8('\n'), printing = _mm256_set1_epi8('!');
-    const char *text = piece->text;
-    uint64_t *picked = piece->picked, start = 0, sum = 0, lines = 0, spaces = 0;
-    for (size_t block = 0, length = piece->length; block < length; block += 64) {
+    const char *text = chunk->text;
+    uint64_t *picked = chunk->picked, start = 0, sum = 0, lines = 0, spaces = 0;
+    for (size_t block = 0, length = chunk->length; block < length; block += 64) {
         __m256i low = _mm256_loadu_si256((const __m256i *)(text + block)),
                 high = _mm256_loadu_si256((const __m256i *)(text + block + 32));
         uint64_t inside = _bzhi_u64(UINT64_MAX, (unsigned)MIN(length - block, 64));
@@ -169,10 +169,10 @@ QUICK static size_t pick_lines(const struct vcd_filter *shared, struct vcd_piece
             start = end + 1;
         }
     }
-    piece->lines = lines;
+    chunk->lines = lines;
     *kinds = sum;
-    *blanks = spaces - lines;
-    return (size_t)(picked - piece->picked);
+    *inner_spaces = spaces - lines;
+    return (size_t)(picked - chunk->picked);
 }
 
 /* Up to 32 letters that end at `end`. False unless all are 0 or 1. */
@@ -228,39 +228,39 @@ QUICK static inline bool parse_line(const struct vcd_filter *filter, const char 
     return true;
 }
 
-QUICK static bool parse_lines(const struct vcd_filter *shared, struct vcd_piece *piece)
+QUICK static bool parse_lines(const struct vcd_filter *shared, struct vcd_chunk *chunk)
 {
     const struct vcd_filter filter = *shared;
-    uint64_t kinds, blanks;
-    size_t count = pick_lines(&filter, piece, &kinds, &blanks);
-    if (count == SIZE_MAX || kinds / LINE_VECTOR != blanks)
+    uint64_t kinds, inner_spaces;
+    size_t count = pick_lines(&filter, chunk, &kinds, &inner_spaces);
+    if (count == SIZE_MAX || kinds / LINE_VECTOR != inner_spaces)
         return false;
-    struct vcd_change *change = piece->changes;
-    const char *text = piece->text;
-    for (const uint64_t *line = piece->picked, *end = line + count; line < end; line++) {
+    struct vcd_change *change = chunk->changes;
+    const char *text = chunk->text;
+    for (const uint64_t *line = chunk->picked, *end = line + count; line < end; line++) {
         if (!parse_line(&filter, text + (*line >> 32), text + (uint32_t)*line, change))
             return false;
         change += change->signal != NOT_WATCHED;
     }
-    piece->count = (size_t)(change - piece->changes);
+    chunk->count = (size_t)(change - chunk->changes);
     return true;
 }
 #endif
 
-bool vcd_parse_quickly(const struct vcd_filter *filter, struct vcd_piece *piece)
+bool vcd_parse_quickly(const struct vcd_filter *filter, struct vcd_chunk *chunk)
 {
 #ifdef __x86_64__
     if (__builtin_cpu_supports("avx2") && __builtin_cpu_supports("bmi2"))
-        return parse_lines(filter, piece);
+        return parse_lines(filter, chunk);
 #endif
-    (void)filter, (void)piece;
+    (void)filter, (void)chunk;
     return false;
 }
 
-static void add_change(struct vcd_piece *piece, int32_t signal, uint64_t value)
+static void add_change(struct vcd_chunk *chunk, int32_t signal, uint64_t value)
 {
     if (signal != NOT_WATCHED)
-        piece->changes[piece->count++] = (struct vcd_change){signal, value};
+        chunk->changes[chunk->count++] = (struct vcd_change){signal, value};
 }
 
 static bool is_word(const char *word, size_t length, const char *expected)
@@ -268,31 +268,31 @@ static bool is_word(const char *word, size_t length, const char *expected)
     return length == strlen(expected) && memcmp(word, expected, length) == 0;
 }
 
-static void take_command(struct vcd_syntax *syntax, struct vcd_piece *piece, const char *word,
+static void take_command(struct vcd_syntax *syntax, struct vcd_chunk *chunk, const char *word,
                          size_t length)
 {
     if (is_word(word, length, "$dumpoff"))
-        add_change(piece, VCD_DUMP_OFF, 0);
+        add_change(chunk, VCD_DUMP_OFF, 0);
     else if (is_word(word, length, "$dumpon"))
-        add_change(piece, VCD_DUMP_ON, 0);
+        add_change(chunk, VCD_DUMP_ON, 0);
     else
         syntax->in_comment = !is_word(word, length, "$dumpvars") &&
                              !is_word(word, length, "$dumpall") && !is_word(word, length, "$end");
 }
 
 static bool take_word(const struct vcd_filter *filter, struct vcd_syntax *syntax,
-                      struct vcd_piece *piece, const char *word, size_t length)
+                      struct vcd_chunk *chunk, const char *word, size_t length)
 {
     uint64_t time;
     if (syntax->in_comment) {
         syntax->in_comment = !is_word(word, length, "$end");
     } else if (syntax->awaits_code) {
         syntax->awaits_code = false;
-        add_change(piece, find_signal(filter, word + length, length), syntax->value);
+        add_change(chunk, find_signal(filter, word + length, length), syntax->value);
     } else if (word[0] == '$') {
-        take_command(syntax, piece, word, length);
+        take_command(syntax, chunk, word, length);
     } else if (word[0] == '#' && parse_time(word + 1, word + length, &time)) {
-        add_change(piece, VCD_TIME, time);
+        add_change(chunk, VCD_TIME, time);
     } else if (strchr("bBrRsS", word[0])) {
         syntax->awaits_code = true;
         syntax->value =
@@ -303,26 +303,26 @@ static bool take_word(const struct vcd_filter *filter, struct vcd_syntax *syntax
         syntax->awaits_code = true;
         syntax->value = value_of_letters(word, 1);
     } else {
-        add_change(piece, find_signal(filter, word + length, length - 1),
+        add_change(chunk, find_signal(filter, word + length, length - 1),
                    value_of_letters(word, 1));
     }
     return true;
 }
 
-bool vcd_parse(const struct vcd_filter *filter, struct vcd_syntax *syntax, struct vcd_piece *piece,
+bool vcd_parse(const struct vcd_filter *filter, struct vcd_syntax *syntax, struct vcd_chunk *chunk,
                const char *path, uint64_t first_line, struct error *err)
 {
-    piece->count = piece->lines = 0;
-    for (const char *at = piece->text, *end = at + piece->length; at < end; at++) {
+    chunk->count = chunk->lines = 0;
+    for (const char *at = chunk->text, *end = at + chunk->length; at < end; at++) {
         const char *word = at;
         while ((unsigned char)*at > ' ')
             at++;
-        if (at > word && !take_word(filter, syntax, piece, word, (size_t)(at - word)))
-            return error_at(err, path, first_line + piece->lines,
+        if (at > word && !take_word(filter, syntax, chunk, word, (size_t)(at - word)))
+            return error_at(err, path, first_line + chunk->lines,
                             "'%.*s' is neither a time nor a change of value; the file is damaged, "
                             "or is extended VCD, so dump it again as plain VCD",
                             (int)MIN(at - word, 40), word);
-        piece->lines += *at == '\n';
+        chunk->lines += *at == '\n';
     }
     return true;
 }

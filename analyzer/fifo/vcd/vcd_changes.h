@@ -11,7 +11,7 @@
 /* In place of a signal's number. The first has the time as its value. */
 enum { VCD_TIME = -1, VCD_DUMP_OFF = -2, VCD_DUMP_ON = -3 };
 
-/* Bytes that must be readable before and after a piece; those before it are newlines. */
+/* Bytes that must be readable before and after a chunk; those before it are newlines. */
 enum { VCD_MARGIN = 64 };
 
 struct vcd_change {
@@ -22,7 +22,7 @@ struct vcd_change {
 uint64_t vcd_bit_weight(uint64_t position);
 
 struct vcd_short_code {
-    uint64_t key; /* 0 where the place is free */
+    uint64_t key; /* 0 in an empty slot */
     int32_t signal;
 };
 
@@ -38,7 +38,7 @@ void vcd_filter_init(struct vcd_filter *filter, const struct index *codes);
 void vcd_filter_free(struct vcd_filter *filter);
 
 /* Some whole lines. `changes` and `picked` have room for `length / 2 + 1` entries. */
-struct vcd_piece {
+struct vcd_chunk {
     const char *text;
     size_t length;
     struct vcd_change *changes;
@@ -47,18 +47,18 @@ struct vcd_piece {
     uint64_t *picked; /* scratch */
 };
 
-/* Keeps no state, so that pieces can be parsed at once. False unless each line is one time or one
+/* Keeps no state, so that chunks can be parsed at once. False unless each line is one time or one
  * change, as nearly all are, and the processor has the instructions for it. */
-bool vcd_parse_quickly(const struct vcd_filter *filter, struct vcd_piece *piece);
+bool vcd_parse_quickly(const struct vcd_filter *filter, struct vcd_chunk *chunk);
 
-/* What one piece leaves for the next. A zeroed struct is the start. */
+/* What one chunk leaves for the next. A zeroed struct is the start. */
 struct vcd_syntax {
     bool in_comment, awaits_code;
     uint64_t value;
 };
 
 /* Takes any layout. `first_line` is for messages. */
-bool vcd_parse(const struct vcd_filter *filter, struct vcd_syntax *syntax, struct vcd_piece *piece,
+bool vcd_parse(const struct vcd_filter *filter, struct vcd_syntax *syntax, struct vcd_chunk *chunk,
                const char *path, uint64_t first_line, struct error *err);
 
 #endif

@@ -51,7 +51,7 @@ static struct tail *find_moved(const struct watch *watch, const char *path,
     return NULL;
 }
 
-/* Sees the logs that stayed where they were, and lists the other paths. */
+/* Updates the logs that stayed where they were, and lists the other paths. */
 static void match_paths(struct watch *watch, const struct strings *paths, struct strings *others)
 {
     struct index listed = {0};
@@ -65,7 +65,7 @@ static void match_paths(struct watch *watch, const struct strings *paths, struct
             continue;
         is_known[number] = true;
         if (stat(paths->items[number], &status) == 0)
-            tail_see(watch->tails[i], paths->items[number], &status);
+            tail_update_status(watch->tails[i], paths->items[number], &status);
     }
     for (size_t i = 0; i < paths->count; i++)
         if (!is_known[i])
@@ -91,7 +91,7 @@ static bool match_files(struct watch *watch, const struct strings *paths, bool a
             tail = tail_new(others.items[i], &watch->set->spool);
             *ARRAY_PUSH(watch->tails, watch->tail_count) = tail;
         }
-        tail_see(tail, others.items[i], &status);
+        tail_update_status(tail, others.items[i], &status);
         has_changed = true;
     }
     strings_free(&others);
@@ -233,7 +233,7 @@ bool watch_is_behind(const struct watch *watch)
     return false;
 }
 
-bool watch_look(struct watch *watch, double seconds, struct error *err)
+bool watch_poll(struct watch *watch, double seconds, struct error *err)
 {
     if (!find_logs(watch, err))
         return false;
@@ -246,7 +246,7 @@ bool watch_look(struct watch *watch, double seconds, struct error *err)
     } while (watch_is_behind(watch) && progress_clock() < deadline && !interrupt_signal());
     double now = progress_clock();
     for (size_t i = 0; i < watch->tail_count; i++)
-        tail_note_pace(watch->tails[i], now);
+        tail_update_rates(watch->tails[i], now);
     return spool_check(&watch->set->spool, err);
 }
 
@@ -275,7 +275,7 @@ static bool take_stats(struct watch *watch, const struct index *numbers, size_t 
             fifo->capacity != tail->fifo.capacity || fifo->latency != tail->fifo.latency;
         if (is_stale && !interrupt_signal() && !tail->absences)
             continue;
-        tail_hand_over(tail, fifo);
+        tail_move_stats(tail, fifo);
         paths[i] = fifo->path;
         fifo->path = NULL; /* which fifo_set_read_logs skips */
     }

@@ -23,12 +23,12 @@ void watch_init(struct watch *watch, const char *path, const char *graph_path,
 void watch_free(struct watch *watch);
 
 /* Finds logs that came, moved or went, and reads what is new for about `seconds` at most. */
-bool watch_look(struct watch *watch, double seconds, struct error *err);
+bool watch_poll(struct watch *watch, double seconds, struct error *err);
 bool watch_is_behind(const struct watch *watch);
 /* Whether there are logs, and each has its summary. */
 bool watch_has_ended(const struct watch *watch);
 
-/* The state as of the last look. */
+/* The state as of the last poll. */
 void watch_report_live(const struct watch *watch, struct report *report);
 /* Adds the finding `quiet` if it is due, and the facts that every report of a watch has. */
 void watch_report_progress(const struct watch *watch, struct report *report);

@@ -56,10 +56,10 @@ static const struct column columns[] = {
     {.name = "phase", .detail = true},
     {.name = "words_in", .heading = "words"},
     {.name = "words_out", .detail = true},
-    {.name = "occupancy", .heading = "fill"},
+    {.name = "occupancy", .heading = "occupancy"},
     {.name = "max_occupancy", .heading = "peak"},
-    {.name = "words_per_cycle", .heading = "a cycle", .decimals = 3},
-    {.name = "words_per_second", .heading = "a second", .decimals = -1},
+    {.name = "words_per_cycle", .heading = "words/cycle", .decimals = 3},
+    {.name = "words_per_second", .heading = "words/s", .decimals = -1},
     {.name = "last_cycle", .heading = "last cycle"},
     {.name = "idle_seconds", .heading = "idle s", .decimals = -1},
     {.name = "complete", .heading = "done"},
@@ -89,12 +89,13 @@ static void add_fifo(struct table *table, const struct tail *tail, struct report
                   value_real(round(10 * (progress_clock() - tail->last_growth)) / 10),
                   value_bool(decoder->has_summary));
     if (rises && !decoder->has_summary)
-        report_add_finding(report, "accumulating", SEVERITY_WARNING, name_of(tail),
-                           "Its fill grows by %.3g words a cycle, to %s so far: its reader does "
-                           "not keep up.",
-                           growth.words_per_cycle, number_grouped(counts.peak).text);
+        report_add_finding(
+            report, "accumulating", SEVERITY_WARNING, name_of(tail),
+            "Its occupancy grows by %.3g words per cycle, to %s so far: its reader does "
+            "not keep up.",
+            growth.words_per_cycle, number_grouped(counts.peak).text);
     if (decoder->form == FORM_PLAIN)
-        report_add_note(report, "Fill and peak need verbose logs: set fifo_log_verbose, or "
+        report_add_note(report, "Occupancy and peak need verbose logs: set fifo_log_verbose, or "
                                 "LOG_VERBOSE on the gauge.");
 }
 

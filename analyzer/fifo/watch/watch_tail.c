@@ -20,7 +20,7 @@ void tail_scratch_free(struct tail_scratch *scratch)
     log_chunk_release(&scratch->chunk);
 }
 
-static void start_again(struct tail *tail)
+static void restart(struct tail *tail)
 {
     log_reader_free(&tail->log);
     tail->log = (struct log_reader){.input = input_new_fed(tail->fifo.path)};
@@ -36,7 +36,7 @@ struct tail *tail_new(const char *path, struct spool *spool)
 {
     struct tail *tail = mem_alloc(1, sizeof *tail);
     tail->fifo = (struct fifo){.path = mem_strdup(path), .latency = 1, .activity.spool = spool};
-    start_again(tail);
+    restart(tail);
     return tail;
 }
 
@@ -47,7 +47,7 @@ void tail_free(struct tail *tail)
     free(tail);
 }
 
-void tail_see(struct tail *tail, const char *path, const struct stat *status)
+void tail_update_status(struct tail *tail, const char *path, const struct stat *status)
 {
     const struct stat *before = &tail->status;
     tail->needs_check |= status->st_ino != before->st_ino || status->st_size != before->st_size ||
@@ -95,7 +95,7 @@ static bool tolerate_fault(struct tail *tail)
         return tail->is_other_file = true;
     if (tail->has_failed_once)
         return false;
-    start_again(tail);
+    restart(tail);
     return tail->has_failed_once = true;
 }
 
@@ -107,7 +107,7 @@ bool tail_read(struct tail *tail, struct tail_scratch *scratch, struct error *er
         return errno == ENOENT || error_system(err, "open it", tail->fifo.path, errno);
     }
     if (!still_has_mark(tail, fd))
-        start_again(tail);
+        restart(tail);
     tail->needs_check = false;
     ssize_t got =
         tail->is_other_file ? 0 : pread(fd, scratch->stored, STORED_BYTES, (off_t)tail->offset);
@@ -127,7 +127,7 @@ uint64_t tail_words_in(const struct tail *tail)
     return tail->log.decoder.plain_words + replay_counts(tail->log.decoder.replay).words_in;
 }
 
-void tail_note_pace(struct tail *tail, double now)
+void tail_update_rates(struct tail *tail, double now)
 {
     uint64_t words = tail_words_in(tail), cycles = replay_counts(tail->log.decoder.replay).cycles;
     tail->is_still = tail->offset == tail->noted_offset;
@@ -144,7 +144,7 @@ void tail_note_pace(struct tail *tail, double now)
     tail->last_growth = now;
 }
 
-/* A summary that lacks its newline, or its gzip trailer, gets one more look. */
+/* A summary that lacks its newline, or its gzip trailer, gets one more poll. */
 bool tail_has_ended(const struct tail *tail)
 {
     if (tail_is_behind(tail))
@@ -163,7 +163,7 @@ bool tail_finish(struct tail *tail, struct tail_scratch *scratch, struct error *
     return tail->is_other_file = log_reader_is_other_file(&tail->log);
 }
 
-void tail_hand_over(struct tail *tail, struct fifo *fifo)
+void tail_move_stats(struct tail *tail, struct fifo *fifo)
 {
     struct fifo *own = &tail->fifo, empty = *fifo;
     fifo->stats = own->stats;

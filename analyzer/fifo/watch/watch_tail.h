@@ -20,17 +20,17 @@ struct tail {
     struct log_reader log;
     struct stat status; /* when last seen */
     uint64_t offset;    /* of the first stored byte not yet read */
-    /* The stored bytes before it. If they change, the log has started again. */
+    /* The stored bytes before that offset. If they change, the log was rewritten. */
     unsigned char mark[TAIL_MARK_BYTES];
     size_t mark_length;
     bool needs_check, has_failed_once, is_other_file;
-    unsigned absences; /* looks in a row that did not find it */
+    unsigned absences; /* consecutive polls that did not find it */
 
-    /* As of the last look that found new lines. */
+    /* As of the last poll that found new lines. */
     double last_growth; /* on progress_clock() */
     uint64_t noted_offset, noted_words, noted_cycles;
     double words_per_cycle, words_per_second;
-    bool is_still; /* the latest look found nothing new */
+    bool is_still; /* the latest poll found nothing new */
 };
 
 void tail_scratch_init(struct tail_scratch *scratch);
@@ -40,18 +40,18 @@ struct tail *tail_new(const char *path, struct spool *spool) NEVER_NULL;
 void tail_free(struct tail *tail);
 
 /* Tells it where its file is now, and in what state. */
-void tail_see(struct tail *tail, const char *path, const struct stat *status);
+void tail_update_status(struct tail *tail, const char *path, const struct stat *status);
 bool tail_is_behind(const struct tail *tail);
 /* Takes the next megabyte or so. A file that has just gone is no error. */
 bool tail_read(struct tail *tail, struct tail_scratch *scratch, struct error *err);
-/* Ends a look: updates the rates. */
-void tail_note_pace(struct tail *tail, double now);
+/* Ends a poll: updates the rates. */
+void tail_update_rates(struct tail *tail, double now);
 
 uint64_t tail_words_in(const struct tail *tail);
 bool tail_has_ended(const struct tail *tail);
 /* Takes what was read as the whole file, which may show it to be no FIFO log. */
 bool tail_finish(struct tail *tail, struct tail_scratch *scratch, struct error *err);
 /* Moves a finished tail's statistics to `fifo`. */
-void tail_hand_over(struct tail *tail, struct fifo *fifo);
+void tail_move_stats(struct tail *tail, struct fifo *fifo);
 
 #endif

@@ -17,8 +17,8 @@ struct reader {
 
 struct body_chunk {
     struct line_chunk lines;
-    struct vcd_piece piece;
-    size_t room; /* entries in the piece's arrays */
+    struct vcd_chunk parsed;
+    size_t room; /* entries in the arrays of `parsed` */
     bool is_parsed;
 };
 
@@ -50,15 +50,15 @@ static bool read_chunk(void *context, void *state, bool *is_last, struct error *
 static void parse_chunk(const void *context, void *state)
 {
     struct body_chunk *chunk = state;
-    struct vcd_piece *piece = &chunk->piece;
-    piece->text = chunk->lines.text;
-    piece->length = chunk->lines.length;
-    if (chunk->room <= piece->length / 2) {
-        chunk->room = piece->length + 1;
-        piece->changes = mem_resize(piece->changes, chunk->room, sizeof *piece->changes);
-        piece->picked = mem_resize(piece->picked, chunk->room, sizeof *piece->picked);
+    struct vcd_chunk *parsed = &chunk->parsed;
+    parsed->text = chunk->lines.text;
+    parsed->length = chunk->lines.length;
+    if (chunk->room <= parsed->length / 2) {
+        chunk->room = parsed->length + 1;
+        parsed->changes = mem_resize(parsed->changes, chunk->room, sizeof *parsed->changes);
+        parsed->picked = mem_resize(parsed->picked, chunk->room, sizeof *parsed->picked);
     }
-    chunk->is_parsed = vcd_parse_quickly(&((const struct reader *)context)->filter, piece);
+    chunk->is_parsed = vcd_parse_quickly(&((const struct reader *)context)->filter, parsed);
 }
 
 /* The fast parser keeps no state, so its result is void inside a comment or a split change. */
@@ -68,11 +68,11 @@ static bool sample_chunk(void *context, void *state, struct error *err)
     struct body_chunk *chunk = state;
     const struct vcd_body *body = reader->body;
     if ((!chunk->is_parsed || reader->syntax.in_comment || reader->syntax.awaits_code) &&
-        !vcd_parse(&reader->filter, &reader->syntax, &chunk->piece, body->path,
+        !vcd_parse(&reader->filter, &reader->syntax, &chunk->parsed, body->path,
                    body->header->lines + 1, err))
         return false;
-    body->header->lines += chunk->piece.lines;
-    sampler_take(body->sampler, chunk->piece.changes, chunk->piece.count);
+    body->header->lines += chunk->parsed.lines;
+    sampler_take(body->sampler, chunk->parsed.changes, chunk->parsed.count);
     return true;
 }
 
@@ -80,8 +80,8 @@ static void release_chunk(void *state)
 {
     struct body_chunk *chunk = state;
     free(chunk->lines.buffer);
-    free(chunk->piece.changes);
-    free(chunk->piece.picked);
+    free(chunk->parsed.changes);
+    free(chunk->parsed.picked);
 }
 
 bool vcd_body_read(const struct vcd_body *body, bool *is_torn, struct error *err)

@@ -344,3 +344,14 @@ def test_with_tracing_on_it_records_its_runs(tmp_path):
     }
     assert calls["unbounded run"] == 2 and calls["search"] == 1
     assert calls["bounded run"] == report["facts"]["runs"] - 2
+
+
+def test_a_baseline_may_be_a_folder_with_a_report_or_with_logs(tmp_path):
+    config = small_graph(tmp_path, "chain")
+    run("sim", config, "-o", tmp_path / "logs")
+    peaks = depths_of(run_json("size", tmp_path / "logs"))
+    smallest = depths_of(run_json("minimize", config, "-o", tmp_path / "saved"))
+    for folder, expected in ("saved", smallest), ("logs", peaks):
+        report = run_json("minimize", config, "--baseline", tmp_path / folder, "-o", tmp_path / "o")
+        assert {name: row["depth_baseline"]
+                for name, row in rows(report, "changes", "fifo").items()} == expected
