@@ -54,7 +54,7 @@ def test_other_commands(tmp_path, command, name, content):
 
 def test_a_configuration(tmp_path):
     path = write(tmp_path / "c.ini", "[Größe]\nx = 1\n".encode("cp1252"))
-    assert "Größe" in refusal("sim", path, "--encoding", "cp1252", cwd=tmp_path)
+    assert "[größe]" in refusal("sim", path, "--encoding", "cp1252", cwd=tmp_path)
 
 
 def test_a_file_that_is_not_in_the_named_encoding(tmp_path):

@@ -6,7 +6,7 @@ from fifo.logs import SMALL, summary, write
 from fifo.watch.watcher import Watcher, assert_as_report
 from support import refusal, rows, run_json
 
-OPENING = "# data dir cycle\na 0 0\nb 0 1\n"
+OPENING = "# data dir cycle\na 0 0\nb 0 1\n"  # b enters while one word waits, so the depth is 2.
 LOG = OPENING + "a 1 8\nb 1 9\n" + summary(10, 2, 2, 2)
 FORMS = {
     "mark": LOG.encode("utf-8-sig"),
@@ -25,10 +25,10 @@ def test_every_saved_form(tmp_path, form):
     write(tmp_path / "f.log", FORMS[form])
     report = run_json("report", tmp_path)
     row = rows(report, "fifos")["f"]
-    assert (row["words_in"], row["max_occupancy"], row["depth"], row["complete"]) == (2, 2, 3, True)
+    assert (row["words_in"], row["max_occupancy"], row["depth"], row["complete"]) == (2, 2, 2, True)
     assert report["findings"] == run_json(
         "report", write(tmp_path / ".clean/f.log", LOG))["findings"]
-    assert rows(run_json("size", tmp_path), "depths", "fifo")["f"]["depth"] == 3
+    assert rows(run_json("size", tmp_path), "depths", "fifo")["f"]["depth"] == 2
     with Watcher(tmp_path) as watcher:
         assert_as_report(watcher.end(), tmp_path)
 

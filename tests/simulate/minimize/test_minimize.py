@@ -8,7 +8,7 @@ import subprocess
 
 import pytest
 
-from simulation import faulty, running, settings, small_graph, wait_for, write_depths
+from simulation import VERBOSE, faulty, running, settings, small_graph, wait_for, write_depths
 from support import PROGRAM, ROOT, findings, refusal, rows, run, run_json
 
 WANTS_ROOM, GROWS = 4, 8
@@ -348,7 +348,7 @@ def test_with_tracing_on_it_records_its_runs(tmp_path):
 
 def test_a_baseline_may_be_a_folder_with_a_report_or_with_logs(tmp_path):
     config = small_graph(tmp_path, "chain")
-    run("sim", config, "-o", tmp_path / "logs")
+    run("sim", config, *VERBOSE, "-o", tmp_path / "logs")
     peaks = depths_of(run_json("size", tmp_path / "logs"))
     smallest = depths_of(run_json("minimize", config, "-o", tmp_path / "saved"))
     for folder, expected in ("saved", smallest), ("logs", peaks):
