@@ -1,4 +1,5 @@
 #include "base/number.h"
+#include "base/os/path.h"
 #include "cli/design_options.h"
 #include "cli/fifo_baseline.h"
 #include "fifo/analysis/findings.h"
@@ -57,19 +58,17 @@ static bool read_options(const struct arguments *arguments, struct minimize_opti
     return ok && (!folding || (chosen->folding = folding_read(folding, err)));
 }
 
-/* sim and minimize share their default folder, so here its report.json wins over sim's logs. */
-static bool prefers_logs(const char *folder, const void *context)
-{
-    (void)folder, (void)context;
-    return false;
-}
-
+/* As for size, except that a folder's saved depths win over its logs: sim and minimize share their
+ * default folder, so those logs may be sim's. */
 static bool load_baseline(const struct invocation *invocation, struct report *into,
                           struct error *err)
 {
     static const char *const tables[] = {"depths", NULL};
-    struct baseline_spec spec = {BASELINE_INPUT_OTHER, prefers_logs, NULL, tables};
-    enum baseline_kind kind = baseline_open(invocation->baseline, spec, into, err);
+    const char *path = invocation->baseline;
+    if (path_is_folder(path) &&
+        baseline_open(path, (struct baseline_spec){.tables = tables}, into, err) == BASELINE_SAVED)
+        return true;
+    enum baseline_kind kind = fifo_baseline_open(path, tables[0], into, err);
     return kind == BASELINE_RAW ? size_baseline_logs(invocation, into, err)
                                 : kind == BASELINE_SAVED;
 }
