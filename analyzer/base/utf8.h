@@ -21,8 +21,7 @@ void utf8_make_blanks_plain(char *string);
 
 /* Terminal columns. */
 size_t utf8_width(const char *string);
-/* Appends at most `width` columns of it, with "…" for the middle, since names differ at either end.
- */
+/* Appends at most `width` columns, with "…" for the middle, since names differ at either end. */
 void utf8_append_shortened(struct text *out, const char *string, size_t width);
 
 #endif

@@ -14,8 +14,7 @@ enum baseline_kind fifo_baseline_open(const char *path, const char *table, struc
 bool fifo_baseline_load(const struct invocation *invocation, struct window window,
                         const struct signal_map *map, struct report *into, struct error *err);
 
-/* In command_size.c: adds the table `depths` that `size` gives, by default, for --baseline's logs.
- */
+/* Adds the table `depths` that `size` gives for --baseline's logs. It is in command_size.c. */
 bool size_baseline_logs(const struct invocation *invocation, struct report *into,
                         struct error *err);
 

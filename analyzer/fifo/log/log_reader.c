@@ -26,7 +26,8 @@ static bool read_chunk(void *context, void *state, bool *is_last, struct error *
     if (!read_lines(reader, chunk, err))
         return false;
     *is_last = chunk->lines.input_ended || chunk->is_too_long;
-    uint64_t done = progress->done_bytes += input_position(reader->input) - position;
+    progress->done_bytes += input_position(reader->input) - position;
+    uint64_t done = progress->done_bytes;
     progress_show(progress->progress, "Reading logs",
                   progress->total_bytes ? (double)done / (double)progress->total_bytes : -1);
     return !interrupt_signal() || error_set(err, "interrupted");
