@@ -114,11 +114,11 @@ ALWAYS_INLINE void log_word(struct gauge *gauge, const uint64_t *word, size_t li
 static void push(struct gauge *gauge, uint64_t low_limb)
 {
     struct gauge_queue *queue = &gauge->queue;
-    if (gauge->fill >= gauge->required_depth)
-        gauge->required_depth = gauge->fill + 1;
-    if (gauge->fill == queue->capacity)
+    if (gauge->occupancy >= gauge->required_depth)
+        gauge->required_depth = gauge->occupancy + 1;
+    if (gauge->occupancy == queue->capacity)
         grow(queue);
-    size_t place = (queue->oldest + gauge->fill++) & (queue->capacity - 1);
+    size_t place = (queue->oldest + gauge->occupancy++) & (queue->capacity - 1);
     uint64_t *slot = queue->slots + place * queue->stride;
     slot[0] = low_limb;
     for (size_t i = 1; i < gauge->limbs; i++)
@@ -141,7 +141,7 @@ static void pop(struct gauge *gauge)
     if (gauge->log && gauge->settings.verbose)
         log_word(gauge, slot, gauge->limbs, 1);
     queue->oldest = (queue->oldest + 1) & (queue->capacity - 1);
-    gauge->fill--;
+    gauge->occupancy--;
     gauge->words_out++;
 }
 
@@ -171,19 +171,20 @@ static long long step(struct gauge *gauge, int pins, long long limb_in, long lon
     if (pushes || pops) {
         flowgauge_gauges.moved = true;
         gauge->moved_until = gauge->cycle;
-        if (gauge->fill > gauge->peak)
-            gauge->peak = gauge->fill;
-        gauge->has_room = gauge->fill <= gauge->settings.depth - 1; /* Depth 0 wraps to no bound. */
+        if (gauge->occupancy > gauge->peak)
+            gauge->peak = gauge->occupancy;
+        gauge->has_room =
+            gauge->occupancy <= gauge->settings.depth - 1; /* Depth 0 wraps to no bound. */
         gauge->fast_occupancy = fast_occupancy_of(gauge);
     }
     if (gauge->log)
         flush_if_due(gauge);
 
     const uint64_t *oldest = gauge->queue.slots + gauge->queue.oldest * gauge->queue.stride;
-    gauge->offering =
-        gauge->fill > 0 && (gauge->settings.latency == 1 || oldest[gauge->limbs] <= gauge->cycle);
+    gauge->offering = gauge->occupancy > 0 &&
+                      (gauge->settings.latency == 1 || oldest[gauge->limbs] <= gauge->cycle);
     *limb_out = gauge->offering ? (long long)oldest[0] : 0;
-    return (long long)(gauge->fill << 2 | (uint64_t)gauge->has_room << 1 | gauge->offering);
+    return (long long)(gauge->occupancy << 2 | (uint64_t)gauge->has_room << 1 | gauge->offering);
 }
 
 static long long reset(struct gauge *gauge, int pins, long long *limb_out)
@@ -196,7 +197,7 @@ static long long reset(struct gauge *gauge, int pins, long long *limb_out)
     if (gauge->peak > gauge->earlier_peak)
         gauge->earlier_peak = gauge->peak;
     gauge->cycle = gauge->words_in = gauge->words_out = gauge->peak = gauge->moved_until = 0;
-    gauge->fill = 0;
+    gauge->occupancy = 0;
     gauge->has_room = true;
     gauge->offering = gauge->refusing = false;
     *limb_out = 0;
@@ -245,19 +246,19 @@ ALWAYS_INLINE long long log_lines(struct gauge *gauge, uint64_t pushes, uint64_t
 ALWAYS_INLINE long long fast_edge(struct gauge *gauge, int pins, long long limb_in,
                                   long long *limb_out, uint64_t pushes, uint64_t pops)
 {
-    uint64_t fill = gauge->fill, next_fill = fill + pushes - pops;
-    if (__builtin_expect(fill + pushes > gauge->fast_occupancy ||
+    uint64_t occupancy = gauge->occupancy, next_occupancy = occupancy + pushes - pops;
+    if (__builtin_expect(occupancy + pushes > gauge->fast_occupancy ||
                              (!pushes && !gauge->fast_occupancy) ||
-                             (pushes > pops && next_fill > gauge->peak),
+                             (pushes > pops && next_occupancy > gauge->peak),
                          0))
         return any_edge(gauge, pins, limb_in, limb_out);
 
     uint64_t *slots = gauge->queue.slots, mask = gauge->queue.capacity - 1,
              oldest = gauge->queue.oldest;
     uint64_t leaving = pops ? slots[oldest] : 0;
-    bool holds = pushes || next_fill;
+    bool holds = pushes || next_occupancy;
     if (pushes) {
-        slots[(oldest + fill) & mask] = (uint64_t)limb_in;
+        slots[(oldest + occupancy) & mask] = (uint64_t)limb_in;
         gauge->words_in++;
     }
     if (pops) {
@@ -265,13 +266,13 @@ ALWAYS_INLINE long long fast_edge(struct gauge *gauge, int pins, long long limb_
         gauge->words_out++;
     }
     *limb_out = holds ? (long long)slots[oldest] : 0;
-    long long state = (long long)(next_fill << 2 | 1 << 1 | holds);
+    long long state = (long long)(next_occupancy << 2 | 1 << 1 | holds);
     if (!pushes && !pops) {
         gauge->cycle++;
         return state;
     }
     if (pushes != pops) {
-        gauge->fill = next_fill;
+        gauge->occupancy = next_occupancy;
         gauge->offering = holds;
     }
     flowgauge_gauges.moved = true;
@@ -286,7 +287,7 @@ long long flowgauge_edge(void *handle, int pins, long long limb_in, long long *l
     struct gauge *gauge = handle;
     if (__builtin_expect(pins & PIN_RST, 0))
         return any_edge(gauge, pins, limb_in, limb_out);
-    if ((pins & PIN_ORDY) && gauge->fill)
+    if ((pins & PIN_ORDY) && gauge->occupancy)
         return pins & PIN_IVLD ? fast_edge(gauge, pins, limb_in, limb_out, 1, 1)
                                : fast_edge(gauge, pins, limb_in, limb_out, 0, 1);
     return pins & PIN_IVLD ? fast_edge(gauge, pins, limb_in, limb_out, 1, 0)
@@ -304,10 +305,10 @@ void flowgauge_flush_if_due(struct gauge *gauge)
     flush_if_due(gauge);
 }
 
-void flowgauge_reset(struct gauge *gauge, bool is_offered_a_word)
+void flowgauge_reset(struct gauge *gauge, bool is_offered_word)
 {
     long long unused;
-    reset(gauge, is_offered_a_word ? PIN_IVLD : 0, &unused);
+    reset(gauge, is_offered_word ? PIN_IVLD : 0, &unused);
 }
 
 void flowgauge_put(void *handle, int limb, long long bits)

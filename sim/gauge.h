@@ -24,7 +24,7 @@ struct gauge_queue {
 };
 
 struct gauge {
-    uint64_t fill;
+    uint64_t occupancy;
     bool has_room, offering;
     bool refusing;           /* it was offered a word at the last edge, and was full */
     uint64_t fast_occupancy; /* below it, and up to `peak`, an edge can take the short way */
@@ -76,6 +76,6 @@ void flowgauge_fwrite_opened(const char *path, int descriptor);
 /* For probe.c. */
 void flowgauge_log_word(struct gauge *gauge, const uint64_t *word, unsigned direction);
 void flowgauge_flush_if_due(struct gauge *gauge);
-void flowgauge_reset(struct gauge *gauge, bool is_offered_a_word);
+void flowgauge_reset(struct gauge *gauge, bool is_offered_word);
 
 #endif

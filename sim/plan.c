@@ -2,6 +2,7 @@
 
 #include "fault.h"
 #include "model.h"
+#include "record.h"
 
 #include <errno.h>
 #include <stdlib.h>
@@ -11,136 +12,135 @@
 #define APPEND(items, count)                                          \
     ((items) = flowgauge_resize(items, (count) + 1, sizeof *(items)), \
      memset(&(items)[count], 0, sizeof *(items)), &(items)[(count)++])
-
-struct fields {
-    const char *path;
-    char *text;
-    size_t length, next;
-};
+/* Sets a member from the field of the same name. */
+#define TAKE(owner, member) ((owner)->member = record_number(record, #member))
 
 static _Noreturn void refuse(const char *path, const char *action)
 {
     flowgauge_fault("%s: cannot %s it: %s; check the path", path, action, strerror(errno));
 }
 
-static const char *take_text(struct fields *fields)
+static struct signal take_signal(const struct record *record)
 {
-    if (fields->next >= fields->length)
-        flowgauge_fault("%s: the plan is cut short; check the disk, and run again", fields->path);
-    const char *text = fields->text + fields->next;
-    fields->next += strlen(text) + 1;
-    return text;
-}
-
-static uint64_t take_number(struct fields *fields)
-{
-    return strtoull(take_text(fields), NULL, 10);
-}
-
-static struct signal take_signal(struct fields *fields)
-{
-    struct signal signal = {.width = take_number(fields)};
-    if (signal.width == 0)
-        return signal;
-    struct model_port port = model_port(take_number(fields));
-    size_t element_bytes = port.size / take_number(fields);
-    signal.bytes = port.bytes + take_number(fields) * element_bytes;
-    signal.first_bit = take_number(fields);
-    bool is_whole = take_number(fields);
-    signal.whole_bytes = is_whole && signal.width <= 64 ? element_bytes : 0;
+    struct model_port port = model_port(record_number(record, "port"));
+    size_t element_bytes = port.size / record_number(record, "elements");
+    struct signal signal = {.bytes = port.bytes + record_number(record, "element") * element_bytes};
+    TAKE(&signal, first_bit);
+    TAKE(&signal, width);
+    signal.whole_bytes =
+        record_number(record, "is_whole") && signal.width <= 64 ? element_bytes : 0;
     return signal;
 }
 
-static struct word_file take_file(struct fields *fields, const char *mode)
+static struct word_file take_file(const struct record *record, const char *name, const char *mode)
 {
-    struct word_file file = {.path = take_text(fields)};
+    struct word_file file = {.path = record_text(record, name)};
     if (file.path[0] && !(file.stream = fopen(file.path, mode)))
         refuse(file.path, "open");
     return file;
 }
 
-static void read_run(struct plan *plan, struct fields *fields)
+static void read_run(struct plan *plan, const struct record *record)
 {
-    plan->results_path = take_text(fields);
-    const char *folder = take_text(fields);
+    const char *folder = record_text(record, "workdir");
     if (chdir(folder) != 0)
         refuse(folder, "work in");
-    plan->only_describe = take_number(fields);
-    plan->stop_at_wrong_word = take_number(fields);
-    plan->reset_cycles = take_number(fields);
-    plan->idle_cycles = take_number(fields);
-    plan->max_cycles = take_number(fields);
-    plan->deadline = take_number(fields);
+    plan->results_path = record_text(record, "results_path");
+    TAKE(plan, only_describe);
+    TAKE(plan, stop_at_wrong_word);
+    TAKE(plan, reset_cycles);
+    TAKE(plan, idle_cycles);
+    TAKE(plan, max_cycles);
+    TAKE(plan, deadline);
 }
 
-static void read_tie(struct fields *fields)
+static void read_clock(struct plan *plan, const struct record *record)
 {
-    struct signal signal = take_signal(fields);
+    *APPEND(plan->clocks, plan->clock_count) =
+        (struct clock){take_signal(record), record_number(record, "multiple")};
+}
+
+static void read_reset(struct plan *plan, const struct record *record)
+{
+    *APPEND(plan->resets, plan->reset_count) =
+        (struct reset){take_signal(record), record_number(record, "active_level")};
+}
+
+static void read_tie(struct plan *plan, const struct record *record)
+{
+    struct signal signal = take_signal(record);
     uint64_t *limbs = flowgauge_alloc(signal_limbs(&signal), sizeof *limbs);
+    char *digits = (char *)record_text(record, "limbs");
+    (void)plan;
     for (size_t i = 0; i < signal_limbs(&signal); i++)
-        limbs[i] = take_number(fields);
+        limbs[i] = strtoull(digits, &digits, 10);
     signal_write(&signal, limbs);
     free(limbs);
 }
 
-static void read_stream(struct stream *stream, struct fields *fields)
+static void read_stream(struct plan *plan, const struct record *record)
 {
-    stream->is_source = take_number(fields);
-    stream->valid = take_signal(fields);
-    stream->ready = take_signal(fields);
-    stream->last = take_signal(fields);
-    for (uint64_t count = take_number(fields); count > 0; count--)
-        *APPEND(stream->fields, stream->field_count) = take_signal(fields);
-    stream->total = take_number(fields);
-    stream->frame_words = take_number(fields);
-    stream->start = take_number(fields);
-    stream->interval = take_number(fields);
-    stream->frame_gap = take_number(fields);
-    stream->pause_chance = take_number(fields);
-    stream->seed = take_number(fields);
-    stream->stallable = take_number(fields);
-    stream->counts = take_number(fields);
-    stream->given = take_file(fields, "rbe");
-    stream->given_limbs = take_number(fields);
-    stream->recording = take_file(fields, "wbe");
-    stream->reference = take_file(fields, "rbe");
-    stream_begin(stream);
+    struct stream *stream = APPEND(plan->streams, plan->stream_count);
+    TAKE(stream, is_source);
+    TAKE(stream, total);
+    TAKE(stream, frame_words);
+    TAKE(stream, start);
+    TAKE(stream, interval);
+    TAKE(stream, frame_gap);
+    TAKE(stream, pause_chance);
+    TAKE(stream, seed);
+    TAKE(stream, stallable);
+    TAKE(stream, counts);
+    TAKE(stream, given_limbs);
+    stream->given = take_file(record, "given", "rbe");
+    stream->recording = take_file(record, "recording", "wbe");
+    stream->reference = take_file(record, "reference", "rbe");
 }
 
-static void read_gauge(struct planned_gauge *gauge, struct fields *fields)
+/* A signal of the stream above it. */
+static void read_stream_signal(struct plan *plan, const struct record *record)
 {
-    gauge->path = take_text(fields);
-    gauge->settings.depth = take_number(fields);
-    gauge->settings.latency = take_number(fields);
-    gauge->settings.digest = take_number(fields);
-    gauge->settings.log_path = take_text(fields);
-    gauge->settings.verbose = take_number(fields);
-    gauge->settings.by_fwrite = take_number(fields);
-    gauge->settings.flush_lines = take_number(fields);
-    gauge->settings.flush_cycles = take_number(fields);
+    struct stream *stream = &plan->streams[plan->stream_count - 1];
+    const char *role = record_text(record, "role");
+    *(strcmp(role, "valid") == 0   ? &stream->valid
+      : strcmp(role, "ready") == 0 ? &stream->ready
+      : strcmp(role, "last") == 0  ? &stream->last
+                                   : APPEND(stream->fields, stream->field_count)) =
+        take_signal(record);
 }
 
-static void read_record(struct plan *plan, const char *keyword, struct fields *fields)
+static void read_gauge(struct plan *plan, const struct record *record)
 {
-    if (strcmp(keyword, "run") == 0) {
-        read_run(plan, fields);
-    } else if (strcmp(keyword, "clock") == 0) {
-        struct signal signal = take_signal(fields);
-        *APPEND(plan->clocks, plan->clock_count) = (struct clock){signal, take_number(fields)};
-    } else if (strcmp(keyword, "reset") == 0) {
-        struct signal signal = take_signal(fields);
-        *APPEND(plan->resets, plan->reset_count) = (struct reset){signal, take_number(fields)};
-    } else if (strcmp(keyword, "tie") == 0) {
-        read_tie(fields);
-    } else if (strcmp(keyword, "stream") == 0) {
-        read_stream(APPEND(plan->streams, plan->stream_count), fields);
-    } else if (strcmp(keyword, "gauge") == 0) {
-        read_gauge(APPEND(plan->gauges, plan->gauge_count), fields);
-    } else {
-        flowgauge_fault(
-            "%s: unknown record '%s'; flowgauge and its sim/ folder must be of one release",
-            fields->path, keyword);
+    struct planned_gauge *gauge = APPEND(plan->gauges, plan->gauge_count);
+    struct gauge_plan *settings = &gauge->settings;
+    gauge->path = record_text(record, "path");
+    settings->log_path = record_text(record, "log_path");
+    TAKE(settings, depth);
+    TAKE(settings, latency);
+    TAKE(settings, digest);
+    TAKE(settings, verbose);
+    TAKE(settings, by_fwrite);
+    TAKE(settings, flush_lines);
+    TAKE(settings, flush_cycles);
+}
+
+static void read_record(struct plan *plan, const struct record *record)
+{
+    static const struct {
+        const char *keyword;
+        void (*read)(struct plan *plan, const struct record *record);
+    } readers[] = {{"run", read_run},       {"clock", read_clock},
+                   {"reset", read_reset},   {"tie", read_tie},
+                   {"stream", read_stream}, {"stream_signal", read_stream_signal},
+                   {"gauge", read_gauge}};
+    for (size_t i = 0; i < sizeof readers / sizeof *readers; i++) {
+        if (strcmp(readers[i].keyword, record->keyword) == 0) {
+            readers[i].read(plan, record);
+            return;
+        }
     }
+    flowgauge_fault("%s: unknown record '%s'; flowgauge and its sim/ folder must be of one release",
+                    record->path, record->keyword);
 }
 
 static int compare_paths(const void *a, const void *b)
@@ -150,18 +150,11 @@ static int compare_paths(const void *a, const void *b)
 
 void plan_read(struct plan *plan, const char *path)
 {
-    static struct fields fields; /* The plan points into its text. */
-    FILE *in = fopen(path, "rbe");
-    long length = in && fseek(in, 0, SEEK_END) == 0 ? ftell(in) : -1;
-    if (length < 0)
-        refuse(path, "open");
-    rewind(in);
-    fields = (struct fields){path, flowgauge_alloc((size_t)length + 1, 1), (size_t)length, 0};
-    if (fread(fields.text, 1, fields.length, in) != fields.length)
-        refuse(path, "read");
-    fclose(in);
-    for (const char *keyword; strcmp(keyword = take_text(&fields), "end") != 0;)
-        read_record(plan, keyword, &fields);
+    struct record record = record_open(path);
+    while (strcmp(record_next(&record), "end") != 0)
+        read_record(plan, &record);
+    for (size_t i = 0; i < plan->stream_count; i++)
+        stream_begin(&plan->streams[i]);
     if (plan->gauge_count)
         qsort(plan->gauges, plan->gauge_count, sizeof *plan->gauges, compare_paths);
 }

@@ -1,5 +1,4 @@
-/* What one run is to do. `flowgauge` writes it as a file of NUL-terminated fields, in which each
- * record starts with its keyword; see analyzer/simulate/run/plan.c. */
+/* What one run is to do: the records that analyzer/simulate/run/plan.c writes. */
 #ifndef SIM_PLAN_H
 #define SIM_PLAN_H
 

@@ -53,14 +53,14 @@ static void raise_to(uint64_t *most, uint64_t value)
 
 static void push(struct gauge *gauge, struct probe *probe)
 {
-    if (gauge->fill == probe->capacity) {
+    if (gauge->occupancy == probe->capacity) {
         probe->waiting = flowgauge_resize(probe->waiting, 2 * probe->capacity, sizeof(uint64_t));
         memcpy(probe->waiting + probe->capacity, probe->waiting, probe->oldest * sizeof(uint64_t));
         probe->capacity *= 2;
     }
-    probe->waiting[(probe->oldest + gauge->fill++) & (probe->capacity - 1)] =
+    probe->waiting[(probe->oldest + gauge->occupancy++) & (probe->capacity - 1)] =
         digest_of(gauge, gauge->incoming);
-    raise_to(&gauge->required_depth, gauge->fill);
+    raise_to(&gauge->required_depth, gauge->occupancy);
     gauge->words_in++;
     flowgauge_log_word(gauge, probe->has_out_data ? gauge->incoming : probe->zeros, 0);
 }
@@ -69,11 +69,11 @@ static void pop(struct gauge *gauge, struct probe *probe)
 {
     uint64_t oldest = probe->waiting[probe->oldest],
              word = probe->has_out_data ? digest_of(gauge, probe->outgoing) : oldest;
-    if ((!gauge->fill || word != oldest) && probe->wrong_words++ == 0)
+    if ((!gauge->occupancy || word != oldest) && probe->wrong_words++ == 0)
         probe->first_wrong_cycle = gauge->cycle;
-    if (gauge->fill) {
+    if (gauge->occupancy) {
         probe->oldest = (probe->oldest + 1) & (probe->capacity - 1);
-        gauge->fill--;
+        gauge->occupancy--;
     }
     gauge->digest = mixed(gauge->digest, word);
     gauge->words_out++;
@@ -94,11 +94,11 @@ static void check_overflow(const struct gauge *gauge, struct probe *probe, int p
 
 static void observe(struct gauge *gauge, struct probe *probe, int pins, bool pushes)
 {
-    bool holds = gauge->fill > 0, offers = pins & OUT_VALID;
+    bool holds = gauge->occupancy > 0, offers = pins & OUT_VALID;
     bool is_stalled = holds && offers && !(pins & OUT_READY);
     if (holds && !(pins & IN_READY)) {
         gauge->full_cycles++;
-        raise_to(&probe->full_level, gauge->fill);
+        raise_to(&probe->full_level, gauge->occupancy);
     }
     probe->stall_cycles += is_stalled;
     probe->stall_run = is_stalled ? probe->stall_run + 1 : 0;
@@ -139,7 +139,7 @@ void flowgauge_probe_edge(void *handle, int pins, long long limb_in, long long l
     if (pushes || pops) {
         flowgauge_gauges.moved = true;
         gauge->moved_until = gauge->cycle;
-        raise_to(&gauge->peak, gauge->fill);
+        raise_to(&gauge->peak, gauge->occupancy);
     }
     flowgauge_flush_if_due(gauge);
 }

@@ -2,80 +2,97 @@
 
 #include "fault.h"
 #include "probe.h"
+#include "record.h"
 
 #include <errno.h>
-#include <inttypes.h>
 #include <string.h>
 
-#define PUT_NUMBERS(out, ...)                         \
-    put_numbers(out, (const uint64_t[]){__VA_ARGS__}, \
-                sizeof((const uint64_t[]){__VA_ARGS__}) / sizeof(uint64_t))
-
-static void put_text(FILE *out, const char *text)
-{
-    fwrite(text, 1, strlen(text) + 1, out);
-}
-
-static void put_numbers(FILE *out, const uint64_t *numbers, size_t count)
-{
-    for (size_t i = 0; i < count; i++)
-        fprintf(out, "%" PRIu64 "%c", numbers[i], '\0');
-}
+/* A member, as the field of the same name. */
+#define PUT(owner, member) record_put_number(out, #member, (owner)->member)
+#define PUT_TEXT(owner, member) record_put_text(out, #member, (owner)->member)
 
 static void put_gauge(FILE *out, const struct gauge *gauge)
 {
-    put_text(out, "gauge");
-    put_text(out, gauge->path);
-    put_text(out, gauge->name);
-    put_text(out, gauge->from);
-    put_text(out, gauge->to);
-    PUT_NUMBERS(out, gauge->width, gauge->settings.depth, gauge->settings.latency, gauge->cycle,
-                gauge->earlier_in + gauge->words_in, gauge->earlier_out + gauge->words_out,
-                gauge->peak > gauge->earlier_peak ? gauge->peak : gauge->earlier_peak,
-                gauge->required_depth, gauge->fill, gauge->full_cycles, gauge->resets,
-                gauge->moved_until, gauge->digest, gauge->offers_in_reset, gauge->refusing);
+    record_put_keyword(out, "gauge");
+    PUT_TEXT(gauge, path);
+    PUT_TEXT(gauge, name);
+    PUT_TEXT(gauge, from);
+    PUT_TEXT(gauge, to);
+    PUT(&gauge->settings, depth);
+    PUT(&gauge->settings, latency);
+    PUT(gauge, width);
+    PUT(gauge, required_depth);
+    PUT(gauge, occupancy);
+    PUT(gauge, full_cycles);
+    PUT(gauge, resets);
+    PUT(gauge, moved_until);
+    PUT(gauge, digest);
+    PUT(gauge, offers_in_reset);
+    PUT(gauge, refusing);
+    record_put_number(out, "cycles", gauge->cycle);
+    record_put_number(out, "words_in", gauge->earlier_in + gauge->words_in);
+    record_put_number(out, "words_out", gauge->earlier_out + gauge->words_out);
+    record_put_number(out, "peak",
+                      gauge->peak > gauge->earlier_peak ? gauge->peak : gauge->earlier_peak);
 }
 
-static void put_probe(FILE *out, const struct gauge *gauge)
+/* More about the gauge above it. */
+static void put_probe(FILE *out, const struct probe *probe)
 {
-    const struct probe *probe = gauge->probe;
-    put_gauge(out, gauge);
-    put_text(out, "probe");
-    put_text(out, probe->section);
-    PUT_NUMBERS(out, probe->declared_depth, gauge->full_cycles, probe->full_level,
-                probe->stall_cycles, probe->longest_stall, probe->latency, probe->withheld_cycles,
-                probe->wrong_words, probe->first_wrong_cycle, probe->overflows,
-                probe->first_overflow_cycle);
+    record_put_keyword(out, "probe");
+    PUT_TEXT(probe, section);
+    PUT(probe, declared_depth);
+    PUT(probe, full_level);
+    PUT(probe, stall_cycles);
+    PUT(probe, longest_stall);
+    PUT(probe, latency);
+    PUT(probe, withheld_cycles);
+    PUT(probe, wrong_words);
+    PUT(probe, first_wrong_cycle);
+    PUT(probe, overflows);
+    PUT(probe, first_overflow_cycle);
 }
 
 static void put_stream(FILE *out, const struct stream *stream)
 {
-    put_text(out, "stream");
-    put_text(out, stream->got);
-    put_text(out, stream->expected);
-    PUT_NUMBERS(out, stream->total, stream->words, stream->stalled_cycles, stream->moved_until,
-                stream->wrong_words, stream->first_wrong, stream->first_wrong_cycle,
-                stream->wrong_against_reference, stream->shifted_words, stream->first_shifted,
-                stream->first_shifted_cycle, stream->first_shifted_from);
+    record_put_keyword(out, "stream");
+    PUT_TEXT(stream, got);
+    PUT_TEXT(stream, expected);
+    PUT(stream, total);
+    PUT(stream, words);
+    PUT(stream, stalled_cycles);
+    PUT(stream, moved_until);
+    PUT(stream, wrong_words);
+    PUT(stream, first_wrong);
+    PUT(stream, first_wrong_cycle);
+    PUT(stream, wrong_against_reference);
+    PUT(stream, shifted_words);
+    PUT(stream, first_shifted);
+    PUT(stream, first_shifted_cycle);
+    PUT(stream, first_shifted_from);
 }
 
 void results_write(const struct run *run, const char *detail)
 {
     FILE *out = fopen(run->plan.results_path, "wbe");
     if (out) {
-        put_text(out, "run");
-        put_text(out, run->ending);
-        put_text(out, detail);
-        PUT_NUMBERS(out, run->cycle);
+        record_put_keyword(out, "run");
+        PUT_TEXT(run, ending);
+        record_put_text(out, "detail", detail);
+        record_put_number(out, "cycles_run", run->cycle);
+        /* Tables list the gauges ahead of the probes. */
         for (size_t i = 0; i < flowgauge_gauges.count; i++)
             if (!flowgauge_gauges.all[i]->probe)
                 put_gauge(out, flowgauge_gauges.all[i]);
-        for (size_t i = 0; i < flowgauge_gauges.count; i++)
-            if (flowgauge_gauges.all[i]->probe)
-                put_probe(out, flowgauge_gauges.all[i]);
+        for (size_t i = 0; i < flowgauge_gauges.count; i++) {
+            if (flowgauge_gauges.all[i]->probe) {
+                put_gauge(out, flowgauge_gauges.all[i]);
+                put_probe(out, flowgauge_gauges.all[i]->probe);
+            }
+        }
         for (size_t i = 0; i < run->plan.stream_count; i++)
             put_stream(out, &run->plan.streams[i]);
-        put_text(out, "end");
+        record_put_keyword(out, "end");
     }
     if (!out || ferror(out) || fclose(out) != 0)
         flowgauge_fault(

@@ -1,4 +1,4 @@
-/* What a run found, in the plan's form; see analyzer/simulate/run/run_result.c. */
+/* What a run found: the records that analyzer/simulate/run/run_result.c reads. */
 #ifndef SIM_RESULTS_H
 #define SIM_RESULTS_H
 

@@ -9,13 +9,13 @@
 
 enum {
     HALF_PERIOD = 5, /* time units of the fastest clock */
-    HOUSEKEEPING_CYCLES = 1024,
+    CHECK_INTERVAL_CYCLES = 1024,
     ENDLESS_IDLE_PERIODS = 100,
-    MOST_EVENTS_AN_EDGE = 50000000,
+    MOST_EVENTS_PER_EDGE = 50000000,
 };
 
 /* Steps of time in a cycle, such that every clock's edges fall on one. */
-static uint64_t steps_of_a_cycle(const struct plan *plan)
+static uint64_t steps_per_cycle(const struct plan *plan)
 {
     uint64_t steps = 2;
     for (size_t i = 0; i < plan->clock_count; i++)
@@ -125,7 +125,7 @@ static inline void close_cycle(struct run *run, bool alive)
     if (alive || flowgauge_gauges.moved)
         run->quiet_since = run->cycle;
     flowgauge_gauges.moved = false;
-    if (run->cycle % HOUSEKEEPING_CYCLES == 0)
+    if (run->cycle % CHECK_INTERVAL_CYCLES == 0)
         periodic_checks(run);
     if (run->ending)
         return;
@@ -165,7 +165,7 @@ static inline bool sample_streams(struct run *run)
 static void run_clocked(struct run *run)
 {
     const struct plan *plan = &run->plan;
-    uint64_t steps = steps_of_a_cycle(plan), step_time = HALF_PERIOD * model_time_unit();
+    uint64_t steps = steps_per_cycle(plan), step_time = HALF_PERIOD * model_time_unit();
     for (; run->edges < plan->reset_cycles && plan->reset_count; run->edges++)
         for (uint64_t step = 1; step <= steps; step++)
             take_step(run, step % steps, steps, step_time);
@@ -202,7 +202,7 @@ static void run_by_itself(struct run *run)
             close_cycle(run, first->cycle == 0);
         } else if (atomic_load_explicit(&run->interrupted, memory_order_relaxed)) {
             run->ending = "interrupted";
-        } else if (events == MOST_EVENTS_AN_EDGE) {
+        } else if (events == MOST_EVENTS_PER_EDGE) {
             flowgauge_fault("time passes, but the clock of the gauge %s does not tick; connect it",
                             first->path);
         }

@@ -67,7 +67,7 @@ static void offer_word(struct stream *stream, uint64_t cycle)
         limbs += count;
     }
     if (stream->last.bytes)
-        signal_set_bit(&stream->last, stream->place_in_frame + 1 == stream->frame_words);
+        signal_set_bit(&stream->last, stream->index_in_frame + 1 == stream->frame_words);
     stream->next_cycle = cycle + stream->interval;
     stream->active = true;
 }
@@ -168,8 +168,8 @@ enum stream_event stream_sample(struct stream *stream, uint64_t cycle)
     stream->active = false;
     stream->words++;
     stream->moved_until = cycle + 1;
-    if (++stream->place_in_frame == stream->frame_words) {
-        stream->place_in_frame = 0;
+    if (++stream->index_in_frame == stream->frame_words) {
+        stream->index_in_frame = 0;
         stream->next_cycle =
             (stream->next_cycle > cycle ? stream->next_cycle : cycle + 1) + stream->frame_gap;
     }

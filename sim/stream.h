@@ -37,7 +37,7 @@ struct stream {
     struct word_file reference; /* such a recording, to compare with */
 
     bool active; /* offering, or ready */
-    uint64_t next_cycle, place_in_frame, data_state, pause_state;
+    uint64_t next_cycle, index_in_frame, data_state, pause_state;
     uint64_t *word, *wanted; /* each is a cycle, then the limbs */
 
     uint64_t words, stalled_cycles;

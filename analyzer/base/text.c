@@ -1,6 +1,7 @@
 #include "base/text.h"
 
 #include <ctype.h>
+#include <stdint.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -96,12 +97,17 @@ bool strings_split_quoted(struct strings *list, const char *string)
     }
 }
 
-bool strings_contain(const struct strings *list, const char *string)
+size_t strings_find(const struct strings *list, const char *string)
 {
     for (size_t i = 0; i < list->count; i++)
         if (strcmp(list->items[i], string) == 0)
-            return true;
-    return false;
+            return i;
+    return SIZE_MAX;
+}
+
+bool strings_contain(const struct strings *list, const char *string)
+{
+    return strings_find(list, string) != SIZE_MAX;
 }
 
 static int compare_items(const void *a, const void *b)

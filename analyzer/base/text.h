@@ -33,6 +33,8 @@ void strings_split(struct strings *list, const char *string, const char *separat
 /* Adds the words between blanks. Quotes, single or double, keep blanks in a word, and are dropped.
  * False if one is never closed. */
 bool strings_split_quoted(struct strings *list, const char *string);
+/* The place of the first that equals it, or SIZE_MAX. */
+size_t strings_find(const struct strings *list, const char *string);
 bool strings_contain(const struct strings *list, const char *string);
 void strings_sort(struct strings *list); /* in natural order */
 /* "a, b, c and 4 more", naming at most `most`. The caller frees it. */

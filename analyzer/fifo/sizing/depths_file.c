@@ -12,7 +12,7 @@
 struct reading {
     const char *path;
     const struct strings *names;
-    struct index numbers;
+
     uint64_t *depths;
     size_t rows;
 };
@@ -20,7 +20,7 @@ struct reading {
 static bool on_row(void *context, const char *const *values, uint64_t line, struct error *err)
 {
     struct reading *reading = context;
-    size_t number = index_find(&reading->numbers, values[0]);
+    size_t number = strings_find(reading->names, values[0]);
     uint64_t depth = 0;
     if (!values[0][0])
         return error_at(err, reading->path, line,
@@ -48,10 +48,9 @@ bool depths_file_read(const char *path, const struct strings *names, uint64_t *d
 {
     static const struct csv_field fields[] = {{"fifo", true}, {"depth", true}};
     struct reading reading = {.path = path, .names = names, .depths = depths};
-    for (size_t i = 0; i < names->count; i++)
-        index_add(&reading.numbers, names->items[i]);
+
     bool ok = csv_read_records(path, fields, COUNT_OF(fields), on_row, &reading, err);
-    index_free(&reading.numbers);
+
     return ok && (reading.rows ||
                   error_at(err, path, 0,
                            "it gives no depth; add a row such as 'skip,32' under the header"));
@@ -64,6 +63,8 @@ void depths_file_format(struct text *out, const struct strings *names, const uin
     FILE *stream = mem_open_stream(&content, &length);
     fputs("fifo,depth\n", stream);
     for (size_t i = 0; i < names->count; i++) {
+        if (!names->items[i][0])
+            continue;
         csv_write_text(stream, names->items[i]);
         fprintf(stream, ",%" PRIu64 "\n", depths[i]);
     }

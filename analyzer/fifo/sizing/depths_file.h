@@ -9,6 +9,7 @@
  * names none of them is an error. */
 bool depths_file_read(const char *path, const struct strings *names, uint64_t *depths,
                       struct error *err);
+/* Leaves out those with an empty name. */
 void depths_file_format(struct text *out, const struct strings *names, const uint64_t *depths);
 
 #endif

@@ -69,7 +69,7 @@ bool depth_evaluator_open(struct depth_evaluator *evaluator, struct testbench *b
     *evaluator = (struct depth_evaluator){
         .bench = bench, .references = mem_alloc(bench->stimuli.count, sizeof(struct run_result))};
     progress_say(bench->progress, "Simulating %zu FIFO%s unbounded, for the speed to keep",
-                 bench->sized_count, plural(bench->sized_count));
+                 testbench_count_gauges(bench), plural(testbench_count_gauges(bench)));
     if (!parallel_run(bench->stimuli.count, bench->jobs, run_reference, evaluator, err))
         return false;
     for (size_t i = 0; i < bench->stimuli.count; i++) {
@@ -122,7 +122,7 @@ static void note_result(const struct testbench *bench, struct journal_entry *ent
     else
         entry->cycles =
             entry->status <= RUN_LATE ? MAX(entry->cycles, testbench_cycles(bench, result)) : 0;
-    for (size_t i = 0; i < bench->sized_count; i++)
+    for (size_t i = 0; i < bench->gauge_count; i++)
         entry->peaks[i] = MAX(entry->peaks[i], result->gauges[i].peak);
     for (size_t i = 0; i < result->stream_count; i++) {
         entry->stalls[i] = MAX(entry->stalls[i], result->streams[i].stalled_cycles);
@@ -172,68 +172,46 @@ const struct journal_entry *depth_evaluator_try(struct depth_evaluator *evaluato
     return journal_find(&evaluator->journal, depths, slack);
 }
 
-struct batch {
+struct slack_search {
     struct depth_evaluator *evaluator;
     double slack;
-    struct index trials; /* each key is a set of depths */
 };
 
-static bool simulate_in_batch(void *context, size_t number, struct error *err)
+static bool look_up(void *context, const uint64_t *depths, const uint64_t **peaks)
 {
-    const struct batch *batch = context;
-    return simulate(batch->evaluator,
-                    (const uint64_t *)(const void *)batch->trials.keys[number].bytes, batch->slack,
-                    err);
+    const struct slack_search *at = context;
+    const struct journal_entry *entry = journal_find(&at->evaluator->journal, depths, at->slack);
+    *peaks = entry && entry->status == RUN_PASSED ? entry->peaks : NULL;
+    return entry != NULL;
 }
 
-/* The next trial, and those that the search would want if each failed. Only a failure can be played
- * out in advance, since a pass brings new peaks. */
-static void plan_batch(struct batch *batch, const struct search *search, uint64_t *depths)
+static bool evaluate(void *context, const uint64_t *depths, struct error *err)
 {
-    struct search ahead;
-    search_copy(&ahead, search);
-    while (batch->trials.count < batch->evaluator->bench->jobs && search_next(&ahead, depths)) {
-        const struct journal_entry *known =
-            journal_find(&batch->evaluator->journal, depths, batch->slack);
-        if (!known)
-            index_add_bytes(&batch->trials, depths, search->count * sizeof *depths);
-        if (!known && search_expects_pass(&ahead))
-            break;
-        search_learn(&ahead, known && known->status == RUN_PASSED ? known->peaks : NULL);
-    }
-    search_free(&ahead);
+    const struct slack_search *at = context;
+    return simulate(at->evaluator, depths, at->slack, err);
+}
+
+static void show_progress(void *context, const struct search *search)
+{
+    const struct testbench *bench = ((const struct slack_search *)context)->evaluator->bench;
+    char *activity = mem_format("Searching: %zu runs, down to %s bits", (size_t)bench->runs,
+                                number_grouped(search_total_bits(search, search->depths)).text);
+    progress_show(bench->progress, activity, search_progress(search));
+    free(activity);
 }
 
 bool depth_evaluator_search(struct depth_evaluator *evaluator, struct search *search, double slack,
                             struct error *err)
 {
-    struct testbench *bench = evaluator->bench;
-    uint64_t *depths = mem_alloc(search->count, sizeof *depths);
-    bool ok = true;
-    while (search_next(search, depths)) {
-        const struct journal_entry *known = journal_find(&evaluator->journal, depths, slack);
-        if (known) {
-            search_learn(search, known->status == RUN_PASSED ? known->peaks : NULL);
-            continue;
-        }
-        if (!ok)
-            break; /* only now, so that the trials that did finish count */
-        char *activity = mem_format("Searching: %zu runs, down to %s bits", (size_t)bench->runs,
-                                    number_grouped(search_total_bits(search, search->depths)).text);
-        progress_show(bench->progress, activity, search_progress(search));
-        free(activity);
-        struct batch batch = {evaluator, slack, {0}};
-        plan_batch(&batch, search, depths);
-        ok = parallel_run(batch.trials.count, bench->jobs, simulate_in_batch, &batch, err);
-        index_free(&batch.trials);
-    }
-    free(depths);
-    if (ok && search->stage == SEARCH_CONTRADICTED)
-        return error_at(
-            err, bench->config->path, 0,
-            "two runs that should be the same edge for edge were not; give the design's own "
-            "random numbers a fixed seed, and keep it from reading the time or changing its files");
-    return ok;
+    struct search_evaluator calls = {look_up, evaluate, show_progress,
+                                     &(struct slack_search){evaluator, slack}};
+    return search_run(search, &calls, evaluator->bench->jobs, err) &&
+           (search->stage != SEARCH_CONTRADICTED ||
+            error_at(
+                err, evaluator->bench->config->path, 0,
+                "two runs that should be the same edge for edge were not; give the design's own "
+                "random numbers a fixed seed, and keep it from reading the time or changing its "
+                "files"));
 }
 
 struct longer_run {

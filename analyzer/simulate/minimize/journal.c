@@ -109,7 +109,7 @@ bool journal_open(struct journal *journal, const struct testbench *bench, uint64
     static const struct csv_field fields[] = {
         {"verdict", true}, {"slack", true}, {"cycles", true}, {"numbers", true}, {"check", true}};
     *journal =
-        (struct journal){bench->sized_count, bench->port_map.stream_count, fingerprint,
+        (struct journal){bench->gauge_count, bench->port_map.stream_count, fingerprint,
                          PTHREAD_MUTEX_INITIALIZER, .path = path_join(bench->folder, FILE_NAME)};
     struct error ignored; /* What cannot be read is only simulated again. */
     if (path_is_file(journal->path))

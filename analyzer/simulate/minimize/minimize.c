@@ -9,32 +9,40 @@
 #include <stdlib.h>
 #include <string.h>
 
+static struct sized_fifo describe_sized(const struct depth_evaluator *evaluator, size_t number)
+{
+    const struct testbench *bench = evaluator->bench;
+    const struct bench_gauge *gauge = &bench->gauges[number];
+    uint64_t words = evaluator->references[0].gauges[number].words_in,
+             frames = bench->stimuli.items[0].frames;
+    struct sized_fifo sized = {
+        .name = gauge->name,
+        .scope = FINN_MAIN_SCOPE,
+        .width = gauge->width,
+        .caveat = "never_used",
+        .frame_words = bench->port_map.stream_count && words % frames == 0 ? words / frames : 0,
+        .rule = parameter_rule_of(&gauge->settings)};
+    for (size_t s = 0; s < bench->stimuli.count; s++) {
+        const struct gauge_result *counted = &evaluator->references[s].gauges[number];
+        sized.peak_depth = MAX(sized.peak_depth, counted->required_depth);
+        sized.caveat = counted->words_in ? NULL : sized.caveat;
+    }
+    return sized;
+}
+
 static void describe_fifos(struct minimization *work)
 {
     const struct testbench *bench = work->evaluator.bench;
-    work->fifos = mem_alloc(bench->sized_count, sizeof *work->fifos);
-    work->sizing = (struct sizing){mem_alloc(bench->sized_count, sizeof(struct sized_fifo)),
-                                   bench->sized_count};
-    for (size_t i = 0; i < bench->sized_count; i++) {
+    work->fifos = mem_alloc(bench->gauge_count, sizeof *work->fifos);
+    work->gauge_of_row = mem_alloc(bench->gauge_count, sizeof *work->gauge_of_row);
+    for (size_t i = 0; i < bench->gauge_count; i++) {
         const struct bench_gauge *gauge = &bench->gauges[i];
-        struct sized_fifo *sized = &work->sizing.fifos[i];
-        uint64_t words = work->evaluator.references[0].gauges[i].words_in,
-                 frames = bench->stimuli.items[0].frames;
-        work->fifos[i] =
-            (struct search_fifo){gauge->width, gauge->latency, gauge->settings.min_depth,
-                                 gauge->settings.depth != SETTING_NOT_GIVEN};
-        *sized = (struct sized_fifo){
-            .name = gauge->name,
-            .scope = FINN_MAIN_SCOPE,
-            .width = gauge->width,
-            .caveat = "never_used",
-            .frame_words = bench->port_map.stream_count && words % frames == 0 ? words / frames : 0,
-            .rule = parameter_rule_of(&gauge->settings)};
-        for (size_t s = 0; s < bench->stimuli.count; s++) {
-            const struct gauge_result *counted = &work->evaluator.references[s].gauges[i];
-            sized->peak_depth = MAX(sized->peak_depth, counted->required_depth);
-            sized->caveat = counted->words_in ? NULL : sized->caveat;
-        }
+        work->fifos[i] = (struct search_fifo){gauge->width, gauge->latency,
+                                              gauge->settings.min_depth, gauge->mode != FIFO_SIZED};
+        if (gauge->mode == FIFO_WATCHED)
+            continue;
+        work->gauge_of_row[work->sizing.count] = i;
+        *ARRAY_PUSH(work->sizing.fifos, work->sizing.count) = describe_sized(&work->evaluator, i);
     }
 }
 
@@ -44,12 +52,12 @@ static bool start_search(struct minimization *work, double slack, struct report 
                          struct error *err)
 {
     const struct testbench *bench = work->evaluator.bench;
-    uint64_t *depths = mem_alloc(bench->sized_count, sizeof *depths),
-             *peaks = mem_alloc(bench->sized_count, sizeof *peaks);
+    uint64_t *depths = mem_alloc(bench->gauge_count, sizeof *depths),
+             *peaks = mem_alloc(bench->gauge_count, sizeof *peaks);
     bool any_fixed = false, ok = true;
-    for (size_t i = 0; i < bench->sized_count; i++) {
-        depths[i] = work->fifos[i].is_fixed ? bench->gauges[i].settings.depth : 0;
-        any_fixed |= work->fifos[i].is_fixed;
+    for (size_t i = 0; i < bench->gauge_count; i++) {
+        depths[i] = bench->gauges[i].mode == FIFO_FIXED ? bench->gauges[i].settings.depth : 0;
+        any_fixed |= depths[i] != 0;
         for (size_t s = 0; s < bench->stimuli.count; s++)
             peaks[i] = MAX(peaks[i], work->evaluator.references[s].gauges[i].peak);
     }
@@ -63,7 +71,7 @@ static bool start_search(struct minimization *work, double slack, struct report 
         report_set_headline(report, "With the depths that [gauge] fixes, the design fails even "
                                     "when every other FIFO is unbounded.");
     } else {
-        search_start(&work->search, work->fifos, bench->sized_count, depths,
+        search_start(&work->search, work->fifos, bench->gauge_count, depths,
                      start ? start->peaks : peaks);
     }
     free(depths);
@@ -75,9 +83,9 @@ static bool start_search(struct minimization *work, double slack, struct report 
 static bool check_as_built(struct minimization *work, double slack, struct report *report,
                            struct error *err)
 {
-    uint64_t *depths = mem_alloc(work->sizing.count, sizeof *depths);
+    uint64_t *depths = mem_alloc(work->search.count, sizeof *depths);
     for (size_t i = 0; i < work->sizing.count; i++)
-        depths[i] = sized_built_depth(&work->sizing.fifos[i]);
+        depths[work->gauge_of_row[i]] = sized_built_depth(&work->sizing.fifos[i]);
     const struct journal_entry *built = depth_evaluator_try(&work->evaluator, depths, slack, err);
     if (built && built->status != RUN_PASSED) {
         work->verified = false;
@@ -139,7 +147,7 @@ static bool find_depths(struct minimization *work, const struct minimize_options
     bool ok = depth_evaluator_search(&work->evaluator, &work->search, slack, err);
     tracepoint_end(channel);
     for (size_t i = 0; i < work->sizing.count; i++)
-        work->sizing.fifos[i].depth = work->search.depths[i];
+        work->sizing.fifos[i].depth = work->search.depths[work->gauge_of_row[i]];
     if (!ok)
         return false;
     work->answers[work->answer_count++] =
@@ -177,6 +185,7 @@ bool minimize_run(struct testbench *bench, const struct minimize_options *option
     depth_evaluator_close(&work.evaluator, ok && !work.interrupted);
     search_free(&work.search);
     free(work.fifos);
+    free(work.gauge_of_row);
     free(work.sizing.fifos);
     free(work.answers);
     return ok;

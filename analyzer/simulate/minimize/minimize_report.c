@@ -47,10 +47,10 @@ static void add_streams(const struct minimization *work, const struct journal_en
     free(shown.streams);
 }
 
-static bool is_bounded(const struct journal *journal, const struct journal_entry *entry)
+static bool is_bounded(const struct minimization *work, const struct journal_entry *entry)
 {
-    for (size_t i = 0; i < journal->gauge_count; i++)
-        if (!entry->depths[i])
+    for (size_t i = 0; i < work->sizing.count; i++)
+        if (!entry->depths[work->gauge_of_row[i]])
             return false;
     return true;
 }
@@ -83,10 +83,10 @@ static void add_trials(const struct minimization *work, uint64_t unbounded_cycle
         const struct journal_entry *entry = journal->entries[i];
         uint64_t bits = search_total_bits(&work->search, entry->depths);
         TABLE_ADD_ROW(table, NULL, value_count(i + 1), slack_value(entry->slack),
-                      value_if(is_bounded(journal, entry), value_count(bits)),
+                      value_if(is_bounded(work, entry), value_count(bits)),
                       value_text(run_status_label(entry->status)),
                       value_if(entry->cycles, value_count(entry->cycles)));
-        if (entry->cycles && is_bounded(journal, entry)) {
+        if (entry->cycles && is_bounded(work, entry)) {
             chart_add_point(chart, entry->status == RUN_PASSED ? passed : late, (double)bits,
                             (double)entry->cycles);
             least = fmin(least, (double)bits);
@@ -118,9 +118,10 @@ static void add_tradeoff(const struct minimization *work, const struct minimize_
             options->slacks[i] == SLACK_ANY ? value_text("any") : slack_value(options->slacks[i]);
         uint64_t words = 0;
         for (size_t g = 0; g < work->sizing.count; g++) {
-            words += answer->depths[g];
+            words += answer->depths[work->gauge_of_row[g]];
             TABLE_ADD_ROW(depths, work->sizing.fifos[g].name, slack,
-                          value_text(work->sizing.fifos[g].name), value_count(answer->depths[g]));
+                          value_text(work->sizing.fifos[g].name),
+                          value_count(answer->depths[work->gauge_of_row[g]]));
         }
         TABLE_ADD_ROW(table, NULL, slack, value_count(answer->cycles), value_count(words),
                       value_count(search_total_bits(&work->search, answer->depths)));
@@ -161,7 +162,7 @@ static void set_headline(const struct minimization *work, double slack, struct r
         text_format(&text,
                     ". These depths pass, and lowering any one by 1 fails%s. That holds for the "
                     "simulated stimulus%s.",
-                    work->search.order_count < work->search.count ? ", fixed ones aside" : "",
+                    work->search.order_count < work->sizing.count ? ", fixed ones aside" : "",
                     work->verified      ? ""
                     : work->interrupted ? "; the last checks were interrupted"
                                         : ", but they are not verified: see below");
@@ -173,9 +174,10 @@ static void add_notes(const struct minimization *work, struct report *report)
 {
     const struct testbench *bench = work->evaluator.bench;
     bool all_ideal = true;
-    for (size_t i = 0; i < bench->sized_count; i++) {
+    for (size_t row = 0; row < work->sizing.count; row++) {
+        size_t i = work->gauge_of_row[row];
         all_ideal &= bench->gauges[i].latency == 1;
-        if (work->sizing.fifos[i].depth > work->sizing.fifos[i].peak_depth &&
+        if (work->sizing.fifos[row].depth > work->sizing.fifos[row].peak_depth &&
             !work->fifos[i].is_fixed && work->search.depths[i] > work->fifos[i].floor)
             report_add_note(report, "A FIFO may need more than by peak, since it now holds words "
                                     "that used to wait in another.");

@@ -10,6 +10,7 @@ struct minimization {
     struct search_fifo *fifos;
     struct search search;
     struct sizing sizing;
+    size_t *gauge_of_row;                 /* for each of those */
     const struct journal_entry **answers; /* for each slack whose search ended */
     size_t answer_count;
     bool verified, interrupted;

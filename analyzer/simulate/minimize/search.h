@@ -7,6 +7,8 @@
 #ifndef SIMULATE_MINIMIZE_SEARCH_H
 #define SIMULATE_MINIMIZE_SEARCH_H
 
+#include "base/error.h"
+
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
@@ -55,5 +57,20 @@ void search_learn(struct search *search, const uint64_t *peaks);
 /* Roughly, from 0 to 1. */
 double search_progress(const struct search *search);
 uint64_t search_total_bits(const struct search *search, const uint64_t *depths);
+
+/* What answers a search's questions. */
+struct search_evaluator {
+    /* Whether these depths have been evaluated. If so, *peaks is NULL unless they passed. */
+    bool (*look_up)(void *context, const uint64_t *depths, const uint64_t **peaks);
+    /* Makes them known to look_up. Several threads may call it at once. */
+    bool (*evaluate)(void *context, const uint64_t *depths, struct error *err);
+    void (*show_progress)(void *context, const struct search *search);
+    void *context;
+};
+
+/* Takes the search to its end, `jobs` trials at a time. After a failure, it still holds the best
+ * depths so far. */
+bool search_run(struct search *search, const struct search_evaluator *evaluator, size_t jobs,
+                struct error *err);
 
 #endif

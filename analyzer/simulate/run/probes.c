@@ -25,10 +25,9 @@ bool probes_adopt(struct testbench *bench, const struct run_result *listing, str
         struct bench_gauge *gauge = &bench->gauges[i];
         const struct gauge_result *listed = &listing->gauges[i];
         struct fifo_settings given;
-        gauge->is_probe = listed->seen.kind != NOT_OBSERVED;
-        bench->sized_count += !gauge->is_probe;
-        if (!gauge->is_probe)
+        if (listed->seen.kind == NOT_OBSERVED)
             continue;
+        gauge->mode = FIFO_WATCHED;
         config_get(bench->config,
                    (struct config_query){.section = "fifo", .name = listed->probed_module}, &given);
         gauge->settings.output |= given.output;
@@ -39,8 +38,10 @@ bool probes_adopt(struct testbench *bench, const struct run_result *listing, str
 
 void probes_learn(struct testbench *bench, const struct run_result *result)
 {
-    for (size_t i = bench->sized_count; i < bench->gauge_count; i++) {
+    for (size_t i = 0; i < bench->gauge_count; i++) {
         const struct gauge_result *gauge = &result->gauges[i];
+        if (bench->gauges[i].mode != FIFO_WATCHED)
+            continue;
         bench->gauges[i].built_capacity = observation_capacity(&gauge->seen, gauge->peak);
         bench->gauges[i].latency = MAX(gauge->seen.latency, 1);
     }
@@ -48,7 +49,7 @@ void probes_learn(struct testbench *bench, const struct run_result *result)
 
 bool probes_require_gauges(const struct testbench *bench, const char *purpose, struct error *err)
 {
-    return bench->sized_count || !bench->gauge_count ||
+    return testbench_count_gauges(bench) || !bench->gauge_count ||
            error_at(err, bench->config->path, 0,
                     "%s needs gauges, whose depths it can change, and %s has only probes, which "
                     "watch FIFOs as they are built; put a fifo_gauge or a stream_fifo in place of "

@@ -1,4 +1,4 @@
-/* The probes among a testbench's gauges. They come last, and no run can change their depths. */
+/* The probes among a testbench's gauges. No run can change their depths. */
 #ifndef SIMULATE_RUN_PROBES_H
 #define SIMULATE_RUN_PROBES_H
 

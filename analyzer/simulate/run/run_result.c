@@ -4,70 +4,108 @@
 #include <stdlib.h>
 #include <string.h>
 
-struct cursor {
-    const char *next, *end;
+/* Sets a member from the field of the same name. */
+#define TAKE(owner, member) ((owner)->member = strtoull(text_of(record, #member), NULL, 10))
+#define TAKE_TEXT(owner, member) ((owner)->member = text_of(record, #member))
+
+/* In the form of sim/record.h. */
+struct record {
+    const char *fields, *next, *end_of_file;
+    bool lacks_field;
 };
 
-static const char *take_text(struct cursor *cursor)
+/* Gives its keyword, which is empty at the end of the file. */
+static const char *next_record(struct record *record)
 {
-    if (cursor->next >= cursor->end)
+    if (record->next >= record->end_of_file)
         return "";
-    const char *text = cursor->next;
-    cursor->next += strlen(text) + 1;
-    return text;
+    const char *keyword = record->next;
+    record->next = record->fields = keyword + strlen(keyword) + 1;
+    while (record->next < record->end_of_file && strchr(record->next, '='))
+        record->next += strlen(record->next) + 1;
+    return keyword;
 }
 
-#define TAKE_NUMBERS(cursor, ...) take_numbers(cursor, (uint64_t *const[]){__VA_ARGS__, NULL})
-
-static void take_numbers(struct cursor *cursor, uint64_t *const *numbers)
+static const char *text_of(struct record *record, const char *name)
 {
-    for (; *numbers; numbers++)
-        **numbers = strtoull(take_text(cursor), NULL, 10);
+    for (const char *field = record->fields; field < record->next; field += strlen(field) + 1)
+        if (string_starts_with(field, name) && field[strlen(name)] == '=')
+            return field + strlen(name) + 1;
+    record->lacks_field = true;
+    return "";
 }
 
-static void take_gauge(struct cursor *cursor, struct gauge_result *g)
+static void take_gauge(struct record *record, struct gauge_result *gauge)
 {
-    g->path = take_text(cursor);
-    g->name = take_text(cursor);
-    g->from = take_text(cursor);
-    g->to = take_text(cursor);
-    TAKE_NUMBERS(cursor, &g->width, &g->depth, &g->latency, &g->cycles, &g->words_in, &g->words_out,
-                 &g->peak, &g->required_depth, &g->occupancy, &g->full_cycles, &g->resets,
-                 &g->moved_until, &g->digest, &g->offers_in_reset, &g->refusing);
+    TAKE_TEXT(gauge, path);
+    TAKE_TEXT(gauge, name);
+    TAKE_TEXT(gauge, from);
+    TAKE_TEXT(gauge, to);
+    TAKE(gauge, depth);
+    TAKE(gauge, latency);
+    TAKE(gauge, cycles);
+    TAKE(gauge, words_in);
+    TAKE(gauge, words_out);
+    TAKE(gauge, peak);
+    TAKE(gauge, width);
+    TAKE(gauge, required_depth);
+    TAKE(gauge, occupancy);
+    TAKE(gauge, full_cycles);
+    TAKE(gauge, resets);
+    TAKE(gauge, moved_until);
+    TAKE(gauge, digest);
+    TAKE(gauge, offers_in_reset);
+    TAKE(gauge, refusing);
 }
 
-static void take_probe(struct cursor *cursor, struct gauge_result *gauge)
+static void take_probe(struct record *record, struct gauge_result *gauge)
 {
-    struct observation *s = &gauge->seen;
-    s->kind = OBSERVED_HANDSHAKES;
-    gauge->probed_module = take_text(cursor);
-    TAKE_NUMBERS(cursor, &s->declared_depth, &s->full_cycles, &s->full_level, &s->stall_cycles,
-                 &s->longest_stall, &s->latency, &s->withheld_cycles, &s->wrong_words,
-                 &s->first_wrong_cycle, &s->overflows, &s->first_overflow_cycle);
+    struct observation *seen = &gauge->seen;
+    gauge->probed_module = text_of(record, "section");
+    seen->kind = OBSERVED_HANDSHAKES;
+    seen->full_cycles = gauge->full_cycles;
+    TAKE(seen, declared_depth);
+    TAKE(seen, full_level);
+    TAKE(seen, stall_cycles);
+    TAKE(seen, longest_stall);
+    TAKE(seen, latency);
+    TAKE(seen, withheld_cycles);
+    TAKE(seen, wrong_words);
+    TAKE(seen, first_wrong_cycle);
+    TAKE(seen, overflows);
+    TAKE(seen, first_overflow_cycle);
 }
 
-static void take_stream(struct cursor *cursor, struct stream_result *s)
+static void take_stream(struct record *record, struct stream_result *stream)
 {
-    s->got = take_text(cursor);
-    s->expected = take_text(cursor);
-    TAKE_NUMBERS(cursor, &s->total, &s->words, &s->stalled_cycles, &s->moved_until, &s->wrong_words,
-                 &s->first_wrong, &s->first_wrong_cycle, &s->wrong_against_reference,
-                 &s->shifted_words, &s->first_shifted, &s->first_shifted_cycle,
-                 &s->first_shifted_from);
+    TAKE_TEXT(stream, got);
+    TAKE_TEXT(stream, expected);
+    TAKE(stream, total);
+    TAKE(stream, words);
+    TAKE(stream, stalled_cycles);
+    TAKE(stream, moved_until);
+    TAKE(stream, wrong_words);
+    TAKE(stream, first_wrong);
+    TAKE(stream, first_wrong_cycle);
+    TAKE(stream, wrong_against_reference);
+    TAKE(stream, shifted_words);
+    TAKE(stream, first_shifted);
+    TAKE(stream, first_shifted_cycle);
+    TAKE(stream, first_shifted_from);
 }
 
-static bool take_run(struct cursor *cursor, struct run_result *result)
+static bool take_run(struct record *record, struct run_result *result)
 {
     static const char *const endings[] = {"complete", "finish",     "idle",    "refused",
                                           "wrong",    "late",       "endless", "max_cycles",
                                           "failed",   "interrupted"};
-    const char *keyword = take_text(cursor), *ending = take_text(cursor);
+    const char *keyword = next_record(record), *ending = text_of(record, "ending");
     size_t number = 0;
     while (number < COUNT_OF(endings) && strcmp(endings[number], ending) != 0)
         number++;
     result->ending = (enum ending)number;
-    result->detail = take_text(cursor);
-    TAKE_NUMBERS(cursor, &result->cycles_run);
+    TAKE_TEXT(result, detail);
+    TAKE(result, cycles_run);
     return strcmp(keyword, "run") == 0 && number < COUNT_OF(endings);
 }
 
@@ -81,20 +119,20 @@ bool run_result_read(struct run_result *result, const char *path)
         text_append_bytes(&result->fields, chunk, length);
     fclose(in);
 
-    struct cursor cursor = {text_string(&result->fields),
-                            text_string(&result->fields) + result->fields.length};
-    if (!take_run(&cursor, result))
+    struct record record = {.next = text_string(&result->fields),
+                            .end_of_file = text_string(&result->fields) + result->fields.length};
+    if (!take_run(&record, result))
         return false;
     for (;;) {
-        const char *keyword = take_text(&cursor);
+        const char *keyword = next_record(&record);
         if (strcmp(keyword, "gauge") == 0)
-            take_gauge(&cursor, ARRAY_PUSH(result->gauges, result->gauge_count));
+            take_gauge(&record, ARRAY_PUSH(result->gauges, result->gauge_count));
         else if (strcmp(keyword, "probe") == 0 && result->gauge_count)
-            take_probe(&cursor, &result->gauges[result->gauge_count - 1]);
+            take_probe(&record, &result->gauges[result->gauge_count - 1]);
         else if (strcmp(keyword, "stream") == 0)
-            take_stream(&cursor, ARRAY_PUSH(result->streams, result->stream_count));
+            take_stream(&record, ARRAY_PUSH(result->streams, result->stream_count));
         else
-            return strcmp(keyword, "end") == 0;
+            return strcmp(keyword, "end") == 0 && !record.lacks_field;
     }
 }
 

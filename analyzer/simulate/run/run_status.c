@@ -126,7 +126,7 @@ struct fifo_set *run_fifo_set(const struct testbench *bench, const struct run_sp
         if (set->fifos[i].stats.knowledge != KNOWS_EVENTS)
             take_counts(&set->fifos[i], &result->gauges[i], result);
         set->fifos[i].seen = result->gauges[i].seen;
-        if (bench->gauges[i].is_probe)
+        if (bench->gauges[i].mode == FIFO_WATCHED)
             fifo_apply_observation(&set->fifos[i]);
     }
     return set;

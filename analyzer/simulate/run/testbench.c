@@ -7,7 +7,7 @@
 
 #include <stdlib.h>
 
-static bool wire(void *context, struct error *err)
+static bool map_ports(void *context, struct error *err)
 {
     struct testbench *bench = context;
     return port_map_make(&bench->port_map, bench->config, &bench->ports, err) &&
@@ -41,8 +41,8 @@ bool testbench_open(struct testbench *bench, struct error *err)
     bench->workdir =
         path_absolute(config->design.workdir ? config->design.workdir : config->folder);
     free(folder);
-    struct build_request request = {config, bench->simulator, bench->jobs, bench->progress, wire,
-                                    bench};
+    struct build_request request = {config,          bench->simulator, bench->jobs,
+                                    bench->progress, map_ports,        bench};
     return path_remove_tree(bench->scratch, err) && path_make_folders(bench->scratch, err) &&
            build_simulator(&request, &bench->ports, err) && list_gauges(bench, err);
 }
@@ -66,6 +66,14 @@ void testbench_close(struct testbench *bench)
     port_map_free(&bench->port_map);
     ports_free(&bench->ports);
     strings_free(&bench->launcher);
+}
+
+size_t testbench_count_gauges(const struct testbench *bench)
+{
+    size_t count = 0;
+    for (size_t i = 0; i < bench->gauge_count; i++)
+        count += bench->gauges[i].mode != FIFO_WATCHED;
+    return count;
 }
 
 bool testbench_has_sinks(const struct testbench *bench)

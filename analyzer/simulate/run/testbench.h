@@ -9,15 +9,21 @@
 
 #include <stdatomic.h>
 
+enum fifo_mode {
+    FIFO_SIZED,   /* a gauge whose depth we choose */
+    FIFO_FIXED,   /* a gauge whose depth its [gauge] section gives */
+    FIFO_WATCHED, /* a FIFO of the design's own, under a probe: in a list of depths it has 0 */
+};
+
 struct bench_gauge {
     char *path;
     char *name;      /* distinct within the design */
     char *file_stem; /* of its log */
     uint64_t width, latency;
-    uint64_t built_capacity; /* its DEPTH parameter */
+    uint64_t built_capacity; /* its DEPTH parameter, or what a probe showed */
     struct gauge_settings settings;
     bool is_output; /* its words stand for the design's, which has no output stream */
-    bool is_probe;  /* it only watches a FIFO of the design's own */
+    enum fifo_mode mode;
 };
 
 struct testbench {
@@ -33,7 +39,7 @@ struct testbench {
     struct stimuli stimuli;
     struct bench_gauge *gauges;
     size_t gauge_count;
-    size_t sized_count; /* the first so many are no probes: a list of depths covers just them */
+
     struct graph graph; /* with a link for each gauge, in their order */
     atomic_size_t runs;
 };
@@ -43,6 +49,8 @@ struct testbench {
 bool testbench_open(struct testbench *bench, struct error *err);
 void testbench_close(struct testbench *bench);
 
+/* How many take their depth from the run: all but the watched. */
+size_t testbench_count_gauges(const struct testbench *bench);
 bool testbench_has_sinks(const struct testbench *bench);
 /* The cycle of the last output word, plus 1. */
 uint64_t testbench_cycles(const struct testbench *bench, const struct run_result *result);

@@ -81,6 +81,7 @@ static bool apply_settings(struct testbench *bench, const struct run_result *lis
         struct bench_gauge *gauge = &bench->gauges[i];
         config_get(bench->config, (struct config_query){.section = "gauge", .name = gauge->name},
                    &gauge->settings);
+        gauge->mode = gauge->settings.depth == SETTING_NOT_GIVEN ? FIFO_SIZED : FIFO_FIXED;
         gauge->width = listing->gauges[i].width;
         gauge->built_capacity = listing->gauges[i].depth;
         gauge->latency = gauge->settings.latency == SETTING_NOT_GIVEN ? listing->gauges[i].latency
@@ -163,9 +164,9 @@ void testbench_copy_graph(const struct testbench *bench, const uint64_t *depths,
         const struct link *link = &bench->graph.links[i];
         add_link(graph, &bench->gauges[i], end_name(&bench->graph, link->from),
                  end_name(&bench->graph, link->to),
-                 bench->gauges[i].is_probe ? bench->gauges[i].built_capacity
-                 : depths                  ? depths[i]
-                                           : 0);
+                 bench->gauges[i].mode == FIFO_WATCHED ? bench->gauges[i].built_capacity
+                 : depths                              ? depths[i]
+                                                       : 0);
     }
     graph_find_loops(graph);
 }

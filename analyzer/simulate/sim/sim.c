@@ -24,7 +24,7 @@ struct sim {
     struct testbench *bench;
     struct sim_options options;
     struct report *report;
-    struct strings names;
+    struct strings names; /* for each gauge; empty for one that takes no depth */
     uint64_t *depths;
     struct phase first, second; /* the one that the tables describe, and its verification */
 };
@@ -47,7 +47,7 @@ static bool run_phase(struct sim *sim, struct phase *phase, const char *descript
         return false;
     phase->status = run_status_of(bench, &phase->spec, &phase->result);
     probes_learn(bench, &phase->result);
-    return !phase->spec.log_paths || bench->sized_count == bench->gauge_count ||
+    return !phase->spec.log_paths || testbench_count_gauges(bench) == bench->gauge_count ||
            log_folder_update_graph(bench, phase->name, phase->spec.depths, err);
 }
 
@@ -74,7 +74,9 @@ static bool explain_first(struct sim *sim, struct error *err)
     run_status_add_streams(sim->bench, &phase->result, sim->report);
     if (phase->result.printed.length)
         report_attach_text(sim->report, "design_output.txt", phase->result.printed.data);
-    for (size_t i = 0; !sim->options.depths_path && i < sim->bench->sized_count; i++) {
+    for (size_t i = 0; !sim->options.depths_path && i < sim->bench->gauge_count; i++) {
+        if (sim->bench->gauges[i].mode == FIFO_WATCHED)
+            continue;
         sim->depths[i] =
             depth_under_rules(&sim->bench->gauges[i].settings, set->fifos[i].stats.depth);
         if (sim->depths[i] != set->fifos[i].stats.depth)
@@ -152,11 +154,10 @@ static bool read_depths(struct sim *sim, struct error *err)
     struct strings absent = {0};
     for (size_t i = 0; i < sim->names.count; i++) {
         const struct bench_gauge *gauge = &sim->bench->gauges[i];
-        if (sim->depths[i])
+        if (sim->depths[i] || gauge->mode == FIFO_WATCHED)
             continue;
         strings_add(&absent, gauge->name);
-        sim->depths[i] = gauge->settings.depth != SETTING_NOT_GIVEN ? gauge->settings.depth
-                                                                    : gauge->built_capacity;
+        sim->depths[i] = gauge->mode == FIFO_FIXED ? gauge->settings.depth : gauge->built_capacity;
     }
     char *list = strings_summary(&absent, 8);
     if (absent.count)
@@ -193,7 +194,7 @@ static void conclude_first(struct sim *sim)
     if (cycles == 0)
         report_set_headline(report, "No word came out, so there is no output to compare. Check the "
                                     "reset's polarity, and [ports].");
-    if (!sim->options.depths_path && bench->sized_count) {
+    if (!sim->options.depths_path && testbench_count_gauges(bench)) {
         struct text file = {0};
         depths_file_format(&file, &sim->names, sim->depths);
         report_attach_text(report, "peak_depths.csv", file.data);
@@ -203,7 +204,8 @@ static void conclude_first(struct sim *sim)
 
 static bool run_phases(struct sim *sim, struct error *err)
 {
-    bool given = sim->options.depths_path != NULL, bounded = given || !sim->bench->sized_count,
+    bool given = sim->options.depths_path != NULL,
+         bounded = given || !testbench_count_gauges(sim->bench),
          verifies = !bounded && sim->bench->config->run.verify;
     const char *description = given ? "at the depths given" : bounded ? "as built" : "unbounded";
     sim->first =
@@ -223,8 +225,8 @@ bool sim_run(struct testbench *bench, struct sim_options options, struct report 
 {
     struct sim sim = {bench, options, report,
                       .depths = mem_alloc(bench->gauge_count, sizeof(uint64_t))};
-    for (size_t i = 0; i < bench->sized_count; i++)
-        strings_add(&sim.names, bench->gauges[i].name);
+    for (size_t i = 0; i < bench->gauge_count; i++)
+        strings_add(&sim.names, bench->gauges[i].mode == FIFO_WATCHED ? "" : bench->gauges[i].name);
     report_set_title(report, "FIFOs of %s (%s)", bench->config->design.top, bench->config->name);
     config_report_ignored(bench->config, report);
     bool ok = run_phases(&sim, err);
