@@ -16,7 +16,7 @@
 /* verilator lint_off WIDTHCONCAT */
 /* verilator lint_off VARHIDDEN */  // or an instance could not be called gauge, or peak
 module fifo_gauge #(
-  parameter WIDTH            = 8,      // bits a word
+  parameter WIDTH            = 8,      // bits per word
   parameter COUNT_WIDTH      = 32,     // bits of count and maxcount
   parameter `FIFO_GAUGE_TEXT DATA_LOGFILE = "",  // no log when empty
   parameter LOG_VERBOSE      = 0,      // 0: input words; 1: data, direction and cycle

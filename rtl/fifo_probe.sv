@@ -10,7 +10,7 @@
 /* verilator lint_off TIMESCALEMOD */
 /* verilator lint_off VARHIDDEN */
 module fifo_probe #(
-  parameter WIDTH            = 8,      // bits a word
+  parameter WIDTH            = 8,      // bits per word
   parameter OUT_DATA         = 1,      // 0: odat is not the word that leaves; the log then holds 0s
   parameter `FIFO_PROBE_TEXT DATA_LOGFILE = "",  // these four are the gauge's
   parameter LOG_VERBOSE      = 0,

@@ -4,7 +4,7 @@
 /* verilator lint_off TIMESCALEMOD */
 /* verilator lint_off VARHIDDEN */
 module stream_fifo #(
-  parameter WIDTH   = 8,  // bits a word
+  parameter WIDTH   = 8,  // bits per word
   parameter DEPTH   = 2,  // words, 1 or more
   parameter LATENCY = 1,  // cycles before a word taken in can leave; 2 or more allows block RAM
   /* verilator lint_off UNUSEDPARAM */

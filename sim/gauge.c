@@ -145,8 +145,8 @@ static void pop(struct gauge *gauge)
     gauge->words_out++;
 }
 
-/* The fill below which a word can enter with no record broken, the ring not grown and the FIFO not
- * filled. It is 0 for a gauge that needs more than the short way does. */
+/* The occupancy below which a push sets no new maximum, does not grow the ring buffer and does not
+ * fill the FIFO. It is 0 for a gauge that cannot use the fast path. */
 static uint64_t fast_occupancy_of(const struct gauge *gauge)
 {
     const struct gauge_plan *settings = &gauge->settings;
@@ -210,7 +210,7 @@ __attribute__((noinline)) static long long any_edge(struct gauge *gauge, int pin
     return pins & PIN_RST ? reset(gauge, pins, limb_out) : step(gauge, pins, limb_in, limb_out);
 }
 
-/* This is apart, and hands `state` on, so that the usual edge needs no stack frame. */
+/* A tail call that returns `state`, so that the fast path needs no stack frame. */
 __attribute__((noinline)) static long long log_any_lines(struct gauge *gauge, bool pushes,
                                                          uint64_t entering, bool pops,
                                                          uint64_t leaving, long long state)
@@ -223,7 +223,7 @@ __attribute__((noinline)) static long long log_any_lines(struct gauge *gauge, bo
     return state;
 }
 
-/* The short way is for verbose lines that need no flush and no new block. */
+/* The fast path is for verbose lines that need no flush and no new block. */
 ALWAYS_INLINE long long log_lines(struct gauge *gauge, uint64_t pushes, uint64_t entering,
                                   uint64_t pops, uint64_t leaving, long long state)
 {
@@ -241,8 +241,8 @@ ALWAYS_INLINE long long log_lines(struct gauge *gauge, uint64_t pushes, uint64_t
     return state;
 }
 
-/* Does just what step does, for the edges that leave it least to do: nearly all. It is compiled
- * for each pair of `pushes` and `pops`. */
+/* The fast path: the same as step, for an edge that changes only the counts. It is compiled for
+ * each pair of `pushes` and `pops`. */
 ALWAYS_INLINE long long fast_edge(struct gauge *gauge, int pins, long long limb_in,
                                   long long *limb_out, uint64_t pushes, uint64_t pops)
 {

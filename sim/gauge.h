@@ -27,7 +27,7 @@ struct gauge {
     uint64_t occupancy;
     bool has_room, offering;
     bool refusing;           /* it was offered a word at the last edge, and was full */
-    uint64_t fast_occupancy; /* below it, and up to `peak`, an edge can take the short way */
+    uint64_t fast_occupancy; /* below it, and up to `peak`, an edge can take the fast path */
     size_t limbs;
     struct gauge_queue queue;
     struct log_file *log;

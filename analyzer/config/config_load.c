@@ -65,12 +65,12 @@ static bool check_item(const struct config_entry *entry, const char *item, const
     uint64_t number;
     if (strcmp(entry->key, "seeds") == 0 && !number_parse_count(item, &number))
         return config_error(err, entry,
-                            "the seed '%s' is not a whole number; list numbers with blanks between",
+                            "the seed '%s' is not a whole number; list numbers with spaces between",
                             item);
     if (strcmp(entry->key, "parameters") == 0 &&
         (item[0] == '=' || !strchr(item, '=') || string_ends_with(item, "=")))
         return config_error(
-            err, entry, "the parameter '%s' is not NAME=VALUE; write each so, with no blank inside",
+            err, entry, "the parameter '%s' is not NAME=VALUE; write each so, with no space inside",
             item);
     if (entry->setting->kind != SETTING_PATHS && entry->setting->kind != SETTING_PATH)
         return true;
@@ -80,7 +80,7 @@ static bool check_item(const struct config_entry *entry, const char *item, const
         (wants_folder ? path_is_folder(path) : path_is_file(path)) ||
         config_error(
             err, entry,
-            "there is no %s %s; paths start from %s, and one with a blank in a list needs quotes",
+            "there is no %s %s; paths start from %s, and one with a space in a list needs quotes",
             wants_folder ? "folder" : "file", path,
             entry->line ? "this file's folder" : "the working folder");
     free(path);

@@ -37,7 +37,8 @@ char *home_folder(struct error *err)
     return found;
 }
 
-/* Verilator's makefiles cannot work in a folder whose path has a blank or one of make's signs. */
+/* Verilator's makefiles cannot work in a folder whose path has a space or a character special to
+ * make. */
 static char *usable_folder(const char *base, const char *name)
 {
     struct error ignored;
@@ -70,6 +71,6 @@ char *home_cache_folder(struct error *err)
         return folder;
     free(folder);
     error_set(err, "there is no folder to build in; set FLOWGAUGE_CACHE to one that you can write, "
-                   "with no blank in its path");
+                   "with no space in its path");
     return NULL;
 }

@@ -94,7 +94,7 @@ bool ini_file_read(const char *path, ini_entry_fn *on_entry, void *context, stru
         int bad_line = ini_parse_stream(next_line, &reader, on_value, &reader);
         ok = !reader.failed &&
              (bad_line == 0 || error_at(err, path, reader.line,
-                                        "this line is neither '[section]' nor 'key = value'; mend "
+                                        "this line is neither '[section]' nor 'key = value'; fix "
                                         "it, or start it with ; to make it a comment"));
     }
     text_free(&content);

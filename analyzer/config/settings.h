@@ -79,7 +79,7 @@ struct setting {
 extern const struct setting settings[];
 
 const struct setting *setting_find(const char *section, const char *key);
-/* Stores the value in the section's struct. Text is borrowed. The message has no place in it. */
+/* Stores the value in the section's struct. Text is borrowed. The message names no file. */
 bool setting_store(const struct setting *setting, const char *value, void *section,
                    struct error *err);
 bool setting_is_default(const struct setting *setting, const char *value);

@@ -22,7 +22,7 @@ static void add_notes(const struct fifo_set *set, bool skipped_logs, struct repo
     for (const struct fifo *fifo = set->fifos; fifo < set->fifos + set->fifo_count; fifo++) {
         enum knowledge knowledge = fifo->stats.knowledge;
         if (fifo->seen.kind == OBSERVED_LEVEL) {
-            report_add_note(report, "A fill level shows no words, waits or stalls%s.",
+            report_add_note(report, "An occupancy signal shows no words, latencies or stalls%s.",
                             fifo->stats.has_cycles
                                 ? ""
                                 : "; with no clock or period, it shows no cycles either");
@@ -65,7 +65,7 @@ static void add_notes(const struct fifo_set *set, bool skipped_logs, struct repo
     }
 }
 
-/* A stuck design's silence is the point of its report. */
+/* Not for a failed design, whose idle cycles are the finding itself. */
 static void note_quiet_end(const struct fifo_set *set, size_t design, struct report *report)
 {
     uint64_t moved_until = fifo_set_moved_until(set, design), end = 0;

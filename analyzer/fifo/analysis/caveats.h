@@ -1,4 +1,4 @@
-/* What a study's figures leave out, and how to get it. */
+/* What a FIFO set's figures leave out, and how to get it. */
 #ifndef FIFO_ANALYSIS_CAVEATS_H
 #define FIFO_ANALYSIS_CAVEATS_H
 

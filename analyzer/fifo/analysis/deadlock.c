@@ -5,8 +5,8 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
-/* Cycles. Without a ring of waiting, a slow unit looks the same as a stuck one for longer. */
-enum { SHORTEST_SILENCE = 16, SHORTEST_SILENCE_WITHOUT_RING = 512 };
+/* Cycles. Without a circular wait, a slow unit looks the same as a stuck one for longer. */
+enum { SHORTEST_SILENCE = 16, SHORTEST_SILENCE_WITHOUT_CIRCLE = 512 };
 enum { NAMED_FIFOS = 6 };
 
 struct standstill {
@@ -40,13 +40,13 @@ static size_t awaited(const struct standstill *at, const struct unit *unit, size
     return unknown || is_empty(at, *link) ? at->graph->links[*link].from : INDEX_NONE;
 }
 
-struct ring {
+struct circular_wait {
     size_t *links; /* in the order of waiting, from a full one */
     size_t count;
 };
 
 /* The shortest chain of waiting that leads from the full link's reader back to its writer. */
-static struct ring ring_through(const struct standstill *at, size_t full)
+static struct circular_wait circle_through(const struct standstill *at, size_t full)
 {
     const struct graph *graph = at->graph;
     size_t start = graph->links[full].to, goal = graph->links[full].from, queued = 0;
@@ -66,31 +66,32 @@ static struct ring ring_through(const struct standstill *at, size_t full)
             }
         }
     }
-    struct ring ring = {mem_alloc(steps[goal], sizeof(size_t)), steps[goal]};
-    ring.links[0] = full;
-    for (size_t i = ring.count, unit = goal; i-- > 1;) {
-        const struct link *link = &graph->links[ring.links[i] = came_by[unit]];
+    struct circular_wait circle = {mem_alloc(steps[goal], sizeof(size_t)), steps[goal]};
+    circle.links[0] = full;
+    for (size_t i = circle.count, unit = goal; i-- > 1;) {
+        const struct link *link = &graph->links[circle.links[i] = came_by[unit]];
         unit = link->to == unit ? link->from : link->to;
     }
     free(queue);
     free(steps);
     free(came_by);
-    return ring;
+    return circle;
 }
 
-/* Deepening any full FIFO on the ring helps. The one at a join is where the paths differ. */
-static struct ring find_ring(const struct standstill *at)
+/* Deepening any full FIFO of the circular wait helps. The one at a join is where the paths differ.
+ */
+static struct circular_wait find_circle(const struct standstill *at)
 {
-    struct ring best = {0};
+    struct circular_wait best = {0};
     for (int at_join = 1; at_join >= 0 && !best.count; at_join--) {
         for (size_t i = 0; i < at->graph->link_count; i++) {
             if (!is_full(at, i) ||
                 (at->graph->units[at->graph->links[i].to].input_count > 1) != at_join)
                 continue;
-            struct ring ring = ring_through(at, i);
-            bool better = ring.count && (!best.count || ring.count < best.count);
-            free(better ? best.links : ring.links);
-            best = better ? ring : best;
+            struct circular_wait circle = circle_through(at, i);
+            bool better = circle.count && (!best.count || circle.count < best.count);
+            free(better ? best.links : circle.links);
+            best = better ? circle : best;
         }
     }
     return best;
@@ -105,16 +106,18 @@ static bool has_word_to_give(const struct standstill *at, const struct unit *uni
     return false;
 }
 
-/* A writer with no input that we can see may have finished. On a ring, it more likely has not. */
+/* A writer with no input that we can see may have finished. In a circular wait, it more likely has
+ * not. */
 static bool holds_back_a_word(const struct standstill *at, size_t link)
 {
     const struct unit *writer = &at->graph->units[at->graph->links[link].from];
     if (fifo_set_fifo_of(at->set, &at->graph->links[link])->refusing ||
         has_word_to_give(at, writer))
         return true;
-    struct ring ring = writer->input_count ? (struct ring){0} : ring_through(at, link);
-    free(ring.links);
-    return ring.count > 0;
+    struct circular_wait circle =
+        writer->input_count ? (struct circular_wait){0} : circle_through(at, link);
+    free(circle.links);
+    return circle.count > 0;
 }
 
 /* The cycle up to which every log is known; 0 if one is cut short, or goes on past the window. */
@@ -147,9 +150,9 @@ bool deadlock_is_evident(const struct fifo_set *set, size_t design)
     uint64_t end = known_until(&at), moved_until = fifo_set_moved_until(set, design);
     if (!moved_until || end <= moved_until)
         return false;
-    struct ring ring = find_ring(&at);
-    uint64_t shortest = ring.count ? SHORTEST_SILENCE : SHORTEST_SILENCE_WITHOUT_RING;
-    free(ring.links);
+    struct circular_wait circle = find_circle(&at);
+    uint64_t shortest = circle.count ? SHORTEST_SILENCE : SHORTEST_SILENCE_WITHOUT_CIRCLE;
+    free(circle.links);
     if (end - moved_until < MAX(2 * usual_silence(&at), shortest))
         return false;
     for (size_t i = 0; i < at.graph->link_count; i++)
@@ -166,17 +169,18 @@ static bool lacks_an_input(const struct standstill *at, const struct unit *unit)
     return false;
 }
 
-/* That of the ring, and the full inputs of joins on other rings. The caller frees the list. */
-static char *list_fifos_to_deepen(const struct standstill *at, const struct ring *ring)
+/* That of the circular wait, and the full inputs of joins in other ones. The caller frees the list.
+ */
+static char *list_fifos_to_deepen(const struct standstill *at, const struct circular_wait *circle)
 {
     struct strings names = {0};
-    strings_add(&names, at->graph->links[ring->links[0]].name);
+    strings_add(&names, at->graph->links[circle->links[0]].name);
     for (size_t i = 0; i < at->graph->link_count; i++) {
         const struct link *link = &at->graph->links[i];
-        if (i == ring->links[0] || !is_full(at, i) ||
+        if (i == circle->links[0] || !is_full(at, i) ||
             !lacks_an_input(at, &at->graph->units[link->to]))
             continue;
-        struct ring other = ring_through(at, i);
+        struct circular_wait other = circle_through(at, i);
         if (other.count)
             strings_add(&names, link->name);
         free(other.links);
@@ -186,27 +190,27 @@ static char *list_fifos_to_deepen(const struct standstill *at, const struct ring
     return list;
 }
 
-static const char *explain_ring(struct text *message, const struct standstill *at,
-                                const struct ring *ring)
+static const char *explain_circle(struct text *message, const struct standstill *at,
+                                  const struct circular_wait *circle)
 {
     const struct graph *graph = at->graph;
     text_append(message, " These wait on each other: ");
-    for (size_t i = 0; i < ring->count; i++) {
-        const struct link *link = &graph->links[ring->links[i]];
+    for (size_t i = 0; i < circle->count; i++) {
+        const struct link *link = &graph->links[circle->links[i]];
         const char *from = graph->units[link->from].name, *to = graph->units[link->to].name;
-        if (is_full(at, ring->links[i]))
+        if (is_full(at, circle->links[i]))
             text_format(message, "%s cannot write to %s (full, depth %" PRIu64 ")", from,
                         link->name, link->capacity);
-        else if (is_empty(at, ring->links[i]))
+        else if (is_empty(at, circle->links[i]))
             text_format(message, "%s waits for %s (empty)", to, link->name);
         else
             text_format(message, "%s waits for %s", to, from);
-        text_append(message, i + 1 < ring->count ? "; " : ".");
+        text_append(message, i + 1 < circle->count ? "; " : ".");
     }
-    return graph->links[ring->links[0]].name;
+    return graph->links[circle->links[0]].name;
 }
 
-/* With no ring, the place to look is the last FIFO that still holds words. */
+/* With no circular wait, the place to look is the last FIFO that still holds words. */
 static const char *explain_chain(struct text *message, const struct standstill *at, size_t design)
 {
     struct strings holding = {0};
@@ -235,7 +239,7 @@ static const char *explain_chain(struct text *message, const struct standstill *
                              "words, or takes none.");
     else if (reader && reader->role == ROLE_UNIT)
         text_format(message,
-                    " Words wait in %s. No ring of full and empty FIFOs explains it: find out why "
+                    " Words wait in %s. No circular wait explains it: find out why "
                     "%s does not "
                     "read %s.",
                     list, reader->name, last->name);
@@ -252,28 +256,28 @@ void deadlock_suspect(const struct fifo_set *set, size_t design, struct report *
     struct standstill at = {set, &set->designs[design].graph};
     if (set->window.to != NO_CYCLE || (known_until(&at) && fifo_set_moved_until(set, design)))
         return;
-    struct ring ring = find_ring(&at);
-    if (ring.count) {
+    struct circular_wait circle = find_circle(&at);
+    if (circle.count) {
         struct text chain = {0};
-        char *undersized = list_fifos_to_deepen(&at, &ring);
-        explain_ring(&chain, &at, &ring);
+        char *to_deepen = list_fifos_to_deepen(&at, &circle);
+        explain_circle(&chain, &at, &circle);
         report_set_headline(report, "The design may be deadlocked: if it was stuck, deepen %s.",
-                            undersized);
+                            to_deepen);
         report_add_note(report,
                         "The logs end as a deadlock would.%s Verbose logs of a run that ends by "
                         "itself would tell stuck from slow.",
                         chain.data);
         text_free(&chain);
-        free(undersized);
+        free(to_deepen);
     }
-    free(ring.links);
+    free(circle.links);
 }
 
 void deadlock_report(const struct fifo_set *set, size_t design, const char *circumstance,
                      struct report *report)
 {
     struct standstill at = {set, &set->designs[design].graph};
-    struct ring ring = find_ring(&at);
+    struct circular_wait circle = find_circle(&at);
     struct text message = {0};
     uint64_t moved_until = fifo_set_moved_until(set, design);
     if (set->design_count > 1)
@@ -287,26 +291,26 @@ void deadlock_report(const struct fifo_set *set, size_t design, const char *circ
                     moved_until - 1);
     else
         text_append(&message, "No word ever passed a FIFO.");
-    const char *subject =
-        ring.count ? explain_ring(&message, &at, &ring) : explain_chain(&message, &at, design);
-    char *undersized = ring.count ? list_fifos_to_deepen(&at, &ring) : NULL;
-    if (undersized)
+    const char *subject = circle.count ? explain_circle(&message, &at, &circle)
+                                       : explain_chain(&message, &at, design);
+    char *to_deepen = circle.count ? list_fifos_to_deepen(&at, &circle) : NULL;
+    if (to_deepen)
         text_format(&message,
                     " Deepen %s. 'flowgauge minimize --slack any' finds by how much. If no depth "
                     "is enough, the paths carry different numbers of words.",
-                    undersized);
+                    to_deepen);
     report_add_finding(report, "deadlock", SEVERITY_ERROR, subject, "%s%s%s", message.data,
                        circumstance ? " " : "", circumstance ? circumstance : "");
     report_set_fact(report, "deadlock_cycle", NULL,
                     value_if(moved_until > 0, value_count(moved_until - 1)));
-    if (ring.count)
+    if (circle.count)
         report_set_headline(report, "The design deadlocks at cycle %s: deepen %s.",
-                            number_grouped(moved_until - 1).text, undersized);
+                            number_grouped(moved_until - 1).text, to_deepen);
     else
         report_set_headline(report, "The design deadlocks: nothing moves from cycle %s on.",
                             number_grouped(moved_until).text);
     report->design_failed = true;
-    free(undersized);
-    free(ring.links);
+    free(to_deepen);
+    free(circle.links);
     text_free(&message);
 }

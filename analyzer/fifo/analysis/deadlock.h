@@ -10,7 +10,7 @@
 bool deadlock_is_evident(const struct fifo_set *set, size_t design);
 
 /* Logs with no summary, or with no cycles, cannot show how long all was quiet. If they end in a
- * ring of waiting, this says so without failing the design. */
+ * circular wait, this says so without failing the design. */
 void deadlock_suspect(const struct fifo_set *set, size_t design, struct report *report);
 
 /* Adds the finding, and fails the design. `circumstance` ends the message; it may be NULL. */

@@ -67,7 +67,7 @@ static void report_incomplete(struct report *report, const struct fifo_set *set,
     text_free(&seen);
 }
 
-/* A slip in a unit's name splits it in two, and nothing else would show that. */
+/* A typo in a unit's name splits it in two, and nothing else would show that. */
 static void note_one_sided_units(const struct design *design, struct report *report)
 {
     const struct graph *graph = &design->graph;
@@ -137,14 +137,15 @@ void findings_of_growth(const struct fifo_set *set, struct report *report)
     for (size_t i = 0; i < set->fifo_count; i++) {
         const struct fifo_stats *stats = &fifos[i]->stats;
         if (stats->growth.trend == TREND_RISING)
-            add_finding(report, set, fifos[i], "accumulating", SEVERITY_WARNING,
-                        "Its fill grows by %.3g words a cycle for as long as input arrives, to %s "
-                        "at cycle %s. That "
-                        "peak is no depth to build: it grows with the run. Let backpressure slow "
-                        "the writer; "
-                        "'flowgauge minimize' finds the depth that keeps the speed.",
-                        stats->growth.words_per_cycle, number_grouped(stats->max_occupancy).text,
-                        number_grouped(stats->max_cycle).text);
+            add_finding(
+                report, set, fifos[i], "accumulating", SEVERITY_WARNING,
+                "Its occupancy grows by %.3g words per cycle for as long as input arrives, to %s "
+                "at cycle %s. That "
+                "peak is no depth to build: it grows with the run. Let backpressure slow "
+                "the writer; "
+                "'flowgauge minimize' finds the depth that keeps the speed.",
+                stats->growth.words_per_cycle, number_grouped(stats->max_occupancy).text,
+                number_grouped(stats->max_cycle).text);
         else if (stats->growth.trend == TREND_LATE_PEAK)
             add_finding(report, set, fifos[i], "not_steady", SEVERITY_WARNING,
                         "Its peak was %s for the first half of its input, and then rose to %s at "
@@ -193,7 +194,7 @@ static void report_left_over(struct report *report, const struct fifo_set *set,
                 "column 'depth' of graph.csv, and report again.";
     add_finding(report, set, fifo, "left_over", SEVERITY_WARNING,
                 "It still held %s word%s when the run ended, after %s cycles. Its reader takes "
-                "fewer words than its writer gives, or the run ended early: check the words a "
+                "fewer words than its writer gives, or the run ended early: check the words per "
                 "frame on both sides.%s",
                 number_grouped(stats->final_occupancy).text, plural(stats->final_occupancy),
                 stats->has_cycles ? number_grouped(stats->end_cycle).text : "all its", doubt);

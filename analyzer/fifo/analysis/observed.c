@@ -4,7 +4,7 @@
 
 #include <inttypes.h>
 
-/* The places that it has beyond those that this run needed; 0 also when that is not known. */
+/* The entries that it has beyond those that this run needed; 0 also when that is not known. */
 static uint64_t observed_spare(const struct fifo *fifo)
 {
     bool is_known = fifo->seen.kind && !fifo->seen.full_cycles && !fifo->seen.lost_words &&
@@ -34,8 +34,8 @@ static void report_losses(const struct fifo *fifo, struct report *report)
     if (seen->lost_words)
         ADD_FINDING(
             report, fifo, "words_dropped", SEVERITY_ERROR,
-            "It took %s words and dropped %s of them%s. Its fill cannot be told from "
-            "its ports, so its peak and waits are left out. Deepen it, or turn its dropping "
+            "It took %s words and dropped %s of them%s. Its occupancy cannot be told from "
+            "its ports, so its peak and latencies are left out. Deepen it, or turn its dropping "
             "off to size it.",
             number_grouped(fifo->stats.words_in).text, number_grouped(seen->lost_words).text,
             seen->wrong_words ? "" : ", or keeps them back as an unfinished frame");
@@ -65,7 +65,7 @@ static void report_size(const struct fifo *fifo, struct report *report)
                                 "be. Deepen it and run again, or put a gauge in its place.");
     if (observed_spare(fifo))
         ADD_FINDING(report, fifo, "oversized", SEVERITY_INFO,
-                    "It has %s places, and this run needed %s.",
+                    "It has %s entries, and this run needed %s.",
                     number_grouped(fifo->capacity).text, number_grouped(stats->depth).text);
     if (!fifo->capacity && fifo->seen.declared_depth)
         report_add_note(report,

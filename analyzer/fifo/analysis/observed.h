@@ -10,7 +10,8 @@ void observed_report(const struct fifo_set *set, struct report *report);
 /* With no graph: the FIFO whose reader seems to set the pace, or NULL. It adds the finding. */
 const struct fifo *observed_report_bottleneck(const struct fifo_set *set, size_t design,
                                               struct report *report);
-/* Both append a sentence, and give whether they had one. The second needs a study with no gauge. */
+/* Both append a sentence, and give whether they had one. The second needs a FIFO set with no gauge.
+ */
 bool observed_describe_losses(const struct fifo_set *set, struct text *headline);
 bool observed_describe_sizes(const struct fifo_set *set, struct text *headline);
 

@@ -10,7 +10,7 @@ struct undersized {
     struct strings names, remedies;
 };
 
-/* A place in a FIFO is free again `latency` + 1 cycles after it was taken, at the soonest. So a
+/* An entry of a FIFO is free again `latency` + 1 cycles after it was taken, at the soonest. So a
  * very shallow one is full, and then empty, for this long even where that delays nobody. */
 uint64_t fifo_turnaround_cycles(const struct fifo *fifo);
 

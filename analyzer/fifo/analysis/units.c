@@ -47,8 +47,8 @@ static uint64_t spread_back(uint64_t bits, uint64_t stops)
     return bits;
 }
 
-/* An unread FIFO that fills stays filled, so the inputs' empty cycles nest: the longest covers all.
- */
+/* Classifies the idle cycles since the last read. An input that is not read never empties, so the
+ * input that was empty longest covers the empty cycles of the others. */
 static void decide(struct tally *tally, uint64_t next_read)
 {
     uint64_t starved = 0;

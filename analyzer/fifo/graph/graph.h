@@ -37,7 +37,7 @@ struct link {
     const char *name; /* NULL where two units meet with no FIFO */
     size_t from, to;
     uint64_t width, capacity, latency, frame_words; /* 0 when unknown */
-    size_t fifo;                                    /* in the study; INDEX_NONE with no log */
+    size_t fifo;                                    /* in the FIFO set; INDEX_NONE with no log */
 };
 
 struct graph {
@@ -57,7 +57,7 @@ size_t graph_add_end(struct graph *graph, enum unit_role role, const char *label
 bool graph_add_link(struct graph *graph, struct link link);
 /* NULL if there is none. */
 struct link *graph_find_link(const struct graph *graph, const char *name);
-/* Gives units their `loop`: the FINNLoop of their FIFOs, or else a ring of units. */
+/* Gives units their `loop`: the FINNLoop of their FIFOs, or else a cycle of the graph. */
 void graph_find_loops(struct graph *graph);
 void graph_free(struct graph *graph);
 

@@ -42,8 +42,8 @@ static void walk_from(struct walk *walk, size_t start)
     }
 }
 
-/* A ring that anything enters has a unit with two inputs, one of them from the ring. */
-static bool enters_ring(const struct graph *graph, const size_t *groups, size_t number)
+/* A loop that anything enters has a unit with two inputs, one of them from the loop. */
+static bool enters_loop(const struct graph *graph, const size_t *groups, size_t number)
 {
     const struct unit *unit = &graph->units[number];
     for (size_t i = 0; groups[number] && unit->input_count > 1 && i < unit->input_count; i++)
@@ -52,7 +52,7 @@ static bool enters_ring(const struct graph *graph, const size_t *groups, size_t 
     return false;
 }
 
-static void name_rings(struct graph *graph)
+static void name_loops(struct graph *graph)
 {
     struct walk ahead = walk_new(graph, true), behind = walk_new(graph, false);
     for (size_t i = 0; i < graph->unit_count; i++)
@@ -60,14 +60,14 @@ static void name_rings(struct graph *graph)
     for (size_t i = ahead.finished_count; i-- > 0;)
         walk_from(&behind, ahead.finished[i]);
     const size_t *groups = behind.start_of;
-    size_t *ring_of_group = mem_alloc(graph->unit_count + 1, sizeof *ring_of_group), rings = 0;
+    size_t *loop_of_group = mem_alloc(graph->unit_count + 1, sizeof *loop_of_group), loops = 0;
     for (size_t i = 0; i < graph->unit_count; i++)
-        if (!ring_of_group[groups[i]] && enters_ring(graph, groups, i))
-            ring_of_group[groups[i]] = ++rings;
+        if (!loop_of_group[groups[i]] && enters_loop(graph, groups, i))
+            loop_of_group[groups[i]] = ++loops;
     for (size_t i = 0; i < graph->unit_count; i++)
-        if (ring_of_group[groups[i]])
-            graph->units[i].loop = mem_format("loop %zu", ring_of_group[groups[i]]);
-    free(ring_of_group);
+        if (loop_of_group[groups[i]])
+            graph->units[i].loop = mem_format("loop %zu", loop_of_group[groups[i]]);
+    free(loop_of_group);
     free(ahead.links_taken);
     free(behind.links_taken);
 }
@@ -82,5 +82,5 @@ void graph_find_loops(struct graph *graph)
             if (!ends[end]->loop)
                 ends[end]->loop = mem_strndup(link->name, length);
     }
-    name_rings(graph);
+    name_loops(graph);
 }

@@ -113,7 +113,8 @@ void activity_cursor_open(struct activity_cursor *cursor, const struct activity 
     load_next(cursor);
 }
 
-/* Most FIFOs hold a word at most. Then each change flips the fill, and a block takes no loop. */
+/* Most FIFOs hold a word at most. Then each change flips the occupancy, and a block takes no loop.
+ */
 static bool follow_single_words(struct activity_cursor *cursor, struct block_state *state)
 {
     uint64_t changes = state->in ^ state->out, holds_after = changes ^ cursor->occupancy;

@@ -1,5 +1,6 @@
-/* In which cycles each FIFO moved, a bit a cycle. It lets analyses that need several FIFOs at once
- * run after the logs, which are read once and apart. What outgrows memory goes to a spool file. */
+/* The cycles in which each FIFO transferred a word, one bit per cycle. It lets analyses that need
+ * several FIFOs at once run after the logs, which are read once and apart. What outgrows memory
+ * goes to a spool file. */
 #ifndef FIFO_MODEL_ACTIVITY_H
 #define FIFO_MODEL_ACTIVITY_H
 
@@ -39,7 +40,7 @@ void activity_restart(struct activity *activity, uint64_t first_occupancy);
 void activity_add(struct activity *activity, struct block block);
 void activity_free(struct activity *activity);
 
-/* A FIFO over 64 cycles, with `empty` and `full` by its fill before each. */
+/* A FIFO over 64 cycles, with `empty` and `full` by its occupancy before each. */
 struct block_state {
     uint64_t in, out, empty, full;
 };

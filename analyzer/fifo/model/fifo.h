@@ -19,7 +19,7 @@ struct window {
 enum knowledge {
     KNOWS_NOTHING,
     KNOWS_INPUT,  /* a plain log with no summary: words_in */
-    KNOWS_COUNTS, /* with a summary: words_out, peak, depth, final fill, and perhaps cycles */
+    KNOWS_COUNTS, /* with a summary: words_out, peak, depth, final occupancy, and perhaps cycles */
     KNOWS_EVENTS, /* a verbose log: everything */
 };
 

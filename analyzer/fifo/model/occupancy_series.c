@@ -68,7 +68,7 @@ static void measure_quarters(const struct occupancy_series *series, size_t first
     }
 }
 
-/* Fill accumulates when words are carried over and never worked off. That shows as a peak that
+/* Occupancy accumulates when words are carried over and never worked off. That shows as a peak that
  * climbs in every quarter or, with only two or three bursts, as a last one that starts on what the
  * others left. */
 struct growth occupancy_series_growth(const struct occupancy_series *series, uint64_t first_input,

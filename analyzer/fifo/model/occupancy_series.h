@@ -1,5 +1,5 @@
-/* A FIFO's fill and latency over time, in a few hundred slices that widen as the run goes on, so
- * that no peak is lost and memory stays the same. Times are cycles since the window's start. */
+/* A FIFO's occupancy and latency over time, in a few hundred slices that widen as the run goes on,
+ * so that no peak is lost and memory stays the same. Times are cycles since the window's start. */
 #ifndef FIFO_MODEL_OCCUPANCY_SERIES_H
 #define FIFO_MODEL_OCCUPANCY_SERIES_H
 
@@ -30,10 +30,10 @@ struct growth {
 
 /* Whether reaching `time` would widen the slices. */
 bool occupancy_series_would_widen(const struct occupancy_series *series, uint64_t time);
-/* Carries the fill forward to `time`, and gives the slice that holds it. */
+/* Carries the occupancy forward to `time`, and gives the slice that holds it. */
 struct slice *occupancy_series_reach(struct occupancy_series *series, uint64_t time,
                                      uint64_t occupancy);
-/* How the fill went while input arrived. */
+/* How the occupancy went while input arrived. */
 struct growth occupancy_series_growth(const struct occupancy_series *series, uint64_t first_input,
                                       uint64_t last_input);
 void occupancy_series_free(struct occupancy_series *series);

@@ -7,7 +7,7 @@
 #include <stdlib.h>
 
 /* Keeps the page of a design with thousands of FIFOs small. */
-enum { POINTS_A_CHART = 160000 };
+enum { POINTS_PER_CHART = 160000 };
 
 static struct node node_of(const struct unit *unit, bool limits, struct text *detail)
 {
@@ -136,12 +136,12 @@ static void add_latency(const struct plotting *plotting, struct report *report)
                                     .name = "latency",
                                     .title = "Latency over time",
                                     .x_label = "Time at which the word left (cycles)",
-                                    .y_label = "Longest wait in the FIFO (cycles)"});
+                                    .y_label = "Longest latency in the FIFO (cycles)"});
     struct chart *distribution =
         report_add_chart(report, (struct chart_spec){.kind = CHART_LINES,
                                                      .name = "latency_distribution",
                                                      .title = "Latency distribution",
-                                                     .x_label = "Wait in the FIFO (cycles)",
+                                                     .x_label = "Latency in the FIFO (cycles)",
                                                      .y_label = "Words that waited no longer (%)"});
     for (size_t i = 0; i < plotting->count && plotting->fifos[i]->stats.timed_words; i++) {
         const struct fifo *fifo = plotting->fifos[i];
@@ -181,8 +181,8 @@ static void add_peaks(const struct plotting *plotting, struct report *report)
 
 void charts_add_fifos(const struct fifo_set *set, struct report *report)
 {
-    struct plotting plotting = {.set = set,
-                                .stride = 1 + set->fifo_count * OCCUPANCY_SLICES / POINTS_A_CHART};
+    struct plotting plotting = {
+        .set = set, .stride = 1 + set->fifo_count * OCCUPANCY_SLICES / POINTS_PER_CHART};
     plotting.fifos = mem_alloc(set->fifo_count, sizeof *plotting.fifos);
     for (size_t i = 0; i < set->fifo_count; i++)
         if (set->fifos[i].stats.knowledge >= KNOWS_COUNTS)

@@ -1,4 +1,4 @@
-/* Turns a study into a report: tables, findings, charts and the headline. */
+/* Turns a FIFO set into a report: tables, findings, charts and the headline. */
 #ifndef FIFO_PRESENT_EXPLAIN_H
 #define FIFO_PRESENT_EXPLAIN_H
 

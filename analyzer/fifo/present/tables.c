@@ -31,11 +31,11 @@ static const struct column fifo_columns[] = {
     MAIN("mean_occupancy", "mean", "The words that it held, on average over the run"),
     DETAIL("final_occupancy", "The words that it held at the end"),
     MAIN("depth", "depth", "The smallest depth that would have refused no word"),
-    DETAIL("latency_min", "The shortest wait of a word, in cycles"),
-    DETAIL("latency_mean", "The mean wait of a word, in cycles"),
-    MAIN("latency_p50", "wait p50", "Half the words waited no longer, in cycles"),
-    MAIN("latency_p99", "wait p99", "99% of the words waited no longer, in cycles"),
-    DETAIL("latency_max", "The longest wait of a word, in cycles"),
+    DETAIL("latency_min", "The shortest latency of a word, in cycles"),
+    DETAIL("latency_mean", "The mean latency of a word, in cycles"),
+    MAIN("latency_p50", "latency p50", "Half the words waited no longer, in cycles"),
+    MAIN("latency_p99", "latency p99", "99% of the words waited no longer, in cycles"),
+    DETAIL("latency_max", "The longest latency of a word, in cycles"),
     MAIN("stall_cycles", "stalled", "Cycles in which a word was ready and the reader held back"),
     DETAIL("longest_stall", "The longest run of stalled cycles"),
     DETAIL("empty_cycles", "Cycles with no word to give"),
@@ -43,7 +43,7 @@ static const struct column fifo_columns[] = {
     MAIN("full_cycles", "full", "Cycles that began with it full, in a bounded run"),
     DETAIL("resets", "Resets after its first word"),
     DETAIL("complete", "Whether its log has the summary line"),
-    DETAIL("width", "Bits a word"),
+    DETAIL("width", "Bits per word"),
     {.name = "capacity",
      .heading = "has",
      .help = "The depth that it had in this run, if it was bounded",
@@ -54,8 +54,7 @@ static const struct column fifo_columns[] = {
 static void add_fifo_row(struct table *table, const struct fifo *fifo, const char *run)
 {
     const struct fifo_stats *f = &fifo->stats;
-    /* A level says nothing of the words, and the words of a FIFO that drops some nothing of its
-     * level. */
+    /* An occupancy signal gives no word counts, and a FIFO that drops words gives no occupancy. */
     bool is_level = fifo->seen.kind == OBSERVED_LEVEL, drops = fifo->seen.lost_words > 0;
     bool counts = f->knowledge >= KNOWS_COUNTS && !is_level,
          fills = f->knowledge >= KNOWS_COUNTS && !drops,

@@ -47,7 +47,7 @@ bool depth_policy_choose_phase(struct fifo_set *set, struct report *report, stru
 
 static uint64_t with_margin(uint64_t words, double percent)
 {
-    /* Less a hair, so that 10% of 100 is 10 although 0.1 is not exact. */
+    /* With a rounding margin, so that 10% of 100 is 10 although 0.1 is not exact. */
     return words + (uint64_t)ceil(fmin((double)words * percent / 100 * (1 - 1e-12), UINT32_MAX));
 }
 

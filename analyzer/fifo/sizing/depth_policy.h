@@ -17,7 +17,8 @@ struct size_options {
  * different FIFOs in the two. Call it before the logs are read. */
 bool depth_policy_choose_phase(struct fifo_set *set, struct report *report, struct error *err);
 
-/* Adds the findings that bear on the depths. The result borrows from the study; free its `fifos`.
+/* Adds the findings that bear on the depths. The result borrows from the FIFO set; free its
+ * `fifos`.
  */
 struct sizing depth_policy_apply(const struct fifo_set *set, struct size_options options,
                                  struct report *report);

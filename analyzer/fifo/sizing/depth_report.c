@@ -120,7 +120,7 @@ void depth_report_add(const struct sizing *sizing, struct report *report)
 {
     static const struct column columns[] = {
         {.name = "fifo", .heading = "FIFO"},
-        {.name = "width", .help = "Bits a word"},
+        {.name = "width", .help = "Bits per word"},
         {.name = "peak_depth",
          .heading = "by peak",
          .help = "The depth that refuses no word when nothing is bounded"},

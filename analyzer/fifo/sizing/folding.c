@@ -24,7 +24,7 @@ struct folding *folding_read(const char *path, struct error *err)
             json_loadb(text_string(&content), content.length, JSON_REJECT_DUPLICATES, &fault);
         if (!root)
             error_at(err, path, (uint64_t)MAX(fault.line, 1),
-                     "%s; mend the JSON, which FINN must read too", fault.text);
+                     "%s; fix the JSON, which FINN must read too", fault.text);
         else if (!json_is_object(root))
             error_at(err, path, 1,
                      "this is not an object keyed by node name; give FINN's folding configuration");

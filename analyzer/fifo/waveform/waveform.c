@@ -21,7 +21,7 @@ struct waveform {
     struct vcd_header header;
     struct targets targets;
     struct sampled *results;
-    struct fifo *fifos; /* one for each target, until the study takes those that are FIFOs */
+    struct fifo *fifos; /* one for each target, until the FIFO set takes those that are FIFOs */
     enum choice *choices;
     uint64_t pauses;
     bool is_cut;

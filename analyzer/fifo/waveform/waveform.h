@@ -1,4 +1,4 @@
-/* Reads the FIFOs and streams of a waveform into a study, in one streaming pass. */
+/* Reads the FIFOs and streams of a waveform into a FIFO set, in one streaming pass. */
 #ifndef FIFO_WAVEFORM_WAVEFORM_H
 #define FIFO_WAVEFORM_WAVEFORM_H
 

@@ -1,4 +1,4 @@
-/* The figures of a FIFO of which only the fill level is known. */
+/* The figures of a FIFO of which only the occupancy is known. */
 #ifndef FIFO_WAVEFORM_WAVEFORM_LEVEL_H
 #define FIFO_WAVEFORM_WAVEFORM_LEVEL_H
 

@@ -180,7 +180,7 @@ static void sample_stream(struct lone_stream *stream, unsigned pins, uint64_t cy
     }
 }
 
-/* What a level shows before an edge is the fill at the end of the cycle before. */
+/* What a level shows before an edge is the occupancy at the end of the cycle before. */
 static void sample_level(const struct sampler *sampler, struct tracked_target *tracked,
                          uint64_t cycle)
 {

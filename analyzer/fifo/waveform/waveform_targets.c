@@ -341,7 +341,7 @@ bool targets_find(struct targets *targets, const struct vcd_header *header,
 {
     struct finder finder = {.targets = targets, .header = header, .map = map};
     bool ok = true;
-    /* No code has a blank in it, so these two never change. */
+    /* No code has a space in it, so these two never change. */
     index_add(&targets->codes, " 0");
     index_add(&targets->codes, " 1");
     /* From the last, since a later section overrides an earlier. */

@@ -252,16 +252,16 @@ static void blame_full_disk(const struct build *build, struct error *err)
 static bool rebuild(struct build *build, struct ports *ports, struct error *err)
 {
     const struct build_request *request = build->request;
-    const char *stamp = inside(build, build->folder, "stamp.csv");
+    const char *manifest = inside(build, build->folder, "stamp.csv");
     struct tracepoint_channel *channel = tracepoint_channel_named("build");
     struct timespec started;
     clock_gettime(CLOCK_REALTIME, &started);
     progress_say(request->progress, "Building %s with Verilator; later runs reuse this build",
                  request->config->design.top);
 
-    /* The stamp goes first and comes back last, so a build that is cut short is never trusted. */
+    /* Commit marker: the manifest is removed first and written last. */
     tracepoint_begin(channel, "verilate");
-    bool ok = path_remove_tree(stamp, err) && path_remove_tree(build->objects, err) &&
+    bool ok = path_remove_tree(manifest, err) && path_remove_tree(build->objects, err) &&
               verilate(build, ports, err);
     tracepoint_end(channel);
     ok = ok && request->on_ports(request->context, err);
@@ -275,7 +275,7 @@ static bool rebuild(struct build *build, struct ports *ports, struct error *err)
     const char *ports_path = inside(build, build->folder, "ports.csv"),
                *products[] = {ports_path, inside(build, build->folder, "simulator"), NULL};
     ok = ok && ports_save(ports, ports_path, err) &&
-         build_manifest_save(stamp, &build->inputs, products, started, err);
+         build_manifest_save(manifest, &build->inputs, products, started, err);
     build_cache_prune(build->cache, build->cache_bytes);
     return ok;
 }

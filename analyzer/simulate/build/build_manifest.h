@@ -12,7 +12,7 @@
 uint64_t build_manifest_file_hash(const char *path);
 
 /* Writes nothing if an input changed after `started`, since the build may have missed that. The
- * products, which end with NULL, are stamped too, so that a damaged one is made again. */
+ * products, which end with NULL, are hashed too, so that a damaged one is made again. */
 bool build_manifest_save(const char *path, const struct strings *inputs,
                          const char *const *products, struct timespec started, struct error *err);
 bool build_manifest_is_current(const char *path);

@@ -15,7 +15,7 @@ static bool is_plain(char byte)
     return (unsigned char)byte >= 0x80 || isalnum((unsigned char)byte) || strchr("/._-+,@~", byte);
 }
 
-/* Of the shortest start of the path, in whole names, that holds all its signs. */
+/* Of the shortest start of the path, in whole names, that holds all its special characters. */
 static size_t awkward_length(const char *path)
 {
     size_t length = strlen(path);
@@ -65,7 +65,8 @@ static bool make_plain(char **argument, bool is_list, const char *link_folder, s
     if (path[0] == '/' && length && path_exists(linkable)) {
         if (!path[length] && is_for_make(path) && path_is_file(path))
             ok = error_at(err, path, 0,
-                          "make cannot compile a file with a blank or a sign in its name; rename "
+                          "make cannot compile a file with a space or a special character in its "
+                          "name; rename "
                           "it with letters, digits, '_', '-' and '.'");
         else
             ok = (link = link_to(linkable, link_folder, err)) != NULL;

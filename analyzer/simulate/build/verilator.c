@@ -16,7 +16,7 @@ enum { LARGEST_LIST = 64 << 20, QUOTED_LINES = 24, QUOTED_WARNINGS = 6 };
 static const char GAUGE_FILE[] = "fifo_gauge.sv";
 static const struct config_query DESIGN = {.section = "design"};
 
-/* A design's own fifo_gauge.sv, such as FINN's, gives way to ours. */
+/* A design's own fifo_gauge.sv, such as FINN's, is replaced by ours. */
 static void add_source(struct strings *argv, const char *folder, const char *path)
 {
     if (strcmp(path_name(path), GAUGE_FILE) != 0)

@@ -12,7 +12,7 @@ static uint64_t deadline_of(const struct testbench *bench, const struct run_resu
                             double slack)
 {
     uint64_t cycles = testbench_cycles(bench, reference);
-    /* Plus a hair, so that 10% of 100 is 10 although 0.1 is not exact. */
+    /* With a rounding margin, so that 10% of 100 is 10 although 0.1 is not exact. */
     return slack == SLACK_ANY
                ? 0
                : cycles + (uint64_t)fmin((double)cycles * slack / 100 * (1 + 1e-12), 1e18);

@@ -1,4 +1,4 @@
-/* Holds depths against the unbounded runs of every stimulus, and drives a search by that. */
+/* Evaluates depths by simulation, against the unbounded run of every stimulus. */
 #ifndef SIMULATE_MINIMIZE_DEPTH_EVALUATOR_H
 #define SIMULATE_MINIMIZE_DEPTH_EVALUATOR_H
 
@@ -12,7 +12,7 @@ struct depth_evaluator {
 };
 
 /* Runs the references. If one of them fails, that is in the report, with `design_failed`. Whatever
- * happens, the caller closes the examiner. */
+ * happens, the caller closes the evaluator. */
 bool depth_evaluator_open(struct depth_evaluator *evaluator, struct testbench *bench,
                           struct report *report, struct error *err);
 void depth_evaluator_close(struct depth_evaluator *evaluator, bool finished);

@@ -50,7 +50,7 @@ struct run_result {
     size_t number;       /* of the run; its recordings are named by it */
 };
 
-/* False if the file is absent or cut short. Whatever happens, the caller frees the outcome. */
+/* False if the file is absent or cut short. Whatever happens, the caller frees the result. */
 bool run_result_read(struct run_result *result, const char *path);
 void run_result_free(struct run_result *result);
 

@@ -17,14 +17,14 @@ struct run_spec {
     const char *activity;               /* for the progress line */
 };
 
-/* False if the simulator could not do its job; a design that fails is an outcome. A run that is
- * lost or killed is tried again. Whatever happens, the caller frees the outcome. */
+/* False if the simulator could not do its job; a design that fails is a result. A run that is
+ * lost or killed is tried again. Whatever happens, the caller frees the result. */
 bool run_simulator(struct testbench *bench, const struct run_spec *spec, struct run_result *result,
                    struct error *err);
 
 /* Where a run that records keeps a sink's words. The caller frees it. */
 char *plan_recording_path(const struct testbench *bench, size_t run, size_t stream);
-/* For trial.c: the plan that sim/plan.c reads. */
+/* For run_spec.c: the plan that sim/plan.c reads. */
 void plan_write(const struct testbench *bench, const struct run_spec *spec, size_t number,
                 const char *results_path, struct text *plan);
 

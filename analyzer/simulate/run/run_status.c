@@ -254,7 +254,7 @@ bool run_status_report(const struct testbench *bench, const struct run_spec *spe
     if (status == RUN_NEVER_ENDS)
         return error_at(
             err, bench->config->path, 0,
-            "the design was still moving after %s cycles%s; give each output its 'words' a frame "
+            "the design was still moving after %s cycles%s; give each output its 'words' per frame "
             "in a [stream NAME] section, or allow more with max_cycles in [run]. If it should have "
             "ended, look for a valid or ready that is not connected",
             number_grouped(result->cycles_run).text,

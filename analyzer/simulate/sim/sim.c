@@ -96,7 +96,8 @@ static bool is_on_time(struct sim *sim)
     static const char advice[] =
         "A depth that [gauge] fixes may be too small, or a unit looks at ready before it has a "
         "word, "
-        "and so needs a place more than the peak. 'flowgauge minimize' finds depths that do hold.";
+        "and so needs one entry more than the peak. 'flowgauge minimize' finds depths that do "
+        "hold.";
     const struct run_result *before = &sim->first.result, *after = &sim->second.result;
     for (size_t i = 0; i < after->stream_count; i++) {
         const struct stream_result *stream = &after->streams[i];

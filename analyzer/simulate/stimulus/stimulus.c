@@ -8,7 +8,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-struct making {
+struct stimuli_builder {
     struct stimuli *stimuli;
     const struct config *config;
     const struct port_map *port_map;
@@ -32,37 +32,38 @@ static bool check_direction(const struct config *config, struct config_query que
     return true;
 }
 
-static bool load_words(const struct making *making, struct config_query query,
+static bool load_words(const struct stimuli_builder *builder, struct config_query query,
                        const struct mapped_stream *mapped, struct stream_stimulus *stream,
                        struct error *err)
 {
     const struct config_entry *entry =
-        config_find(making->config, query, mapped->is_source ? "data" : "expect");
+        config_find(builder->config, query, mapped->is_source ? "data" : "expect");
     if (!entry || !entry->value[0])
         return true;
-    stream->word_file = mem_format("%s/words-%zu-%zu", making->scratch, making->stimuli->count,
-                                   (size_t)(mapped - making->port_map->streams));
+    stream->word_file = mem_format("%s/words-%zu-%zu", builder->scratch, builder->stimuli->count,
+                                   (size_t)(mapped - builder->port_map->streams));
     if (!word_file_convert(entry->value, mapped, stream->word_file, &stream->file_words,
                            &stream->word_limbs, err))
         return false;
-    making->stimuli->digest = making->stimuli->digest * 31 + build_manifest_file_hash(entry->value);
+    builder->stimuli->digest =
+        builder->stimuli->digest * 31 + build_manifest_file_hash(entry->value);
     if (stream->settings.words == SETTING_NOT_GIVEN)
         stream->frame_words = stream->file_words;
     if (stream->frame_words == 0 || stream->file_words % stream->frame_words != 0)
         return config_error(err, entry,
                             "%s has %" PRIu64
                             " words, which is not a whole number of frames of %" PRIu64
-                            "; mend the file, or the stream's words",
+                            "; fix the file, or the stream's words",
                             entry->value, stream->file_words, stream->frame_words);
     return true;
 }
 
-static bool make_stream(const struct making *making, const char *name, uint64_t run_words,
+static bool make_stream(const struct stimuli_builder *builder, const char *name, uint64_t run_words,
                         uint64_t seed, const struct mapped_stream *mapped,
                         struct stream_stimulus *stream, struct error *err)
 {
     struct config_query query = {"stream", mapped->name, mapped->group, name};
-    config_get(making->config, query, &stream->settings);
+    config_get(builder->config, query, &stream->settings);
     uint64_t words = stream->settings.words, seeds[] = {seed, stream->settings.seed};
     stream->frame_words =
         words == SETTING_RUN_WORDS || (words == SETTING_NOT_GIVEN && mapped->is_source) ? run_words
@@ -72,31 +73,32 @@ static bool make_stream(const struct making *making, const char *name, uint64_t 
     bool holds_back = stream->settings.backpressure_percent > 0 || stream->settings.interval > 1 ||
                       stream->settings.start || stream->settings.frame_gap;
     if (!mapped->is_source && !mapped->ready.width && holds_back)
-        return error_at(err, making->config->path, 0,
+        return error_at(err, builder->config->path, 0,
                         "the output %s has no ready, so it cannot be held back; remove its pacing",
                         mapped->name);
-    return check_direction(making->config, query, mapped->is_source, err) &&
-           load_words(making, query, mapped, stream, err);
+    return check_direction(builder->config, query, mapped->is_source, err) &&
+           load_words(builder, query, mapped, stream, err);
 }
 
-static bool make_for_seeds(const struct making *making, const char *name, struct error *err)
+static bool make_for_seeds(const struct stimuli_builder *builder, const char *name,
+                           struct error *err)
 {
     struct config_query query = {.section = "run", .stimulus = name};
     struct run_settings run;
     struct strings seeds = {0};
-    config_get(making->config, query, &run);
-    config_list(making->config, query, "seeds", &seeds);
+    config_get(builder->config, query, &run);
+    config_list(builder->config, query, "seeds", &seeds);
     if (!seeds.count)
         strings_add(&seeds, "1");
     bool ok = true;
     for (size_t i = 0; ok && i < seeds.count; i++) {
-        struct stimulus *stimulus = ARRAY_PUSH(making->stimuli->items, making->stimuli->count);
+        struct stimulus *stimulus = ARRAY_PUSH(builder->stimuli->items, builder->stimuli->count);
         uint64_t seed = strtoull(seeds.items[i], NULL, 10);
         stimulus->label = mem_format("%s%sseed %" PRIu64, name, name[0] ? ", " : "", seed);
         stimulus->frames = run.frames;
-        stimulus->streams = mem_alloc(making->port_map->stream_count, sizeof *stimulus->streams);
-        for (size_t s = 0; ok && s < making->port_map->stream_count; s++)
-            ok = make_stream(making, name, run.words, seed, &making->port_map->streams[s],
+        stimulus->streams = mem_alloc(builder->port_map->stream_count, sizeof *stimulus->streams);
+        for (size_t s = 0; ok && s < builder->port_map->stream_count; s++)
+            ok = make_stream(builder, name, run.words, seed, &builder->port_map->streams[s],
                              &stimulus->streams[s], err);
     }
     strings_free(&seeds);
@@ -106,7 +108,7 @@ static bool make_for_seeds(const struct making *making, const char *name, struct
 bool stimuli_make(struct stimuli *stimuli, const struct config *config,
                   const struct port_map *port_map, const char *scratch, struct error *err)
 {
-    struct making making = {stimuli, config, port_map, scratch};
+    struct stimuli_builder builder = {stimuli, config, port_map, scratch};
     struct strings names = {0};
     *stimuli = (struct stimuli){.stream_count = port_map->stream_count};
     strings_add(&names, "");
@@ -115,7 +117,7 @@ bool stimuli_make(struct stimuli *stimuli, const struct config *config,
             strings_add(&names, config->entries[i].stimulus);
     bool ok = true;
     for (size_t i = 0; ok && i < names.count; i++)
-        ok = make_for_seeds(&making, names.items[i], err);
+        ok = make_for_seeds(&builder, names.items[i], err);
     if (stimuli->count == 1)
         stimuli->items[0].label[0] = '\0';
     strings_free(&names);

@@ -16,7 +16,7 @@ struct stream_stimulus {
 struct stimulus {
     char *label; /* "seed 2", "bursty, seed 1"; "" when it is the only one */
     uint64_t frames;
-    struct stream_stimulus *streams; /* as in the wiring */
+    struct stream_stimulus *streams; /* as in the port map */
 };
 
 struct stimuli {

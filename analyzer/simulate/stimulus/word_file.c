@@ -30,7 +30,7 @@ static bool check_digits(const struct conversion *conversion, const char *text, 
     const char *digits = digits_of(text);
     return (digits[strspn(digits, "_")] && !digits[strspn(digits, "0123456789abcdefABCDEF_")]) ||
            error_at(err, conversion->path, conversion->line,
-                    "'%.60s' is not hexadecimal; write one word a line, such as 1f0f, and start "
+                    "'%.60s' is not hexadecimal; write one word per line, such as 1f0f, and start "
                     "any other line with #",
                     text);
 }
@@ -77,7 +77,7 @@ static bool convert_line(struct conversion *conversion, char *line, struct error
             stream->is_source ? stream->field_count : MIN(fields.count, stream->field_count);
     if (ok && fields.count && fields.count != conversion->columns)
         ok = error_at(err, conversion->path, conversion->line,
-                      "this line has %zu value%s where %s takes %zu; write one word a line, "
+                      "this line has %zu value%s where %s takes %zu; write one word per line, "
                       "with a value for each port of its payload",
                       fields.count, plural(fields.count), stream->name, conversion->columns);
     for (size_t i = 0; ok && i < fields.count; i++)
@@ -97,11 +97,12 @@ static bool convert_lines(struct conversion *conversion, struct input *input, st
         ok = input_read(input, chunk, sizeof chunk, &length, err);
         for (size_t i = 0; ok && i < length; previous = chunk[i++]) {
             if (line.length > LONGEST_LINE) {
-                ok = error_at(err, conversion->path, conversion->line,
-                              "this line is longer than the limit of 1 MiB; write one word a line");
+                ok = error_at(
+                    err, conversion->path, conversion->line,
+                    "this line is longer than the limit of 1 MiB; write one word per line");
             } else if (!chunk[i]) {
                 ok = error_at(err, conversion->path, conversion->line,
-                              "this is not lines of text; write one hexadecimal word a line");
+                              "this is not lines of text; write one hexadecimal word per line");
             } else if (chunk[i] != '\n' && chunk[i] != '\r') {
                 text_append_bytes(&line, &chunk[i], 1);
             } else if (chunk[i] == '\r' || previous != '\r') {
@@ -118,7 +119,7 @@ static bool convert_lines(struct conversion *conversion, struct input *input, st
     text_free(&line);
     return ok &&
            (conversion->words || error_at(err, conversion->path, 0,
-                                          "it holds no word; write one a line, in hexadecimal"));
+                                          "it holds no word; write one per line, in hexadecimal"));
 }
 
 bool word_file_convert(const char *path, const struct mapped_stream *stream, const char *converted,

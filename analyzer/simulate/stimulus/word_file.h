@@ -1,4 +1,5 @@
-/* A user's file of words: one a line in hexadecimal, with a column for each port of the payload. */
+/* A user's file of words: one per line in hexadecimal, with a column for each port of the payload.
+ */
 #ifndef SIMULATE_STIMULUS_WORD_FILE_H
 #define SIMULATE_STIMULUS_WORD_FILE_H
 

@@ -26,7 +26,7 @@ def test_a_join_that_only_looks_at_an_input_waits_for_it(tmp_path):
 
 
 def test_a_bypass_one_place_short_is_named(tmp_path):
-    """A word takes 13 cycles round a bypass of 12 places, so every 13th cycle is lost."""
+    """A word takes 13 cycles round a bypass of 12 entries, so every 13th cycle is lost."""
     forked = [word + word // 12 + 1 for word in range(1200)]
     joined = [cycle + 12 for cycle in forked]
     fed = [0, 1] + [cycle + 1 for cycle in forked[:-2]]

@@ -261,7 +261,7 @@ def test_level_with_no_clock(tmp_path):
     report = read(tmp_path, text, "[fifo *]\nlevel = usedw")
     row = rows(report, "fifos")["dut"]
     assert (row["max_occupancy"], row["depth"], row["cycles"]) == (6, 7, None)
-    assert "100 places, and this run needed 7" in findings(report, "oversized")[0]["message"]
+    assert "100 entries, and this run needed 7" in findings(report, "oversized")[0]["message"]
     timed = read(tmp_path, text, "[fifo *]\nlevel = usedw\nperiod = 10", "-o", tmp_path / "out")
     assert rows(timed, "fifos")["dut"]["cycles"] == 203
 
