@@ -83,11 +83,11 @@ const struct command command_ipu = {
     .least_operands = 1,
     .most_operands = SIZE_MAX,
     .summary = "Memory, liveness, programs and cycles of a Graphcore IPU report",
-    .details = "PATH is a report's folder, or some of its files; [user@]host:path fetches it "
-               "through ssh. To capture a report, run the program with "
-               "POPLAR_ENGINE_OPTIONS='{\"autoReport.all\": \"true\"}'. With -o, the page holds "
-               "every view, and trace.json the run. --baseline takes another Graphcore report, or "
-               "a saved report.json or its folder.",
+    .details =
+        "PATH is a report's folder, or some of its files; [user@]host:path fetches it through ssh. "
+        "To capture a report, run the program with POPLAR_ENGINE_OPTIONS='{\"autoReport.all\": "
+        "\"true\"}'. With -o, the page holds every view, and trace.json the run. --baseline takes "
+        "another Graphcore report, or a saved report.json or its folder.",
     .examples = "flowgauge ipu docs/examples/ipu/report\n"
                 "flowgauge ipu report/ --tile 5\n"
                 "flowgauge ipu report/ --view liveness --step 12\n"

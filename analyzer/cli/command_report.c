@@ -68,8 +68,8 @@ const struct command command_report = {
     .most_operands = SIZE_MAX,
     .summary = "Replay FIFO logs or waveforms: depths, latency, stalls, the bottleneck, deadlocks",
     .details = "A PATH is a log, gzipped or not, a folder with logs anywhere under it, or - for "
-               "standard input. It may also be a waveform: VCD, gzipped or not, or FST. "
-               "--baseline takes the logs or the report.json of an earlier run.",
+               "standard input. It may also be a waveform: VCD, gzipped or not, or FST. --baseline "
+               "takes the logs or the report.json of an earlier run.",
     .examples = "flowgauge report build/enriched/debug/fifo_logs/fifo_sizing\n"
                 "flowgauge report finn_output -o report\n"
                 "flowgauge report run.vcd --map signals.ini\n"

@@ -37,8 +37,7 @@ const struct command command_sim = {
     .most_operands = 1,
     .summary = "Simulate a design, find how deep each FIFO must be, and verify that depth",
     .details = "CONFIG is the path of a configuration, or a shipped one: off, default, enriched or "
-               "residual. "
-               "Logs, report and plots go to build/<its name>/ unless -o says otherwise.",
+               "residual. Logs, report and plots go to build/<its name>/ unless -o says otherwise.",
     .examples = "flowgauge sim enriched\n"
                 "flowgauge sim my_design.ini --set run.frames=16 --set log.debug_fifo=true\n"
                 "flowgauge sim residual --depths build/residual/depths.csv",

@@ -113,8 +113,8 @@ const struct command command_size = {
     .most_operands = SIZE_MAX,
     .summary = "Choose depths from the peaks in FIFO logs, and estimate their cost",
     .details = "With -o it writes depths.csv, which 'sim --depths' reads, and fifo_depths_pkg.sv. "
-               "Peaks are safe but wasteful: "
-               "where you can simulate the design, 'flowgauge minimize' finds far smaller depths.",
+               "Peaks are safe but wasteful: where you can simulate the design, 'flowgauge "
+               "minimize' finds far smaller depths.",
     .examples = "flowgauge size build/residual\n"
                 "flowgauge size logs --policy pow2 --margin 10 -o sized\n"
                 "flowgauge size finn_output --policy finn --folding folding.json -o sized",

@@ -18,8 +18,8 @@ static bool read_time(const struct arguments *arguments, const char *name, int64
     const char *text = option_text(arguments, name);
     if (text && !trace_parse_offset(text, time))
         return error_set(err,
-                         "%s: '%s' is not a time since the first event; write microseconds, or "
-                         "add ns, us, ms or s, as in 1.5ms",
+                         "%s: '%s' is not a time since the first event; write microseconds, or add "
+                         "ns, us, ms or s, as in 1.5ms",
                          name, text);
     return true;
 }

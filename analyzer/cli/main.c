@@ -91,10 +91,10 @@ static bool read_common_options(const struct command *command, struct invocation
         return false;
     const char *folder = option_text(arguments, "--output-dir");
     if (folder && looks_like_file(folder))
-        return error_set(err,
-                         "-o takes a folder, and '%s' looks like a file; name a folder, or end "
-                         "the name with /",
-                         folder);
+        return error_set(
+            err,
+            "-o takes a folder, and '%s' looks like a file; name a folder, or end the name with /",
+            folder);
     invocation->format = (enum output_format)format;
     invocation->jobs = MIN(jobs, MOST_JOBS);
     invocation->baseline = option_text(arguments, "--baseline");

@@ -99,8 +99,7 @@ void config_report_ignored(const struct config *config, struct report *report)
         struct error place;
         config_error(&place, entry,
                      "%s = %s has no effect, because debug_fifo is off. Set debug_fifo = true, or "
-                     "go back to "
-                     "the default, %s.",
+                     "go back to the default, %s.",
                      setting->key, entry->value, setting->by_default);
         report_add_finding(report, "setting_ignored", SEVERITY_WARNING, setting->key, "%s",
                            place.message);

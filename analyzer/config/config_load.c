@@ -166,12 +166,11 @@ static bool enter_stimulus(struct config_entry *entry, struct error *err)
         strcmp(entry->section, "stream") == 0
             ? !strstr(" valid ready last payload ", entry->key)
             : strcmp(entry->section, "run") == 0 && strstr(" words frames seeds ", entry->key);
-    return ok && (varies ||
-                  config_error(
-                      err, entry,
-                      "a stimulus cannot change %s.%s; it sets run.words, run.frames, run.seeds, "
-                      "or a stream's words, data and pacing",
-                      entry->section, entry->key));
+    return ok &&
+           (varies || config_error(err, entry,
+                                   "a stimulus cannot change %s.%s; it sets run.words, run.frames, "
+                                   "run.seeds, or a stream's words, data and pacing",
+                                   entry->section, entry->key));
 }
 
 static bool add_entry(struct config *config, const char *heading, const char *key,
@@ -205,8 +204,8 @@ static bool on_entry(void *context, const char *section, const char *key, const 
     struct config *config = context;
     if (config->entry_count == MOST_ENTRIES)
         return error_at(err, config->path, line,
-                        "it has more sections and keys than the limit of %s; cover many names "
-                        "with a pattern, as in [gauge rx_*], or use --depths",
+                        "it has more sections and keys than the limit of %s; cover many names with "
+                        "a pattern, as in [gauge rx_*], or use --depths",
                         number_grouped(MOST_ENTRIES).text);
     if (strlen(section) > LONGEST_HEADING)
         return error_at(err, config->path, line,

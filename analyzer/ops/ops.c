@@ -60,13 +60,13 @@ static void note_missing_ratios(struct report *report, const struct profile *pro
         report_add_note(report, "This chip has one core for cube and vector work. Its vec and mte3 "
                                 "ratios stand in the aiv_ columns, and the others under aic_.");
     else if (absent.count || count_known(details, "busiest_pipe") < details->row_count)
-        report_add_note(report,
-                        "Pipe ratios that the profile lacks stay empty%s%s. The profiler records "
-                        "them for calls on AI cores at level 1 or above, with "
-                        "aic_metrics=AiCMetrics.PipeUtilization (msprof: "
-                        "--aic-metrics=PipeUtilization).",
-                        absent.count && absent.count < PIPE_CUBE_MTE3 ? ": " : "",
-                        absent.count && absent.count < PIPE_CUBE_MTE3 ? names : "");
+        report_add_note(
+            report,
+            "Pipe ratios that the profile lacks stay empty%s%s. The profiler records them for "
+            "calls on AI cores at level 1 or above, with aic_metrics=AiCMetrics.PipeUtilization "
+            "(msprof: --aic-metrics=PipeUtilization).",
+            absent.count && absent.count < PIPE_CUBE_MTE3 ? ": " : "",
+            absent.count && absent.count < PIPE_CUBE_MTE3 ? names : "");
     free(names);
     strings_free(&absent);
 }

@@ -113,11 +113,11 @@ static void check_filter(struct report *report, const struct trace_view *view, c
 {
     if (view->thread_count || report_find_table(report, "counters")->row_count)
         return;
-    report_add_finding(report, "no_match", SEVERITY_WARNING, subject,
-                       "No event passes the filters. A pattern must match a whole name, so write "
-                       "'*copy*' for a part of one. --from and --to count from the first event, "
-                       "and the trace lasts %s.",
-                       trace_time_text((double)(view->trace->last - view->trace->first)).text);
+    report_add_finding(
+        report, "no_match", SEVERITY_WARNING, subject,
+        "No event passes the filters. A pattern must match a whole name, so write '*copy*' for a "
+        "part of one. --from and --to count from the first event, and the trace lasts %s.",
+        trace_time_text((double)(view->trace->last - view->trace->first)).text);
 }
 
 static void fill_report(struct report *report, const struct trace_request *request,

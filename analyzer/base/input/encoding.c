@@ -103,10 +103,9 @@ const char *encoding_override(void)
 
 void encoding_record(const char *path, const char *name, bool is_guess)
 {
-    char *note = mem_format("%s was read as %s%s.", path, name,
-                            is_guess ? ", which is a guess; if its names look wrong, give "
-                                       "--encoding NAME"
-                                     : "");
+    char *note = mem_format(
+        "%s was read as %s%s.", path, name,
+        is_guess ? ", which is a guess; if its names look wrong, give --encoding NAME" : "");
     pthread_mutex_lock(&notes_lock);
     index_add(&notes, note);
     pthread_mutex_unlock(&notes_lock);

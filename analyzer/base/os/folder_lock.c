@@ -40,9 +40,9 @@ int folder_lock(const char *folder, enum folder_lock_patience patience,
             break;
         }
         if (retries == BRIEF_RETRIES && patience == FOLDER_LOCK_BRIEFLY) {
-            error_at(err, folder, 0,
-                     "another flowgauge is writing here; wait for it, or choose another folder "
-                     "with -o");
+            error_at(
+                err, folder, 0,
+                "another flowgauge is writing here; wait for it, or choose another folder with -o");
             break;
         }
         if (retries == BRIEF_RETRIES)

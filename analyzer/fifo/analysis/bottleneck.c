@@ -133,11 +133,10 @@ static const struct fifo *explain_depths(struct text *message, const struct fifo
          *remedies = strings_summary(&undersized.remedies, MOST_NAMED),
          *busiest = bottleneck_describe(graph, limit);
     const char *cause =
-        is_certain
-            ? "Words pass there as fast as the depth allows, since a FIFO must be deeper than "
-              "its latency to pass one in every cycle."
-            : "A writer is often blocked there although the reader is often starved. That "
-              "costs speed, unless an unbounded run takes just as long.";
+        is_certain ? "Words pass there as fast as the depth allows, since a FIFO must be deeper "
+                     "than its latency to pass one in every cycle."
+                   : "A writer is often blocked there although the reader is often starved. That "
+                     "costs speed, unless an unbounded run takes just as long.";
     if (undersized.first)
         text_format(message,
                     "Deepen %s. %s 'flowgauge minimize' finds the least depths that cost no speed. "

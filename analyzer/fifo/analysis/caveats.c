@@ -36,8 +36,7 @@ static void add_notes(const struct fifo_set *set, bool skipped_logs, struct repo
         else if (knowledge == KNOWS_INPUT || knowledge == KNOWS_COUNTS)
             report_add_note(report,
                             "Latency, stalls, growth and the bottleneck%s need verbose logs: set "
-                            "debug_fifo and "
-                            "fifo_log_verbose, or LOG_VERBOSE on the gauge.",
+                            "debug_fifo and fifo_log_verbose, or LOG_VERBOSE on the gauge.",
                             has_window ? ", and --from and --to," : "");
         if (knowledge == KNOWS_COUNTS && fifo->stats.resets && fifo->path)
             report_add_note(

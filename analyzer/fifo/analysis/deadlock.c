@@ -238,11 +238,10 @@ static const char *explain_chain(struct text *message, const struct standstill *
         text_append(message, " Every FIFO is empty, so no depth is to blame: a unit keeps or drops "
                              "words, or takes none.");
     else if (reader && reader->role == ROLE_UNIT)
-        text_format(message,
-                    " Words wait in %s. No circular wait explains it: find out why "
-                    "%s does not "
-                    "read %s.",
-                    list, reader->name, last->name);
+        text_format(
+            message,
+            " Words wait in %s. No circular wait explains it: find out why %s does not read %s.",
+            list, reader->name, last->name);
     else
         text_format(message, " Words wait in %s. Find out why nothing reads %s%s.", list,
                     last->name, fifo_ends_full(last) ? ", or deepen it" : "");

@@ -94,22 +94,22 @@ void findings_of_logs(const struct fifo_set *set, struct report *report)
     for (const struct fifo *fifo = set->fifos; fifo < set->fifos + set->fifo_count; fifo++) {
         const struct log_faults *faults = &fifo->faults;
         if (faults->wrong_words)
-            add_finding(report, set, fifo, "data_mismatch", SEVERITY_ERROR,
-                        "%s word%s left out of turn, first in cycle %" PRIu64 " (%s:%" PRIu64
-                        "), where %s. Words "
-                        "were lost, changed or reordered, or the log was edited. %s",
-                        number_grouped(faults->wrong_words).text, plural(faults->wrong_words),
-                        faults->first_wrong_cycle, log_name(fifo), faults->first_wrong_line,
-                        faults->first_wrong_from_empty ? "the FIFO was empty"
-                                                       : "the word is not the oldest one waiting",
-                        RESET_HINT);
+            add_finding(
+                report, set, fifo, "data_mismatch", SEVERITY_ERROR,
+                "%s word%s left out of turn, first in cycle %" PRIu64 " (%s:%" PRIu64
+                "), where %s. Words were lost, changed or reordered, or the log was edited. %s",
+                number_grouped(faults->wrong_words).text, plural(faults->wrong_words),
+                faults->first_wrong_cycle, log_name(fifo), faults->first_wrong_line,
+                faults->first_wrong_from_empty ? "the FIFO was empty"
+                                               : "the word is not the oldest one waiting",
+                RESET_HINT);
         else if (faults->crowded_words)
-            add_finding(report, set, fifo, "data_mismatch", SEVERITY_ERROR,
-                        "In %s, %s word%s moved the same way as another in the same cycle, so the "
-                        "depth and stalls are wrong. "
-                        "Log each lane as a FIFO of its own, by its own clock. %s",
-                        log_name(fifo), number_grouped(faults->crowded_words).text,
-                        plural(faults->crowded_words), RESET_HINT);
+            add_finding(
+                report, set, fifo, "data_mismatch", SEVERITY_ERROR,
+                "In %s, %s word%s moved the same way as another in the same cycle, so the depth "
+                "and stalls are wrong. Log each lane as a FIFO of its own, by its own clock. %s",
+                log_name(fifo), number_grouped(faults->crowded_words).text,
+                plural(faults->crowded_words), RESET_HINT);
         if (faults->summary_disagreement)
             add_finding(report, set, fifo, "summary_mismatch", SEVERITY_WARNING,
                         "The summary of %s says %s. Lines may be missing, or a counter wrapped; "
@@ -137,20 +137,17 @@ void findings_of_growth(const struct fifo_set *set, struct report *report)
     for (size_t i = 0; i < set->fifo_count; i++) {
         const struct fifo_stats *stats = &fifos[i]->stats;
         if (stats->growth.trend == TREND_RISING)
-            add_finding(
-                report, set, fifos[i], "accumulating", SEVERITY_WARNING,
-                "Its occupancy grows by %.3g words per cycle for as long as input arrives, to %s "
-                "at cycle %s. That "
-                "peak is no depth to build: it grows with the run. Let backpressure slow "
-                "the writer; "
-                "'flowgauge minimize' finds the depth that keeps the speed.",
-                stats->growth.words_per_cycle, number_grouped(stats->max_occupancy).text,
-                number_grouped(stats->max_cycle).text);
+            add_finding(report, set, fifos[i], "accumulating", SEVERITY_WARNING,
+                        "Its occupancy grows by %.3g words per cycle for as long as input arrives, "
+                        "to %s at cycle %s. That peak is no depth to build: it grows with the run. "
+                        "Let backpressure slow the writer; 'flowgauge minimize' finds the depth "
+                        "that keeps the speed.",
+                        stats->growth.words_per_cycle, number_grouped(stats->max_occupancy).text,
+                        number_grouped(stats->max_cycle).text);
         else if (stats->growth.trend == TREND_LATE_PEAK)
             add_finding(report, set, fifos[i], "not_steady", SEVERITY_WARNING,
                         "Its peak was %s for the first half of its input, and then rose to %s at "
-                        "cycle %s. It may not "
-                        "have settled: simulate more frames.",
+                        "cycle %s. It may not have settled: simulate more frames.",
                         number_grouped(stats->growth.earlier_peak).text,
                         number_grouped(stats->max_occupancy).text,
                         number_grouped(stats->max_cycle).text);
@@ -175,11 +172,11 @@ static void check_length(const struct fifo_set *set, size_t design, struct repor
         }
     }
     if (output && latest_start - first > (until - first) / 2)
-        add_finding(report, set, output, "not_steady", SEVERITY_WARNING,
-                    "Its first word came in cycle %s, and the run was over by cycle %s, so the "
-                    "pipeline had hardly filled. "
-                    "Simulate more frames before trusting these depths.",
-                    number_grouped(latest_start).text, number_grouped(until).text);
+        add_finding(
+            report, set, output, "not_steady", SEVERITY_WARNING,
+            "Its first word came in cycle %s, and the run was over by cycle %s, so the pipeline "
+            "had hardly filled. Simulate more frames before trusting these depths.",
+            number_grouped(latest_start).text, number_grouped(until).text);
 }
 
 static void report_left_over(struct report *report, const struct fifo_set *set,
@@ -192,12 +189,12 @@ static void report_left_over(struct report *report, const struct fifo_set *set,
     else if (!fifo->capacity && stats->final_occupancy == stats->max_occupancy)
         doubt = " If it was bounded and is full, the design may be stuck: give the depths in the "
                 "column 'depth' of graph.csv, and report again.";
-    add_finding(report, set, fifo, "left_over", SEVERITY_WARNING,
-                "It still held %s word%s when the run ended, after %s cycles. Its reader takes "
-                "fewer words than its writer gives, or the run ended early: check the words per "
-                "frame on both sides.%s",
-                number_grouped(stats->final_occupancy).text, plural(stats->final_occupancy),
-                stats->has_cycles ? number_grouped(stats->end_cycle).text : "all its", doubt);
+    add_finding(
+        report, set, fifo, "left_over", SEVERITY_WARNING,
+        "It still held %s word%s when the run ended, after %s cycles. Its reader takes fewer words "
+        "than its writer gives, or the run ended early: check the words per frame on both sides.%s",
+        number_grouped(stats->final_occupancy).text, plural(stats->final_occupancy),
+        stats->has_cycles ? number_grouped(stats->end_cycle).text : "all its", doubt);
 }
 
 void findings_of_ending(const struct fifo_set *set, size_t design, struct report *report)
@@ -211,8 +208,7 @@ void findings_of_ending(const struct fifo_set *set, size_t design, struct report
         if (stats->words_in == 0 && set->window.from == 0 && set->window.to == NO_CYCLE)
             add_finding(report, set, fifo, "never_used", SEVERITY_WARNING,
                         "No word entered it in the whole run, so its depth of 1 says nothing. Use "
-                        "a stimulus that takes "
-                        "this path, or check its connections.");
+                        "a stimulus that takes this path, or check its connections.");
     }
     if (set->window.from == 0 && set->window.to == NO_CYCLE)
         check_length(set, design, report);

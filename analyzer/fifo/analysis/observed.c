@@ -32,21 +32,21 @@ static void report_losses(const struct fifo *fifo, struct report *report)
                     number_grouped(seen->overflows).text, plural(seen->overflows),
                     seen->first_overflow_cycle);
     if (seen->lost_words)
-        ADD_FINDING(
-            report, fifo, "words_dropped", SEVERITY_ERROR,
-            "It took %s words and dropped %s of them%s. Its occupancy cannot be told from "
-            "its ports, so its peak and latencies are left out. Deepen it, or turn its dropping "
-            "off to size it.",
-            number_grouped(fifo->stats.words_in).text, number_grouped(seen->lost_words).text,
-            seen->wrong_words ? "" : ", or keeps them back as an unfinished frame");
+        ADD_FINDING(report, fifo, "words_dropped", SEVERITY_ERROR,
+                    "It took %s words and dropped %s of them%s. Its occupancy cannot be told from "
+                    "its ports, so its peak and latencies are left out. Deepen it, or turn its "
+                    "dropping off to size it.",
+                    number_grouped(fifo->stats.words_in).text,
+                    number_grouped(seen->lost_words).text,
+                    seen->wrong_words ? "" : ", or keeps them back as an unfinished frame");
     else if (seen->wrong_words)
-        ADD_FINDING(report, fifo, "data_mismatch", SEVERITY_ERROR,
-                    "%s word%s that left it differed from the oldest one inside, first in cycle "
-                    "%" PRIu64
-                    ". It drops, changes or reorders words, so its figures may be wrong; "
-                    "or its signals are not those assumed, so name them in a [fifo] section.",
-                    number_grouped(seen->wrong_words).text, plural(seen->wrong_words),
-                    seen->first_wrong_cycle);
+        ADD_FINDING(
+            report, fifo, "data_mismatch", SEVERITY_ERROR,
+            "%s word%s that left it differed from the oldest one inside, first in cycle %" PRIu64
+            ". It drops, changes or reorders words, so its figures may be wrong; or its signals "
+            "are not those assumed, so name them in a [fifo] section.",
+            number_grouped(seen->wrong_words).text, plural(seen->wrong_words),
+            seen->first_wrong_cycle);
 }
 
 static void report_size(const struct fifo *fifo, struct report *report)
@@ -113,11 +113,11 @@ const struct fifo *observed_report_bottleneck(const struct fifo_set *set, size_t
             (!last || lies_further_on(&fifo->stats, &last->stats)))
             last = fifo;
     if (last)
-        ADD_FINDING(
-            report, last, "bottleneck", SEVERITY_INFO,
-            "Words back up as far as this FIFO, and wait for its reader in %s of %s cycles, "
-            "so that reader seems to set the pace. A graph would make sure.",
-            number_grouped(last->stats.stall_cycles).text, number_grouped(last->stats.cycles).text);
+        ADD_FINDING(report, last, "bottleneck", SEVERITY_INFO,
+                    "Words back up as far as this FIFO, and wait for its reader in %s of %s "
+                    "cycles, so that reader seems to set the pace. A graph would make sure.",
+                    number_grouped(last->stats.stall_cycles).text,
+                    number_grouped(last->stats.cycles).text);
     return last;
 }
 

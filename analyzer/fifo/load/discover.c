@@ -233,8 +233,8 @@ bool discover_refuse_no_logs(const char *folder, struct error *err)
         if (strstr(path_name(files.items[i]), ".vcd") || string_ends_with(files.items[i], ".fst"))
             waveform = files.items[i];
     error_at(err, folder, 0,
-             "there is no FIFO log (*.log or *.log.gz) here; simulate with debug_fifo = true, "
-             "or name the folder that holds the logs, or a waveform file%s%s",
+             "there is no FIFO log (*.log or *.log.gz) here; simulate with debug_fifo = true, or "
+             "name the folder that holds the logs, or a waveform file%s%s",
              waveform ? " such as " : "", waveform ? waveform : "");
     strings_free(&files);
     return false;

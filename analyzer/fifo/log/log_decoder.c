@@ -83,8 +83,8 @@ static bool expect_form(struct log_decoder *decoder, enum log_form form, struct 
             "the log goes on after its summary line; keep one FIFO's log of one run in each file");
     if (decoder->form != FORM_UNKNOWN && decoder->form != form)
         return error_at(err, file_name(decoder), decoder->lines + 1,
-                        "this line does not fit a %s log, whose lines are %s; fix the line, or "
-                        "log the run again",
+                        "this line does not fit a %s log, whose lines are %s; fix the line, or log "
+                        "the run again",
                         form == FORM_PLAIN ? "verbose" : "plain",
                         form == FORM_PLAIN ? "'data direction cycle'" : "'data' alone");
     decoder->form = form;
@@ -115,10 +115,9 @@ static bool take_other_line(struct log_decoder *decoder, const char *start, size
         (strstr(line, "MaxFill") || strstr(line, "Transactions:"))) {
         ok = expect_form(decoder, decoder->form, err);
         if (ok && !parse_summary(line, &decoder->summary))
-            ok = error_at(
-                err, file_name(decoder), decoder->lines + 1,
-                "the summary is damaged; it should end 'MaxFill: N; Transactions: in=N out=N', "
-                "so fix it or delete the line");
+            ok = error_at(err, file_name(decoder), decoder->lines + 1,
+                          "the summary is damaged; it should end 'MaxFill: N; Transactions: in=N "
+                          "out=N', so fix it or delete the line");
         decoder->has_summary = true;
     } else if (!is_comment) {
         ok = refuse_line(decoder, start, length, err);

@@ -21,14 +21,13 @@ static void report_unmatched(const struct design *design, const struct strings *
     if (!names->count)
         return;
     char *list = strings_summary(names, NAMES_LISTED);
-    report_add_finding(report, "name_mismatch", SEVERITY_WARNING,
-                       design->graph_path ? design->graph_path : "graph",
-                       "%s: %s. They are left out of the units' figures. Use the graph of this "
-                       "very run%s.",
-                       what, list,
-                       strstr(list, FINN_FIFO_TYPE)
-                           ? " and phase, since FINN renumbers its FIFOs after sizing"
-                           : "");
+    report_add_finding(
+        report, "name_mismatch", SEVERITY_WARNING,
+        design->graph_path ? design->graph_path : "graph",
+        "%s: %s. They are left out of the units' figures. Use the graph of this very run%s.", what,
+        list,
+        strstr(list, FINN_FIFO_TYPE) ? " and phase, since FINN renumbers its FIFOs after sizing"
+                                     : "");
     free(list);
 }
 

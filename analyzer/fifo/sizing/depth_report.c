@@ -154,11 +154,11 @@ void depth_report_add(const struct sizing *sizing, struct report *report)
     }
     add_totals(report, &chosen, &peak, uncosted == 0);
     if (uncosted)
-        report_add_note(report,
-                        "The width or depth of %zu FIFO%s is unknown, and so are its cost and the "
-                        "totals. Widths come from a "
-                        "graph.csv or FINN's ONNX model: give one with --graph.",
-                        uncosted, uncosted == 1 ? "" : "s");
+        report_add_note(
+            report,
+            "The width or depth of %zu FIFO%s is unknown, and so are its cost and the totals. "
+            "Widths come from a graph.csv or FINN's ONNX model: give one with --graph.",
+            uncosted, uncosted == 1 ? "" : "s");
     add_chart(sizing, report);
     depths_package_attach(sizing, report);
 }

@@ -63,8 +63,8 @@ static void report_names(const struct folding *folding, const struct strings *na
     char *list = strings_summary(names, NAMES_LISTED);
     if (names->count)
         report_add_finding(report, "name_mismatch", severity, folding->path,
-                           "%s: %s. FINN ignores an entry that names no node, so "
-                           "check that the file and the depths come from the same model.",
+                           "%s: %s. FINN ignores an entry that names no node, so check that the "
+                           "file and the depths come from the same model.",
                            what, list);
     free(list);
 }

@@ -297,10 +297,9 @@ bool watch_finish(struct watch *watch, size_t jobs, const struct progress *progr
         if (!tail_finish(watch->tails[i], &watch->scratch, err))
             return false;
     bool ok = discover_tails(watch, set, &numbers, err) &&
-              (set->fifo_count ||
-               error_at(err, watch->path, 0,
-                        "no FIFO log came here; simulate with debug_fifo = true, or name the "
-                        "folder that the logs go to")) &&
+              (set->fifo_count || error_at(err, watch->path, 0,
+                                           "no FIFO log came here; simulate with debug_fifo = "
+                                           "true, or name the folder that the logs go to")) &&
               take_stats(watch, &numbers, jobs, progress, err);
     for (size_t i = 0; i < watch->tail_count; i++)
         if (watch->tails[i]->is_other_file)

@@ -23,12 +23,12 @@ static void report_quiet(const struct watch *watch, double seconds, struct repor
                                                number_grouped(occupancy).text));
     }
     char *list = strings_summary(&holding, NAMED_FIFOS);
-    report_add_finding(report, "quiet", SEVERITY_WARNING, "design",
-                       "No log has grown for %.0f s. %s%s%sThe design is stuck, the simulation was "
-                       "stopped, or its lines are not flushed yet: fifo_log_flush_cycles "
-                       "(LOG_FLUSH_CYCLES) rules that out.",
-                       seconds, holding.count ? "Words wait in " : "", holding.count ? list : "",
-                       holding.count ? ". " : "");
+    report_add_finding(
+        report, "quiet", SEVERITY_WARNING, "design",
+        "No log has grown for %.0f s. %s%s%sThe design is stuck, the simulation was stopped, or "
+        "its lines are not flushed yet: fifo_log_flush_cycles (LOG_FLUSH_CYCLES) rules that out.",
+        seconds, holding.count ? "Words wait in " : "", holding.count ? list : "",
+        holding.count ? ". " : "");
     free(list);
     strings_free(&holding);
 }
@@ -89,11 +89,10 @@ static void add_fifo(struct table *table, const struct tail *tail, struct report
                   value_real(round(10 * (progress_clock() - tail->last_growth)) / 10),
                   value_bool(decoder->has_summary));
     if (rises && !decoder->has_summary)
-        report_add_finding(
-            report, "accumulating", SEVERITY_WARNING, name_of(tail),
-            "Its occupancy grows by %.3g words per cycle, to %s so far: its reader does "
-            "not keep up.",
-            growth.words_per_cycle, number_grouped(counts.peak).text);
+        report_add_finding(report, "accumulating", SEVERITY_WARNING, name_of(tail),
+                           "Its occupancy grows by %.3g words per cycle, to %s so far: its reader "
+                           "does not keep up.",
+                           growth.words_per_cycle, number_grouped(counts.peak).text);
     if (decoder->form == FORM_PLAIN)
         report_add_note(report, "Occupancy and peak need verbose logs: set fifo_log_verbose, or "
                                 "LOG_VERBOSE on the gauge.");

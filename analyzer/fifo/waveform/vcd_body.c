@@ -35,10 +35,9 @@ static bool read_chunk(void *context, void *state, bool *is_last, struct error *
     const struct vcd_body *body = ((struct reader *)context)->body;
     struct line_chunk *lines = &((struct body_chunk *)state)->lines;
     if (body->header->rest.length > LONGEST_LINE)
-        return error_at(
-            err, body->path, 0,
-            "it has a line longer than the limit of 16 MiB; give a VCD file, and leave memories "
-            "out of the dump");
+        return error_at(err, body->path, 0,
+                        "it has a line longer than the limit of 16 MiB; give a VCD file, and leave "
+                        "memories out of the dump");
     if (!line_chunk_read(lines, body->input, &body->header->rest, CHUNK_BYTES, whole_vcd_lines,
                          err))
         return false;

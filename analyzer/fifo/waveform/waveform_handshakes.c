@@ -110,11 +110,10 @@ static void describe_others(struct text *message, const struct vcd_header *heade
                 number_grouped(header->declared).text,
                 header->declared == 1 ? " includes" : "s include");
     if (level) {
-        text_format(
-            message,
-            ", but %s may be an occupancy signal.\nSay what to watch with --map FILE. A map to "
-            "start from:\n  [fifo *]\n  level = %s",
-            level, level);
+        text_format(message,
+                    ", but %s may be an occupancy signal.\nSay what to watch with --map FILE. A "
+                    "map to start from:\n  [fifo *]\n  level = %s",
+                    level, level);
         return;
     }
     size_t listed = 0;

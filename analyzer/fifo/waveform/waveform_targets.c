@@ -320,8 +320,8 @@ static bool add_stream_by_valid(struct finder *finder, const struct map_section 
 static bool add_stream_section(struct finder *finder, const struct map_section *section,
                                struct error *err)
 {
-    struct error why_not = {"no handshake has that name; write it as SCOPE.PREFIX, or name its "
-                            "'valid' and 'ready'"};
+    struct error why_not = {
+        "no handshake has that name; write it as SCOPE.PREFIX, or name its 'valid' and 'ready'"};
     struct handshakes all = {0};
     bool found = false, wants_all = strchr(section->name, '*');
     if (section->ports.pins[PIN_IN_VALID])

@@ -112,9 +112,9 @@ static struct query prepare(struct database *database, const char *table, const 
 /* Views and virtual tables are left out: they would run the file's own code. */
 static void list_tables(struct database *database)
 {
-    struct query query = prepare(database, "sqlite_master",
-                                 "SELECT name FROM sqlite_master "
-                                 "WHERE type = 'table' AND rootpage > 0 ORDER BY name");
+    struct query query = prepare(
+        database, "sqlite_master",
+        "SELECT name FROM sqlite_master WHERE type = 'table' AND rootpage > 0 ORDER BY name");
     while (query_next(&query))
         if (query_text(&query, 0))
             index_add(&database->tables, query_text(&query, 0));

@@ -20,16 +20,15 @@ enum { NO_SUCH_PATH = 66, SSH_FAILED = 255, COPY_BYTES = 64 * 1024 };
  * listed, and none is sent unless its name or its first bytes suggest a report's. */
 static const char send_files[] =
     "all=$1; shift; for f; do case $all$f in "
-    "y*|*.pop|*.pop_cache|*.cbor|*.json|*/archive.a|*.capnp) ;; "
-    "*) case $(od -An -tx1 -N10 <\"$f\" | tr -d \" \\n\") in "
-    "53514c69746520*|a268636f6e74*|213c617263683e0a745f) ;; *) continue;; esac;; esac; "
-    "size=$(wc -c <\"$f\") || exit 1; sent=$size; case $f in *.capnp) sent=0;; esac; "
-    "printf \"%d %d %s\\\\000\" $size $sent \"$f\"; "
-    "[ $sent -eq 0 ] || head -c $sent <\"$f\" || exit 1; done";
+    "y*|*.pop|*.pop_cache|*.cbor|*.json|*/archive.a|*.capnp) ;; *) case $(od -An -tx1 -N10 <\"$f\" "
+    "| tr -d \" \\n\") in 53514c69746520*|a268636f6e74*|213c617263683e0a745f) ;; *) continue;; "
+    "esac;; esac; size=$(wc -c <\"$f\") || exit 1; sent=$size; case $f in *.capnp) sent=0;; esac; "
+    "printf \"%d %d %s\\\\000\" $size $sent \"$f\"; [ $sent -eq 0 ] || head -c $sent <\"$f\" || "
+    "exit 1; done";
 static const char find_files[] =
-    "if [ -d \"$1\" ]; then cd \"$1\" || exit 1; echo " START " folder; "
-    "find -L . -name \".?*\" -prune -o -type f -exec sh -c \"$2\" sh n {} +; "
-    "elif [ -f \"$1\" ]; then echo " START " file; sh -c \"$2\" sh y \"$1\"; else exit 66; fi";
+    "if [ -d \"$1\" ]; then cd \"$1\" || exit 1; echo " START
+    " folder; find -L . -name \".?*\" -prune -o -type f -exec sh -c \"$2\" sh n {} +; elif [ -f "
+    "\"$1\" ]; then echo " START " file; sh -c \"$2\" sh y \"$1\"; else exit 66; fi";
 
 /* The colon after the host, which may be an IPv6 address in brackets. */
 static const char *find_colon(const char *operand)

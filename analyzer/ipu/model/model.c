@@ -107,8 +107,8 @@ bool ipu_set_tiles(struct ipu_model *model, uint64_t tiles, uint64_t tiles_per_i
 {
     if (tiles == 0 || tiles > IPU_MOST_TILES)
         return error_at(err, file, 0,
-                        "it is corrupt: it has %" PRIu64 " tiles, where 1 to %d are possible; "
-                        "capture the report again",
+                        "it is corrupt: it has %" PRIu64
+                        " tiles, where 1 to %d are possible; capture the report again",
                         tiles, IPU_MOST_TILES);
     if (tiles_per_ipu == 0 || tiles / tiles_per_ipu >= IPU_MOST_IPUS)
         return error_at(err, file, 0,

@@ -205,8 +205,8 @@ static bool check_references(struct ipu_model *model, const char *file, struct e
         for (size_t child = 0; child < program->child_count; child++)
             if (program->children[child] >= model->program_count)
                 return error_at(err, file, 0,
-                                "it is corrupt: program %zu has a child that is not there; "
-                                "capture the report again",
+                                "it is corrupt: program %zu has a child that is not there; capture "
+                                "the report again",
                                 i);
     }
     for (size_t i = 0; i < model->compute_set_count; i++) {

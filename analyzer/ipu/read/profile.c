@@ -48,9 +48,9 @@ struct ipu_spread profile_sum(struct profile *profile, struct query *query, int 
 /* The encoding of these columns is inferred, so a mismatch need not mean corruption. */
 static struct ipu_spread leave_out_cycles(struct profile *profile, const struct query *query)
 {
-    char *note = mem_format("The cycles in table %s have an encoding that is not known, and are "
-                            "left out.",
-                            query->table);
+    char *note =
+        mem_format("The cycles in table %s have an encoding that is not known, and are left out.",
+                   query->table);
     if (!strings_contain(&profile->model->notes, note))
         strings_add(&profile->model->notes, note);
     free(note);

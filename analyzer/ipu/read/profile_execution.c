@@ -27,12 +27,12 @@ static void read_totals(struct profile *profile)
     static const enum ipu_kind kinds[] = {IPU_COMPUTE, IPU_EXCHANGE, IPU_EXCHANGE, IPU_HOST,
                                           IPU_HOST,    IPU_HOST,     IPU_SYNC};
     struct ipu_model *model = profile->model;
-    struct query query = query_table(
-        profile->database, "execution_cycle_totals",
-        "run_id cycles tile_cycles_compute tile_cycles_internal_exchange "
-        "tile_cycles_inter_ipu_exchange tile_cycles_stream_copy tile_cycles_stream_copy_begin "
-        "tile_cycles_stream_copy_end tile_cycles_sync",
-        "ORDER BY 1 DESC");
+    struct query query =
+        query_table(profile->database, "execution_cycle_totals",
+                    "run_id cycles tile_cycles_compute tile_cycles_internal_exchange "
+                    "tile_cycles_inter_ipu_exchange tile_cycles_stream_copy "
+                    "tile_cycles_stream_copy_begin tile_cycles_stream_copy_end tile_cycles_sync",
+                    "ORDER BY 1 DESC");
     for (bool by_run = false; query_next(&query);) {
         bool has_run = query_optional(&query, 0) != IPU_UNKNOWN;
         by_run |= has_run;
@@ -110,12 +110,12 @@ static struct query query_spans(struct database *database)
             text_format(&columns, ", %s.%s", optional[i][0], optional[i][1]);
         else
             text_append(&columns, ", NULL");
-    struct query query = query_sql(database, "steps_by_ipu",
-                                   "SELECT cycles_base + active_cycles_from_min AS start, "
-                                   "cycles_base + active_cycles_to_max AS finish, ipu%s "
-                                   "FROM steps_by_ipu LEFT JOIN steps ON steps.id = step_id "
-                                   "ORDER BY 1, step_id",
-                                   text_string(&columns));
+    struct query query =
+        query_sql(database, "steps_by_ipu",
+                  "SELECT cycles_base + active_cycles_from_min AS start, cycles_base + "
+                  "active_cycles_to_max AS finish, ipu%s FROM steps_by_ipu LEFT JOIN steps ON "
+                  "steps.id = step_id ORDER BY 1, step_id",
+                  text_string(&columns));
     text_free(&columns);
     return query;
 }
@@ -174,8 +174,8 @@ static bool tile_cycles(void *reader, uint64_t id, uint64_t *cycles, size_t coun
         integer_list_expand(list, cycles, count);
     else
         database_refuse(profile->database,
-                        "row %" PRIu64 " of table cycles_by_tile does not hold one number for each "
-                        "tile of an IPU",
+                        "row %" PRIu64
+                        " of table cycles_by_tile does not hold one number for each tile of an IPU",
                         id);
     return database_check(profile->database, err);
 }

@@ -51,10 +51,10 @@ static void read_vertex_counts(struct profile *profile, struct query *query, int
 static void read_compute_sets(struct profile *profile)
 {
     struct ipu_model *model = profile->model;
-    struct query query = query_table(profile->database, "compute_sets",
-                                     "compute_set name debug_id vertex_types vertex_counts "
-                                     "cycles_by_tile_ids cycles_by_tile",
-                                     "ORDER BY 1");
+    struct query query = query_table(
+        profile->database, "compute_sets",
+        "compute_set name debug_id vertex_types vertex_counts cycles_by_tile_ids cycles_by_tile",
+        "ORDER BY 1");
     while (query_next(&query)) {
         row_ids_add(&profile->compute_sets, &query);
         struct ipu_compute_set *set = ARRAY_PUSH(model->compute_sets, model->compute_set_count);

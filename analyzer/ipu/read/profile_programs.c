@@ -134,10 +134,10 @@ static void read_detail(struct program_reader *reader, struct ipu_program *progr
 static void read_program_rows(struct program_reader *reader)
 {
     struct profile *profile = reader->profile;
-    struct query query = query_table(profile->database, "programs",
-                                     "id variant variant_index name debug_id "
-                                     "control_code_bytes_by_tile compilation_step_id",
-                                     "%s ORDER BY 1", reader->stage);
+    struct query query = query_table(
+        profile->database, "programs",
+        "id variant variant_index name debug_id control_code_bytes_by_tile compilation_step_id",
+        "%s ORDER BY 1", reader->stage);
     while (query_next(&query)) {
         uint64_t id = row_ids_add(&profile->programs, &query);
         bool typed = query_find(&reader->type_names, query_amount(&query, 1));

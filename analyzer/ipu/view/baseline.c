@@ -201,8 +201,8 @@ static void compare(struct ipu_analysis *analysis, const struct ipu_analysis *ba
     bool lacks_view = !baseline->model && !saved;
     if (saved && is_cut(baseline->report, saved)) {
         report_add_note(analysis->report,
-                        "The %s are not compared: the saved report may not list them all. Save "
-                        "it with a larger --top-n and no --filter, or give its Graphcore report.",
+                        "The %s are not compared: the saved report may not list them all. Save it "
+                        "with a larger --top-n and no --filter, or give its Graphcore report.",
                         subject->noun);
     } else if (before->row_count && after->row_count) {
         struct table *table = report_add_comparison(analysis->report, &comparison, before, after);

@@ -152,8 +152,8 @@ void ipu_set_headline(struct ipu_analysis *analysis)
     if (analysis->cycles.end != IPU_UNKNOWN)
         describe_run(&headline, analysis);
     if (!headline.length)
-        text_append(&headline, "These files tell neither the program's memory nor the length of "
-                               "its run.");
+        text_append(&headline,
+                    "These files tell neither the program's memory nor the length of its run.");
     report_set_headline(analysis->report, "%s", string_trim(headline.data));
     text_free(&headline);
 }

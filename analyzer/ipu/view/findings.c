@@ -214,8 +214,8 @@ bool ipu_add_findings(struct ipu_analysis *analysis, struct error *err)
     if (model->debug_was_cut)
         report_add_finding(
             analysis->report, "incomplete_debug_info", SEVERITY_WARNING, "debug.cbor",
-            "It is cut short after %s contexts. Their names and source files come "
-            "last, so they are missing; let the program end, or copy the file again.",
+            "It is cut short after %s contexts. Their names and source files come last, so they "
+            "are missing; let the program end, or copy the file again.",
             number_grouped(model->debug_context_total).text);
     return true;
 }

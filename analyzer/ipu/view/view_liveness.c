@@ -81,13 +81,13 @@ static void explain_peaks(struct ipu_analysis *analysis)
     struct ipu_spread own =
         ipu_spread_of(model->tile_bytes[IPU_PEAK_NOT_ALWAYS_LIVE], usage->tiles);
     if (own.tiles > 1)
-        report_add_note(
-            analysis->report,
-            "There are two not-always-live figures. %s bytes is the most that is live "
-            "at one step, on all tiles together. %s adds up each tile's own peak. Tiles "
-            "need not peak at the same step, so the second can be larger, and it is the "
-            "one that they must have room for.",
-            number_grouped(usage->by_step[usage->peak_step]).text, number_grouped(own.sum).text);
+        report_add_note(analysis->report,
+                        "There are two not-always-live figures. %s bytes is the most that is live "
+                        "at one step, on all tiles together. %s adds up each tile's own peak. "
+                        "Tiles need not peak at the same step, so the second can be larger, and it "
+                        "is the one that they must have room for.",
+                        number_grouped(usage->by_step[usage->peak_step]).text,
+                        number_grouped(own.sum).text);
 }
 
 static bool choose_step(const struct ipu_analysis *analysis, size_t *step, struct error *err)

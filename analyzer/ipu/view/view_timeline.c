@@ -73,13 +73,12 @@ static void draw_span(struct ipu_model *model, struct chart *chart, size_t track
 static void draw(struct ipu_analysis *analysis, const struct longest *longest)
 {
     struct ipu_model *model = analysis->model;
-    const char *title = longest->count == longest->seen
-                            ? "Timeline"
-                            : ipu_keep_format(model,
-                                              "Timeline: the longest %s of %s spans; trace.json "
-                                              "has all",
-                                              number_grouped(longest->count).text,
-                                              number_grouped(longest->seen).text);
+    const char *title =
+        longest->count == longest->seen
+            ? "Timeline"
+            : ipu_keep_format(model, "Timeline: the longest %s of %s spans; trace.json has all",
+                              number_grouped(longest->count).text,
+                              number_grouped(longest->seen).text);
     struct chart *chart =
         report_add_chart(analysis->report, (struct chart_spec){CHART_TIMELINE, "timeline", title,
                                                                .x_label = "Cycles"});

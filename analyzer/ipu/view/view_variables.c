@@ -103,8 +103,7 @@ static bool add_across_tiles(struct ipu_analysis *analysis, const struct ipu_var
     for (size_t i = 0; ok && i < names->count; i++)
         ok = choose(&plot, names->items[i]) ||
              error_set(err,
-                       "--variable: no variable has '%s' in its name; --table variables "
-                       "lists them",
+                       "--variable: no variable has '%s' in its name; --table variables lists them",
                        names->items[i]);
     for (size_t i = 0; draws && !names->count && i < MIN(count, MOST_PLOTTED); i++)
         choose(&plot, model->variables[sizes[i].variable].name);
@@ -131,9 +130,8 @@ bool ipu_add_variables(struct ipu_analysis *analysis, struct error *err)
 {
     if (!analysis->model->memory.each_share)
         return !analysis->request->variables.count ||
-               error_set(err,
-                         "--variable: this report has no variables; capture it with the Poplar "
-                         "option autoReport.outputLoweredVars");
+               error_set(err, "--variable: this report has no variables; capture it with the "
+                              "Poplar option autoReport.outputLoweredVars");
     size_t count;
     struct ipu_variable_size *sizes =
         ipu_usage_variables(analysis->model, &analysis->usage, INDEX_NONE, &count);

@@ -121,8 +121,7 @@ size_t ipu_rows_kept(const struct ipu_analysis *analysis, struct table *table, s
     if (kept < count)
         table_set_note(table,
                        ipu_keep_format(analysis->model,
-                                       "%s%sThe table has the first %s of %s; --top-n keeps "
-                                       "more.",
+                                       "%s%sThe table has the first %s of %s; --top-n keeps more.",
                                        table->note ? table->note : "", table->note ? " " : "",
                                        number_grouped(kept).text, number_grouped(count).text));
     return kept;

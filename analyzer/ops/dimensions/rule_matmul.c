@@ -236,6 +236,6 @@ bool rule_other_matmul(const struct tensor_list *inputs, const struct tensor_lis
 {
     if (find_product(inputs, outputs, (struct product_kind){0}, result) && !result->assumed)
         return true;
-    return rule_fail(result, "this type has no rule of its own, and its shapes show no plain "
-                             "product");
+    return rule_fail(result,
+                     "this type has no rule of its own, and its shapes show no plain product");
 }

@@ -24,9 +24,9 @@ const struct pipe_kind pipe_kinds[PIPE_COUNT] = {
                   "Do less arithmetic: use a 16-bit type, drop casts, or use a fused operator."},
     [PIPE_VECTOR_SCALAR] = {PIPE("aiv_scalar", "|aiv_saclar_ratio"),
                             "scalar work on the vector core", LESS_SCALAR_WORK},
-    [PIPE_VECTOR_MTE2] = {PIPE("aiv_mte2", ""), "loads from memory",
-                          "Read less: fuse it with the operator that makes its input, or use a "
-                          "narrower type."},
+    [PIPE_VECTOR_MTE2] =
+        {PIPE("aiv_mte2", ""), "loads from memory",
+         "Read less: fuse it with the operator that makes its input, or use a narrower type."},
     [PIPE_VECTOR_MTE3] = {PIPE("aiv_mte3", ON_310("mte3")), "stores to memory", FEWER_STORES},
     [PIPE_CUBE_MTE3] = {PIPE("aic_mte3", ""), "stores to memory", FEWER_STORES},
 };

@@ -142,10 +142,10 @@ static bool refuse_folder(const struct source_scan *scan, struct error *err)
                     "no kernel_details, op_summary or %s CSV is under this folder; give the folder "
                     "that the profiler wrote%s%s",
                     request->for_shapes ? "op_analysis_details" : "op_statistic",
-                    !table                ? ""
-                    : request->for_shapes ? ", or a --pattern for files such as "
-                                          : ", or name a file of calls itself. It has others, such "
-                                            "as ",
+                    !table ? ""
+                    : request->for_shapes
+                        ? ", or a --pattern for files such as "
+                        : ", or name a file of calls itself. It has others, such as ",
                     table ? path_name(table) : "");
 }
 

@@ -73,8 +73,8 @@ static bool check_limits(const struct profile *profile, const char *path, uint64
 {
     if (profile->type_count > MOST_TYPES || profile->rank_count > MOST_DEVICES)
         return error_at(err, path, line,
-                        "the profile has more %s than the limit of 100,000; check that this "
-                        "column holds what its heading says",
+                        "the profile has more %s than the limit of 100,000; check that this column "
+                        "holds what its heading says",
                         profile->type_count > MOST_TYPES ? "operator types" : "devices");
     if (index_is_overfull(&profile->variant_keys) || index_is_overfull(&profile->type_keys))
         return error_at(err, path, line,

@@ -49,12 +49,12 @@ static void report_regressions(struct report *report, const struct table *change
         struct op_type type = {.name = table_cell(changes, i, "OP Type").text};
         struct shape_group group = {.type = &type,
                                     .shapes = shapes.kind == VALUE_TEXT ? shapes.text : NULL};
-        add_shape_finding(report, "regression", SEVERITY_WARNING, &group,
-                          "A call takes %s µs, against %s µs in the baseline (+%.0f%%), which "
-                          "costs %.1f%% of compute time. Compare its pipe ratios, data types and "
-                          "formats in the two runs.",
-                          number_fixed(now, 1).text, number_fixed(was, 1).text,
-                          100 * (now / was - 1), 100 * lost / whole);
+        add_shape_finding(
+            report, "regression", SEVERITY_WARNING, &group,
+            "A call takes %s µs, against %s µs in the baseline (+%.0f%%), which costs %.1f%% of "
+            "compute time. Compare its pipe ratios, data types and formats in the two runs.",
+            number_fixed(now, 1).text, number_fixed(was, 1).text, 100 * (now / was - 1),
+            100 * lost / whole);
     }
 }
 
@@ -82,8 +82,7 @@ static void compare(struct report *report, const struct report *old)
     report_set_fact(report, "compute_us_baseline", NULL, value_time(was));
     if (was > 0)
         report_set_headline(report,
-                            "%s Compute time is %s µs, against %s µs in the baseline "
-                            "(%+.1f%%).",
+                            "%s Compute time is %s µs, against %s µs in the baseline (%+.1f%%).",
                             report->headline, number_fixed(now, 1).text, number_fixed(was, 1).text,
                             100 * (now / was - 1));
 }

@@ -16,10 +16,10 @@ static void report_flaw(struct report *report, const struct profile *profile,
     if (flaw->count > 1)
         text_format(&where, ", the first of %s such rows,", number_grouped(flaw->count).text);
     if (flaw->kind == FLAW_LEFT_OUT)
-        report_add_finding(report, "damaged_row", SEVERITY_WARNING, file,
-                           "%s is left out of every figure: %s. If it was a call, export the "
-                           "profile again.",
-                           where.data, flaw->first);
+        report_add_finding(
+            report, "damaged_row", SEVERITY_WARNING, file,
+            "%s is left out of every figure: %s. If it was a call, export the profile again.",
+            where.data, flaw->first);
     else if (flaw->kind == FLAW_DAMAGED)
         report_add_finding(report, "damaged_row", SEVERITY_WARNING, file,
                            "%s is counted, but %s. Export the profile again to fix it.", where.data,
@@ -81,8 +81,8 @@ static void add_files(struct report *report, const struct sources *sources)
     report_set_fact(report, "files_used", "Files used", value_text(names));
     if (skipped.count)
         report_add_note(report,
-                        "%zu other file%s not used, such as a second copy of the same "
-                        "calls; --table files says why.",
+                        "%zu other file%s not used, such as a second copy of the same calls; "
+                        "--table files says why.",
                         skipped.count, skipped.count == 1 ? " is" : "s are");
     free(names);
     strings_free(&used);
@@ -95,13 +95,14 @@ void section_inputs(struct report *report, const struct profile *profile)
     for (size_t i = 0; i < profile->flaw_count; i++)
         report_flaw(report, profile, &profile->flaws[i]);
     if (profile->repeated_communication)
-        report_add_note(report,
-                        "%s communication row%s with the start and type of an earlier one "
-                        "counted only once.",
-                        number_grouped(profile->repeated_communication).text,
-                        plural(profile->repeated_communication));
+        report_add_note(
+            report,
+            "%s communication row%s with the start and type of an earlier one counted only once.",
+            number_grouped(profile->repeated_communication).text,
+            plural(profile->repeated_communication));
     if (profile->has_types_from_names)
-        report_add_note(report, "Some calls have no recorded type, as at profiler level 0, so it "
-                                "was taken from their names. For types and shapes, profile with "
-                                "profiler_level=ProfilerLevel.Level1.");
+        report_add_note(
+            report,
+            "Some calls have no recorded type, as at profiler level 0, so it was taken from their "
+            "names. For types and shapes, profile with profiler_level=ProfilerLevel.Level1.");
 }

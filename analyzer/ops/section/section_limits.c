@@ -42,20 +42,20 @@ void section_verdict(struct report *report, const struct profile *profile)
         report_add_blind_spot(report, "host_bound", remedy);
     }
     if (verdict == VERDICT_HOST_BOUND)
-        report_add_finding(report, "host_bound", SEVERITY_WARNING, NULL,
-                           "The device waits for the host in %.1f%% of the step, and faster "
-                           "operators will not change that. Look for slow data loading, "
-                           "synchronising calls such as .item(), and many small launches; "
-                           "'flowgauge trace' reads trace_view.json.",
-                           100 * steps_share(steps, FREE));
+        report_add_finding(
+            report, "host_bound", SEVERITY_WARNING, NULL,
+            "The device waits for the host in %.1f%% of the step, and faster operators will not "
+            "change that. Look for slow data loading, synchronising calls such as .item(), and "
+            "many small launches; 'flowgauge trace' reads trace_view.json.",
+            100 * steps_share(steps, FREE));
     if (verdict == VERDICT_COMMUNICATION_BOUND ||
         (verdict == VERDICT_HOST_BOUND &&
          steps_share(steps, COMMUNICATING) > steps_share(steps, FREE)))
-        report_add_finding(report, "communication_bound", SEVERITY_WARNING, NULL,
-                           "Communication that no computing hides takes %.1f%% of the step. Look "
-                           "for a slow rank first, then overlap it with computing, or send fewer "
-                           "and larger messages.",
-                           100 * steps_share(steps, COMMUNICATING));
+        report_add_finding(
+            report, "communication_bound", SEVERITY_WARNING, NULL,
+            "Communication that no computing hides takes %.1f%% of the step. Look for a slow rank "
+            "first, then overlap it with computing, or send fewer and larger messages.",
+            100 * steps_share(steps, COMMUNICATING));
 }
 
 static void describe_cost(struct text *out, const struct profile *profile,
@@ -105,8 +105,8 @@ static const char *describe_limit(struct text *out, const struct shape_group *gr
     text_format(out, "No pipe passes %.1f; the busiest is %s, %s, at %.2f. ", BOUND_RATIO,
                 pipe->name, pipe->job, ratio);
     if (group->usage.time < SHORT_CALL_MICROSECONDS * group->usage.calls) {
-        text_append(out, "A call this short is mostly start-up: batch it, or fuse it with its "
-                         "neighbours.");
+        text_append(
+            out, "A call this short is mostly start-up: batch it, or fuse it with its neighbours.");
         return "short_calls";
     }
     text_append(out, "The pipes wait for each other: try another tiling or shape, or double "

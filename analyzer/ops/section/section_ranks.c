@@ -57,12 +57,12 @@ static void name_slowest(struct report *report, const struct profile *profile,
     char *name = rank_name(profile, ranks[0]);
     report_set_fact(report, "slowest_rank", "Slowest rank", value_text(name));
     if (typical > 0 && slowest > SLOW_FACTOR * typical)
-        report_add_finding(report, "slow_rank", SEVERITY_WARNING, name,
-                           "It computes for %s µs, %.1f%% longer than the median of the other "
-                           "ranks. If they are of one job, those wait for it. Run 'flowgauge ops' "
-                           "on its folder, with "
-                           "another rank's as --baseline, to see which shapes differ.",
-                           number_fixed(slowest, 1).text, 100 * (slowest / typical - 1));
+        report_add_finding(
+            report, "slow_rank", SEVERITY_WARNING, name,
+            "It computes for %s µs, %.1f%% longer than the median of the other ranks. If they are "
+            "of one job, those wait for it. Run 'flowgauge ops' on its folder, with another rank's "
+            "as --baseline, to see which shapes differ.",
+            number_fixed(slowest, 1).text, 100 * (slowest / typical - 1));
     free(name);
 }
 

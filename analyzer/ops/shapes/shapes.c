@@ -76,9 +76,10 @@ static void summarise(struct report *report, const struct pivot *pivot,
     report_set_fact(report, "errors", NULL, value_count(counts.unresolved));
     report_set_fact(report, "assumed", NULL, value_count(counts.assumed));
     if (counts.assumed)
-        report_add_note(report, "Dimensions are marked as assumed where the shapes allow another "
-                                "reading: a product with no recorded output, or attention, whose "
-                                "layout is never recorded.");
+        report_add_note(
+            report,
+            "Dimensions are marked as assumed where the shapes allow another reading: a product "
+            "with no recorded output, or attention, whose layout is never recorded.");
     free(asked);
 }
 
@@ -105,8 +106,8 @@ static bool rewrite_page(struct report *report, const char *path, const struct p
     report_set_fact(report, "cells_rewritten", "Cells rewritten", value_count(changed));
     if (!changed)
         report_add_note(report,
-                        "%s is unchanged: its shapes are rewritten already, or none stands "
-                        "under the name of one of these operators.",
+                        "%s is unchanged: its shapes are rewritten already, or none stands under "
+                        "the name of one of these operators.",
                         path);
     index_free(&types);
     index_free(&shapes);

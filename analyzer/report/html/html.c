@@ -21,8 +21,8 @@ static void write_head(FILE *out, const struct report *report)
 {
     fputs("<!DOCTYPE html>\n<html lang=\"en\">\n<head>\n<meta charset=\"utf-8\">\n"
           "<meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n"
-          "<meta http-equiv=\"Content-Security-Policy\" content=\"default-src 'none'; "
-          "style-src 'unsafe-inline'; script-src 'unsafe-inline'; img-src data:\">\n"
+          "<meta http-equiv=\"Content-Security-Policy\" content=\"default-src 'none'; style-src "
+          "'unsafe-inline'; script-src 'unsafe-inline'; img-src data:\">\n"
           "<link rel=\"icon\" href=\"data:,\">\n",
           out);
     markup_write_between(out, "<title>", report->title, " · flowgauge</title>\n");
@@ -141,10 +141,9 @@ static void write_charts(FILE *out, const struct report *report)
         if (report->charts[i]->spec.kind == CHART_GRAPH || chart_is_empty(report->charts[i]))
             continue;
         if (!any)
-            fputs(
-                "<section id=\"charts\">\n<noscript><p class=\"note\">The "
-                "charts need JavaScript. A saved report also has them in plots/.</p></noscript>\n",
-                out);
+            fputs("<section id=\"charts\">\n<noscript><p class=\"note\">The charts need "
+                  "JavaScript. A saved report also has them in plots/.</p></noscript>\n",
+                  out);
         any = true;
         char *stem = plots_stem(report, i);
         html_write_chart(out, report->charts[i], stem, NULL);

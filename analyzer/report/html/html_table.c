@@ -175,8 +175,8 @@ static void write_table(FILE *out, const struct table *table)
     size_t written = write_groups(&page);
     if (written < table->row_count) {
         fprintf(out,
-                "<p class=\"note cut\">This page holds the leading %s of %s rows, and sorts "
-                "and filters only those. ",
+                "<p class=\"note cut\">This page holds the leading %s of %s rows, and sorts and "
+                "filters only those. ",
                 number_grouped(written).text, number_grouped(table->row_count).text);
         markup_write_between(out, "", table->name, ".csv has them all.</p>\n");
     }

@@ -82,8 +82,8 @@ static void write_plot(const struct timeline *timeline)
             "\nset yrange [%g:%g]\n"
             "# A long span is drawn a little short, to part it from the next; a short one longer.\n"
             "pixel = %.6e\n"
-            "end(from, to) = to - from > 4 * pixel ? to - pixel : "
-            "to - from > pixel / 2 ? to : from + pixel / 2\n"
+            "end(from, to) = to - from > 4 * pixel ? to - pixel : to - from > pixel / 2 ? to : "
+            "from + pixel / 2\n"
             "plot data index 1 using (NaN):2:ytic(name[int($1)]) notitle, \\\n"
             "     data index 0 using 1:3:1:(end($1, $2)):($3-0.46):($3+0.46):4 with boxxyerror "
             "linecolor rgb variable notitle",

@@ -48,8 +48,8 @@ static void write_heading(const struct drawing *drawing)
         for (int i = 0; i < PALETTE_RAMP_STOPS; i++) {
             double share = (double)i / (PALETTE_RAMP_STOPS - 1);
             fprintf(out,
-                    "      <td width=\"48\" bgcolor=\"%s\"><font point-size=\"11\" color=\"%s\">%s"
-                    "</font></td>\n",
+                    "      <td width=\"48\" bgcolor=\"%s\"><font point-size=\"11\" "
+                    "color=\"%s\">%s</font></td>\n",
                     palette_ramp(share).text, share < 0.5 ? "black" : "white",
                     weight_scale_label(drawing->scale, share).text);
         }

@@ -181,10 +181,11 @@ static bool draw_chart(struct plot *plot, struct error *err)
 {
     char *script = mem_format("%s.gp", plot->stem);
     bool ok = write_gnuplot_files(plot, err);
-    if (ok && is_installed(plot, "gnuplot",
-                           "The charts in plots/ are not drawn, because gnuplot is not installed; "
-                           "report.html still shows them. Install the package gnuplot-nox, and run "
-                           "this again."))
+    if (ok &&
+        is_installed(
+            plot, "gnuplot",
+            "The charts in plots/ are not drawn, because gnuplot is not installed; report.html "
+            "still shows them. Install the package gnuplot-nox, and run this again."))
         ok = run_tool(plot, (const char *const[]){"gnuplot", "--default-settings", script, NULL},
                       err);
     free(script);

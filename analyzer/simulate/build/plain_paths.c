@@ -66,8 +66,7 @@ static bool make_plain(char **argument, bool is_list, const char *link_folder, s
         if (!path[length] && is_for_make(path) && path_is_file(path))
             ok = error_at(err, path, 0,
                           "make cannot compile a file with a space or a special character in its "
-                          "name; rename "
-                          "it with letters, digits, '_', '-' and '.'");
+                          "name; rename it with letters, digits, '_', '-' and '.'");
         else
             ok = (link = link_to(linkable, link_folder, err)) != NULL;
     }

@@ -118,11 +118,10 @@ static void add_sources(struct strings *argv, const struct config *config)
 bool verilator_arguments(const struct config *config, const char *home, struct strings *argv,
                          struct error *err)
 {
-    strings_split(
-        argv,
-        "verilator --prefix Vdesign -O3 --assert --timing --timescale 1ns/1ps -Wno-fatal --no-MMD "
-        "-DFLOWGAUGE -D" FINN_SIMULATION_DEFINE " --top-module",
-        " ");
+    strings_split(argv,
+                  "verilator --prefix Vdesign -O3 --assert --timing --timescale 1ns/1ps -Wno-fatal "
+                  "--no-MMD -DFLOWGAUGE -D" FINN_SIMULATION_DEFINE " --top-module",
+                  " ");
     strings_add(argv, config->design.top);
     add_each(argv, config, "includes", "-I");
     add_each(argv, config, "defines", "-D");

@@ -207,11 +207,10 @@ bool depth_evaluator_search(struct depth_evaluator *evaluator, struct search *se
                                      &(struct slack_search){evaluator, slack}};
     return search_run(search, &calls, evaluator->bench->jobs, err) &&
            (search->stage != SEARCH_CONTRADICTED ||
-            error_at(
-                err, evaluator->bench->config->path, 0,
-                "two runs that should be the same edge for edge were not; give the design's own "
-                "random numbers a fixed seed, and keep it from reading the time or changing its "
-                "files"));
+            error_at(err, evaluator->bench->config->path, 0,
+                     "two runs that should be the same edge for edge were not; give the design's "
+                     "own random numbers a fixed seed, and keep it from reading the time or "
+                     "changing its files"));
 }
 
 struct longer_run {
@@ -259,11 +258,11 @@ static bool keeps_up(const struct testbench *bench, const struct longer_run *run
                           number_grouped(testbench_cycles(bench, &run->bounded)).text,
                           number_grouped(testbench_cycles(bench, &run->unbounded)).text);
     if (seen)
-        report_add_finding(report, "not_steady", SEVERITY_WARNING, "frames",
-                           "On twice the frames%s%s, %s. So the run was too short to show the "
-                           "steady state, or a FIFO grows for as long "
-                           "as it lasts. Raise frames in [run] and search again.",
-                           label[0] ? " of " : "", label, seen);
+        report_add_finding(
+            report, "not_steady", SEVERITY_WARNING, "frames",
+            "On twice the frames%s%s, %s. So the run was too short to show the steady state, or a "
+            "FIFO grows for as long as it lasts. Raise frames in [run] and search again.",
+            label[0] ? " of " : "", label, seen);
     free(seen);
     return seen == NULL;
 }
@@ -300,8 +299,8 @@ bool depth_evaluator_explain_failure(struct depth_evaluator *evaluator, const ui
         } else if (ok && deadline && testbench_cycles(bench, &result) > deadline) {
             report_add_finding(
                 report, "not_verified", SEVERITY_ERROR, "depth",
-                "The run takes %s cycles where %s are allowed, however deep the "
-                "other FIFOs are. Raise the depths that [gauge] fixes, or allow more with --slack.",
+                "The run takes %s cycles where %s are allowed, however deep the other FIFOs are. "
+                "Raise the depths that [gauge] fixes, or allow more with --slack.",
                 number_grouped(testbench_cycles(bench, &result)).text,
                 number_grouped(deadline).text);
             report->design_failed = true;

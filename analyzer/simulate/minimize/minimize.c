@@ -89,11 +89,10 @@ static bool check_as_built(struct minimization *work, double slack, struct repor
     const struct journal_entry *built = depth_evaluator_try(&work->evaluator, depths, slack, err);
     if (built && built->status != RUN_PASSED) {
         work->verified = false;
-        report_add_finding(
-            report, "not_verified", SEVERITY_WARNING, "parameter",
-            "The depths pass, but once rounded up to the parameters they "
-            "fail (%s). Fix the rounded depths with depth in [gauge], and search again.",
-            run_status_label(built->status));
+        report_add_finding(report, "not_verified", SEVERITY_WARNING, "parameter",
+                           "The depths pass, but once rounded up to the parameters they fail (%s). "
+                           "Fix the rounded depths with depth in [gauge], and search again.",
+                           run_status_label(built->status));
     }
     free(depths);
     return built != NULL;

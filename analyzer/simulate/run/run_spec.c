@@ -72,8 +72,7 @@ static enum attempt describe_loss(const struct testbench *bench,
     if (launched)
         error_set(err,
                   "a run through '%s' gave no result, %d times over; check that the launcher "
-                  "works, and that every machine "
-                  "sees %s.\n%s",
+                  "works, and that every machine sees %s.\n%s",
                   bench->launcher.items[0], ATTEMPTS, bench->folder, tail);
     else if (process->signal)
         error_set(err,
@@ -83,8 +82,7 @@ static enum attempt describe_loss(const struct testbench *bench,
     else
         error_set(err,
                   "the simulator ended with exit code %d and no result; check the design's own C "
-                  "code, and that programs may "
-                  "run from %s.\n%s",
+                  "code, and that programs may run from %s.\n%s",
                   process->exit_code, bench->folder, tail);
     return ATTEMPT_LOST;
 }

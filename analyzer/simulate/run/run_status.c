@@ -155,9 +155,8 @@ char *run_status_describe_deadlock(const struct testbench *bench, const struct r
                                   : "fewer words had passed than in the unbounded run");
     char *list = strings_summary(&missing, 4);
     char *text = mem_format(
-        "By then %s.%s The run ended after %s quiet cycles; if a unit really "
-        "takes longer than that, raise "
-        "idle_cycles in [run].",
+        "By then %s.%s The run ended after %s quiet cycles; if a unit really takes longer than "
+        "that, raise idle_cycles in [run].",
         list, is_one_frame ? " That is one frame: 'words' counts a frame, not the run." : "",
         number_grouped(bench->config->run.idle_cycles).text);
     free(list);
@@ -288,11 +287,11 @@ static void add_stream_notes(const struct testbench *bench, const struct run_res
     for (size_t i = 0; i < result->gauge_count; i++)
         if (result->gauges[i].offers_in_reset && !result->gauges[i].resets &&
             bench->port_map.stream_count)
-            report_add_note(report,
-                            "%s was offered words while it was still in reset, and lost them. If "
-                            "the design delays its reset, "
-                            "delay the sources too, with start in [stream NAME].",
-                            bench->gauges[i].name);
+            report_add_note(
+                report,
+                "%s was offered words while it was still in reset, and lost them. If the design "
+                "delays its reset, delay the sources too, with start in [stream NAME].",
+                bench->gauges[i].name);
     if (bench->port_map.zeroed.count) {
         char *list = strings_summary(&bench->port_map.zeroed, 8);
         report_add_note(report,

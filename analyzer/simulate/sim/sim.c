@@ -93,11 +93,9 @@ static bool explain_first(struct sim *sim, struct error *err)
 /* Adds a finding if any output word came in another cycle than in the unbounded run. */
 static bool is_on_time(struct sim *sim)
 {
-    static const char advice[] =
-        "A depth that [gauge] fixes may be too small, or a unit looks at ready before it has a "
-        "word, "
-        "and so needs one entry more than the peak. 'flowgauge minimize' finds depths that do "
-        "hold.";
+    static const char advice[] = "A depth that [gauge] fixes may be too small, or a unit looks at "
+                                 "ready before it has a word, and so needs one entry more than the "
+                                 "peak. 'flowgauge minimize' finds depths that do hold.";
     const struct run_result *before = &sim->first.result, *after = &sim->second.result;
     for (size_t i = 0; i < after->stream_count; i++) {
         const struct stream_result *stream = &after->streams[i];
@@ -183,10 +181,10 @@ static void conclude_first(struct sim *sim)
     if (report->design_failed)
         return;
     if (bench->stimuli.items[0].frames == 1 && bench->port_map.stream_count)
-        report_add_finding(report, "not_steady", SEVERITY_WARNING, "frames",
-                           "The run is one frame long, which says nothing of the steady "
-                           "state: a FIFO may need more when frames follow each other. Set frames "
-                           "in [run] to 4 or more.");
+        report_add_finding(
+            report, "not_steady", SEVERITY_WARNING, "frames",
+            "The run is one frame long, which says nothing of the steady state: a FIFO may need "
+            "more when frames follow each other. Set frames in [run] to 4 or more.");
     if (bench->stimuli.count > 1)
         report_add_note(
             report,

@@ -94,8 +94,7 @@ static bool tie_ports(struct port_map *port_map, const struct config_entry *entr
         if (!port_map_tie(port_map, i, entry->value))
             return config_error(err, entry,
                                 "'%s' is not a value that fits the %" PRIu64
-                                " bit%s of %s; write a number such as 12, "
-                                "0x1f or 0b101, or 'ones'",
+                                " bit%s of %s; write a number such as 12, 0x1f or 0b101, or 'ones'",
                                 entry->value, port->width, plural(port->width), port->name);
     }
     return any || (port_map_named_port(port_map, entry, entry->key, err) != INDEX_NONE &&

@@ -275,13 +275,11 @@ static bool add_lanes(const struct stream_finder *finder, const struct config *c
             ok = add_share(finder, group->payload[i], lane, lanes, &stream->fields,
                            &stream->field_count);
     }
-    return ok ||
-           error_at(
-               err, config->path, 0,
-               "the ports of the stream %s do not divide evenly among the %" PRIu64
-               " lane%s of %s; "
-               "give each lane one bit of valid, ready and last, or tie the odd port in [ports]",
-               group->name, lanes, plural(lanes), valid->name);
+    return ok || error_at(err, config->path, 0,
+                          "the ports of the stream %s do not divide evenly among the %" PRIu64
+                          " lane%s of %s; give each lane one bit of valid, ready and last, or tie "
+                          "the odd port in [ports]",
+                          group->name, lanes, plural(lanes), valid->name);
 }
 
 bool port_map_find_streams(struct port_map *port_map, const struct config *config,

@@ -77,8 +77,8 @@ static bool convert_line(struct conversion *conversion, char *line, struct error
             stream->is_source ? stream->field_count : MIN(fields.count, stream->field_count);
     if (ok && fields.count && fields.count != conversion->columns)
         ok = error_at(err, conversion->path, conversion->line,
-                      "this line has %zu value%s where %s takes %zu; write one word per line, "
-                      "with a value for each port of its payload",
+                      "this line has %zu value%s where %s takes %zu; write one word per line, with "
+                      "a value for each port of its payload",
                       fields.count, plural(fields.count), stream->name, conversion->columns);
     for (size_t i = 0; ok && i < fields.count; i++)
         ok = convert_field(conversion, fields.items[i], stream->fields[i].width, err);

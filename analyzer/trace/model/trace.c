@@ -116,10 +116,11 @@ bool trace_add_batch(struct trace *trace, const struct batch *batch, const char 
     bool has_too_many_tracks =
         index_is_overfull(&trace->thread_keys) || index_is_overfull(&trace->counter_keys);
     if (has_too_many_tracks || index_is_overfull(&trace->words))
-        return error_at(err, path, 0,
-                        "its distinct %s pass " INDEX_LIMIT "; record a shorter run, or move what "
-                        "changes with each event into \"args\"",
-                        has_too_many_tracks ? "threads or counters" : "names");
+        return error_at(
+            err, path, 0,
+            "its distinct %s pass " INDEX_LIMIT
+            "; record a shorter run, or move what changes with each event into \"args\"",
+            has_too_many_tracks ? "threads or counters" : "names");
     return true;
 }
 

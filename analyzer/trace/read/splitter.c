@@ -56,11 +56,10 @@ static bool take_value(struct splitter *splitter, struct text *out, struct error
             text_append_bytes(out, splitter->buffer + start, splitter->at - start);
         if (out && taken > (size_t)LONGEST_EVENT_MIB << 20) {
             splitter->failed = true;
-            return error_at(
-                err, splitter->path, line,
-                "what starts here has no end within the limit of %d MiB; look for a missing quote "
-                "or bracket",
-                LONGEST_EVENT_MIB);
+            return error_at(err, splitter->path, line,
+                            "what starts here has no end within the limit of %d MiB; look for a "
+                            "missing quote or bracket",
+                            LONGEST_EVENT_MIB);
         }
     }
     splitter->newlines += scan.newlines;
@@ -189,8 +188,8 @@ static void read_after(struct splitter *splitter, struct error *err)
 {
     if (skip_spaces(splitter, '\0', err) != END_OF_INPUT)
         refuse_here(splitter,
-                    "there is more after the end of the trace; if traces were joined, name them "
-                    "as separate files",
+                    "there is more after the end of the trace; if traces were joined, name them as "
+                    "separate files",
                     err);
     splitter->cut = input_was_cut(splitter->input);
     splitter->place = SPLIT_DONE;

@@ -97,8 +97,8 @@ void trace_report_counters(struct report *report, const struct trace_view *view)
                            fmax(fabs(range.least->value), fabs(range.most->value)));
             else
                 report_add_note(report,
-                                "The chart of counters has the first %d; choose others "
-                                "with --name or --process.",
+                                "The chart of counters has the first %d; choose others with --name "
+                                "or --process.",
                                 CHARTED_COUNTERS);
         }
         free(key);
