@@ -1,1 +1,1 @@
-LIBRARIES += -lsqlite3 -lcbor -lelf
+LIBRARIES += -lcbor -lelf

@@ -100,7 +100,7 @@ static bool is_capnp(const struct head *head, uint64_t file_bytes)
 
 static bool identify_database(struct ipu_file *file, struct error *err)
 {
-    struct database *database = database_open(file, err);
+    struct database *database = database_open(file->path, file->name, err);
     if (!database)
         return false;
     if (database_has_table(database, "version_info") || database_has_table(database, "target_info"))

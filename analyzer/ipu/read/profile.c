@@ -203,7 +203,7 @@ static void close_profile(void *reader)
 
 bool ipu_read_profile(struct ipu_model *model, const struct ipu_file *file, struct error *err)
 {
-    struct database *database = database_open(file, err);
+    struct database *database = database_open(file->path, file->name, err);
     if (!database)
         return false;
     struct profile *profile = mem_alloc(1, sizeof *profile);

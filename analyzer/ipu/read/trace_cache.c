@@ -83,7 +83,7 @@ static bool has_true_balance(struct trace_cache *cache)
 
 bool ipu_read_trace_cache(struct ipu_model *model, const struct ipu_file *file, struct error *err)
 {
-    struct database *database = database_open(file, err);
+    struct database *database = database_open(file->path, file->name, err);
     if (!database)
         return false;
     struct trace_cache *cache = mem_alloc(1, sizeof *cache);
