@@ -5,6 +5,8 @@
 #include <stdlib.h>
 
 enum { READABLE_LINES = 8, READABLE_BARS = 30, READABLE_TRACKS = 24 };
+/* A value below a fiftieth of the largest cannot be read, and a fifth of them may be. */
+enum { READABLE_RATIO = 50, UNREADABLE_ONE_IN = 5 };
 
 size_t chart_add_series(struct chart *chart, const char *label, const char *key,
                         enum series_style style)
@@ -35,11 +37,17 @@ size_t chart_add_node(struct chart *chart, struct node node)
     return chart->node_count - 1;
 }
 
-void chart_add_point(struct chart *chart, size_t series, double x, double y)
+void chart_add_keyed_point(struct chart *chart, size_t series, struct point point)
 {
     struct series *to = &chart->series[series];
-    if (isfinite(x) && isfinite(y))
-        *ARRAY_PUSH(to->points, to->point_count) = (struct point){x, y};
+    point.key = string_pool_text(chart->pool, point.key);
+    if (isfinite(point.x) && isfinite(point.y))
+        *ARRAY_PUSH(to->points, to->point_count) = point;
+}
+
+void chart_add_point(struct chart *chart, size_t series, double x, double y)
+{
+    chart_add_keyed_point(chart, series, (struct point){x, y, NULL});
 }
 
 void chart_add_edge(struct chart *chart, struct edge edge)
@@ -58,6 +66,37 @@ void chart_add_span(struct chart *chart, struct span span)
     span.kind = string_pool_text(chart->pool, span.kind);
     span.detail = string_pool_text(chart->pool, span.detail);
     *ARRAY_PUSH(chart->spans, chart->span_count) = span;
+}
+
+void chart_set_note(struct chart *chart, const char *note)
+{
+    chart->spec.note = string_pool_text(chart->pool, note);
+}
+
+static double largest_of(const struct series *series, bool of_x)
+{
+    double largest = 0;
+    for (size_t i = 0; i < series->point_count; i++)
+        largest = fmax(largest, of_x ? series->points[i].x : series->points[i].y);
+    return largest;
+}
+
+bool chart_needs_log(const struct chart *chart, size_t first, size_t count, bool of_x)
+{
+    double largest = 0, squeezed = 0; /* in series, so that one with few points counts as much */
+    for (size_t i = first; i < first + count; i++)
+        largest = fmax(largest, largest_of(&chart->series[i], of_x));
+    for (size_t i = first; i < first + count; i++) {
+        const struct series *series = &chart->series[i];
+        for (size_t at = 0; at < series->point_count; at++) {
+            double value = of_x ? series->points[at].x : series->points[at].y;
+            if (value < 0 || (value == 0 && chart->spec.kind != CHART_BARS))
+                return false;
+            if (value > 0 && value * READABLE_RATIO < largest)
+                squeezed += 1 / (double)series->point_count;
+        }
+    }
+    return squeezed * UNREADABLE_ONE_IN > (double)count;
 }
 
 size_t chart_featured_count(const struct chart *chart)

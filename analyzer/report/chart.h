@@ -21,7 +21,8 @@ enum series_style {
 };
 
 struct point {
-    double x, y; /* in a bar chart, x is the category's number */
+    double x, y;     /* in a bar chart, x is the category's number */
+    const char *key; /* of a dot that stands for one row */
 };
 
 struct series {
@@ -29,6 +30,8 @@ struct series {
     enum series_style style;
     struct point *points;
     size_t point_count;
+    /* If not 0, x counts whole things, and each y is the largest of this many from its x on. */
+    double slice_width;
 };
 
 /* A bar's label, or a timeline's track. */
@@ -48,7 +51,8 @@ struct edge {
     size_t from, to;
     const char *label, *key;
     double weight; /* NaN when unknown */
-    bool marked;
+    bool marked;   /* the one to act on */
+    bool involved; /* part of the same trouble */
 };
 
 struct span {
@@ -70,6 +74,12 @@ struct chart_spec {
     /* Add series and categories most important first. A drawing shows this many of them and says
      * so; the page offers the rest through their keys. 0 is as many as stay readable. */
     size_t featured;
+
+    /* The rest are optional. */
+    bool panels;              /* lines that would hide each other get a panel and a y axis each */
+    const char *x_key;        /* with "tile", the point or cell at x = 7 has the key "tile 7" */
+    const char *length_label; /* what a span's length is, if the axis is not time */
+    const char *note;         /* shown under it */
 };
 
 struct chart {
@@ -96,10 +106,16 @@ size_t chart_add_node(struct chart *chart, struct node node);
 
 /* A point that is not finite is left out. */
 void chart_add_point(struct chart *chart, size_t series, double x, double y);
+void chart_add_keyed_point(struct chart *chart, size_t series, struct point point);
 void chart_add_edge(struct chart *chart, struct edge edge);
 /* A span that is not finite is left out. Its track is a category's index; a negative length counts
  * as 0. */
 void chart_add_span(struct chart *chart, struct span span);
+
+void chart_set_note(struct chart *chart, const char *note);
+/* Whether a linear axis would squeeze many of the values against 0. These are the x or the y of
+ * `count` series from `first` on. Only bars may have a 0, which is as short on either axis. */
+bool chart_needs_log(const struct chart *chart, size_t first, size_t count, bool of_x);
 
 /* How many series (of lines, limits aside) or categories (of bars and timelines) are featured. */
 size_t chart_featured_count(const struct chart *chart);

@@ -126,6 +126,9 @@ struct chart *report_add_chart(struct report *report, struct chart_spec spec)
     spec.x_label = string_pool_text(chart->pool, spec.x_label);
     spec.y_label = string_pool_text(chart->pool, spec.y_label);
     spec.scale_label = string_pool_text(chart->pool, spec.scale_label);
+    spec.x_key = string_pool_text(chart->pool, spec.x_key);
+    spec.length_label = string_pool_text(chart->pool, spec.length_label);
+    spec.note = string_pool_text(chart->pool, spec.note);
     chart->spec = spec;
     *ARRAY_PUSH(report->charts, report->chart_count) = chart;
     return chart;

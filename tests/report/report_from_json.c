@@ -70,20 +70,25 @@ static void add_series(struct chart *chart, const json_t *json)
     size_t series = chart_add_series(chart, text_of(json, "label"), text_of(json, "key"),
                                      (enum series_style)count_of(json, "style"));
     json_t *point;
+    if (json_object_get(json, "slice_width"))
+        chart->series[series].slice_width = real_of(json, "slice_width");
     foreach (point, json, "points")
-        chart_add_point(chart, series, json_number_value(json_array_get(point, 0)),
-                        json_number_value(json_array_get(point, 1)));
+        chart_add_keyed_point(chart, series,
+                              (struct point){json_number_value(json_array_get(point, 0)),
+                                             json_number_value(json_array_get(point, 1)),
+                                             json_string_value(json_array_get(point, 2))});
 }
 
 static void add_chart(struct report *report, const json_t *json)
 {
     struct chart *chart = report_add_chart(
-        report, (struct chart_spec){(enum chart_kind)count_of(json, "kind"), text_of(json, "name"),
-                                    text_of(json, "title"), text_of(json, "x_label"),
-                                    text_of(json, "y_label"), text_of(json, "scale_label"),
-                                    flag_of(json, "log_x"), flag_of(json, "log_y"),
-                                    flag_of(json, "stacked"), count_of(json, "columns"),
-                                    count_of(json, "featured")});
+        report,
+        (struct chart_spec){
+            (enum chart_kind)count_of(json, "kind"), text_of(json, "name"), text_of(json, "title"),
+            text_of(json, "x_label"), text_of(json, "y_label"), text_of(json, "scale_label"),
+            flag_of(json, "log_x"), flag_of(json, "log_y"), flag_of(json, "stacked"),
+            count_of(json, "columns"), count_of(json, "featured"), flag_of(json, "panels"),
+            text_of(json, "x_key"), text_of(json, "length_label"), text_of(json, "note")});
     json_t *item;
     foreach (item, json, "series")
         add_series(chart, item);
@@ -96,7 +101,8 @@ static void add_chart(struct report *report, const json_t *json)
     foreach (item, json, "edges")
         chart_add_edge(chart, (struct edge){count_of(item, "from"), count_of(item, "to"),
                                             text_of(item, "label"), text_of(item, "key"),
-                                            real_of(item, "weight"), flag_of(item, "marked")});
+                                            real_of(item, "weight"), flag_of(item, "marked"),
+                                            flag_of(item, "involved")});
     foreach (item, json, "spans")
         chart_add_span(chart, (struct span){count_of(item, "track"), real_of(item, "start"),
                                             real_of(item, "length"), text_of(item, "label"),

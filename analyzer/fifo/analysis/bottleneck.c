@@ -232,6 +232,9 @@ void bottleneck_report(const struct fifo_set *set, size_t design, const struct u
     }
     struct finding *finding =
         report_add_finding(report, "bottleneck", SEVERITY_INFO, unit->name, "%s", message.data);
-    finding->key = string_pool_text(&report->pool, shown ? shown->key : NULL);
+    char *key = fifo_set_unit_key(set, design, unit);
+    bool has_row = unit->role == ROLE_UNIT;
+    finding->key = string_pool_text(&report->pool, has_row || !shown ? key : shown->key);
+    free(key);
     text_free(&message);
 }

@@ -169,22 +169,38 @@ static bool lacks_an_input(const struct standstill *at, const struct unit *unit)
     return false;
 }
 
+static bool blocks_a_join(const struct standstill *at, size_t link)
+{
+    if (!is_full(at, link) || !lacks_an_input(at, &at->graph->units[at->graph->links[link].to]))
+        return false;
+    struct circular_wait circle = circle_through(at, link);
+    free(circle.links);
+    return circle.count > 0;
+}
+
+enum deadlock_role *deadlock_roles(const struct fifo_set *set, size_t design)
+{
+    struct standstill at = {set, &set->designs[design].graph};
+    enum deadlock_role *roles = mem_alloc(at.graph->link_count, sizeof *roles);
+    struct circular_wait circle = find_circle(&at);
+    for (size_t i = 0; i < circle.count; i++)
+        roles[circle.links[i]] = i ? DEADLOCK_WAITS : DEADLOCK_TO_DEEPEN;
+    for (size_t i = 0; circle.count && i < at.graph->link_count; i++)
+        if (blocks_a_join(&at, i))
+            roles[i] = DEADLOCK_TO_DEEPEN;
+    free(circle.links);
+    return roles;
+}
+
 /* That of the circular wait, and the full inputs of joins in other ones. The caller frees the list.
  */
 static char *list_fifos_to_deepen(const struct standstill *at, const struct circular_wait *circle)
 {
     struct strings names = {0};
     strings_add(&names, at->graph->links[circle->links[0]].name);
-    for (size_t i = 0; i < at->graph->link_count; i++) {
-        const struct link *link = &at->graph->links[i];
-        if (i == circle->links[0] || !is_full(at, i) ||
-            !lacks_an_input(at, &at->graph->units[link->to]))
-            continue;
-        struct circular_wait other = circle_through(at, i);
-        if (other.count)
-            strings_add(&names, link->name);
-        free(other.links);
-    }
+    for (size_t i = 0; i < at->graph->link_count; i++)
+        if (i != circle->links[0] && blocks_a_join(at, i))
+            strings_add(&names, at->graph->links[i].name);
     char *list = strings_summary(&names, NAMED_FIFOS);
     strings_free(&names);
     return list;
@@ -298,8 +314,12 @@ void deadlock_report(const struct fifo_set *set, size_t design, const char *circ
                     " Deepen %s. 'flowgauge minimize --slack any' finds by how much. If no depth "
                     "is enough, the paths carry different numbers of words.",
                     to_deepen);
-    report_add_finding(report, "deadlock", SEVERITY_ERROR, subject, "%s%s%s", message.data,
-                       circumstance ? " " : "", circumstance ? circumstance : "");
+    struct finding *finding =
+        report_add_finding(report, "deadlock", SEVERITY_ERROR, subject, "%s%s%s", message.data,
+                           circumstance ? " " : "", circumstance ? circumstance : "");
+    const struct link *link = graph_find_link(at.graph, subject);
+    if (link && fifo_set_fifo_of(set, link))
+        finding->key = string_pool_text(&report->pool, fifo_set_fifo_of(set, link)->key);
     report_set_fact(report, "deadlock_cycle", NULL,
                     value_if(moved_until > 0, value_count(moved_until - 1)));
     if (circle.count)

@@ -17,4 +17,9 @@ void deadlock_suspect(const struct fifo_set *set, size_t design, struct report *
 void deadlock_report(const struct fifo_set *set, size_t design, const char *circumstance,
                      struct report *report);
 
+enum deadlock_role { DEADLOCK_OUTSIDE, DEADLOCK_WAITS, DEADLOCK_TO_DEEPEN };
+
+/* Each link's part in the circular wait that the finding describes. The caller frees them. */
+enum deadlock_role *deadlock_roles(const struct fifo_set *set, size_t design) NEVER_NULL;
+
 #endif

@@ -85,6 +85,13 @@ static void assign_keys(struct fifo_set *set)
     index_free(&keys);
 }
 
+char *fifo_set_unit_key(const struct fifo_set *set, size_t design, const struct unit *unit)
+{
+    return set->design_count > 1
+               ? mem_format("unit %s (%s)", unit->name, set->designs[design].label)
+               : mem_format("unit %s", unit->name);
+}
+
 void fifo_set_connect(struct fifo_set *set)
 {
     for (size_t i = 0; i < set->design_count; i++)

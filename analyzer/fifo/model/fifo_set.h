@@ -57,6 +57,8 @@ void fifo_set_connect(struct fifo_set *set);
 
 /* NULL for a link with no FIFO, or none of which anything is known. */
 const struct fifo *fifo_set_fifo_of(const struct fifo_set *set, const struct link *link);
+/* Links a unit's row, node and findings, and is no FIFO's key. The caller frees it. */
+char *fifo_set_unit_key(const struct fifo_set *set, size_t design, const struct unit *unit);
 /* The cycle after the design's last transfer. */
 uint64_t fifo_set_moved_until(const struct fifo_set *set, size_t design);
 /* Whether its graph has a unit, and not only FIFOs with open ends. */

@@ -1,26 +1,91 @@
 #include "fifo/present/charts.h"
 
 #include "base/number.h"
+#include "fifo/analysis/deadlock.h"
 #include "fifo/present/tables.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
+#include <string.h>
 
 /* Keeps the page of a design with thousands of FIFOs small. */
 enum { POINTS_PER_CHART = 160000 };
+enum { MOST_PANELS = 8, PANELS_WHEN_ALL_ARE_FLAT = 3 };
 
-static struct node node_of(const struct unit *unit, bool limits, struct text *detail)
+static void add_unit(struct chart *chart, const struct fifo_set *set, size_t design,
+                     const struct unit *unit, bool limits)
 {
     struct value latency = unit_latency(unit);
-    text_clear(detail);
-    if (latency.kind == VALUE_INT && unit->role == ROLE_UNIT)
-        text_format(detail, "latency %" PRId64 " cycle%s", latency.integer,
-                    plural((uint64_t)latency.integer));
-    return (struct node){.label = unit->name,
-                         .detail = detail->length ? detail->data : NULL,
-                         .group = unit->loop,
-                         .mark = limits ? "bottleneck" : NULL,
-                         .outside = unit->role != ROLE_UNIT};
+    char *detail = latency.kind == VALUE_INT && unit->role == ROLE_UNIT
+                       ? mem_format("latency %" PRId64 " cycle%s", latency.integer,
+                                    plural((uint64_t)latency.integer))
+                       : NULL;
+    char *key = unit->role == ROLE_UNIT || limits ? fifo_set_unit_key(set, design, unit) : NULL;
+    chart_add_node(chart, (struct node){.label = unit->name,
+                                        .key = key,
+                                        .detail = detail,
+                                        .group = unit->loop,
+                                        .mark = limits ? "bottleneck" : NULL,
+                                        .outside = unit->role != ROLE_UNIT});
+    free(detail);
+    free(key);
+}
+
+static bool is_deadlock_at(const struct report *report, const struct fifo *fifo)
+{
+    for (size_t i = 0; fifo && i < report->finding_count; i++) {
+        const struct finding *finding = &report->findings[i];
+        if (finding->severity < SEVERITY_ERROR)
+            break;
+        if (strcmp(finding->kind, "deadlock") == 0 && strcmp(finding->key, fifo->key) == 0)
+            return true;
+    }
+    return false;
+}
+
+static bool is_deadlocked(const struct fifo_set *set, size_t design, const struct report *report)
+{
+    for (size_t i = 0; i < set->fifo_count; i++)
+        if (set->fifos[i].design == design && is_deadlock_at(report, &set->fifos[i]))
+            return true;
+    return false;
+}
+
+static const char *ending_of(const struct fifo *fifo, enum deadlock_role role)
+{
+    if (role == DEADLOCK_TO_DEEPEN)
+        return " (full): deepen it";
+    if (fifo && fifo_ends_full(fifo))
+        return " (full)";
+    return fifo && role == DEADLOCK_WAITS ? " (empty)" : "";
+}
+
+static void add_links(struct chart *chart, const struct fifo_set *set, size_t design,
+                      const struct report *report)
+{
+    const struct graph *graph = &set->designs[design].graph;
+    enum deadlock_role *roles =
+        is_deadlocked(set, design, report) ? deadlock_roles(set, design) : NULL;
+    for (size_t i = 0; i < graph->link_count; i++) {
+        const struct link *link = &graph->links[i];
+        const struct fifo *fifo = fifo_set_fifo_of(set, link);
+        enum deadlock_role role = roles ? roles[i] : DEADLOCK_OUTSIDE;
+        char *label =
+            link->name ? mem_format("%s%s", link->name, roles ? ending_of(fifo, role) : "") : NULL;
+        chart_add_edge(
+            chart,
+            (struct edge){.from = link->from,
+                          .to = link->to,
+                          .label = label,
+                          .key = fifo ? fifo->key : NULL,
+                          .weight = fifo ? (double)fifo->stats.max_occupancy : (double)NAN,
+                          .marked = role == DEADLOCK_TO_DEEPEN || is_deadlock_at(report, fifo),
+                          .involved = role != DEADLOCK_OUTSIDE});
+        if (role != DEADLOCK_OUTSIDE)
+            chart_set_note(chart, "The red FIFOs form the circular wait.");
+        free(label);
+    }
+    free(roles);
 }
 
 static void add_graph(const struct fifo_set *set, size_t number, const struct unit *limit,
@@ -37,20 +102,9 @@ static void add_graph(const struct fifo_set *set, size_t number, const struct un
                                                      .name = name,
                                                      .title = title,
                                                      .scale_label = "Peak occupancy (words)"});
-    struct text text = {0};
     for (const struct unit *unit = graph->units; unit < graph->units + graph->unit_count; unit++)
-        chart_add_node(chart, node_of(unit, unit == limit, &text));
-    for (const struct link *link = graph->links; link < graph->links + graph->link_count; link++) {
-        const struct fifo *fifo = fifo_set_fifo_of(set, link);
-        bool is_stuck = fifo && report->design_failed && fifo_ends_full(fifo);
-        text_clear(&text);
-        text_format(&text, "%s%s", link->name ? link->name : "", is_stuck ? " (full)" : "");
-        chart_add_edge(chart, (struct edge){link->from, link->to, text.length ? text.data : NULL,
-                                            fifo ? fifo->key : NULL,
-                                            fifo ? (double)fifo->stats.max_occupancy : (double)NAN,
-                                            is_stuck});
-    }
-    text_free(&text);
+        add_unit(chart, set, number, unit, unit == limit);
+    add_links(chart, set, number, report);
     free(name);
     free(title);
 }
@@ -63,28 +117,102 @@ void charts_add_graphs(const struct fifo_set *set, const struct unit *const *lim
             add_graph(set, i, limits[i], report);
 }
 
-static int compare_peaks(const void *a, const void *b)
-{
-    const struct fifo *left = *(const struct fifo *const *)a,
-                      *right = *(const struct fifo *const *)b;
-    int by_peak = COMPARE(right->stats.max_occupancy, left->stats.max_occupancy);
-    return by_peak ? by_peak : COMPARE(left, right);
-}
+enum measure { OCCUPANCY, LATENCY };
 
-static int compare_latencies(const void *a, const void *b)
-{
-    const struct fifo *left = *(const struct fifo *const *)a,
-                      *right = *(const struct fifo *const *)b;
-    int by_latency = COMPARE(right->stats.latency_max, left->stats.latency_max);
-    return by_latency ? by_latency : compare_peaks(a, b);
-}
+/* How much a FIFO's curve would tell the reader. */
+enum interest {
+    FLAT,     /* words only pass through */
+    REPEATED, /* it has the figures of one that is shown */
+    DISTINCT,
+    NAMED, /* in a warning or an error */
+};
+
+struct candidate {
+    const struct fifo *fifo;
+    uint64_t peak; /* of the measure */
+    enum interest interest;
+};
 
 struct plotting {
     const struct fifo_set *set;
-    const struct fifo **fifos; /* those with figures, most important first */
-    size_t count;
+    struct index named;        /* the keys of warnings and errors */
+    struct candidate *ranking; /* the most telling first */
+    size_t count, featured;
     size_t stride; /* slices to a point */
 };
+
+static int compare_candidates(const void *a, const void *b)
+{
+    const struct candidate *left = a, *right = b;
+    if (left->interest != right->interest)
+        return COMPARE(right->interest, left->interest);
+    return left->peak != right->peak ? COMPARE(right->peak, left->peak)
+                                     : COMPARE(left->fifo, right->fifo);
+}
+
+static enum interest interest_of(const struct plotting *plotting, const struct candidate *candidate,
+                                 struct index *seen)
+{
+    const struct fifo *fifo = candidate->fifo;
+    const uint64_t figures[] = {fifo->stats.max_occupancy, fifo->stats.words_in,
+                                fifo->stats.latency_p50, fifo->stats.latency_max};
+    size_t known = seen->count;
+    if (candidate->peak <= MAX(fifo->latency, 1))
+        return FLAT;
+    if (index_add_bytes(seen, figures, sizeof figures) < known)
+        return REPEATED;
+    return index_find(&plotting->named, fifo->key) == INDEX_NONE ? DISTINCT : NAMED;
+}
+
+/* Of the FIFOs that have a curve of the measure. */
+static void rank_by_interest(struct plotting *plotting, enum measure measure)
+{
+    const struct fifo_set *set = plotting->set;
+    struct index seen = {0};
+    size_t telling = 0;
+    plotting->count = 0;
+    for (const struct fifo *fifo = set->fifos; fifo < set->fifos + set->fifo_count; fifo++) {
+        if (fifo->stats.knowledge < KNOWS_COUNTS ||
+            !(measure == OCCUPANCY ? fifo->occupancy.count : fifo->stats.timed_words))
+            continue;
+        struct candidate *candidate = &plotting->ranking[plotting->count++];
+        candidate->fifo = fifo;
+        candidate->peak =
+            measure == OCCUPANCY ? fifo->stats.max_occupancy : fifo->stats.latency_max;
+        candidate->interest = interest_of(plotting, candidate, &seen);
+        telling += candidate->interest != FLAT;
+    }
+    array_sort(plotting->ranking, plotting->count, sizeof *plotting->ranking, compare_candidates);
+    plotting->featured = telling ? MIN(telling, (size_t)MOST_PANELS)
+                                 : MIN(plotting->count, (size_t)PANELS_WHEN_ALL_ARE_FLAT);
+    index_free(&seen);
+}
+
+static struct chart *add_panels(const struct plotting *plotting, enum measure measure,
+                                struct chart_spec spec, struct report *report)
+{
+    uint64_t most = 0;
+    for (size_t i = plotting->featured; i < plotting->count; i++)
+        most = MAX(most, plotting->ranking[i].peak);
+    char *note = mem_format(measure == OCCUPANCY ? "No other FIFO holds more than %s word%s."
+                                                 : "No other FIFO has a latency above %s cycle%s.",
+                            number_grouped(most).text, plural(most));
+    spec.kind = CHART_LINES;
+    spec.panels = true;
+    spec.featured = plotting->featured;
+    spec.note = plotting->featured < plotting->count ? note : NULL;
+    struct chart *chart = report_add_chart(report, spec);
+    free(note);
+    return chart;
+}
+
+static size_t add_sliced_series(const struct plotting *plotting, struct chart *chart,
+                                const struct fifo *fifo, enum series_style style)
+{
+    size_t series = chart_add_series(chart, fifo->key, fifo->key, style);
+    chart->series[series].slice_width = ldexp((double)plotting->stride, (int)fifo->occupancy.shift);
+    return series;
+}
 
 static struct slice merged_slices(const struct occupancy_series *occupancy, size_t first,
                                   size_t count)
@@ -105,65 +233,77 @@ static double cycle_of(const struct plotting *plotting, const struct occupancy_s
 
 static void add_occupancy(const struct plotting *plotting, struct report *report)
 {
-    struct chart *chart =
-        report_add_chart(report, (struct chart_spec){.kind = CHART_LINES,
-                                                     .name = "occupancy",
-                                                     .title = "Occupancy over time",
-                                                     .x_label = "Time (cycles)",
-                                                     .y_label = "Peak occupancy (words)"});
+    struct chart *chart = add_panels(plotting, OCCUPANCY,
+                                     (struct chart_spec){.name = "occupancy",
+                                                         .title = "Occupancy over time",
+                                                         .x_label = "Time (cycles)",
+                                                         .y_label = "Peak occupancy (words)"},
+                                     report);
     for (size_t i = 0; i < plotting->count; i++) {
-        const struct fifo *fifo = plotting->fifos[i];
+        const struct fifo *fifo = plotting->ranking[i].fifo;
         const struct occupancy_series *occupancy = &fifo->occupancy;
-        if (!occupancy->count)
-            continue;
-        size_t series = chart_add_series(chart, fifo->key, fifo->key, SERIES_STEPS);
-        uint64_t shown = UINT64_MAX;
-        for (size_t slice = 0; slice < occupancy->count; slice += plotting->stride) {
+        size_t series = add_sliced_series(plotting, chart, fifo, SERIES_STEPS), slice = 0;
+        for (uint64_t shown = UINT64_MAX; slice < occupancy->count; slice += plotting->stride) {
             uint64_t peak = merged_slices(occupancy, slice, plotting->stride).peak;
             if (peak != shown)
                 chart_add_point(chart, series, cycle_of(plotting, occupancy, slice),
                                 (double)(shown = peak));
         }
-        chart_add_point(chart, series, cycle_of(plotting, occupancy, occupancy->count),
+        chart_add_point(chart, series, cycle_of(plotting, occupancy, slice),
                         (double)fifo->stats.final_occupancy);
     }
 }
 
 static void add_latency(const struct plotting *plotting, struct report *report)
 {
-    struct chart *over_time = report_add_chart(
-        report, (struct chart_spec){.kind = CHART_LINES,
-                                    .name = "latency",
-                                    .title = "Latency over time",
-                                    .x_label = "Time at which the word left (cycles)",
-                                    .y_label = "Longest latency in the FIFO (cycles)"});
-    struct chart *distribution =
-        report_add_chart(report, (struct chart_spec){.kind = CHART_LINES,
-                                                     .name = "latency_distribution",
-                                                     .title = "Latency distribution",
-                                                     .x_label = "Latency in the FIFO (cycles)",
-                                                     .y_label = "Words that waited no longer (%)"});
-    for (size_t i = 0; i < plotting->count && plotting->fifos[i]->stats.timed_words; i++) {
-        const struct fifo *fifo = plotting->fifos[i];
-        size_t series = chart_add_series(over_time, fifo->key, fifo->key, SERIES_POINTS);
+    struct chart *chart =
+        add_panels(plotting, LATENCY,
+                   (struct chart_spec){.name = "latency",
+                                       .title = "Latency over time",
+                                       .x_label = "Time at which the word left (cycles)",
+                                       .y_label = "Longest latency (cycles)"},
+                   report);
+    for (size_t i = 0; i < plotting->count; i++) {
+        const struct fifo *fifo = plotting->ranking[i].fifo;
+        size_t series = add_sliced_series(plotting, chart, fifo, SERIES_POINTS);
         for (size_t slice = 0; slice < fifo->occupancy.count; slice += plotting->stride) {
-            uint64_t wait =
+            uint64_t longest =
                 merged_slices(&fifo->occupancy, slice, plotting->stride).longest_latency;
-            if (wait)
-                chart_add_point(over_time, series, cycle_of(plotting, &fifo->occupancy, slice),
-                                (double)(wait - 1));
+            if (longest)
+                chart_add_point(chart, series, cycle_of(plotting, &fifo->occupancy, slice),
+                                (double)(longest - 1));
         }
-        const struct latency_share *shares = fifo->stats.distribution;
-        series = chart_add_series(distribution, fifo->key, fifo->key, SERIES_STEPS);
-        chart_add_point(distribution, series, (double)fifo->stats.latency_min, 0);
-        for (size_t count = fifo->stats.distribution_count, j = (count - 1) % plotting->stride;
-             j < count; j += plotting->stride)
-            chart_add_point(distribution, series, (double)shares[j].latency,
-                            round(1000 * shares[j].share) / 10);
     }
 }
 
-static void add_peaks(const struct plotting *plotting, struct report *report)
+static void add_distribution(const struct plotting *plotting, struct report *report)
+{
+    struct chart *chart =
+        add_panels(plotting, LATENCY,
+                   (struct chart_spec){.name = "latency_distribution",
+                                       .title = "Latency distribution",
+                                       .x_label = "Latency in the FIFO (cycles)",
+                                       .y_label = "Words with at most that latency (%)"},
+                   report);
+    uint64_t longest = 0;
+    for (size_t i = 0; i < plotting->count; i++)
+        longest = MAX(longest, plotting->ranking[i].peak);
+    for (size_t i = 0; i < plotting->count; i++) {
+        const struct fifo *fifo = plotting->ranking[i].fifo;
+        const struct latency_share *shares = fifo->stats.distribution;
+        size_t series = chart_add_series(chart, fifo->key, fifo->key, SERIES_STEPS);
+        chart_add_point(chart, series, (double)fifo->stats.latency_min, 0);
+        for (size_t count = fifo->stats.distribution_count, j = (count - 1) % plotting->stride;
+             j < count; j += plotting->stride)
+            chart_add_point(chart, series, (double)shares[j].latency,
+                            round(1000 * shares[j].share) / 10);
+        /* The axis is that of the slowest FIFO, and the others stay at 100% to its end. */
+        chart_add_point(chart, series, (double)longest, 100);
+    }
+    chart->spec.log_x = chart_needs_log(chart, 0, plotting->featured, true);
+}
+
+static void add_peaks(const struct fifo_set *set, struct report *report)
 {
     struct chart *chart =
         report_add_chart(report, (struct chart_spec){.kind = CHART_BARS,
@@ -171,27 +311,36 @@ static void add_peaks(const struct plotting *plotting, struct report *report)
                                                      .title = "Peak occupancy by FIFO",
                                                      .x_label = "FIFO",
                                                      .y_label = "Peak occupancy (words)"});
-    size_t series = chart_add_series(chart, "Peak", NULL, SERIES_LINE);
-    for (size_t i = 0; i < plotting->count; i++) {
-        const struct fifo *fifo = plotting->fifos[i];
-        chart_add_point(chart, series, (double)chart_add_category(chart, fifo->key, fifo->key),
-                        (double)fifo->stats.max_occupancy);
+    struct candidate *bars = mem_alloc(set->fifo_count, sizeof *bars);
+    size_t series = chart_add_series(chart, "Peak", NULL, SERIES_LINE), count = 0;
+    for (const struct fifo *fifo = set->fifos; fifo < set->fifos + set->fifo_count; fifo++)
+        if (fifo->stats.knowledge >= KNOWS_COUNTS)
+            bars[count++] = (struct candidate){fifo, fifo->stats.max_occupancy, DISTINCT};
+    array_sort(bars, count, sizeof *bars, compare_candidates);
+    for (size_t i = 0; i < count; i++) {
+        const char *key = bars[i].fifo->key;
+        chart_add_point(chart, series, (double)chart_add_category(chart, key, key),
+                        (double)bars[i].peak);
     }
+    chart->spec.log_y = chart_needs_log(chart, series, 1, false);
+    free(bars);
 }
 
 void charts_add_fifos(const struct fifo_set *set, struct report *report)
 {
-    struct plotting plotting = {
-        .set = set, .stride = 1 + set->fifo_count * OCCUPANCY_SLICES / POINTS_PER_CHART};
-    plotting.fifos = mem_alloc(set->fifo_count, sizeof *plotting.fifos);
-    for (size_t i = 0; i < set->fifo_count; i++)
-        if (set->fifos[i].stats.knowledge >= KNOWS_COUNTS)
-            plotting.fifos[plotting.count++] = &set->fifos[i];
-    array_sort(plotting.fifos, plotting.count, sizeof *plotting.fifos, compare_peaks);
+    struct plotting plotting = {.set = set,
+                                .ranking = mem_alloc(set->fifo_count, sizeof *plotting.ranking),
+                                .stride =
+                                    1 + set->fifo_count * OCCUPANCY_SLICES / POINTS_PER_CHART};
+    for (size_t i = 0; i < report->finding_count; i++)
+        if (report->findings[i].key && report->findings[i].severity > SEVERITY_INFO)
+            index_add(&plotting.named, report->findings[i].key);
+    rank_by_interest(&plotting, OCCUPANCY);
     add_occupancy(&plotting, report);
-    array_sort(plotting.fifos, plotting.count, sizeof *plotting.fifos, compare_latencies);
+    rank_by_interest(&plotting, LATENCY);
     add_latency(&plotting, report);
-    array_sort(plotting.fifos, plotting.count, sizeof *plotting.fifos, compare_peaks);
-    add_peaks(&plotting, report);
-    free(plotting.fifos);
+    add_distribution(&plotting, report);
+    add_peaks(set, report);
+    index_free(&plotting.named);
+    free(plotting.ranking);
 }

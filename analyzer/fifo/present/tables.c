@@ -106,19 +106,22 @@ struct value unit_latency(const struct unit *unit)
                     value_int((int64_t)(f->first_write - f->first_read)));
 }
 
-static void add_unit_row(struct table *table, const struct design *design, const struct unit *unit,
-                         bool limits)
+static void add_unit_row(struct table *table, const struct fifo_set *set, size_t number,
+                         const struct unit *unit, bool limits)
 {
+    const struct design *design = &set->designs[number];
+    char *key = fifo_set_unit_key(set, number, unit);
     const struct unit_stats *f = &unit->stats;
     enum emphasis emphasis = limits ? EMPHASIS_BAD : EMPHASIS_NONE;
     double cycles = (double)f->cycles; /* 0 when unmeasured, which makes each share null */
     TABLE_ADD_ROW(
-        table, NULL, value_emphasised(value_text(unit->name), emphasis), unit_latency(unit),
+        table, key, value_emphasised(value_text(unit->name), emphasis), unit_latency(unit),
         value_if(f->write_cycles > 1, value_real((double)(f->last_write - f->first_write) /
                                                  (double)(f->write_cycles - 1))),
         value_emphasised(value_real((double)f->working / cycles), emphasis),
         value_real((double)f->starved / cycles), value_real((double)f->blocked / cycles),
         value_text(unit->loop), value_text(design->label));
+    free(key);
 }
 
 void tables_add_units(const struct fifo_set *set, const struct unit *const *limits,
@@ -141,7 +144,7 @@ void tables_add_units(const struct fifo_set *set, const struct unit *const *limi
         for (const struct unit *unit = graph->units; unit < graph->units + graph->unit_count;
              unit++) {
             if (unit->role == ROLE_UNIT)
-                add_unit_row(table, &set->designs[i], unit, unit == limits[i]);
+                add_unit_row(table, set, i, unit, unit == limits[i]);
             any_measured |= unit->stats.measured;
         }
     }

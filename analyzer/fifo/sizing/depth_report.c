@@ -113,6 +113,7 @@ static void add_chart(const struct sizing *sizing, struct report *report)
         chart_add_point(chart, peak, bar, (double)order[i]->peak_depth);
         chart_add_point(chart, chosen, bar, (double)order[i]->depth);
     }
+    chart->spec.log_y = chart_needs_log(chart, 0, chart->series_count, false);
     free(order);
 }
 

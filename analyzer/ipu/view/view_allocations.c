@@ -124,7 +124,7 @@ static void draw_addresses(struct ipu_analysis *analysis, const struct collectio
         report_add_chart(analysis->report,
                          (struct chart_spec){CHART_TIMELINE, "addresses",
                                              ipu_keep_format(model, "What lies where on %s", place),
-                                             .x_label = "Offset (bytes)"});
+                                             .x_label = "Offset (bytes)", .length_label = "Size"});
     struct index tracks = {0};
     struct text steps = {0};
     for (size_t i = 0; i < collection->count; i++) {

@@ -17,8 +17,8 @@ static void add_step_row(struct ipu_analysis *analysis, struct table *table, siz
     if (!ipu_matches(analysis->request->search, texts, COUNT_OF(texts)))
         return;
     uint64_t always = usage->always_live_bytes, rest = usage->by_step[step];
-    TABLE_ADD_ROW(table, NULL, ipu_step_id(model, step), value_text(program->type),
-                  value_text(program->name), ipu_amount(always),
+    TABLE_ADD_ROW(table, ipu_step_key(model, step), ipu_step_id(model, step),
+                  value_text(program->type), value_text(program->name), ipu_amount(always),
                   value_emphasised(value_count(rest),
                                    step == usage->peak_step ? EMPHASIS_STRONG : EMPHASIS_NONE),
                   value_if(always != IPU_UNKNOWN, value_count(always + rest)),
@@ -53,22 +53,32 @@ static void add_steps(struct ipu_analysis *analysis)
         report_add_note(analysis->report, "No step has '%s' in its name or type.", search);
 }
 
+/* The axis has the steps' ids, as the tables do. */
+static void add_series(const struct ipu_model *model, struct chart *chart, const char *label,
+                       const uint64_t *by_step)
+{
+    ipu_add_series(chart, label, NULL, SERIES_STEPS, by_step,
+                   (struct ipu_range){0, model->step_count});
+    struct series *series = &chart->series[chart->series_count - 1];
+    for (size_t i = 0; i < series->point_count; i++)
+        series->points[i].x = (double)model->steps[(size_t)series->points[i].x].id;
+}
+
 static void draw(struct ipu_analysis *analysis, const struct ipu_usage *usage, const char *name,
                  const char *place)
 {
     struct ipu_model *model = analysis->model;
-    struct ipu_range steps = {0, model->step_count};
     struct chart *chart = report_add_chart(
         analysis->report,
         (struct chart_spec){CHART_LINES, name, ipu_keep_format(model, "Live bytes on %s", place),
-                            "Step", .y_label = "Bytes"});
-    ipu_add_series(chart, "Not always live", NULL, SERIES_STEPS, usage->by_step, steps);
+                            "Step", .y_label = "Bytes", .x_key = "step"});
+    add_series(model, chart, "Not always live", usage->by_step);
     if (usage->always_live_bytes == IPU_UNKNOWN)
         return;
     uint64_t *live = mem_alloc(model->step_count, sizeof *live);
     for (size_t step = 0; step < model->step_count; step++)
         live[step] = usage->always_live_bytes + usage->by_step[step];
-    ipu_add_series(chart, "All that is live", NULL, SERIES_STEPS, live, steps);
+    add_series(model, chart, "All that is live", live);
     chart_add_point(chart, chart_add_series(chart, "Always live", NULL, SERIES_LIMIT), 0,
                     (double)usage->always_live_bytes);
     free(live);
@@ -126,6 +136,7 @@ bool ipu_view_liveness(struct ipu_analysis *analysis, struct error *err)
     tables = analysis->report->table_count;
     if (step != INDEX_NONE)
         ipu_add_step_details(analysis, step);
+    ipu_add_fullest_tile_peak(analysis);
     /* With a filter, the terminal shows the matching steps and not the peak's details. */
     for (;
          request->search && request->step == IPU_UNKNOWN && tables < analysis->report->table_count;

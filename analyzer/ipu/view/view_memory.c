@@ -14,7 +14,7 @@ static void add_tile_row(const struct ipu_model *model, struct table *table, siz
     char key[KEY_BYTES];
     snprintf(key, sizeof key, "tile %zu", tile);
     TABLE_ADD_ROW(
-        table, over ? key : NULL, value_count(tile),
+        table, key, value_count(tile),
         ipu_amount(model->tiles_per_ipu ? tile / model->tiles_per_ipu : IPU_UNKNOWN),
         ipu_measure_sum(model, IPU_TOTAL, one), ipu_measure_sum(model, IPU_TOTAL_WITH_GAPS, one),
         value_emphasised(ipu_share(ipu_needed_bytes(model)[tile], model->bytes_per_tile), emphasis),
@@ -130,6 +130,7 @@ static void draw_categories(struct ipu_analysis *analysis, const struct category
         return;
     struct chart *lines =
         ipu_add_tile_chart(analysis, "categories_by_tile", "Categories across the tiles", "Bytes");
+    lines->spec.panels = true;
     for (size_t i = 0; i < count; i++)
         ipu_add_series(lines, sizes[i].category->name, sizes[i].category->name, SERIES_STEPS,
                        sizes[i].category->bytes, model->selection);

@@ -40,7 +40,7 @@ static void add_node(struct ipu_analysis *analysis, struct table *table,
     for (size_t i = 0; i < MIN(node->depth, DEEPEST_INDENT); i++)
         text_append(&line, "· ");
     text_format(&line, "%s%s%s", program->type, remark ? ", " : "", remark ? remark : "");
-    TABLE_ADD_ROW(table, NULL, ipu_step_id(model, step),
+    TABLE_ADD_ROW(table, ipu_step_key(model, step), ipu_step_id(model, step),
                   value_emphasised(value_text(line.data), marked ? EMPHASIS_STRONG : EMPHASIS_NONE),
                   value_text(program->name), value_text(ipu_program_source(model, node->program)),
                   value_count(program->id), value_count(node->depth), value_text(program->type),

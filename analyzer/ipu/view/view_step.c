@@ -10,17 +10,9 @@ static const char *title(struct ipu_analysis *analysis, const char *start, size_
     return ipu_keep_format(analysis->model, "%s %s", start, ipu_step_name(analysis->model, step));
 }
 
-/* What makes this step differ from the others comes first. */
-static int compare_sizes(const void *a, const void *b)
-{
-    const struct ipu_variable_size *left = a, *right = b;
-    int by_rest =
-        COMPARE(right->bytes - right->always_live_bytes, left->bytes - left->always_live_bytes);
-    int by_all = COMPARE(right->bytes, left->bytes);
-    return by_rest ? by_rest : by_all ? by_all : COMPARE(left->variable, right->variable);
-}
-
-static void add_live_variables(struct ipu_analysis *analysis, size_t step)
+static struct table *add_live_variables(struct ipu_analysis *analysis, const char *name,
+                                        const char *heading, const struct ipu_usage *usage,
+                                        size_t step)
 {
     static const struct column columns[] = {
         {"name", .heading = "variable"},
@@ -31,10 +23,10 @@ static void add_live_variables(struct ipu_analysis *analysis, size_t step)
     };
     struct ipu_model *model = analysis->model;
     size_t count;
-    struct ipu_variable_size *sizes = ipu_usage_variables(model, &analysis->usage, step, &count);
-    struct table *table = REPORT_ADD_TABLE(analysis->report, "step_variables",
-                                           title(analysis, "Live at", step), columns, PREVIEW_ROWS);
-    array_sort(sizes, count, sizeof *sizes, compare_sizes);
+    struct ipu_variable_size *sizes = ipu_usage_variables(model, usage, step, &count);
+    struct table *table = REPORT_ADD_TABLE(analysis->report, name, title(analysis, heading, step),
+                                           columns, PREVIEW_ROWS);
+    table->rank_by = "bytes";
     count = ipu_rows_kept(analysis, table, count);
     for (const struct ipu_variable_size *size = sizes; size < sizes + count; size++) {
         const struct ipu_variable *variable = &model->variables[size->variable];
@@ -44,6 +36,21 @@ static void add_live_variables(struct ipu_analysis *analysis, size_t step)
                       value_text(ipu_source(model, variable->debug_id)));
     }
     free(sizes);
+    return table;
+}
+
+void ipu_add_fullest_tile_peak(struct ipu_analysis *analysis)
+{
+    struct ipu_model *model = analysis->model;
+    const struct ipu_usage *usage = &analysis->fullest;
+    if (!model->has_lifetimes || !usage->by_step || usage->peak_step == INDEX_NONE ||
+        model->selected_tile != IPU_UNKNOWN)
+        return;
+    const char *heading = ipu_keep_format(
+        model, "Live on tile %zu, the fullest, at its peak:", analysis->fullest_tile);
+    table_set_preview(
+        add_live_variables(analysis, "fullest_tile_variables", heading, usage, usage->peak_step),
+        0);
 }
 
 static void add_vertices(struct ipu_analysis *analysis, size_t step,
@@ -101,7 +108,7 @@ void ipu_add_step_details(struct ipu_analysis *analysis, size_t step)
 {
     const struct ipu_model *model = analysis->model;
     if (model->has_lifetimes)
-        add_live_variables(analysis, step);
+        add_live_variables(analysis, "step_variables", "Live at", &analysis->usage, step);
     if (model->steps[step].program == INDEX_NONE)
         return;
     const struct ipu_program *program = &model->programs[model->steps[step].program];

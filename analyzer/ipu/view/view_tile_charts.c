@@ -33,19 +33,16 @@ static void draw_map(struct ipu_analysis *analysis)
         tiles = ipu_tiles_of_ipu(model, ipu);
         title = ipu_keep_format(model, "Tile map of IPU %zu, which has the fullest tile", ipu);
     }
-    if (tiles.first)
-        title = ipu_keep_format(model, "%s; cell 0 is tile %zu", title, tiles.first);
     size_t columns = 1; /* a power of two, so that an IPU's 1,472 tiles fill whole rows */
     while (columns * columns < tiles.end - tiles.first)
         columns *= 2;
     struct chart *chart = report_add_chart(
         analysis->report,
-        (struct chart_spec){CHART_HEAT_MAP, "tile_map", title, tiles.first ? "Cell" : "Tile",
-                            .scale_label = "Bytes with gaps", .columns = columns});
+        (struct chart_spec){CHART_HEAT_MAP, "tile_map", title, "Tile",
+                            .scale_label = "Bytes with gaps", .columns = columns, .x_key = "tile"});
     size_t series = chart_add_series(chart, "Bytes with gaps", NULL, SERIES_POINTS);
     for (size_t tile = tiles.first; tile < tiles.end; tile++)
-        chart_add_point(chart, series, (double)(tile - tiles.first),
-                        (double)ipu_needed_bytes(model)[tile]);
+        chart_add_point(chart, series, (double)tile, (double)ipu_needed_bytes(model)[tile]);
 }
 
 void ipu_add_tile_charts(struct ipu_analysis *analysis)

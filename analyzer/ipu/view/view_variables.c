@@ -114,8 +114,10 @@ static bool add_across_tiles(struct ipu_analysis *analysis, const struct ipu_var
     struct chart *chart = ok && draws ? ipu_add_tile_chart(analysis, "variables_by_tile",
                                                            "Variables across the tiles", "Bytes")
                                       : NULL;
-    if (chart)
+    if (chart) {
         chart->spec.featured = names->count ? plot.count : FEATURED;
+        chart->spec.panels = true;
+    }
     for (size_t i = 0; i < plot.count; i++) {
         if (chart)
             ipu_add_series(chart, plot.labels[i], plot.labels[i], SERIES_STEPS, plot.by_tile[i],

@@ -97,11 +97,17 @@ const char *ipu_span_track(const struct ipu_span *span)
     return span->is_group ? "groups" : span->is_bystander ? "idle tiles" : "steps";
 }
 
+const char *ipu_step_key(struct ipu_model *model, size_t step)
+{
+    return step == INDEX_NONE ? NULL
+                              : ipu_keep_format(model, "step %" PRIu64, model->steps[step].id);
+}
+
 const char *ipu_step_name(struct ipu_model *model, size_t step)
 {
     const struct ipu_step *entry = &model->steps[step];
     if (entry->program == INDEX_NONE)
-        return ipu_keep_format(model, "step %" PRIu64, entry->id);
+        return ipu_step_key(model, step);
     const struct ipu_program *program = &model->programs[entry->program];
     return ipu_keep_format(model, "step %" PRIu64 " (%s)", entry->id,
                            program->name ? program->name : program->type);
@@ -151,7 +157,8 @@ struct chart *ipu_add_tile_chart(struct ipu_analysis *analysis, const char *name
         stride > 1 ? ipu_keep_format(analysis->model, "Tile (the largest of each %zu)", stride)
                    : "Tile";
     return report_add_chart(
-        analysis->report, (struct chart_spec){CHART_LINES, name, title, x_label, .y_label = unit});
+        analysis->report,
+        (struct chart_spec){CHART_LINES, name, title, x_label, .y_label = unit, .x_key = "tile"});
 }
 
 struct table *ipu_add_context_table(struct ipu_analysis *analysis, const char *name,

@@ -61,6 +61,7 @@ bool ipu_add_variables(struct ipu_analysis *analysis, struct error *err);
 bool ipu_add_allocations(struct ipu_analysis *analysis, struct error *err);
 void ipu_add_vertices_and_exchanges(struct ipu_analysis *analysis);
 void ipu_add_step_details(struct ipu_analysis *analysis, size_t step);
+void ipu_add_fullest_tile_peak(struct ipu_analysis *analysis);
 bool ipu_add_timeline(struct ipu_analysis *analysis, struct error *err);
 /* The report takes the model over, to read it when the attachments are saved. */
 void ipu_attach_traces(struct ipu_analysis *analysis);
@@ -85,6 +86,8 @@ const char *ipu_selection_name(struct ipu_model *model);
 const char *ipu_span_owner(struct ipu_model *model, size_t ipu);
 /* Which of an IPU's tracks shows the span. */
 const char *ipu_span_track(const struct ipu_span *span);
+/* "step 12", which links its rows and points; NULL for INDEX_NONE. */
+const char *ipu_step_key(struct ipu_model *model, size_t step);
 /* "step 12 (its name)" */
 const char *ipu_step_name(struct ipu_model *model, size_t step);
 /* Whether there is no search, or one of the texts, which may be NULL, contains it, ignoring

@@ -82,16 +82,18 @@ static void add_trials(const struct minimization *work, uint64_t unbounded_cycle
     for (size_t i = 0; i < journal->count; i++) {
         const struct journal_entry *entry = journal->entries[i];
         uint64_t bits = search_total_bits(&work->search, entry->depths);
-        TABLE_ADD_ROW(table, NULL, value_count(i + 1), slack_value(entry->slack),
+        char *key = mem_format("trial %zu", i + 1);
+        TABLE_ADD_ROW(table, key, value_count(i + 1), slack_value(entry->slack),
                       value_if(is_bounded(work, entry), value_count(bits)),
                       value_text(run_status_label(entry->status)),
                       value_if(entry->cycles, value_count(entry->cycles)));
         if (entry->cycles && is_bounded(work, entry)) {
-            chart_add_point(chart, entry->status == RUN_PASSED ? passed : late, (double)bits,
-                            (double)entry->cycles);
+            chart_add_keyed_point(chart, entry->status == RUN_PASSED ? passed : late,
+                                  (struct point){(double)bits, (double)entry->cycles, key});
             least = fmin(least, (double)bits);
             most = fmax(most, (double)bits);
         }
+        free(key);
     }
     size_t limit = chart_add_series(chart, "Unbounded", NULL, SERIES_LIMIT);
     chart_add_point(chart, limit, least, (double)unbounded_cycles);

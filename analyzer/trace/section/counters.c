@@ -4,7 +4,7 @@
 
 #include <stdlib.h>
 
-enum { CHART_SLICES = 250, CHARTED_COUNTERS = 100, FEATURED_COUNTERS = 4 };
+enum { CHART_SLICES = 250, CHARTED_COUNTERS = 100 };
 
 struct range {
     const struct trace_sample *least, *most;
@@ -36,14 +36,12 @@ static struct range range_of(const struct trace_sample *samples, size_t count)
     return range;
 }
 
-/* Counters differ in unit, so each is drawn against its own peak. A long one keeps the extremes
- * of each slice. */
+/* A long counter keeps the extremes of each slice. */
 static void add_series(struct chart *chart, const struct trace_view *view,
-                       const struct trace_counter *counter, const char *key, double peak)
+                       const struct trace_counter *counter, const char *key)
 {
     double unit = trace_time_unit((double)(view->window.end - view->window.start)).nanoseconds;
-    char *label = mem_format("%s (peak %.6g)", key, peak);
-    size_t series = chart_add_series(chart, label, key, SERIES_STEPS);
+    size_t series = chart_add_series(chart, key, key, SERIES_STEPS);
     size_t step = (counter->sample_count + CHART_SLICES - 1) / CHART_SLICES;
     for (size_t i = 0; i < counter->sample_count; i += step) {
         struct range range = range_of(&counter->samples[i], MIN(step, counter->sample_count - i));
@@ -51,11 +49,11 @@ static void add_series(struct chart *chart, const struct trace_view *view,
                                              MAX(range.least, range.most)};
         for (size_t end = ends[0] == ends[1]; end < 2; end++)
             chart_add_point(chart, series, (double)(ends[end]->time - view->trace->first) / unit,
-                            100 * (ends[end]->value / peak));
+                            ends[end]->value);
     }
-    free(label);
 }
 
+/* Counters differ in unit, so each has an axis of its own. */
 static struct chart *add_chart(struct report *report, const struct trace_view *view)
 {
     char *label = mem_format("Time (%s)",
@@ -65,8 +63,7 @@ static struct chart *add_chart(struct report *report, const struct trace_view *v
                                                      .name = "counters",
                                                      .title = "Counters that change",
                                                      .x_label = label,
-                                                     .y_label = "Share of its peak (%)",
-                                                     .featured = FEATURED_COUNTERS});
+                                                     .panels = true});
     free(label);
     return chart;
 }
@@ -93,8 +90,7 @@ void trace_report_counters(struct report *report, const struct trace_view *view)
         if (range.least->value < range.most->value) {
             chart = chart ? chart : add_chart(report, view);
             if (chart->series_count < CHARTED_COUNTERS)
-                add_series(chart, view, counter, key,
-                           fmax(fabs(range.least->value), fabs(range.most->value)));
+                add_series(chart, view, counter, key);
             else
                 report_add_note(report,
                                 "The chart of counters has the first %d; choose others with --name "
