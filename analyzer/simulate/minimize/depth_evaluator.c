@@ -4,6 +4,7 @@
 #include "base/os/parallel.h"
 #include "fifo/analysis/deadlock.h"
 #include "simulate/build/build_manifest.h"
+#include "simulate/run/run_report.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -22,12 +23,12 @@ static bool report_failure(const struct testbench *bench, const struct run_spec 
                            const struct run_result *result, struct report *report,
                            struct error *err)
 {
-    if (!run_status_report(bench, spec, result, report, err))
+    if (!run_report_failure(bench, spec, result, report, err))
         return false;
     if (bench->stimuli.count > 1)
         report_add_note(report, "That is with %s.", bench->stimuli.items[spec->stimulus].label);
     return run_status_of(bench, spec, result) != RUN_DEADLOCK ||
-           run_status_report_deadlock(bench, spec, result, report, err);
+           run_report_deadlock(bench, spec, result, report, err);
 }
 
 static struct run_spec reference_spec(size_t stimulus)

@@ -1,6 +1,7 @@
 #include "simulate/minimize/minimize_report.h"
 
 #include "base/number.h"
+#include "simulate/run/run_report.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -43,7 +44,7 @@ static void add_streams(const struct minimization *work, const struct journal_en
             report_add_note(report, "These depths make a source wait. If yours cannot, such as an "
                                     "ADC, set stallable = false in its [stream] section.");
     }
-    run_status_add_streams(work->evaluator.bench, &shown, report);
+    run_report_streams(work->evaluator.bench, &shown, report);
     free(shown.streams);
 }
 

@@ -1,4 +1,4 @@
-/* Whether a run did what it should, and how to tell the user when it did not. */
+/* Whether a run did what it should. */
 #ifndef SIMULATE_RUN_RUN_STATUS_H
 #define SIMULATE_RUN_RUN_STATUS_H
 
@@ -20,26 +20,9 @@ const char *run_status_label(enum run_status status);
 enum run_status run_status_of(const struct testbench *bench, const struct run_spec *spec,
                               const struct run_result *result);
 
-/* The FIFOs of a run, from its logs where the trial wrote some and `reads_logs` allows, and
- * otherwise from the gauges' own counts. NULL on failure. */
-struct fifo_set *run_fifo_set(const struct testbench *bench, const struct run_spec *spec,
-                              const struct run_result *result, const char *phase, bool reads_logs,
-                              struct error *err);
-
-/* What was outstanding in a deadlock. The caller frees it. */
-char *run_status_describe_deadlock(const struct testbench *bench, const struct run_spec *spec,
-                                   const struct run_result *result);
-/* Adds the finding for a deadlock, from the gauges' counts alone. */
-bool run_status_report_deadlock(const struct testbench *bench, const struct run_spec *spec,
-                                const struct run_result *result, struct report *report,
-                                struct error *err);
-/* Adds the finding for any failure but a deadlock, and fails the design. A run that never ends is
- * an error instead, since the configuration is what must change. */
-bool run_status_report(const struct testbench *bench, const struct run_spec *spec,
-                       const struct run_result *result, struct report *report, struct error *err);
-
-/* The table `streams`, and notes on the stimulus. */
-void run_status_add_streams(const struct testbench *bench, const struct run_result *result,
-                            struct report *report);
+bool stream_is_short(const struct stream_result *stream);
+bool stream_is_wrong(const struct run_spec *spec, const struct run_result *result, size_t stream);
+bool gauge_is_wrong(const struct testbench *bench, const struct run_spec *spec,
+                    const struct run_result *result, size_t gauge);
 
 #endif

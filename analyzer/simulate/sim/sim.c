@@ -6,7 +6,7 @@
 #include "simulate/run/gauge_rules.h"
 #include "simulate/run/log_folder.h"
 #include "simulate/run/probes.h"
-#include "simulate/run/run_status.h"
+#include "simulate/run/run_report.h"
 #include "tracepoint/tracepoint.h"
 
 #include <inttypes.h>
@@ -55,14 +55,14 @@ static bool explain_first(struct sim *sim, struct error *err)
 {
     const struct phase *phase = &sim->first;
     struct tracepoint_channel *channel = tracepoint_channel_named("analysis");
-    if (!run_status_report(sim->bench, &phase->spec, &phase->result, sim->report, err))
+    if (!run_report_failure(sim->bench, &phase->spec, &phase->result, sim->report, err))
         return false;
     struct fifo_set *set = run_fifo_set(sim->bench, &phase->spec, &phase->result, phase->name,
                                         sim->options.reads_logs, err);
     if (!set)
         return false;
     char *deadlock = phase->status == RUN_DEADLOCK
-                         ? run_status_describe_deadlock(sim->bench, &phase->spec, &phase->result)
+                         ? run_describe_deadlock(sim->bench, &phase->spec, &phase->result)
                          : NULL;
     struct ending_knowledge ending = {
         phase->status == RUN_ASSERTION || phase->status == RUN_REFUSED, deadlock,
@@ -71,7 +71,7 @@ static bool explain_first(struct sim *sim, struct error *err)
     tracepoint_begin(channel, "explain");
     bool ok = fifo_set_explain(set, &ending, sim->bench->jobs, sim->report, err);
     tracepoint_end(channel);
-    run_status_add_streams(sim->bench, &phase->result, sim->report);
+    run_report_streams(sim->bench, &phase->result, sim->report);
     if (phase->result.printed.length)
         report_attach_text(sim->report, "design_output.txt", phase->result.printed.data);
     for (size_t i = 0; !sim->options.depths_path && i < sim->bench->gauge_count; i++) {
@@ -129,10 +129,10 @@ static bool verify(struct sim *sim, struct error *err)
     *phase = (struct phase){.name = PHASE_BOUNDED,
                             .spec = {.depths = sim->depths, .reference = &sim->first.result}};
     if (!run_phase(sim, phase, "at the depths found", err) ||
-        !run_status_report(sim->bench, &phase->spec, &phase->result, sim->report, err))
+        !run_report_failure(sim->bench, &phase->spec, &phase->result, sim->report, err))
         return false;
     if (phase->status == RUN_DEADLOCK &&
-        !run_status_report_deadlock(sim->bench, &phase->spec, &phase->result, sim->report, err))
+        !run_report_deadlock(sim->bench, &phase->spec, &phase->result, sim->report, err))
         return false;
     bool passed = phase->status == RUN_PASSED, verified = passed && is_on_time(sim);
     report_set_fact(sim->report, "verified", "Verified", value_bool(verified));

@@ -1,0 +1,146 @@
+/* The findings and the headline of a run that failed. */
+#include "simulate/run/run_report.h"
+
+#include "base/number.h"
+#include "fifo/analysis/deadlock.h"
+#include "fifo/analysis/observed.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+
+char *run_describe_deadlock(const struct testbench *bench, const struct run_spec *spec,
+                            const struct run_result *result)
+{
+    struct strings missing = {0};
+    uint64_t frames = bench->stimuli.items[spec->stimulus].frames;
+    bool is_one_frame = false;
+    for (size_t i = 0; i < result->stream_count; i++) {
+        const struct stream_result *stream = &result->streams[i];
+        if (stream_is_short(stream))
+            strings_adopt(&missing,
+                          mem_format("%s had %s %s of %s words", bench->port_map.streams[i].name,
+                                     bench->port_map.streams[i].is_source ? "sent" : "given",
+                                     number_grouped(stream->words).text,
+                                     number_grouped(stream->total).text));
+        is_one_frame |= frames > 1 && !bench->port_map.streams[i].is_source &&
+                        stream->words * frames == stream->total && !spec->reference;
+    }
+    if (!missing.count)
+        strings_add(&missing, spec->reference && spec->reference->ending == ENDED_FINISH
+                                  ? "the design had not reached $finish"
+                                  : "fewer words had passed than in the unbounded run");
+    char *list = strings_summary(&missing, 4);
+    char *text = mem_format(
+        "By then %s.%s The run ended after %s quiet cycles; if a unit really takes longer than "
+        "that, raise idle_cycles in [run].",
+        list, is_one_frame ? " That is one frame: 'words' counts a frame, not the run." : "",
+        number_grouped(bench->config->run.idle_cycles).text);
+    free(list);
+    strings_free(&missing);
+    return text;
+}
+
+bool run_report_deadlock(const struct testbench *bench, const struct run_spec *spec,
+                         const struct run_result *result, struct report *report, struct error *err)
+{
+    struct fifo_set *set = run_fifo_set(bench, spec, result,
+                                        spec->depths ? PHASE_BOUNDED : PHASE_UNBOUNDED, false, err);
+    if (!set)
+        return false;
+    char *circumstance = run_describe_deadlock(bench, spec, result);
+    deadlock_report(set, 0, circumstance, report);
+    free(circumstance);
+    fifo_set_free(set);
+    return true;
+}
+
+static void report_wrong_output(const struct testbench *bench, const struct run_spec *spec,
+                                const struct run_result *result, struct report *report)
+{
+    static const char depends[] =
+        "Look for a unit that ignores ready, or one whose result depends on timing.";
+    for (size_t i = 0; i < result->stream_count; i++) {
+        const struct stream_result *stream = &result->streams[i];
+        const char *name = bench->port_map.streams[i].name;
+        if (stream->wrong_words)
+            report_add_finding(report, "data_mismatch", SEVERITY_ERROR, name,
+                               "Word %" PRIu64 " of this output, in cycle %" PRIu64
+                               ", is %s where %s %s; %s differ%s in all. %s",
+                               stream->first_wrong, stream->first_wrong_cycle, stream->got,
+                               stream->wrong_against_reference ? "the unbounded run gave"
+                                                               : "its expect file has",
+                               stream->expected, number_grouped(stream->wrong_words).text,
+                               stream->wrong_words == 1 ? "s" : "",
+                               stream->wrong_against_reference
+                                   ? depends
+                                   : "Check the design, and that the file fits the stimulus.");
+        else if (!bench->port_map.streams[i].is_source &&
+                 (stream_is_wrong(spec, result, i) || stream_is_short(stream)))
+            report_add_finding(report, "data_mismatch", SEVERITY_ERROR, name,
+                               "This output gave %s words where %s were expected. %s",
+                               number_grouped(stream->words).text,
+                               number_grouped(stream->total).text, depends);
+    }
+    for (size_t i = 0; i < result->gauge_count; i++)
+        if (gauge_is_wrong(bench, spec, result, i))
+            report_add_finding(report, "data_mismatch", SEVERITY_ERROR, bench->gauges[i].name,
+                               "The words that left it are not those of the unbounded run. %s",
+                               depends);
+    report_set_headline(report, "The design gave wrong output.");
+}
+
+static void report_refusal(const struct testbench *bench, const struct run_spec *spec,
+                           const struct run_result *result, struct report *report)
+{
+    for (size_t i = 0; i < result->stream_count; i++)
+        if (bench->port_map.streams[i].is_source && result->streams[i].stalled_cycles &&
+            !bench->stimuli.items[spec->stimulus].streams[i].settings.stallable)
+            report_add_finding(
+                report, "source_refused", SEVERITY_ERROR, bench->port_map.streams[i].name,
+                "This source has stallable = false, but its word %" PRIu64
+                " was refused in cycle %" PRIu64 ", and would be lost. %s",
+                result->streams[i].words, result->cycles_run - 1,
+                spec->depths ? "Deepen the FIFO that it feeds."
+                             : "Put a gauge right behind it, or slow it with interval.");
+    report_set_headline(report, "A source that cannot wait was refused a word.");
+}
+
+static void report_assertion(const struct run_result *result, struct report *report)
+{
+    struct strings lines = {0};
+    const char *said = "";
+    strings_split(&lines, text_string(&result->printed), "\n");
+    for (size_t i = 0; i < lines.count; i++)
+        if (strstr(lines.items[i], "%Error") || strstr(lines.items[i], "%Fatal"))
+            said = lines.items[i];
+    report_add_finding(report, "assertion_failed", SEVERITY_ERROR, "design",
+                       "The design stopped itself in cycle %" PRIu64 ", at %s.\n%s",
+                       result->cycles_run, result->detail, said);
+    report_set_headline(report, "The design failed in cycle %s.",
+                        number_grouped(result->cycles_run).text);
+    strings_free(&lines);
+}
+
+bool run_report_failure(const struct testbench *bench, const struct run_spec *spec,
+                        const struct run_result *result, struct report *report, struct error *err)
+{
+    enum run_status status = run_status_of(bench, spec, result);
+    if (status == RUN_NEVER_ENDS)
+        return error_at(
+            err, bench->config->path, 0,
+            "the design was still moving after %s cycles%s; give each output its 'words' per frame "
+            "in a [stream NAME] section, or allow more with max_cycles in [run]. If it should have "
+            "ended, look for a valid or ready that is not connected",
+            number_grouped(result->cycles_run).text,
+            result->ending == ENDED_ENDLESS ? ", and getting no closer to an end"
+                                            : ", which is max_cycles");
+    if (status == RUN_WRONG_OUTPUT)
+        report_wrong_output(bench, spec, result, report);
+    else if (status == RUN_REFUSED)
+        report_refusal(bench, spec, result, report);
+    else if (status == RUN_ASSERTION)
+        report_assertion(result, report);
+    report->design_failed |= status != RUN_PASSED && status != RUN_LATE;
+    return true;
+}

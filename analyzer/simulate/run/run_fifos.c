@@ -1,0 +1,54 @@
+#include "simulate/run/run_report.h"
+
+#include "fifo/load/load.h"
+#include "tracepoint/tracepoint.h"
+
+static void take_counts(struct fifo *fifo, const struct gauge_result *gauge,
+                        const struct run_result *result)
+{
+    struct fifo_stats *stats = &fifo->stats;
+    stats->knowledge = KNOWS_COUNTS;
+    stats->complete = fifo->path ? stats->complete : result->ending != ENDED_FAILED;
+    stats->has_cycles = true;
+    stats->has_full_cycles = fifo->capacity > 0;
+    stats->cycles = stats->end_cycle = gauge->cycles;
+    stats->words_in = gauge->words_in;
+    stats->words_out = gauge->words_out;
+    stats->max_occupancy = gauge->peak;
+    stats->depth = gauge->required_depth;
+    stats->final_occupancy = gauge->occupancy;
+    stats->full_cycles = gauge->full_cycles;
+    stats->resets = gauge->resets;
+    stats->last_in = gauge->moved_until - 1; /* Only the later of the two matters here. */
+}
+
+struct fifo_set *run_fifo_set(const struct testbench *bench, const struct run_spec *spec,
+                              const struct run_result *result, const char *phase, bool reads_logs,
+                              struct error *err)
+{
+    struct tracepoint_channel *channel = tracepoint_channel_named("analysis");
+    struct fifo_set *set = fifo_set_new(WHOLE_RUN);
+    testbench_copy_graph(bench, spec->depths, &fifo_set_add_design(set, phase)->graph);
+    for (size_t i = 0; i < bench->gauge_count; i++) {
+        struct fifo *fifo = fifo_set_add_fifo(set, 0, bench->gauges[i].name);
+        fifo->phase = mem_strdup(phase);
+        fifo->path = reads_logs && spec->log_paths ? mem_strdup(spec->log_paths->items[i]) : NULL;
+    }
+    fifo_set_connect(set);
+    tracepoint_begin(channel, "read logs");
+    bool ok = fifo_set_read_logs(set, bench->jobs, bench->progress, err);
+    tracepoint_end(channel);
+    if (!ok) {
+        fifo_set_free(set);
+        return NULL;
+    }
+    for (size_t i = 0; i < bench->gauge_count; i++) {
+        set->fifos[i].refusing = result->gauges[i].refusing;
+        if (set->fifos[i].stats.knowledge != KNOWS_EVENTS)
+            take_counts(&set->fifos[i], &result->gauges[i], result);
+        set->fifos[i].seen = result->gauges[i].seen;
+        if (bench->gauges[i].mode == FIFO_WATCHED)
+            fifo_apply_observation(&set->fifos[i]);
+    }
+    return set;
+}

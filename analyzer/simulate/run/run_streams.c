@@ -1,0 +1,61 @@
+#include "simulate/run/run_report.h"
+
+#include "base/number.h"
+
+#include <stdlib.h>
+
+static void add_stream_notes(const struct testbench *bench, const struct run_result *result,
+                             struct report *report)
+{
+    for (size_t i = 0; i < result->stream_count; i++) {
+        const struct stream_result *stream = &result->streams[i];
+        const char *name = bench->port_map.streams[i].name;
+        if (stream->words > stream->total)
+            report_add_note(report, "%s gave more than the %s words that its settings expect.",
+                            name, number_grouped(stream->total).text);
+        if (bench->stimuli.items[0].streams[i].file_words > stream->total)
+            report_add_note(report,
+                            "The file of %s has more frames than the run; raise frames in [run] to "
+                            "use them all.",
+                            name);
+    }
+    for (size_t i = 0; i < result->gauge_count; i++)
+        if (result->gauges[i].offers_in_reset && !result->gauges[i].resets &&
+            bench->port_map.stream_count)
+            report_add_note(
+                report,
+                "%s was offered words while it was still in reset, and lost them. If the design "
+                "delays its reset, delay the sources too, with start in [stream NAME].",
+                bench->gauges[i].name);
+    if (bench->port_map.zeroed.count) {
+        char *list = strings_summary(&bench->port_map.zeroed, 8);
+        report_add_note(report,
+                        "Driven with 0, as AXI4-Stream's default: %s. [ports] sets another value.",
+                        list);
+        free(list);
+    }
+}
+
+void run_report_streams(const struct testbench *bench, const struct run_result *result,
+                        struct report *report)
+{
+    static const struct column columns[] = {
+        {.name = "name", .heading = "stream"},
+        {.name = "direction"},
+        {.name = "words"},
+        {.name = "stall_cycles",
+         .heading = "stalled",
+         .help = "Cycles in which a word was on offer and not taken"},
+        {.name = "last_cycle", .heading = "last word", .help = "The cycle of its last word"},
+    };
+    struct table *table =
+        report_add_table(report, "streams", "Streams", columns, COUNT_OF(columns));
+    for (size_t i = 0; i < result->stream_count; i++) {
+        const struct stream_result *stream = &result->streams[i];
+        TABLE_ADD_ROW(table, NULL, value_text(bench->port_map.streams[i].name),
+                      value_text(bench->port_map.streams[i].is_source ? "in" : "out"),
+                      value_count(stream->words), value_count(stream->stalled_cycles),
+                      value_if(stream->words, value_count(stream->moved_until - 1)));
+    }
+    add_stream_notes(bench, result, report);
+}
