@@ -161,7 +161,8 @@ static uint64_t fast_occupancy_of(const struct gauge *gauge)
 static long long step(struct gauge *gauge, int pins, long long limb_in, long long *limb_out)
 {
     bool pushes = (pins & PIN_IVLD) && gauge->has_room, pops = (pins & PIN_ORDY) && gauge->offering;
-    gauge->refusing = (pins & PIN_IVLD) && !pushes;
+    if (gauge->refusing || !gauge->has_room)
+        gauge_note_offer(gauge, pins & PIN_IVLD, pushes, (uint64_t)limb_in);
     gauge->full_cycles += !gauge->has_room;
     if (pushes)
         push(gauge, (uint64_t)limb_in);

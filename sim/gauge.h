@@ -42,12 +42,23 @@ struct gauge {
     uint64_t earlier_edges, earlier_in, earlier_out, earlier_peak, resets;
     uint64_t required_depth, full_cycles, digest;
     uint64_t offers_in_reset;
+    uint64_t refused_cycles, first_refused_cycle;
+    uint64_t abandoned_offers, refused_word; /* a refused word that the next cycle did not offer */
 
     uint64_t width;
     char *path, *name, *from, *to;
     uint64_t *incoming;  /* the limbs of a wide word, gathered before its edge */
     struct probe *probe; /* NULL unless it only watches */
 };
+
+static inline void gauge_note_offer(struct gauge *gauge, bool is_offered, bool is_taken, uint64_t word)
+{
+    gauge->abandoned_offers += gauge->refusing && (!is_offered || word != gauge->refused_word);
+    gauge->refusing = is_offered && !is_taken;
+    gauge->refused_word = word;
+    if (gauge->refusing && gauge->refused_cycles++ == 0)
+        gauge->first_refused_cycle = gauge->cycle;
+}
 
 struct gauges {
     struct gauge **all;

@@ -55,6 +55,11 @@ void model_run_to(uint64_t time)
     design->eval();
 }
 
+void model_check_assertions(bool on)
+{
+    context->assertOn(on);
+}
+
 void model_run_final_blocks()
 {
     design->final();

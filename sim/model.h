@@ -27,6 +27,7 @@ void model_run_to(uint64_t time);
 /* For a design that drives itself: settles it at its next delay's end. False if it has none. */
 bool model_run_next_event(void);
 void model_run_final_blocks(void);
+void model_check_assertions(bool on);
 
 /* The stream behind a $fopen result, or NULL. */
 FILE *model_file(int descriptor);

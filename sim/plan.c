@@ -47,6 +47,8 @@ static void read_run(struct plan *plan, const struct record *record)
         refuse(folder, "work in");
     plan->results_path = record_text(record, "results_path");
     TAKE(plan, only_describe);
+    TAKE(plan, finds_end_of_reset);
+    TAKE(plan, drains);
     TAKE(plan, stop_at_wrong_word);
     TAKE(plan, reset_cycles);
     TAKE(plan, idle_cycles);
@@ -102,10 +104,12 @@ static void read_stream_signal(struct plan *plan, const struct record *record)
 {
     struct stream *stream = &plan->streams[plan->stream_count - 1];
     const char *role = record_text(record, "role");
-    *(strcmp(role, "valid") == 0   ? &stream->valid
-      : strcmp(role, "ready") == 0 ? &stream->ready
-      : strcmp(role, "last") == 0  ? &stream->last
-                                   : APPEND(stream->fields, stream->field_count)) =
+    *(strcmp(role, "valid") == 0    ? &stream->valid
+      : strcmp(role, "ready") == 0  ? &stream->ready
+      : strcmp(role, "last") == 0   ? &stream->last
+      : strcmp(role, "keep") == 0   ? &stream->keep
+      : strcmp(role, "strobe") == 0 ? &stream->strobe
+                                    : APPEND(stream->fields, stream->field_count)) =
         take_signal(record);
 }
 

@@ -22,7 +22,9 @@ struct planned_gauge {
 
 struct plan {
     const char *results_path;
-    bool only_describe; /* list the gauges, and run nothing */
+    bool only_describe;      /* list the gauges, and send nothing */
+    bool finds_end_of_reset; /* while it does */
+    bool drains;             /* go on after the last expected word, to see whether more come */
     bool stop_at_wrong_word;
     uint64_t reset_cycles, idle_cycles;
     uint64_t max_cycles; /* 0: none */

@@ -127,7 +127,7 @@ void flowgauge_probe_edge(void *handle, int pins, long long limb_in, long long l
         return;
     }
     flowgauge_probe_put(gauge, 0, limb_in, limb_out);
-    gauge->refusing = (pins & IN_VALID) && !pushes;
+    gauge_note_offer(gauge, pins & IN_VALID, pushes, (uint64_t)limb_in);
     if (probe->has_write_strobe)
         check_overflow(gauge, probe, pins);
     observe(gauge, probe, pins, pushes);

@@ -1,5 +1,6 @@
 #include "results.h"
 
+#include "design_inputs.h"
 #include "fault.h"
 #include "probe.h"
 #include "record.h"
@@ -29,6 +30,9 @@ static void put_gauge(FILE *out, const struct gauge *gauge)
     PUT(gauge, digest);
     PUT(gauge, offers_in_reset);
     PUT(gauge, refusing);
+    PUT(gauge, refused_cycles);
+    PUT(gauge, first_refused_cycle);
+    PUT(gauge, abandoned_offers);
     record_put_number(out, "cycles", gauge->cycle);
     record_put_number(out, "words_in", gauge->earlier_in + gauge->words_in);
     record_put_number(out, "words_out", gauge->earlier_out + gauge->words_out);
@@ -80,6 +84,7 @@ void results_write(const struct run *run, const char *detail)
         PUT_TEXT(run, ending);
         record_put_text(out, "detail", detail);
         record_put_number(out, "cycles_run", run->cycle);
+        PUT(run, reset_until);
         /* Tables list the gauges ahead of the probes. */
         for (size_t i = 0; i < flowgauge_gauges.count; i++)
             if (!flowgauge_gauges.all[i]->probe)
@@ -92,6 +97,7 @@ void results_write(const struct run *run, const char *detail)
         }
         for (size_t i = 0; i < run->plan.stream_count; i++)
             put_stream(out, &run->plan.streams[i]);
+        design_inputs_put(out);
         record_put_keyword(out, "end");
     }
     if (!out || ferror(out) || fclose(out) != 0)

@@ -5,6 +5,7 @@
 
 #include <inttypes.h>
 #include <stdlib.h>
+#include <string.h>
 #include <time.h>
 
 enum {
@@ -12,6 +13,8 @@ enum {
     CHECK_INTERVAL_CYCLES = 1024,
     ENDLESS_IDLE_PERIODS = 100,
     MOST_EVENTS_PER_EDGE = 50000000,
+    LATEST_RESET_START = 1024, /* cycles after ours ends */
+    SHORTEST_DRAIN = 256,
 };
 
 /* Steps of time in a cycle, such that every clock's edges fall on one. */
@@ -137,6 +140,20 @@ static inline void close_cycle(struct run *run, bool alive)
         run->ending = "interrupted";
 }
 
+/* Whether every output has been quiet for far longer than it ever was before a word. */
+static bool is_drained(struct run *run)
+{
+    const struct plan *plan = &run->plan;
+    bool is_quiet = true;
+    if (!run->drain_until)
+        run->drain_until = 4 * run->cycle + SHORTEST_DRAIN;
+    for (const struct stream *stream = plan->streams; stream < plan->streams + plan->stream_count;
+         stream++)
+        is_quiet &= stream->is_source ||
+                    run->cycle >= stream->moved_until + 2 * stream->longest_gap + SHORTEST_DRAIN;
+    return is_quiet || run->cycle >= run->drain_until;
+}
+
 /* Gives whether any stream showed life. */
 static inline bool sample_streams(struct run *run)
 {
@@ -157,21 +174,68 @@ static inline bool sample_streams(struct run *run)
                  run->cycle + 1 + (stream->total - stream->words) > plan->deadline)
             run->ending = "late"; /* even at a word in every cycle from now on */
     }
-    if (complete && has_sink && !run->ending)
+    if (complete && has_sink && !run->ending && (!plan->drains || is_drained(run)))
         run->ending = "complete";
     return alive;
+}
+
+static void take_cycle(struct run *run)
+{
+    uint64_t steps = steps_per_cycle(&run->plan);
+    for (uint64_t step = 1; step <= steps; step++)
+        take_step(run, step % steps, steps, HALF_PERIOD * model_time_unit());
+    run->edges++;
+}
+
+static bool has_been_reset(const struct gauge *gauge)
+{
+    return gauge->earlier_edges > 0;
+}
+
+/* Registers hold anything before their first reset edge, so assertions count only once the reset
+ * has reached every gauge, or has ended. */
+static void apply_reset(struct run *run)
+{
+    while (run->edges < run->plan.reset_cycles && run->plan.reset_count) {
+        take_cycle(run);
+        bool has_reached_all = true;
+        for (size_t i = 0; i < flowgauge_gauges.count; i++)
+            has_reached_all &= has_been_reset(flowgauge_gauges.all[i]);
+        model_check_assertions(has_reached_all);
+    }
+    model_check_assertions(true);
+    set_resets(&run->plan, false);
+    for (size_t i = 0; i < flowgauge_gauges.count; i++)
+        flowgauge_gauges.all[i]->offers_in_reset = 0;
+}
+
+/* With no stimulus, until each gauge has left its first reset. One that never does is not waited
+ * for: it may be unused, or held until the first word comes. */
+static void find_end_of_reset(struct run *run)
+{
+    bool *has_left = flowgauge_alloc(flowgauge_gauges.count, sizeof *has_left), is_held = true;
+    apply_reset(run);
+    for (; is_held && !run->ending && !run->interrupted && run->cycle < run->plan.idle_cycles;
+         run->cycle++) {
+        take_cycle(run);
+        is_held = false;
+        for (size_t i = 0; i < flowgauge_gauges.count; i++) {
+            const struct gauge *gauge = flowgauge_gauges.all[i];
+            if (!has_left[i] && has_been_reset(gauge) && gauge->cycle > 0) {
+                has_left[i] = true;
+                run->reset_until = run->cycle;
+            }
+            is_held |= !has_left[i] && (has_been_reset(gauge) || run->cycle < LATEST_RESET_START);
+        }
+    }
+    free(has_left);
 }
 
 static void run_clocked(struct run *run)
 {
     const struct plan *plan = &run->plan;
     uint64_t steps = steps_per_cycle(plan), step_time = HALF_PERIOD * model_time_unit();
-    for (; run->edges < plan->reset_cycles && plan->reset_count; run->edges++)
-        for (uint64_t step = 1; step <= steps; step++)
-            take_step(run, step % steps, steps, step_time);
-    set_resets(plan, false);
-    for (size_t i = 0; i < flowgauge_gauges.count; i++)
-        flowgauge_gauges.all[i]->offers_in_reset = 0;
+    apply_reset(run);
 
     while (!run->ending) {
         for (size_t i = 0; i < plan->stream_count; i++)
@@ -186,6 +250,9 @@ static void run_clocked(struct run *run)
         run->cycle++;
         close_cycle(run, alive);
     }
+    if (run->drain_until && strcmp(run->ending, "interrupted") != 0 &&
+        strcmp(run->ending, "wrong") != 0)
+        run->ending = "complete";
     check_clocks(run->edges, 0);
 }
 
@@ -219,7 +286,10 @@ static void run_by_itself(struct run *run)
 void run_to_end(struct run *run)
 {
     set_resets(&run->plan, true);
+    model_check_assertions(!run->plan.reset_count);
     model_run_to(0);
+    if (run->plan.finds_end_of_reset)
+        find_end_of_reset(run);
     if (run->plan.only_describe || flowgauge_gauges.count == 0)
         run->ending = "complete";
     else if (run->plan.clock_count)

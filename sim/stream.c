@@ -132,15 +132,36 @@ static void compare_with_reference(struct stream *stream)
     }
 }
 
+/* Zeroes the lanes of the data that a qualifier marks as carrying none. */
+static void clear_null_lanes(const struct stream *stream, const struct signal *qualifier,
+                             uint64_t *data)
+{
+    for (size_t lane = 0; lane < qualifier->width; lane++) {
+        struct signal bit = {qualifier->bytes, qualifier->first_bit + lane, 1, 0};
+        size_t lane_bits = stream->fields[0].width / qualifier->width;
+        for (size_t at = lane * lane_bits; !signal_bit(&bit) && at < (lane + 1) * lane_bits; at++)
+            data[at / 64] &= ~(UINT64_C(1) << at % 64);
+    }
+}
+
+static void clear_null_bytes(const struct stream *stream, uint64_t *data)
+{
+    clear_null_lanes(stream, &stream->keep, data);
+    clear_null_lanes(stream, &stream->strobe, data);
+}
+
 static void take_word(struct stream *stream, uint64_t cycle)
 {
     stream->next_cycle = cycle + stream->interval;
+    if (cycle - stream->moved_until > stream->longest_gap)
+        stream->longest_gap = cycle - stream->moved_until;
     if (!stream->recording.stream && !stream->reference.stream && !stream->given.stream)
         return;
     stream->word[0] = cycle;
     for (size_t i = 0, limb = 1; i < stream->field_count;
          limb += signal_limbs(&stream->fields[i++]))
         signal_read(&stream->fields[i], stream->word + limb);
+    clear_null_bytes(stream, stream->word + 1);
     size_t count = 1 + stream->limbs;
     if (stream->recording.stream &&
         fwrite_unlocked(stream->word, sizeof(uint64_t), count, stream->recording.stream) != count)
@@ -149,6 +170,7 @@ static void take_word(struct stream *stream, uint64_t cycle)
         compare_with_reference(stream);
     } else if (stream->given.stream && stream->words < stream->total) {
         read_given(stream, stream->wanted + 1);
+        clear_null_bytes(stream, stream->wanted + 1);
         compare_word(stream, stream->given_limbs, false);
     }
 }

@@ -20,7 +20,8 @@ struct word_file {
 struct stream {
     bool is_source;
     struct signal valid, ready, last;
-    struct signal *fields; /* data, then sidebands */
+    struct signal keep, strobe; /* of a sink: a bit for each lane of its first field */
+    struct signal *fields;      /* data, then sidebands */
     size_t field_count, limbs;
 
     uint64_t total;       /* words to send or to expect, or STREAM_NO_COUNT */
@@ -42,6 +43,7 @@ struct stream {
 
     uint64_t words, stalled_cycles;
     uint64_t moved_until; /* the cycle of the last word, plus 1 */
+    uint64_t longest_gap; /* before any word */
     uint64_t wrong_words, first_wrong, first_wrong_cycle;
     bool wrong_against_reference;
     char got[STREAM_WORD_TEXT], expected[STREAM_WORD_TEXT];

@@ -42,6 +42,7 @@ const struct setting settings[] = {
     KEY(run, idle_cycles, COUNT, "100000", 1, HUGE_COUNT),
     KEY(run, max_cycles, COUNT, "0", 0, INT64_MAX),
     KEY(run, reset_cycles, COUNT, "16", 1, 1000000),
+    KEY(run, settle_cycles, COUNT, "0", 0, HUGE_COUNT),
     KEY(run, verify, BOOL, "true"),
     LIST(run, seeds, LIST),
 

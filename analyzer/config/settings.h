@@ -26,7 +26,7 @@ struct design_settings {
 enum { RESET_BY_NAME, RESET_HIGH, RESET_LOW };
 
 struct run_settings {
-    uint64_t words, frames, idle_cycles, max_cycles, reset_cycles;
+    uint64_t words, frames, idle_cycles, max_cycles, reset_cycles, settle_cycles;
     bool verify;
 };
 

@@ -80,10 +80,10 @@ static void note_quiet_end(const struct fifo_set *set, size_t design, struct rep
                         number_grouped(quiet).text, (unsigned long long)moved_until - 1);
 }
 
-static void add_blind_spots(const struct fifo_set *set, struct report *report)
+static void add_blind_spots(const struct fifo_set *set, bool is_simulated, struct report *report)
 {
     static const char *const of_events[] = {"accumulating", "bottleneck"};
-    static const char *const of_watching[] = {"ran_full", "oversized", "words_dropped"};
+    static const char *const of_watching[] = {"ran_full", "oversized"};
     bool has_events = false, is_watched = false;
     for (const struct fifo *fifo = set->fifos; fifo < set->fifos + set->fifo_count; fifo++) {
         has_events |= fifo->stats.knowledge == KNOWS_EVENTS || fifo->seen.kind == OBSERVED_LEVEL;
@@ -96,12 +96,17 @@ static void add_blind_spots(const struct fifo_set *set, struct report *report)
     for (size_t i = 0; !is_watched && i < COUNT_OF(of_watching); i++)
         report_add_blind_spot(report, of_watching[i],
                               "only probes and waveforms give it; for gauges, see full_cycles");
+    if (!is_watched && !is_simulated)
+        report_add_blind_spot(
+            report, "words_dropped",
+            "logs hold only the words that were taken; 'flowgauge sim' sees the others");
 }
 
-void caveats_report(const struct fifo_set *set, bool skipped_logs, struct report *report)
+void caveats_report(const struct fifo_set *set, bool skipped_logs, bool is_simulated,
+                    struct report *report)
 {
     add_notes(set, skipped_logs, report);
     for (size_t i = 0; i < set->design_count; i++)
         note_quiet_end(set, i, report);
-    add_blind_spots(set, report);
+    add_blind_spots(set, is_simulated, report);
 }

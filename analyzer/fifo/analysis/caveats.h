@@ -6,6 +6,7 @@
 #include "report/report.h"
 
 /* After the findings. `skipped_logs`: there are verbose logs, which were not read. */
-void caveats_report(const struct fifo_set *set, bool skipped_logs, struct report *report);
+void caveats_report(const struct fifo_set *set, bool skipped_logs, bool is_simulated,
+                    struct report *report);
 
 #endif

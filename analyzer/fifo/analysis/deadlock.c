@@ -288,6 +288,47 @@ void deadlock_suspect(const struct fifo_set *set, size_t design, struct report *
     free(circle.links);
 }
 
+/* The FIFO furthest downstream whose words are known never to move, or NULL. */
+static const struct fifo *find_stuck(const struct standstill *at, const struct unit **reader)
+{
+    const struct fifo *found = NULL;
+    for (const struct link *link = at->graph->links;
+         link < at->graph->links + at->graph->link_count; link++) {
+        const struct fifo *fifo = fifo_set_fifo_of(at->set, link);
+        const struct unit *unit = &at->graph->units[link->to];
+        bool blocked = false;
+        for (size_t i = 0; i < unit->output_count; i++)
+            blocked |= is_full(at, unit->outputs[i]);
+        if (fifo && fifo->is_stuck && (!found || !blocked)) {
+            found = fifo;
+            *reader = unit;
+        }
+    }
+    return found;
+}
+
+static bool report_stuck(const struct standstill *at, const char *circumstance,
+                         struct report *report)
+{
+    const struct unit *reader = NULL;
+    const struct fifo *fifo = find_stuck(at, &reader);
+    if (!fifo)
+        return false;
+    const char *who = reader->role == ROLE_UNIT ? reader->name : "its reader";
+    char *what = fifo->stats.words_out ? mem_format("%s stops reading after %s of %s words", who,
+                                                    number_grouped(fifo->stats.words_out).text,
+                                                    number_grouped(fifo->stats.words_in).text)
+                                       : mem_format("%s never reads any of its %s words", who,
+                                                    number_grouped(fifo->stats.words_in).text);
+    report_add_finding(report, "deadlock", SEVERITY_ERROR, fifo->name,
+                       "Words are stuck here: %s. Find out what it waits for%s. %s", what,
+                       lacks_an_input(at, reader) ? "; another of its inputs is empty" : "",
+                       circumstance)->key = string_pool_text(&report->pool, fifo->key);
+report_set_headline(report, "The design deadlocks at %s: %s.", fifo->name, what);
+    free(what);
+    return true;
+}
+
 void deadlock_report(const struct fifo_set *set, size_t design, const char *circumstance,
                      struct report *report)
 {
@@ -295,6 +336,13 @@ void deadlock_report(const struct fifo_set *set, size_t design, const char *circ
     struct circular_wait circle = find_circle(&at);
     struct text message = {0};
     uint64_t moved_until = fifo_set_moved_until(set, design);
+    report->design_failed = true;
+    report_set_fact(report, "deadlock_cycle", NULL,
+                    value_if(moved_until > 0, value_count(moved_until - 1)));
+    if (!circle.count && report_stuck(&at, circumstance, report)) {
+free(circle.links);
+return;
+}
     if (set->design_count > 1)
         text_format(&message, "In %s: ", set->designs[design].label);
     if (moved_until && !circumstance && known_until(&at) > moved_until)
@@ -320,15 +368,12 @@ void deadlock_report(const struct fifo_set *set, size_t design, const char *circ
     const struct link *link = graph_find_link(at.graph, subject);
     if (link && fifo_set_fifo_of(set, link))
         finding->key = string_pool_text(&report->pool, fifo_set_fifo_of(set, link)->key);
-    report_set_fact(report, "deadlock_cycle", NULL,
-                    value_if(moved_until > 0, value_count(moved_until - 1)));
     if (circle.count)
         report_set_headline(report, "The design deadlocks at cycle %s: deepen %s.",
                             number_grouped(moved_until - 1).text, to_deepen);
     else
         report_set_headline(report, "The design deadlocks: nothing moves from cycle %s on.",
                             number_grouped(moved_until).text);
-    report->design_failed = true;
     free(to_deepen);
     free(circle.links);
     text_free(&message);

@@ -34,8 +34,7 @@ static void report_losses(const struct fifo *fifo, struct report *report)
     if (seen->lost_words)
         ADD_FINDING(report, fifo, "words_dropped", SEVERITY_ERROR,
                     "It took %s words and dropped %s of them%s. Its occupancy cannot be told from "
-                    "its ports, so its peak and latencies are left out. Deepen it, or turn its "
-                    "dropping off to size it.",
+                    "its ports, so its peak and latencies are left out. If it drops when full, it lacks depth: 'flowgauge minimize' finds how much.",
                     number_grouped(fifo->stats.words_in).text,
                     number_grouped(seen->lost_words).text,
                     seen->wrong_words ? "" : ", or keeps them back as an unfinished frame");
@@ -82,11 +81,20 @@ static void report_size(const struct fifo *fifo, struct report *report)
 void observed_report(const struct fifo_set *set, struct report *report)
 {
     for (const struct fifo *fifo = set->fifos; fifo < set->fifos + set->fifo_count; fifo++) {
-        if (fifo->seen.kind) {
-            report_losses(fifo, report);
+        report_losses(fifo, report);
+        if (fifo->seen.kind)
             report_size(fifo, report);
-        }
     }
+}
+
+void observed_report_losses(const struct fifo_set *set, struct report *report)
+{
+    struct text headline = {0};
+    for (size_t i = 0; i < set->fifo_count; i++)
+        report_losses(&set->fifos[i], report);
+    if (observed_describe_losses(set, &headline))
+        report_set_headline(report, "%s", string_trim(headline.data));
+    text_free(&headline);
 }
 
 static bool is_backed_up(const struct fifo *fifo)

@@ -7,6 +7,8 @@
 
 /* Dropped words, FIFOs that ran full, and FIFOs with room to spare. */
 void observed_report(const struct fifo_set *set, struct report *report);
+/* The dropped words alone, as the headline too. */
+void observed_report_losses(const struct fifo_set *set, struct report *report);
 /* With no graph: the FIFO whose reader seems to set the pace, or NULL. It adds the finding. */
 const struct fifo *observed_report_bottleneck(const struct fifo_set *set, size_t design,
                                               struct report *report);

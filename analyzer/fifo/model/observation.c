@@ -1,20 +1,11 @@
 #include "fifo/model/fifo.h"
 
-enum { LONGEST_TRANSIT = 64 };
-
-static bool has_lost_words(const struct fifo *fifo)
-{
-    const struct observation *seen = &fifo->seen;
-    uint64_t patience = seen->wrong_words ? seen->latency : MAX(2 * seen->latency, LONGEST_TRANSIT);
-    return fifo->stats.final_occupancy && seen->withheld_cycles > patience;
-}
-
 void fifo_apply_observation(struct fifo *fifo)
 {
     struct observation *seen = &fifo->seen;
     struct fifo_stats *stats = &fifo->stats;
     fifo->faults.wrong_words = 0; /* observed_report tells of these, knowing more */
-    if (has_lost_words(fifo)) {
+    if (observation_has_lost_words(seen, stats->final_occupancy)) {
         seen->lost_words = stats->final_occupancy;
         stats->final_occupancy = stats->max_occupancy = stats->timed_words = 0;
         stats->latency_max = seen->full_level = 0;

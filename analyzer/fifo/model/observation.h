@@ -28,4 +28,13 @@ static inline uint64_t observation_capacity(const struct observation *seen, uint
     return seen->declared_depth >= peak ? seen->declared_depth : 0;
 }
 
+/* Whether the words that it should hold at the end have gone unoffered for too long to be inside.
+ */
+static inline bool observation_has_lost_words(const struct observation *seen, uint64_t occupancy)
+{
+    enum { LONGEST_TRANSIT = 64 };
+    uint64_t transit = 2 * seen->latency > LONGEST_TRANSIT ? 2 * seen->latency : LONGEST_TRANSIT;
+    return occupancy && seen->withheld_cycles > (seen->wrong_words ? seen->latency : transit);
+}
+
 #endif

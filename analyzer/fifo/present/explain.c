@@ -130,14 +130,18 @@ static void set_headline(const struct fifo_set *set, const struct unit *limit,
     text_free(&headline);
 }
 
-/* Gives the design's bottleneck. A stuck design has no throughput, and so none. */
+/* Gives the design's bottleneck. A design that is stuck, or loses its words, has no throughput, and
+ * so none. */
 static const struct unit *judge_design(const struct fifo_set *set, size_t design,
                                        const struct ending_knowledge *ending, struct report *report)
 {
-    if (ending->deadlock || (!ending->was_cut_short && deadlock_is_evident(set, design))) {
+    if (ending->deadlock ||
+        (!ending->was_cut_short && !ending->lost_words && deadlock_is_evident(set, design))) {
         deadlock_report(set, design, ending->deadlock, report);
         return NULL;
     }
+    if (ending->lost_words)
+        return NULL;
     if (!ending->was_cut_short)
         findings_of_ending(set, design, report);
     const struct unit *limit = bottleneck_find(set, design);
@@ -164,7 +168,7 @@ bool fifo_set_explain(struct fifo_set *set, const struct ending_knowledge *endin
     findings_of_growth(set, report);
     observed_report(set, report);
     fifo_set_explain_names(set, report);
-    caveats_report(set, ending && ending->skipped_logs, report);
+    caveats_report(set, ending && ending->skipped_logs, ending != NULL, report);
     report_set_fact(report, "bottleneck", NULL, value_text(limits[0] ? limits[0]->name : NULL));
     if (!report->headline)
         set_headline(set, limits[0], backlog, report);

@@ -84,7 +84,8 @@ struct sizing depth_policy_apply(const struct fifo_set *set, struct size_options
                                  struct report *report)
 {
     static const char *const policies[] = {"exact", "pow2", "finn"};
-    struct sizing sizing = {mem_alloc(set->fifo_count, sizeof *sizing.fifos), set->fifo_count};
+    struct sizing sizing = {mem_alloc(set->fifo_count, sizeof *sizing.fifos),
+                            .count = set->fifo_count};
     for (size_t i = 0; i < set->fifo_count; i++) {
         const struct fifo *fifo = &set->fifos[i];
         bool known = fifo->stats.knowledge >= KNOWS_COUNTS;

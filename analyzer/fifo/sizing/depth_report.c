@@ -49,14 +49,18 @@ static struct storage add_cost(struct totals *totals, uint64_t depth, uint64_t w
     return storage;
 }
 
-static void add_row(struct table *table, const struct sized_fifo *fifo, struct storage storage)
+static void add_row(struct table *table, const struct sized_fifo *fifo, struct storage storage,
+                    bool is_unverified)
 {
+    char *caveat =
+        mem_format("%s%s%s", is_unverified ? "not_verified" : "",
+                   is_unverified && fifo->caveat ? ", " : "", fifo->caveat ? fifo->caveat : "");
     bool costed = storage.style != NULL;
     TABLE_ADD_ROW(
         table, fifo->name, value_text(fifo->name), value_if(fifo->width, value_count(fifo->width)),
         value_if(fifo->peak_depth, value_count(fifo->peak_depth)),
         value_if(fifo->depth, value_emphasised(value_count(fifo->depth),
-                                               fifo->caveat ? EMPHASIS_BAD : EMPHASIS_STRONG)),
+                                               caveat[0] ? EMPHASIS_BAD : EMPHASIS_STRONG)),
         value_if(sized_parameter(fifo), value_count(sized_parameter(fifo))),
         value_if(costed, value_count(fifo->depth * fifo->width)),
         value_if(costed, value_int((int64_t)(fifo->peak_depth * fifo->width) -
@@ -64,7 +68,8 @@ static void add_row(struct table *table, const struct sized_fifo *fifo, struct s
         value_if(fifo->depth, value_real((double)fifo->depth / (double)fifo->frame_words)),
         value_text(storage.style), value_if(costed, value_count(storage.luts)),
         value_if(costed, value_count(storage.bram18)), value_if(costed, value_count(storage.uram)),
-        value_text(fifo->caveat));
+        value_if(caveat[0], value_text(caveat)));
+    free(caveat);
 }
 
 static void add_totals(struct report *report, const struct totals *chosen,
@@ -148,7 +153,7 @@ void depth_report_add(const struct sizing *sizing, struct report *report)
     for (const struct sized_fifo *fifo = sizing->fifos; fifo < sizing->fifos + sizing->count;
          fifo++) {
         add_cost(&peak, fifo->peak_depth, fifo->width);
-        add_row(table, fifo, add_cost(&chosen, fifo->depth, fifo->width));
+        add_row(table, fifo, add_cost(&chosen, fifo->depth, fifo->width), sizing->is_unverified);
         uncosted += !fifo->width || !fifo->depth;
         table->columns[table_find_column(table, "parameter")].detail &=
             sized_parameter(fifo) == fifo->depth;

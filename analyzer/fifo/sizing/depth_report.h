@@ -21,6 +21,7 @@ struct sized_fifo {
 struct sizing {
     struct sized_fifo *fifos;
     size_t count;
+    bool is_unverified; /* a search could not verify them, which each file must say */
 };
 
 uint64_t round_up_to_power_of_two(uint64_t number);

@@ -27,6 +27,9 @@ void depths_package_attach(const struct sizing *sizing, struct report *report)
 {
     struct text package = {0};
     struct index taken = {0};
+    if (sizing->is_unverified)
+        text_append(&package,
+                    "// NOT VERIFIED: report.html says why these depths cannot be trusted.\n");
     text_format(
         &package,
         "// Written by flowgauge %s. A DEPTH is in words; a PARAMETER is as your own FIFO counts.\n"

@@ -125,6 +125,13 @@ void folding_merge(struct folding *folding, const struct sizing *sizing, struct 
         report,
         "Give folding_config.json to FINN as folding_config_file, with auto_fifo_depths off.");
 
+    /* FINN ignores an entry that names no node, and JSON has no comments. */
+    json_object_del(folding->root, "flowgauge");
+    if (sizing->is_unverified)
+        json_object_set_new(
+            folding->root, "flowgauge",
+            json_pack("{s:s}", "caveat",
+                      "not_verified: report.html says why these depths cannot be trusted"));
     char *text = format_json(folding->root), *line = mem_format("%s\n", text);
     report_attach_text(report, "folding_config.json", line);
     free(text);

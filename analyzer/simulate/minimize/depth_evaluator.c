@@ -2,8 +2,10 @@
 
 #include "base/number.h"
 #include "base/os/parallel.h"
+#include "base/os/path.h"
 #include "fifo/analysis/deadlock.h"
 #include "simulate/build/build_manifest.h"
+#include "simulate/run/run_checks.h"
 #include "simulate/run/run_report.h"
 
 #include <stdlib.h>
@@ -27,8 +29,7 @@ static bool report_failure(const struct testbench *bench, const struct run_spec 
         return false;
     if (bench->stimuli.count > 1)
         report_add_note(report, "That is with %s.", bench->stimuli.items[spec->stimulus].label);
-    return run_status_of(bench, spec, result) != RUN_DEADLOCK ||
-           run_report_deadlock(bench, spec, result, report, err);
+    return run_report_fifo_failure(bench, spec, result, report, err);
 }
 
 static struct run_spec reference_spec(size_t stimulus)
@@ -40,14 +41,32 @@ static bool run_reference(void *context, size_t stimulus, struct error *err)
 {
     struct depth_evaluator *evaluator = context;
     struct run_spec spec = reference_spec(stimulus);
-    return run_simulator(evaluator->bench, &spec, &evaluator->references[stimulus], err);
+    struct run_result *reference = &evaluator->references[stimulus];
+    return run_simulator(evaluator->bench, &spec, reference, err) &&
+           run_cross_check(evaluator->bench, &spec, reference, false, err);
 }
 
-/* The references' own results are in it, so that it also changes with a memory file. */
+/* Of the files that the design read as it ran. */
+static uint64_t digest_inputs(const struct depth_evaluator *evaluator)
+{
+    uint64_t digest = 0;
+    for (size_t i = 0; i < evaluator->bench->stimuli.count; i++) {
+        const struct strings *files = &evaluator->references[i].input_files;
+        for (size_t file = 0; file < files->count; file++) {
+            char *path = path_join(evaluator->bench->workdir, files->items[file]);
+            digest = digest * 31 + build_manifest_file_hash(path);
+            free(path);
+        }
+    }
+    return digest;
+}
+
+/* The references' own results are in it, for an input that we do not see being read. */
 static uint64_t fingerprint_of(const struct depth_evaluator *evaluator)
 {
     const struct testbench *bench = evaluator->bench;
-    uint64_t hash = build_manifest_file_hash(bench->simulator) ^ bench->stimuli.digest;
+    uint64_t hash = build_manifest_file_hash(bench->simulator) ^ bench->stimuli.digest ^
+                    evaluator->inputs_digest;
     for (size_t i = 0; i < bench->stimuli.count; i++) {
         const struct run_result *reference = &evaluator->references[i];
         struct text plan = {0};
@@ -79,9 +98,10 @@ bool depth_evaluator_open(struct depth_evaluator *evaluator, struct testbench *b
             return report_failure(bench, &spec, &evaluator->references[i], report, err);
         if (testbench_cycles(bench, &evaluator->references[i]) == 0)
             return error_at(err, bench->config->path, 0,
-                            "no word came out of the design, so there is no speed to keep; find "
-                            "out why with 'flowgauge sim'");
+                            "no word is expected to come out of the design, so there is no speed "
+                            "to keep; check the outputs' 'words'");
     }
+    evaluator->inputs_digest = digest_inputs(evaluator);
     if (!journal_open(&evaluator->journal, bench, fingerprint_of(evaluator), err))
         return false;
     if (evaluator->journal.resumed)
@@ -157,6 +177,10 @@ static bool simulate(struct depth_evaluator *evaluator, const uint64_t *depths, 
         }
         run_result_free(&result);
     }
+    if (ok && digest_inputs(evaluator) != evaluator->inputs_digest)
+        ok = error_at(err, evaluator->bench->config->path, 0,
+                      "a file that the design reads changed during the search; run it again, and "
+                      "leave the files as they are until it ends");
     if (ok)
         return journal_add(&evaluator->journal, entry, err);
     free(entry);
@@ -222,9 +246,23 @@ struct longer_run {
 
 struct steadiness {
     struct testbench *bench;
+    struct run_result *references;
     const uint64_t *depths;
     struct longer_run *runs;
 };
+
+/* Gives whether there was any. */
+static bool forgive_surplus(const struct testbench *bench, struct run_result *result)
+{
+    bool has_surplus = false;
+    for (size_t i = 0; i < result->stream_count; i++) {
+        if (stream_surplus(bench, result, i)) {
+            has_surplus = true;
+            result->streams[i].total = result->streams[i].words;
+        }
+    }
+    return has_surplus;
+}
 
 static bool run_longer(void *context, size_t stimulus, struct error *err)
 {
@@ -232,15 +270,23 @@ static bool run_longer(void *context, size_t stimulus, struct error *err)
     struct longer_run *run = &check->runs[stimulus];
     run->spec = reference_spec(stimulus);
     run->spec.twice_the_frames = true;
+    run->spec.drains = true;
     if (!run_simulator(check->bench, &run->spec, &run->unbounded, err))
+        return false;
+    struct run_spec usual = reference_spec(stimulus);
+    /* A count that is right for the run may be off for twice its frames, so the run itself decides.
+     */
+    if (forgive_surplus(check->bench, &run->unbounded) &&
+        !run_cross_check(check->bench, &usual, &check->references[stimulus], true, err))
         return false;
     if ((run->status = run_status_of(check->bench, &run->spec, &run->unbounded)) != RUN_PASSED)
         return true;
-    run->spec.records = false;
+    run->spec.records = run->spec.drains = false;
     run->spec.depths = check->depths;
     run->spec.reference = &run->unbounded;
     if (!run_simulator(check->bench, &run->spec, &run->bounded, err))
         return false;
+    forgive_surplus(check->bench, &run->bounded);
     run->status = run_status_of(check->bench, &run->spec, &run->bounded);
     return true;
 }
@@ -268,16 +314,48 @@ static bool keeps_up(const struct testbench *bench, const struct longer_run *run
     return seen == NULL;
 }
 
+/* Fewer words than `words` promises, with nothing left anywhere, may only mean that the count
+ * depends on the data. */
+static bool has_really_failed(const struct testbench *bench, const struct longer_run *run)
+{
+    bool holds_words = run->spec.depths != NULL;
+    for (size_t i = 0; i < run->unbounded.gauge_count; i++)
+        holds_words |= run->unbounded.gauges[i].occupancy > 0;
+    for (size_t i = 0; i < run->unbounded.stream_count; i++)
+        holds_words |=
+            bench->port_map.streams[i].is_source && stream_is_short(&run->unbounded.streams[i]);
+    return run->status == RUN_DROPPED || (run->status == RUN_DEADLOCK && holds_words);
+}
+
+static bool report_longer_run(const struct steadiness *check, size_t stimulus,
+                              struct report *report, struct error *err)
+{
+    const struct longer_run *run = &check->runs[stimulus];
+    struct run_spec usual = reference_spec(stimulus);
+    if (run_status_of(check->bench, &usual, &check->references[stimulus]) != RUN_PASSED)
+        return report_failure(check->bench, &usual, &check->references[stimulus], report, err);
+    if (!has_really_failed(check->bench, run))
+        return true;
+    bool ok = report_failure(check->bench, &run->spec,
+                             run->spec.depths ? &run->bounded : &run->unbounded, report, err);
+    report_set_headline(report, "%s That is on twice the frames, %s, so no depths are written.",
+                        report->headline,
+                        run->spec.depths ? "at the depths that were found" : "even unbounded");
+    return ok;
+}
+
 bool depth_evaluator_check_steady(struct depth_evaluator *evaluator, const uint64_t *depths,
                                   double slack, bool *steady, struct report *report,
                                   struct error *err)
 {
     struct testbench *bench = evaluator->bench;
-    struct steadiness check = {bench, depths, mem_alloc(bench->stimuli.count, sizeof *check.runs)};
+    struct steadiness check = {bench, evaluator->references, depths,
+                               mem_alloc(bench->stimuli.count, sizeof *check.runs)};
     progress_say(bench->progress, "Checking the answer on twice the frames");
     bool ok = *steady = parallel_run(bench->stimuli.count, bench->jobs, run_longer, &check, err);
     for (size_t i = 0; i < bench->stimuli.count; i++) {
         *steady = *steady && keeps_up(bench, &check.runs[i], slack, report);
+        ok = ok && (report->design_failed || report_longer_run(&check, i, report, err));
         run_result_free(&check.runs[i].unbounded);
         run_result_free(&check.runs[i].bounded);
     }

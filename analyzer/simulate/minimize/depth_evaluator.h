@@ -8,6 +8,7 @@
 struct depth_evaluator {
     struct testbench *bench;
     struct run_result *references; /* for each stimulus */
+    uint64_t inputs_digest;        /* of the files that they read */
     struct journal journal;
 };
 
@@ -25,7 +26,8 @@ const struct journal_entry *depth_evaluator_try(struct depth_evaluator *evaluato
 bool depth_evaluator_search(struct depth_evaluator *evaluator, struct search *search, double slack,
                             struct error *err);
 
-/* Runs the depths on twice the frames, and adds a finding if they do not keep up. */
+/* Runs the depths on twice the frames, and adds a finding if they do not keep up. If they
+ * deadlock or drop words, the design has failed. */
 bool depth_evaluator_check_steady(struct depth_evaluator *evaluator, const uint64_t *depths,
                                   double slack, bool *steady, struct report *report,
                                   struct error *err);

@@ -4,6 +4,7 @@
 #include "simulate/minimize/minimize_report.h"
 #include "simulate/run/gauge_rules.h"
 #include "simulate/run/probes.h"
+#include "simulate/run/run_checks.h"
 #include "tracepoint/tracepoint.h"
 
 #include <stdlib.h>
@@ -98,24 +99,21 @@ static bool check_as_built(struct minimization *work, double slack, struct repor
     return built != NULL;
 }
 
-static bool has_sources(const struct testbench *bench)
-{
-    for (size_t i = 0; i < bench->port_map.stream_count; i++)
-        if (bench->port_map.streams[i].is_source)
-            return true;
-    return false;
-}
-
 static bool check_answer(struct minimization *work, double slack, struct report *report,
                          struct error *err)
 {
     work->verified = true;
-    if (!has_sources(work->evaluator.bench))
+    if (!testbench_has_sources(work->evaluator.bench))
         report_add_note(report,
                         "The design drives itself, so it could not be tried on twice the frames.");
     else if (!depth_evaluator_check_steady(&work->evaluator, work->search.depths, slack,
                                            &work->verified, report, err))
         return false;
+    if (report->design_failed)
+        return true;
+    for (size_t i = 0; i < work->evaluator.bench->stimuli.count; i++)
+        if (run_report_doubts(work->evaluator.bench, &work->evaluator.references[i], report))
+            work->verified = false;
     return check_as_built(work, slack, report, err);
 }
 
@@ -155,7 +153,7 @@ static bool find_depths(struct minimization *work, const struct minimize_options
         work->verified = false;
         return false;
     }
-    return search_further(work, options, err);
+    return report->design_failed || search_further(work, options, err);
 }
 
 bool minimize_run(struct testbench *bench, const struct minimize_options *options,
@@ -175,8 +173,10 @@ bool minimize_run(struct testbench *bench, const struct minimize_options *option
     if (ok && !report->design_failed) {
         work.interrupted = !find_depths(&work, options, report, err);
         ok = !work.interrupted || interrupt_signal();
-        if (ok)
-            minimize_report(&work, options, report);
+    }
+    work.sizing.is_unverified = !work.verified;
+    if (ok && !report->design_failed) {
+        minimize_report(&work, options, report);
     } else if (ok) {
         report_set_fact(report, "runs", NULL, value_count(bench->runs));
         report_set_fact(report, "verified", "Verified", value_bool(false));

@@ -109,7 +109,7 @@ static void add_tradeoff(const struct minimization *work, const struct minimize_
                                             {.name = "words"},
                                             {.name = "bits"}};
     static const struct column depth_columns[] = {
-        {.name = "slack"}, {.name = "fifo"}, {.name = "depth"}};
+        {.name = "slack"}, {.name = "fifo"}, {.name = "depth"}, {.name = "caveat"}};
     struct table *table =
         report_add_table(report, "tradeoff", "Speed against memory", columns, COUNT_OF(columns));
     struct table *depths = report_add_table(report, "tradeoff_depths", "Depths at each slack",
@@ -124,7 +124,8 @@ static void add_tradeoff(const struct minimization *work, const struct minimize_
             words += answer->depths[work->gauge_of_row[g]];
             TABLE_ADD_ROW(depths, work->sizing.fifos[g].name, slack,
                           value_text(work->sizing.fifos[g].name),
-                          value_count(answer->depths[work->gauge_of_row[g]]));
+                          value_count(answer->depths[work->gauge_of_row[g]]),
+                          value_text(work->verified ? NULL : "not_verified"));
         }
         TABLE_ADD_ROW(table, NULL, slack, value_count(answer->cycles), value_count(words),
                       value_count(search_total_bits(&work->search, answer->depths)));

@@ -100,7 +100,7 @@ static void put_stream(struct text *plan, const struct testbench *bench,
         : spec->reference ? spec->reference->streams[number].words
                           : NO_COUNT);
     put(plan, "frame_words", counted ? stream->frame_words : 0);
-    put(plan, "start", given->start);
+    put(plan, "start", is_sink ? given->start : MAX(given->start, bench->first_input_cycle));
     put(plan, "interval", given->interval);
     put(plan, "frame_gap", given->frame_gap);
     put(plan, "pause_chance", (uint64_t)(pause_percent * CHANCE_PER_PERCENT + 0.5));
@@ -115,6 +115,8 @@ static void put_stream(struct text *plan, const struct testbench *bench,
     put_stream_signal(plan, bench, "valid", mapped->valid);
     put_stream_signal(plan, bench, "ready", mapped->ready);
     put_stream_signal(plan, bench, "last", mapped->last);
+    put_stream_signal(plan, bench, "keep", mapped->keep);
+    put_stream_signal(plan, bench, "strobe", mapped->strobe);
     for (size_t i = 0; i < mapped->field_count; i++)
         put_stream_signal(plan, bench, "payload", mapped->fields[i]);
 }
@@ -144,6 +146,8 @@ void plan_write(const struct testbench *bench, const struct run_spec *spec, size
     put_text(plan, "results_path", results_path);
     put_text(plan, "workdir", bench->workdir);
     put(plan, "only_describe", spec->only_describe);
+    put(plan, "finds_end_of_reset", spec->only_describe && testbench_has_sources(bench));
+    put(plan, "drains", spec->drains);
     put(plan, "stop_at_wrong_word", spec->is_search);
     put(plan, "reset_cycles", run->reset_cycles);
     put(plan, "idle_cycles", run->idle_cycles);

@@ -12,6 +12,9 @@
 char *run_describe_deadlock(const struct testbench *bench, const struct run_spec *spec,
                             const struct run_result *result)
 {
+    if (!run_has_outstanding(bench, spec, result))
+        return mem_strdup("A run of twice the frames moved none of these words. If they are not "
+                          "meant to be read, send fewer with 'words' in [stream NAME].");
     struct strings missing = {0};
     uint64_t frames = bench->stimuli.items[spec->stimulus].frames;
     bool is_one_frame = false;
@@ -41,15 +44,22 @@ char *run_describe_deadlock(const struct testbench *bench, const struct run_spec
     return text;
 }
 
-bool run_report_deadlock(const struct testbench *bench, const struct run_spec *spec,
-                         const struct run_result *result, struct report *report, struct error *err)
+bool run_report_fifo_failure(const struct testbench *bench, const struct run_spec *spec,
+                             const struct run_result *result, struct report *report,
+                             struct error *err)
 {
+    enum run_status status = run_status_of(bench, spec, result);
+    if (status != RUN_DEADLOCK && status != RUN_DROPPED)
+        return true;
     struct fifo_set *set = run_fifo_set(bench, spec, result,
                                         spec->depths ? PHASE_BOUNDED : PHASE_UNBOUNDED, false, err);
     if (!set)
         return false;
     char *circumstance = run_describe_deadlock(bench, spec, result);
-    deadlock_report(set, 0, circumstance, report);
+    if (status == RUN_DEADLOCK)
+        deadlock_report(set, 0, circumstance, report);
+    else
+        observed_report_losses(set, report);
     free(circumstance);
     fifo_set_free(set);
     return true;
@@ -75,6 +85,13 @@ static void report_wrong_output(const struct testbench *bench, const struct run_
                                stream->wrong_against_reference
                                    ? depends
                                    : "Check the design, and that the file fits the stimulus.");
+        else if (stream_surplus(bench, result, i))
+            report_add_finding(
+                report, "data_mismatch", SEVERITY_ERROR, name,
+                "This output had given %s words by the end of the run, where %s were expected. Look for a unit that writes a "
+                "word twice; or correct its 'words', which counts one frame.",
+                number_grouped(stream_surplus(bench, result, i)).text,
+                number_grouped(stream->total).text);
         else if (!bench->port_map.streams[i].is_source &&
                  (stream_is_wrong(spec, result, i) || stream_is_short(stream)))
             report_add_finding(report, "data_mismatch", SEVERITY_ERROR, name,
@@ -122,6 +139,29 @@ static void report_assertion(const struct run_result *result, struct report *rep
     strings_free(&lines);
 }
 
+static void report_no_output(const struct testbench *bench, const struct run_result *result,
+                             struct report *report)
+{
+    uint64_t cycles = testbench_cycles(bench, result);
+    if (cycles) {
+        report_add_finding(report, "no_output", SEVERITY_ERROR, "design",
+                           "Its last word came out in cycle %s. It went on taking input, and twice "
+                           "the frames brought no more: a unit reads, but has stopped writing. If "
+                           "that is meant, make the run one frame and give the output its 'words'.",
+                           number_grouped(cycles - 1).text);
+        report_set_headline(report, "The design's output stops for good at cycle %s.",
+                            number_grouped(cycles - 1).text);
+        return;
+    }
+    report_add_finding(
+        report, "no_output", SEVERITY_ERROR, "design",
+        "No word came out in %s cycles. Check the reset's polarity and [ports], and "
+        "look for a unit that reads but never writes. If one takes longer than that, "
+        "raise idle_cycles in [run].",
+        number_grouped(result->cycles_run).text);
+    report_set_headline(report, "No word came out of the design.");
+}
+
 bool run_report_failure(const struct testbench *bench, const struct run_spec *spec,
                         const struct run_result *result, struct report *report, struct error *err)
 {
@@ -141,6 +181,8 @@ bool run_report_failure(const struct testbench *bench, const struct run_spec *sp
         report_refusal(bench, spec, result, report);
     else if (status == RUN_ASSERTION)
         report_assertion(result, report);
+    else if (status == RUN_NO_OUTPUT)
+        report_no_output(bench, result, report);
     report->design_failed |= status != RUN_PASSED && status != RUN_LATE;
     return true;
 }

@@ -43,6 +43,7 @@ struct fifo_set *run_fifo_set(const struct testbench *bench, const struct run_sp
         return NULL;
     }
     for (size_t i = 0; i < bench->gauge_count; i++) {
+        set->fifos[i].is_stuck = result->gauges[i].is_stuck;
         set->fifos[i].refusing = result->gauges[i].refusing;
         if (set->fifos[i].stats.knowledge != KNOWS_EVENTS)
             take_counts(&set->fifos[i], &result->gauges[i], result);

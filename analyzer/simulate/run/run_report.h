@@ -14,10 +14,12 @@ struct fifo_set *run_fifo_set(const struct testbench *bench, const struct run_sp
 /* What was outstanding in a deadlock. The caller frees it. */
 char *run_describe_deadlock(const struct testbench *bench, const struct run_spec *spec,
                             const struct run_result *result);
-/* Adds the finding for a deadlock, from the gauges' counts alone. */
-bool run_report_deadlock(const struct testbench *bench, const struct run_spec *spec,
-                         const struct run_result *result, struct report *report, struct error *err);
-/* Adds the finding for any failure but a deadlock, and fails the design. A run that never ends is
+/* Adds the finding for a deadlock or for dropped words, if the run had either, from the gauges'
+ * counts alone. */
+bool run_report_fifo_failure(const struct testbench *bench, const struct run_spec *spec,
+                             const struct run_result *result, struct report *report,
+                             struct error *err);
+/* Adds the finding for any other failure, and fails the design. A run that never ends is
  * an error instead, since the configuration is what must change. */
 bool run_report_failure(const struct testbench *bench, const struct run_spec *spec,
                         const struct run_result *result, struct report *report, struct error *err);

@@ -56,6 +56,9 @@ static void take_gauge(struct record *record, struct gauge_result *gauge)
     TAKE(gauge, digest);
     TAKE(gauge, offers_in_reset);
     TAKE(gauge, refusing);
+    TAKE(gauge, refused_cycles);
+    TAKE(gauge, first_refused_cycle);
+    TAKE(gauge, abandoned_offers);
 }
 
 static void take_probe(struct record *record, struct gauge_result *gauge)
@@ -106,6 +109,7 @@ static bool take_run(struct record *record, struct run_result *result)
     result->ending = (enum ending)number;
     TAKE_TEXT(result, detail);
     TAKE(result, cycles_run);
+    TAKE(result, reset_until);
     return strcmp(keyword, "run") == 0 && number < COUNT_OF(endings);
 }
 
@@ -131,7 +135,9 @@ bool run_result_read(struct run_result *result, const char *path)
             take_probe(&record, &result->gauges[result->gauge_count - 1]);
         else if (strcmp(keyword, "stream") == 0)
             take_stream(&record, ARRAY_PUSH(result->streams, result->stream_count));
-        else
+        else if (strcmp(keyword, "input_file") == 0)
+            strings_add(&result->input_files, text_of(&record, "path"));
+        else if (strcmp(keyword, "input_variable") != 0) /* which counts as part of `fields` */
             return strcmp(keyword, "end") == 0 && !record.lacks_field;
     }
 }
@@ -140,6 +146,7 @@ void run_result_free(struct run_result *result)
 {
     free(result->gauges);
     free(result->streams);
+    strings_free(&result->input_files);
     text_free(&result->fields);
     text_free(&result->printed);
     *result = (struct run_result){0};

@@ -26,8 +26,10 @@ struct gauge_result {
     uint64_t width, depth, latency;
     uint64_t cycles, words_in, words_out, peak, required_depth, occupancy, full_cycles, resets;
     uint64_t moved_until, digest, offers_in_reset, refusing;
+    uint64_t refused_cycles, first_refused_cycle, abandoned_offers;
     const char *probed_module; /* these two only of a probe */
-    struct observation seen;
+    struct observation seen;   /* of a gauge, only the overflows */
+    bool is_stuck;             /* more frames moved none of the words that it ended with */
 };
 
 struct stream_result {
@@ -35,12 +37,15 @@ struct stream_result {
     uint64_t total, words, stalled_cycles, moved_until;
     uint64_t wrong_words, first_wrong, first_wrong_cycle, wrong_against_reference;
     uint64_t shifted_words, first_shifted, first_shifted_cycle, first_shifted_from;
+    uint64_t words_when_drained; /* if another run has looked; otherwise 0 */
 };
 
 struct run_result {
     enum ending ending;
     const char *detail;
-    uint64_t cycles_run;
+    uint64_t cycles_run, reset_until;
+    bool output_stops;          /* more frames brought no more output */
+    struct strings input_files; /* that the design read, from its working folder */
     struct gauge_result *gauges;
     size_t gauge_count;
     struct stream_result *streams;

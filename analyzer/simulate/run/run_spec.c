@@ -4,6 +4,7 @@
 #include "base/os/interrupt.h"
 #include "base/os/output.h"
 #include "base/os/process.h"
+#include "simulate/run/run_status.h"
 #include "tracepoint/tracepoint.h"
 
 #include <signal.h>
@@ -161,5 +162,7 @@ bool run_simulator(struct testbench *bench, const struct run_spec *spec, struct 
         result->gauge_count != bench->gauge_count)
         return error_set(err, "the design stopped before all its gauges had started: %s",
                          result->detail);
+    if (attempt == ATTEMPT_DONE && !spec->only_describe)
+run_count_drops(bench, spec, result, spec->reference);
     return attempt == ATTEMPT_DONE;
 }

@@ -8,7 +8,8 @@ struct run_spec {
     bool only_describe;
     size_t stimulus;
     bool twice_the_frames;
-    const uint64_t *depths;             /* for each gauge; NULL, or 0, is unbounded */
+    bool drains;            /* go on after the last expected word, to see whether more come */
+    const uint64_t *depths; /* for each gauge; NULL, or 0, is unbounded */
     const struct strings *log_paths;    /* for each gauge; NULL for no logs */
     bool records;                       /* its outputs, so that it can be a reference */
     const struct run_result *reference; /* whose outputs it must repeat; optional */

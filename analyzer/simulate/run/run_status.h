@@ -13,6 +13,8 @@ enum run_status {
     RUN_REFUSED,
     RUN_ASSERTION,
     RUN_NEVER_ENDS,
+    RUN_DROPPED,
+    RUN_NO_OUTPUT,
     RUN_STATUS_COUNT,
 };
 
@@ -20,6 +22,15 @@ const char *run_status_label(enum run_status status);
 enum run_status run_status_of(const struct testbench *bench, const struct run_spec *spec,
                               const struct run_result *result);
 
+/* Sets the overflows of the FIFOs whose writers ignored ready and lost words. For gauges that takes
+ * an unbounded run; it may be NULL. */
+void run_count_drops(const struct testbench *bench, const struct run_spec *spec, struct run_result *result,
+                     const struct run_result *unbounded);
+/* All the words that it gave, where that is more than its `words`; otherwise 0. */
+uint64_t stream_surplus(const struct testbench *bench, const struct run_result *result,
+                        size_t stream);
+bool run_has_outstanding(const struct testbench *bench, const struct run_spec *spec,
+                         const struct run_result *result);
 bool stream_is_short(const struct stream_result *stream);
 bool stream_is_wrong(const struct run_spec *spec, const struct run_result *result, size_t stream);
 bool gauge_is_wrong(const struct testbench *bench, const struct run_spec *spec,

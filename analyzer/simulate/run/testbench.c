@@ -27,6 +27,7 @@ static bool list_gauges(struct testbench *bench, struct error *err)
                       bench->config->design.top);
     /* A design that fails at once does so again in the real run, which reports it. */
     ok = ok && testbench_add_gauges(bench, &listing, err);
+    bench->first_input_cycle = listing.reset_until + bench->config->run.settle_cycles;
     run_result_free(&listing);
     bench->runs = 0;
     return ok;
@@ -76,12 +77,22 @@ size_t testbench_count_gauges(const struct testbench *bench)
     return count;
 }
 
-bool testbench_has_sinks(const struct testbench *bench)
+static bool has_streams(const struct testbench *bench, bool are_sources)
 {
     for (size_t i = 0; i < bench->port_map.stream_count; i++)
-        if (!bench->port_map.streams[i].is_source)
+        if (bench->port_map.streams[i].is_source == are_sources)
             return true;
     return false;
+}
+
+bool testbench_has_sources(const struct testbench *bench)
+{
+    return has_streams(bench, true);
+}
+
+bool testbench_has_sinks(const struct testbench *bench)
+{
+    return has_streams(bench, false);
 }
 
 uint64_t testbench_cycles(const struct testbench *bench, const struct run_result *result)

@@ -24,6 +24,7 @@ struct bench_gauge {
     struct gauge_settings settings;
     bool is_output; /* its words stand for the design's, which has no output stream */
     enum fifo_mode mode;
+bool is_ready_unread; /* by the design, so its writer goes by credits, by a level, or by nothing */
 };
 
 struct testbench {
@@ -40,7 +41,8 @@ struct testbench {
     struct bench_gauge *gauges;
     size_t gauge_count;
 
-    struct graph graph; /* with a link for each gauge, in their order */
+    struct graph graph;         /* with a link for each gauge, in their order */
+    uint64_t first_input_cycle; /* sources wait for the design's own reset */
     atomic_size_t runs;
 };
 
@@ -51,6 +53,7 @@ void testbench_close(struct testbench *bench);
 
 /* How many take their depth from the run: all but the watched. */
 size_t testbench_count_gauges(const struct testbench *bench);
+bool testbench_has_sources(const struct testbench *bench);
 bool testbench_has_sinks(const struct testbench *bench);
 /* The cycle of the last output word, plus 1. */
 uint64_t testbench_cycles(const struct testbench *bench, const struct run_result *result);

@@ -6,6 +6,7 @@
 #include "simulate/run/gauge_rules.h"
 #include "simulate/run/log_folder.h"
 #include "simulate/run/probes.h"
+#include "simulate/run/run_checks.h"
 #include "simulate/run/run_report.h"
 #include "tracepoint/tracepoint.h"
 
@@ -26,8 +27,18 @@ struct sim {
     struct report *report;
     struct strings names; /* for each gauge; empty for one that takes no depth */
     uint64_t *depths;
+    bool has_doubts;            /* that no second run can lift */
     struct phase first, second; /* the one that the tables describe, and its verification */
 };
+
+/* Draining adds cycles, which must not reach a log or a gauge that stands for an output. */
+static bool can_verification_drain(const struct testbench *bench)
+{
+    bool can = !bench->config->log.debug_fifo && testbench_has_sources(bench);
+    for (size_t i = 0; i < bench->gauge_count; i++)
+        can &= !bench->gauges[i].is_output;
+    return can;
+}
 
 static bool run_phase(struct sim *sim, struct phase *phase, const char *description,
                       struct error *err)
@@ -43,7 +54,12 @@ static bool run_phase(struct sim *sim, struct phase *phase, const char *descript
     phase->spec.activity = phase->name;
     progress_say(bench->progress, "Simulating %s: %zu FIFO%s, %s", phase->name, bench->gauge_count,
                  plural(bench->gauge_count), description);
-    if (!run_simulator(bench, &phase->spec, &phase->result, err))
+    if (!run_simulator(bench, &phase->spec, &phase->result, err) ||
+        (phase == &sim->first &&
+         !run_cross_check(bench, &phase->spec, &phase->result,
+                          bench->config->run.verify &&
+                              !(phase->spec.records && can_verification_drain(bench)),
+                          err)))
         return false;
     phase->status = run_status_of(bench, &phase->spec, &phase->result);
     probes_learn(bench, &phase->result);
@@ -65,7 +81,8 @@ static bool explain_first(struct sim *sim, struct error *err)
                          ? run_describe_deadlock(sim->bench, &phase->spec, &phase->result)
                          : NULL;
     struct ending_knowledge ending = {
-        phase->status == RUN_ASSERTION || phase->status == RUN_REFUSED, deadlock,
+        phase->status == RUN_ASSERTION || phase->status == RUN_REFUSED,
+        phase->status == RUN_DROPPED || phase->status == RUN_NO_OUTPUT, deadlock,
         !sim->options.reads_logs && phase->spec.log_paths &&
             sim->bench->config->log.fifo_log_verbose};
     tracepoint_begin(channel, "explain");
@@ -127,14 +144,16 @@ static bool verify(struct sim *sim, struct error *err)
 {
     struct phase *phase = &sim->second;
     *phase = (struct phase){.name = PHASE_BOUNDED,
-                            .spec = {.depths = sim->depths, .reference = &sim->first.result}};
+                            .spec = {.depths = sim->depths,
+                                     .reference = &sim->first.result,
+                                     .drains = can_verification_drain(sim->bench)}};
     if (!run_phase(sim, phase, "at the depths found", err) ||
         !run_report_failure(sim->bench, &phase->spec, &phase->result, sim->report, err))
         return false;
-    if (phase->status == RUN_DEADLOCK &&
-        !run_report_deadlock(sim->bench, &phase->spec, &phase->result, sim->report, err))
+    if (!run_report_fifo_failure(sim->bench, &phase->spec, &phase->result, sim->report, err))
         return false;
-    bool passed = phase->status == RUN_PASSED, verified = passed && is_on_time(sim);
+    bool passed = phase->status == RUN_PASSED,
+         verified = passed && is_on_time(sim) && !sim->has_doubts;
     report_set_fact(sim->report, "verified", "Verified", value_bool(verified));
     report_set_fact(sim->report, "verified_cycles", "Cycles at these depths",
                     value_if(passed, value_count(testbench_cycles(sim->bench, &phase->result))));
@@ -180,6 +199,8 @@ static void conclude_first(struct sim *sim)
     report_set_fact(report, "verified_cycles", "Cycles at these depths", value_null());
     if (report->design_failed)
         return;
+    if ((sim->has_doubts = run_report_doubts(bench, &sim->first.result, report)))
+        report_set_fact(report, "verified", "Verified", value_bool(false));
     if (bench->stimuli.items[0].frames == 1 && bench->port_map.stream_count)
         report_add_finding(
             report, "not_steady", SEVERITY_WARNING, "frames",
@@ -191,8 +212,8 @@ static void conclude_first(struct sim *sim)
             "This is the first seed and stimulus alone; 'flowgauge minimize' requires all %zu.",
             bench->stimuli.count);
     if (cycles == 0)
-        report_set_headline(report, "No word came out, so there is no output to compare. Check the "
-                                    "reset's polarity, and [ports].");
+        report_set_headline(report,
+                            "No word is expected to come out, so there is no output to compare.");
     if (!sim->options.depths_path && testbench_count_gauges(bench)) {
         struct text file = {0};
         depths_file_format(&file, &sim->names, sim->depths);

@@ -16,7 +16,8 @@ struct mapped_stream {
     char *group; /* "s_axis" */
     bool is_source;
     struct bits valid, ready, last;
-    struct bits *fields; /* data; for a sink, its sidebands too */
+    struct bits keep, strobe; /* among the fields of a sink: which lanes of its data count */
+    struct bits *fields;      /* data; for a sink, its sidebands too */
     size_t field_count;
 };
 

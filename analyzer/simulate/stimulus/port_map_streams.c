@@ -2,6 +2,7 @@
 #include "simulate/stimulus/port_map.h"
 
 #include "rtl/handshake_names.h"
+#include "rtl/pin_names.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -255,6 +256,22 @@ static bool take_pin(const struct stream_finder *finder, size_t port, uint64_t l
     return ok;
 }
 
+/* The field whose name matches, if it has a bit for each lane of the data. */
+static struct bits find_qualifier(const struct stream_finder *finder,
+                                  const struct mapped_stream *stream, const char *pattern)
+{
+    struct bits found = {0};
+    for (size_t i = 1; !stream->is_source && i < stream->field_count; i++) {
+        const struct port *port = &finder->ports[stream->fields[i].port];
+        if (pin_name_matches(pattern, port->name) &&
+            stream->fields[i - 1].port != stream->fields[i].port &&
+            stream->fields[1].port != stream->fields[0].port &&
+            stream->fields[0].width % stream->fields[i].width == 0)
+            found = stream->fields[i];
+    }
+    return found;
+}
+
 static bool add_lanes(const struct stream_finder *finder, const struct config *config,
                       const struct group *group, struct error *err)
 {
@@ -274,6 +291,8 @@ static bool add_lanes(const struct stream_finder *finder, const struct config *c
         for (size_t i = 0; ok && i < group->payload_count; i++)
             ok = add_share(finder, group->payload[i], lane, lanes, &stream->fields,
                            &stream->field_count);
+        stream->keep = find_qualifier(finder, stream, "(^|_)t?keep(_o|_out)?$");
+        stream->strobe = find_qualifier(finder, stream, "(^|_)t?strb(_o|_out)?$");
     }
     return ok || error_at(err, config->path, 0,
                           "the ports of the stream %s do not divide evenly among the %" PRIu64

@@ -32,10 +32,8 @@ def test_a_run_ends_at_its_count_or_after_idle_cycles(tmp_path):
         assert rows(report, "fifos")["back"]["cycles"] == logged
 
 
-def test_words_that_stay_are_left_over_unless_they_were_expected(tmp_path):
+def test_expected_words_that_never_come_are_a_deadlock(tmp_path):
     config = faulty(tmp_path, STOPS, "[run]\nwords = 50")
-    [left] = findings(run_json("sim", config, "--no-report", cwd=tmp_path), "left_over")
-    assert left["subject"] == "front" and "100 words" in left["message"]
     report = run_json(
         "sim", config, "--no-report", *settings("stream.out.words=run.words"), cwd=tmp_path, code=1
     )
@@ -98,9 +96,9 @@ def test_one_frame_is_not_steady(tmp_path):
     )
 
 
-def test_words_lost_to_a_late_reset_are_pointed_out(tmp_path):
+def test_a_late_reset_loses_no_word(tmp_path):
     report = run_json("sim", faulty(tmp_path, LATE_RESET), "--no-report", cwd=tmp_path)
-    assert "front was offered words while it was still in reset" in report["facts"]["notes"]
+    assert rows(report, "streams")["out"]["words"] == 16384 and report["facts"]["verified"]
 
 
 def test_a_design_that_never_stops_is_stopped(tmp_path):

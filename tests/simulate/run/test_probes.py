@@ -24,7 +24,9 @@ GRAPH = "fifo,from,to\npart.front,,slow\npart.middle,slow,wire\ntail,wire,\n"
 
 
 def sim(folder, top, text, *arguments):
-    return run_json("sim", configure(folder, top, text), "-o", folder / "out", *arguments)
+    """One of the styles of FIFO is overrun by its writer."""
+    return run_json("sim", configure(folder, top, text), "-o", folder / "out", *arguments,
+                    code=int(top == "probe_styles"))
 
 
 def figures(report):
