@@ -69,7 +69,7 @@ module fifo_gauge #(
   fifo_gauge_log #(
     .WIDTH(WIDTH), .DATA_LOGFILE(DATA_LOGFILE), .LOG_VERBOSE(LOG_VERBOSE),
     .LOG_FLUSH(LOG_FLUSH), .LOG_FLUSH_CYCLES(LOG_FLUSH_CYCLES)
-  ) log (.clk(clk), .rst(rst), .push(push), .idat(idat), .pop(pop), .odat(offered));
+  ) log (.clk(clk), .rst(rst), .empties(1'b0), .push(push), .idat(idat), .pop(pop), .odat(offered));
 
 `ifdef FLOWGAUGE
   import "DPI-C" function chandle flowgauge_open(
@@ -170,6 +170,7 @@ module fifo_gauge_log #(
 ) (
   input logic             clk,
   input logic             rst,
+  input logic             empties,  // discards the words that are inside after this edge
   input logic             push,
   input logic [WIDTH-1:0] idat,
   input logic             pop,
@@ -182,7 +183,7 @@ module fifo_gauge_log #(
   string path, file_name;
   int file;
   longint verbose, flush_lines, flush_cycles;
-  longint cycle, words_in, words_out, peak, unflushed;
+  longint cycle, words_in, words_out, words_flushed, peak, unflushed;
 
 `ifdef FLOWGAUGE
   import "DPI-C" function string flowgauge_fwrite_settings(
@@ -243,6 +244,7 @@ module fifo_gauge_log #(
         cycle = 0;
         words_in = 0;
         words_out = 0;
+        words_flushed = 0;
         peak = 0;
       end else begin
         if (push) begin
@@ -253,7 +255,12 @@ module fifo_gauge_log #(
           if (verbose != 0) write_line((PIECE * PIECES)'(odat), 1'b1);
           words_out = words_out + 1;
         end
-        if (words_in - words_out > peak) peak = words_in - words_out;
+        if (empties && words_in - words_out > words_flushed) begin
+          if (verbose != 0) $fwrite(file, "# flushed in cycle %0d\n", cycle);
+          words_flushed = words_in - words_out;
+        end
+        if (words_in - words_out - words_flushed > peak)
+          peak = words_in - words_out - words_flushed;
         cycle = cycle + 1;
         if (flush_cycles != 0 && unflushed != 0 && cycle % flush_cycles == 0) begin
           $fflush(file);
@@ -265,8 +272,10 @@ module fifo_gauge_log #(
 
   final begin
     if (file != 0) begin
-      $fwrite(file, "# [%s @%0d] Cycles: %0d; MaxFill: %0d; Transactions: in=%0d out=%0d\n", path,
+      $fwrite(file, "# [%s @%0d] Cycles: %0d; MaxFill: %0d; Transactions: in=%0d out=%0d", path,
               $time, cycle, peak, words_in, words_out);
+      if (words_flushed != 0) $fwrite(file, " flushed=%0d", words_flushed);
+      $fwrite(file, "\n");
 `ifndef FLOWGAUGE  // The harness first checks that it was all written.
       $fclose(file);
 `endif

@@ -330,11 +330,14 @@ void flowgauge_close(void *handle, long long now)
         return;
     size_t size = strlen(gauge->path) + SUMMARY_BYTES;
     char *summary = flowgauge_alloc(size, 1);
+    char flushed[sizeof " flushed=" + 20] = "";
+    if (gauge->words_flushed)
+        snprintf(flushed, sizeof flushed, " flushed=%" PRIu64, gauge->words_flushed);
     snprintf(summary, size,
              "# [%s @%llu] Cycles: %" PRIu64 "; MaxFill: %" PRIu64 "; Transactions: in=%" PRIu64
-             " out=%" PRIu64 "\n",
+             " out=%" PRIu64 "%s\n",
              gauge->path, (unsigned long long)now, gauge->cycle, gauge->peak, gauge->words_in,
-             gauge->words_out);
+             gauge->words_out, flushed);
     log_file_write_text(gauge->log, summary);
     free(summary);
 }

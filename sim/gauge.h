@@ -36,7 +36,8 @@ struct gauge {
 
     /* Since the last reset. */
     uint64_t cycle, words_in, words_out, peak;
-    uint64_t moved_until; /* the cycle of the last transfer, plus 1 */
+    uint64_t words_flushed; /* only a probe has any */
+    uint64_t moved_until;   /* the cycle of the last transfer, plus 1 */
 
     /* Over all resets. */
     uint64_t earlier_edges, earlier_in, earlier_out, earlier_peak, resets;

@@ -1,10 +1,13 @@
 #include "probe.h"
 
 #include "fault.h"
+#include "log_file.h"
 
+#include <inttypes.h>
+#include <stdio.h>
 #include <string.h>
 
-enum { IN_VALID = 1, IN_READY = 2, OUT_VALID = 4, OUT_READY = 8, RESET = 16 };
+enum { IN_VALID = 1, IN_READY = 2, OUT_VALID = 4, OUT_READY = 8, RESET = 16, FLUSH = 32 };
 enum { FIRST_CAPACITY = 16 };
 
 void *flowgauge_probe_attach(void *handle, const char *section, long long depth, long long out_data,
@@ -114,6 +117,47 @@ static void observe(struct gauge *gauge, struct probe *probe, int pins, bool pus
     }
 }
 
+static void flush_words(struct gauge *gauge, struct probe *probe)
+{
+    char line[64];
+    if (gauge->occupancy && gauge->log && gauge->settings.verbose) {
+        snprintf(line, sizeof line, "# flushed in cycle %" PRIu64 "\n", gauge->cycle);
+        log_file_write_text(gauge->log, line);
+    }
+    gauge->words_flushed += gauge->occupancy;
+    probe->words_flushed += gauge->occupancy;
+    gauge->occupancy = probe->stall_run = probe->awaited_since = 0;
+    probe->was_refused = false;
+}
+
+void flowgauge_probe_note_sides(void *handle, long long two_clocks, long long two_widths)
+{
+    struct probe *probe = ((struct gauge *)handle)->probe;
+    probe->has_two_clocks |= two_clocks != 0;
+    probe->has_two_widths |= two_widths != 0;
+}
+
+/* Two widths do no harm where each word in gave one word out, as with a flag that is added. */
+enum obstacle flowgauge_probe_obstacle(const struct gauge *gauge)
+{
+    const struct probe *probe = gauge->probe;
+    if (probe->has_two_clocks)
+        return OBSTACLE_TWO_CLOCKS;
+    return probe->has_two_widths && (gauge->occupancy || probe->wrong_words) ? OBSTACLE_TWO_WIDTHS
+                                                                             : OBSTACLE_NONE;
+}
+
+const char *flowgauge_probe_close(void *handle)
+{
+    static const char *const lines[] = {"", "# not measured: two clocks\n",
+                                        "# not measured: two widths\n"};
+    const struct gauge *gauge = handle;
+    enum obstacle obstacle = flowgauge_probe_obstacle(gauge);
+    if (obstacle && gauge->log)
+        log_file_write_text(gauge->log, lines[obstacle]);
+    return lines[obstacle];
+}
+
 void flowgauge_probe_edge(void *handle, int pins, long long limb_in, long long limb_out)
 {
     struct gauge *gauge = handle;
@@ -122,7 +166,7 @@ void flowgauge_probe_edge(void *handle, int pins, long long limb_in, long long l
          pops = (pins & OUT_VALID) && (pins & OUT_READY);
     if (pins & RESET) {
         flowgauge_reset(gauge, pushes);
-        probe->stall_run = probe->awaited_since = 0;
+        gauge->words_flushed = probe->stall_run = probe->awaited_since = 0;
         probe->was_refused = false;
         return;
     }
@@ -135,6 +179,8 @@ void flowgauge_probe_edge(void *handle, int pins, long long limb_in, long long l
         push(gauge, probe);
     if (pops)
         pop(gauge, probe);
+    if (pins & FLUSH)
+        flush_words(gauge, probe);
     gauge->cycle++;
     if (pushes || pops) {
         flowgauge_gauges.moved = true;

@@ -5,10 +5,15 @@
 
 #include "gauge.h"
 
+/* As in analyzer/fifo/model/observation.h. */
+enum obstacle { OBSTACLE_NONE, OBSTACLE_TWO_CLOCKS, OBSTACLE_TWO_WIDTHS };
+
 struct probe {
     char *section;
     uint64_t declared_depth;
     bool has_out_data, has_write_strobe;
+    bool has_two_clocks, has_two_widths;
+    uint64_t words_flushed;     /* over all resets */
     uint64_t *outgoing, *zeros; /* words, as limbs */
 
     uint64_t *waiting; /* a ring of the digests of the words inside */
@@ -22,10 +27,16 @@ struct probe {
     uint64_t wrong_words, first_wrong_cycle, overflows, first_overflow_cycle;
 };
 
-/* Imported by fifo_probe.sv. `pins` is {rst, ordy, ovld, irdy, ivld}. */
+/* Why the counts so far mean nothing, if so. */
+enum obstacle flowgauge_probe_obstacle(const struct gauge *gauge);
+
+/* Imported by fifo_probe.sv. `pins` is {flush, rst, ordy, ovld, irdy, ivld}. */
 void *flowgauge_probe_attach(void *handle, const char *section, long long depth, long long out_data,
                              long long write_strobe);
 void flowgauge_probe_put(void *handle, int limb, long long bits_in, long long bits_out);
 void flowgauge_probe_edge(void *handle, int pins, long long limb_in, long long limb_out);
+void flowgauge_probe_note_sides(void *handle, long long two_clocks, long long two_widths);
+/* Logs its obstacle. It gives that line, or "", for a module that writes the log itself. */
+const char *flowgauge_probe_close(void *handle);
 
 #endif

@@ -41,8 +41,9 @@ static void put_gauge(FILE *out, const struct gauge *gauge)
 }
 
 /* More about the gauge above it. */
-static void put_probe(FILE *out, const struct probe *probe)
+static void put_probe(FILE *out, const struct gauge *gauge)
 {
+    const struct probe *probe = gauge->probe;
     record_put_keyword(out, "probe");
     PUT_TEXT(probe, section);
     PUT(probe, declared_depth);
@@ -55,6 +56,8 @@ static void put_probe(FILE *out, const struct probe *probe)
     PUT(probe, first_wrong_cycle);
     PUT(probe, overflows);
     PUT(probe, first_overflow_cycle);
+    PUT(probe, words_flushed);
+    record_put_number(out, "obstacle", flowgauge_probe_obstacle(gauge));
 }
 
 static void put_stream(FILE *out, const struct stream *stream)
@@ -92,7 +95,7 @@ void results_write(const struct run *run, const char *detail)
         for (size_t i = 0; i < flowgauge_gauges.count; i++) {
             if (flowgauge_gauges.all[i]->probe) {
                 put_gauge(out, flowgauge_gauges.all[i]);
-                put_probe(out, flowgauge_gauges.all[i]->probe);
+                put_probe(out, flowgauge_gauges.all[i]);
             }
         }
         for (size_t i = 0; i < run->plan.stream_count; i++)

@@ -15,7 +15,8 @@ static const struct pin_key {
     {"fifo", "full", PIN_IN_READY, true},        {"fifo", "empty", PIN_OUT_VALID, true},
     {"fifo", "read", PIN_OUT_READY, false},      {"fifo", "level", PIN_LEVEL, false},
     {"fifo", "depth", PIN_DEPTH, false},         {"stream", "valid", PIN_IN_VALID, false},
-    {"stream", "ready", PIN_IN_READY, false},
+    {"stream", "ready", PIN_IN_READY, false},    {"fifo", "flush", PIN_FLUSH, false},
+    {"fifo", "out_clock", PIN_OUT_CLOCK, false},
 };
 
 static bool read_pins(struct fifo_ports *ports, const struct config *config,

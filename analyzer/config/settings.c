@@ -83,6 +83,8 @@ const struct setting settings[] = {
     KEY(fifo, clock, TEXT, NULL),
     KEY(fifo, reset, TEXT, NULL),
     KEY(fifo, reset_active, CHOICE, "auto", CHOICES("auto", "high", "low")),
+    KEY(fifo, out_clock, TEXT, NULL),
+    KEY(fifo, flush, TEXT, NULL),
     KEY(fifo, in_valid, TEXT, NULL),
     KEY(fifo, in_ready, TEXT, NULL),
     KEY(fifo, out_valid, TEXT, NULL),

@@ -60,6 +60,7 @@ enum { UNIT_WORDS, UNIT_BYTES };
 
 struct fifo_settings {
     const char *clock, *reset, *in_valid, *in_ready, *out_valid, *out_ready;
+    const char *out_clock, *flush;
     const char *write, *full, *read, *empty, *level, *depth, *width;
     size_t reset_active;
     uint64_t period;

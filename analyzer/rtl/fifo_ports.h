@@ -13,8 +13,13 @@ enum pin {
     PIN_IN_READY,
     PIN_OUT_VALID,
     PIN_OUT_READY,
+    PIN_OUT_CLOCK, /* these two only where the output has a port of its own */
+    PIN_OUT_RESET,
+    PIN_FLUSH, /* either of these two empties it */
+    PIN_CLEAR,
     PIN_LEVEL,
     PIN_DEPTH,
+    PIN_READ_DATA, /* the output beside a read, of which only the width counts */
     PIN_COUNT,
 };
 
@@ -26,6 +31,7 @@ struct fifo_ports {
     bool data_is_given;
     bool has_write, has_read; /* in place of valid and ready */
     bool is_ambiguous;        /* ready_in could belong to either side */
+    bool is_guess;            /* a side had several handshakes, and the likeliest was taken */
 };
 
 /* `signal` is a name, "!name" or "none". With `opposite`, as for full, the pin is its inverse. */
@@ -33,10 +39,12 @@ void fifo_ports_set(struct fifo_ports *ports, enum pin pin, const char *signal, 
 /* Fills what is not known from the usual names. `other_reading` settles is_ambiguous the less usual
  * way. */
 void fifo_ports_complete(struct fifo_ports *ports, const struct strings *names, bool other_reading);
-/* Only the clock and the reset. */
+/* Only the clocks and the resets. */
 void fifo_ports_find_timing(struct fifo_ports *ports, const struct strings *names);
 /* The keys that would name the first handshake signal that is not known, or NULL. */
 const char *fifo_ports_missing(const struct fifo_ports *ports);
+/* Why names that look like a FIFO's do not make one, as a clause; NULL if they do not look so. */
+const char *fifo_ports_why_not(const struct strings *names);
 void fifo_ports_copy(struct fifo_ports *to, const struct fifo_ports *from);
 void fifo_ports_free(struct fifo_ports *ports);
 

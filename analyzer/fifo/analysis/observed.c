@@ -48,6 +48,31 @@ static void report_losses(const struct fifo *fifo, struct report *report)
             seen->first_wrong_cycle);
 }
 
+static void report_doubts(const struct fifo *fifo, struct report *report)
+{
+    const struct observation *seen = &fifo->seen;
+    if (seen->withdrawn_words)
+        report_add_note(
+            report,
+            "The writer of %s withdrew %s word%s that it had refused, the first in cycle %" PRIu64
+            ". An arbiter may do that, but a writer that ignores ready loses them. The "
+            "waveform cannot tell which this is.",
+            fifo->key, number_grouped(seen->withdrawn_words).text, plural(seen->withdrawn_words),
+            seen->first_withdrawn_cycle);
+}
+
+/* These can come from logs too. */
+static void report_flushes_and_obstacles(const struct fifo *fifo, struct report *report)
+{
+    if (fifo->stats.words_flushed)
+        report_add_note(report, "%s was flushed of %s word%s.", fifo->key,
+                        number_grouped(fifo->stats.words_flushed).text,
+                        plural(fifo->stats.words_flushed));
+    if (fifo->seen.obstacle)
+        report_add_note(report, "Left out %s: %s.", fifo->key,
+                        obstacle_reason(fifo->seen.obstacle));
+}
+
 static void report_size(const struct fifo *fifo, struct report *report)
 {
     const struct fifo_stats *stats = &fifo->stats;
@@ -64,8 +89,13 @@ static void report_size(const struct fifo *fifo, struct report *report)
                                 "be. Deepen it and run again, or put a gauge in its place.");
     if (observed_spare(fifo))
         ADD_FINDING(report, fifo, "oversized", SEVERITY_INFO,
-                    "It has %s entries, and this run needed %s.",
-                    number_grouped(fifo->capacity).text, number_grouped(stats->depth).text);
+                    "It has %s entries, and this run needed %s%s.",
+                    number_grouped(fifo->capacity).text, number_grouped(stats->depth).text,
+                    fifo->seen.is_from_waveform
+                        ? " if its writer waits for ready, which a waveform cannot show of a FIFO "
+                          "that never ran full. "
+                          "With credits or almost-full, it may need them all"
+                        : "");
     if (!fifo->capacity && fifo->seen.declared_depth)
         report_add_note(report,
                         "%s held %s words, so its depth is not the %s that was given or found. "
@@ -81,6 +111,8 @@ static void report_size(const struct fifo *fifo, struct report *report)
 void observed_report(const struct fifo_set *set, struct report *report)
 {
     for (const struct fifo *fifo = set->fifos; fifo < set->fifos + set->fifo_count; fifo++) {
+        report_flushes_and_obstacles(fifo, report);
+        report_doubts(fifo, report);
         report_losses(fifo, report);
         if (fifo->seen.kind)
             report_size(fifo, report);
@@ -144,16 +176,17 @@ bool observed_describe_losses(const struct fifo_set *set, struct text *headline)
 
 bool observed_describe_sizes(const struct fifo_set *set, struct text *headline)
 {
-    size_t full = 0, oversized = 0;
+    size_t measured = 0, full = 0, oversized = 0;
     for (const struct fifo *fifo = set->fifos; fifo < set->fifos + set->fifo_count; fifo++) {
-        if (!fifo->seen.kind)
+        if (!fifo->seen.kind && !fifo->seen.obstacle)
             return false;
+        measured += !fifo->seen.obstacle;
         full += fifo->seen.full_cycles > 0;
         oversized += observed_spare(fifo) > 0;
     }
     if (!full && !oversized)
         return false;
-    text_format(headline, "Of %zu FIFO%s, ", set->fifo_count, plural(set->fifo_count));
+    text_format(headline, "Of %zu FIFO%s, ", measured, plural(measured));
     if (full)
         text_format(headline, "%zu ran full%s", full, oversized ? " and " : ".");
     if (oversized)

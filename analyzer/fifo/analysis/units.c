@@ -139,7 +139,10 @@ static uint64_t advance_port(struct port *port, uint64_t block)
     port->state = activity_cursor_take(&port->cursor, block);
     if (port->arrivals.delay) {
         next = MIN(next, next_arrival_block(&port->arrivals));
-        port->state.empty = take_arrivals(&port->arrivals, block, port->state.out);
+        uint64_t none_ready = take_arrivals(&port->arrivals, block, port->state.out);
+        port->state.empty = none_ready | (port->state.flush ? port->state.empty : 0);
+        /* Words that were flushed never leave. */
+        port->arrivals.ready = MIN(port->arrivals.ready, (int64_t)port->cursor.occupancy);
     }
     return next;
 }

@@ -86,7 +86,7 @@ bool fifo_set_read_logs(struct fifo_set *set, size_t jobs, const struct progress
          spool_check(&set->spool, err);
     drop_other_files(set, logs, count);
     free(logs);
-    return ok;
+    return ok && fifo_set_check_measured(set, err);
 }
 
 bool fifo_set_load(struct fifo_set *set, const struct strings *paths, const char *graph_path,

@@ -56,7 +56,8 @@ static bool parse_summary(const char *line, struct log_summary *summary)
     return (!summary->has_cycles || read_labelled(&at, "Cycles:", &summary->cycles)) &&
            read_labelled(&at, "MaxFill:", &summary->peak) &&
            read_labelled(&at, "in=", &summary->words_in) &&
-           read_labelled(&at, "out=", &summary->words_out);
+           read_labelled(&at, "out=", &summary->words_out) &&
+           (!strstr(at, "flushed=") || read_labelled(&at, "flushed=", &summary->words_flushed));
 }
 
 static enum log_form form_of_header(const char *line)
@@ -104,6 +105,25 @@ static bool refuse_line(const struct log_decoder *decoder, const char *line, siz
                     log_line_fault(line, length));
 }
 
+/* A probe tells of flushes and obstacles in comments, which other readers pass over. */
+static bool take_comment(struct log_decoder *decoder, const char *line, struct error *err)
+{
+    static const char flush[] = "# flushed in cycle";
+    uint64_t cycle;
+    if (strcmp(line, "# not measured: two clocks") == 0)
+        decoder->fifo->seen.obstacle = OBSTACLE_TWO_CLOCKS;
+    if (strcmp(line, "# not measured: two widths") == 0)
+        decoder->fifo->seen.obstacle = OBSTACLE_TWO_WIDTHS;
+    if (!string_starts_with(line, flush) || decoder->form != FORM_VERBOSE)
+        return true;
+    if (!read_labelled(&line, flush, &cycle) || cycle > EVENT_LAST_CYCLE)
+        return error_at(err, file_name(decoder), decoder->lines + 1,
+                        "the cycle of this flush is not a whole decimal number below 2^62; fix the "
+                        "line, or log the run again");
+    replay_flush(decoder->replay, cycle);
+    return true;
+}
+
 static bool take_other_line(struct log_decoder *decoder, const char *start, size_t length,
                             struct error *err)
 {
@@ -123,6 +143,8 @@ static bool take_other_line(struct log_decoder *decoder, const char *start, size
         ok = refuse_line(decoder, start, length, err);
     } else if (form_of_header(line) != FORM_UNKNOWN) {
         ok = expect_form(decoder, form_of_header(line), err);
+    } else {
+        ok = take_comment(decoder, line, err);
     }
     free(copy);
     return ok;
@@ -158,7 +180,7 @@ static bool is_whole_summary(const struct log_decoder *decoder, const char *line
         return false;
     if (decoder->form == FORM_VERBOSE)
         return summary->words_out == replay_counts(decoder->replay).words_out;
-    return summary->words_in <= summary->words_out + summary->peak;
+    return summary->words_in <= summary->words_out + summary->words_flushed + summary->peak;
 }
 
 bool log_decoder_would_end(const struct log_decoder *decoder, const char *rest)
@@ -229,7 +251,9 @@ static void finish_plain(struct log_decoder *decoder, struct text *differences)
     stats->words_out = summary->words_out;
     stats->max_occupancy = summary->peak;
     stats->depth = summary->peak + 1;
-    stats->final_occupancy = summary->words_in - MIN(summary->words_out, summary->words_in);
+    stats->final_occupancy =
+        summary->words_in - MIN(summary->words_out + summary->words_flushed, summary->words_in);
+    stats->words_flushed = summary->words_flushed;
     stats->resets = decoder->plain_words > summary->words_in;
     if (!stats->resets)
         compare_with_summary(differences, "in=", summary->words_in, decoder->plain_words);
@@ -254,5 +278,7 @@ bool log_decoder_finish(struct log_decoder *decoder, const char *rest, size_t le
     fifo->stats.complete = decoder->has_summary;
     fifo->faults.is_empty = decoder->lines == 0 && length == 0;
     fifo->faults.summary_disagreement = differences.data;
+    if (fifo->seen.obstacle)
+        fifo_apply_observation(fifo);
     return true;
 }

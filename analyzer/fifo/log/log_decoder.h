@@ -8,7 +8,7 @@ enum log_form { FORM_UNKNOWN, FORM_PLAIN, FORM_VERBOSE };
 
 struct log_summary {
     bool has_cycles;
-    uint64_t cycles, peak, words_in, words_out;
+    uint64_t cycles, peak, words_in, words_out, words_flushed;
 };
 
 struct log_decoder {

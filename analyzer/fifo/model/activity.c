@@ -128,6 +128,18 @@ static bool follow_single_words(struct activity_cursor *cursor, struct block_sta
     return true;
 }
 
+static void follow_flushes(struct activity_cursor *cursor, struct block_state *state)
+{
+    state->empty = state->full = 0;
+    for (uint64_t bit = 1; bit; bit <<= 1) {
+        state->empty |= cursor->occupancy ? 0 : bit;
+        state->full |= cursor->capacity && cursor->occupancy >= cursor->capacity ? bit : 0;
+        cursor->occupancy += (state->in & bit) != 0;
+        cursor->occupancy -= (state->out & bit) && cursor->occupancy;
+        cursor->occupancy = state->flush & bit ? 0 : cursor->occupancy;
+    }
+}
+
 struct block_state activity_cursor_take(struct activity_cursor *cursor, uint64_t number)
 {
     uint64_t occupancy = cursor->occupancy,
@@ -138,8 +150,13 @@ struct block_state activity_cursor_take(struct activity_cursor *cursor, uint64_t
         return state;
     state.in = cursor->next->in;
     state.out = cursor->next->out;
+    state.flush = cursor->next->flush;
     cursor->next++;
     load_next(cursor);
+    if (state.flush) {
+        follow_flushes(cursor, &state);
+        return state;
+    }
     if (occupancy > 64 && occupancy + 64 < capacity) {
         cursor->occupancy +=
             (uint64_t)(__builtin_popcountll(state.in) - __builtin_popcountll(state.out));

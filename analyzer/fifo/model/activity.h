@@ -12,6 +12,7 @@
 struct block {
     uint64_t number;
     uint64_t in, out;
+    uint64_t flush; /* the cycles at whose end it was emptied */
 };
 
 /* One nameless temporary file for all FIFOs, made when first needed. */
@@ -42,7 +43,7 @@ void activity_free(struct activity *activity);
 
 /* A FIFO over 64 cycles, with `empty` and `full` by its occupancy before each. */
 struct block_state {
-    uint64_t in, out, empty, full;
+    uint64_t in, out, flush, empty, full;
 };
 
 struct activity_cursor {

@@ -31,7 +31,7 @@ struct latency_share {
 struct fifo_stats {
     enum knowledge knowledge;
     bool complete, has_cycles, has_full_cycles;
-    uint64_t cycles, words_in, words_out, resets;
+    uint64_t cycles, words_in, words_out, words_flushed, resets;
     uint64_t max_occupancy, max_cycle, final_occupancy, depth;
     double mean_occupancy;
     uint64_t stall_cycles, longest_stall, transit_cycles, empty_cycles, full_cycles;

@@ -118,6 +118,16 @@ void fifo_set_connect(struct fifo_set *set)
     assign_keys(set);
 }
 
+bool fifo_set_check_measured(const struct fifo_set *set, struct error *err)
+{
+    for (size_t i = 0; i < set->fifo_count; i++)
+        if (!set->fifos[i].seen.obstacle)
+            return true;
+    return !set->fifo_count ||
+           error_set(err, "no FIFO can be measured. %s is left out: %s", set->fifos[0].name,
+                     obstacle_reason(set->fifos[0].seen.obstacle));
+}
+
 const struct fifo *fifo_set_fifo_of(const struct fifo_set *set, const struct link *link)
 {
     bool known = link->fifo != INDEX_NONE && set->fifos[link->fifo].stats.knowledge >= KNOWS_COUNTS;

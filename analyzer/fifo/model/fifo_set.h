@@ -55,6 +55,9 @@ struct fifo *fifo_set_add_fifo(struct fifo_set *set, size_t design, const char *
 /* Once all are added: ties FIFOs to the links of their names, and gives them their keys. */
 void fifo_set_connect(struct fifo_set *set);
 
+/* Fails, with the reason, if the set has FIFOs and an obstacle kept each from being measured. */
+bool fifo_set_check_measured(const struct fifo_set *set, struct error *err);
+
 /* NULL for a link with no FIFO, or none of which anything is known. */
 const struct fifo *fifo_set_fifo_of(const struct fifo_set *set, const struct link *link);
 /* Links a unit's row, node and findings, and is no FIFO's key. The caller frees it. */

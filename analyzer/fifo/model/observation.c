@@ -1,9 +1,23 @@
 #include "fifo/model/fifo.h"
 
+const char *obstacle_reason(enum obstacle obstacle)
+{
+    return obstacle == OBSTACLE_TWO_CLOCKS
+               ? "its two sides are on different clocks, which flowgauge cannot measure"
+               : "its input and output differ in width, which flowgauge cannot measure; if one "
+                 "word in is one word out, set in_data = none in its [fifo] section";
+}
+
 void fifo_apply_observation(struct fifo *fifo)
 {
     struct observation *seen = &fifo->seen;
     struct fifo_stats *stats = &fifo->stats;
+    if (seen->obstacle) {
+        *seen = (struct observation){.obstacle = seen->obstacle};
+        fifo_clear_stats(fifo);
+        stats->complete = true; /* A longer log would not help. */
+        return;
+    }
     fifo->faults.wrong_words = 0; /* observed_report tells of these, knowing more */
     if (observation_has_lost_words(seen, stats->final_occupancy)) {
         seen->lost_words = stats->final_occupancy;

@@ -7,7 +7,12 @@
 
 enum observation_kind { NOT_OBSERVED, OBSERVED_HANDSHAKES, OBSERVED_LEVEL };
 
+/* Why a FIFO was watched and could not be measured. sim/probe.h has the same numbers. */
+enum obstacle { OBSTACLE_NONE, OBSTACLE_TWO_CLOCKS, OBSTACLE_TWO_WIDTHS };
+
 struct observation {
+    enum obstacle obstacle; /* with one, nothing else is known */
+    bool is_from_waveform;
     enum observation_kind kind;
     uint64_t declared_depth; /* 0 when unknown */
     uint64_t full_cycles;    /* it held words and was not ready */
@@ -17,8 +22,13 @@ struct observation {
     uint64_t withheld_cycles; /* at the end: words were inside, and none came or was on offer */
     uint64_t wrong_words, first_wrong_cycle;
     uint64_t overflows, first_overflow_cycle; /* written while full, and not written again */
+    uint64_t withdrawn_words; /* refused and then withdrawn, and not known to be lost */
+    uint64_t first_withdrawn_cycle;
     uint64_t lost_words; /* taken and never given; set by fifo_apply_observation */
 };
+
+/* As a clause, with the remedy if there is one. */
+const char *obstacle_reason(enum obstacle obstacle);
 
 /* A FIFO's own depth parameter may count other things than words, so what was seen comes first. */
 static inline uint64_t observation_capacity(const struct observation *seen, uint64_t peak)

@@ -49,11 +49,14 @@ static const struct column fifo_columns[] = {
      .help = "The depth that it had in this run, if it was bounded",
      .detail = true},
     DETAIL("run", "The simulation or waveform that it belongs to"),
+    DETAIL("words_flushed", "Words that its flush input discarded"),
 };
 
 static void add_fifo_row(struct table *table, const struct fifo *fifo, const char *run)
 {
     const struct fifo_stats *f = &fifo->stats;
+    if (fifo->seen.obstacle)
+        return;
     /* An occupancy signal gives no word counts, and a FIFO that drops words gives no occupancy. */
     bool is_level = fifo->seen.kind == OBSERVED_LEVEL, drops = fifo->seen.lost_words > 0;
     bool counts = f->knowledge >= KNOWS_COUNTS && !is_level,
@@ -79,7 +82,8 @@ static void add_fifo_row(struct table *table, const struct fifo *fifo, const cha
         value_if(f->has_full_cycles, value_count(f->full_cycles)),
         value_if(counts, value_count(f->resets)), value_bool(f->complete),
         value_if(fifo->width, value_count(fifo->width)),
-        value_if(fifo->capacity, value_count(fifo->capacity)), value_text(run));
+        value_if(fifo->capacity, value_count(fifo->capacity)), value_text(run),
+        value_if(counts, value_count(f->words_flushed)));
 }
 
 struct table *tables_add_fifos(const struct fifo_set *set, struct report *report)

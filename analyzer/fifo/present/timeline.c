@@ -35,7 +35,8 @@ static void end_stall(struct track *track, uint64_t cycle)
     track->head_free = cycle + 1;
 }
 
-static void add_cycle(struct track *track, uint64_t cycle, bool enters, bool leaves)
+static void add_cycle(struct track *track, uint64_t cycle, bool enters, bool leaves,
+                      bool is_flushed)
 {
     uint64_t before = track->occupancy;
     if (enters) {
@@ -45,6 +46,11 @@ static void add_cycle(struct track *track, uint64_t cycle, bool enters, bool lea
     if (leaves && track->occupancy) {
         end_stall(track, cycle);
         track->occupancy--;
+    }
+    if (is_flushed && track->occupancy) {
+        end_stall(track, cycle + 1);
+        track->head_free = cycle + 1;
+        track->occupancy = 0;
     }
     if (track->occupancy != before)
         trace_events_add_counter(track->events, track->process, track->fifo->key, "words",
@@ -70,9 +76,10 @@ static void write_fifo(const struct fifo_set *set, size_t number, struct trace_e
     for (activity_cursor_open(&cursor, &fifo->activity, 0); cursor.next_number != UINT64_MAX;) {
         uint64_t block = cursor.next_number;
         struct block_state state = activity_cursor_take(&cursor, block);
-        for (uint64_t moves = state.in | state.out; moves; moves &= moves - 1) {
+        for (uint64_t moves = state.in | state.out | state.flush; moves; moves &= moves - 1) {
             unsigned bit = (unsigned)__builtin_ctzll(moves);
-            add_cycle(&track, 64 * block + bit, state.in >> bit & 1, state.out >> bit & 1);
+            add_cycle(&track, 64 * block + bit, state.in >> bit & 1, state.out >> bit & 1,
+                      state.flush >> bit & 1);
         }
     }
     if (track.occupancy)

@@ -19,6 +19,8 @@ size_t replay_events(struct replay *replay, const struct event *events, size_t c
                      uint64_t first_line);
 /* A reset that the reader knows of, after `cycles` cycles. A falling cycle number is one too. */
 void replay_reset(struct replay *replay, uint64_t cycles);
+/* Empties the FIFO at the end of `cycle`, after the events of that cycle. */
+void replay_flush(struct replay *replay, uint64_t cycle);
 
 /* Since the last reset, whatever the window. */
 struct replay_counts {

@@ -20,6 +20,7 @@ struct replay {
     struct waiting_word *ring;
     uint64_t mask, pushed, popped;
     uint64_t popped_from_empty, stretch_peak;
+    uint64_t flushed; /* of those popped */
     bool has_events;
 
     uint64_t cycle;             /* of the latest event */
@@ -27,6 +28,7 @@ struct replay {
     uint64_t boundary;          /* the first cycle that needs replay_advance */
     uint64_t head_free;         /* the first cycle in which another word could leave */
     uint64_t in_bits, out_bits; /* of the block that holds `cycle` */
+    uint64_t flush_bits;        /* likewise */
     uint64_t distinct_moves;    /* the bits set in all blocks */
     struct slice *slice;
 

@@ -78,13 +78,20 @@ void replay_end_block(struct replay *replay, uint64_t cycle, uint64_t next_cycle
         (uint64_t)(__builtin_popcountll(in_bits) + __builtin_popcountll(out_bits));
     note_moves(cycle, in_bits, &stats->first_in, &stats->last_in);
     note_moves(cycle, out_bits, &stats->first_out, &stats->last_out);
-    if (in_bits | out_bits)
-        activity_add(&replay->fifo->activity, (struct block){cycle >> 6, in_bits, out_bits});
+    if (in_bits | out_bits | replay->flush_bits)
+        activity_add(&replay->fifo->activity,
+                     (struct block){cycle >> 6, in_bits, out_bits, replay->flush_bits});
+    replay->flush_bits = 0;
 }
 
 static uint64_t occupancy_of(const struct replay *replay)
 {
     return replay->pushed - replay->popped;
+}
+
+static uint64_t words_out_of(const struct replay *replay)
+{
+    return replay->popped - replay->flushed + replay->popped_from_empty;
 }
 
 /* Saturates. Only absurd cycle numbers with many resets could overflow. */
@@ -147,7 +154,7 @@ static void open_window(struct replay *replay)
     replay->cycle = replay->head_free = replay->window.from;
     replay->occupancy_before = occupancy_of(replay);
     replay->opening_in = replay->pushed;
-    replay->opening_out = replay->popped + replay->popped_from_empty;
+    replay->opening_out = words_out_of(replay);
     replay->edge_area -= waited_until(replay, replay->cycle);
     replay->growth_input = NO_CYCLE;
     stats->first_in = stats->last_in = stats->first_out = stats->last_out = NO_CYCLE;
@@ -183,7 +190,7 @@ static void close_window(struct replay *replay, uint64_t end)
     replay->edge_area += waited_until(replay, end);
     stats->cycles += end - replay->window.from;
     stats->words_in += replay->pushed - replay->opening_in;
-    stats->words_out += replay->popped + replay->popped_from_empty - replay->opening_out;
+    stats->words_out += words_out_of(replay) - replay->opening_out;
     stats->final_occupancy = occupancy_of(replay);
     stats->end_cycle = end;
     replay->state = AFTER_WINDOW;
@@ -211,7 +218,7 @@ void replay_reset(struct replay *replay, uint64_t cycles)
     replay->state = BEFORE_WINDOW;
     replay->has_events = false;
     replay->cycle = replay->pushed = replay->popped = 0;
-    replay->popped_from_empty = replay->stretch_peak = 0;
+    replay->popped_from_empty = replay->flushed = replay->stretch_peak = 0;
 }
 
 void replay_advance(struct replay *replay, uint64_t cycle)
@@ -235,11 +242,26 @@ void replay_advance(struct replay *replay, uint64_t cycle)
     replay->cycle = cycle;
 }
 
+void replay_flush(struct replay *replay, uint64_t cycle)
+{
+    if (cycle != replay->cycle || !replay->has_events)
+        replay_advance(replay, cycle);
+    replay->has_events = true;
+    if (replay->state == INSIDE_WINDOW && occupancy_of(replay)) {
+        count_last_stall(replay, cycle + 1);
+        replay->edge_area += waited_until(replay, cycle);
+        replay->fifo->stats.words_flushed += occupancy_of(replay);
+        replay->flush_bits |= UINT64_C(1) << (cycle & 63);
+    }
+    replay->flushed += occupancy_of(replay);
+    replay->popped = replay->pushed;
+}
+
 struct replay_counts replay_counts(const struct replay *replay)
 {
     return (struct replay_counts){
         .words_in = replay->pushed,
-        .words_out = replay->popped + replay->popped_from_empty,
+        .words_out = words_out_of(replay),
         .occupancy = occupancy_of(replay),
         .peak = MAX(replay->stretch_peak, occupancy_of(replay)),
         .cycles = replay->has_events ? replay->cycle + 1 : 0,

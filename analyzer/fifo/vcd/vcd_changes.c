@@ -97,7 +97,8 @@ void vcd_filter_free(struct vcd_filter *filter)
 static uint64_t value_of_letters(const char *letters, size_t length)
 {
     uint64_t value = 0, limb = 0;
-    for (size_t i = 0; i < length; i++) {
+    bool has_prefix = length > 2 && letters[0] == '0' && letters[1] == 'b'; /* as PyMTL3 writes */
+    for (size_t i = has_prefix ? 2 : 0; i < length; i++) {
         char letter = letters[i];
         bool is_one = letter == '1' || letter == 'H' || letter == 'h';
         if (!is_one && letter != '0' && letter != 'L' && letter != 'l')

@@ -33,6 +33,15 @@ const char *scope_below_top(const char *scope)
     return dot ? dot + 1 : scope;
 }
 
+/* A test bench is often named after the FIFO in it, so the top's name says nothing. */
+bool scope_is_named_fifo(const char *scope)
+{
+    const char *name = scope_last_part(scope);
+    bool is_top =
+        name == scope || (string_starts_with(scope, "TOP.") && scope + strlen("TOP.") == name);
+    return !is_top && (strcasestr(name, "fifo") || strcasestr(name, "queue"));
+}
+
 bool scope_matches(const char *pattern, const char *scope)
 {
     if (strchr(pattern, '*') && !strchr(pattern, '.'))

@@ -22,6 +22,8 @@ bool scope_go_up(char *scope);
 const char *scope_last_part(const char *scope);
 /* Inside `scope`: the path below the top module, or the top's own name. */
 const char *scope_below_top(const char *scope);
+/* Whether its own name has "fifo" or "queue" in it, and it is not the top. */
+bool scope_is_named_fifo(const char *scope);
 /* Whether the pattern matches it, or what follows any of its dots. */
 bool scope_matches(const char *pattern, const char *scope);
 /* The caller frees it. */

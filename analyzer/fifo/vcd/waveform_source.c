@@ -14,7 +14,7 @@
 
 enum { SNIFFED_BYTES = 256 };
 
-enum format { FORMAT_OTHER, FORMAT_VCD, FORMAT_FST };
+enum format { FORMAT_OTHER, FORMAT_VCD, FORMAT_FST, FORMAT_GHW };
 
 struct converter {
     char *path;
@@ -39,6 +39,8 @@ static enum format format_of(const char *path)
     if (length && (memcmp(start, fst_header, sizeof fst_header) == 0 ||
                    memcmp(start, fst_packed, sizeof fst_packed) == 0))
         return FORMAT_FST;
+    if (string_starts_with(start, "GHDLwave\n"))
+        return FORMAT_GHW;
     if (start[strspn(start, " \t\r\n")] == '$' || pin_name_matches("\\.vcd(\\.gz)?$", path))
         return FORMAT_VCD;
     return pin_name_matches("\\.fst$", path) ? FORMAT_FST : FORMAT_OTHER;
@@ -96,7 +98,12 @@ static bool start_converter(struct waveform_source *source, const char *path, st
 bool waveform_source_open(struct waveform_source *source, const char *path, struct error *err)
 {
     *source = (struct waveform_source){0};
-    if (strcmp(path, "-") != 0 && path_exists(path) && format_of(path) == FORMAT_FST)
+    enum format format = strcmp(path, "-") != 0 && path_exists(path) ? format_of(path) : FORMAT_VCD;
+    if (format == FORMAT_GHW)
+        return error_at(err, path, 0,
+                        "this is a GHW file, GHDL's own format, which flowgauge does not read; "
+                        "run GHDL with --vcd=FILE or --fst=FILE in place of --wave");
+    if (format == FORMAT_FST)
         return start_converter(source, path, err);
     return (source->input = input_open_text(path, err)) != NULL;
 }

@@ -7,11 +7,12 @@
 #include "fifo/waveform/vcd_body.h"
 #include "fifo/waveform/waveform_choice.h"
 #include "fifo/waveform/waveform_handshakes.h"
+#include "fifo/waveform/waveform_left_out.h"
 
 #include <stdlib.h>
 #include <string.h>
 
-enum { NAMES_LISTED = 6 };
+enum { NAMES_LISTED = 6, MOST_REASON_BYTES = 1000 };
 
 struct waveform {
     struct fifo_set *set;
@@ -133,12 +134,10 @@ static void remark_on(struct waveform *waveform, bool is_warning, struct strings
 
 static void add_remarks(struct waveform *waveform)
 {
-    struct strings units = {0}, still = {0}, unknown = {0}, skipped = {0};
+    struct strings left_out = {0}, still = {0}, unknown = {0}, skipped = {0};
     for (size_t i = 0; i < waveform->targets.count; i++) {
         const struct sampled *result = &waveform->results[i];
         const char *name = scope_below_top(waveform->targets.items[i].scope);
-        if (waveform->choices[i] == CHOICE_UNIT)
-            strings_add(&units, name);
         if (waveform->choices[i] != CHOICE_KEPT)
             continue;
         if (!result->edges)
@@ -150,10 +149,10 @@ static void add_remarks(struct waveform *waveform)
             strings_adopt(&skipped,
                           mem_format("%s (%s)", name, number_grouped(result->skipped_cycles).text));
     }
-    remark_on(waveform, false, &units,
-              "Not taken for FIFOs, since they change their words, hold other FIFOs, or are units "
-              "of the graph: ",
-              ". A [fifo SCOPE] section in --map includes one.");
+    left_out_describe(&waveform->targets, waveform->choices, &left_out);
+    for (size_t i = 0; i < left_out.count; i++)
+        remark(waveform, false, mem_strdup(left_out.items[i]));
+    strings_free(&left_out);
     remark_on(waveform, false, &unknown,
               "Cycles with x or z on a handshake, which counts as low: ", ".");
     remark_on(waveform, true, &still, "The clock never rose out of reset in ",
@@ -178,6 +177,41 @@ static void add_remarks(struct waveform *waveform)
                           number_grouped(waveform->header.lines).text));
 }
 
+/* For a waveform in which nothing is measured. False. */
+static bool refuse(const struct waveform *waveform, struct error *err)
+{
+    struct strings left_out = {0};
+    struct text lead = {0};
+    left_out_describe(&waveform->targets, waveform->choices, &left_out);
+    text_append(&lead, waveform->targets.count
+                           ? "it has no FIFO that can be measured."
+                           : "no scope has a clock, an input and an output by the usual names.");
+    for (size_t i = 0; i < left_out.count && lead.length < MOST_REASON_BYTES; i++)
+        text_format(&lead, "\n%s", left_out.items[i]);
+    if (waveform->targets.count)
+        error_at(err, waveform->path, 0, "%s", lead.data);
+    else
+        handshakes_refuse(&waveform->header, waveform->path, lead.data, err);
+    text_free(&lead);
+    strings_free(&left_out);
+    return false;
+}
+
+static bool choose(struct waveform *waveform, const struct graph *graph, struct error *err)
+{
+    struct targets *targets = &waveform->targets;
+    bool keeps_any = false;
+    waveform->choices = mem_alloc(targets->count, sizeof *waveform->choices);
+    waveform_choose(targets, waveform->results, graph, waveform->choices);
+    for (size_t i = 0; i < targets->count; i++) {
+        const char *reason = choice_reason(waveform->choices[i], &waveform->results[i]);
+        if (reason)
+            targets_leave_out(targets, targets->items[i].scope, reason, false);
+        keeps_any |= waveform->choices[i] == CHOICE_KEPT;
+    }
+    return keeps_any || refuse(waveform, err);
+}
+
 static bool read_waveform(struct waveform *waveform, size_t jobs, const struct progress *progress,
                           struct error *err)
 {
@@ -189,7 +223,7 @@ static bool read_waveform(struct waveform *waveform, size_t jobs, const struct p
         waveform_source_open(&waveform->source, waveform->path, err) &&
         vcd_header_read(&waveform->header, waveform->source.input, waveform->path, &named, err) &&
         targets_find(&waveform->targets, &waveform->header, map, err) &&
-        (waveform->targets.count || handshakes_refuse(&waveform->header, waveform->path, err)) &&
+        (waveform->targets.count || refuse(waveform, err)) &&
         (waveform->set->fifo_count + waveform->targets.count <= MOST_FIFOS ||
          refuse_many_fifos(waveform->path, 0, err)) &&
         sample_all(waveform, jobs, progress, err);
@@ -204,10 +238,9 @@ bool waveform_load(struct fifo_set *set, const char *path, const char *graph_pat
     struct design *design = fifo_set_add_design(set, path);
     design->graph_path = graph_path ? mem_strdup(graph_path) : NULL;
     bool ok = (!graph_path || graph_read(&design->graph, graph_path, err)) &&
-              read_waveform(&waveform, jobs, progress, err);
+              read_waveform(&waveform, jobs, progress, err) &&
+              choose(&waveform, &design->graph, err);
     if (ok) {
-        waveform.choices = mem_alloc(waveform.targets.count, sizeof *waveform.choices);
-        waveform_choose(&waveform.targets, waveform.results, &design->graph, waveform.choices);
         adopt_all(&waveform);
         add_remarks(&waveform);
         fifo_set_connect(set);

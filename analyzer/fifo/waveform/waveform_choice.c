@@ -13,14 +13,9 @@ struct chooser {
     size_t count;
 };
 
-/* A test bench is often named after the FIFO in it, so the top's name says nothing. */
 static bool claims_to_be_fifo(const struct target *target)
 {
-    const char *name = scope_last_part(target->scope);
-    bool is_top = strcmp(target->scope, name) == 0 || (string_starts_with(target->scope, "TOP.") &&
-                                                       target->scope + strlen("TOP.") == name);
-    return target->is_mapped ||
-           (!is_top && (strcasestr(name, "fifo") || strcasestr(name, "queue")));
+    return target->is_mapped || scope_is_named_fifo(target->scope);
 }
 
 /* One that drops words gives the first ones right, and ends with more in than out. */
@@ -57,19 +52,20 @@ static bool is_unit_of(const struct graph *graph, const struct target *target)
     return index_find(&graph->unit_names, name) != INDEX_NONE && !graph_find_link(graph, name);
 }
 
-static void set_units_aside(struct chooser *chooser)
+static enum choice judge_alone(const struct chooser *chooser, size_t i)
 {
-    bool any_left = false;
-    for (size_t i = 0; i < chooser->count; i++) {
-        if (is_candidate(chooser, i) && !claims_to_be_fifo(&chooser->targets[i]) &&
-            (changes_words(&chooser->targets[i], &chooser->results[i]) ||
-             is_unit_of(chooser->graph, &chooser->targets[i])))
-            chooser->choices[i] = CHOICE_UNIT;
-        any_left |= chooser->choices[i] == CHOICE_KEPT;
-    }
-    for (size_t i = 0; i < chooser->count && !any_left; i++)
-        if (chooser->choices[i] == CHOICE_UNIT)
-            chooser->choices[i] = CHOICE_KEPT;
+    const struct target *target = &chooser->targets[i];
+    const struct sampled *result = &chooser->results[i];
+    const struct fifo *fifo = result->fifo;
+    if (fifo->seen.obstacle)
+        return CHOICE_OBSTACLE;
+    if (target->is_guess && !target->is_mapped && fifo->seen.wrong_words)
+        return CHOICE_WRONG_GUESS;
+    if (claims_to_be_fifo(target))
+        return CHOICE_KEPT;
+    if (changes_words(target, result))
+        return CHOICE_CHANGES_WORDS;
+    return is_unit_of(chooser->graph, target) ? CHOICE_IN_GRAPH : CHOICE_KEPT;
 }
 
 static void choose_between(struct chooser *chooser, size_t outer, size_t inner)
@@ -77,7 +73,7 @@ static void choose_between(struct chooser *chooser, size_t outer, size_t inner)
     const struct target *around = &chooser->targets[outer], *within = &chooser->targets[inner];
     bool is_same = chooser->results[outer].signature == chooser->results[inner].signature;
     if (!claims_to_be_fifo(around))
-        chooser->choices[outer] = is_same ? CHOICE_REPEATS : CHOICE_UNIT;
+        chooser->choices[outer] = is_same ? CHOICE_REPEATS : CHOICE_HOLDS_FIFOS;
     else if (is_same)
         chooser->choices[within->is_mapped ? outer : inner] = CHOICE_REPEATS;
 }
@@ -113,6 +109,23 @@ void waveform_choose(const struct targets *targets, const struct sampled *result
     for (size_t i = 0; i < targets->count; i++)
         choices[i] = CHOICE_KEPT;
     choose_readings(&chooser);
-    set_units_aside(&chooser);
+    for (size_t i = 0; i < targets->count; i++)
+        if (is_candidate(&chooser, i))
+            choices[i] = judge_alone(&chooser, i);
     unwrap(&chooser);
+}
+
+const char *choice_reason(enum choice choice, const struct sampled *result)
+{
+    static const char *const reasons[] = {
+        [CHOICE_CHANGES_WORDS] =
+            "it changes its words, as a unit does; a [fifo SCOPE] section in --map includes it",
+        [CHOICE_HOLDS_FIFOS] = "it holds other FIFOs; a [fifo SCOPE] section in --map includes it",
+        [CHOICE_IN_GRAPH] = "it is a unit of the graph",
+        [CHOICE_WRONG_GUESS] =
+            "it has several inputs or outputs; if it is a FIFO, name its in_valid and out_valid",
+        [CHOICE_REPEATS] = NULL,
+    };
+    return choice == CHOICE_OBSTACLE ? obstacle_reason(result->fifo->seen.obstacle)
+                                     : reasons[choice];
 }

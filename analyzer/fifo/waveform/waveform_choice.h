@@ -7,12 +7,18 @@
 
 enum choice {
     CHOICE_KEPT,
-    CHOICE_UNIT,    /* it changes its words, or holds other FIFOs */
-    CHOICE_REPEATS, /* another target is the same FIFO */
+    CHOICE_OBSTACLE,
+    CHOICE_CHANGES_WORDS,
+    CHOICE_HOLDS_FIFOS,
+    CHOICE_IN_GRAPH,
+    CHOICE_WRONG_GUESS, /* its words show that the handshakes taken were not the FIFO's */
+    CHOICE_REPEATS,     /* another target is the same FIFO */
 };
 
 /* Fills one choice for each target. */
 void waveform_choose(const struct targets *targets, const struct sampled *results,
                      const struct graph *graph, enum choice *choices);
+/* Why it is left out, as a clause; NULL if it is kept, or is measured under another name. */
+const char *choice_reason(enum choice choice, const struct sampled *result);
 
 #endif

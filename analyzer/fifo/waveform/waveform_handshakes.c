@@ -128,7 +128,8 @@ static void describe_others(struct text *message, const struct vcd_header *heade
                 listed ? "\n" : ".\n");
 }
 
-bool handshakes_refuse(const struct vcd_header *header, const char *path, struct error *err)
+bool handshakes_refuse(const struct vcd_header *header, const char *path, const char *lead,
+                       struct error *err)
 {
     struct handshakes all = {0};
     struct text message = {0};
@@ -137,8 +138,7 @@ bool handshakes_refuse(const struct vcd_header *header, const char *path, struct
         describe_handshakes(&message, &all);
     else
         describe_others(&message, header);
-    error_at(err, path, 0, "no scope has a clock, an input and an output by the usual names.\n%s",
-             message.data);
+    error_at(err, path, 0, "%s\n%s", lead, message.data);
     text_free(&message);
     handshakes_free(&all);
     return false;

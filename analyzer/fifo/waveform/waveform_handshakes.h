@@ -18,7 +18,9 @@ struct handshakes {
 void handshakes_find(struct handshakes *handshakes, const struct vcd_header *header);
 void handshakes_free(struct handshakes *handshakes);
 
-/* The message for a waveform with nothing to watch: what it has, and a map to start from. False. */
-bool handshakes_refuse(const struct vcd_header *header, const char *path, struct error *err);
+/* The message for a waveform with nothing to watch: `lead`, what it has, and a map to start from.
+ * False. */
+bool handshakes_refuse(const struct vcd_header *header, const char *path, const char *lead,
+                       struct error *err);
 
 #endif

@@ -2,6 +2,7 @@
 
 #include "fifo/replay/replay.h"
 #include "fifo/waveform/waveform_level.h"
+#include "fifo/waveform/withdrawn_offers.h"
 
 #include <stdlib.h>
 
@@ -11,7 +12,11 @@ enum { IN_VALID = 1, IN_READY = 2, OUT_VALID = 4, OUT_READY = 8 };
 /* Its value before the current time step is `previous` if it changed in that step. */
 struct signal {
     uint64_t value, previous, step;
+    bool is_clock;
     struct tracked_target *tracked_targets; /* that it clocks */
+    uint64_t rises,
+        earlier_rises; /* digests of the steps in which it rose: all, and all but the last */
+    uint64_t last_rise;
 };
 
 struct tracked_target {
@@ -22,12 +27,13 @@ struct tracked_target {
     uint64_t cycle, occupancy, stall_run;
     uint64_t awaited_since; /* the cycle, plus 1, in which a word entered it empty; or 0 */
     uint64_t quiet_cycles;  /* while unsure */
-    uint64_t refused_word, gaps, first_out_cycle;
-    bool compares, was_refused;
+    uint64_t gaps, first_out_cycle;
+    bool compares, has_rare_pins;
     bool is_unsure; /* it may hold words that we did not see enter */
     bool is_restarting, has_moved, gap_pending;
     struct replay *replay;
     struct level_trace level;
+    struct withdrawn_offers offers;
     size_t event_count;
     struct event events[BATCH_EVENTS];
 };
@@ -40,6 +46,7 @@ struct sampler {
     struct window window;
     uint64_t step, time, pauses;
     bool is_paused;
+    struct moved_words moved;
 };
 
 static inline uint64_t value_before(const struct sampler *sampler, size_t number)
@@ -81,8 +88,8 @@ static void restart(struct tracked_target *tracked)
         level_trace_reset(&tracked->level, tracked->cycle);
     }
     tracked->cycle = tracked->occupancy = tracked->stall_run = tracked->awaited_since = 0;
-    tracked->is_restarting = tracked->has_moved = tracked->was_refused = tracked->gap_pending =
-        false;
+    tracked->is_restarting = tracked->has_moved = tracked->gap_pending = false;
+    withdrawn_offers_cancel(&tracked->offers);
 }
 
 /* It is surely empty once it offers nothing, and no word can still be on its way through. */
@@ -98,15 +105,18 @@ static bool becomes_sure(struct tracked_target *tracked, unsigned pins)
     return !tracked->is_unsure;
 }
 
-static void check_overflow(const struct sampler *sampler, struct tracked_target *tracked,
-                           unsigned pins)
+static inline void follow_offer(struct sampler *sampler, struct tracked_target *tracked,
+                                unsigned pins)
 {
-    uint64_t word = number_before(sampler, &tracked->target.in_data);
-    bool is_repeated = (pins & IN_VALID) && word == tracked->refused_word;
-    if (tracked->was_refused && !is_repeated && tracked->seen.overflows++ == 0)
-        tracked->seen.first_overflow_cycle = tracked->cycle - 1;
-    tracked->was_refused = (pins & (IN_VALID | IN_READY)) == IN_VALID;
-    tracked->refused_word = word;
+    if ((pins & OUT_VALID) && (pins & OUT_READY))
+        moved_words_note_given(&sampler->moved, number_before(sampler, &tracked->target.out_data),
+                               sampler->step);
+    if (!(pins & IN_VALID) && !tracked->offers.was_refused)
+        return;
+    withdrawn_offers_take(&tracked->offers, &sampler->moved,
+                          (struct offer){pins & IN_VALID, pins & IN_READY,
+                                         number_before(sampler, &tracked->target.in_data),
+                                         tracked->cycle, sampler->step});
 }
 
 /* As sim/probe.c counts. Handshakes are as good as random, so it avoids branching on them. */
@@ -144,15 +154,31 @@ static inline void add_event(const struct sampler *sampler, struct tracked_targe
     tracked->event_count += happens;
 }
 
-static inline void sample_fifo(const struct sampler *sampler, struct tracked_target *tracked,
+static inline bool is_active(const struct sampler *sampler, const struct tracked_target *tracked,
+                             enum pin pin)
+{
+    const struct target_bit *bit = &tracked->target.bits[pin];
+    return value_before(sampler, bit->signal) == bit->active;
+}
+
+static void flush_words(struct tracked_target *tracked)
+{
+    replay_batch(tracked);
+    if (tracked->occupancy)
+        replay_flush(tracked->replay, tracked->cycle);
+    tracked->occupancy = tracked->stall_run = tracked->awaited_since = 0;
+    withdrawn_offers_cancel(&tracked->offers);
+}
+
+static inline void sample_fifo(struct sampler *sampler, struct tracked_target *tracked,
                                unsigned pins, bool is_inside)
 {
     if (tracked->is_unsure && !becomes_sure(tracked, pins))
         return;
     bool pushes = (pins & (IN_VALID | IN_READY)) == (IN_VALID | IN_READY),
          pops = (pins & (OUT_VALID | OUT_READY)) == (OUT_VALID | OUT_READY);
-    if (tracked->target.has_write)
-        check_overflow(sampler, tracked, pins);
+    if (sampler->moved.is_needed || (pins & (IN_VALID | IN_READY)) == IN_VALID)
+        follow_offer(sampler, tracked, pins);
     observe(tracked, pins, pushes, is_inside);
     add_event(sampler, tracked, pushes, DIRECTION_IN, &tracked->target.in_data);
     add_event(sampler, tracked, pops, DIRECTION_OUT, &tracked->target.out_data);
@@ -163,6 +189,9 @@ static inline void sample_fifo(const struct sampler *sampler, struct tracked_tar
         tracked->first_out_cycle = tracked->cycle;
     tracked->result->signature =
         tracked->result->signature * 1000003 + (uint64_t)(pushes + 2 * pops);
+    if (tracked->has_rare_pins &&
+        (is_active(sampler, tracked, PIN_FLUSH) || is_active(sampler, tracked, PIN_CLEAR)))
+        flush_words(tracked);
     if (tracked->event_count >= BATCH_EVENTS - 2)
         replay_batch(tracked);
 }
@@ -189,10 +218,11 @@ static void sample_level(const struct sampler *sampler, struct tracked_target *t
         level_trace_set(&tracked->level, cycle, level);
 }
 
-static inline void sample(const struct sampler *sampler, struct tracked_target *tracked)
+static inline void sample(struct sampler *sampler, struct tracked_target *tracked)
 {
     const struct target_bit *bits = tracked->target.bits;
-    if (value_before(sampler, bits[PIN_RESET].signal) != (bits[PIN_RESET].active ^ 1)) {
+    if (value_before(sampler, bits[PIN_RESET].signal) != (bits[PIN_RESET].active ^ 1) ||
+        (tracked->has_rare_pins && is_active(sampler, tracked, PIN_OUT_RESET))) {
         tracked->is_restarting = true; /* An unknown reset counts as one. */
         tracked->is_unsure = false;
         return;
@@ -255,20 +285,27 @@ static void pause_dump(struct sampler *sampler)
     sampler->is_paused = true;
 }
 
+static inline void rise(struct sampler *sampler, struct signal *clock)
+{
+    clock->earlier_rises = clock->rises;
+    clock->rises = clock->rises * 1000003 + sampler->step;
+    clock->last_rise = sampler->step;
+    for (struct tracked_target *tracked = clock->tracked_targets; tracked; tracked = tracked->next)
+        sample(sampler, tracked);
+}
+
 void sampler_take(struct sampler *sampler, const struct vcd_change *changes, size_t count)
 {
     for (const struct vcd_change *change = changes; change < changes + count; change++) {
         if (change->signal >= 0) {
             struct signal *signal = &sampler->signals[change->signal];
             bool is_first = signal->step != sampler->step;
-            bool rises =
-                signal->tracked_targets && is_first && signal->value == 0 && change->value == 1;
+            bool rises = signal->is_clock && is_first && signal->value == 0 && change->value == 1;
             signal->previous = is_first ? signal->value : signal->previous;
             signal->step = sampler->step;
             signal->value = change->value;
-            for (struct tracked_target *tracked = rises ? signal->tracked_targets : NULL; tracked;
-                 tracked = tracked->next)
-                sample(sampler, tracked);
+            if (rises)
+                rise(sampler, signal);
         } else if (change->signal == VCD_TIME && change->value != sampler->time) {
             end_step(sampler);
             sampler->time = change->value;
@@ -287,6 +324,11 @@ static void start_watch(struct sampler *sampler, struct tracked_target *tracked)
     struct tracked_target **list =
         clock == SIGNAL_ZERO ? &sampler->unclocked : &sampler->signals[clock].tracked_targets;
     bool counts_cycles = clock != SIGNAL_ZERO || target->period;
+    sampler->signals[clock].is_clock = true;
+    sampler->signals[target->bits[PIN_OUT_CLOCK].signal].is_clock = true;
+    for (enum pin pin = PIN_OUT_RESET; pin <= PIN_CLEAR; pin++)
+        tracked->has_rare_pins |= target->bits[pin].signal != SIGNAL_ZERO;
+    tracked->seen.is_from_waveform = true;
     tracked->next = *list;
     *list = tracked;
     tracked->is_unsure = true;
@@ -322,11 +364,39 @@ struct sampler *sampler_new(const struct targets *targets, struct sampled *resul
     return sampler;
 }
 
-static void finish_fifo(struct tracked_target *tracked, struct fifo *fifo)
+/* The file may end between the two changes of its last time. */
+static bool is_one_rise_ahead(const struct sampler *sampler, const struct signal *a,
+                              const struct signal *b)
+{
+    return a->earlier_rises == b->rises && a->last_rise + 1 == sampler->step;
+}
+
+/* An output clock that never rises is an unused port. Two widths do no harm where each word in
+ * gave one word out, as with a flag that is added. */
+static enum obstacle find_obstacle(const struct sampler *sampler, const struct target *target,
+                                   const struct fifo *fifo)
+{
+    const struct signal *in = &sampler->signals[target->bits[PIN_CLOCK].signal],
+                        *out = &sampler->signals[target->bits[PIN_OUT_CLOCK].signal];
+    if (out->rises && out->rises != in->rises && !is_one_rise_ahead(sampler, in, out) &&
+        !is_one_rise_ahead(sampler, out, in))
+        return OBSTACLE_TWO_CLOCKS;
+    bool has_two_widths =
+        target->in_data.width && target->out_width && target->in_data.width != target->out_width;
+    return has_two_widths && (fifo->stats.final_occupancy || fifo->faults.wrong_words)
+               ? OBSTACLE_TWO_WIDTHS
+               : OBSTACLE_NONE;
+}
+
+static void finish_fifo(const struct sampler *sampler, struct tracked_target *tracked,
+                        struct fifo *fifo)
 {
     replay_batch(tracked);
     replay_finish(tracked->replay, tracked->cycle);
     fifo->stats.resets -= tracked->gaps;
+    fifo->seen.obstacle = find_obstacle(sampler, &tracked->target, fifo);
+    withdrawn_offers_judge(&tracked->offers, &sampler->moved, tracked->target.has_write,
+                           tracked->target.in_data.width, &fifo->seen);
     fifo->seen.wrong_words = fifo->faults.wrong_words;
     fifo->seen.first_wrong_cycle = fifo->faults.first_wrong_cycle;
     tracked->result->starts_wrong =
@@ -345,7 +415,7 @@ uint64_t sampler_finish(struct sampler *sampler)
             continue;
         fifo->seen = tracked->seen;
         if (tracked->replay) {
-            finish_fifo(tracked, fifo);
+            finish_fifo(sampler, tracked, fifo);
         } else if (tracked->target.bits[PIN_CLOCK].signal == SIGNAL_ZERO) {
             tracked->result->edges = 1;
             level_trace_finish(&tracked->level, unclocked_cycle(sampler, tracked));

@@ -5,6 +5,7 @@
 #include "fifo/vcd/vcd_changes.h"
 #include "fifo/vcd/waveform_scopes.h"
 #include "fifo/waveform/waveform_handshakes.h"
+#include "rtl/pin_names.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -23,6 +24,7 @@ struct draft {
     struct target target;
     struct fifo_ports ports;
     struct error why_not;
+    const struct fifo_ports *given; /* by the map; or NULL */
 };
 
 static void add_name_parts(struct index *named, const char *name)
@@ -80,7 +82,8 @@ static bool add_bit(struct finder *finder, struct draft *draft, enum pin pin)
     const char *name = draft->ports.pins[pin];
     struct target_bit *bit = &draft->target.bits[pin];
     struct target_number number = {0};
-    *bit = (struct target_bit){pin <= PIN_RESET ? SIGNAL_ZERO : SIGNAL_ONE, 1};
+    *bit = (struct target_bit){
+        pin >= PIN_IN_VALID && pin <= PIN_OUT_READY ? SIGNAL_ONE : SIGNAL_ZERO, 1};
     if (!name || !name[0])
         return true;
     bool ok = add_number(finder, draft, name, &number) &&
@@ -91,6 +94,19 @@ static bool add_bit(struct finder *finder, struct draft *draft, enum pin pin)
         *bit = (struct target_bit){number.parts[0].signal, !draft->ports.inverted[pin]};
     free(number.parts);
     return ok;
+}
+
+/* A vector that is only named like a reset or a flush is neither, and does not hide the FIFO. */
+static bool may_go_without(const struct draft *draft, enum pin pin)
+{
+    return (pin == PIN_RESET || pin > PIN_OUT_READY) && !(draft->given && draft->given->pins[pin]);
+}
+
+static uint64_t width_of(const struct finder *finder, const char *scope, const char *name)
+{
+    struct signal_parts parts = scope_find(finder->header, scope, name);
+    free(parts.items);
+    return parts.width;
 }
 
 static bool add_payload(struct finder *finder, struct draft *draft, const struct strings *names,
@@ -104,9 +120,7 @@ static bool add_payload(struct finder *finder, struct draft *draft, const struct
 
 static bool is_in_reach(const struct finder *finder, const char *scope, const char *name)
 {
-    struct signal_parts parts = scope_find(finder->header, scope, name);
-    free(parts.items);
-    return parts.count > 0;
+    return width_of(finder, scope, name) > 0;
 }
 
 /* Kept, since a scope may hold thousands of FIFOs that all ask. */
@@ -157,17 +171,23 @@ static bool add_signals(struct finder *finder, struct draft *draft)
     inherit_timing(finder, draft);
     if (!(ports->pins[PIN_CLOCK] && ports->pins[PIN_CLOCK][0]) && target->kind != TARGET_LEVEL)
         return error_set(&draft->why_not, "%s has no clock by a usual name; add 'clock = SIGNAL'",
-                         target->scope);
+                         target->is_mapped ? target->scope : "it");
     bool ok = true;
     for (enum pin pin = PIN_CLOCK; ok && pin < PIN_LEVEL; pin++)
-        ok = add_bit(finder, draft, pin);
+        ok = add_bit(finder, draft, pin) || may_go_without(draft, pin);
+    target->is_guess = ports->is_guess;
     target->has_write = ports->has_write;
     if (ok && depth && depth[0] && !number_parse_count(depth, &target->depth))
         add_number(finder, draft, depth, &target->depth_signal); /* Few dump their parameters. */
     if (target->kind == TARGET_LEVEL)
         return ok && add_number(finder, draft, ports->pins[PIN_LEVEL], &target->level);
-    return ok && add_payload(finder, draft, &ports->in_data, &target->in_data) &&
-           add_payload(finder, draft, &ports->out_data, &target->out_data);
+    ok = ok && add_payload(finder, draft, &ports->in_data, &target->in_data) &&
+         add_payload(finder, draft, &ports->out_data, &target->out_data);
+    const char *read_data = ports->pins[PIN_READ_DATA];
+    target->out_width = read_data && !target->out_data.width
+                            ? width_of(finder, target->scope, read_data)
+                            : target->out_data.width;
+    return ok;
 }
 
 /* Frees the draft, but for why_not. */
@@ -194,7 +214,7 @@ static bool has_named_signals(const struct map_section *section, const struct st
 {
     bool names_any = false, has_all = true;
     for (enum pin pin = PIN_IN_VALID; pin <= PIN_LEVEL; pin++) {
-        const char *name = section->ports.pins[pin];
+        const char *name = pin == PIN_OUT_CLOCK ? NULL : section->ports.pins[pin];
         names_any |= name && name[0];
         has_all &= !name || has_own(names, name);
     }
@@ -210,6 +230,7 @@ static bool try_fifo(struct finder *finder, const char *scope, const struct stri
         struct draft draft = {.target = {.scope = mem_strdup(scope), .is_mapped = section != NULL}};
         if (section) {
             fifo_ports_copy(&draft.ports, &section->ports);
+            draft.given = &section->ports;
             draft.target.period = section->period;
         }
         fifo_ports_complete(&draft.ports, names, reading);
@@ -221,7 +242,7 @@ static bool try_fifo(struct finder *finder, const char *scope, const struct stri
             ok = error_set(&draft.why_not, "in %s, no usual name tells which is %s; name it", scope,
                            missing);
         ok = conclude(finder, &draft, ok && add_signals(finder, &draft));
-        if (!ok && why_not)
+        if (!ok)
             *why_not = draft.why_not;
     }
     return ok;
@@ -246,7 +267,7 @@ static bool add_fifo_section(struct finder *finder, const struct map_section *se
     struct error why_not = {"no scope has that name, or all the signals named here; check them, "
                             "and that they were dumped"};
     for (enum pin pin = PIN_IN_VALID; pin <= PIN_LEVEL; pin++)
-        is_bare &= !section->ports.pins[pin];
+        is_bare &= pin == PIN_OUT_CLOCK || !section->ports.pins[pin];
     for (size_t i = 0; i < scopes->count; i++) {
         const char *scope = scopes->keys[i].bytes;
         if (by_name && !scope_matches(section->name, scope))
@@ -336,6 +357,41 @@ static bool add_stream_section(struct finder *finder, const struct map_section *
                              why_not.message);
 }
 
+void targets_leave_out(struct targets *targets, const char *scope, const char *reason,
+                       bool is_by_names)
+{
+    *ARRAY_PUSH(targets->left_out, targets->left_out_count) =
+        (struct left_out){mem_strdup(scope), mem_strdup(reason), is_by_names};
+}
+
+static bool has_both_sides(const struct strings *names)
+{
+    struct fifo_ports ports = {0};
+    fifo_ports_complete(&ports, names, false);
+    bool has = !fifo_ports_missing(&ports);
+    fifo_ports_free(&ports);
+    return has;
+}
+
+/* By its name, it is a FIFO; and it is no mere block inside one, as it has a clock. */
+static bool is_named_fifo(const char *scope, const struct strings *names)
+{
+    return scope_is_named_fifo(scope) && pin_find_inner_clock(names);
+}
+
+static void add_by_usual_names(struct finder *finder, const char *scope,
+                               const struct strings *names)
+{
+    struct error why_not;
+    if (try_fifo(finder, scope, names, NULL, &why_not))
+        return;
+    const char *reason = has_both_sides(names) ? why_not.message : fifo_ports_why_not(names);
+    if (!reason && is_named_fifo(scope, names))
+        reason = "no usual names tell its input and output; if it is a FIFO, name them";
+    if (reason)
+        targets_leave_out(finder->targets, scope, reason, true);
+}
+
 bool targets_find(struct targets *targets, const struct vcd_header *header,
                   const struct signal_map *map, struct error *err)
 {
@@ -354,7 +410,7 @@ bool targets_find(struct targets *targets, const struct vcd_header *header,
         struct strings names = {0};
         scope_list_names(header, scope, &names);
         if (index_find(&finder.mapped_scopes, scope) == INDEX_NONE)
-            try_fifo(&finder, scope, &names, NULL, NULL);
+            add_by_usual_names(&finder, scope, &names);
         strings_free(&names);
     }
     for (size_t i = 0; i < finder.timed_scopes.count; i++)
@@ -369,6 +425,11 @@ void targets_free(struct targets *targets)
 {
     for (size_t i = 0; i < targets->count; i++)
         target_free(&targets->items[i]);
+    for (size_t i = 0; i < targets->left_out_count; i++) {
+        free(targets->left_out[i].scope);
+        free(targets->left_out[i].reason);
+    }
+    free(targets->left_out);
     free(targets->items);
     index_free(&targets->codes);
     strings_free(&targets->idle_sections);

@@ -29,9 +29,17 @@ struct target {
     enum target_kind kind;
     char *scope;
     bool is_mapped, has_write;
+    bool is_guess; /* see struct fifo_ports */
     struct target_bit bits[PIN_LEVEL];
     struct target_number in_data, out_data, level, depth_signal;
+    uint64_t out_width;     /* 0 when unknown */
     uint64_t depth, period; /* from the map; or 0 */
+};
+
+/* A scope that looked like a FIFO, and is not measured. */
+struct left_out {
+    char *scope, *reason;
+    bool is_by_names; /* it was never watched */
 };
 
 struct targets {
@@ -39,6 +47,8 @@ struct targets {
     size_t count;
     struct index codes;           /* numbers the signals */
     struct strings idle_sections; /* that name neither a scope nor a handshake */
+    struct left_out *left_out;
+    size_t left_out_count;
 };
 
 /* Adds each part of each name in the map, for vcd_header_read. */
@@ -46,6 +56,8 @@ void targets_list_named(const struct signal_map *map, struct index *named);
 /* Whatever happens, the caller frees the result. */
 bool targets_find(struct targets *targets, const struct vcd_header *header,
                   const struct signal_map *map, struct error *err);
+void targets_leave_out(struct targets *targets, const char *scope, const char *reason,
+                       bool is_by_names);
 void targets_free(struct targets *targets);
 
 #endif

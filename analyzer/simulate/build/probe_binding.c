@@ -97,7 +97,7 @@ static bool check_ports(const struct scanned_module *module, const struct fifo_p
         ok = check_name(module, ports->out_data.items[i], err);
     const char *missing = fifo_ports_missing(ports), *clock = ports->pins[PIN_CLOCK];
     if (!missing)
-        missing = !clock || !clock[0]       ? "clock (a probe has one, for both sides)"
+        missing = !clock || !clock[0]       ? "clock"
                   : !ports->pins[PIN_RESET] ? "reset (which may be 'none')"
                                             : NULL;
     char *list = strings_summary(&module->ports, NAMES_LISTED);
@@ -111,10 +111,38 @@ static bool check_ports(const struct scanned_module *module, const struct fifo_p
 static void connect_bit(struct text *out, const char *port, const struct fifo_ports *ports,
                         enum pin pin)
 {
-    const char *signal = ports->pins[pin][0] ? ports->pins[pin]
-                         : pin == PIN_RESET  ? "1'b0"
-                                             : "1'b1";
+    const char *signal = ports->pins[pin][0] ? ports->pins[pin] : "1'b1";
     text_format(out, "  .%s(%s(%s)),\n", port, ports->inverted[pin] ? "!" : "", signal);
+}
+
+static bool has_pin(const struct fifo_ports *ports, enum pin pin)
+{
+    return ports->pins[pin] && ports->pins[pin][0];
+}
+
+static void write_either(struct text *out, const struct fifo_ports *ports, enum pin first,
+                         enum pin second)
+{
+    const enum pin pins[] = {first, second};
+    text_append(out, "1'b0");
+    for (size_t i = 0; i < COUNT_OF(pins); i++)
+        if (has_pin(ports, pins[i]))
+            text_format(out, " || %s(%s)", ports->inverted[pins[i]] ? "!" : "",
+                        ports->pins[pins[i]]);
+}
+
+/* For a probe with FLUSH = 1, and with CLOCKS = 2 where the output has a clock port. */
+static void connect_timing(struct text *out, const struct fifo_ports *ports)
+{
+    if (has_pin(ports, PIN_OUT_CLOCK))
+        text_format(out, "  .clk({%s, %s}),\n", ports->pins[PIN_OUT_CLOCK], ports->pins[PIN_CLOCK]);
+    else
+        text_format(out, "  .clk(%s),\n", ports->pins[PIN_CLOCK]);
+    text_append(out, "  .rst({");
+    write_either(out, ports, PIN_FLUSH, PIN_CLEAR);
+    text_append(out, ", ");
+    write_either(out, ports, PIN_RESET, PIN_OUT_RESET);
+    text_append(out, "}),\n");
 }
 
 /* The first named is the lowest, as in a waveform. The caller frees it. */
@@ -136,14 +164,17 @@ static void write_statement(struct text *out, const char *module, const struct f
     const char *depth = ports->pins[PIN_DEPTH];
     text_format(out, "bind %s fifo_probe #(\n  .SECTION(\"%s\"), .DEPTH(%s), .WRITE_STROBE(%d),\n",
                 module, module, depth && depth[0] ? depth : "0", ports->has_write);
+    text_format(out, "  .FLUSH(1), .CLOCKS(%d),\n", 1 + has_pin(ports, PIN_OUT_CLOCK));
+    if (!width && (ports->out_data.count || has_pin(ports, PIN_READ_DATA)))
+        text_format(out, "  .OUT_WIDTH($bits(%s)),\n",
+                    ports->out_data.count ? out_word : ports->pins[PIN_READ_DATA]);
     if (width)
         text_format(out, "  .WIDTH(%s), .OUT_DATA(%d)\n", width, ports->out_data.count > 0);
     else
         text_format(out, "  .WIDTH($bits(%s)), .OUT_DATA(%d && $bits(%s) == $bits(%s))\n", in,
                     ports->out_data.count > 0, in, out_word);
     text_append(out, ") " PROBE_INSTANCE " (\n");
-    text_format(out, "  .clk(%s),\n", ports->pins[PIN_CLOCK]);
-    connect_bit(out, "rst", ports, PIN_RESET);
+    connect_timing(out, ports);
     connect_bit(out, "ivld", ports, PIN_IN_VALID);
     connect_bit(out, "irdy", ports, PIN_IN_READY);
     connect_bit(out, "ovld", ports, PIN_OUT_VALID);

@@ -14,6 +14,7 @@ static void take_counts(struct fifo *fifo, const struct gauge_result *gauge,
     stats->cycles = stats->end_cycle = gauge->cycles;
     stats->words_in = gauge->words_in;
     stats->words_out = gauge->words_out;
+    stats->words_flushed = gauge->words_flushed;
     stats->max_occupancy = gauge->peak;
     stats->depth = gauge->required_depth;
     stats->final_occupancy = gauge->occupancy;
@@ -51,5 +52,8 @@ struct fifo_set *run_fifo_set(const struct testbench *bench, const struct run_sp
         if (bench->gauges[i].mode == FIFO_WATCHED)
             fifo_apply_observation(&set->fifos[i]);
     }
-    return set;
+    if (fifo_set_check_measured(set, err))
+        return set;
+    fifo_set_free(set);
+    return NULL;
 }

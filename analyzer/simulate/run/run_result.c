@@ -77,6 +77,12 @@ static void take_probe(struct record *record, struct gauge_result *gauge)
     TAKE(seen, first_wrong_cycle);
     TAKE(seen, overflows);
     TAKE(seen, first_overflow_cycle);
+    TAKE(gauge, words_flushed);
+    seen->obstacle = (enum obstacle)strtoul(text_of(record, "obstacle"), NULL, 10);
+    if (seen->obstacle) { /* Its counts would only blame the design. */
+        *seen = (struct observation){.kind = seen->kind, .obstacle = seen->obstacle};
+        gauge->occupancy = gauge->peak = 0;
+    }
 }
 
 static void take_stream(struct record *record, struct stream_result *stream)

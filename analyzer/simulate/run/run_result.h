@@ -30,6 +30,7 @@ struct gauge_result {
     const char *probed_module; /* these two only of a probe */
     struct observation seen;   /* of a gauge, only the overflows */
     bool is_stuck;             /* more frames moved none of the words that it ended with */
+    uint64_t words_flushed;
 };
 
 struct stream_result {

@@ -107,7 +107,7 @@ def test_vector_dumped_bit_by_bit(tmp_path):
     check(report, wide)
     assert rows(report, "fifos")["dut"]["width"] == 70
     signals["tb.dut.s_axis_tdata [69]"] = (1, [0] * len(words))
-    assert findings(read(tmp_path, vcd(signals)), "data_mismatch")
+    assert findings(read(tmp_path, vcd(signals), "[fifo dut]"), "data_mismatch")
 
 
 @pytest.mark.parametrize("letter", "xzUW-")

@@ -18,11 +18,13 @@ class Run:
     waits: list = field(default_factory=list)
     full_cycles: int = 0
     stall_cycles: int = 0
+    flushed: int = 0
 
     def figures(self):
         return {
             "cycles": len(self.fills), "words_out": len(self.waits),
-            "words_in": len(self.waits) + self.fills[-1], "final_occupancy": self.fills[-1],
+            "words_in": len(self.waits) + self.flushed + self.fills[-1],
+            "final_occupancy": self.fills[-1],
             "max_occupancy": max(self.fills), "max_cycle": self.fills.index(max(self.fills)),
             "latency_min": min(self.waits), "latency_max": max(self.waits),
             "stall_cycles": self.stall_cycles, "full_cycles": self.full_cycles,
@@ -33,7 +35,7 @@ class Run:
                 for i, (name, values) in enumerate(zip(names, self.pins)) if name}
 
 
-def simulate(cycles=200, depth=6, seed=1, width=8, quiet=()):
+def simulate(cycles=200, depth=6, seed=1, width=8, quiet=(), flushes=()):
     """A FIFO under random traffic that drains at the end, and in the `quiet` cycles."""
     dice, held, run = random.Random(seed), deque(), Run()
     for cycle in range(cycles):
@@ -49,6 +51,9 @@ def simulate(cycles=200, depth=6, seed=1, width=8, quiet=()):
             run.waits.append(cycle - held.popleft()[1])
         if valid and room:
             held.append((word, cycle))
+        if cycle in flushes:
+            run.flushed += len(held)
+            held.clear()
         run.fills.append(len(held))
     return run
 

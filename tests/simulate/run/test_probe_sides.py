@@ -1,0 +1,57 @@
+"""A flush, two clocks and two widths, under probes, in their logs and in a waveform."""
+import subprocess
+
+import pytest
+from simulation import DESIGNS, VERBOSE, configure, logs, settings
+from support import refusal, rows, run_json
+
+PROBED = "[fifo probe_sided_fifo]\n"
+
+
+def sim(folder, *arguments):
+    config = configure(folder, "probe_sides", PROBED)
+    return run_json("sim", config, "-o", folder / "out", *arguments)
+
+
+def check(report):
+    assert {
+        name: [row[key] for key in ("words_in", "words_flushed", "words_out", "max_occupancy",
+                                    "final_occupancy")]
+        for name, row in rows(report, "fifos").items()
+    } == {"flushed_fifo": [20, 5, 15, 15, 0]}
+    kinds = {finding["kind"] for finding in report["findings"] if finding["severity"] != "info"}
+    assert kinds <= {"accumulating"}  # Its reader starts late.
+    notes = report["facts"]["notes"]
+    assert "flushed_fifo was flushed of 5 words" in notes
+    assert "Left out crossing_fifo: its two sides are on different clocks" in notes
+    assert "Left out widening_fifo: its input and output differ in width" in notes
+
+
+def test_without_logs(tmp_path):
+    check(sim(tmp_path))
+
+
+@pytest.mark.parametrize("verbose", ["true", "false"])
+def test_the_logs_of_both_writers_read_back(tmp_path, verbose):
+    written = []
+    for writer in "dpi", "fwrite":
+        check(sim(tmp_path, *settings("log.debug_fifo=true", f"log.fifo_log_verbose={verbose}",
+                                      f"log.writer={writer}")))
+        check(run_json("report", tmp_path / "out"))
+        written.append(logs(tmp_path / "out", "stitched_ip_rtlsim")["flushed_fifo"])
+    assert written[0] == written[1]
+    [crossing] = (tmp_path / "out").rglob("crossing_fifo*.log")
+    assert "different clocks" in refusal("report", crossing)
+
+
+def test_a_waveform_gives_the_same_figures(tmp_path):
+    (tmp_path / "dump.sv").write_text(
+        'module dump; initial begin $dumpfile("run.vcd"); $dumpvars(0, probe_sides); end endmodule')
+    subprocess.run(["iverilog", "-g2012", "-y", DESIGNS, "-Y", ".sv", "-o", "bench", "dump.sv",
+                    DESIGNS / "probe_sides.sv"], cwd=tmp_path, check=True)
+    subprocess.run(["vvp", "bench"], cwd=tmp_path, check=True)
+    dumped = run_json("report", tmp_path / "run.vcd")
+    check(dumped)
+    probed = rows(sim(tmp_path, *VERBOSE), "fifos")["flushed_fifo"]
+    for key in "mean_occupancy", "stall_cycles", "empty_cycles", "latency_max", "depth":
+        assert rows(dumped, "fifos")["flushed_fifo"][key] == probed[key], key
