@@ -1,0 +1,100 @@
+/* The value of an index that depends only on the counters of loops. */
+#include "rtl/netlist/names.h"
+#include "rtl/netlist/tracer.h"
+
+#include <string.h>
+
+enum { MOST_NESTING = 16 };
+
+size_t tracer_variable(const struct tracer *tracer, const struct node *reference)
+{
+    if (!node_is(reference, "varref") && !node_is(reference, "varxref"))
+        return INDEX_NONE;
+    const struct meaning *meaning =
+        names_resolve(tracer->netlist, tracer->scope, reference->target, reference->name);
+    return meaning ? meaning->variable : INDEX_NONE;
+}
+
+static uint64_t cut(uint64_t value, uint64_t width)
+{
+    return width < 64 ? value & ~(UINT64_MAX << width) : value;
+}
+
+static int64_t with_sign(uint64_t value, uint64_t width)
+{
+    bool is_negative = width && width < 64 && value >> (width - 1) & 1;
+    return (int64_t)(is_negative ? value | UINT64_MAX << width : value);
+}
+
+/* The signed comparisons are lts, ltes, gts and gtes. */
+static bool compare(const char *kind, uint64_t a, uint64_t b, uint64_t width, uint64_t *value)
+{
+    int order = string_ends_with(kind, "s") ? COMPARE(with_sign(a, width), with_sign(b, width))
+                                            : COMPARE(a, b);
+    if (strcmp(kind, "eq") == 0 || strcmp(kind, "neq") == 0)
+        *value = (order == 0) == (kind[0] == 'e');
+    else if (string_starts_with(kind, "lt") || string_starts_with(kind, "gt"))
+        *value = order ? (order < 0) == (kind[0] == 'l') : kind[2] == 'e';
+    else
+        return false;
+    return true;
+}
+
+static bool calculate(const struct node *node, uint64_t a, uint64_t b, uint64_t width,
+                      uint64_t *value)
+{
+    bool divides = b && with_sign(a, width) >= 0 && with_sign(b, width) > 0;
+    if (node_is(node, "add"))
+        *value = a + b;
+    else if (node_is(node, "sub"))
+        *value = a - b;
+    else if (node_is(node, "mul") || node_is(node, "muls"))
+        *value = a * b;
+    else if (divides && (node_is(node, "div") || node_is(node, "divs")))
+        *value = a / b;
+    else if (divides && (node_is(node, "moddiv") || node_is(node, "moddivs")))
+        *value = a % b;
+    else if (node_is(node, "and"))
+        *value = a & b;
+    else if (node_is(node, "xor"))
+        *value = a ^ b;
+    else if (node_is(node, "shiftl"))
+        *value = b < 64 ? a << b : 0;
+    else if (node_is(node, "shiftr") || node_is(node, "sel"))
+        *value = b < 64 ? a >> b : 0;
+    else
+        return compare(node->kind, a, b, width, value);
+    return true;
+}
+
+static bool evaluate(const struct tracer *tracer, const struct node *node, size_t nesting,
+                     uint64_t *value)
+{
+    if (node_constant(node, value))
+        return true;
+    if (!node || !tracer->counters || nesting == MOST_NESTING)
+        return false;
+    size_t variable = tracer_variable(tracer, node);
+    for (const struct counter *counter = tracer->counters; counter; counter = counter->outer) {
+        if (counter->variable == variable) {
+            *value = counter->value;
+            return true;
+        }
+    }
+    const struct tree *tree = tracer->netlist->tree;
+    uint64_t a, b, width = node_bits(tree, node->first);
+    if (!node->first || width > 64 || !evaluate(tracer, node->first, nesting + 1, &a))
+        return false;
+    if (node_is(node, "extend") || node_is(node, "extends"))
+        *value = node_is(node, "extend") ? a : (uint64_t)with_sign(a, width);
+    else if (!evaluate(tracer, node->first->next, nesting + 1, &b) ||
+             !calculate(node, a, b, width, value))
+        return false;
+    *value = cut(*value, node_bits(tree, node));
+    return true;
+}
+
+bool tracer_evaluate(const struct tracer *tracer, const struct node *expression, uint64_t *value)
+{
+    return evaluate(tracer, expression, 0, value);
+}

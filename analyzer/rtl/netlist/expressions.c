@@ -1,0 +1,224 @@
+/* Which bits an expression reads or writes. */
+#include "rtl/netlist/tracer.h"
+
+/* Where a reference points. If an index is only known at run time, that is all that it could be. */
+struct location {
+    struct span span;
+    bool is_exact;
+};
+
+bool tracer_step(struct tracer *tracer)
+{
+    return ++tracer->steps <= TRACER_MOST_STEPS && tracer->netlist->flow_count <= TRACER_MOST_FLOWS;
+}
+
+void tracer_add_flow(struct tracer *tracer, struct span from, struct span to, enum flow_kind kind)
+{
+    struct netlist *netlist = tracer->netlist;
+    if (!from.width || !to.width || netlist->variables[from.variable].is_parameter)
+        return;
+    if (kind < FLOW_MIXED && from.width != to.width)
+        kind = FLOW_MIXED;
+    bool is_stored = tracer->is_clocked && netlist->variables[to.variable].name[0];
+    *ARRAY_PUSH(netlist->flows, netlist->flow_count) =
+        (struct flow){from, to, kind, is_stored, tracer->is_pin, tracer->scope, tracer->process};
+}
+
+struct span tracer_add_result(struct tracer *tracer, uint64_t width)
+{
+    struct netlist *netlist = tracer->netlist;
+    *ARRAY_PUSH(netlist->variables, netlist->variable_count) =
+        (struct netlist_variable){.name = "",
+                                  .encoded_name = "",
+                                  .instance = netlist->scopes[tracer->scope].instance,
+                                  .scope = tracer->scope,
+                                  .place.file = "",
+                                  .width = width,
+                                  .elements = 1};
+    return (struct span){netlist->variable_count - 1, 0, width};
+}
+
+static bool is_selection(const struct node *node)
+{
+    return node->first && (node_is(node, "sel") || node_is(node, "arraysel") ||
+                           node_is(node, "slicesel") || node_is(node, "structsel"));
+}
+
+/* The lowest bit that a selection takes from its first child. */
+static bool selection_offset(const struct tracer *tracer, const struct node *node, uint64_t *low)
+{
+    const struct tree *tree = tracer->netlist->tree;
+    const struct node *from = type_of(tree, node->first);
+    if (node_is(node, "structsel"))
+        return type_member(tree, from, node->name, low);
+    if (!tracer_evaluate(tracer, node->first->next, low) || *low > UINT32_MAX)
+        return false;
+    if (!node_is(node, "sel"))
+        *low *= node_bits(tree, from);
+    return true;
+}
+
+static struct span part_of(struct span span, uint64_t low, uint64_t width)
+{
+    low = MIN(low, span.width);
+    return (struct span){span.variable, span.low + low, MIN(width, span.width - low)};
+}
+
+static bool locate(const struct tracer *tracer, const struct node *node, struct location *location)
+{
+    uint64_t low;
+    if (!is_selection(node)) {
+        size_t variable = tracer_variable(tracer, node);
+        if (variable != INDEX_NONE)
+            *location = (struct location){netlist_whole(tracer->netlist, variable), true};
+        return variable != INDEX_NONE;
+    }
+    if (!locate(tracer, node->first, location))
+        return false;
+    location->is_exact = location->is_exact && selection_offset(tracer, node, &low);
+    if (location->is_exact)
+        location->span = part_of(location->span, low, node_bits(tracer->netlist->tree, node));
+    return true;
+}
+
+static void trace_indices(struct tracer *tracer, const struct node *reference, struct span to)
+{
+    for (; is_selection(reference); reference = reference->first)
+        if (reference->first->next)
+            trace_reads(tracer, reference->first->next, to, FLOW_CONDITION);
+}
+
+void trace_reads(struct tracer *tracer, const struct node *expression, struct span to,
+                 enum flow_kind kind)
+{
+    struct location location;
+    uint64_t value;
+    if (!tracer_step(tracer) || tracer_evaluate(tracer, expression, &value))
+        return;
+    kind = MAX(kind, FLOW_MIXED);
+    if (locate(tracer, expression, &location)) {
+        tracer_add_flow(tracer, location.span, to, kind);
+        trace_indices(tracer, expression, to);
+    } else if (node_is(expression, "funcref")) {
+        tracer_add_flow(tracer, trace_call(tracer, expression), to, kind);
+    } else {
+        FOR_CHILDREN (child, expression)
+            trace_reads(tracer, child, to, kind);
+    }
+}
+
+/* `part` holds the bits of an expression from `start` up. */
+static void trace_part(struct tracer *tracer, const struct node *part, uint64_t start, uint64_t low,
+                       struct span to, enum flow_kind kind)
+{
+    uint64_t first = MAX(start, low),
+             end = MIN(start + node_bits(tracer->netlist->tree, part), low + to.width);
+    if (part && first < end)
+        trace_value(tracer, part, first - start, part_of(to, first - low, end - first), kind);
+}
+
+/* Only where every element is listed, which is then in the order of the indices. */
+static bool trace_array(struct tracer *tracer, const struct node *array, uint64_t low,
+                        struct span to, enum flow_kind kind)
+{
+    const struct tree *tree = tracer->netlist->tree;
+    uint64_t bits = 0;
+    FOR_CHILDREN (item, array)
+        bits += node_is(item, "inititem") ? node_bits(tree, item->first) : TYPE_MOST_BITS;
+    if (bits != node_bits(tree, array))
+        return false;
+    bits = 0;
+    FOR_CHILDREN (item, array) {
+        trace_part(tracer, item->first, bits, low, to, kind);
+        bits += node_bits(tree, item->first);
+    }
+    return true;
+}
+
+static bool trace_operator(struct tracer *tracer, const struct node *node, uint64_t low,
+                           struct span to, enum flow_kind kind)
+{
+    const struct node *first = node->first, *second = first->next;
+    uint64_t offset;
+    if (node_is(node, "concat") && second) {
+        trace_part(tracer, second, 0, low, to, kind);
+        trace_part(tracer, first, node_bits(tracer->netlist->tree, second), low, to, kind);
+    } else if (node_is(node, "extend")) {
+        trace_part(tracer, first, 0, low, to, kind);
+    } else if (is_selection(node) && selection_offset(tracer, node, &offset)) {
+        trace_value(tracer, first, low + offset, to, kind);
+    } else if (node_is(node, "and") || node_is(node, "or") || node_is(node, "xor") ||
+               node_is(node, "not")) {
+        FOR_CHILDREN (operand, node)
+            trace_value(tracer, operand, low, to, MAX(kind, FLOW_BITWISE));
+    } else if (node_is(node, "cond") && second && second->next) {
+        bool is_known = tracer_evaluate(tracer, first, &offset);
+        trace_reads(tracer, first, to, FLOW_CONDITION);
+        if (!is_known || offset)
+            trace_value(tracer, second, low, to, is_known ? kind : MAX(kind, FLOW_BITWISE));
+        if (!is_known || !offset)
+            trace_value(tracer, second->next, low, to, is_known ? kind : MAX(kind, FLOW_BITWISE));
+    } else {
+        return node_is(node, "initarray") && trace_array(tracer, node, low, to, kind);
+    }
+    return true;
+}
+
+void trace_value(struct tracer *tracer, const struct node *expression, uint64_t low, struct span to,
+                 enum flow_kind kind)
+{
+    struct location location;
+    uint64_t value;
+    if (!tracer_step(tracer) || tracer_evaluate(tracer, expression, &value))
+        return;
+    if (kind < FLOW_MIXED && locate(tracer, expression, &location) && location.is_exact)
+        tracer_add_flow(tracer, part_of(location.span, low, to.width), to, kind);
+    else if (kind >= FLOW_MIXED || !expression->first ||
+             !trace_operator(tracer, expression, low, to, kind))
+        trace_reads(tracer, expression, to, kind);
+}
+
+static void write_reference(struct tracer *tracer, const struct node *target, uint64_t low,
+                            uint64_t width, struct source source)
+{
+    struct location location;
+    if (!locate(tracer, target, &location))
+        return;
+    struct span to = location.is_exact ? part_of(location.span, low, width) : location.span;
+    struct netlist_variable *variable = &tracer->netlist->variables[to.variable];
+    variable->is_clocked |= tracer->is_clocked;
+    if (!location.is_exact && !variable->entries && width > 1)
+        variable->entries = variable->width / width;
+    enum flow_kind kind = location.is_exact ? source.kind : MAX(source.kind, FLOW_MIXED);
+    if (source.expression)
+        trace_value(tracer, source.expression, source.span.low, to, kind);
+    else
+        tracer_add_flow(tracer, source.span, to, kind);
+    trace_indices(tracer, target, to);
+    if (tracer->condition != INDEX_NONE)
+        tracer_add_flow(tracer, (struct span){tracer->condition, 0, 1}, to, FLOW_CONDITION);
+}
+
+void trace_write(struct tracer *tracer, const struct node *target, uint64_t low, uint64_t width,
+                 struct source source)
+{
+    if (!target || !tracer_step(tracer))
+        return;
+    bool is_concatenation = node_is(target, "concat") && node_child(target, 1);
+    if (!is_concatenation && !node_is(target, "extend") && !node_is(target, "extends")) {
+        write_reference(tracer, target, low, width, source);
+        return;
+    }
+    const struct node *parts[] = {node_child(target, is_concatenation), target->first};
+    uint64_t start = 0;
+    for (size_t i = 0; i <= is_concatenation; i++) {
+        uint64_t bits = node_bits(tracer->netlist->tree, parts[i]), first = MAX(start, low),
+                 end = MIN(start + bits, low + width);
+        struct source part = source;
+        if (source.kind < FLOW_MIXED)
+            part.span = part_of(source.span, first - low, end - first);
+        if (first < end)
+            trace_write(tracer, parts[i], first - start, end - first, part);
+        start += bits;
+    }
+}

@@ -1,0 +1,231 @@
+/* Walks each instance's processes, assignments and pins. */
+#include "rtl/netlist/hierarchy.h"
+#include "rtl/netlist/interfaces.h"
+#include "rtl/netlist/names.h"
+#include "rtl/netlist/tracer.h"
+
+enum { MOST_PASSES = 256 };
+
+static void trace_statements(struct tracer *tracer, const struct node *first);
+
+/* Arrays are assigned from left to right, which we follow only if both count the same way. */
+static enum flow_kind copy_kind(const struct tree *tree, const struct node *a, const struct node *b)
+{
+    const struct node *one = type_of(tree, a), *other = type_of(tree, b);
+    struct range first = node_range(one), second = node_range(other);
+    return node_is(one, "unpackarraydtype") && node_is(other, "unpackarraydtype") &&
+                   (first.left < first.right) != (second.left < second.right)
+               ? FLOW_MIXED
+               : FLOW_COPY;
+}
+
+static void trace_assignment(struct tracer *tracer, const struct node *node)
+{
+    const struct tree *tree = tracer->netlist->tree;
+    const struct node *value = node->first, *target = node_child(node, 1);
+    uint64_t width = node_bits(tree, target);
+    trace_write(tracer, target, 0, width,
+                (struct source){value, {INDEX_NONE, 0, width}, copy_kind(tree, value, target)});
+}
+
+/* The caller restores the tracer's condition. */
+static void add_condition(struct tracer *tracer, const struct node *first, const struct node *end)
+{
+    struct span result = tracer_add_result(tracer, 1);
+    for (const struct node *node = first; node != end; node = node->next)
+        trace_reads(tracer, node, result, FLOW_CONDITION);
+    if (tracer->condition != INDEX_NONE)
+        tracer_add_flow(tracer, (struct span){tracer->condition, 0, 1}, result, FLOW_CONDITION);
+    tracer->condition = result.variable;
+}
+
+static bool is_assignment(const struct node *node)
+{
+    return node_is(node, "assign") || node_is(node, "assigndly") || node_is(node, "contassign");
+}
+
+/* The items of a case start with the values that they match, which have a type. */
+static void trace_branches(struct tracer *tracer, const struct node *node)
+{
+    size_t outer = tracer->condition;
+    const struct node *body = node->first;
+    while (body && body->type[0] && !is_assignment(body))
+        body = body->next;
+    add_condition(tracer, node->first, body);
+    trace_statements(tracer, body);
+    tracer->condition = outer;
+}
+
+/* XML has a while with four blocks: before, test, body and step. JSON has a loop that starts with
+ * its test and ends with its step. */
+static const struct node *loop_test(const struct node *loop)
+{
+    const struct node *holder =
+        node_is(loop, "loop") ? node_find(loop, "looptest") : node_child(loop, 1);
+    return holder ? holder->first : NULL;
+}
+
+static const struct node *loop_step(const struct node *loop)
+{
+    const struct node *step = loop->last;
+    while (node_is(step, "begin"))
+        step = step->last;
+    return node_is(step, "assign") ? step : NULL;
+}
+
+/* Goes through the counter's values. Gives the number of passes, or 0 if that is not known. */
+static uint64_t run_loop(struct tracer *tracer, const struct node *start, bool traces)
+{
+    const struct node *loop = start->next, *step = loop_step(loop);
+    struct counter counter = {tracer_variable(tracer, node_child(start, 1)), 0, tracer->counters};
+    uint64_t passes = 0, goes_on = 1;
+    if (!step || counter.variable == INDEX_NONE ||
+        tracer_variable(tracer, node_child(step, 1)) != counter.variable ||
+        !tracer_evaluate(tracer, start->first, &counter.value))
+        return 0;
+    tracer->counters = &counter;
+    while (tracer_evaluate(tracer, loop_test(loop), &goes_on) && goes_on &&
+           ++passes * (traces ? 1 : tracer->passes) <= MOST_PASSES) {
+        uint64_t next;
+        if (traces)
+            trace_statements(tracer, loop->first);
+        if (!tracer_evaluate(tracer, step->first, &next))
+            break;
+        counter.value = next;
+    }
+    tracer->counters = counter.outer;
+    return goes_on ? 0 : passes;
+}
+
+/* A short loop is traced pass by pass, so that valid[i + 1] = done[i] keeps the bits apart. */
+static bool unroll(struct tracer *tracer, const struct node *start)
+{
+    uint64_t passes = node_is(start->next, "while") || node_is(start->next, "loop")
+                          ? run_loop(tracer, start, false)
+                          : 0;
+    if (!passes)
+        return false;
+    tracer->passes *= passes;
+    run_loop(tracer, start, true);
+    tracer->passes /= passes;
+    return true;
+}
+
+static bool mentions(const struct node *node, const char *name)
+{
+    bool found = node && node->name == name;
+    for (const struct node *child = node ? node->first : NULL; child && !found; child = child->next)
+        found = mentions(child, name);
+    return found;
+}
+
+/* An edge that the first test looks at is that of a reset. */
+static void trace_process(struct tracer *tracer, const struct node *node)
+{
+    const struct node *edges = node_find(node, "sentree"), *test = edges ? edges->next : NULL;
+    while (node_is(test, "begin"))
+        test = test->first;
+    for (const struct node *item = edges ? edges->first : NULL; item; item = item->next) {
+        size_t variable = tracer_variable(tracer, item->first);
+        if (item->edge != 'P' && item->edge != 'N' && item->edge != 'B')
+            continue;
+        tracer->is_clocked = true;
+        if (variable != INDEX_NONE &&
+            (!edges->first->next || !test || !mentions(test->first, item->first->name)))
+            tracer->netlist->variables[variable].is_clock = true;
+    }
+    trace_statements(tracer, node->first);
+    tracer->is_clocked = false;
+}
+
+/* An array of instances shares out a value that is wider than the port. */
+static void trace_pin(struct tracer *tracer, size_t instance, uint64_t position, uint64_t count,
+                      const struct node *pin)
+{
+    struct netlist *netlist = tracer->netlist;
+    const struct node *port = hierarchy_port(netlist, instance, pin), *value = pin->first;
+    if (!port || !value)
+        return;
+    if (hierarchy_is_interface(netlist->tree, port)) {
+        interfaces_connect(netlist, instance, position, port, tracer->scope, value);
+        return;
+    }
+    const struct meaning *meaning =
+        names_find(netlist, netlist->instances[instance].scope, port->name);
+    if (!meaning || meaning->variable == INDEX_NONE)
+        return;
+    struct span inner = netlist_whole(netlist, meaning->variable);
+    const struct node *type = type_of(netlist->tree, value);
+    if (node_is(type, "unpackarraydtype") && node_range(type).left < node_range(type).right)
+        position = count - 1 - position;
+    uint64_t low =
+        type_bits(netlist->tree, type) / count == inner.width ? position * inner.width : 0;
+    enum flow_kind kind = copy_kind(netlist->tree, port, value);
+    tracer->process++;
+    if (port->direction != DIRECTION_OUTPUT)
+        trace_value(tracer, value, low, inner, kind);
+    if (port->direction != DIRECTION_INPUT)
+        trace_write(tracer, value, low, inner.width, (struct source){NULL, inner, kind});
+}
+
+static void trace_cell(struct tracer *tracer, const struct node *cell)
+{
+    uint64_t count = range_count(node_range(cell));
+    size_t instance;
+    tracer->is_pin = true;
+    for (uint64_t i = 0; i < count && (instance = hierarchy_instance(tracer->netlist, tracer->scope,
+                                                                     cell, i)) != INDEX_NONE;
+         i++)
+        FOR_CHILDREN (pin, cell)
+            if (node_is(pin, "port") && tracer_step(tracer))
+                trace_pin(tracer, instance, i, count, pin);
+    tracer->is_pin = false;
+}
+
+static bool makes_no_hardware(const struct node *node)
+{
+    return node_is(node, "func") || node_is(node, "task") || node_is(node, "class") ||
+           node_is(node, "final") || node_is(node, "display") || node_is(node, "sentree") ||
+           (node->type[0] && !node_is(node, "taskref"));
+}
+
+static void trace_statements(struct tracer *tracer, const struct node *first)
+{
+    for (const struct node *node = first; node && tracer_step(tracer); node = node->next) {
+        size_t scope = tracer->scope;
+        tracer->process += node_is(node, "contassign") ||
+                           string_starts_with(node->kind, "always") || node_is(node, "initial");
+        if (node_is(node, "assign") && unroll(tracer, node)) {
+            node = node->next;
+        } else if (is_assignment(node)) {
+            trace_assignment(tracer, node);
+        } else if (node_is(node, "taskref") || node_is(node, "funcref")) {
+            trace_call(tracer, node);
+        } else if (node_is(node, "instance")) {
+            trace_cell(tracer, node);
+        } else if (node_is(node, "always")) {
+            trace_process(tracer, node);
+        } else if (node_is(node, "if") || node_is(node, "case") || node_is(node, "caseitem")) {
+            trace_branches(tracer, node);
+        } else if (!makes_no_hardware(node)) {
+            if (node_is(node, "begin"))
+                tracer->scope = hierarchy_block(tracer->netlist, scope, node);
+            trace_statements(tracer, node->first);
+            tracer->scope = scope;
+        }
+    }
+}
+
+bool trace_design(struct netlist *netlist, const char *path, struct error *err)
+{
+    struct tracer tracer = {netlist, .condition = INDEX_NONE, .passes = 1};
+    for (size_t i = 0; i < netlist->instance_count; i++) {
+        tracer.scope = netlist->instances[i].scope;
+        trace_statements(&tracer, netlist->modules[netlist->instances[i].module].node->first);
+    }
+    return tracer_step(&tracer) ||
+           error_at(
+               err, path, 0,
+               "with every instance spelled out, the design is beyond the limit of 200,000,000 "
+               "nodes and 50,000,000 connections; choose a smaller part of it as the top");
+}

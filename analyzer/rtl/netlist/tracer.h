@@ -1,0 +1,59 @@
+/* Turns statements and pins into flows: statements.c walks them, expressions.c follows their bits,
+ * and constants.c works out indices. */
+#ifndef RTL_NETLIST_TRACER_H
+#define RTL_NETLIST_TRACER_H
+
+#include "rtl/netlist/types.h"
+
+/* The value of a loop's counter, in the pass that is being traced. */
+struct counter {
+    size_t variable;
+    uint64_t value;
+    const struct counter *outer;
+};
+
+struct tracer {
+    struct netlist *netlist;
+    size_t scope, process;
+    bool is_clocked, is_pin;
+    size_t condition; /* the variable for all the conditions around the statement, or INDEX_NONE */
+    const struct counter *counters;
+    uint64_t passes; /* of the loops around the statement, multiplied */
+    uint64_t steps;
+};
+
+enum { TRACER_MOST_STEPS = 200000000, TRACER_MOST_FLOWS = 50000000 };
+
+/* Adds the flows of every instance. `path` is for messages. */
+bool trace_design(struct netlist *netlist, const char *path, struct error *err);
+
+/* Counts a step. False beyond the limits. */
+bool tracer_step(struct tracer *tracer);
+void tracer_add_flow(struct tracer *tracer, struct span from, struct span to, enum flow_kind kind);
+/* A variable without a name. */
+struct span tracer_add_result(struct tracer *tracer, uint64_t width);
+/* The variable that a varref or a varxref names, or INDEX_NONE. */
+size_t tracer_variable(const struct tracer *tracer, const struct node *reference);
+bool tracer_evaluate(const struct tracer *tracer, const struct node *expression, uint64_t *value);
+
+/* The bits of `expression` from `low` up go to `to`. */
+void trace_value(struct tracer *tracer, const struct node *expression, uint64_t low, struct span to,
+                 enum flow_kind kind);
+/* All that `expression` reads goes to `to`. */
+void trace_reads(struct tracer *tracer, const struct node *expression, struct span to,
+                 enum flow_kind kind);
+
+/* What is written: an expression, or else some bits of a variable. */
+struct source {
+    const struct node *expression;
+    struct span span;
+    enum flow_kind kind;
+};
+
+/* The source goes to the bits of `target` from `low` up to `low + width`. */
+void trace_write(struct tracer *tracer, const struct node *target, uint64_t low, uint64_t width,
+                 struct source source);
+/* Of a function or a task. The result stands for all that the call reads. */
+struct span trace_call(struct tracer *tracer, const struct node *call);
+
+#endif
