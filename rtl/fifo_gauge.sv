@@ -2,12 +2,19 @@
 //
 // On its own this file is plain SystemVerilog. With FLOWGAUGE defined, as the harness does, the
 // words and the log live in C (sim/gauge.c), and depth, latency and log settings come at run time.
+// FLOWGAUGE_FWRITE then adds the $fwrite logger, for `writer = fwrite`.
 
 // Icarus 11 refuses typed parameters, and Verilator 5.006 loses a string given to an untyped one.
 `ifdef VERILATOR
 `define FIFO_GAUGE_TEXT string
 `else
 `define FIFO_GAUGE_TEXT
+`endif
+
+`ifndef FLOWGAUGE
+`define FIFO_GAUGE_FWRITE
+`elsif FLOWGAUGE_FWRITE
+`define FIFO_GAUGE_FWRITE
 `endif
 
 /* verilator lint_off TIMESCALEMOD */
@@ -48,7 +55,7 @@ module fifo_gauge #(
 
   // Two-state variables start at 0. A newer Verilator's -Wall refuses a value in the declaration.
   bit [63:0] fill, peak, next_fill;
-  bit has_room, offering, warned;
+  bit has_room, offering;
   logic [WIDTH-1:0] offered;
   wire push = ivld && has_room;
   wire pop = offering && ordy;
@@ -66,10 +73,12 @@ module fifo_gauge #(
       $fatal(1, "%m: WIDTH, COUNT_WIDTH and LATENCY must be 1 or more, and DEPTH 0 or more");
   end
 
+`ifdef FIFO_GAUGE_FWRITE
   fifo_gauge_log #(
     .WIDTH(WIDTH), .DATA_LOGFILE(DATA_LOGFILE), .LOG_VERBOSE(LOG_VERBOSE),
     .LOG_FLUSH(LOG_FLUSH), .LOG_FLUSH_CYCLES(LOG_FLUSH_CYCLES)
   ) log (.clk(clk), .rst(rst), .empties(1'b0), .push(push), .idat(idat), .pop(pop), .odat(offered));
+`endif
 
 `ifdef FLOWGAUGE
   import "DPI-C" function chandle flowgauge_open(
@@ -79,6 +88,7 @@ module fifo_gauge #(
   import "DPI-C" function longint flowgauge_get(input chandle gauge, input int limb);
   import "DPI-C" function longint flowgauge_edge(
       input chandle gauge, input int pins, input longint limb_in, output longint limb_out);
+  import "DPI-C" function void flowgauge_count_width(input chandle gauge, input int bits);
   import "DPI-C" function void flowgauge_close(input chandle gauge, input longint now);
 
   // A DPI function has one signature for all widths, so words cross in 64-bit limbs.
@@ -90,16 +100,19 @@ module fifo_gauge #(
   logic [64*LIMBS-1:0] word_in, word_out;
   /* verilator lint_on UNUSEDSIGNAL */
 
-  initial gauge_handle = flowgauge_open(
-      $sformatf("%m"), NAME, FROM, TO, DATA_LOGFILE,
-      64'(WIDTH), 64'(DEPTH), 64'(LATENCY), 64'(LOG_VERBOSE), 64'(LOG_FLUSH), 64'(LOG_FLUSH_CYCLES));
+  initial begin
+    gauge_handle = flowgauge_open(
+        $sformatf("%m"), NAME, FROM, TO, DATA_LOGFILE, 64'(WIDTH), 64'(DEPTH), 64'(LATENCY),
+        64'(LOG_VERBOSE), 64'(LOG_FLUSH), 64'(LOG_FLUSH_CYCLES));
+    flowgauge_count_width(gauge_handle, 32'(COUNT_WIDTH));
+  end
   final flowgauge_close(gauge_handle, $time);
 `else
   logic [WIDTH-1:0] waiting[$];  // behind the oldest word
   logic [63:0] waiting_due[$];   // the first cycle in which each may leave
   logic [WIDTH-1:0] oldest;
   bit [63:0] oldest_due, cycle;
-  bit has_oldest;
+  bit has_oldest, warned;
 `endif
 
   always @(posedge clk) begin
@@ -149,11 +162,13 @@ module fifo_gauge #(
       peak <= '0;
     end else if (next_fill > peak) begin
       peak <= next_fill;
+`ifndef FLOWGAUGE
       if (next_fill > MOST_COUNT && !warned) begin
         warned <= 1'b1;
         $display("Warning: %m holds %0d words, too many for COUNT_WIDTH = %0d; %s", next_fill,
                  COUNT_WIDTH, "count and maxcount stay at their largest value, so widen them");
       end
+`endif
     end
   end
 endmodule
@@ -168,6 +183,7 @@ module fifo_gauge_log #(
   parameter LOG_FLUSH_CYCLES = 0
   /* verilator lint_on UNUSEDPARAM */
 ) (
+  /* verilator lint_off UNUSEDSIGNAL */
   input logic             clk,
   input logic             rst,
   input logic             empties,  // discards the words that are inside after this edge
@@ -175,13 +191,20 @@ module fifo_gauge_log #(
   input logic [WIDTH-1:0] idat,
   input logic             pop,
   input logic [WIDTH-1:0] odat
+  /* verilator lint_on UNUSEDSIGNAL */
 );
+  /* verilator lint_off UNDRIVEN */
+  /* verilator lint_off UNUSEDSIGNAL */
+  int file;  // 0 with no log, or no logger; a probe adds to it
+  /* verilator lint_on UNUSEDSIGNAL */
+  /* verilator lint_on UNDRIVEN */
+
+`ifdef FIFO_GAUGE_FWRITE
   // A $fwrite argument of more than 8,192 bits does not compile in Verilator 5.006.
   localparam int PIECE = WIDTH < 4096 ? WIDTH : 4096;
   localparam int PIECES = (WIDTH + PIECE - 1) / PIECE;
 
   string path, file_name;
-  int file;
   longint verbose, flush_lines, flush_cycles;
   longint cycle, words_in, words_out, words_flushed, peak, unflushed;
 
@@ -281,6 +304,7 @@ module fifo_gauge_log #(
 `endif
     end
   end
+`endif
 endmodule
 /* verilator lint_on VARHIDDEN */
 /* verilator lint_on WIDTHCONCAT */
@@ -288,3 +312,4 @@ endmodule
 /* verilator lint_on DECLFILENAME */
 /* verilator lint_on TIMESCALEMOD */
 `undef FIFO_GAUGE_TEXT
+`undef FIFO_GAUGE_FWRITE

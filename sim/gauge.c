@@ -158,6 +158,17 @@ static uint64_t fast_occupancy_of(const struct gauge *gauge)
     return limit < settings->depth - 1 ? limit : settings->depth - 1;
 }
 
+static void raise_peak(struct gauge *gauge)
+{
+    gauge->peak = gauge->occupancy;
+    if (!gauge->count_width || !(gauge->peak >> gauge->count_width))
+        return;
+    printf("Warning: %s holds %" PRIu64 " words, too many for COUNT_WIDTH = %d; count and "
+           "maxcount stay at their largest value, so widen them\n",
+           gauge->path, gauge->peak, gauge->count_width);
+    gauge->count_width = 0;
+}
+
 static long long step(struct gauge *gauge, int pins, long long limb_in, long long *limb_out)
 {
     bool pushes = (pins & PIN_IVLD) && gauge->has_room, pops = (pins & PIN_ORDY) && gauge->offering;
@@ -173,7 +184,7 @@ static long long step(struct gauge *gauge, int pins, long long limb_in, long lon
         flowgauge_gauges.moved = true;
         gauge->moved_until = gauge->cycle;
         if (gauge->occupancy > gauge->peak)
-            gauge->peak = gauge->occupancy;
+            raise_peak(gauge);
         gauge->has_room =
             gauge->occupancy <= gauge->settings.depth - 1; /* Depth 0 wraps to no bound. */
         gauge->fast_occupancy = fast_occupancy_of(gauge);
@@ -310,6 +321,11 @@ void flowgauge_reset(struct gauge *gauge, bool is_offered_word)
 {
     long long unused;
     reset(gauge, is_offered_word ? PIN_IVLD : 0, &unused);
+}
+
+void flowgauge_count_width(void *handle, int bits)
+{
+    ((struct gauge *)handle)->count_width = bits < 64 ? bits : 0;
 }
 
 void flowgauge_put(void *handle, int limb, long long bits)

@@ -47,12 +47,14 @@ struct gauge {
     uint64_t abandoned_offers, refused_word; /* a refused word that the next cycle did not offer */
 
     uint64_t width;
+    int count_width; /* of the module's count port; 0 once there is no overflow left to report */
     char *path, *name, *from, *to;
     uint64_t *incoming;  /* the limbs of a wide word, gathered before its edge */
     struct probe *probe; /* NULL unless it only watches */
 };
 
-static inline void gauge_note_offer(struct gauge *gauge, bool is_offered, bool is_taken, uint64_t word)
+static inline void gauge_note_offer(struct gauge *gauge, bool is_offered, bool is_taken,
+                                    uint64_t word)
 {
     gauge->abandoned_offers += gauge->refusing && (!is_offered || word != gauge->refused_word);
     gauge->refusing = is_offered && !is_taken;
@@ -77,6 +79,7 @@ extern struct gauges flowgauge_gauges;
 void *flowgauge_open(const char *path, const char *name, const char *from, const char *to,
                      const char *log_file, long long width, long long depth, long long latency,
                      long long verbose, long long flush, long long flush_cycles);
+void flowgauge_count_width(void *handle, int bits);
 void flowgauge_put(void *handle, int limb, long long bits);
 long long flowgauge_get(void *handle, int limb);
 long long flowgauge_edge(void *handle, int pins, long long limb_in, long long *limb_out);

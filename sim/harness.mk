@@ -1,4 +1,5 @@
-# Builds the simulator. `flowgauge sim` runs it in Verilator's output folder, beside a copy of sim/.
+# Builds the simulator. flowgauge runs it in Verilator's output folder, beside a copy of sim/ in
+# harness/, the translation units in units/, and what all designs share in runtime/.
 
 include Vdesign.mk
 
@@ -6,20 +7,58 @@ include Vdesign.mk
 ifeq ($(findstring /,$(shell $(CXX) -print-file-name=libz.so 2>/dev/null)),)
 CXX = c++
 LINK = c++
-AR = ar
 endif
 
-HARNESS_OBJECTS := $(patsubst harness/%.c,harness_%.o,$(wildcard harness/*.c))
+# ccache fails where it cannot write.
+CCACHE := $(shell folder=$$(ccache -k cache_dir 2>/dev/null) && mkdir -p "$$folder" 2>/dev/null && \
+	test -w "$$folder" && echo ccache)
+export CCACHE_SLOPPINESS = pch_defines,time_macros,include_file_mtime,include_file_ctime
+# Its direct mode does not notice a new header that hides an old one.
+export CCACHE_NODIRECT = 1
 
-CPPFLAGS += -I. -DVL_USER_FINISH -DVL_USER_STOP -DVL_USER_FATAL -DVL_USER_WARN \
-	-DDESIGN_HAS_DELAYS=$(or $(VM_TIMING),0)
+# Coroutines are always on, so that designs with and without delays share a runtime.
+SHARED_FLAGS := $(CXXFLAGS) $(filter-out -MMD -DVM_TIMING=% $(CFG_CXXFLAGS_COROUTINES),$(CPPFLAGS)) \
+	$(CFG_CXXFLAGS_COROUTINES) -DVL_USER_FINISH -DVL_USER_STOP -DVL_USER_FATAL -DVL_USER_WARN
+DESIGN_FLAGS := $(SHARED_FLAGS) -DVM_TIMING=$(or $(VM_TIMING),0)
 LDLIBS += -lz -pthread
 
 # Verilator's default is -Os.
-OPT_FAST = -O2
-OPT_GLOBAL = -O2
+OPTIMIZE = -O2
 
-simulator: $(HARNESS_OBJECTS)
+RUNTIME := $(addprefix runtime/,$(VK_GLOBAL_OBJS)) \
+	$(patsubst harness/%.c,runtime/harness_%.o,$(wildcard harness/*.c))
+PRECOMPILED := runtime/precompiled.hpp.gch
+UNITS := $(patsubst %.cpp,%.o,$(wildcard units/*.cpp))
 
-harness_%.o: harness/%.c
-	$(CC) -std=c11 -D_GNU_SOURCE -O2 $(filter -fsanitize% -g,$(VM_USER_CFLAGS)) -c $< -o $@
+.PHONY: toolchain shared
+
+# What the runtime's key and the build's manifest need to know.
+toolchain:
+	$(file >toolchain.txt,flags $(SHARED_FLAGS))
+	$(foreach name,$(CC) $(CXX) $(shell $(CXX) -print-prog-name=cc1plus),$(file >>toolchain.txt,program $(name)))
+	$(foreach name,$(PRECOMPILED) $(RUNTIME),$(file >>toolchain.txt,shared $(notdir $(name))))
+
+# These have no prerequisites: the key of the folder that they come from vouches for them.
+shared: $(RUNTIME) $(PRECOMPILED)
+
+runtime/verilated%o:
+	$(CCACHE) $(CXX) $(SHARED_FLAGS) -O2 -c $(VERILATOR_ROOT)/include/verilated$*cpp -o $@
+
+runtime/harness_%.o:
+	$(CCACHE) $(CC) -std=c11 -D_GNU_SOURCE -O2 $(filter -fsanitize% -g,$(VM_USER_CFLAGS)) -c harness/$*.c -o $@
+
+$(PRECOMPILED):
+	$(CXX) $(SHARED_FLAGS) -O2 -x c++-header harness/precompiled.hpp -o $@
+
+# ccache would spend longer on hashing the precompiled header than it saves on a small unit.
+units/design_%.o: units/design_%.cpp
+	$(CXX) $(DESIGN_FLAGS) $(OPTIMIZE) -include runtime/precompiled.hpp -c $< -o $@
+
+units/user_%.o: units/user_%.cpp
+	$(CCACHE) $(CXX) $(DESIGN_FLAGS) -O2 -MD -c $< -o $@
+
+# gold links this in a third of the time.
+GOLD := $(if $(shell command -v ld.gold),-fuse-ld=gold)
+
+program: $(UNITS) $(RUNTIME)
+	$(LINK) $(GOLD) $(LDFLAGS) $^ $(LDLIBS) -o $@

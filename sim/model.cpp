@@ -1,4 +1,5 @@
-// The harness's one tie to Verilator. The build writes ports.inc, with a PORT(name) for each port.
+// The harness's one tie to Verilator. The build writes ports.inc, with a PORT(name) for each port,
+// and compiles this file at the end of the design's own code, with DESIGN_THREADS defined.
 #include "model.h"
 
 #include "Vdesign.h"
@@ -17,6 +18,7 @@ void model_create()
     static const char *arguments[] = {"flowgauge"};
     context = new VerilatedContext;
     context->commandArgs(1, arguments); // or $test$plusargs would be fatal
+    context->threads(DESIGN_THREADS);   // or it would start one for each core
     design = new Vdesign(context);
 }
 
@@ -49,7 +51,7 @@ bool model_run_next_event()
 
 void model_run_to(uint64_t time)
 {
-    while (DESIGN_HAS_DELAYS && design->eventsPending() && design->nextTimeSlot() < time)
+    while (VM_TIMING && design->eventsPending() && design->nextTimeSlot() < time)
         model_run_next_event();
     context->time(time);
     design->eval();

@@ -8,6 +8,7 @@
 #include "config/home.h"
 #include "simulate/build/build_cache.h"
 #include "simulate/build/build_manifest.h"
+#include "simulate/build/compile.h"
 #include "simulate/build/plain_paths.h"
 #include "simulate/build/probe_binding.h"
 #include "simulate/build/verilator.h"
@@ -26,7 +27,7 @@ struct build {
     struct strings owned; /* every path below */
     const char *home, *cache, *folder, *objects, *design_folder;
     struct strings argv;
-    struct strings inputs;
+    struct strings inputs, c_sources, compilers;
     uint64_t cache_bytes;
     uint64_t tools; /* identifies Verilator and the harness */
 };
@@ -43,27 +44,13 @@ static const char *inside(struct build *build, const char *folder, const char *n
     return keep(build, path_join(folder, name));
 }
 
-static bool copy_file(const char *from, const char *to, struct error *err)
-{
-    struct input *input = input_open(from, err);
-    struct output output;
-    bool opened = input && output_open(&output, to, err), ok = opened;
-    char chunk[64 << 10];
-    for (size_t length = 1; ok && length > 0;)
-        if ((ok = input_read(input, chunk, sizeof chunk, &length, err)))
-            fwrite(chunk, 1, length, output.stream);
-    input_close(input);
-    if (opened && !ok)
-        output_discard(&output);
-    return ok && output_commit(&output, err);
-}
-
 static bool copy_files(struct build *build, const struct strings *files, const char *folder,
                        struct error *err)
 {
     bool ok = path_make_folders(folder, err);
     for (size_t i = 0; ok && i < files->count; i++)
-        ok = copy_file(files->items[i], inside(build, folder, path_name(files->items[i])), err);
+        ok = build_cache_copy(files->items[i], inside(build, folder, path_name(files->items[i])),
+                              err);
     return ok;
 }
 
@@ -105,13 +92,6 @@ static bool choose_folder(struct build *build, struct error *err)
     return true;
 }
 
-static bool check_made(struct build *build, const char *tool, const char *name, struct error *err)
-{
-    return path_is_file(inside(build, build->objects, name)) ||
-           error_set(err, "%s reported no error, but did not make '%s'; check the one on PATH",
-                     tool, name);
-}
-
 /* Verilator would only say that it cannot find such a file. */
 static bool check_readable(const struct strings *argv, struct error *err)
 {
@@ -132,7 +112,8 @@ static bool run_verilator(struct build *build, const char *flags, const char *fi
     strings_add(&argv, "--Mdir");
     strings_add(&argv, build->objects);
     strings_split(&argv, flags, " ");
-    strings_add(&argv, file);
+    if (file)
+        strings_add(&argv, file);
     bool ok = verilator_run_step(&argv, build->design_folder,
                                  inside(build, build->folder, "verilator.log"), warnings, err);
     strings_free(&argv);
@@ -149,9 +130,8 @@ static bool verilate(struct build *build, struct ports *ports, struct error *err
               plain_paths_apply(&build->argv, build->folder, err) &&
               probe_binding_add(build->request->config, &build->argv, build->design_folder,
                                 build->objects, err) &&
-              run_verilator(build, "--cc --exe -o simulator", inside(build, harness, "model.cpp"),
-                            &warnings, err) &&
-              check_made(build, "Verilator", "Vdesign.h", err) &&
+              run_verilator(build, "--cc", NULL, &warnings, err) &&
+              verilator_check_made("Verilator", build->objects, "Vdesign.h", err) &&
               verilator_list_inputs(build->objects, build->design_folder, &build->inputs, err) &&
               ports_read_header(ports, inside(build, build->objects, "Vdesign.h"), err);
     if (ok && ports_lack_directions(ports))
@@ -164,76 +144,34 @@ static bool verilate(struct build *build, struct ports *ports, struct error *err
                      text_string(&warnings.on_gauge_ports));
     text_free(&warnings.on_gauge_ports);
     for (size_t i = 0; i < build->argv.count; i++)
+        if (build->argv.items[i][0] == '/' && verilator_is_c_source(build->argv.items[i]) &&
+            !strings_contain(&build->c_sources, build->argv.items[i]))
+            strings_add(&build->c_sources, build->argv.items[i]);
+    for (size_t i = 0; i < build->argv.count; i++)
         if (build->argv.items[i][0] == '/' && path_is_file(build->argv.items[i]) &&
             !string_ends_with(build->argv.items[i], "/" PROBE_FILE))
             strings_add(&build->inputs, build->argv.items[i]); /* lists and C sources too */
     return ok && ports_save_include(ports, inside(build, build->objects, "ports.inc"), err);
 }
 
-/* Verilator's library and the harness take longer to compile than most designs, and are the same
- * for all that have the same switches. */
-static const char *runtime_folder(struct build *build)
-{
-    struct strings switches = {0};
-    struct text classes = {0};
-    struct error ignored;
-    uint64_t hash = build->tools;
-    config_list(build->request->config, (struct config_query){.section = "design"},
-                "verilator_flags", &switches);
-    hash = hash_strings(&switches, hash);
-    strings_free(&switches);
-    input_read_text_file(inside(build, build->objects, "Vdesign_classes.mk"), SIZE_MAX, &classes,
-                         &ignored);
-    strings_split(&switches, text_string(&classes), "\n");
-    for (size_t i = 0; i < switches.count; i++)
-        if (strstr(switches.items[i], " = ") && !strstr(switches.items[i], "PARALLEL"))
-            hash = hash_bytes(switches.items[i], strlen(switches.items[i]), hash);
-    for (size_t i = 0; i < build->inputs.count; i++) {
-        const char *input = build->inputs.items[i], *name = path_name(input);
-        if (string_starts_with(name, "verilator_bin") ||
-            string_starts_with(input, inside(build, build->home, "sim/")))
-            hash = hash * 31 + build_manifest_file_hash(input);
-    }
-    strings_free(&switches);
-    text_free(&classes);
-    return keep(build, mem_format("%s/runtime-%016" PRIx64, build->cache, hash));
-}
-
-/* Copies the shared object files. One that cannot be copied is only compiled again. */
-static void copy_runtime(struct build *build, const char *from, const char *to)
-{
-    struct strings files = {0}, shared = {0};
-    struct error ignored;
-    path_list_files(from, &files, &ignored);
-    for (size_t i = 0; i < files.count; i++) {
-        const char *name = path_name(files.items[i]);
-        if (string_ends_with(name, ".o") &&
-            (string_starts_with(name, "verilated") || string_starts_with(name, "harness_")) &&
-            !path_exists(inside(build, to, name)))
-            strings_add(&shared, files.items[i]);
-    }
-    copy_files(build, &shared, to, &ignored);
-    strings_free(&files);
-    strings_free(&shared);
-}
-
 static bool compile(struct build *build, struct error *err)
 {
-    const char *runtime = runtime_folder(build),
-               *program = inside(build, build->folder, "simulator");
-    struct strings argv = {0};
-    strings_split(&argv, "make -f harness/harness.mk simulator", " ");
-    strings_adopt(&argv, mem_format("-j%zu", build->request->jobs));
-    copy_runtime(build, runtime, build->objects);
-    bool ok = verilator_run_step(&argv, build->objects, inside(build, build->folder, "make.log"),
-                                 NULL, err) &&
-              check_made(build, "make", "simulator", err);
-    if (ok)
-        copy_runtime(build, build->objects, runtime);
-    build_cache_note_use(runtime);
-    strings_free(&argv);
-    return ok && (rename(inside(build, build->objects, "simulator"), program) == 0 ||
-                  error_system(err, "write it", program, errno));
+    const struct build_request *request = build->request;
+    struct compilation compilation = {.cache = build->cache,
+                                      .objects = build->objects,
+                                      .log_path = inside(build, build->folder, "make.log"),
+                                      .c_sources = &build->c_sources,
+                                      .tools = build->tools,
+                                      .jobs = request->jobs,
+                                      .progress = request->progress};
+    for (size_t i = 0; i < build->inputs.count; i++) {
+        const char *input = build->inputs.items[i];
+        if (string_starts_with(path_name(input), "verilator_bin") ||
+            string_starts_with(input, inside(build, build->home, "sim/")))
+            compilation.tools = compilation.tools * 31 + build_manifest_file_hash(input);
+    }
+    return compile_program(&compilation, inside(build, build->folder, "simulator"),
+                           &build->compilers, err);
 }
 
 /* Verilator does not check its writes, so a full disk shows as some other fault, later. */
@@ -292,10 +230,7 @@ static bool provide(struct build *build, struct ports *ports, struct error *err)
              request->on_ports(request->context, err);
     else
         ok = rebuild(build, ports, err);
-    return ok && (link(program, request->simulator) == 0 ||
-                  (copy_file(program, request->simulator, err) &&
-                   (chmod(request->simulator, 0755) == 0 ||
-                    error_system(err, "make it a program", request->simulator, errno))));
+    return ok && build_cache_link(program, request->simulator, err);
 }
 
 bool build_simulator(const struct build_request *request, struct ports *ports, struct error *err)
@@ -310,5 +245,7 @@ bool build_simulator(const struct build_request *request, struct ports *ports, s
     strings_free(&build.owned);
     strings_free(&build.argv);
     strings_free(&build.inputs);
+    strings_free(&build.c_sources);
+    strings_free(&build.compilers);
     return ok;
 }

@@ -1,11 +1,14 @@
 #include "simulate/build/build_cache.h"
 
+#include "base/input/input.h"
 #include "base/number.h"
 #include "base/os/folder_lock.h"
+#include "base/os/output.h"
 #include "base/os/path.h"
 #include "simulate/build/probe_binding.h"
 
 #include <dirent.h>
+#include <errno.h>
 #include <fcntl.h>
 #include <fnmatch.h>
 #include <stdlib.h>
@@ -16,9 +19,9 @@
 enum { DEFAULT_MEGABYTES = 1000, MEGABYTE = 1000000, KEY_DIGITS = 16 };
 
 /* What build.c leaves in a folder. The manifest is removed first, so half a build is never used. */
-static const char *const PRODUCTS[] = {"stamp.csv", "simulator",    "ports.csv",  "verilator.log",
-                                       "make.log",  "objects",      PROBE_FILE,   "sources-*",
-                                       ".*.part",   "verilated*.o", "harness_*.o"};
+static const char *const PRODUCTS[] = {
+    "stamp.csv", "simulator", "ports.csv", "verilator.log", "make.log",    "objects",
+    PROBE_FILE,  "sources-*", ".*.part",   "verilated*.o",  "harness_*.o", "precompiled.hpp.gch"};
 
 struct cached {
     char *folder;
@@ -40,6 +43,28 @@ bool build_cache_limit(uint64_t *bytes, struct error *err)
 void build_cache_note_use(const char *folder)
 {
     utimensat(AT_FDCWD, folder, NULL, 0);
+}
+
+bool build_cache_copy(const char *from, const char *to, struct error *err)
+{
+    struct input *input = input_open(from, err);
+    struct output output;
+    bool opened = input && output_open(&output, to, err), ok = opened;
+    char chunk[64 << 10];
+    for (size_t length = 1; ok && length > 0;)
+        if ((ok = input_read(input, chunk, sizeof chunk, &length, err)))
+            fwrite(chunk, 1, length, output.stream);
+    input_close(input);
+    if (opened && !ok)
+        output_discard(&output);
+    return ok && output_commit(&output, err);
+}
+
+bool build_cache_link(const char *from, const char *to, struct error *err)
+{
+    return link(from, to) == 0 ||
+           (build_cache_copy(from, to, err) &&
+            (chmod(to, 0755) == 0 || error_system(err, "make it a program", to, errno)));
 }
 
 static void list_names(const char *folder, struct strings *names)

@@ -8,6 +8,7 @@
 
 #include <inttypes.h>
 #include <stdlib.h>
+#include <string.h>
 #include <sys/stat.h>
 
 uint64_t build_manifest_file_hash(const char *path)
@@ -27,6 +28,19 @@ uint64_t build_manifest_file_hash(const char *path)
     for (size_t length; (length = fread(chunk, 1, sizeof chunk, in)) > 0;)
         hash = hash_bytes(chunk, length, hash);
     fclose(in);
+    return hash;
+}
+
+uint64_t build_manifest_program_hash(const char *name)
+{
+    char *path = strchr(name, '/') ? mem_strdup(name) : path_of_program(name);
+    struct stat status;
+    uint64_t hash = 0;
+    if (path && stat(path, &status) == 0) {
+        int64_t facts[] = {status.st_size, status.st_mtim.tv_sec, status.st_mtim.tv_nsec};
+        hash = hash_bytes(facts, sizeof facts, 0);
+    }
+    free(path);
     return hash;
 }
 

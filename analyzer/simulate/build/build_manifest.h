@@ -10,6 +10,8 @@
 /* Of a source's content. Of a program, its size and time, which is far quicker than asking it for
  * its version. 0 if the file cannot be read. */
 uint64_t build_manifest_file_hash(const char *path);
+/* Of the size and time of the file that PATH gives for that name. */
+uint64_t build_manifest_program_hash(const char *name);
 
 /* Writes nothing if an input changed after `started`, since the build may have missed that. The
  * products, which end with NULL, are hashed too, so that a damaged one is made again. */

@@ -55,7 +55,7 @@ static bool add_file_list(struct strings *argv, const char *path, struct error *
 {
     struct text content = {0};
     bool ok = input_read_text_file(path, LARGEST_LIST, &content, err);
-    if (strstr(text_string(&content), GAUGE_FILE)) {
+    if (strstr(text_string(&content), GAUGE_FILE) || strstr(text_string(&content), ".c")) {
         struct strings lines = {0};
         char *folder = path_folder(path);
         strings_split(&lines, content.data, "\r\n");
@@ -120,9 +120,13 @@ bool verilator_arguments(const struct config *config, const char *home, struct s
 {
     strings_split(argv,
                   "verilator --prefix Vdesign -O3 --assert --timing --timescale 1ns/1ps -Wno-fatal "
-                  "--no-MMD -DFLOWGAUGE -D" FINN_SIMULATION_DEFINE " --top-module",
+                  "--output-split-cfuncs 2000 --no-MMD -DFLOWGAUGE -D" FINN_SIMULATION_DEFINE
+                  " --top-module",
                   " ");
     strings_add(argv, config->design.top);
+    /* That logger is a third of a gauge's code, so it gets a build of its own. */
+    if (config->log.writer == WRITER_FWRITE)
+        strings_add(argv, "-DFLOWGAUGE_FWRITE");
     add_each(argv, config, "includes", "-I");
     add_each(argv, config, "defines", "-D");
     add_parameters(argv, config);
@@ -174,7 +178,8 @@ static bool on_line(void *context, const char *line)
         transcript->in_error =
             (string_starts_with(line, "%Error") && !strstr(line, "Exiting due to") &&
              !strstr(line, "Command Failed")) ||
-            strstr(line, "error:") || strstr(line, "undefined reference") || strstr(line, "ld: ");
+            strstr(line, "error:") || strstr(line, "undefined reference") || strstr(line, "ld: ") ||
+            strstr(line, "ld.gold: ");
     if (transcript->in_error && !strstr(line, "verilator.org") &&
         transcript->error_lines++ < QUOTED_LINES)
         text_format(&transcript->errors, "%.300s\n", line);
@@ -221,6 +226,26 @@ bool verilator_run_step(const struct strings *argv, const char *folder, const ch
     text_free(&result.output);
     text_free(&transcript.errors);
     return ok;
+}
+
+bool verilator_check_made(const char *tool, const char *objects, const char *name,
+                          struct error *err)
+{
+    char *path = path_join(objects, name);
+    bool is_there = path_is_file(path);
+    free(path);
+    return is_there ||
+           error_set(err, "%s reported no error, but did not make '%s'; check the one on PATH",
+                     tool, name);
+}
+
+bool verilator_is_c_source(const char *path)
+{
+    static const char *const endings[] = {".c", ".cc", ".cpp", ".cxx", ".sp"};
+    for (size_t i = 0; i < COUNT_OF(endings); i++)
+        if (string_ends_with(path, endings[i]))
+            return true;
+    return false;
 }
 
 bool verilator_list_inputs(const char *objects, const char *folder, struct strings *inputs,

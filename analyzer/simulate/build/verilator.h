@@ -19,6 +19,11 @@ bool verilator_arguments(const struct config *config, const char *home, struct s
 bool verilator_run_step(const struct strings *argv, const char *folder, const char *log_path,
                         struct verilator_warnings *warnings, struct error *err);
 
+/* Fails if a step that ended well left no file `name` in `objects`. */
+bool verilator_check_made(const char *tool, const char *objects, const char *name,
+                          struct error *err);
+bool verilator_is_c_source(const char *path);
+
 /* The files that it read, from the list that it wrote in `objects`. `folder` is where it ran. */
 bool verilator_list_inputs(const char *objects, const char *folder, struct strings *inputs,
                            struct error *err);

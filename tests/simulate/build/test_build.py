@@ -44,7 +44,7 @@ def test_it_is_redone_exactly_when_something_changes(tmp_path):
     assert "the build goes on" in run("sim", config, "--no-report", "-o", folder / "out").stderr
     assert simulate() == (False, 1)
     assert simulate(
-        *settings("log.writer=fwrite", "log.fifo_log_flush=1", "gauge.f.latency=3", "run.words=9")
+        *settings("log.fifo_log_flush=1", "gauge.f.latency=3", "run.words=9")
     ) == (False, 1)
     assert simulate("--depths", write_depths(folder, {"f": 4})) == (False, 1)
     (folder / "top.sv").touch()
