@@ -29,9 +29,11 @@ def report_of(folder, command, fault, *assignments, options=(), code=0):
     (MUTE, [], "no_output", "design", "No word came out"),
     (GOES_MUTE, [], "no_output", "design", "last word came out in cycle 101"),
     (DOUBLES, [COUNTED], "data_mismatch", "out", "where 200 were expected"),
-    (DOUBLES, [COUNTED, "stream.in.interval=2"], "data_mismatch", "out", "200 were expected"),
+    (DOUBLES, [COUNTED, "stream.in.interval=2", "stream.in.start=1"], "data_mismatch", "out",
+     "where 200 were expected"),
 ])
-def test_a_broken_design_fails(tmp_path, command, options, fault, assignments, kind, subject, words):
+def test_a_broken_design_fails(tmp_path, command, options, fault, assignments, kind, subject,
+                               words):
     report = report_of(tmp_path, command, fault, *assignments, options=options, code=1)
     [failure] = [finding for finding in report["findings"] if finding["severity"] == "error"]
     assert (failure["kind"], failure["subject"]) == (kind, subject) and words in failure["message"]
