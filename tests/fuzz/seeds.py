@@ -73,17 +73,9 @@ def settings():
 
 
 def tool_output():
-    return [parts((ROOT / "tests" / "designs" / "probe_token_fifo.sv").read_text()),
-            parts('module static m import p::*; #(parameter D = 1) (i.s s_axis, input [1:0] \\a , b'
-                  ');/*x*/ assign y = s_axis.tvalid; initial $display("\\"");\nendmodule'),
-            parts("", "// PORTS\nVL_IN8(&a__02b,7,0);\nVL_OUTW((&b)[2][3],99,0,4);\ndouble &r;\n"
-                  "VL_IN(&far,9223372036854775807,-9);\n"
-                  "VlUnpacked<CData/*7:0*/, 3> &c;\n// CELLS\n",
-                  '{"modulesp": [{"stmtsp": [{"type": "VAR", "name": "c", '
-                  '"direction": "INPUT"}]}]}'),
-            parts("", "", "", "\0".join(["run", "idle", "", "9", "gauge", *"1" * 19, "probe",
-                                         *"2" * 12, "stream", *"3" * 14, "end", ""])),
-            parts("", "", "", "", "hello\nflowgauge-files-follow folder\n9 2 ./a\0ab1 1 ./b\0c")]
+    return [parts("\0".join(["run", "idle", "", "9", "gauge", *"1" * 19, "probe",
+                             *"2" * 12, "stream", *"3" * 14, "end", ""])),
+            parts("", "hello\nflowgauge-files-follow folder\n9 2 ./a\0ab1 1 ./b\0c")]
 
 
 def graph():

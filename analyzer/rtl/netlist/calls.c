@@ -2,7 +2,7 @@
 #include "rtl/netlist/names.h"
 #include "rtl/netlist/tracer.h"
 
-static void list_locals(const struct node *parent, struct index *locals)
+static void list_locals(const struct ast_node *parent, struct index *locals)
 {
     FOR_CHILDREN (node, parent) {
         if (node_is(node, "var"))
@@ -12,18 +12,20 @@ static void list_locals(const struct node *parent, struct index *locals)
     }
 }
 
-static void write_result(struct tracer *tracer, const struct node *target, struct span result)
+static void write_result(struct tracer *tracer, const struct ast_node *target,
+                         struct bit_span result)
 {
     trace_write(tracer, target, 0, node_bits(tracer->netlist->tree, target),
                 (struct source){NULL, result, FLOW_MIXED});
 }
 
 /* The module's own variables that the body uses. */
-static void trace_body(struct tracer *tracer, const struct node *parent, const struct index *locals,
-                       struct span result, bool is_written)
+static void trace_body(struct tracer *tracer, const struct ast_node *parent,
+                       const struct index *locals, struct bit_span result, bool is_written)
 {
     bool is_assignment = node_is(parent, "assign") || node_is(parent, "assigndly");
-    for (const struct node *node = parent->first; node && tracer_step(tracer); node = node->next) {
+    for (const struct ast_node *node = parent->first; node && tracer_step(tracer);
+         node = node->next) {
         bool is_target =
             is_assignment ? node != parent->first : is_written && node == parent->first;
         if (node->first || !node->name[0])
@@ -37,19 +39,20 @@ static void trace_body(struct tracer *tracer, const struct node *parent, const s
     }
 }
 
-static const struct node *next_argument(const struct node *node, const struct node *routine)
+static const struct ast_node *next_argument(const struct ast_node *node,
+                                            const struct ast_node *routine)
 {
     while (node && (!node_is(node, "var") || !node->direction || node->name == routine->name))
         node = node->next;
     return node;
 }
 
-struct span trace_call(struct tracer *tracer, const struct node *call)
+struct bit_span trace_call(struct tracer *tracer, const struct ast_node *call)
 {
     const struct meaning *meaning = names_resolve(tracer->netlist, tracer->scope, "", call->name);
-    const struct node *routine = meaning ? meaning->declaration : NULL,
-                      *formal = routine ? next_argument(routine->first, routine) : NULL;
-    struct span result = tracer_add_result(tracer, 1);
+    const struct ast_node *routine = meaning ? meaning->declaration : NULL,
+                          *formal = routine ? next_argument(routine->first, routine) : NULL;
+    struct bit_span result = tracer_add_result(tracer, 1);
     FOR_CHILDREN (argument, call) {
         if (!node_is(argument, "arg"))
             continue;

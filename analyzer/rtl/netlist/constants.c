@@ -6,7 +6,7 @@
 
 enum { MOST_NESTING = 16 };
 
-size_t tracer_variable(const struct tracer *tracer, const struct node *reference)
+size_t tracer_variable(const struct tracer *tracer, const struct ast_node *reference)
 {
     if (!node_is(reference, "varref") && !node_is(reference, "varxref"))
         return INDEX_NONE;
@@ -40,7 +40,7 @@ static bool compare(const char *kind, uint64_t a, uint64_t b, uint64_t width, ui
     return true;
 }
 
-static bool calculate(const struct node *node, uint64_t a, uint64_t b, uint64_t width,
+static bool calculate(const struct ast_node *node, uint64_t a, uint64_t b, uint64_t width,
                       uint64_t *value)
 {
     bool divides = b && with_sign(a, width) >= 0 && with_sign(b, width) > 0;
@@ -67,7 +67,7 @@ static bool calculate(const struct node *node, uint64_t a, uint64_t b, uint64_t 
     return true;
 }
 
-static bool evaluate(const struct tracer *tracer, const struct node *node, size_t nesting,
+static bool evaluate(const struct tracer *tracer, const struct ast_node *node, size_t nesting,
                      uint64_t *value)
 {
     if (node_constant(node, value))
@@ -94,7 +94,8 @@ static bool evaluate(const struct tracer *tracer, const struct node *node, size_
     return true;
 }
 
-bool tracer_evaluate(const struct tracer *tracer, const struct node *expression, uint64_t *value)
+bool tracer_evaluate(const struct tracer *tracer, const struct ast_node *expression,
+                     uint64_t *value)
 {
     return evaluate(tracer, expression, 0, value);
 }

@@ -24,7 +24,7 @@ static uint64_t hash_number(uint64_t number, uint64_t hash)
 }
 
 /* Where the hash of a module or a type is kept. It is 0 at first. */
-static size_t slot_of(struct digester *digester, const struct node *node)
+static size_t slot_of(struct digester *digester, const struct ast_node *node)
 {
     size_t count = digester->hashed.count,
            slot =
@@ -34,7 +34,7 @@ static size_t slot_of(struct digester *digester, const struct node *node)
     return slot;
 }
 
-static void list_used(struct digester *digester, const struct node *parent)
+static void list_used(struct digester *digester, const struct ast_node *parent)
 {
     FOR_CHILDREN (node, parent) {
         if (string_ends_with(node->kind, "ref"))
@@ -44,7 +44,7 @@ static void list_used(struct digester *digester, const struct node *parent)
     }
 }
 
-static uint64_t hash_type(struct digester *digester, const struct node *type, size_t nesting)
+static uint64_t hash_type(struct digester *digester, const struct ast_node *type, size_t nesting)
 {
     if (!type || nesting == MOST_NESTING)
         return 0;
@@ -61,14 +61,15 @@ static uint64_t hash_type(struct digester *digester, const struct node *type, si
 
 /* A parameter's value is folded into its uses, unless it is an array that is indexed at run time.
  */
-static bool is_left_out(const struct digester *digester, const struct node *node)
+static bool is_left_out(const struct digester *digester, const struct ast_node *node)
 {
     if (node->is_parameter || node_is(node, "func") || node_is(node, "task"))
         return index_find(&digester->used, node->name) == INDEX_NONE;
     return node_is(node, "typedef") || string_ends_with(node->kind, "dtype");
 }
 
-static uint64_t hash_children(struct digester *digester, const struct node *parent, uint64_t hash)
+static uint64_t hash_children(struct digester *digester, const struct ast_node *parent,
+                              uint64_t hash)
 {
     FOR_CHILDREN (node, parent) {
         if (is_left_out(digester, node))

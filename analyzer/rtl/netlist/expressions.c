@@ -3,7 +3,7 @@
 
 /* Where a reference points. If an index is only known at run time, that is all that it could be. */
 struct location {
-    struct span span;
+    struct bit_span span;
     bool is_exact;
 };
 
@@ -12,7 +12,8 @@ bool tracer_step(struct tracer *tracer)
     return ++tracer->steps <= TRACER_MOST_STEPS && tracer->netlist->flow_count <= TRACER_MOST_FLOWS;
 }
 
-void tracer_add_flow(struct tracer *tracer, struct span from, struct span to, enum flow_kind kind)
+void tracer_add_flow(struct tracer *tracer, struct bit_span from, struct bit_span to,
+                     enum flow_kind kind)
 {
     struct netlist *netlist = tracer->netlist;
     if (!from.width || !to.width || netlist->variables[from.variable].is_parameter)
@@ -24,7 +25,7 @@ void tracer_add_flow(struct tracer *tracer, struct span from, struct span to, en
         (struct flow){from, to, kind, is_stored, tracer->is_pin, tracer->scope, tracer->process};
 }
 
-struct span tracer_add_result(struct tracer *tracer, uint64_t width)
+struct bit_span tracer_add_result(struct tracer *tracer, uint64_t width)
 {
     struct netlist *netlist = tracer->netlist;
     *ARRAY_PUSH(netlist->variables, netlist->variable_count) =
@@ -35,20 +36,21 @@ struct span tracer_add_result(struct tracer *tracer, uint64_t width)
                                   .place.file = "",
                                   .width = width,
                                   .elements = 1};
-    return (struct span){netlist->variable_count - 1, 0, width};
+    return (struct bit_span){netlist->variable_count - 1, 0, width};
 }
 
-static bool is_selection(const struct node *node)
+static bool is_selection(const struct ast_node *node)
 {
     return node->first && (node_is(node, "sel") || node_is(node, "arraysel") ||
                            node_is(node, "slicesel") || node_is(node, "structsel"));
 }
 
 /* The lowest bit that a selection takes from its first child. */
-static bool selection_offset(const struct tracer *tracer, const struct node *node, uint64_t *low)
+static bool selection_offset(const struct tracer *tracer, const struct ast_node *node,
+                             uint64_t *low)
 {
     const struct tree *tree = tracer->netlist->tree;
-    const struct node *from = type_of(tree, node->first);
+    const struct ast_node *from = type_of(tree, node->first);
     if (node_is(node, "structsel"))
         return type_member(tree, from, node->name, low);
     if (!tracer_evaluate(tracer, node->first->next, low) || *low > UINT32_MAX)
@@ -58,13 +60,14 @@ static bool selection_offset(const struct tracer *tracer, const struct node *nod
     return true;
 }
 
-static struct span part_of(struct span span, uint64_t low, uint64_t width)
+static struct bit_span part_of(struct bit_span span, uint64_t low, uint64_t width)
 {
     low = MIN(low, span.width);
-    return (struct span){span.variable, span.low + low, MIN(width, span.width - low)};
+    return (struct bit_span){span.variable, span.low + low, MIN(width, span.width - low)};
 }
 
-static bool locate(const struct tracer *tracer, const struct node *node, struct location *location)
+static bool locate(const struct tracer *tracer, const struct ast_node *node,
+                   struct location *location)
 {
     uint64_t low;
     if (!is_selection(node)) {
@@ -81,14 +84,15 @@ static bool locate(const struct tracer *tracer, const struct node *node, struct 
     return true;
 }
 
-static void trace_indices(struct tracer *tracer, const struct node *reference, struct span to)
+static void trace_indices(struct tracer *tracer, const struct ast_node *reference,
+                          struct bit_span to)
 {
     for (; is_selection(reference); reference = reference->first)
         if (reference->first->next)
             trace_reads(tracer, reference->first->next, to, FLOW_CONDITION);
 }
 
-void trace_reads(struct tracer *tracer, const struct node *expression, struct span to,
+void trace_reads(struct tracer *tracer, const struct ast_node *expression, struct bit_span to,
                  enum flow_kind kind)
 {
     struct location location;
@@ -108,8 +112,8 @@ void trace_reads(struct tracer *tracer, const struct node *expression, struct sp
 }
 
 /* `part` holds the bits of an expression from `start` up. */
-static void trace_part(struct tracer *tracer, const struct node *part, uint64_t start, uint64_t low,
-                       struct span to, enum flow_kind kind)
+static void trace_part(struct tracer *tracer, const struct ast_node *part, uint64_t start,
+                       uint64_t low, struct bit_span to, enum flow_kind kind)
 {
     uint64_t first = MAX(start, low),
              end = MIN(start + node_bits(tracer->netlist->tree, part), low + to.width);
@@ -118,8 +122,8 @@ static void trace_part(struct tracer *tracer, const struct node *part, uint64_t 
 }
 
 /* Only where every element is listed, which is then in the order of the indices. */
-static bool trace_array(struct tracer *tracer, const struct node *array, uint64_t low,
-                        struct span to, enum flow_kind kind)
+static bool trace_array(struct tracer *tracer, const struct ast_node *array, uint64_t low,
+                        struct bit_span to, enum flow_kind kind)
 {
     const struct tree *tree = tracer->netlist->tree;
     uint64_t bits = 0;
@@ -135,10 +139,10 @@ static bool trace_array(struct tracer *tracer, const struct node *array, uint64_
     return true;
 }
 
-static bool trace_operator(struct tracer *tracer, const struct node *node, uint64_t low,
-                           struct span to, enum flow_kind kind)
+static bool trace_operator(struct tracer *tracer, const struct ast_node *node, uint64_t low,
+                           struct bit_span to, enum flow_kind kind)
 {
-    const struct node *first = node->first, *second = first->next;
+    const struct ast_node *first = node->first, *second = first->next;
     uint64_t offset;
     if (node_is(node, "concat") && second) {
         trace_part(tracer, second, 0, low, to, kind);
@@ -164,8 +168,8 @@ static bool trace_operator(struct tracer *tracer, const struct node *node, uint6
     return true;
 }
 
-void trace_value(struct tracer *tracer, const struct node *expression, uint64_t low, struct span to,
-                 enum flow_kind kind)
+void trace_value(struct tracer *tracer, const struct ast_node *expression, uint64_t low,
+                 struct bit_span to, enum flow_kind kind)
 {
     struct location location;
     uint64_t value;
@@ -178,13 +182,13 @@ void trace_value(struct tracer *tracer, const struct node *expression, uint64_t 
         trace_reads(tracer, expression, to, kind);
 }
 
-static void write_reference(struct tracer *tracer, const struct node *target, uint64_t low,
+static void write_reference(struct tracer *tracer, const struct ast_node *target, uint64_t low,
                             uint64_t width, struct source source)
 {
     struct location location;
     if (!locate(tracer, target, &location))
         return;
-    struct span to = location.is_exact ? part_of(location.span, low, width) : location.span;
+    struct bit_span to = location.is_exact ? part_of(location.span, low, width) : location.span;
     struct netlist_variable *variable = &tracer->netlist->variables[to.variable];
     variable->is_clocked |= tracer->is_clocked;
     if (!location.is_exact && !variable->entries && width > 1)
@@ -196,10 +200,10 @@ static void write_reference(struct tracer *tracer, const struct node *target, ui
         tracer_add_flow(tracer, source.span, to, kind);
     trace_indices(tracer, target, to);
     if (tracer->condition != INDEX_NONE)
-        tracer_add_flow(tracer, (struct span){tracer->condition, 0, 1}, to, FLOW_CONDITION);
+        tracer_add_flow(tracer, (struct bit_span){tracer->condition, 0, 1}, to, FLOW_CONDITION);
 }
 
-void trace_write(struct tracer *tracer, const struct node *target, uint64_t low, uint64_t width,
+void trace_write(struct tracer *tracer, const struct ast_node *target, uint64_t low, uint64_t width,
                  struct source source)
 {
     if (!target || !tracer_step(tracer))
@@ -209,7 +213,7 @@ void trace_write(struct tracer *tracer, const struct node *target, uint64_t low,
         write_reference(tracer, target, low, width, source);
         return;
     }
-    const struct node *parts[] = {node_child(target, is_concatenation), target->first};
+    const struct ast_node *parts[] = {node_child(target, is_concatenation), target->first};
     uint64_t start = 0;
     for (size_t i = 0; i <= is_concatenation; i++) {
         uint64_t bits = node_bits(tracer->netlist->tree, parts[i]), first = MAX(start, low),

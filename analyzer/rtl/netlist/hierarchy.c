@@ -27,7 +27,7 @@ static size_t add_scope(struct builder *builder, size_t parent, size_t instance,
 }
 
 static void add_instance(struct builder *builder, size_t module, size_t around, const char *name,
-                         const struct node *node)
+                         const struct ast_node *node)
 {
     struct netlist *netlist = builder->netlist;
     size_t scope = add_scope(builder, around, netlist->instance_count, name),
@@ -39,7 +39,7 @@ static void add_instance(struct builder *builder, size_t module, size_t around, 
 }
 
 /* The caller frees it. */
-static char *element_name(const struct node *cell, uint64_t position)
+static char *element_name(const struct ast_node *cell, uint64_t position)
 {
     struct range range = node_range(cell);
     int64_t step = range.left < range.right ? -1 : 1;
@@ -48,7 +48,7 @@ static char *element_name(const struct node *cell, uint64_t position)
                : mem_strdup(cell->name);
 }
 
-static void add_cell(struct builder *builder, size_t scope, const struct node *cell)
+static void add_cell(struct builder *builder, size_t scope, const struct ast_node *cell)
 {
     uintptr_t address = (uintptr_t)tree_find(builder->netlist->tree, cell->target);
     size_t module = index_find_bytes(&builder->modules, &address, sizeof address);
@@ -60,7 +60,7 @@ static void add_cell(struct builder *builder, size_t scope, const struct node *c
     }
 }
 
-static void read_value(struct netlist_variable *variable, const struct node *declaration)
+static void read_value(struct netlist_variable *variable, const struct ast_node *declaration)
 {
     uint64_t bits;
     if (!node_constant(declaration->first, &bits) || !variable->is_bits)
@@ -71,13 +71,13 @@ static void read_value(struct netlist_variable *variable, const struct node *dec
     variable->value = (int64_t)(is_negative ? bits | UINT64_MAX << (variable->width - 1) : bits);
 }
 
-bool hierarchy_is_interface(const struct tree *tree, const struct node *declaration)
+bool hierarchy_is_interface(const struct tree *tree, const struct ast_node *declaration)
 {
-    const struct node *type = type_of(tree, declaration);
+    const struct ast_node *type = type_of(tree, declaration);
     return node_is(type_is_array(type) ? type_of(tree, type) : type, "ifacerefdtype");
 }
 
-static void add_variable(struct builder *builder, size_t scope, const struct node *declaration)
+static void add_variable(struct builder *builder, size_t scope, const struct ast_node *declaration)
 {
     struct netlist *netlist = builder->netlist;
     size_t owner = netlist->scopes[scope].instance, number = netlist->variable_count;
@@ -105,10 +105,10 @@ static void add_variable(struct builder *builder, size_t scope, const struct nod
     builder->is_too_large |= netlist->names.count > MOST_NAMES;
 }
 
-static void declare_children(struct builder *builder, size_t scope, const struct node *parent)
+static void declare_children(struct builder *builder, size_t scope, const struct ast_node *parent)
 {
     struct netlist *netlist = builder->netlist;
-    for (const struct node *node = parent->first; node && !builder->is_too_large;
+    for (const struct ast_node *node = parent->first; node && !builder->is_too_large;
          node = node->next) {
         if (node_is(node, "var")) {
             if (!hierarchy_is_interface(netlist->tree, node))
@@ -185,13 +185,13 @@ bool hierarchy_build(struct netlist *netlist, const char *path, struct error *er
                     "5.006 or later");
 }
 
-size_t hierarchy_block(const struct netlist *netlist, size_t scope, const struct node *begin)
+size_t hierarchy_block(const struct netlist *netlist, size_t scope, const struct ast_node *begin)
 {
     const struct meaning *meaning = begin->name[0] ? names_find(netlist, scope, begin->name) : NULL;
     return meaning && meaning->scope != INDEX_NONE ? meaning->scope : scope;
 }
 
-size_t hierarchy_instance(const struct netlist *netlist, size_t scope, const struct node *cell,
+size_t hierarchy_instance(const struct netlist *netlist, size_t scope, const struct ast_node *cell,
                           uint64_t position)
 {
     char *name = element_name(cell, position);
@@ -202,8 +202,8 @@ size_t hierarchy_instance(const struct netlist *netlist, size_t scope, const str
 }
 
 /* XML gives no position for an interface port, so those take the free positions in their order. */
-static const struct node *port_at(const struct tree *tree, const struct node *module,
-                                  uint32_t position)
+static const struct ast_node *port_at(const struct tree *tree, const struct ast_node *module,
+                                      uint32_t position)
 {
     uint32_t rank = position;
     FOR_CHILDREN (node, module) {
@@ -218,10 +218,10 @@ static const struct node *port_at(const struct tree *tree, const struct node *mo
     return NULL;
 }
 
-const struct node *hierarchy_port(const struct netlist *netlist, size_t instance,
-                                  const struct node *pin)
+const struct ast_node *hierarchy_port(const struct netlist *netlist, size_t instance,
+                                      const struct ast_node *pin)
 {
-    const struct node *module = netlist->modules[netlist->instances[instance].module].node;
+    const struct ast_node *module = netlist->modules[netlist->instances[instance].module].node;
     if (pin->target[0])
         return tree_find(netlist->tree, pin->target);
     if (string_starts_with(pin->name, "__pinNumber"))

@@ -13,12 +13,12 @@ static int64_t index_from_right(struct range range, uint64_t position)
 }
 
 /* The scope of the interface that `value` names, or of one element if it names an array. */
-static size_t find_interface(const struct netlist *netlist, size_t scope, const struct node *value,
-                             uint64_t position)
+static size_t find_interface(const struct netlist *netlist, size_t scope,
+                             const struct ast_node *value, uint64_t position)
 {
     const struct tree *tree = netlist->tree;
     bool is_part = node_is(value, "arraysel") || node_is(value, "slicesel");
-    const struct node *whole = is_part ? value->first : value, *type = type_of(tree, whole);
+    const struct ast_node *whole = is_part ? value->first : value, *type = type_of(tree, whole);
     uint64_t offset = 0;
     if (!whole || (is_part && !node_constant(whole->next, &offset)))
         return INDEX_NONE;
@@ -39,7 +39,8 @@ static size_t find_interface(const struct netlist *netlist, size_t scope, const 
     return meaning ? meaning->scope : INDEX_NONE;
 }
 
-static const struct node *find_named(const struct node *parent, const char *kind, const char *name)
+static const struct ast_node *find_named(const struct ast_node *parent, const char *kind,
+                                         const char *name)
 {
     FOR_CHILDREN (node, parent)
         if (node_is(node, kind) && strcmp(node->name, name) == 0)
@@ -51,12 +52,12 @@ static void list_members(struct netlist *netlist, size_t instance, const char *p
                          const char *modport_name)
 {
     const struct netlist_instance *interface = &netlist->instances[netlist->scopes[scope].instance];
-    const struct node *modport =
+    const struct ast_node *modport =
         find_named(netlist->modules[interface->module].node, "modport", modport_name);
     struct netlist_instance *owner = &netlist->instances[instance];
     for (size_t i = 0; i < interface->variable_count; i++) {
         const struct netlist_variable *member = &netlist->variables[interface->first_variable + i];
-        const struct node *listed =
+        const struct ast_node *listed =
             modport ? find_named(modport, "modportvarref", member->name) : NULL;
         if (!member->is_parameter && member->scope == scope && (listed || !modport))
             *ARRAY_PUSH(owner->ports, owner->port_count) = (struct netlist_port){
@@ -66,9 +67,9 @@ static void list_members(struct netlist *netlist, size_t instance, const char *p
 }
 
 void interfaces_connect(struct netlist *netlist, size_t instance, uint64_t position,
-                        const struct node *port, size_t scope, const struct node *value)
+                        const struct ast_node *port, size_t scope, const struct ast_node *value)
 {
-    const struct node *type = type_of(netlist->tree, port);
+    const struct ast_node *type = type_of(netlist->tree, port);
     bool is_array = type_is_array(type);
     const char *modport = (is_array ? type_of(netlist->tree, type) : type)->target;
     struct range range = node_range(type);

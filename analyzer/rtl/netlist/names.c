@@ -136,22 +136,22 @@ const struct netlist_variable *netlist_find_parameter(const struct netlist *netl
                : NULL;
 }
 
-static bool take_member(const struct tree *tree, const char **rest, const struct node **type,
-                        struct span *span)
+static bool take_member(const struct tree *tree, const char **rest, const struct ast_node **type,
+                        struct bit_span *span)
 {
     size_t length = strcspn(++*rest, ".[");
     char *name = mem_strndup(*rest, length);
     uint64_t low = 0;
-    const struct node *member = type_member(tree, *type, name, &low);
+    const struct ast_node *member = type_member(tree, *type, name, &low);
     free(name);
     *rest += length;
     *type = type_of(tree, member);
-    *span = (struct span){span->variable, span->low + low, type_bits(tree, *type)};
+    *span = (struct bit_span){span->variable, span->low + low, type_bits(tree, *type)};
     return member;
 }
 
-static bool take_index(const struct tree *tree, const char **rest, const struct node **type,
-                       struct span *span)
+static bool take_index(const struct tree *tree, const char **rest, const struct ast_node **type,
+                       struct bit_span *span)
 {
     char *end;
     int64_t index = strtoll(*rest + 1, &end, 10);
@@ -169,12 +169,12 @@ static bool take_index(const struct tree *tree, const char **rest, const struct 
 }
 
 bool netlist_find_signal(const struct netlist *netlist, size_t instance, const char *name,
-                         struct span *span)
+                         struct bit_span *span)
 {
     const struct meaning *meaning = take_path(netlist, netlist->instances[instance].scope, &name);
     if (!meaning || meaning->variable == INDEX_NONE)
         return false;
-    const struct node *type = netlist->variables[meaning->variable].type;
+    const struct ast_node *type = netlist->variables[meaning->variable].type;
     bool ok = true;
     *span = netlist_whole(netlist, meaning->variable);
     while (ok && *name)

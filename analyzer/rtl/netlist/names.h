@@ -7,7 +7,7 @@
 /* One of the first two is INDEX_NONE, or both. An interface port is the scope that it is given. */
 struct meaning {
     size_t variable, scope;
-    const struct node *declaration;
+    const struct ast_node *declaration;
 };
 
 /* Verilator adds this to the variable that stands for an interface's instance. */

@@ -97,10 +97,10 @@ const char *netlist_module_name(const struct netlist *netlist, size_t instance)
     return netlist->modules[netlist->instances[instance].module].original_name;
 }
 
-struct span netlist_whole(const struct netlist *netlist, size_t variable)
+struct bit_span netlist_whole(const struct netlist *netlist, size_t variable)
 {
     const struct netlist_variable *whole = &netlist->variables[variable];
-    return (struct span){variable, 0, whole->width * whole->elements};
+    return (struct bit_span){variable, 0, whole->width * whole->elements};
 }
 
 struct netlist_storage netlist_storage_of(const struct netlist *netlist, size_t instance)

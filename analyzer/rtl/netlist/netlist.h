@@ -22,10 +22,10 @@ struct netlist_module {
     const char *original_name; /* "fifo" */
     enum module_kind kind;
     struct source_place place;
-    const struct node *node;
+    const struct ast_node *node;
 };
 
-enum direction { DIRECTION_NONE, DIRECTION_INPUT, DIRECTION_OUTPUT, DIRECTION_INOUT };
+enum signal_direction { DIRECTION_NONE, DIRECTION_INPUT, DIRECTION_OUTPUT, DIRECTION_INOUT };
 
 /* A net, a variable or a parameter of one instance. Verilator does not list type parameters. */
 struct netlist_variable {
@@ -33,7 +33,7 @@ struct netlist_variable {
     const char *encoded_name; /* as in C++ */
     size_t instance, scope;
     struct source_place place; /* of the declared name */
-    enum direction direction;
+    enum signal_direction direction;
     uint64_t width;    /* of one element */
     uint64_t elements; /* of all its unpacked dimensions together; otherwise 1 */
     uint64_t entries;  /* of an array, packed or not, or of a vector used as one; otherwise 0 */
@@ -42,11 +42,11 @@ struct netlist_variable {
     bool is_clock;     /* a process waits for its edge, and does not test it */
     bool is_parameter, is_local, has_value;
     int64_t value; /* of a parameter that is an integer of up to 64 bits */
-    const struct node *type;
+    const struct ast_node *type;
 };
 
 /* Some bits of a variable. An unpacked array's elements lie side by side, lowest index first. */
-struct span {
+struct bit_span {
     size_t variable;
     uint64_t low, width;
 };
@@ -54,7 +54,7 @@ struct span {
 /* An interface port has one for each member, such as "s_axis.tvalid" or "lanes[1].tvalid". */
 struct netlist_port {
     char *name;
-    enum direction direction;
+    enum signal_direction direction;
     size_t variable;
     bool is_member;
 };
@@ -85,7 +85,7 @@ enum flow_kind {
 
 /* One thing that an assignment or a pin reads, and what it writes with it. */
 struct flow {
-    struct span from, to;
+    struct bit_span from, to;
     enum flow_kind kind;
     bool is_clocked, is_pin;
     size_t scope;   /* of the statement; for a pin, that around the instance */
@@ -130,8 +130,8 @@ const struct netlist_variable *netlist_find_parameter(const struct netlist *netl
 /* `name` is as the instance would write it: "full", "s_axis.tvalid", "request.valid", "valid[2]".
  */
 bool netlist_find_signal(const struct netlist *netlist, size_t instance, const char *name,
-                         struct span *span);
-struct span netlist_whole(const struct netlist *netlist, size_t variable);
+                         struct bit_span *span);
+struct bit_span netlist_whole(const struct netlist *netlist, size_t variable);
 
 /* Equal for two designs that build the same hardware. It leaves out places, the names of
  * specialised modules, the declarations of parameters, and what messages print. */

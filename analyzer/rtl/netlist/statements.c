@@ -6,12 +6,13 @@
 
 enum { MOST_PASSES = 256 };
 
-static void trace_statements(struct tracer *tracer, const struct node *first);
+static void trace_statements(struct tracer *tracer, const struct ast_node *first);
 
 /* Arrays are assigned from left to right, which we follow only if both count the same way. */
-static enum flow_kind copy_kind(const struct tree *tree, const struct node *a, const struct node *b)
+static enum flow_kind copy_kind(const struct tree *tree, const struct ast_node *a,
+                                const struct ast_node *b)
 {
-    const struct node *one = type_of(tree, a), *other = type_of(tree, b);
+    const struct ast_node *one = type_of(tree, a), *other = type_of(tree, b);
     struct range first = node_range(one), second = node_range(other);
     return node_is(one, "unpackarraydtype") && node_is(other, "unpackarraydtype") &&
                    (first.left < first.right) != (second.left < second.right)
@@ -19,36 +20,37 @@ static enum flow_kind copy_kind(const struct tree *tree, const struct node *a, c
                : FLOW_COPY;
 }
 
-static void trace_assignment(struct tracer *tracer, const struct node *node)
+static void trace_assignment(struct tracer *tracer, const struct ast_node *node)
 {
     const struct tree *tree = tracer->netlist->tree;
-    const struct node *value = node->first, *target = node_child(node, 1);
+    const struct ast_node *value = node->first, *target = node_child(node, 1);
     uint64_t width = node_bits(tree, target);
     trace_write(tracer, target, 0, width,
                 (struct source){value, {INDEX_NONE, 0, width}, copy_kind(tree, value, target)});
 }
 
 /* The caller restores the tracer's condition. */
-static void add_condition(struct tracer *tracer, const struct node *first, const struct node *end)
+static void add_condition(struct tracer *tracer, const struct ast_node *first,
+                          const struct ast_node *end)
 {
-    struct span result = tracer_add_result(tracer, 1);
-    for (const struct node *node = first; node != end; node = node->next)
+    struct bit_span result = tracer_add_result(tracer, 1);
+    for (const struct ast_node *node = first; node != end; node = node->next)
         trace_reads(tracer, node, result, FLOW_CONDITION);
     if (tracer->condition != INDEX_NONE)
-        tracer_add_flow(tracer, (struct span){tracer->condition, 0, 1}, result, FLOW_CONDITION);
+        tracer_add_flow(tracer, (struct bit_span){tracer->condition, 0, 1}, result, FLOW_CONDITION);
     tracer->condition = result.variable;
 }
 
-static bool is_assignment(const struct node *node)
+static bool is_assignment(const struct ast_node *node)
 {
     return node_is(node, "assign") || node_is(node, "assigndly") || node_is(node, "contassign");
 }
 
 /* The items of a case start with the values that they match, which have a type. */
-static void trace_branches(struct tracer *tracer, const struct node *node)
+static void trace_branches(struct tracer *tracer, const struct ast_node *node)
 {
     size_t outer = tracer->condition;
-    const struct node *body = node->first;
+    const struct ast_node *body = node->first;
     while (body && body->type[0] && !is_assignment(body))
         body = body->next;
     add_condition(tracer, node->first, body);
@@ -58,25 +60,25 @@ static void trace_branches(struct tracer *tracer, const struct node *node)
 
 /* XML has a while with four blocks: before, test, body and step. JSON has a loop that starts with
  * its test and ends with its step. */
-static const struct node *loop_test(const struct node *loop)
+static const struct ast_node *loop_test(const struct ast_node *loop)
 {
-    const struct node *holder =
+    const struct ast_node *holder =
         node_is(loop, "loop") ? node_find(loop, "looptest") : node_child(loop, 1);
     return holder ? holder->first : NULL;
 }
 
-static const struct node *loop_step(const struct node *loop)
+static const struct ast_node *loop_step(const struct ast_node *loop)
 {
-    const struct node *step = loop->last;
+    const struct ast_node *step = loop->last;
     while (node_is(step, "begin"))
         step = step->last;
     return node_is(step, "assign") ? step : NULL;
 }
 
 /* Goes through the counter's values. Gives the number of passes, or 0 if that is not known. */
-static uint64_t run_loop(struct tracer *tracer, const struct node *start, bool traces)
+static uint64_t run_loop(struct tracer *tracer, const struct ast_node *start, bool traces)
 {
-    const struct node *loop = start->next, *step = loop_step(loop);
+    const struct ast_node *loop = start->next, *step = loop_step(loop);
     struct counter counter = {tracer_variable(tracer, node_child(start, 1)), 0, tracer->counters};
     uint64_t passes = 0, goes_on = 1;
     if (!step || counter.variable == INDEX_NONE ||
@@ -98,7 +100,7 @@ static uint64_t run_loop(struct tracer *tracer, const struct node *start, bool t
 }
 
 /* A short loop is traced pass by pass, so that valid[i + 1] = done[i] keeps the bits apart. */
-static bool unroll(struct tracer *tracer, const struct node *start)
+static bool unroll(struct tracer *tracer, const struct ast_node *start)
 {
     uint64_t passes = node_is(start->next, "while") || node_is(start->next, "loop")
                           ? run_loop(tracer, start, false)
@@ -111,21 +113,22 @@ static bool unroll(struct tracer *tracer, const struct node *start)
     return true;
 }
 
-static bool mentions(const struct node *node, const char *name)
+static bool mentions(const struct ast_node *node, const char *name)
 {
     bool found = node && node->name == name;
-    for (const struct node *child = node ? node->first : NULL; child && !found; child = child->next)
+    for (const struct ast_node *child = node ? node->first : NULL; child && !found;
+         child = child->next)
         found = mentions(child, name);
     return found;
 }
 
 /* An edge that the first test looks at is that of a reset. */
-static void trace_process(struct tracer *tracer, const struct node *node)
+static void trace_process(struct tracer *tracer, const struct ast_node *node)
 {
-    const struct node *edges = node_find(node, "sentree"), *test = edges ? edges->next : NULL;
+    const struct ast_node *edges = node_find(node, "sentree"), *test = edges ? edges->next : NULL;
     while (node_is(test, "begin"))
         test = test->first;
-    for (const struct node *item = edges ? edges->first : NULL; item; item = item->next) {
+    for (const struct ast_node *item = edges ? edges->first : NULL; item; item = item->next) {
         size_t variable = tracer_variable(tracer, item->first);
         if (item->edge != 'P' && item->edge != 'N' && item->edge != 'B')
             continue;
@@ -140,10 +143,10 @@ static void trace_process(struct tracer *tracer, const struct node *node)
 
 /* An array of instances shares out a value that is wider than the port. */
 static void trace_pin(struct tracer *tracer, size_t instance, uint64_t position, uint64_t count,
-                      const struct node *pin)
+                      const struct ast_node *pin)
 {
     struct netlist *netlist = tracer->netlist;
-    const struct node *port = hierarchy_port(netlist, instance, pin), *value = pin->first;
+    const struct ast_node *port = hierarchy_port(netlist, instance, pin), *value = pin->first;
     if (!port || !value)
         return;
     if (hierarchy_is_interface(netlist->tree, port)) {
@@ -154,8 +157,8 @@ static void trace_pin(struct tracer *tracer, size_t instance, uint64_t position,
         names_find(netlist, netlist->instances[instance].scope, port->name);
     if (!meaning || meaning->variable == INDEX_NONE)
         return;
-    struct span inner = netlist_whole(netlist, meaning->variable);
-    const struct node *type = type_of(netlist->tree, value);
+    struct bit_span inner = netlist_whole(netlist, meaning->variable);
+    const struct ast_node *type = type_of(netlist->tree, value);
     if (node_is(type, "unpackarraydtype") && node_range(type).left < node_range(type).right)
         position = count - 1 - position;
     uint64_t low =
@@ -168,7 +171,7 @@ static void trace_pin(struct tracer *tracer, size_t instance, uint64_t position,
         trace_write(tracer, value, low, inner.width, (struct source){NULL, inner, kind});
 }
 
-static void trace_cell(struct tracer *tracer, const struct node *cell)
+static void trace_cell(struct tracer *tracer, const struct ast_node *cell)
 {
     uint64_t count = range_count(node_range(cell));
     size_t instance;
@@ -182,16 +185,16 @@ static void trace_cell(struct tracer *tracer, const struct node *cell)
     tracer->is_pin = false;
 }
 
-static bool makes_no_hardware(const struct node *node)
+static bool makes_no_hardware(const struct ast_node *node)
 {
     return node_is(node, "func") || node_is(node, "task") || node_is(node, "class") ||
            node_is(node, "final") || node_is(node, "display") || node_is(node, "sentree") ||
            (node->type[0] && !node_is(node, "taskref"));
 }
 
-static void trace_statements(struct tracer *tracer, const struct node *first)
+static void trace_statements(struct tracer *tracer, const struct ast_node *first)
 {
-    for (const struct node *node = first; node && tracer_step(tracer); node = node->next) {
+    for (const struct ast_node *node = first; node && tracer_step(tracer); node = node->next) {
         size_t scope = tracer->scope;
         tracer->process += node_is(node, "contassign") ||
                            string_starts_with(node->kind, "always") || node_is(node, "initial");

@@ -29,31 +29,33 @@ bool trace_design(struct netlist *netlist, const char *path, struct error *err);
 
 /* Counts a step. False beyond the limits. */
 bool tracer_step(struct tracer *tracer);
-void tracer_add_flow(struct tracer *tracer, struct span from, struct span to, enum flow_kind kind);
+void tracer_add_flow(struct tracer *tracer, struct bit_span from, struct bit_span to,
+                     enum flow_kind kind);
 /* A variable without a name. */
-struct span tracer_add_result(struct tracer *tracer, uint64_t width);
+struct bit_span tracer_add_result(struct tracer *tracer, uint64_t width);
 /* The variable that a varref or a varxref names, or INDEX_NONE. */
-size_t tracer_variable(const struct tracer *tracer, const struct node *reference);
-bool tracer_evaluate(const struct tracer *tracer, const struct node *expression, uint64_t *value);
+size_t tracer_variable(const struct tracer *tracer, const struct ast_node *reference);
+bool tracer_evaluate(const struct tracer *tracer, const struct ast_node *expression,
+                     uint64_t *value);
 
 /* The bits of `expression` from `low` up go to `to`. */
-void trace_value(struct tracer *tracer, const struct node *expression, uint64_t low, struct span to,
-                 enum flow_kind kind);
+void trace_value(struct tracer *tracer, const struct ast_node *expression, uint64_t low,
+                 struct bit_span to, enum flow_kind kind);
 /* All that `expression` reads goes to `to`. */
-void trace_reads(struct tracer *tracer, const struct node *expression, struct span to,
+void trace_reads(struct tracer *tracer, const struct ast_node *expression, struct bit_span to,
                  enum flow_kind kind);
 
 /* What is written: an expression, or else some bits of a variable. */
 struct source {
-    const struct node *expression;
-    struct span span;
+    const struct ast_node *expression;
+    struct bit_span span;
     enum flow_kind kind;
 };
 
 /* The source goes to the bits of `target` from `low` up to `low + width`. */
-void trace_write(struct tracer *tracer, const struct node *target, uint64_t low, uint64_t width,
+void trace_write(struct tracer *tracer, const struct ast_node *target, uint64_t low, uint64_t width,
                  struct source source);
 /* Of a function or a task. The result stands for all that the call reads. */
-struct span trace_call(struct tracer *tracer, const struct node *call);
+struct bit_span trace_call(struct tracer *tracer, const struct ast_node *call);
 
 #endif

@@ -7,7 +7,7 @@
 
 enum { BLOCK_NODES = 1024 };
 
-struct node *tree_open_node(struct tree *tree, const char *path, struct error *err)
+struct ast_node *tree_open_node(struct tree *tree, const char *path, struct error *err)
 {
     if (tree->node_count == TREE_MOST_NODES || tree->depth == TREE_MOST_DEPTH) {
         error_at(err, path, 0,
@@ -16,13 +16,14 @@ struct node *tree_open_node(struct tree *tree, const char *path, struct error *e
         return NULL;
     }
     if (!tree->open)
-        tree->open = mem_alloc(TREE_MOST_DEPTH, sizeof(struct node *));
+        tree->open = mem_alloc(TREE_MOST_DEPTH, sizeof(struct ast_node *));
     if (tree->node_count % BLOCK_NODES == 0)
-        *ARRAY_PUSH(tree->blocks, tree->block_count) = mem_alloc(BLOCK_NODES, sizeof(struct node));
-    struct node *node = &tree->blocks[tree->block_count - 1][tree->node_count++ % BLOCK_NODES];
+        *ARRAY_PUSH(tree->blocks, tree->block_count) =
+            mem_alloc(BLOCK_NODES, sizeof(struct ast_node));
+    struct ast_node *node = &tree->blocks[tree->block_count - 1][tree->node_count++ % BLOCK_NODES];
     node->kind = node->name = node->encoded_name = node->type = node->target = node->file = "";
     if (tree->depth) {
-        struct node *parent = tree->open[tree->depth - 1];
+        struct ast_node *parent = tree->open[tree->depth - 1];
         *(parent->last ? &parent->last->next : &parent->first) = node;
         parent->last = node;
     } else {
@@ -39,7 +40,7 @@ const char *tree_keep(struct tree *tree, const char *text)
     return tree->strings.keys[number].bytes;
 }
 
-void tree_set_id(struct tree *tree, struct node *node, const char *id)
+void tree_set_id(struct tree *tree, struct ast_node *node, const char *id)
 {
     size_t count = tree->ids.count;
     if (id[0] && index_add(&tree->ids, id) == count)
@@ -47,7 +48,7 @@ void tree_set_id(struct tree *tree, struct node *node, const char *id)
 }
 
 /* "c,12,8,12,9" in XML, and "c,12:8,12:9" in JSON. */
-void tree_set_place(struct tree *tree, struct node *node, const char *location)
+void tree_set_place(struct tree *tree, struct ast_node *node, const char *location)
 {
     size_t length = strcspn(location, ",");
     if (!location[length])
@@ -65,7 +66,7 @@ void tree_add_file(struct tree *tree, const char *id, const char *name)
         strings_add(&tree->files, name);
 }
 
-enum direction tree_direction(const char *word)
+enum signal_direction tree_direction(const char *word)
 {
     if (!word[0] || strcasecmp(word, "none") == 0)
         return DIRECTION_NONE;
@@ -74,13 +75,13 @@ enum direction tree_direction(const char *word)
     return strncasecmp(word, "out", 3) == 0 ? DIRECTION_OUTPUT : DIRECTION_INOUT;
 }
 
-const struct node *tree_find(const struct tree *tree, const char *id)
+const struct ast_node *tree_find(const struct tree *tree, const char *id)
 {
     size_t number = index_find(&tree->ids, id);
     return number == INDEX_NONE ? NULL : tree->by_id[number];
 }
 
-struct source_place tree_place(const struct tree *tree, const struct node *node)
+struct source_place tree_place(const struct tree *tree, const struct ast_node *node)
 {
     size_t file = index_find(&tree->file_ids, node->file);
     return (struct source_place){file == INDEX_NONE ? "" : tree->files.items[file], node->line,
@@ -101,29 +102,29 @@ void tree_free(struct tree *tree)
     *tree = (struct tree){0};
 }
 
-bool node_is(const struct node *node, const char *kind)
+bool node_is(const struct ast_node *node, const char *kind)
 {
     return node && node->kind[0] == kind[0] && strcmp(node->kind, kind) == 0;
 }
 
-const struct node *node_child(const struct node *node, size_t number)
+const struct ast_node *node_child(const struct ast_node *node, size_t number)
 {
-    const struct node *child = node ? node->first : NULL;
+    const struct ast_node *child = node ? node->first : NULL;
     while (child && number--)
         child = child->next;
     return child;
 }
 
-const struct node *node_find(const struct node *parent, const char *kind)
+const struct ast_node *node_find(const struct ast_node *parent, const char *kind)
 {
-    const struct node *child = parent ? parent->first : NULL;
+    const struct ast_node *child = parent ? parent->first : NULL;
     while (child && !node_is(child, kind))
         child = child->next;
     return child;
 }
 
 /* Verilator writes every integer like 32'sh1f, and one with an x or a z in binary. */
-bool node_constant(const struct node *node, uint64_t *bits)
+bool node_constant(const struct ast_node *node, uint64_t *bits)
 {
     const char *at = node_is(node, "const") ? node->name + strspn(node->name, "0123456789?") : "";
     if (*at++ != '\'')

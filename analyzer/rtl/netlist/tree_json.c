@@ -45,7 +45,7 @@ static const char *kind_of(struct tree *tree, const char *type)
     return tree_keep(tree, kind);
 }
 
-static void read_type(struct tree *tree, struct node *node, const json_t *object)
+static void read_type(struct tree *tree, struct ast_node *node, const json_t *object)
 {
     char *colon;
     node->type = tree_keep(tree, first_of(object, (const char *[]){"refDTypep", "dtypep", NULL}));
@@ -58,7 +58,7 @@ static void read_type(struct tree *tree, struct node *node, const json_t *object
         node->name = tree_keep(tree, text_of(object, "keyword"));
 }
 
-static void read_node(struct tree *tree, struct node *node, const json_t *object)
+static void read_node(struct tree *tree, struct ast_node *node, const json_t *object)
 {
     static const char *const targets[] = {"dotted", "modp", "modVarp", "modportName", NULL};
     const char *variable_type = text_of(object, "varType");
@@ -92,7 +92,7 @@ static bool open_node(struct json_reader *reader, struct error *err)
     struct text *pending = &reader->pending;
     if (!reader->tree->depth && reader->tree->root)
         return damaged(reader->path, reader->line, "text after its end", err);
-    struct node *node = tree_open_node(reader->tree, reader->path, err);
+    struct ast_node *node = tree_open_node(reader->tree, reader->path, err);
     if (!node)
         return false;
     if (pending->length >= KEY_END)

@@ -52,7 +52,8 @@ static const char *either(struct xml_reader *reader, const char **attributes, co
     return value[0] ? value : attribute(reader, attributes, other_key);
 }
 
-static void read_declaration(struct xml_reader *reader, struct node *node, const char **attributes)
+static void read_declaration(struct xml_reader *reader, struct ast_node *node,
+                             const char **attributes)
 {
     node->encoded_name = tree_keep(reader->tree, attribute(reader, attributes, "origName"));
     node->direction = tree_direction(either(reader, attributes, "dir", "direction"));
@@ -62,7 +63,7 @@ static void read_declaration(struct xml_reader *reader, struct node *node, const
     node->is_parameter = node->is_local || attribute(reader, attributes, "param")[0];
 }
 
-static void read_type(struct xml_reader *reader, struct node *node, const char **attributes)
+static void read_type(struct xml_reader *reader, struct ast_node *node, const char **attributes)
 {
     tree_set_id(reader->tree, node, attribute(reader, attributes, "id"));
     node->left = (int32_t)strtol(attribute(reader, attributes, "left"), NULL, 10);
@@ -75,7 +76,7 @@ static void on_start(void *context, const char *tag, const char **attributes)
 {
     struct xml_reader *reader = context;
     struct tree *tree = reader->tree;
-    struct node *node = reader->failed ? NULL : tree_open_node(tree, reader->path, reader->err);
+    struct ast_node *node = reader->failed ? NULL : tree_open_node(tree, reader->path, reader->err);
     if (!node) {
         reader->failed = true;
         XML_StopParser(reader->parser, XML_FALSE);
@@ -126,7 +127,7 @@ bool tree_read_xml(struct tree *tree, struct input *input, const char *path, str
                           XML_ErrorString(XML_GetErrorCode(reader.parser)));
     }
     if (ok)
-        tree->root = (struct node *)node_find(tree->root, "netlist");
+        tree->root = (struct ast_node *)node_find(tree->root, "netlist");
     XML_ParserFree(reader.parser);
     text_free(&reader.value);
     free(chunk);

@@ -4,7 +4,7 @@
 
 enum { MOST_NESTING = 64 };
 
-const struct node *type_of(const struct tree *tree, const struct node *node)
+const struct ast_node *type_of(const struct tree *tree, const struct ast_node *node)
 {
     static const char *const aliases[] = {"refdtype", "enumdtype", "constdtype", "paramtypedtype"};
     for (size_t hops = 0; node && hops < MOST_NESTING; hops++) {
@@ -18,17 +18,17 @@ const struct node *type_of(const struct tree *tree, const struct node *node)
     return NULL;
 }
 
-bool type_is_array(const struct node *type)
+bool type_is_array(const struct ast_node *type)
 {
     return node_is(type, "unpackarraydtype") || node_is(type, "packarraydtype");
 }
 
-bool type_is_record(const struct node *type)
+bool type_is_record(const struct ast_node *type)
 {
     return node_is(type, "structdtype") || node_is(type, "uniondtype");
 }
 
-bool type_is_bits(const struct node *type)
+bool type_is_bits(const struct ast_node *type)
 {
     static const char *const others[] = {"real", "realtime", "string", "chandle", "event"};
     if (!node_is(type, "basicdtype"))
@@ -39,9 +39,9 @@ bool type_is_bits(const struct node *type)
     return true;
 }
 
-struct range node_range(const struct node *node)
+struct range node_range(const struct ast_node *node)
 {
-    const struct node *range = node_find(node, "range");
+    const struct ast_node *range = node_find(node, "range");
     uint64_t left, right;
     if (node_constant(node_child(range, 0), &left) && node_constant(node_child(range, 1), &right))
         return (struct range){(int32_t)left, (int32_t)right};
@@ -58,12 +58,12 @@ static uint64_t product(uint64_t a, uint64_t b)
     return b && a > TYPE_MOST_BITS / b ? TYPE_MOST_BITS : a * b;
 }
 
-static uint64_t measure(const struct tree *tree, const struct node *type, size_t nesting)
+static uint64_t measure(const struct tree *tree, const struct ast_node *type, size_t nesting)
 {
     if (!type || type->bits)
         return type ? type->bits : 0;
     uint64_t bits = 0;
-    ((struct node *)type)->bits = 1; /* so that a type that holds itself ends */
+    ((struct ast_node *)type)->bits = 1; /* so that a type that holds itself ends */
     if (nesting == MOST_NESTING)
         return 1;
     if (type_is_record(type)) {
@@ -75,21 +75,21 @@ static uint64_t measure(const struct tree *tree, const struct node *type, size_t
         bits = product(range_count(node_range(type)),
                        type_is_array(type) ? measure(tree, type_of(tree, type), nesting + 1) : 1);
     }
-    return ((struct node *)type)->bits = MAX(bits, 1);
+    return ((struct ast_node *)type)->bits = MAX(bits, 1);
 }
 
-uint64_t type_bits(const struct tree *tree, const struct node *type)
+uint64_t type_bits(const struct tree *tree, const struct ast_node *type)
 {
     return measure(tree, type, 0);
 }
 
-uint64_t node_bits(const struct tree *tree, const struct node *node)
+uint64_t node_bits(const struct tree *tree, const struct ast_node *node)
 {
     return type_bits(tree, type_of(tree, node));
 }
 
-const struct node *type_member(const struct tree *tree, const struct node *type, const char *name,
-                               uint64_t *low)
+const struct ast_node *type_member(const struct tree *tree, const struct ast_node *type,
+                                   const char *name, uint64_t *low)
 {
     if (!type_is_record(type))
         return NULL;
@@ -104,7 +104,7 @@ const struct node *type_member(const struct tree *tree, const struct node *type,
     return NULL;
 }
 
-void type_describe(const struct tree *tree, const struct node *type,
+void type_describe(const struct tree *tree, const struct ast_node *type,
                    struct netlist_variable *variable)
 {
     variable->type = type;

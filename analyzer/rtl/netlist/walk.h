@@ -17,15 +17,15 @@ struct walk {
  * end, cut to those bits where the flow keeps them apart. */
 struct step {
     const struct flow *flow;
-    struct span near, far;
+    struct bit_span near, far;
     size_t instance; /* that holds the flow's statement */
 };
 
 /* Queues the flows at these bits, unless it has done so before. */
-void walk_add(struct walk *walk, struct span span);
+void walk_add(struct walk *walk, struct bit_span span);
 bool walk_next(struct walk *walk, struct step *step);
 void walk_free(struct walk *walk);
 
-bool spans_overlap(struct span a, struct span b);
+bool spans_overlap(struct bit_span a, struct bit_span b);
 
 #endif

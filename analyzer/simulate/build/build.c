@@ -9,6 +9,7 @@
 #include "simulate/build/build_cache.h"
 #include "simulate/build/build_manifest.h"
 #include "simulate/build/compile.h"
+#include "simulate/build/elaborate.h"
 #include "simulate/build/plain_paths.h"
 #include "simulate/build/probe_binding.h"
 #include "simulate/build/verilator.h"
@@ -120,23 +121,31 @@ static bool run_verilator(struct build *build, const char *flags, const char *fi
     return ok;
 }
 
+static bool read_netlist(struct build *build, struct ports *ports, struct error *err)
+{
+    const struct build_request *request = build->request;
+    if (!netlist_read(request->netlist, inside(build, build->folder, "netlist"),
+                      build->design_folder, err))
+        return false;
+    ports_list(ports, request->netlist);
+    return probed_modules_find(request->probed, request->config, request->netlist, err);
+}
+
 static bool verilate(struct build *build, struct ports *ports, struct error *err)
 {
-    const char *harness = inside(build, build->objects, "harness"),
-               *tree = inside(build, build->objects, "tree.json");
+    const char *harness = inside(build, build->objects, "harness");
     struct verilator_warnings warnings = {0};
     bool ok = check_readable(&build->argv, err) &&
               copy_files(build, &build->inputs, harness, err) &&
               plain_paths_apply(&build->argv, build->folder, err) &&
-              probe_binding_add(build->request->config, &build->argv, build->design_folder,
-                                build->objects, err) &&
+              elaborate(&build->argv, build->design_folder, inside(build, build->folder, "netlist"),
+                        inside(build, build->folder, "verilator.log"), err) &&
+              read_netlist(build, ports, err) &&
+              probe_binding_add(build->request->probed, build->request->netlist, &build->argv,
+                                build->folder, err) &&
               run_verilator(build, "--cc", NULL, &warnings, err) &&
               verilator_check_made("Verilator", build->objects, "Vdesign.h", err) &&
-              verilator_list_inputs(build->objects, build->design_folder, &build->inputs, err) &&
-              ports_read_header(ports, inside(build, build->objects, "Vdesign.h"), err);
-    if (ok && ports_lack_directions(ports))
-        ok = run_verilator(build, "--json-only --json-only-output", tree, NULL, err) &&
-             ports_read_directions(ports, tree, err);
+              verilator_list_inputs(build->objects, build->design_folder, &build->inputs, err);
     if (ok && warnings.count)
         progress_say(build->request->progress,
                      "Verilator gave %zu warning%s, and the build goes on: %s/verilator.log%s",
@@ -151,7 +160,8 @@ static bool verilate(struct build *build, struct ports *ports, struct error *err
         if (build->argv.items[i][0] == '/' && path_is_file(build->argv.items[i]) &&
             !string_ends_with(build->argv.items[i], "/" PROBE_FILE))
             strings_add(&build->inputs, build->argv.items[i]); /* lists and C sources too */
-    return ok && ports_save_include(ports, inside(build, build->objects, "ports.inc"), err);
+    return ok && ports_save_include(ports, inside(build, build->objects, "Vdesign.h"),
+                                    inside(build, build->objects, "ports.inc"), err);
 }
 
 static bool compile(struct build *build, struct error *err)
@@ -210,10 +220,9 @@ static bool rebuild(struct build *build, struct ports *ports, struct error *err)
         blame_full_disk(build, err);
     struct error ignored;
     path_remove_tree(build->objects, &ignored);
-    const char *ports_path = inside(build, build->folder, "ports.csv"),
-               *products[] = {ports_path, inside(build, build->folder, "simulator"), NULL};
-    ok = ok && ports_save(ports, ports_path, err) &&
-         build_manifest_save(manifest, &build->inputs, products, started, err);
+    const char *products[] = {inside(build, build->folder, "netlist"),
+                              inside(build, build->folder, "simulator"), NULL};
+    ok = ok && build_manifest_save(manifest, &build->inputs, products, started, err);
     build_cache_prune(build->cache, build->cache_bytes);
     return ok;
 }
@@ -226,8 +235,7 @@ static bool provide(struct build *build, struct ports *ports, struct error *err)
     build_cache_note_use(build->folder);
     if (path_is_file(program) &&
         build_manifest_is_current(inside(build, build->folder, "stamp.csv")))
-        ok = ports_load(ports, inside(build, build->folder, "ports.csv"), err) &&
-             request->on_ports(request->context, err);
+        ok = read_netlist(build, ports, err) && request->on_ports(request->context, err);
     else
         ok = rebuild(build, ports, err);
     return ok && build_cache_link(program, request->simulator, err);

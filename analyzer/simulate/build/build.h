@@ -5,6 +5,7 @@
 #include "base/progress.h"
 #include "config/config.h"
 #include "simulate/build/ports.h"
+#include "simulate/build/probed_modules.h"
 
 struct build_request {
     const struct config *config;
@@ -14,9 +15,12 @@ struct build_request {
     /* Called once the ports are known, so that a refusal comes before the slow compilation. */
     bool (*on_ports)(void *context, struct error *err);
     void *context;
+    /* Both are filled before that call. The netlist is of the design without the bound probes. */
+    struct netlist *netlist;
+    struct probed_modules *probed;
 };
 
-/* Whatever happens, the caller frees the ports. */
+/* Whatever happens, the caller frees the ports, the netlist and the probed modules. */
 bool build_simulator(const struct build_request *request, struct ports *ports, struct error *err);
 
 #endif

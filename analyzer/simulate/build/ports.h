@@ -1,8 +1,8 @@
-/* The top module's ports, as Verilator declares them. */
+/* The top module's ports, as the harness reaches them. */
 #ifndef SIMULATE_BUILD_PORTS_H
 #define SIMULATE_BUILD_PORTS_H
 
-#include "base/error.h"
+#include "rtl/netlist/netlist.h"
 
 enum port_direction { PORT_UNKNOWN, PORT_INPUT, PORT_OUTPUT, PORT_INOUT };
 
@@ -20,16 +20,10 @@ struct ports {
     size_t count;
 };
 
-/* Newer Verilators leave an array's direction out of the header, so it stays PORT_UNKNOWN. */
-bool ports_read_header(struct ports *ports, const char *path, struct error *err);
-bool ports_lack_directions(const struct ports *ports);
-/* Takes the directions from the tree that --json-only writes. */
-bool ports_read_directions(struct ports *ports, const char *path, struct error *err);
-
-bool ports_save(const struct ports *ports, const char *path, struct error *err);
-bool ports_load(struct ports *ports, const char *path, struct error *err);
-/* The list that sim/model.cpp includes. */
-bool ports_save_include(const struct ports *ports, const char *path, struct error *err);
+void ports_list(struct ports *ports, const struct netlist *netlist);
+/* The list that sim/model.cpp includes. `header` is that of the Verilated class. */
+bool ports_save_include(const struct ports *ports, const char *header, const char *path,
+                        struct error *err);
 void ports_free(struct ports *ports);
 /* INDEX_NONE if there is none, or `name` is NULL. */
 size_t ports_find(const struct ports *ports, const char *name);

@@ -43,7 +43,8 @@ bool testbench_open(struct testbench *bench, struct error *err)
         path_absolute(config->design.workdir ? config->design.workdir : config->folder);
     free(folder);
     struct build_request request = {config,          bench->simulator, bench->jobs,
-                                    bench->progress, map_ports,        bench};
+                                    bench->progress, map_ports,        bench,
+                                    &bench->netlist, &bench->probed};
     return path_remove_tree(bench->scratch, err) && path_make_folders(bench->scratch, err) &&
            build_simulator(&request, &bench->ports, err) && list_gauges(bench, err);
 }
@@ -66,6 +67,8 @@ void testbench_close(struct testbench *bench)
     stimuli_free(&bench->stimuli);
     port_map_free(&bench->port_map);
     ports_free(&bench->ports);
+    probed_modules_free(&bench->probed);
+    netlist_free(&bench->netlist);
     strings_free(&bench->launcher);
 }
 

@@ -4,6 +4,7 @@
 
 #include "base/progress.h"
 #include "fifo/graph/graph.h"
+#include "simulate/build/probed_modules.h"
 #include "simulate/run/run_result.h"
 #include "simulate/stimulus/stimulus.h"
 
@@ -24,7 +25,11 @@ struct bench_gauge {
     struct gauge_settings settings;
     bool is_output; /* its words stand for the design's, which has no output stream */
     enum fifo_mode mode;
-bool is_ready_unread; /* by the design, so its writer goes by credits, by a level, or by nothing */
+    size_t instance; /* in the netlist: the gauge, a probe put in by hand, or the FIFO that a
+                        section names; INDEX_NONE if it is not found there */
+    const struct fifo_ports *ports; /* of that FIFO; otherwise NULL */
+    bool is_ready_unread; /* by the design, so its writer goes by credits, by a level, or by nothing
+                           */
 };
 
 struct testbench {
@@ -35,6 +40,8 @@ struct testbench {
     struct strings launcher;
 
     char *scratch, *simulator, *workdir;
+    struct netlist netlist;
+    struct probed_modules probed;
     struct ports ports;
     struct port_map port_map;
     struct stimuli stimuli;

@@ -2,6 +2,7 @@
 #include "simulate/run/testbench.h"
 
 #include "rtl/finn.h"
+#include "rtl/netlist/instance_ports.h"
 #include "simulate/build/probe_binding.h"
 #include "simulate/run/probes.h"
 
@@ -72,6 +73,27 @@ static void name_gauges(struct testbench *bench, const struct run_result *listin
     index_free(&names);
 }
 
+/* A bound probe is as wide as the widest instance of its module where the payload has a dot. */
+static void find_instance(const struct testbench *bench, struct bench_gauge *gauge)
+{
+    const struct netlist *netlist = &bench->netlist;
+    char *path = mem_strdup(gauge->path);
+    bool is_bound = string_ends_with(path, "." PROBE_INSTANCE);
+    if (is_bound)
+        *strrchr(path, '.') = '\0';
+    gauge->instance = netlist_find_instance(netlist, path);
+    free(path);
+    const struct probed_module *module =
+        is_bound && gauge->instance != INDEX_NONE
+            ? probed_modules_get(&bench->probed, netlist_module_name(netlist, gauge->instance))
+            : NULL;
+    gauge->ports = module ? &module->ports : NULL;
+    uint64_t width = module && !module->width
+                         ? instance_bits(netlist, gauge->instance, &module->ports.in_data)
+                         : 0;
+    gauge->width = width ? width : gauge->width;
+}
+
 static bool apply_settings(struct testbench *bench, const struct run_result *listing,
                            struct error *err)
 {
@@ -83,6 +105,7 @@ static bool apply_settings(struct testbench *bench, const struct run_result *lis
                    &gauge->settings);
         gauge->mode = gauge->settings.depth == SETTING_NOT_GIVEN ? FIFO_SIZED : FIFO_FIXED;
         gauge->width = listing->gauges[i].width;
+        find_instance(bench, gauge);
         gauge->built_capacity = listing->gauges[i].depth;
         gauge->latency = gauge->settings.latency == SETTING_NOT_GIVEN ? listing->gauges[i].latency
                                                                       : gauge->settings.latency;

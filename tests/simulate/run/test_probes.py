@@ -10,7 +10,6 @@ STYLES = """
 [fifo probe_through_fifo]
 [fifo probe_strobe_fifo]
 [fifo probe_slice]
-width = 16
 [fifo probe_token_fifo]
 clock = tick
 reset = !run
@@ -221,7 +220,6 @@ def test_a_probe_as_the_output_of_a_top_that_drives_itself(tmp_path, mark):
             "which is in_valid or write; name it. Its ports are tick, run,",
         ),
         ("[fifo probe_strobe_fifo]\nfull = ful", "has no signal 'ful'; did you mean full?"),
-        (STYLES.replace("width = 16", "in_data = s_axis.tdata"), "add 'width = BITS'"),
         (STYLES.replace("clock = tick", ""), "which is clock"),
         (STYLES.replace("reset = !run", ""), "which is reset"),
     ],

@@ -1,0 +1,82 @@
+#include "rtl/netlist/instance_ports.h"
+
+#include "rtl/netlist/types.h"
+
+#include <stdlib.h>
+
+enum { MOST_NESTING = 3 };
+
+static void list_members(const struct tree *tree, const char *name, const struct ast_node *type,
+                         size_t nesting, struct strings *names)
+{
+    strings_add(names, name);
+    if (!type_is_record(type) || nesting == MOST_NESTING)
+        return;
+    FOR_CHILDREN (member, type) {
+        char *inner = mem_format("%s.%s", name, member->name);
+        list_members(tree, inner, type_of(tree, member), nesting + 1, names);
+        free(inner);
+    }
+}
+
+void instance_list_ports(const struct netlist *netlist, size_t instance, struct strings *names)
+{
+    const struct netlist_instance *owner = &netlist->instances[instance];
+    for (size_t i = 0; i < owner->port_count; i++)
+        list_members(netlist->tree, owner->ports[i].name,
+                     netlist->variables[owner->ports[i].variable].type, 0, names);
+}
+
+void instance_list_parameters(const struct netlist *netlist, size_t instance, struct strings *names)
+{
+    const struct netlist_instance *owner = &netlist->instances[instance];
+    for (size_t i = 0; i < owner->variable_count; i++) {
+        const struct netlist_variable *variable = &netlist->variables[owner->first_variable + i];
+        if (variable->is_parameter && variable->scope == owner->scope)
+            strings_add(names, variable->name);
+    }
+}
+
+enum signal_direction instance_direction(const struct netlist *netlist, size_t instance,
+                                         const char *name)
+{
+    const struct netlist_instance *owner = &netlist->instances[instance];
+    struct bit_span span;
+    if (!name || !netlist_find_signal(netlist, instance, name, &span))
+        return DIRECTION_NONE;
+    for (size_t i = 0; i < owner->port_count; i++)
+        if (owner->ports[i].variable == span.variable &&
+            string_starts_with(name, owner->ports[i].name))
+            return owner->ports[i].direction;
+    return DIRECTION_NONE;
+}
+
+uint64_t instance_bits(const struct netlist *netlist, size_t instance, const struct strings *names)
+{
+    uint64_t bits = 0;
+    for (size_t i = 0; i < names->count; i++) {
+        struct bit_span span;
+        if (!netlist_find_signal(netlist, instance, names->items[i], &span))
+            return 0;
+        bits += span.width;
+    }
+    return bits;
+}
+
+/* Where ready_in could be either side's, its direction tells. */
+void instance_find_fifo_ports(const struct netlist *netlist, size_t instance,
+                              const struct fifo_ports *given, struct fifo_ports *ports)
+{
+    struct strings names = {0};
+    instance_list_ports(netlist, instance, &names);
+    instance_list_parameters(netlist, instance, &names);
+    fifo_ports_copy(ports, given);
+    fifo_ports_complete(ports, &names, false);
+    if (ports->is_ambiguous &&
+        instance_direction(netlist, instance, ports->pins[PIN_IN_READY]) == DIRECTION_INPUT) {
+        fifo_ports_free(ports);
+        fifo_ports_copy(ports, given);
+        fifo_ports_complete(ports, &names, true);
+    }
+    strings_free(&names);
+}
