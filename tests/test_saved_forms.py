@@ -8,15 +8,18 @@ from support import refusal, rows, run, run_json
 
 BLANKS = {"no-break": "\u00a0", "narrow": "\u202f", "ideographic": "\u3000",
           "zero-width": " \u200b", "stray mark": " \ufeff"}
+TRAFFIC = waves.simulate(cycles=40)
 
 
 def mapped(folder, signal_map):
-    """The report of a FIFO whose ports only the map can tell, and the run that it must show."""
-    traffic = waves.simulate(cycles=40)
-    arguments = waves.save(
-        folder, waves.vcd(traffic.signals("tb.größe", list("abcdef")), ("tb",)), "")
+    """The names of the FIFOs that the map finds. A section that names no scope applies wherever its
+    signals are, so a twin with the same signals shows whether the name was read."""
+    signals = TRAFFIC.signals("tb.größe", "abcdef") | TRAFFIC.signals("tb.twin", "abcdef")
+    arguments = waves.save(folder, waves.vcd(signals, ("tb",)), "")
     write(folder / "map.ini", signal_map)
-    return run_json(*arguments), traffic
+    report = run_json(*arguments)
+    waves.check(report, TRAFFIC, "größe")
+    return sorted(rows(report, "fifos"))
 
 
 MAP = """[fifo tb.größe]
@@ -29,12 +32,16 @@ out_ready = e
 
 @pytest.mark.parametrize("blank", BLANKS)
 def test_any_blank_is_a_blank_in_an_ini_file(tmp_path, blank):
-    waves.check(*mapped(tmp_path, MAP.replace(" ", BLANKS[blank])), "größe")
+    assert mapped(tmp_path, MAP.replace(" ", BLANKS[blank])) == ["größe"]
 
 
 @pytest.mark.parametrize("encoding", ["cp1252", "utf-16", "utf-8-sig"])
 def test_an_ini_file_in_any_encoding(tmp_path, encoding):
-    waves.check(*mapped(tmp_path, MAP.replace("= ", "=\u00a0").encode(encoding)), "größe")
+    assert mapped(tmp_path, MAP.replace("= ", "=\u00a0").encode(encoding)) == ["größe"]
+
+
+def test_a_misread_section_name_would_show(tmp_path):
+    assert mapped(tmp_path, MAP.replace("ö", "Ã¶")) == ["größe", "twin"]
 
 
 def test_pasted_words_from_a_path_that_quotes_keep_as_it_is(tmp_path):
