@@ -19,7 +19,8 @@ static const char PLAIN_WORDS[] = " io axis axi v t if stream data ";
 #define STROBE(words) "^(i_|o_|if_|io_|fifo_)?(" words ")(_?n)?(_?i|_?o|_in|_out)?$"
 static const char WRITE[] =
     STROBE("(wr?|write|push|enq)_?(en|enable|req)|wr|we|winc|write|push|enq");
-static const char READ[] = STROBE("(rd?|read|pop|deq)_?(en|enable|req)|rd|re|rinc|read|pop|deq");
+static const char READ[] =
+    STROBE("(rd?|read|pop|deq)_?(en|enable|req)|rd|re|rinc|read|pop|pull|deq");
 static const char FULL[] = STROBE("(wr?_?)?full");
 static const char EMPTY[] = STROBE("(rd?_?)?empty");
 static const char WRITTEN[] = "^((if_)?din|(wr?|write)_?data(_i)?|data(_i|_?in)?|i_data|d_in)$";
@@ -275,6 +276,11 @@ void fifo_ports_find_timing(struct fifo_ports *ports, const struct strings *name
     set_if_unknown(ports, PIN_RESET, in);
     if (in && out && strcmp(ports->pins[PIN_RESET], in) == 0)
         set_if_unknown(ports, PIN_OUT_RESET, out);
+    /* Some have a synchronous reset beside an asynchronous one. */
+    for (size_t i = 0; i < names->count; i++)
+        if (pin_is_usual_reset(names->items[i]))
+            set_if_unknown(ports, PIN_OUT_RESET,
+                           other_than(names->items[i], ports->pins[PIN_RESET]));
 }
 
 static void find_flush(struct fifo_ports *ports, const struct strings *names)
@@ -366,10 +372,10 @@ const char *fifo_ports_missing(const struct fifo_ports *ports)
 bool fifo_ports_may_be_usual(const char *name)
 {
     static const char *const parts[] = {
-        "valid", "vld",   "ready", "rdy",   "dat",   "bits", "payload", "clk",   "clock",
-        "rst",   "reset", "full",  "empty", "wr",    "rd",   "read",    "push",  "pop",
-        "enq",   "deq",   "inc",   "depth", "din",   "d_in", "usedw",   "level", "count",
-        "fill",  "occup", "flush", "clr",   "clear", "dout", "d_out",   "keep_"};
+        "valid", "vld",   "ready", "rdy",   "dat",   "bits",  "payload", "clk",   "clock",
+        "rst",   "reset", "full",  "empty", "wr",    "rd",    "read",    "push",  "pop",
+        "pull",  "enq",   "deq",   "inc",   "depth", "din",   "d_in",    "usedw", "level",
+        "count", "fill",  "occup", "flush", "clr",   "clear", "dout",    "d_out", "keep_"};
     for (size_t i = 0; i < COUNT_OF(parts); i++)
         if (strcasestr(name, parts[i]))
             return true;

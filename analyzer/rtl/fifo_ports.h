@@ -13,9 +13,9 @@ enum pin {
     PIN_IN_READY,
     PIN_OUT_VALID,
     PIN_OUT_READY,
-    PIN_OUT_CLOCK, /* these two only where the output has a port of its own */
-    PIN_OUT_RESET,
-    PIN_FLUSH, /* either of these two empties it */
+    PIN_OUT_CLOCK, /* only where the output has a clock port of its own */
+    PIN_OUT_RESET, /* the output's, or any second one: either resets it */
+    PIN_FLUSH,     /* either of these two empties it */
     PIN_CLEAR,
     PIN_LEVEL,
     PIN_DEPTH,

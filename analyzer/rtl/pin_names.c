@@ -23,6 +23,7 @@ static const char NO_RESET[] =
 static const char LOW_RESET[] =
     "(rst|reset)(_?n|_b|_l)(_?i|_in)?$|(^|_)n_?(rst|reset)|^(rst|reset).*_ni?$";
 static const char DIRECTED[] = "^(i|o|if|io)_|_n?[io]$";
+static const char COMMONEST[] = "^((wr|rd)(_en|req)|push|pop|full|empty|din|dout)$";
 
 enum { LONGEST_USUAL_NAME = 64 };
 
@@ -87,7 +88,9 @@ const char *pin_find_port(const struct strings *names, const char *pattern)
         const char *name = names->items[i];
         if (!pin_name_matches(pattern, name))
             continue;
-        size_t rank = strlen(name) + (pin_name_matches(DIRECTED, name) ? LONGEST_USUAL_NAME : 0);
+        size_t rank = strlen(name) +
+                      (pin_name_matches(DIRECTED, name) ? 2 * LONGEST_USUAL_NAME : 0) +
+                      (pin_name_matches(COMMONEST, name) ? LONGEST_USUAL_NAME : 0);
         found = rank > best ? name : found;
         best = MAX(best, rank);
     }

@@ -11,8 +11,8 @@ const char *pin_find_reset(const struct strings *names);
 /* The same among a scope's signals, where inner wires may have usual names too. */
 const char *pin_find_inner_clock(const struct strings *names);
 const char *pin_find_inner_reset(const struct strings *names);
-/* Of the names that match, the likeliest to be a port's: one with a mark of direction, and then the
- * longest. NULL if none matches. */
+/* Of the names that match, the likeliest to be a port's: one with a mark of direction, then one of
+ * the commonest, then the longest. NULL if none matches. */
 const char *pin_find_port(const struct strings *names, const char *pattern);
 bool pin_is_usual_reset(const char *name);
 bool pin_is_low_reset(const char *name);

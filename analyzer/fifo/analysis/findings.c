@@ -201,11 +201,12 @@ void findings_of_ending(const struct fifo_set *set, size_t design, struct report
 {
     for (const struct fifo *fifo = set->fifos; fifo < set->fifos + set->fifo_count; fifo++) {
         const struct fifo_stats *stats = &fifo->stats;
-        if (fifo->design != design || !stats->complete)
+        if (fifo->design != design || !stats->complete || fifo->seen.obstacle)
             continue;
         if (stats->final_occupancy && set->window.to >= stats->end_cycle)
             report_left_over(report, set, fifo);
-        if (stats->words_in == 0 && set->window.from == 0 && set->window.to == NO_CYCLE)
+        if (stats->words_in == 0 && (stats->cycles || !fifo->seen.is_from_waveform) &&
+            set->window.from == 0 && set->window.to == NO_CYCLE)
             add_finding(report, set, fifo, "never_used", SEVERITY_WARNING,
                         "No word entered it in the whole run, so its depth of 1 says nothing. Use "
                         "a stimulus that takes this path, or check its connections.");

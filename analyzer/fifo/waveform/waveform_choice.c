@@ -65,7 +65,12 @@ static enum choice judge_alone(const struct chooser *chooser, size_t i)
         return CHOICE_KEPT;
     if (changes_words(target, result))
         return CHOICE_CHANGES_WORDS;
-    return is_unit_of(chooser->graph, target) ? CHOICE_IN_GRAPH : CHOICE_KEPT;
+    if (is_unit_of(chooser->graph, target))
+        return CHOICE_IN_GRAPH;
+    bool shows_nothing = result->edges && !result->signature && !result->skipped_cycles &&
+                         !graph_find_link(chooser->graph, scope_last_part(target->scope)) &&
+                         !graph_find_link(chooser->graph, scope_below_top(target->scope));
+    return shows_nothing ? CHOICE_UNUSED : CHOICE_KEPT;
 }
 
 static void choose_between(struct chooser *chooser, size_t outer, size_t inner)
@@ -121,6 +126,8 @@ const char *choice_reason(enum choice choice, const struct sampled *result)
         [CHOICE_CHANGES_WORDS] =
             "it changes its words, as a unit does; a [fifo SCOPE] section in --map includes it",
         [CHOICE_HOLDS_FIFOS] = "it holds other FIFOs; a [fifo SCOPE] section in --map includes it",
+        [CHOICE_UNUSED] = "no word passed it, so nothing shows that it is a FIFO; a [fifo SCOPE] "
+                          "section in --map includes it",
         [CHOICE_IN_GRAPH] = "it is a unit of the graph",
         [CHOICE_WRONG_GUESS] =
             "it has several inputs or outputs; if it is a FIFO, name its in_valid and out_valid",

@@ -11,6 +11,7 @@ enum choice {
     CHOICE_CHANGES_WORDS,
     CHOICE_HOLDS_FIFOS,
     CHOICE_IN_GRAPH,
+    CHOICE_UNUSED,
     CHOICE_WRONG_GUESS, /* its words show that the handshakes taken were not the FIFO's */
     CHOICE_REPEATS,     /* another target is the same FIFO */
 };

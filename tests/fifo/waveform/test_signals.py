@@ -97,6 +97,33 @@ def test_a_unit_alone_is_not_blamed(tmp_path):
     assert "Left out dut: it changes its words" in refusal(*save(tmp_path, vcd(signals)))
 
 
+def test_a_scope_that_moves_no_word_is_a_fifo_only_by_its_name(tmp_path):
+    still = {f"tb.{scope}.{name}": (1, [0]) for scope in ("unit", "fifo") for name in AXIS}
+    report = read(tmp_path, vcd(RUN.signals() | still, timed=["tb.dut", "tb.unit", "tb.fifo"]))
+    assert [finding["subject"] for finding in findings(report, "never_used")] == ["fifo"]
+    assert "Left out unit: no word passed it" in notes(report)
+
+
+def test_a_fifo_that_stays_in_reset_is_not_called_unused(tmp_path):
+    report = read(tmp_path, vcd(RUN.signals(), resets=range(200)))
+    assert findings(report, "incomplete_log") and not findings(report, "never_used")
+
+
+@pytest.mark.parametrize("read_name", ["rd_en", "pull"])
+def test_inner_strobes_do_not_replace_the_ports(tmp_path, read_name):
+    calm = simulate(depth=64)
+    signals = calm.signals(names=["wr_en", "full_n", "din", "empty_n", read_name, "dout"])
+    check(read(tmp_path, vcd(signals | beside("write_enable"))), calm)
+
+
+def test_either_of_two_resets_empties_it(tmp_path):
+    cleared = simulate(flushes=[100])
+    assert cleared.flushed
+    signals = cleared.signals() | {"tb.dut.srst": (1, [int(c == 100) for c in range(200)])}
+    report = read(tmp_path, vcd(signals, reset="aresetn"))
+    assert rows(report, "fifos")["dut"]["resets"] == 1 and not findings(report, "data_mismatch")
+
+
 FLUSHES = (17, 63, 64, 130)
 
 
