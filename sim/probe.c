@@ -127,7 +127,7 @@ static void flush_words(struct gauge *gauge, struct probe *probe)
     gauge->words_flushed += gauge->occupancy;
     probe->words_flushed += gauge->occupancy;
     gauge->occupancy = probe->stall_run = probe->awaited_since = 0;
-    probe->was_refused = false;
+    gauge->refusing = probe->was_refused = false; /* A flush may cancel an offer too. */
 }
 
 void flowgauge_probe_note_sides(void *handle, long long two_clocks, long long two_widths)

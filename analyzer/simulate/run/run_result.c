@@ -81,7 +81,7 @@ static void take_probe(struct record *record, struct gauge_result *gauge)
     seen->obstacle = (enum obstacle)strtoul(text_of(record, "obstacle"), NULL, 10);
     if (seen->obstacle) { /* Its counts would only blame the design. */
         *seen = (struct observation){.kind = seen->kind, .obstacle = seen->obstacle};
-        gauge->occupancy = gauge->peak = 0;
+        gauge->occupancy = gauge->peak = gauge->abandoned_offers = 0;
     }
 }
 
