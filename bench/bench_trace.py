@@ -6,6 +6,7 @@ import statistics
 import subprocess
 import sys
 from collections.abc import Iterator
+from itertools import count
 from pathlib import Path
 
 from measure import (PROGRAM, ROOT, ROUNDS, Result, interleaved, require_agreement, time_once,
@@ -35,19 +36,37 @@ def profiler_events(with_arguments: bool) -> Iterator[str]:
             start, length = start + length // 4, length // 2
 
 
-def write_trace(path: Path, with_arguments: bool) -> None:
+def launch_events() -> Iterator[str]:
+    """An operator, its launch, its kernel and the flow between them, as PyTorch spells them."""
+    chance = random.Random(1)
+    for number in count():
+        now, operator = 4_203_669_603_000 + 50 * number, chance.randrange(200)
+        start = now + chance.randrange(10, 30)
+        host, device = '"pid": 597913, "tid": 597913', '"pid": 0, "tid": 7'
+        for category, name, place, time, length in [
+                ("cpu_op", f"aten::op_{operator}", host, now, 40),
+                ("cuda_runtime", "cudaLaunchKernel", host, now + 5, 8),
+                ("kernel", f"kernel_{operator}", device, start, chance.randrange(1, 20))]:
+            yield (f'{{"ph": "X", "cat": "{category}", "name": "{name}", {place}, "ts": {time}, '
+                   f'"dur": {length}, "args": {{"External id": {number}, "correlation": {number}}}}}')
+        flow = f'"id": {number}, "cat": "ac2g", "name": "ac2g"'
+        yield f'{{"ph": "s", {flow}, {host}, "ts": {now + 5}}}'
+        yield f'{{"ph": "f", {flow}, {device}, "ts": {start}, "bp": "e"}}'
+
+
+def write_trace(path: Path, events: Iterator[str]) -> None:
     with path.open("w") as file:
         size = file.write('{"traceEvents": [')
-        for event in profiler_events(with_arguments):
+        for event in events:
             if size >= TRACE_BYTES:
                 file.write(event + "]}")
                 return
             size += file.write(event + ", ")
 
 
-def measure_reading(folder: Path, shape: str, with_arguments: bool) -> list[Result]:
+def measure_reading(folder: Path, shape: str, events: Iterator[str]) -> list[Result]:
     path = folder / "trace.json"
-    write_trace(path, with_arguments)
+    write_trace(path, events)
     timings = interleaved({
         "ours": [PROGRAM, "trace", path, "--format", "json", "--table", "events"],
         "python": [sys.executable, ROOT / "bench" / "trace_baseline.py", path],
@@ -103,5 +122,7 @@ def measure_tracepoints(folder: Path) -> list[Result]:
 
 def run() -> list[Result]:
     folder = work_folder("trace")
-    return (measure_tracepoints(folder) + measure_reading(folder, "with arguments", True)
-            + measure_reading(folder, "of bare events", False))
+    return (measure_tracepoints(folder)
+            + measure_reading(folder, "with arguments", profiler_events(True))
+            + measure_reading(folder, "of bare events", profiler_events(False))
+            + measure_reading(folder, "of launches", launch_events()))

@@ -30,6 +30,12 @@ void table_add_row(struct table *table, const char *key, const struct value *cel
         row->cells[i] = string_pool_value(table->pool, cells[i]);
 }
 
+void table_keep_first_rows(struct table *table, size_t count)
+{
+    while (table->row_count > count)
+        free(table->rows[--table->row_count].cells);
+}
+
 size_t table_find_column(const struct table *table, const char *name)
 {
     for (size_t i = 0; name && i < table->column_count; i++)

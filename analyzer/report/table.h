@@ -50,6 +50,8 @@ void table_add_row(struct table *table, const char *key, const struct value *cel
     table_add_row(table, key, (const struct value[]){__VA_ARGS__}, \
                   sizeof((const struct value[]){__VA_ARGS__}) / sizeof(struct value))
 
+void table_keep_first_rows(struct table *table, size_t count);
+
 /* INDEX_NONE if there is none. */
 size_t table_find_column(const struct table *table, const char *name);
 /* Null if there is no such column. */

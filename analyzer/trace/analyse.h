@@ -7,10 +7,12 @@
 #include "trace/analysis/filter.h"
 
 struct trace_request {
-    const struct strings *paths;
-    const char *baseline; /* a trace, a saved report.json or its folder; or NULL */
+    const struct strings *paths; /* files and folders */
+    const char *baseline; /* a trace, a saved report.json, or the folder of either; or NULL */
     struct trace_filter filter;
-    bool wants_timeline;
+    struct strings group_by; /* keys among the events' arguments */
+    size_t top_n;            /* 0 if not given */
+    bool wants_timeline, lists_launches;
     size_t jobs;
     const struct progress *progress;
 };

@@ -10,6 +10,10 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     else if (size % 4 == 0)
         fuzz_command(&command_trace,
                      LIST_OF(trace, "--from", "10", "--to", "1ms", "--name", "*o*"));
+    else if (size % 4 == 1)
+        fuzz_command(&command_trace, LIST_OF(trace, "--group-by", "args.n", "--top-n", "2"));
+    else if (size % 4 == 2)
+        fuzz_command(&command_trace, LIST_OF(trace, trace));
     else
         fuzz_command(&command_trace, LIST_OF(trace));
     return 0;

@@ -139,8 +139,16 @@ def trace():
               event("X", "work", 3e1, dur=2000, tid="t"), event("s", "flow", 1, id=2),
               event("C", "memory", 60, id=1, args={"heap": 1, "loss": float("nan")})]
     whole = json.dumps({"unit": "ms", "traceEvents": events, "n": 1})
+    device = json.dumps({"baseTimeNanoseconds": 10**18, "traceEvents": [
+        event("M", "process_labels", 0, pid=0, args={"labels": "GPU 0"}),
+        event("X", "launch", 20, dur=5), event("s", "ac2g", 20, id=1),
+        event("X", "k", 9, dur=2, pid=0, cat="kernel"), event("X", "k", 30, dur=2, pid=0),
+        event("f", "ac2g", 30, id=1, pid=0, bp="e"), event("X", "k", 0, dur=0, cat="kernel"),
+        event("b", "Source", 1, id=0, cat="Source"), event("e", "Source", 8, id=0, cat="Source"),
+        event("b", "get", 2, id2={"global": 3}), event("e", "get", 7, id2={"global": 3})]})
     return [*saved_forms(whole), parts(json.dumps(events)[:-30].replace("}, {", "},\n~\n{")),
-            parts(whole, json.dumps(events[:3])),
+            parts(whole, json.dumps(events[:3])), *(parts(device + " " * n) for n in range(4)),
+            parts(device.replace('"launch"', '"a"b"')),
             parts(whole, saved_report("events", {"name": "loop", "calls": 2, "total_us": 1.5,
                                                  "self_us": 1}))]
 

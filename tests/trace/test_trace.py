@@ -11,15 +11,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from support import findings, refusal, rows, run, run_json, sample
-
-
-def span(name, ts, dur, tid=1, pid=1, **more):
-    return {"ph": "X", "name": name, "ts": ts, "dur": dur, "pid": pid, "tid": tid, **more}
-
-
-def mark(phase, ts, name=None, **more):
-    return {"ph": phase, "ts": ts, "pid": 1, "tid": 1, **({"name": name} if name else {}), **more}
-
+from trace_events import analyse, cells, mark, span, times
 
 STEPS = [
     {"ph": "M", "name": "process_name", "pid": 1, "args": {"name": "trainer"}},
@@ -36,20 +28,6 @@ STEPS = [
 ]
 STEPS_TIMES = {"step": (2, 150, 80), "copy": (2, 30, 30), "compute": (1, 50, 40),
                "read": (1, 40, 40)}
-
-
-def analyse(events, *options):
-    return run_json("trace", "-", *options,
-                    input=events if isinstance(events, str) else json.dumps(events))
-
-
-def times(report):
-    return {row["name"]: (row["calls"], row["total_us"], row["self_us"])
-            for row in report["tables"]["events"]}
-
-
-def cells(report, table, *columns):
-    return [tuple(row[column] for column in columns) for row in report["tables"][table]]
 
 
 def test_every_table_of_a_known_trace():
@@ -184,18 +162,69 @@ GOOD = json.dumps(span("a", 0, 1))
     ("t", '{"traceEvents": 3}', 'no "traceEvents"'),
     ("t", '[{"id": 1}]', "none of its objects"),
     ("t", f"[{GOOD}]\n[{GOOD}]", "t:2: there is more after the end"),
-    ("t", f"[{GOOD},\noops]", "t:2: expected an event"),
-    ("t", f'[{GOOD},\n\n{{"ph" "X"}}]', "t:3: the event that starts here is not valid JSON"),
-    ("t", f"[{GOOD},\n{GOOD[:-1]},\n{GOOD}]", "t:2: the event that starts here"),
-    ("t", f'[{GOOD},\n{{"name": "a}},\n{GOOD}]', "t:2: the event that starts here"),
-    ("t", json.dumps([span("a", "12,5", 1)]), "t:1: \"ts\" is '12,5', which is not a time"),
-    ("t", json.dumps([span("a", 0, math.nan)]), "\"dur\" is 'NaN'"),
+    ("t", json.dumps([span("a", "12,5", 1)]), "line 1 has a \"ts\" that is not a time: '12,5'"),
+    ("t", json.dumps([span("a", 0, math.nan)]), "\"dur\" that is not a time: 'NaN'"),
     ("t", json.dumps([span("a", [], 1)]), "not a time"),
     ("t", json.dumps([span("a", 1736405443863674400, 1)]), "if it counts nanoseconds"),
 ])
 def test_refusals_name_the_cause(tmp_path, name, content, cause):
     (tmp_path / name).write_text(content)
     assert cause in " ".join(refusal("trace", tmp_path / name).split())
+
+
+DAMAGED = {
+    "word": "oops",
+    "no-colon": '{"ph" "X"}',
+    "no-brace": GOOD[:-1],
+    "extra-brace": "}",
+    "no-bracket": GOOD[:-1] + ', "args": {"a": [1, 2}}',
+    "open-array": GOOD[:-1] + ', "args": {"a": [1',
+    "no-quote": '{"name": "a}',
+    "odd-quote": GOOD.replace('"a"', '"5" disk"'),
+    "quoted-object": GOOD.replace('"a"', '"{"mode": "eval"}(3): f"'),
+    "backslash": GOOD.replace('"a"', r'"C:\\work\x.py"'),
+    "last-backslash": GOOD.replace('"a"', r'"dir\"'),
+    "newline": GOOD.replace('"a"', '"two\nlines"'),
+    "quote-in-args": GOOD[:-1] + ', "args": {"s": "a"b", "list": [{"x": 1}, {"y": 2}]}}',
+    "time": GOOD.replace(": 0", ': "soon"'),
+}
+
+
+@pytest.mark.parametrize("separator", [",\n", ",", ", "], ids=["lines", "packed", "spaced"])
+@pytest.mark.parametrize("damage", DAMAGED)
+def test_a_malformed_event_costs_only_itself(damage, separator):
+    events = [GOOD, DAMAGED[damage], json.dumps(span("b", 2, 3)), json.dumps(span("c", 9, 4))]
+    report = analyse('{"traceEvents": [' + separator.join(events) + "]}")
+    assert times(report) == {"a": (1, 1, 1), "b": (1, 3, 3), "c": (1, 4, 4)}
+    [warning] = report["findings"]
+    assert warning["message"].startswith(
+        f"1 event could not be used: standard input:{1 + separator.count(chr(10))}, which")
+
+
+def test_malformed_events_in_a_row_and_at_the_end(tmp_path):
+    bad = '{\n  "ph": "X", "name": "a"b",\n  "ts": 0, "dur": 1\n}'
+    events = ",\n".join([bad, bad, GOOD, bad])
+    (tmp_path / "a").write_text(f'{{"traceEvents": [{events}\n], "baseTimeNanoseconds": 7000}}')
+    (tmp_path / "b").write_text(json.dumps([span("b", 9, 1)]))
+    report = run_json("trace", tmp_path / "a", tmp_path / "b")
+    [warning] = report["findings"]
+    assert warning["message"].startswith("3 events could not be used")
+    assert (report["facts"]["spans"], report["facts"]["duration_us"]) == (2, 3)
+
+
+@pytest.mark.threads
+def test_malformed_events_throughout_a_large_trace():
+    kinds = [text for name, text in DAMAGED.items() if name != "open-array"]
+    events = [kinds[i // 7 % len(kinds)] if i % 7 == 3 else json.dumps(span("b", i, 1))
+              for i in range(7 * 3000)]
+    report = analyse("[" + ",\n".join(events) + "]", "--jobs", 3)
+    assert times(report) == {"b": (6 * 3000,) * 3}
+    assert report["findings"][0]["message"].startswith("3,000 events could not be used")
+
+
+def test_a_span_keeps_its_time_whatever_its_arguments():
+    text = "[" + GOOD[:-1] + r', "args": {"path": "C:\x"}}]'
+    assert times(analyse(text)) == times(analyse(text, "--group-by", "path")) == {"a": (1, 1, 1)}
 
 
 def test_an_empty_trace_is_no_error(tmp_path):
@@ -284,6 +313,60 @@ def test_a_large_shuffled_trace_on_any_number_of_threads(tmp_path):
     page = run("trace", path, "--format", "html").stdout
     assert "The timeline is thinned" in page and "short spans" in page
     assert f"i: {count - 1}" in page and "i: 30000" not in page
+
+
+def test_top_n_cuts_the_ranked_tables_and_keeps_the_shares(tmp_path):
+    events = [span(f"f{i}", 1000 * i * i, i) for i in range(1, 151)]
+    report = analyse(events, "--top-n", 2, "-o", tmp_path)
+    assert cells(report, "events", "name", "self_share") == [
+        ("f150", pytest.approx(150 / 11325)), ("f149", pytest.approx(149 / 11325))]
+    assert cells(report, "gaps", "before") == [("f150",), ("f149",)]
+    assert len(analyse(events, "--top-n", 120)["tables"]["gaps"]) == 120
+    assert "f111 " in run("trace", "-", "--top-n", 40, input=json.dumps(events)).stdout
+    assert "--top-n left rows out" in refusal("trace", "-", "--baseline", tmp_path, input="[]")
+
+
+def test_grouping_by_arguments(tmp_path):
+    events = [span("parse", 0, 10, args={"file": "a.h", "in": {"dims": [[2, 3], []]}}),
+              span("parse", 20, 5, args={"file": "a.h"}), span("parse", 30, 3, args={"file": 7}),
+              span("parse", 40, 1), mark("B", 50, "read"), mark("E", 52, args={"file": "a.h"})]
+    report = analyse(events, "--group-by", "args.file", "-o", tmp_path)
+    assert cells(report, "events", "name", "group", "calls", "self_us") == [
+        ("parse", "a.h", 2, 15), ("parse", "7", 1, 3), ("read", "a.h", 1, 2), ("parse", None, 1, 1)]
+    assert report["facts"]["headline"].startswith("'parse: a.h' has the most")
+    both = analyse(events, "--group-by", "file", "--group-by", "in.dims", "--name", "parse")
+    assert cells(both, "events", "group")[:2] == [("a.h | [[2, 3], []]",), ("a.h | ",)]
+    assert "No span has args.File" in analyse(events, "--group-by", "File")["findings"][0]["message"]
+
+    changed = analyse(events[1:], "--group-by", "file", "--baseline", tmp_path)
+    assert cells(changed, "changes", "group", "self_us_change")[0] == ("a.h", -10)
+    assert "grouped by args.file" in refusal("trace", "-", "--baseline", tmp_path, input="[]")
+
+
+@pytest.mark.parametrize("order", [1, -1])
+def test_async_spans_nest_by_id_and_keep_no_thread_busy(order):
+    def pair(name, start, end, phases="be", **more):
+        return [mark(phases[0], start, name, cat="net", **more),
+                mark(phases[1], end, name, cat="net", **{**more, "tid": 2})]
+
+    report = analyse([span("work", 0, 10), *pair("fetch", 1, 101, id="0x1"),
+                      *pair("connect", 5, 25, id="0x1"), *pair("fetch", 2, 52, id="0x2"),
+                      *pair("fetch", 3, 10, id="0x1", pid=2), *pair("old", 4, 8, "SF", id=9),
+                      mark("b", 6, "far", id2={"global": 1}),
+                      mark("e", 9, "far", id2={"global": 1}, pid=2)][::order])
+    assert times(report) == {"work": (1, 10, 10), "fetch": (3, 157, 137), "connect": (1, 20, 20),
+                             "old": (1, 4, 4), "far": (1, 3, 3)}
+    assert cells(report, "events", "name", "side", "self_share")[:2] == [
+        ("work", "host", 1), ("fetch", "async", None)]
+    assert cells(report, "call_tree", "call")[:3] == [("work",), ("fetch",), ("· connect",)]
+    assert cells(report, "threads", "busy_us", "idle_us") == [(10, 0)]
+    assert (report["findings"], report["facts"]["threads"]) == ([], 1)
+
+
+def test_unpaired_async_events_are_reported():
+    report = analyse([mark("b", 0, "open", id=1), mark("e", 5, "open", id=2), span("a", 0, 9)])
+    assert times(report)["open"] == (1, 9, 9)
+    assert [each["kind"] for each in report["findings"]] == ["unfinished_span", "unmatched_end"]
 
 
 def test_deep_nesting():

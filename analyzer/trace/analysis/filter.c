@@ -106,14 +106,29 @@ static void filter_samples(struct trace_counter *counter, const struct selection
     counter->sample_count = kept;
 }
 
-struct trace_window trace_apply_filter(struct trace *trace, const struct trace_filter *filter)
+struct trace_window trace_filter_window(const struct trace *trace,
+                                        const struct trace_filter *filter)
+{
+    int64_t length = trace->last - trace->first;
+    return (struct trace_window){trace->first + MIN(filter->from, length),
+                                 trace->first + MIN(filter->to, length)};
+}
+
+bool trace_filter_matches(const struct trace *trace, const struct trace_filter *filter,
+                          const struct trace_thread *thread, const struct trace_span *span)
+{
+    return wants_thread(trace, filter, thread) &&
+           matches(&filter->patterns[FILTER_NAME], trace_name(trace, span->name)) &&
+           matches_category(&filter->patterns[FILTER_CATEGORY], trace_word(trace, span->category));
+}
+
+void trace_apply_filter(struct trace *trace, const struct trace_filter *filter)
 {
     int64_t length = trace->last - trace->first;
     struct selection selection = {
         .names = mem_alloc(trace->words.count, sizeof(bool)),
         .categories = mem_alloc(trace->words.count, sizeof(bool)),
-        .window = {trace->first + MIN(filter->from, length),
-                   trace->first + MIN(filter->to, length)},
+        .window = trace_filter_window(trace, filter),
     };
     for (uint32_t word = 0; word < trace->words.count && filter->from <= length; word++) {
         selection.names[word] = matches(&filter->patterns[FILTER_NAME], trace_name(trace, word));
@@ -137,7 +152,6 @@ struct trace_window trace_apply_filter(struct trace *trace, const struct trace_f
     }
     free(selection.names);
     free(selection.categories);
-    return selection.window;
 }
 
 bool trace_filter_is_set(const struct trace_filter *filter)

@@ -16,9 +16,15 @@ struct trace_window {
     int64_t start, end;
 };
 
+struct trace_window trace_filter_window(const struct trace *trace,
+                                        const struct trace_filter *filter);
+/* Whether the patterns keep this span, whatever the window. */
+bool trace_filter_matches(const struct trace *trace, const struct trace_filter *filter,
+                          const struct trace_thread *thread, const struct trace_span *span);
+
 /* Cuts the nested trace down, and sets self times. Those are taken before names and categories
  * are applied, so that hiding a child does not add to its parent. */
-struct trace_window trace_apply_filter(struct trace *trace, const struct trace_filter *filter);
+void trace_apply_filter(struct trace *trace, const struct trace_filter *filter);
 
 bool trace_filter_is_set(const struct trace_filter *filter);
 void trace_filter_free(struct trace_filter *filter);

@@ -1,5 +1,6 @@
 #include "trace/analysis/nesting.h"
 
+#include "trace/model/producers.h"
 #include "trace/model/time.h"
 
 #include <stdlib.h>
@@ -93,15 +94,13 @@ static void add_span(struct trace_thread *thread, const struct trace_mark *begin
 }
 
 /* The open begins are stacked in the part of the array that has been read. */
-static void pair_edges(struct trace *trace, struct trace_thread *thread)
+static void pair_edges(struct trace *trace, struct trace_thread *thread, struct trace_mark *edges,
+                       size_t count)
 {
-    struct trace_mark *edges = thread->edges;
     size_t depth = 0;
-    sort_if_needed(edges, thread->edge_count, sizeof *edges, compare_marks);
-    for (size_t i = 0; i < thread->edge_count; i++) {
+    for (size_t i = 0; i < count; i++) {
         size_t at = edges[i].is_end ? find_begin(edges, depth, &edges[i]) : depth;
-        if (!edges[i].is_end ||
-            (at == depth && swap_with_late_begin(&edges[i], thread->edge_count - i - 1))) {
+        if (!edges[i].is_end || (at == depth && swap_with_late_begin(&edges[i], count - i - 1))) {
             edges[depth++] = edges[i];
         } else if (depth == 0) {
             note_flaw(trace, &trace->unmatched, thread, edges[i].name, edges[i].time);
@@ -109,17 +108,88 @@ static void pair_edges(struct trace *trace, struct trace_thread *thread)
             depth--;
             at = MIN(at, depth);
             add_span(thread, &edges[at], edges[i].time);
+            if (trace->groups && !trace->groups[edges[at].order])
+                trace->groups[edges[at].order] = trace->groups[edges[i].order];
             for (; at < depth; at++)
                 edges[at] = edges[at + 1];
         }
     }
     while (depth-- > 0) {
         note_flaw(trace, &trace->unfinished, thread, edges[depth].name, edges[depth].time);
-        add_span(thread, &edges[depth], trace->processes[thread->process].last);
+        add_span(thread, &edges[depth],
+                 MAX(trace->processes[thread->process].last, edges[depth].time));
     }
+}
+
+static int compare_links(const void *a, const void *b)
+{
+    const struct trace_link *left = a, *right = b;
+    return left->id != right->id ? COMPARE(left->id, right->id)
+                                 : COMPARE(left->order, right->order);
+}
+
+/* clang gives all its async spans one id, and writes each begin with its end. */
+static bool come_in_pairs(const struct trace_mark *edges, size_t count)
+{
+    for (size_t i = 0; i + 1 < count; i += 2) {
+        if (edges[i].is_end || !edges[i + 1].is_end || edges[i + 1].time < edges[i].time ||
+            !ends(&edges[i + 1], &edges[i]))
+            return false;
+    }
+    return count % 2 == 0;
+}
+
+/* The spans of one id go with the thread of its first event. Until parents are found, `self` holds
+ * the id's number. */
+static void pair_one_id(struct trace *trace, const struct trace_link *links, size_t count,
+                        size_t number)
+{
+    const struct trace_link *first = links;
+    struct trace_mark *edges = mem_alloc(count, sizeof *edges);
+    for (size_t i = 0; i < count; i++) {
+        edges[i] = (struct trace_mark){links[i].time, links[i].name, links[i].category,
+                                       links[i].order, links[i].kind == EVENT_ASYNC_END};
+        first = links[i].time < first->time ? &links[i] : first;
+    }
+    if (!come_in_pairs(edges, count))
+        sort_if_needed(edges, count, sizeof *edges, compare_marks);
+    uint32_t owner =
+        producer_async_is_call(trace_word(trace, first->name), trace_word(trace, first->category))
+            ? first->thread
+            : trace_async_thread(trace, first->thread);
+    struct trace_thread *thread = &trace->threads[owner];
+    size_t added = thread->span_count;
+    pair_edges(trace, thread, edges, count);
+    for (; added < thread->span_count; added++)
+        thread->spans[added].self = (int64_t)number;
     free(edges);
-    thread->edges = NULL;
-    thread->edge_count = 0;
+}
+
+/* Returns how many ids there are. */
+static size_t pair_async_edges(struct trace *trace)
+{
+    struct trace_link *links = trace->async_edges;
+    size_t ids = 0, count = trace->async_edge_count;
+    array_sort(links, count, sizeof *links, compare_links);
+    for (size_t first = 0, end = 0; first < count; first = end) {
+        while (end < count && links[end].id == links[first].id)
+            end++;
+        pair_one_id(trace, links + first, end - first, ids++);
+    }
+    return ids;
+}
+
+/* `latest` has, for each id, 1 more than the index of its span that began last. */
+static void find_async_parents(struct trace_thread *thread, uint32_t *latest)
+{
+    struct trace_span *spans = thread->spans;
+    for (uint32_t i = 0; i < thread->span_count; i++) {
+        uint32_t parent = latest[spans[i].self] ? latest[spans[i].self] - 1 : NO_PARENT;
+        while (parent != NO_PARENT && spans[parent].end < spans[i].end)
+            parent = spans[parent].parent;
+        spans[i].parent = parent;
+        latest[spans[i].self] = i + 1;
+    }
 }
 
 static void find_parents(struct trace *trace, struct trace_thread *thread)
@@ -134,24 +204,43 @@ static void find_parents(struct trace *trace, struct trace_thread *thread)
             parent = spans[parent].parent;
         }
         spans[i].parent = parent;
-        if (overlaps)
+        if (overlaps && thread->side != SIDE_SUMMARY)
             note_flaw(trace, &trace->overlapping, thread, spans[i].name, spans[i].start);
     }
 }
 
 void trace_nest(struct trace *trace)
 {
+    uint32_t *latest = mem_alloc(pair_async_edges(trace), sizeof *latest);
     for (size_t i = 0; i < trace->thread_count; i++) {
         struct trace_thread *thread = &trace->threads[i];
-        pair_edges(trace, thread);
+        sort_if_needed(thread->edges, thread->edge_count, sizeof *thread->edges, compare_marks);
+        pair_edges(trace, thread, thread->edges, thread->edge_count);
+        free(thread->edges);
+        thread->edges = NULL;
+        thread->edge_count = 0;
         sort_if_needed(thread->spans, thread->span_count, sizeof *thread->spans, compare_spans);
         sort_if_needed(thread->instants, thread->instant_count, sizeof *thread->instants,
                        compare_marks);
-        find_parents(trace, thread);
+        if (thread->side == SIDE_ASYNC)
+            find_async_parents(thread, latest);
+        else
+            find_parents(trace, thread);
     }
+    free(latest);
     for (size_t i = 0; i < trace->counter_count; i++)
         sort_if_needed(trace->counters[i].samples, trace->counters[i].sample_count,
                        sizeof(struct trace_sample), compare_samples);
+}
+
+static void share_async_time(struct trace_thread *thread)
+{
+    for (size_t i = 0; i < thread->span_count; i++) {
+        struct trace_span *span = &thread->spans[i];
+        span->self = span->end - span->start;
+        if (span->parent != NO_PARENT)
+            thread->spans[span->parent].self -= MIN(span->self, thread->spans[span->parent].self);
+    }
 }
 
 /* The open spans are the last one and its ancestors: one that a later span outlasts is hidden
@@ -159,6 +248,10 @@ void trace_nest(struct trace *trace)
 void trace_share_time(struct trace_thread *thread)
 {
     struct trace_span *spans = thread->spans;
+    if (thread->side == SIDE_ASYNC) {
+        share_async_time(thread);
+        return;
+    }
     for (size_t i = 0; i < thread->span_count; i++) {
         int64_t now = spans[i].start;
         int64_t until = i + 1 < thread->span_count ? spans[i + 1].start : INT64_MAX;

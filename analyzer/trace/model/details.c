@@ -8,8 +8,10 @@
 
 struct detail_policy details_policy(const struct details *details)
 {
-    return (struct detail_policy){details->shortest - 1,
-                                  details->mark_count < TRACE_TIMELINE_SPANS};
+    if (!details->are_wanted)
+        return (struct detail_policy){INT64_MAX, false, details->group_by};
+    return (struct detail_policy){details->shortest - 1, details->mark_count < TRACE_TIMELINE_SPANS,
+                                  details->group_by};
 }
 
 static void drop_shorter_half(struct details *details)

@@ -13,9 +13,11 @@ struct detail {
     char *text;
 };
 
-/* A zeroed struct is empty. */
+/* A zeroed struct is empty, and asks for none. */
 struct details {
-    struct detail *items; /* by order */
+    bool are_wanted;
+    const struct strings *group_by; /* borrowed; NULL for none */
+    struct detail *items;           /* by order */
     size_t count, mark_count;
     int64_t shortest; /* length of the shortest complete event that is kept */
 };

@@ -1,12 +1,22 @@
 #include "trace/model/trace.h"
 
+#include "trace/model/producers.h"
+
 #include <stdlib.h>
 #include <string.h>
 
-void trace_start_file(struct trace *trace)
+void trace_start_file(struct trace *trace, const char *name)
 {
     index_add(&trace->words, "");
-    trace->file_count++;
+    const char *first = trace->file_count ? trace->files[0].name : name;
+    size_t most = trace->file_count ? trace->shared_folder_length : strlen(name);
+    trace->shared_folder_length = 0;
+    for (size_t i = 0; i < most && name[i] == first[i]; i++) {
+        if (name[i] == '/')
+            trace->shared_folder_length = i + 1;
+    }
+    *ARRAY_PUSH(trace->files, trace->file_count) =
+        (struct trace_file){.name = mem_strdup(name), .first = INT64_MAX, .last = INT64_MIN};
 }
 
 void trace_note_flaw(struct trace_flaw *flaw, uint64_t count, const char *format, ...)
@@ -31,18 +41,56 @@ static uint32_t process_of(struct trace *trace, uint32_t pid)
     size_t number = index_add_bytes(&trace->process_keys, key, sizeof key);
     if (number == trace->process_count)
         *ARRAY_PUSH(trace->processes, trace->process_count) =
-            (struct trace_process){.pid = pid, .last = INT64_MIN};
+            (struct trace_process){.file = trace->file_count - 1, .pid = pid, .last = INT64_MIN};
+    return (uint32_t)number;
+}
+
+static uint32_t find_thread(struct trace *trace, uint32_t process, uint32_t tid, bool is_async)
+{
+    const uint32_t key[] = {process << 1 | is_async, tid};
+    size_t number = index_add_bytes(&trace->thread_keys, key, sizeof key);
+    if (number == trace->thread_count)
+        *ARRAY_PUSH(trace->threads, trace->thread_count) = (struct trace_thread){
+            .process = process, .tid = tid, .side = is_async ? SIDE_ASYNC : SIDE_HOST};
     return (uint32_t)number;
 }
 
 static struct trace_thread *thread_of(struct trace *trace, uint32_t process, uint32_t tid)
 {
-    const uint32_t key[] = {process, tid};
-    size_t number = index_add_bytes(&trace->thread_keys, key, sizeof key);
-    if (number == trace->thread_count)
-        *ARRAY_PUSH(trace->threads, trace->thread_count) =
-            (struct trace_thread){.process = process, .tid = tid};
+    uint32_t number = find_thread(trace, process, tid, false);
     return &trace->threads[number];
+}
+
+uint32_t trace_async_thread(struct trace *trace, uint32_t thread)
+{
+    struct trace_thread owner = trace->threads[thread];
+    uint32_t number = find_thread(trace, owner.process, owner.tid, true);
+    trace->threads[number].name = owner.name;
+    return number;
+}
+
+const char *trace_side_name(enum trace_side side)
+{
+    static const char *const names[] = {"host", "device", "async", "summary"};
+    return names[side];
+}
+
+static struct trace_link link_of(const struct trace *trace, const struct event *event,
+                                 const struct trace_thread *thread, bool is_global)
+{
+    const uint32_t scope[] = {trace->file_count, is_global ? UINT32_MAX : thread->process};
+    return (struct trace_link){.id = hash_bytes(scope, sizeof scope, event->id),
+                               .time = event->time,
+                               .thread = (uint32_t)(thread - trace->threads),
+                               .kind = event->kind};
+}
+
+static void add_async_edge(struct trace *trace, struct trace_link link, struct trace_mark mark)
+{
+    link.name = mark.name;
+    link.category = mark.category;
+    link.order = mark.order;
+    *ARRAY_PUSH(trace->async_edges, trace->async_edge_count) = link;
 }
 
 static void add_sample(struct trace *trace, struct trace_counter wanted, struct trace_sample sample)
@@ -61,8 +109,13 @@ static void add_timed(struct trace *trace, const struct batch *batch, const stru
     int64_t end = event->time + event->length;
     uint32_t name = word_of(trace, batch, event->name), order = trace->timed_count++;
     uint32_t category = word_of(trace, batch, event->category);
-    trace->first = order ? MIN(trace->first, event->time) : event->time;
-    trace->last = order ? MAX(trace->last, end) : end;
+    struct trace_file *file = &trace->files[trace->file_count - 1];
+    file->first = MIN(file->first, event->time);
+    file->last = MAX(file->last, end);
+    if (trace->details.group_by) {
+        trace->groups = mem_grow(trace->groups, order, sizeof *trace->groups);
+        trace->groups[order] = word_of(trace, batch, event->group);
+    }
     trace->processes[process].last = MAX(trace->processes[process].last, end);
     if (event->kind == EVENT_COUNTER) {
         uint32_t series = word_of(trace, batch, event->detail);
@@ -77,25 +130,46 @@ static void add_timed(struct trace *trace, const struct batch *batch, const stru
             (struct trace_span){event->time, end, 0, name, category, order, NO_PARENT};
     else if (event->kind == EVENT_INSTANT)
         *ARRAY_PUSH(thread->instants, thread->instant_count) = mark;
+    else if (event->kind == EVENT_ASYNC_BEGIN || event->kind == EVENT_ASYNC_END)
+        add_async_edge(trace, link_of(trace, event, thread, event->is_global), mark);
     else
         *ARRAY_PUSH(thread->edges, thread->edge_count) = mark;
     if (event->detail)
         details_add(&trace->details, event, order, batch->strings.data + event->detail);
 }
 
-static void add_located(struct trace *trace, const struct batch *batch, const struct event *event)
+static void add_name(struct trace *trace, const struct batch *batch, const struct event *event,
+                     uint32_t process)
 {
-    uint32_t process = process_of(trace, word_of(trace, batch, event->pid));
-    if (event->kind != EVENT_PROCESS_NAME && event->kind != EVENT_THREAD_NAME) {
-        add_timed(trace, batch, event, process);
-        return;
-    }
     uint32_t name = word_of(trace, batch, event->name);
     if (event->kind == EVENT_PROCESS_NAME)
         trace->processes[process].name = name;
+    else if (event->kind == EVENT_PROCESS_LABEL)
+        trace->processes[process].label = name;
     else
         thread_of(trace, process, word_of(trace, batch, event->tid))->name = name;
     trace->named_count++;
+}
+
+static void add_located(struct trace *trace, const struct batch *batch, const struct event *event)
+{
+    uint32_t process = process_of(trace, word_of(trace, batch, event->pid));
+    if (event->kind < EVENT_FLOW_START) {
+        add_timed(trace, batch, event, process);
+    } else if (event->kind < EVENT_PROCESS_NAME) {
+        struct trace_thread *thread = thread_of(trace, process, word_of(trace, batch, event->tid));
+        *ARRAY_PUSH(trace->flows, trace->flow_count) = link_of(trace, event, thread, true);
+        trace->unused_count++;
+    } else {
+        add_name(trace, batch, event, process);
+    }
+}
+
+/* Kineto writes a kernel whose times it did not get with zeros. */
+static bool is_lost(const struct batch *batch, const struct event *event)
+{
+    return event->time == 0 && event->length == 0 && event->kind == EVENT_COMPLETE &&
+           producer_is_device_category(batch->strings.data + event->category);
 }
 
 bool trace_add_batch(struct trace *trace, const struct batch *batch, const char *path,
@@ -110,6 +184,8 @@ bool trace_add_batch(struct trace *trace, const struct batch *batch, const char 
         else if (event->kind == EVENT_SKIPPED)
             trace_note_flaw(&trace->skipped, 1, "%s:%llu, which %s", path,
                             (unsigned long long)event->line, batch->strings.data + event->detail);
+        else if (is_lost(batch, event))
+            trace_note_flaw(&trace->lost, 1, "%s:%llu", path, (unsigned long long)event->line);
         else
             add_located(trace, batch, event);
     }
@@ -142,6 +218,10 @@ char *trace_thread_label(const struct trace *trace, const struct trace_thread *t
                  process->name ? "" : trace_word(trace, process->pid));
     text_append(&label, " / ");
     append_label(&label, "thread", trace_word(trace, thread->name), trace_word(trace, thread->tid));
+    if (thread->side == SIDE_ASYNC)
+        text_append(&label, ", async");
+    if (trace->file_count > 1)
+        text_format(&label, ", file %u", process->file + 1);
     return text_take(&label);
 }
 
@@ -154,6 +234,12 @@ void trace_free(struct trace *trace)
     }
     for (size_t i = 0; i < trace->counter_count; i++)
         free(trace->counters[i].samples);
+    for (size_t i = 0; i < trace->file_count; i++)
+        free(trace->files[i].name);
+    free(trace->files);
+    free(trace->async_edges);
+    free(trace->flows);
+    free(trace->groups);
     free(trace->processes);
     free(trace->threads);
     free(trace->counters);
@@ -164,6 +250,8 @@ void trace_free(struct trace *trace)
     details_free(&trace->details);
     strings_free(&trace->cut_files);
     free(trace->skipped.example);
+    free(trace->lost.example);
+    free(trace->moved.example);
     free(trace->torn.example);
     free(trace->unfinished.example);
     free(trace->unmatched.example);

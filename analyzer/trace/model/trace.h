@@ -23,13 +23,36 @@ struct trace_mark {
     bool is_end;
 };
 
+/* One end of an async span or of a flow. */
+struct trace_link {
+    uint64_t id; /* within the whole trace */
+    int64_t time;
+    uint32_t thread, name, category, order;
+    enum event_kind kind;
+};
+
+struct trace_file {
+    char *name;
+    int64_t base_time;   /* what its times count from, if it says */
+    int64_t first, last; /* in that order once it has an event */
+};
+
 struct trace_process {
-    uint32_t pid, name;
+    uint32_t file, pid, name, label;
     int64_t last; /* the latest time of any of its events */
+};
+
+enum trace_side {
+    SIDE_HOST,
+    SIDE_DEVICE,
+    SIDE_ASYNC,   /* a thread's async spans, which may overlap and do not keep it busy */
+    SIDE_SUMMARY, /* what the profiler worked out from the other threads */
+    SIDES
 };
 
 struct trace_thread {
     uint32_t process, tid, name;
+    enum trace_side side;
     struct trace_span *spans;
     size_t span_count;
     struct trace_mark *edges; /* begins and ends, until they are paired */
@@ -63,20 +86,30 @@ struct trace {
     struct trace_thread *threads;
     struct trace_counter *counters;
     size_t process_count, thread_count, counter_count;
+    struct trace_link *async_edges, *flows;
+    size_t async_edge_count, flow_count;
     struct details details;
+    uint32_t *groups; /* with --group-by: each timed event's word, by order */
 
-    uint32_t file_count;  /* each file's processes are its own, whatever their numbers */
-    uint32_t timed_count; /* events with a time */
+    struct trace_file *files;
+    size_t shared_folder_length; /* at the start of all their names */
+    uint32_t file_count;         /* each file's processes are its own, whatever their numbers */
+    uint32_t timed_count;        /* events with a time */
     int64_t first, last;
-    uint64_t named_count, unused_count;
+    uint64_t named_count;
+    uint64_t unused_count; /* flows too, until they prove to be launches */
     struct strings cut_files;
-    struct trace_flaw skipped, torn, unfinished, unmatched, overlapping;
+    struct trace_flaw skipped, lost, torn, moved, unfinished, unmatched, overlapping;
 };
 
-void trace_start_file(struct trace *trace);
+void trace_start_file(struct trace *trace, const char *name);
 bool trace_add_batch(struct trace *trace, const struct batch *batch, const char *path,
                      struct error *err);
 void trace_free(struct trace *trace);
+
+/* The index of the thread that holds this one's async spans. Adding it may move the threads. */
+uint32_t trace_async_thread(struct trace *trace, uint32_t thread);
+const char *trace_side_name(enum trace_side side);
 
 /* Counts it, and keeps the first description. */
 void trace_note_flaw(struct trace_flaw *flaw, uint64_t count, const char *format, ...)

@@ -1,21 +1,17 @@
 #include "trace/read/batch.h"
 
-#include "base/utf8.h"
 #include "trace/model/time.h"
+#include "trace/read/arguments.h"
 
 #include <jansson.h>
 #include <stdlib.h>
 #include <string.h>
 
-enum { DETAIL_BYTES = 400, ARGUMENT_COLUMNS = 120 };
-
 struct decoder {
     struct batch *batch;
-    const char *path;
     struct detail_policy policy;
     struct templates *templates;
     struct prepared prepared;
-    struct error *err;
 
     /* Of the current event. */
     uint64_t line;
@@ -40,56 +36,58 @@ static void add(struct decoder *decoder, struct event event)
     *ARRAY_PUSH(decoder->batch->events, decoder->batch->event_count) = event;
 }
 
-static bool skip(struct decoder *decoder, const char *reason)
+static uint32_t keep_and_free(struct decoder *decoder, char *string)
 {
-    add(decoder, (struct event){.kind = EVENT_SKIPPED, .detail = keep(decoder, reason)});
-    return true;
+    uint32_t offset = keep(decoder, string);
+    free(string);
+    return offset;
 }
 
-static bool refuse_syntax(const struct decoder *decoder, const json_error_t *problem)
+PRINTF_LIKE(2, 3) static void skip(struct decoder *decoder, const char *format, ...)
 {
-    return error_at(decoder->err, decoder->path, decoder->line,
-                    "the event that starts here is not valid JSON (%s); repair or remove it",
-                    problem->text);
+    va_list args;
+    va_start(args, format);
+    uint32_t reason = keep_and_free(decoder, mem_vformat(format, args));
+    va_end(args);
+    add(decoder, (struct event){.kind = EVENT_SKIPPED, .detail = reason});
 }
 
-static json_t *parse(struct decoder *decoder, struct slice text, json_error_t *problem)
-{
-    trace_prepare_json(text, &decoder->prepared, NULL);
-    return json_loadb(decoder->prepared.bytes, decoder->prepared.length, 0, problem);
-}
-
-/* Arguments are most of a profiler's trace, and few are needed. */
+/* Arguments are most of a profiler's trace, and few are needed. False if they are not JSON. */
 static bool parse_args(struct decoder *decoder)
 {
-    json_error_t problem;
     if (!decoder->lifted.args.bytes)
         return true;
-    decoder->args = parse(decoder, decoder->lifted.args, &problem);
-    return decoder->args || refuse_syntax(decoder, &problem);
+    trace_prepare_json(decoder->lifted.args, &decoder->prepared, NULL);
+    decoder->args = json_loadb(decoder->prepared.bytes, decoder->prepared.length, 0, NULL);
+    return decoder->args;
 }
 
-static uint32_t keep_arguments(struct decoder *decoder)
+static bool require_args(struct decoder *decoder)
 {
-    struct text lines = {0};
-    const char *key;
-    json_t *value;
-    json_object_foreach(decoder->args, key, value)
-    {
-        text_append(&lines, lines.length ? "\n" : "");
-        if (lines.length > DETAIL_BYTES) {
-            text_append(&lines, "…");
-            break;
-        }
-        char *dumped = json_is_string(value) ? NULL : json_dumps(value, JSON_ENCODE_ANY);
-        utf8_append_shortened(&lines, key, ARGUMENT_COLUMNS);
-        text_append(&lines, ": ");
-        utf8_append_shortened(&lines, dumped ? dumped : json_string_value(value), ARGUMENT_COLUMNS);
-        free(dumped);
+    if (parse_args(decoder))
+        return true;
+    skip(decoder, "has \"args\" that are not valid JSON");
+    return false;
+}
+
+/* A span keeps its time whatever its arguments are, since the policy decides whether they are
+ * looked at, and that depends on the threads. */
+static void describe(struct decoder *decoder, struct event *event)
+{
+    struct detail_policy policy = decoder->policy;
+    bool is_end = event->kind == EVENT_END || event->kind == EVENT_ASYNC_END;
+    bool wants_detail = event->kind == EVENT_COMPLETE ? event->length > policy.longer_than
+                                                      : !is_end && policy.of_marks;
+    if (!wants_detail && !policy.group_by)
+        return;
+    if (!parse_args(decoder)) {
+        event->detail = event->group = keep(decoder, "(its arguments are not valid JSON)");
+        return;
     }
-    uint32_t offset = keep(decoder, lines.data);
-    text_free(&lines);
-    return offset;
+    if (wants_detail)
+        event->detail = keep_and_free(decoder, trace_arguments_text(decoder->args));
+    if (policy.group_by)
+        event->group = keep_and_free(decoder, trace_arguments_pick(decoder->args, policy.group_by));
 }
 
 /* NULL if the event has none. */
@@ -103,19 +101,24 @@ static const char *varying(const struct decoder *decoder, size_t which, const ch
     return json_is_string(value) ? json_string_value(value) : "neither number nor string";
 }
 
-static bool read_time(const struct decoder *decoder, const char *key, const char *text,
-                      int64_t most, int64_t *time)
+/* If not, the event is skipped. */
+static bool read_time(struct decoder *decoder, size_t which, const char *key, int64_t most,
+                      int64_t *time)
 {
-    if (!trace_parse_microseconds(text, time))
-        return error_at(decoder->err, decoder->path, decoder->line,
-                        "\"%s\" is '%.40s', which is not a time; write microseconds, like 12.5",
-                        key, text);
-    if (*time > most || *time < -most)
-        return error_at(decoder->err, decoder->path, decoder->line,
-                        "\"%s\" is %.40s, too large for microseconds; if it counts nanoseconds, "
-                        "divide it by 1000",
-                        key, text);
-    return true;
+    const char *text = varying(decoder, which, key);
+    if (!text)
+        skip(decoder, "has no \"%s\"", key);
+    else if (!trace_parse_microseconds(text, time))
+        skip(decoder, "has a \"%s\" that is not a time: '%.40s' (write microseconds, like 12.5)",
+             key, text);
+    else if (*time > most || *time < -most)
+        skip(decoder,
+             "has a \"%s\" too large for microseconds: %.40s (if it counts nanoseconds, divide it "
+             "by 1000)",
+             key, text);
+    else
+        return true;
+    return false;
 }
 
 static struct event located(struct decoder *decoder, enum event_kind kind)
@@ -126,30 +129,31 @@ static struct event located(struct decoder *decoder, enum event_kind kind)
     return event;
 }
 
-static bool decode_metadata(struct decoder *decoder)
+static void decode_metadata(struct decoder *decoder)
 {
-    const char *name = decoder->template->name;
-    bool of_process = name && strcmp(name, "process_name") == 0;
-    if (!of_process && !(name && strcmp(name, "thread_name") == 0))
-        return true;
-    if (!parse_args(decoder))
-        return false;
-    struct event event = located(decoder, of_process ? EVENT_PROCESS_NAME : EVENT_THREAD_NAME);
-    event.name = keep(decoder, trace_json_member(decoder->args, "name"));
-    add(decoder, event);
-    return true;
+    static const struct {
+        const char *name, *key;
+        enum event_kind kind;
+    } kinds[] = {{"process_name", "name", EVENT_PROCESS_NAME},
+                 {"process_labels", "labels", EVENT_PROCESS_LABEL},
+                 {"thread_name", "name", EVENT_THREAD_NAME}};
+    for (size_t i = 0; decoder->template->name && i < COUNT_OF(kinds); i++) {
+        if (strcmp(decoder->template->name, kinds[i].name) == 0 && require_args(decoder)) {
+            struct event event = located(decoder, kinds[i].kind);
+            event.name = keep(decoder, trace_json_member(decoder->args, kinds[i].key));
+            add(decoder, event);
+        }
+    }
 }
 
-static bool decode_counter(struct decoder *decoder, struct event event)
+static void decode_counter(struct decoder *decoder, struct event event)
 {
-    if (!parse_args(decoder))
-        return false;
+    if (!require_args(decoder))
+        return;
     const char *key, *id = varying(decoder, LIFTED_ID, "id");
-    if (id) { /* The format says that a counter's id is part of its name. */
-        char *name = mem_format("%s %s", decoder->batch->strings.data + event.name, id);
-        event.name = keep(decoder, name);
-        free(name);
-    }
+    if (id) /* The format says that a counter's id is part of its name. */
+        event.name = keep_and_free(
+            decoder, mem_format("%s %s", decoder->batch->strings.data + event.name, id));
     size_t before = decoder->batch->event_count;
     json_t *value;
     json_object_foreach(decoder->args, key, value)
@@ -159,103 +163,131 @@ static bool decode_counter(struct decoder *decoder, struct event event)
             add(decoder, event);
         }
     }
-    return decoder->batch->event_count > before || skip(decoder, "is a counter with no number");
+    if (decoder->batch->event_count == before)
+        skip(decoder, "is a counter with no number");
 }
 
-static bool decode_timed(struct decoder *decoder, enum event_kind kind)
+static uint64_t hash_text(const char *text, uint64_t seed)
+{
+    return text ? hash_bytes(text, strlen(text), seed) : seed;
+}
+
+/* False if it has none. */
+static bool read_id(const struct decoder *decoder, struct event *event)
+{
+    const json_t *object = decoder->template->object, *id2 = json_object_get(object, "id2");
+    const char *id = varying(decoder, LIFTED_ID, "id"), *global = trace_json_member(id2, "global");
+    id = id ? id : global ? global : trace_json_member(id2, "local");
+    event->is_global = global;
+    event->id = hash_text(id, hash_text(trace_json_member(object, "scope"),
+                                        hash_text(decoder->template->category, 0)));
+    return id;
+}
+
+static void decode_flow(struct decoder *decoder, enum event_kind kind)
 {
     struct event event = located(decoder, kind);
-    const char *time = varying(decoder, LIFTED_TS, "ts");
-    const char *length = kind == EVENT_COMPLETE ? varying(decoder, LIFTED_DUR, "dur") : "0";
-    if (!time)
-        return skip(decoder, "has no \"ts\"");
-    if (!length)
-        return skip(decoder, "has no \"dur\"");
-    if (!read_time(decoder, "ts", time, TRACE_LATEST, &event.time) ||
-        !read_time(decoder, "dur", length, TRACE_LONGEST, &event.length))
-        return false;
-    if (event.length < 0)
-        return skip(decoder, "has a negative \"dur\"");
-    event.name = keep(decoder, decoder->template->name);
-    event.category = keep(decoder, decoder->template->category);
-    if (kind == EVENT_COUNTER)
-        return decode_counter(decoder, event);
-    if (kind == EVENT_COMPLETE ? event.length > decoder->policy.longer_than
-                               : kind != EVENT_END && decoder->policy.of_marks) {
-        if (!parse_args(decoder))
-            return false;
-        event.detail = keep_arguments(decoder);
-    }
-    add(decoder, event);
-    return true;
+    if (!read_id(decoder, &event))
+        add(decoder, (struct event){.kind = EVENT_UNUSED});
+    else if (read_time(decoder, LIFTED_TS, "ts", TRACE_LATEST, &event.time))
+        add(decoder, event);
 }
 
-static bool decode_object(struct decoder *decoder)
+static void decode_timed(struct decoder *decoder, enum event_kind kind)
 {
-    const char *phase = decoder->template->phase;
-    if (!phase) /* Some writers close the array with {}. */
-        return json_object_size(decoder->template->object) == 0 || skip(decoder, "has no \"ph\"");
-    switch (phase[0] && !phase[1] ? phase[0] : '?') {
+    struct event event = located(decoder, kind);
+    if (!read_time(decoder, LIFTED_TS, "ts", TRACE_LATEST, &event.time) ||
+        (kind == EVENT_COMPLETE &&
+         !read_time(decoder, LIFTED_DUR, "dur", TRACE_LONGEST, &event.length)))
+        return;
+    event.name = keep(decoder, decoder->template->name);
+    event.category = keep(decoder, decoder->template->category);
+    if (event.length < 0) {
+        skip(decoder, "has a negative \"dur\"");
+    } else if (kind == EVENT_COUNTER) {
+        decode_counter(decoder, event);
+    } else if ((kind == EVENT_ASYNC_BEGIN || kind == EVENT_ASYNC_END) &&
+               !read_id(decoder, &event)) {
+        skip(decoder, "is async and has no \"id\"");
+    } else {
+        describe(decoder, &event);
+        add(decoder, event);
+    }
+}
+
+static enum event_kind timed_kind(char phase)
+{
+    switch (phase) {
     case 'X':
-        return decode_timed(decoder, EVENT_COMPLETE);
+        return EVENT_COMPLETE;
     case 'B':
-        return decode_timed(decoder, EVENT_BEGIN);
+        return EVENT_BEGIN;
     case 'E':
-        return decode_timed(decoder, EVENT_END);
+        return EVENT_END;
+    case 'b':
+    case 'S':
+        return EVENT_ASYNC_BEGIN;
+    case 'e':
+    case 'F':
+        return EVENT_ASYNC_END;
     case 'i':
     case 'I':
     case 'R':
-        return decode_timed(decoder, EVENT_INSTANT);
+    case 'n':
+        return EVENT_INSTANT;
     case 'C':
-        return decode_timed(decoder, EVENT_COUNTER);
-    case 'M':
-        return decode_metadata(decoder);
+        return EVENT_COUNTER;
     default:
-        add(decoder, (struct event){.kind = EVENT_UNUSED});
-        return true;
+        return EVENT_UNUSED;
     }
 }
 
-static bool decode_event(struct decoder *decoder, struct slice text)
+static void decode_phase(struct decoder *decoder, const char *text)
+{
+    char phase = (char)(text[0] && !text[1] ? text[0] : '?');
+    if (timed_kind(phase) != EVENT_UNUSED)
+        decode_timed(decoder, timed_kind(phase));
+    else if (phase == 's')
+        decode_flow(decoder, EVENT_FLOW_START);
+    else if (phase == 'f')
+        decode_flow(decoder, json_object_get(decoder->template->object, "bp")
+                                 ? EVENT_FLOW_END
+                                 : EVENT_FLOW_END_NEXT);
+    else if (phase == 'M')
+        decode_metadata(decoder);
+    else
+        add(decoder, (struct event){.kind = EVENT_UNUSED});
+}
+
+static void decode_event(struct decoder *decoder, struct slice text)
 {
     json_error_t problem;
     decoder->args = NULL;
     decoder->lifted = (struct lifted){0};
     trace_prepare_json(text, &decoder->prepared, &decoder->lifted);
     decoder->template = templates_parse(decoder->templates, &decoder->prepared, &problem);
-    bool ok = decoder->template ? decode_object(decoder) : refuse_syntax(decoder, &problem);
+    if (!decoder->template)
+        skip(decoder, "is not valid JSON (%s)", problem.text);
+    else if (decoder->template->phase)
+        decode_phase(decoder, decoder->template->phase);
+    else if (json_object_size(decoder->template->object)) /* Some writers end with {}. */
+        skip(decoder, "has no \"ph\"");
     json_decref(decoder->args);
-    return ok;
 }
 
-/* A lost quote or bracket also makes an event run to the end of the file, and hides all those after
- * it. In a file that is merely truncated, only the last token is invalid. */
-static bool check_partial_event(struct decoder *decoder, struct slice text)
+void batch_decode(struct batch *batch, struct detail_policy policy, struct templates *templates)
 {
-    enum { LONGEST_TOKEN = sizeof "\\ud83d\\ude00" };
-    json_error_t problem;
-    while (text.length > 0 && (unsigned char)text.bytes[text.length - 1] <= ' ')
-        text.length--;
-    json_decref(parse(decoder, text, &problem));
-    return (size_t)problem.position + LONGEST_TOKEN >= decoder->prepared.length ||
-           refuse_syntax(decoder, &problem);
-}
-
-bool batch_decode(struct batch *batch, const char *path, struct detail_policy policy,
-                  struct templates *templates, struct error *err)
-{
-    struct decoder decoder = {
-        .batch = batch, .path = path, .policy = policy, .templates = templates, .err = err};
-    bool ok = true;
+    struct decoder decoder = {.batch = batch, .policy = policy, .templates = templates};
     text_append_bytes(&batch->strings, "", 1);
-    for (size_t i = 0, start = 0; ok && i < batch->source_count; start = batch->sources[i++].end) {
-        struct slice text = {batch->json.data + start, batch->sources[i].end - start};
-        bool partial = batch->ends_in_partial_event && i + 1 == batch->source_count;
+    for (size_t i = 0, start = 0; i < batch->source_count; start = batch->sources[i++].end) {
+        size_t length = batch->sources[i].end - start;
         decoder.line = batch->sources[i].line;
-        ok = partial ? check_partial_event(&decoder, text) : decode_event(&decoder, text);
+        if (length)
+            decode_event(&decoder, (struct slice){batch->json.data + start, length});
+        else
+            skip(&decoder, "is not valid JSON (a quote or bracket is missing or out of place)");
     }
     free(decoder.prepared.bytes);
-    return ok;
 }
 
 void batch_free(struct batch *batch)

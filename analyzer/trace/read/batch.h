@@ -5,8 +5,8 @@
 #include "trace/model/event.h"
 #include "trace/read/templates.h"
 
-bool batch_decode(struct batch *batch, const char *path, struct detail_policy policy,
-                  struct templates *templates, struct error *err);
+/* A malformed event becomes EVENT_SKIPPED. */
+void batch_decode(struct batch *batch, struct detail_policy policy, struct templates *templates);
 void batch_free(struct batch *batch);
 
 #endif

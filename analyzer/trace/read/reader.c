@@ -4,6 +4,7 @@
 #include "trace/read/batch.h"
 #include "trace/read/splitter.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 enum { BATCH_BYTES = 64 * 1024, MOST_THREADS = 16 };
@@ -13,8 +14,7 @@ struct trace_chunk {
     struct templates templates;
     /* As of this thread's previous chunk. An older policy only reads more arguments. */
     struct detail_policy policy;
-    bool has_policy, is_decoded;
-    struct error fault;
+    bool has_policy;
 };
 
 struct reader {
@@ -22,26 +22,23 @@ struct reader {
     struct splitter splitter;
     struct detail_policy first_policy;
     const struct progress *progress;
-    /* Kept until the events before it are decoded: a fault in those is the cause. */
-    struct error split_error;
+    char *first_skipped; /* the cause to give if no event is usable */
 };
 
 static bool read_chunk(void *context, void *state, bool *is_last, struct error *err)
 {
     struct reader *reader = context;
     struct batch *batch = &((struct trace_chunk *)state)->batch;
-    (void)err;
     progress_show(reader->progress, "Reading the trace", input_fraction(reader->splitter.input));
-    while (batch->json.length < BATCH_BYTES) {
+    while (batch->json.length + batch->source_count < BATCH_BYTES && !*is_last) {
         uint64_t line;
-        enum split_result result =
-            splitter_next(&reader->splitter, &batch->json, &line, &reader->split_error);
-        *is_last = result == SPLIT_END || result == SPLIT_FAILED;
-        if (*is_last)
-            break;
-        *ARRAY_PUSH(batch->sources, batch->source_count) =
-            (struct event_source){batch->json.length, line};
-        batch->ends_in_partial_event = result == SPLIT_PARTIAL_EVENT;
+        enum split_result result = splitter_next(&reader->splitter, &batch->json, &line, err);
+        if (result == SPLIT_FAILED)
+            return false;
+        *is_last = result == SPLIT_END;
+        if (!*is_last)
+            *ARRAY_PUSH(batch->sources, batch->source_count) =
+                (struct event_source){batch->json.length, line};
     }
     return true;
 }
@@ -50,18 +47,20 @@ static void decode_chunk(const void *context, void *state)
 {
     const struct reader *reader = context;
     struct trace_chunk *chunk = state;
-    chunk->is_decoded = batch_decode(&chunk->batch, reader->splitter.path,
-                                     chunk->has_policy ? chunk->policy : reader->first_policy,
-                                     &chunk->templates, &chunk->fault);
+    batch_decode(&chunk->batch, chunk->has_policy ? chunk->policy : reader->first_policy,
+                 &chunk->templates);
 }
 
 static bool add_chunk(void *context, void *state, struct error *err)
 {
     struct reader *reader = context;
     struct trace_chunk *chunk = state;
-    bool ok = chunk->is_decoded
-                  ? trace_add_batch(reader->trace, &chunk->batch, reader->splitter.path, err)
-                  : error_set(err, "%s", chunk->fault.message);
+    const struct event *first = chunk->batch.event_count ? chunk->batch.events : NULL;
+    if (!reader->first_skipped && first && first->kind == EVENT_SKIPPED)
+        reader->first_skipped =
+            mem_format("none of its objects is a usable event, and the one on line %llu %s",
+                       (unsigned long long)first->line, chunk->batch.strings.data + first->detail);
+    bool ok = trace_add_batch(reader->trace, &chunk->batch, reader->splitter.path, err);
     chunk->policy = details_policy(&reader->trace->details);
     chunk->has_policy = true;
     batch_free(&chunk->batch);
@@ -77,7 +76,7 @@ static void release_chunk(void *state)
 
 static uint64_t events_understood(const struct trace *trace)
 {
-    return trace->timed_count + trace->named_count + trace->unused_count;
+    return trace->timed_count + trace->named_count + trace->unused_count + trace->lost.count;
 }
 
 bool trace_read(struct trace *trace, const char *path, size_t jobs, const struct progress *progress,
@@ -93,20 +92,38 @@ bool trace_read(struct trace *trace, const char *path, size_t jobs, const struct
     if (!input)
         return false;
     const char *name = strcmp(path, "-") == 0 ? "standard input" : path;
-    uint64_t understood = events_understood(trace), skipped = trace->skipped.count;
-    trace_start_file(trace);
+    uint64_t understood = events_understood(trace);
+    trace_start_file(trace, name);
     struct reader reader = {.trace = trace,
                             .splitter = {.input = input, .path = name},
                             .first_policy = details_policy(&trace->details),
                             .progress = progress};
-    bool ok = chunk_reader_run(&steps, &reader, jobs, err) &&
-              (!reader.splitter.failed || error_set(err, "%s", reader.split_error.message));
-    if (ok && events_understood(trace) == understood && trace->skipped.count > skipped)
-        ok = trace_refuse_file(name, "none of its objects has an event's \"ph\" and times", err);
+    bool ok = chunk_reader_run(&steps, &reader, jobs, err);
+    if (ok && events_understood(trace) == understood && reader.first_skipped)
+        ok = trace_refuse_file(name, reader.first_skipped, err);
+    free(reader.first_skipped);
+    trace->files[trace->file_count - 1].base_time = reader.splitter.base_time;
     if (reader.splitter.cut)
         strings_add(&trace->cut_files, name);
     trace_note_flaw(&trace->torn, reader.splitter.torn_lines, "%s", name);
     splitter_free(&reader.splitter);
     input_close(input);
     return ok;
+}
+
+bool trace_is_in_file(const char *path)
+{
+    struct error ignored;
+    struct text event = {0};
+    struct splitter splitter = {.input = input_open_user_text(path, &ignored), .path = path};
+    if (!splitter.input)
+        return true; /* so that reading it says what is wrong */
+    uint64_t line;
+    enum split_result result = splitter_next(&splitter, &event, &line, &ignored);
+    bool found = (splitter.in_object && splitter.has_events) ||
+                 (result == SPLIT_EVENT && strstr(event.data, "\"ph\""));
+    text_free(&event);
+    splitter_free(&splitter);
+    input_close(splitter.input);
+    return found;
 }

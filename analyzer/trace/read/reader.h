@@ -8,5 +8,7 @@
 /* Adds the file's events to the trace. "-" is standard input. */
 bool trace_read(struct trace *trace, const char *path, size_t jobs, const struct progress *progress,
                 struct error *err);
+/* Whether the file starts as a trace does. */
+bool trace_is_in_file(const char *path);
 
 #endif

@@ -1,6 +1,8 @@
 #include "trace/read/splitter.h"
 
 #include "base/input/json_scan.h"
+#include "trace/model/time.h"
+#include "trace/read/event_scan.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -19,14 +21,41 @@ bool trace_refuse_file(const char *path, const char *cause, struct error *err)
                     cause);
 }
 
+static bool refuse_length(const struct splitter *splitter, uint64_t line, struct error *err)
+{
+    return error_at(err, splitter->path, line,
+                    "what starts here has no end within the limit of %d MiB; look for a missing "
+                    "quote or bracket",
+                    LONGEST_EVENT_MIB);
+}
+
+/* Reads on, and keeps what has not been taken. False if there is no more. */
+static bool read_more(struct splitter *splitter, struct error *err)
+{
+    size_t held = splitter->end - splitter->at, got = 0;
+    if (splitter->failed || splitter->input_ended)
+        return false;
+    if (held >= (size_t)LONGEST_EVENT_MIB << 20) {
+        splitter->failed = true;
+        return refuse_length(splitter, splitter->newlines + 1, err);
+    }
+    if (2 * held >= splitter->capacity) {
+        splitter->capacity = MAX(2 * held, (size_t)BUFFER_BYTES);
+        splitter->buffer = mem_resize(splitter->buffer, splitter->capacity + 1, 1);
+    }
+    memmove(splitter->buffer, splitter->buffer + splitter->at, held);
+    splitter->failed =
+        !input_read(splitter->input, splitter->buffer + held, splitter->capacity - held, &got, err);
+    splitter->input_ended = splitter->failed || got == 0;
+    splitter->at = 0;
+    splitter->end = splitter->failed ? held : held + got;
+    splitter->buffer[splitter->end] = '\0';
+    return !splitter->input_ended;
+}
+
 static int peek(struct splitter *splitter, struct error *err)
 {
-    if (splitter->at == splitter->end && !splitter->failed) {
-        splitter->at = 0;
-        splitter->failed =
-            !input_read(splitter->input, splitter->buffer, BUFFER_BYTES, &splitter->end, err);
-    }
-    if (splitter->failed || splitter->at == splitter->end)
+    if (splitter->failed || (splitter->at == splitter->end && !read_more(splitter, err)))
         return END_OF_INPUT;
     return (unsigned char)splitter->buffer[splitter->at];
 }
@@ -56,10 +85,7 @@ static bool take_value(struct splitter *splitter, struct text *out, struct error
             text_append_bytes(out, splitter->buffer + start, splitter->at - start);
         if (out && taken > (size_t)LONGEST_EVENT_MIB << 20) {
             splitter->failed = true;
-            return error_at(err, splitter->path, line,
-                            "what starts here has no end within the limit of %d MiB; look for a "
-                            "missing quote or bracket",
-                            LONGEST_EVENT_MIB);
+            return refuse_length(splitter, line, err);
         }
     }
     splitter->newlines += scan.newlines;
@@ -109,7 +135,6 @@ static const char *describe_other_file(const struct splitter *splitter)
 
 static void read_start(struct splitter *splitter, struct error *err)
 {
-    splitter->buffer = mem_alloc(BUFFER_BYTES, 1);
     int c = skip_spaces(splitter, ' ', err);
     if (c != '[' && c != '{') {
         refuse(splitter, c == END_OF_INPUT ? "it is empty" : describe_other_file(splitter), err);
@@ -126,22 +151,36 @@ static void skip_until(struct splitter *splitter, const char *stops, struct erro
         splitter->at++;
 }
 
+/* Kineto gives its time base in nanoseconds, and clang in microseconds. */
+static void read_base_time(struct splitter *splitter, const char *unit, struct error *err)
+{
+    struct text time = {0};
+    for (int c; (c = peek(splitter, err)) >= '0' && c <= '9' && time.length < 32; splitter->at++)
+        text_append_bytes(&time, splitter->buffer + splitter->at, 1);
+    text_append(&time, unit);
+    trace_parse_offset(time.data, &splitter->base_time);
+    text_free(&time);
+}
+
 static void read_member(struct splitter *splitter, struct error *err)
 {
     struct text key = {0};
     take_value(splitter, &key, err);
-    bool is_events = strcmp(text_string(&key), "\"traceEvents\"") == 0;
-    text_free(&key);
     int c = skip_spaces(splitter, ':', err);
-    if (is_events && c == '[') {
+    if (c == '[' && strcmp(text_string(&key), "\"traceEvents\"") == 0) {
         splitter->at++;
         splitter->has_events = true;
         splitter->place = SPLIT_EVENTS;
     } else if (c == '"' || c == '[' || c == '{') {
         take_value(splitter, NULL, err);
     } else {
+        if (strcmp(text_string(&key), "\"baseTimeNanoseconds\"") == 0)
+            read_base_time(splitter, "ns", err);
+        else if (strcmp(text_string(&key), "\"beginningOfTime\"") == 0)
+            read_base_time(splitter, "us", err);
         skip_until(splitter, ",}\n", err);
     }
+    text_free(&key);
 }
 
 static void read_members(struct splitter *splitter, struct error *err)
@@ -161,7 +200,7 @@ static void read_members(struct splitter *splitter, struct error *err)
     }
 }
 
-/* True if an event starts here. */
+/* True if an event starts here, or what should have been one. */
 static bool read_between_events(struct splitter *splitter, struct error *err)
 {
     int c = skip_spaces(splitter, ',', err);
@@ -178,10 +217,65 @@ static bool read_between_events(struct splitter *splitter, struct error *err)
     } else if (c == '\0' && splitter->has_events) {
         /* Blocks that never reached the disk read as zeros. */
         splitter->torn_lines += skip_spaces(splitter, '\0', err) != END_OF_INPUT;
-    } else if (c != '{') {
-        refuse_here(splitter, "expected an event, which starts with {; repair the JSON here", err);
+    } else if (!splitter->has_events) {
+        refuse(splitter, "it holds no array of events", err);
+    } else {
+        return true;
     }
-    return c == '{';
+    return false;
+}
+
+static void skip_to(struct splitter *splitter, const char *place)
+{
+    for (; splitter->buffer + splitter->at < place; splitter->at++)
+        splitter->newlines += splitter->buffer[splitter->at] == '\n';
+}
+
+/* Goes on at the next event, or else at the end of their array. */
+static void pass_damage(struct splitter *splitter, size_t sound_bytes, struct error *err)
+{
+    /* The damage may show only at the next event's first quote. */
+    const char *here = splitter->buffer + splitter->at;
+    const char *brace = memrchr(here, '{', sound_bytes + 1), *next;
+    size_t passed = brace && brace > here ? (size_t)(brace - here) : 0;
+    while (passed > 0 && (unsigned char)here[--passed] <= ' ')
+        continue;
+    do {
+        here = splitter->buffer + splitter->at;
+        next = event_scan_find_next(here + passed, splitter->buffer + splitter->end);
+    } while (!next && read_more(splitter, err));
+    const char *end = splitter->buffer + splitter->end;
+    if (!next)
+        next = event_scan_find_close(splitter->buffer + splitter->at + sound_bytes, end);
+    skip_to(splitter, next ? next : end);
+}
+
+static enum split_result take_event(struct splitter *splitter, struct text *out, struct error *err)
+{
+    struct event_scan scan = {.result = SCAN_DAMAGED};
+    if (splitter->buffer[splitter->at] == '{')
+        do
+            scan = event_scan(splitter->buffer + splitter->at, splitter->buffer + splitter->end);
+        while (scan.result == SCAN_SHORT && read_more(splitter, err));
+    const char *here = splitter->buffer + splitter->at, *end = splitter->buffer + splitter->end;
+    if (scan.result == SCAN_WHOLE) {
+        text_append_bytes(out, here, scan.length);
+        splitter->at += scan.length;
+        splitter->newlines += scan.newlines;
+        return SPLIT_EVENT;
+    }
+    if (scan.result == SCAN_DAMAGED) {
+        pass_damage(splitter, scan.length, err);
+        return SPLIT_DAMAGED;
+    }
+    /* Either the file is cut, or an array that was left open has swallowed the later events. */
+    const char *next = event_scan_find_next(here, end);
+    if (next && event_scan(next, end).result == SCAN_WHOLE) {
+        skip_to(splitter, next);
+        return SPLIT_DAMAGED;
+    }
+    stop_short(splitter, err);
+    return SPLIT_END;
 }
 
 static void read_after(struct splitter *splitter, struct error *err)
@@ -207,10 +301,8 @@ enum split_result splitter_next(struct splitter *splitter, struct text *out, uin
             read_after(splitter, err);
         } else if (read_between_events(splitter, err)) {
             *line = splitter->newlines + 1;
-            if (take_value(splitter, out, err))
-                return SPLIT_EVENT;
-            stop_short(splitter, err);
-            return splitter->failed ? SPLIT_FAILED : SPLIT_PARTIAL_EVENT;
+            enum split_result result = take_event(splitter, out, err);
+            return splitter->failed ? SPLIT_FAILED : result;
         }
     }
     return splitter->failed ? SPLIT_FAILED : SPLIT_END;

@@ -1,5 +1,5 @@
 /* Finds where each event of a trace starts and ends, so that Jansson can be given one at a time.
- * It follows only quotes and brackets. */
+ * It follows only quotes and brackets, and passes over an event in which those are damaged. */
 #ifndef TRACE_READ_SPLITTER_H
 #define TRACE_READ_SPLITTER_H
 
@@ -13,17 +13,18 @@ struct splitter {
     const char *path;
     bool cut;            /* the file ends before its JSON does */
     uint64_t torn_lines; /* events that a kill or a crash left half written, other than the last */
+    int64_t base_time;   /* what the file says that its times count from, or 0 */
 
     enum split_place place;
-    bool in_object, has_events, failed;
+    bool in_object, has_events, input_ended, failed;
     uint64_t newlines;
-    char *buffer;
-    size_t at, end;
+    char *buffer; /* a NUL follows its `end` */
+    size_t at, end, capacity;
 };
 
 enum split_result {
     SPLIT_EVENT,
-    SPLIT_PARTIAL_EVENT, /* the file ends inside it */
+    SPLIT_DAMAGED, /* it has a line, and no text */
     SPLIT_END,
     SPLIT_FAILED,
 };

@@ -4,19 +4,21 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { MOST_GAPS = 100 };
+enum { DEFAULT_GAPS = 100 };
 
 struct gap {
     const struct trace_thread *thread;
     const struct trace_span *after, *before;
     int64_t length;
+    size_t order;
 };
 
 struct activity {
     const struct trace_view *view;
     struct table *threads, *processes;
-    struct gap gaps[MOST_GAPS]; /* longest first */
-    size_t gap_count;
+    struct gap *gaps; /* those that may be among the longest */
+    size_t gap_count, gaps_seen, most_gaps;
+    int64_t too_short;
 
     /* Of the current process. */
     struct trace_window *stretches;
@@ -40,6 +42,7 @@ static const struct column busy_columns[] = {
     {"idle_us", "idle µs", "The rest of the time from the trace's first span to its last",
      .decimals = 1},
     {"busy_share", "busy", .style = STYLE_PERCENT},
+    {"file", .detail = true},
 };
 
 static const struct column gap_columns[] = {
@@ -53,17 +56,29 @@ static const struct column gap_columns[] = {
     {"before", .help = "The span that began next"},
 };
 
+static int compare_gaps(const void *a, const void *b)
+{
+    const struct gap *left = a, *right = b;
+    return left->length != right->length ? COMPARE(right->length, left->length)
+                                         : COMPARE(left->order, right->order);
+}
+
+static void keep_longest_gaps(struct activity *activity)
+{
+    array_sort(activity->gaps, activity->gap_count, sizeof *activity->gaps, compare_gaps);
+    if (activity->gap_count > activity->most_gaps) {
+        activity->gap_count = activity->most_gaps;
+        activity->too_short = activity->gaps[activity->gap_count].length;
+    }
+}
+
 static void offer_gap(struct activity *activity, struct gap gap)
 {
-    size_t at = activity->gap_count;
-    while (at > 0 && activity->gaps[at - 1].length < gap.length)
-        at--;
-    if (at == MOST_GAPS)
+    if (gap.length <= activity->too_short || gap.thread->side == SIDE_SUMMARY)
         return;
-    activity->gap_count = MIN(activity->gap_count + 1, MOST_GAPS);
-    memmove(&activity->gaps[at + 1], &activity->gaps[at],
-            (activity->gap_count - at - 1) * sizeof gap);
-    activity->gaps[at] = gap;
+    *ARRAY_PUSH(activity->gaps, activity->gap_count) = gap;
+    if (activity->gap_count / 2 >= activity->most_gaps)
+        keep_longest_gaps(activity);
 }
 
 /* Returns its busy time. */
@@ -78,8 +93,9 @@ static int64_t walk_thread(struct activity *activity, const struct trace_thread 
         *ARRAY_PUSH(activity->stretches, activity->stretch_count) =
             (struct trace_window){first->start, last->end};
         if (i < thread->span_count)
-            offer_gap(activity, (struct gap){thread, last, &thread->spans[i],
-                                             thread->spans[i].start - last->end});
+            offer_gap(activity,
+                      (struct gap){thread, last, &thread->spans[i],
+                                   thread->spans[i].start - last->end, activity->gaps_seen++});
     }
     return busy;
 }
@@ -96,8 +112,10 @@ static void add_thread(struct activity *activity, struct chart *chart,
                   value_identifier(trace, process->pid), value_word(trace, thread->name),
                   value_identifier(trace, thread->tid), value_count(thread->span_count),
                   value_microseconds((double)busy), value_microseconds((double)(length - busy)),
-                  value_real(share));
-    chart_add_point(chart, 0, (double)chart_add_category(chart, label, label), 100 * share);
+                  value_real(share), value_file(trace, process->file),
+                  value_text(trace_side_name(thread->side)));
+    if (thread->side != SIDE_SUMMARY)
+        chart_add_point(chart, 0, (double)chart_add_category(chart, label, label), 100 * share);
     activity->thread_count++;
     free(label);
 }
@@ -124,7 +142,7 @@ static void finish_process(struct activity *activity, const struct trace_process
         TABLE_ADD_ROW(activity->processes, NULL, value_word(trace, process->name),
                       value_identifier(trace, process->pid), value_count(activity->thread_count),
                       value_microseconds((double)busy), value_microseconds((double)(length - busy)),
-                      value_real((double)busy / (double)length));
+                      value_real((double)busy / (double)length), value_file(trace, process->file));
     activity->stretch_count = activity->thread_count = 0;
 }
 
@@ -159,11 +177,12 @@ static struct table *add_busy_table(struct report *report, const char *name, con
 void trace_report_activity(struct report *report, const struct trace_view *view)
 {
     const struct trace *trace = view->trace;
-    struct activity activity = {.view = view};
+    struct activity activity = {.view = view, .most_gaps = rows_wanted(view, DEFAULT_GAPS)};
     activity.threads = add_busy_table(report, "threads", "Busy and idle time by thread",
                                       thread_columns, COUNT_OF(thread_columns));
     activity.processes = add_busy_table(report, "processes", "Busy and idle time by process",
                                         process_columns, COUNT_OF(process_columns));
+    table_add_column(activity.threads, (struct column){"side", .detail = true});
     struct chart *chart =
         report_add_chart(report, (struct chart_spec){.kind = CHART_BARS,
                                                      .name = "busy_time",
@@ -172,7 +191,7 @@ void trace_report_activity(struct report *report, const struct trace_view *view)
     chart_add_series(chart, "busy", NULL, SERIES_LINE);
     for (size_t i = 0; i < view->thread_count; i++) {
         const struct trace_thread *thread = &trace->threads[view->threads[i]];
-        if (thread->span_count)
+        if (thread->span_count && thread->side != SIDE_ASYNC)
             add_thread(&activity, chart, thread);
         if (i + 1 == view->thread_count ||
             trace->threads[view->threads[i + 1]].process != thread->process)
@@ -180,6 +199,8 @@ void trace_report_activity(struct report *report, const struct trace_view *view)
     }
     activity.threads->preview_rows = activity.threads->row_count ? 8 : 0;
     activity.processes->preview_rows = activity.processes->row_count > 1 ? 5 : 0;
+    keep_longest_gaps(&activity);
     add_gaps(report, &activity);
+    free(activity.gaps);
     free(activity.stretches);
 }

@@ -7,6 +7,7 @@ enum { DEEPEST_INDENT = 12 };
 
 struct call {
     uint32_t parent, name, depth;
+    enum trace_side side;
     uint32_t first_child, next_sibling; /* NO_PARENT for none */
     uint64_t calls, row;
     double total, self;
@@ -27,6 +28,7 @@ static const struct column columns[] = {
     {"depth", .help = "0 for a span that no other contains", .detail = true},
     {"id", .style = STYLE_ID, .detail = true},
     {"parent", .help = "The id of its caller", .style = STYLE_ID, .detail = true},
+    {"side", .detail = true},
 };
 
 static void add_thread(struct tree *tree, const struct trace_thread *thread)
@@ -35,11 +37,14 @@ static void add_thread(struct tree *tree, const struct trace_thread *thread)
     for (size_t i = 0; i < thread->span_count; i++) {
         const struct trace_span *span = &thread->spans[i];
         uint32_t parent = span->parent == NO_PARENT ? NO_PARENT : call_of[span->parent];
-        const uint32_t key[] = {parent, span->name};
+        const uint32_t key[] = {parent == NO_PARENT ? NO_PARENT - thread->side : parent,
+                                span->name};
         call_of[i] = (uint32_t)index_add_bytes(&tree->paths, key, sizeof key);
         if (call_of[i] >= tree->count)
-            *ARRAY_PUSH(tree->calls, tree->count) =
-                (struct call){.parent = parent, .name = span->name, .first_child = NO_PARENT};
+            *ARRAY_PUSH(tree->calls, tree->count) = (struct call){.parent = parent,
+                                                                  .name = span->name,
+                                                                  .side = thread->side,
+                                                                  .first_child = NO_PARENT};
         struct call *call = &tree->calls[call_of[i]];
         call->calls++;
         call->total += (double)(span->end - span->start);
@@ -51,10 +56,12 @@ static void add_thread(struct tree *tree, const struct trace_thread *thread)
 static int compare_calls(const void *a, const void *b)
 {
     const struct call *left = *(struct call *const *)a, *right = *(struct call *const *)b;
+    if (left->side != right->side)
+        return COMPARE(right->side, left->side);
     return left->total != right->total ? COMPARE(left->total, right->total) : COMPARE(right, left);
 }
 
-/* Links siblings with the longest first, and returns the first root. */
+/* Links siblings by side, then with the longest first, and returns the first root. */
 static uint32_t link_siblings(struct tree *tree)
 {
     uint32_t first_root = NO_PARENT;
@@ -89,7 +96,8 @@ static void add_row(struct table *table, const struct trace *trace, struct tree 
     TABLE_ADD_ROW(table, name, value_text(indented.data), value_count(call->calls),
                   value_microseconds(call->total), value_microseconds(call->self), value_text(name),
                   value_count(call->depth), value_count(call->row),
-                  parent ? value_count(parent->row) : value_null());
+                  parent ? value_count(parent->row) : value_null(),
+                  value_text(trace_side_name(call->side)));
     text_free(&indented);
 }
 

@@ -32,6 +32,14 @@ void trace_report_flaws(struct report *report, const struct trace *trace, const 
              "Such an end is left out; recording may have started inside its span.");
     add_flaw(report, "skipped_event", SEVERITY_WARNING, subject, &trace->skipped, "event",
              "could not be used", "Check the program that wrote the trace.");
+    add_flaw(report, "lost_kernel", SEVERITY_WARNING, subject, &trace->lost, "kernel",
+             "had \"ts\" and \"dur\" 0",
+             "The profiler lost such a kernel's times. It is left out, so the device looks less "
+             "busy than it was.");
+    add_flaw(report, "unrelated_clock", SEVERITY_WARNING, subject, &trace->moved, "file",
+             "lay over a day from the first",
+             "Such a file is moved to start with the first, so its moments say nothing of the "
+             "others'. Durations are not affected.");
     add_flaw(report, "overlapping_span", SEVERITY_INFO, subject, &trace->overlapping, "span",
              "began inside another and outlasted it",
              "The time that two such spans share is self time of the later one.");

@@ -1,0 +1,122 @@
+"""Traces as clang, PyTorch and the Ascend profiler write them: one at a time, and in folders."""
+import gzip
+import json
+
+import pytest
+
+from support import findings, refusal, run, run_json
+from trace_events import analyse, cells, mark, span, times
+
+EPOCH_US = 1_750_000_000_000_000
+
+
+def write(path, events, **members):
+    path.parent.mkdir(parents=True, exist_ok=True)
+    content = json.dumps({"traceEvents": events, **members}).encode()
+    path.write_bytes(gzip.compress(content) if path.suffix == ".gz" else content)
+    return path
+
+
+def include(header, start, end):
+    return [mark("b", start, "Source", cat="Source", id=0, args={"detail": header}),
+            mark("e", end, "Source", cat="Source", id=0)]
+
+
+def test_clang_includes_nest_on_their_thread_and_its_sums_come_last():
+    events = [*include("inner.h", 20, 50), *include("outer.h", 20, 80), *include("next.h", 80, 90),
+              span("Frontend", 10, 95), span("Total Frontend", 0, 95, tid=2),
+              span("Total Source", 0, 70, tid=3)]
+    report = analyse(events)
+    assert cells(report, "events", "name", "side", "self_us", "self_share") == [
+        ("Source", "host", 70, pytest.approx(70 / 95)),
+        ("Frontend", "host", 25, pytest.approx(25 / 95)),
+        ("Total Frontend", "summary", 95, None), ("Total Source", "summary", 70, None)]
+    assert report["facts"]["headline"].startswith("'Source' has")
+    assert cells(analyse(events, "--name", "Source", "--group-by", "args.detail"), "events", "group",
+                 "total_us") == [("inner.h", 30), ("outer.h", 60), ("next.h", 10)]
+
+
+def test_a_programs_own_span_called_total_is_no_sum():
+    report = analyse([span("Total cost", 0, 9), span("add", 1, 2)])
+    assert report["facts"]["headline"].startswith("'Total cost' has")
+
+
+def pytorch(length):
+    return [span("PyTorch Profiler (0)", 0, 9 * length, "PyTorch Profiler", "Spans", cat="Trace"),
+            span("ProfilerStep#3", 0, 8 * length, cat="user_annotation"),
+            span("loss", 10, 30, cat="user_annotation"), span("aten::sum", 50, length, cat="cpu_op"),
+            span("loss", 20, 5 * length, 7, 0, cat="gpu_user_annotation"),
+            span("reduce", 20, 6, 7, 0, cat="kernel"),
+            span("Stream Sync", 30, 90, 7, 0, cat="cuda_sync")]
+
+
+def test_wrappers_and_waits_never_lead_and_the_sides_stay_apart():
+    report = analyse(pytorch(100))
+    assert report["facts"]["headline"] == ("On the host, 'aten::sum' has the most self time: 100 µs."
+                                           " On the device, 'reduce' has the most self time: 6.00 µs.")
+    for table in "events", "call_tree":
+        assert {row[1:] for row in cells(report, table, "name", "side", "calls", "total_us")
+                if row[0] == "loss"} == {("host", 1, 30), ("device", 1, 500)}
+        assert cells(report, table, "name", "side")[-1] == ("PyTorch Profiler (0)", "summary")
+
+
+@pytest.mark.parametrize("has_sides", [True, False])
+def test_no_wrapper_is_the_largest_change(tmp_path, has_sides):
+    saved = analyse(pytorch(100))
+    if not has_sides:  # as release 0.1 saved it
+        saved["tables"]["events"] = [{key: cell for key, cell in row.items() if key != "side"}
+                                     for row in saved["tables"]["events"] if row["name"] != "loss"]
+    (tmp_path / "report.json").write_text(json.dumps(saved))
+    report = analyse([event for event in pytorch(200) if has_sides or event["name"] != "loss"],
+                     "--baseline", tmp_path)
+    assert report["facts"]["headline"].endswith("The largest change is in 'aten::sum'.")
+    assert {row["status"] for row in report["tables"]["changes"]} == {"changed", "same"}
+
+
+def test_lost_kernels_are_left_out():
+    report = analyse([span("scan", EPOCH_US, 12, cat="kernel"), span("scan", 0, 0, cat="kernel"),
+                      span("Memset", 0, 0, cat="gpu_memset")])
+    assert (times(report), report["facts"]["duration_us"]) == ({"scan": (1, 12, 12)}, 12)
+    assert findings(report, "lost_kernel")[0]["message"].startswith("2 kernels")
+    assert times(analyse([span("start", 0, 0)])) == {"start": (1, 0, 0)}
+
+
+def test_each_file_counts_from_its_own_base(tmp_path):
+    def events(name, start):
+        return [span(name, start, 5), mark("i", start + 1, name), mark("B", start, "open", tid=2)]
+
+    report = run_json(
+        "trace", write(tmp_path / "a", events("a", 40), baseTimeNanoseconds=1000 * EPOCH_US + 500),
+        write(tmp_path / "b", events("b", 10), beginningOfTime=EPOCH_US + 100),
+        write(tmp_path / "c", events("c", EPOCH_US)),
+        write(tmp_path / "d", events("d", EPOCH_US + 7), baseTimeNanoseconds=1000 * EPOCH_US))
+    assert cells(report, "instants", "name", "first_us") == [
+        ("a", 41.5), ("b", 111), ("c", 1), ("d", 8)]
+    assert (report["facts"]["duration_us"], times(report)["open"]) == (115, (4, 20, 20))
+    assert not findings(report, "unrelated_clock")
+
+
+def test_files_on_another_clock_move_together(tmp_path):
+    report = run_json("trace", *(write(tmp_path / name, [mark("i", ts, name)]) for name, ts in [
+        ("a", EPOCH_US), ("b", 5000), ("c", 5030), ("d", EPOCH_US + 9)]))
+    assert cells(report, "instants", "first_us") == [(0,), (0,), (30,), (9,)]
+    assert findings(report, "unrelated_clock")[0]["message"].startswith("2 files")
+
+
+def test_a_folder_gives_each_trace_once(tmp_path):
+    folder, events = tmp_path / "runs", [span("step", 0, 4)]
+    for name in ["rank0/ASCEND_PROFILER_OUTPUT/trace_view.json", "rank0/PROF_1/out/msprof_1.json",
+                 "rank1.json", "rank1.json.gz", "rank2.pt.trace.json.gz", "notes.txt"]:
+        write(folder / name, events)
+    (folder / "compile_commands.json").write_text('[{"file": "a.c"}]')
+    (folder / "profiler_info.json").write_text('{"config": {}}')
+    run("trace", folder, "-o", folder / "report")
+    report = run_json("trace", folder)
+    assert times(report) == {"step": (3, 12, 12)}
+    assert cells(report, "processes", "file") == [
+        ("rank0/ASCEND_PROFILER_OUTPUT/trace_view.json",), ("rank1.json",),
+        ("rank2.pt.trace.json.gz",)]
+    assert "compile_commands.json" in report["facts"]["notes"]
+    for baseline in folder, folder / "report":
+        assert cells(analyse(events, "--baseline", baseline), "changes", "calls_change") == [(-2,)]
+    assert "in this folder is a trace" in refusal("trace", folder / "report")
