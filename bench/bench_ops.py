@@ -1,12 +1,16 @@
-"""`flowgauge ops` against the shortest pandas pivot, on 200 MB of calls."""
+"""`flowgauge ops` against the shortest pandas pivot, on 200 MB of calls, and its memory on a
+database of a million."""
 import json
 import random
+import sqlite3
 import sys
+from contextlib import closing
 from pathlib import Path
 
-from measure import PROGRAM, Result, interleaved, require_agreement, work_folder
+from measure import PROGRAM, Result, interleaved, require_agreement, time_once, work_folder
 
 SIZE = 200_000_000
+DATABASE_CALLS = 1_000_000
 CUBE = ["mac", "scalar", "mte1", "mte2", "fixpipe"]
 VECTOR = ["vec", "scalar", "mte2", "mte3"]
 PIPES = [f"aic_{pipe}" for pipe in CUBE] + [f"aiv_{pipe}" for pipe in VECTOR]
@@ -68,6 +72,61 @@ def check_agreement(ours: str, theirs: str) -> None:
                                     if abs(mine[key][figure] - other[key][figure]) > 1e-5], [])
 
 
+# As in the profiler's export, the counters have no index and are stored one name after another.
+# Strings 0 to 9 are the types, 10 the core, 100 to 163 the shapes, and 200 on the counters.
+DATABASE = f"""
+CREATE TABLE TASK (startNs, endNs, deviceId, connectionId, globalTaskId, streamId);
+CREATE TABLE COMPUTE_TASK_INFO (name, globalTaskId INTEGER PRIMARY KEY, blockDim, taskType, opType,
+                                inputShapes);
+CREATE TABLE TASK_PMU_INFO (globalTaskId, name, value);
+CREATE TABLE CANN_API (startNs, connectionId INTEGER PRIMARY KEY);
+CREATE TABLE STEP_TIME (id, startNs, endNs);
+WITH RECURSIVE n(i) AS (SELECT 0 UNION ALL SELECT i + 1 FROM n WHERE i + 1 < {DATABASE_CALLS})
+INSERT INTO TASK SELECT 1760000000000000000 + 100000 * i,
+    1760000000000001000 + 100000 * i + i * 7919 % 90001, 0, i, i, 2 FROM n;
+CREATE INDEX TaskIndex ON TASK (startNs, globalTaskId);
+INSERT INTO COMPUTE_TASK_INFO SELECT globalTaskId % 10, globalTaskId, 20, 10, globalTaskId % 10,
+    100 + globalTaskId / 10 % 64 FROM TASK;
+INSERT INTO TASK_PMU_INFO SELECT globalTaskId, id, (globalTaskId + id) % 97 / 100.0
+    FROM STRING_IDS CROSS JOIN TASK WHERE id >= 200;
+INSERT INTO CANN_API SELECT startNs, connectionId FROM TASK;
+INSERT INTO STEP_TIME SELECT globalTaskId / 10000, min(startNs), max(endNs) FROM TASK GROUP BY 1;
+"""
+
+
+def write_database(path: Path) -> dict[str, float]:
+    """Gives each type's total time, by SQL."""
+    shapes = [f'"{128 * (i + 1)},1024;1024,1024"' for i in range(64)]
+    counters = [f"{pipe}_{unit}" for pipe in PIPES for unit in ("time", "ratio")]
+    counters += ["aic_total_time", "aiv_total_time"]
+    path.unlink(missing_ok=True)
+    with closing(sqlite3.connect(path)) as database:
+        database.execute("PRAGMA journal_mode = OFF")
+        database.execute("CREATE TABLE STRING_IDS (id INTEGER PRIMARY KEY, value)")
+        database.executemany("INSERT INTO STRING_IDS VALUES (?, ?)", [
+            *enumerate(TYPES + ["AI_CORE"]), *enumerate(shapes, 100), *enumerate(counters, 200)])
+        database.executescript(DATABASE)
+        return dict(database.execute("""
+            SELECT value, sum(endNs - startNs) / 1000.0 FROM TASK
+            JOIN COMPUTE_TASK_INFO USING (globalTaskId) JOIN STRING_IDS ON id = opType
+            GROUP BY 1"""))
+
+
+def measure_database() -> Result:
+    path = work_folder("ops") / "ascend_pytorch_profiler.db"
+    try:
+        expected = write_database(path)
+        megabytes = path.stat().st_size / 1e6
+        ours = time_once([PROGRAM, "ops", path, "--format", "json"])
+    finally:
+        path.unlink(missing_ok=True)
+    found = {row["OP Type"]: round(row["total_us"], 3)
+             for row in json.loads(ours.stdout)["tables"]["operators"]}
+    require_agreement("the totals", found, expected)
+    return Result("ops on a database of a million calls, peak memory", ours.peak_mib, "MiB",
+                  at_most=64, detail=f"{megabytes:.0f} MB in {ours.seconds:.1f} s")
+
+
 def run() -> list[Result]:
     calls = work_folder("ops") / "kernel_details.csv"
     write_calls(calls)
@@ -85,4 +144,5 @@ def run() -> list[Result]:
                at_least=2, detail=f"{ours.seconds:.2f} s against {pandas.seconds:.2f} s"),
         Result("ops on 200 MB, peak memory", ours.peak_mib, "MiB", at_most=64,
                detail=f"pandas: {pandas.peak_mib:.0f} MiB"),
+        measure_database(),
     ]

@@ -4,7 +4,7 @@
 #include <string.h>
 
 static const struct option_spec options[] = {
-    {"--op", "TYPE,...", "matmul (default), rmsnorm, fia, all of these, or an exact type", 0},
+    {"--op", "TYPE,...", "matmul (default), rmsnorm, fia, flash, conv, all, or an exact type", 0},
     {"--output", "FILE", "Write a row for each call there: .csv, .json or .xlsx", 0},
     {"--html-file", "FILE", "Rewrite the shapes in this op_analysis_combined.html", 0},
     {"--pattern", "GLOB", "Also read the files with such a name; may be repeated", 0},
@@ -46,7 +46,8 @@ const struct command command_shapes = {
     .operands = "PATH",
     .most_operands = 1,
     .summary = "Name the dimensions of Ascend operators: M, K and N, heads, tokens",
-    .details = "PATH is a folder with kernel_details, op_summary or op_analysis_details files at "
+    .details = "PATH is a folder with kernel_details, op_summary or op_analysis_details files, or "
+               "the profiler's databases, at "
                "any depth, or one such file.",
     .examples = "flowgauge shapes docs/examples/ops/decoder\n"
                 "flowgauge shapes profile/ --op fia --output attention.xlsx",

@@ -19,6 +19,8 @@ static void set_headline(struct report *report, const struct pivot *pivot)
     if (profile->compute.time > 0)
         text_format(&line, "%s takes %.1f%% of the compute time.", pivot->types[0].type->name,
                     100 * pivot->types[0].type->usage.time / profile->compute.time);
+    else if (!profile->type_count)
+        text_append(&line, "The profile has no calls, so no operator is ranked.");
     else
         text_append(&line, "No operator in this profile takes any compute time.");
     report_set_headline(report, "%s", text_string(&line));
@@ -29,13 +31,17 @@ static void add_facts(struct report *report, const struct pivot *pivot)
 {
     const struct profile *profile = pivot->profile;
     report_set_fact(report, "top_n", NULL, value_count(pivot->top_count));
-    report_set_fact(report, "operators", "Operator types", value_count(pivot->compute_count));
-    report_set_fact(report, "calls", "Compute calls", value_calls(profile->compute.calls));
-    report_set_fact(report, "compute_us", "Compute time, µs", value_time(profile->compute.time));
+    bool known = profile->type_count > 0;
+    report_set_fact(report, "operators", "Operator types",
+                    value_if(known, value_count(pivot->compute_count)));
+    report_set_fact(report, "calls", "Compute calls",
+                    value_if(known, value_calls(profile->compute.calls)));
+    report_set_fact(report, "compute_us", "Compute time, µs",
+                    value_if(known, value_time(profile->compute.time)));
     bool communicates = profile->communication.calls > 0;
-    report_set_fact(
-        report, "communication_us", communicates ? "Communication, µs" : NULL,
-        value_if(communicates || !profile->has_summary, value_time(profile->communication.time)));
+    report_set_fact(report, "communication_us", communicates ? "Communication, µs" : NULL,
+                    value_if(communicates || (known && !profile->has_summary),
+                             value_time(profile->communication.time)));
     report_set_fact(report, "peak_tflops", "Peak 16-bit TFLOP/s",
                     value_real(device_peak(&profile->device, 16) / 1e12));
 }
@@ -73,13 +79,21 @@ static void note_missing_ratios(struct report *report, const struct profile *pro
 
 static void note_what_is_missing(struct report *report, const struct profile *profile)
 {
+    static const char *const need_calls[] = {"pipe_bound", "underused", "short_calls",
+                                             "ai_cpu",     "outlier",   "peer_wait"};
     const struct table *details = report_find_table(report, "op_analysis_details");
     if (profile->has_summary)
         report_add_note(report,
                         "%s from op_statistic, which has no shapes, pipe ratios, percentiles or "
                         "communication. For those, add the run's kernel_details or op_summary CSV.",
                         profile->has_calls ? "Some ranks are known only" : "The ranking is");
-    if (!details->row_count)
+    if (profile->has_kernel_info)
+        report_add_note(report,
+                        "msprof op records no shapes or steps. A kernel's ratios are the "
+                        "means over its blocks, from the PipeUtilization file in its folder.");
+    for (size_t i = 0; !profile->type_count && i < COUNT_OF(need_calls); i++)
+        report_add_blind_spot(report, need_calls[i], "give a profile with calls in it");
+    if (!details->row_count || profile->has_kernel_info)
         return;
     if (count_known(details, "Input Shapes") < details->row_count)
         report_add_note(report, "Calls whose shapes were not recorded share one row. To record "
@@ -105,19 +119,23 @@ static void fill_report(struct report *report, const struct pivot *pivot)
     add_facts(report, pivot);
     section_verdict(report, profile);
     section_ranks(report, profile);
+    section_steps(report, profile);
     section_shape_totals(report, pivot);
     section_inputs(report, profile);
     section_shape_conflicts(report, profile, NULL);
+    section_outliers(report, pivot);
     section_limits(report, pivot);
     note_what_is_missing(report, profile);
 }
 
-bool ops_analyse(const struct ops_settings *settings, struct report *report, struct error *err)
+static bool analyse(const struct ops_settings *settings, struct step_choice steps,
+                    struct report *report, struct error *err)
 {
-    struct profile_request request = {.sources = {.path = settings->path},
-                                      .logs_calls = settings->will_save,
-                                      .jobs = settings->jobs,
-                                      .progress = settings->progress};
+    struct profile_request request = {
+        .sources = {.path = settings->path, .steps = steps, .steps_suffice = !settings->baseline},
+        .logs_calls = settings->will_save,
+        .jobs = settings->jobs,
+        .progress = settings->progress};
     struct profile *profile = profile_load(&request, err);
     if (!profile)
         return false;
@@ -136,4 +154,13 @@ bool ops_analyse(const struct ops_settings *settings, struct report *report, str
     request.sources.path = settings->baseline;
     request.logs_calls = false;
     return !settings->baseline || baseline_compare(report, &request, err);
+}
+
+bool ops_analyse(const struct ops_settings *settings, struct report *report, struct error *err)
+{
+    struct step_choice steps = {0};
+    bool ok = (!settings->steps || step_choice_parse(&steps, settings->steps, err)) &&
+              analyse(settings, steps, report, err);
+    free(steps.ranges);
+    return ok;
 }

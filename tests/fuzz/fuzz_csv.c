@@ -32,7 +32,7 @@ static void check_text(const char *cell)
 static void check_number(struct csv_numbers *numbers, const char *cell)
 {
     double ours = 0, plain = 0;
-    if (!csv_number_parse(numbers, cell, &ours))
+    if (!csv_number_parse(numbers, cell, 1, &ours))
         REQUIRE(isfinite(ours) && (!number_parse_real(cell, &plain) || plain == ours));
 }
 
@@ -57,6 +57,9 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     if (fuzz_check(reader, &err)) {
         struct reading reading = {.numbers = {.separator = csv_reader_header(reader)->separator}};
         fuzz_check(csv_reader_run(reader, 1, NULL, on_record, &reading, &err), &err);
+        fuzz_check(csv_numbers_settle(&reading.numbers, 1, 0, "table.csv", "time", &err) ==
+                       CSV_READING_CERTAIN,
+                   &err);
     }
     csv_reader_close(reader);
     return 0;

@@ -116,17 +116,38 @@ def operators():
     others = [call("FusedInferAttentionScore", paged, None, 0, core="MIX_AIC"),
               call("FusedInferAttentionScore", "8,4,16;8,2,16;8,2,16;;8,8;4;4", "8,4,16", 20),
               call("RmsNorm", "2,4;4", "2,4", 40, aiv_vec_ratio=0.5, core="AI_VECTOR_CORE"),
+              call("FlashAttentionScore", "9,2,8;9,2,4;9,2,4;;;;9,9", "2,2,9,8", 45),
+              call("FlashAttentionScoreGrad", "9,2,8;9,2,8;9,2,8;9,2,8;9,2,8;9,2,8", None, 50),
+              call("Conv2D", "2,1,9,9,8;9,1,16,8;4", "2,1,7,7,8", 55, **{"aicore_time(us)": 9}),
+              call("Conv2D", "2,4,9,9;4,2,3,3", "2,4,7,7", 56, formats="NCHW;NCHW"),
               call("hcom_allReduce_", None, None, 60, core="COMMUNICATION")]
     text = profiles.csv_text
     return [parts(text(products), "", "",
                   "Step,Computing,Communication(Not Overlapped),Free\n1,9,2,8",
                   '{"DeviceInfo": [{"ai_core_num": 20, "aiv_num": 40, "aic_frequency": "1800"}]}'),
+            parts(*[""] * 7, '{"distributed_args": {"rank": 1, "world_size": 2, '
+                  '"pipeline_model_parallel_size": 2}, "parallel_group_info": {"g": '
+                  '{"group_name": "pp", "group_rank": 1, "global_ranks": [0, 1]}}}',
+                  "Op Name,Op Type,Task Duration(us),\nk,vector,9,",
+                  "block_id,aiv_vec_ratio,\n0,0.5,\n1,NA,"),
             parts(text(others), text(profiles.as_op_summary(others[2:]))),
             parts("", text(profiles.as_op_summary(products[:1]), delimiter=";"),
                   text([profiles.statistic("MatMul", 2, 30)])),
             parts("", "", "", "", "",
                   "<!-- --><h2>MatMul</h2><table><td>&quot;2,3;3,4&quot;</td></table>",
                   text([{"OP Type": "MatMul", "Input Shapes": '"2,3;3,4"'}]))]
+
+
+def operator_database():
+    calls = [profiles.call("MatMul", 9, "2,3;3,4", "2,4", aic_mac_ratio=0.9),
+             profiles.call("hcom_send_", 200, core="COMMUNICATION")]
+    with tempfile.TemporaryDirectory() as name:
+        folder = Path(name)
+        profiles.write_database(folder / "calls.db", calls, f"""
+            INSERT INTO STEP_TIME VALUES (1, 0, {2**62});
+            INSERT INTO CANN_API VALUES (5, 9, 1, 0, 0)""")
+        profiles.write_analysis(folder, (1, 9, 2, 8))
+        return [parts(*((folder / file).read_bytes() for file in ("calls.db", "analysis.db")))]
 
 
 def trace():
@@ -185,4 +206,4 @@ def ipu_profile():
 
 SEEDS = {"logs": fifo_logs, **{seeds.__name__: seeds for seeds in (
     log_lines, waveform, settings, tool_output, graph, sizing, csv, operators, trace, ipu_documents,
-    ipu_profile)}}
+    ipu_profile, operator_database)}}

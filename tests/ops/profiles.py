@@ -4,6 +4,9 @@ import gzip
 import io
 import itertools
 import json
+import sqlite3
+from contextlib import closing
+from decimal import Decimal
 
 from support import ROOT
 
@@ -67,6 +70,66 @@ def write_steps(folder, *steps):
 def write_device(folder, cores, megahertz):
     write(folder / "PROF_1" / "device_0" / "info.json.0",
           json.dumps({"DeviceInfo": [{"ai_core_num": cores, "aic_frequency": str(megahertz)}]}))
+
+
+EXPORT_TABLES = """
+    CREATE TABLE STRING_IDS (id INTEGER PRIMARY KEY, value TEXT);
+    CREATE TABLE TASK (globalTaskId, startNs, endNs, deviceId, streamId, connectionId, taskType);
+    CREATE TABLE COMPUTE_TASK_INFO (globalTaskId INTEGER PRIMARY KEY, name, opType, taskType,
+        blockDim, inputShapes, inputDataTypes, inputFormats, outputShapes);
+    CREATE TABLE TASK_PMU_INFO (globalTaskId, name, value);
+    CREATE TABLE COMMUNICATION_OP (startNs, endNs, opName, opType, connectionId);
+    CREATE TABLE CANN_API (startNs, endNs, globalTid, connectionId, name);
+    CREATE TABLE STEP_TIME (id, startNs, endNs);"""
+
+
+def nanoseconds(microseconds):
+    return int(Decimal(str(microseconds)) * 1000)
+
+
+def write_database(path, calls, script=""):
+    """The rows of kernel_details as the profiler's SQLite export, last first; then `script`."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    texts = {}
+
+    def ids(*values):
+        return [texts.setdefault(value, len(texts)) for value in values]
+
+    with closing(sqlite3.connect(path)) as database:
+        def insert(table, *cells):
+            database.execute(f"INSERT INTO {table} VALUES ({','.join('?' * len(cells))})", cells)
+
+        database.executescript("PRAGMA page_size = 512; PRAGMA synchronous = OFF;" + EXPORT_TABLES)
+        for task, row in reversed(list(enumerate(calls))):
+            start = nanoseconds(row["Start Time(us)"])
+            end = start + nanoseconds(row["Duration(us)"])
+            labels = ids(row["Name"], row["Type"], row["Accelerator Core"])
+            insert("TASK", task, start, end, row.get("Device_id", 0), row.get("Stream ID"), task,
+                   labels[2])
+            if row["Accelerator Core"] == "COMMUNICATION":
+                insert("COMMUNICATION_OP", start, end, *labels[:2], task)
+                continue
+            insert("COMPUTE_TASK_INFO", task, *labels, row.get("Block Dim"), *ids(
+                row["Input Shapes"], row["Input Data Types"], row["Input Formats"],
+                row["Output Shapes"]))
+            for name in set(RATIOS) & set(row):
+                insert("TASK_PMU_INFO", task, *ids(name), row[name])
+            if "aicore_time(us)" in row:
+                insert("TASK_PMU_INFO", task, *ids("aic_total_time"), row["aicore_time(us)"] * 1000)
+        for text, number in texts.items():
+            insert("STRING_IDS", number, text)
+        database.commit()
+        database.executescript(script)
+    return path
+
+
+def write_analysis(folder, *steps):
+    """Each step is its number, and its time computing, communicating and free."""
+    with closing(sqlite3.connect(folder / "analysis.db")) as database:
+        database.execute("CREATE TABLE StepTraceTime (step TEXT, computing NUMERIC, "
+                         "communication_not_overlapped NUMERIC, free NUMERIC)")
+        database.executemany("INSERT INTO StepTraceTime VALUES (?, ?, ?, ?)", steps)
+        database.commit()
 
 
 def read_csv(path):

@@ -6,6 +6,8 @@
 
 enum { EXACT_DIGITS = 15, LONGEST_NUMBER = 63 };
 
+#define PLAIN_NUMBERS "save the file with plain numbers, such as 1234.5"
+
 static const char NOT_A_NUMBER[] = "is not a number; correct it, or write N/A";
 
 static bool is_digit(char character)
@@ -61,30 +63,52 @@ static bool parse_with_mark(const char *cell, char mark, double *number)
     return !*cell && number_parse_real(plain, number);
 }
 
-const char *csv_number_parse(struct csv_numbers *numbers, const char *cell, double *number)
+const char *csv_number_parse(struct csv_numbers *numbers, const char *cell, uint64_t line,
+                             double *number)
 {
-    if (parse_short(cell, numbers->decimal_mark, number))
+    if (parse_short(cell, numbers->is_certain ? numbers->decimal_mark : '\0', number))
         return NULL;
     double with_point = 0, with_comma = 0;
     bool point_fits = parse_with_mark(cell, '.', &with_point);
     bool comma_fits = parse_with_mark(cell, ',', &with_comma);
+    bool both_fit = point_fits && comma_fits;
     if (!point_fits && !comma_fits)
         return NOT_A_NUMBER;
-    char mark = point_fits ? '.' : ',';
-    if (point_fits && comma_fits && with_point == with_comma) {
+    if (both_fit && with_point == with_comma) {
         *number = with_point;
         return NULL;
     }
-    if (point_fits && comma_fits) /* 1,234 or 1.234: its one mark is taken as the decimal one. */
-        mark = strchr(cell, ',') ? ',' : '.';
-    if (point_fits && comma_fits && mark == ',' && numbers->separator == ',' &&
-        !numbers->decimal_mark)
-        return "may have a decimal comma or a thousands separator; save the file with plain "
-               "numbers, such as 1234.5";
+    char mark = !point_fits || (both_fit && strchr(cell, ',')) ? ',' : '.';
     if (numbers->decimal_mark && numbers->decimal_mark != mark)
-        return "has another decimal mark than the numbers before it, or a thousands separator; "
-               "save the file with plain numbers, such as 1234.5";
+        return "has another decimal mark than the numbers before it, or a thousands "
+               "separator; " PLAIN_NUMBERS;
+    if (both_fit && !numbers->decimal_mark) {
+        snprintf(numbers->first_ambiguous, sizeof numbers->first_ambiguous, "%s", cell);
+        numbers->first_ambiguous_line = line;
+    }
     numbers->decimal_mark = mark;
+    /* Where the point groups digits, the comma is the decimal mark and separates no cells. */
+    numbers->is_certain |= !both_fit || (mark == '.' && numbers->separator == ',');
     *number = mark == '.' ? with_point : with_comma;
     return NULL;
+}
+
+enum csv_reading csv_numbers_settle(const struct csv_numbers *columns, size_t count, size_t column,
+                                    const char *path, const char *heading, struct error *doubt)
+{
+    const struct csv_numbers *own = &columns[column];
+    bool confirmed = false, contradicted = false;
+    for (size_t i = 0; i < count; i++) {
+        confirmed |= columns[i].is_certain && columns[i].decimal_mark == own->decimal_mark;
+        contradicted |= columns[i].is_certain && columns[i].decimal_mark != own->decimal_mark;
+    }
+    if (!own->decimal_mark || confirmed)
+        return CSV_READING_CERTAIN;
+    bool is_comma = own->decimal_mark == ',';
+    error_write(doubt, path, own->first_ambiguous_line,
+                "%s '%s' is ambiguous: its %s may be a decimal mark or a thousands "
+                "separator; " PLAIN_NUMBERS,
+                heading, own->first_ambiguous, is_comma ? "comma" : "point");
+    return contradicted || (is_comma && own->separator != ';') ? CSV_READING_AMBIGUOUS
+                                                               : CSV_READING_LIKELY;
 }

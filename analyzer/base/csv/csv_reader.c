@@ -2,6 +2,7 @@
 
 #include "base/csv/csv_block.h"
 #include "base/input/chunk_reader.h"
+#include "base/input/file_format.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -71,6 +72,7 @@ static struct csv_reader *open_reader(struct input *input, const char *path,
     reader->input = input;
     if (input && read_header(reader, err))
         return reader;
+    file_explain_format(path, err);
     csv_reader_close(reader);
     return NULL;
 }

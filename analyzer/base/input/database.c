@@ -70,13 +70,16 @@ static uint64_t big_endian(const unsigned char *bytes, size_t length)
 static bool check_length(const char *path, const char *name, uint64_t bytes, struct error *err)
 {
     enum { PAGE_SIZE_AT = 16, CHANGES_AT = 24, PAGES_AT = 28, PAGES_VALID_FOR_AT = 92 };
+    static const char MAGIC[] = "SQLite format 3";
     unsigned char header[HEADER_BYTES];
     FILE *in = fopen(path, "rb");
     if (!in)
         return error_system(err, "read it", name, errno);
-    bool whole = fread(header, sizeof header, 1, in) == 1;
+    size_t length = fread(header, 1, sizeof header, in);
     fclose(in);
-    if (!whole)
+    if (memcmp(header, MAGIC, MIN(length, sizeof MAGIC)) != 0)
+        return error_at(err, name, 0, "this is not an SQLite database; copy it again");
+    if (length < sizeof header)
         return error_at(err, name, 0, "it is cut short inside its header; copy it again");
     uint64_t page = big_endian(header + PAGE_SIZE_AT, 2);
     uint64_t stated = (page == 1 ? 65536 : page) * big_endian(header + PAGES_AT, 4);
@@ -211,28 +214,68 @@ struct query query_sql(struct database *database, const char *table, const char 
     return query;
 }
 
-struct query query_table(struct database *database, const char *table, const char *columns,
-                         const char *clauses, ...)
+/* Appends the first of "a|b" that the table has, under the name a. */
+static void append_column(struct text *sql, struct database *database, const char *table,
+                          const char *column)
+{
+    struct strings names = {0};
+    strings_split(&names, column, "|");
+    size_t at = 0;
+    while (at < names.count && !database_has_column(database, table, names.items[at]))
+        at++;
+    if (at > 0)
+        text_format(sql, "%s AS ", at < names.count ? names.items[at] : "NULL");
+    text_format(sql, "\"%.*s\"", (int)strcspn(column, "|"), column);
+    strings_free(&names);
+}
+
+/* The caller frees it. */
+static char *select_columns(struct database *database, const char *table, const char *columns)
 {
     struct strings names = {0};
     struct text sql = {0};
     strings_split(&names, columns, " ");
-    for (size_t i = 0; i < names.count; i++)
-        text_format(&sql, "%s %s\"%s\"", i ? "," : "SELECT",
-                    database_has_column(database, table, names.items[i]) ? "" : "NULL AS ",
-                    names.items[i]);
-    text_append(&sql, " FROM \"");
-    for (const char *at = table; *at; at++)
-        text_append_bytes(&sql, *at == '"' ? "\"\"" : at, *at == '"' ? 2 : 1);
+    for (size_t i = 0; i < names.count; i++) {
+        text_append(&sql, i ? ", " : "SELECT ");
+        append_column(&sql, database, table, names.items[i]);
+    }
+    char *from = sqlite3_mprintf(" FROM \"%w\"", table);
+    text_append(&sql, from && database_has_table(database, table) ? from : " WHERE 0");
+    sqlite3_free(from);
+    strings_free(&names);
+    return text_take(&sql);
+}
+
+struct query query_table(struct database *database, const char *table, const char *columns,
+                         const char *clauses, ...)
+{
     va_list args;
     va_start(args, clauses);
-    char *rest = mem_vformat(clauses, args);
+    char *select = select_columns(database, table, columns), *rest = mem_vformat(clauses, args);
     va_end(args);
-    struct query query = query_sql(database, table, "%s\" %s", text_string(&sql), rest);
+    struct query query = query_sql(database, table, "%s %s", select, rest);
     free(rest);
-    text_free(&sql);
-    strings_free(&names);
+    free(select);
     return query;
+}
+
+void database_execute(struct database *database, const char *table, const char *sql, ...)
+{
+    va_list args;
+    va_start(args, sql);
+    char *text = mem_vformat(sql, args);
+    va_end(args);
+    if (!database->failed && sqlite3_exec(database->handle, text, NULL, NULL, NULL) != SQLITE_OK)
+        note_failure(database, table);
+    free(text);
+}
+
+void database_add_view(struct database *database, const char *view, const char *table,
+                       const char *columns)
+{
+    char *select = select_columns(database, table, columns);
+    database_execute(database, table, "CREATE TEMP VIEW %s AS %s", view, select);
+    free(select);
 }
 
 static bool step(struct query *query)

@@ -32,6 +32,13 @@ bool database_has_rows(struct database *database, const char *table);
 /* Adds the names of the tables that start with `prefix`. */
 void database_tables(struct database *database, const char *prefix, struct strings *tables);
 
+/* Statements about `table` that make temporary tables and views. The file is never changed. */
+void database_execute(struct database *database, const char *table, const char *sql, ...)
+    PRINTF_LIKE(3, 4);
+/* A view that has these columns whatever the table lacks, for use in joins. "a|b" takes either. */
+void database_add_view(struct database *database, const char *view, const char *table,
+                       const char *columns);
+
 /* `columns` is a space-separated list, and `clauses` is the SQL after the table's name. */
 struct query query_table(struct database *database, const char *table, const char *columns,
                          const char *clauses, ...) PRINTF_LIKE(4, 5);

@@ -16,11 +16,19 @@ static const struct shape_rule rules[] = {
     {"*MatMul*", "matmul", "other_matmul", rule_other_matmul},
     {"?(Gemma)RmsNorm", "rmsnorm", "rms_norm", rule_rms_norm},
     {"FusedInferAttentionScore?(V[0-9])", "fia", "fia", rule_attention},
+    {"?(Inplace|Gemma)AddRmsNorm!(*Grad*)", "rmsnorm", "add_rms_norm", rule_add_rms_norm},
+    {"FlashAttentionScore?(V[0-9])", "flash", "flash_attention", rule_flash_attention},
+    {"FlashAttentionScoreGrad?(V[0-9])", "flash", "flash_attention_grad",
+     rule_flash_attention_grad},
+    {"Conv2D?(V[0-9])", "conv", "conv2d", rule_conv},
+    {"Conv2DBackpropInput?(V[0-9])", "conv", "conv2d_input_grad", rule_conv_input_grad},
+    {"Conv2DBackpropFilter?(V[0-9])", "conv", "conv2d_filter_grad", rule_conv_filter_grad},
 };
 
 static const char *const names[DIM_COUNT] = {
-    "m",     "k",        "n",        "batch",    "groups",    "tokens", "hidden",
-    "heads", "kv_heads", "head_dim", "rope_dim", "kv_tokens", "blocks", "block_size",
+    "m",        "k",        "n",        "batch",        "groups",     "tokens",    "hidden",
+    "heads",    "kv_heads", "head_dim", "rope_dim",     "kv_tokens",  "blocks",    "block_size",
+    "channels", "height",   "width",    "out_channels", "out_height", "out_width", "kernel_area",
 };
 
 const struct shape_rule *shape_rule_for(const char *type)
@@ -38,6 +46,7 @@ static void start_over(struct dimensions *result, const struct shape_rule *rule)
     snprintf(result->rule, sizeof result->rule, "%s", rule ? rule->name : "");
     result->assumed = false;
     result->operations = 0;
+    result->is_masked = false;
     result->unaligned_axis = 0;
 }
 

@@ -21,6 +21,13 @@ enum dimension {
     DIM_KV_TOKENS,
     DIM_BLOCKS,
     DIM_BLOCK_SIZE,
+    DIM_CHANNELS,
+    DIM_HEIGHT,
+    DIM_WIDTH,
+    DIM_OUT_CHANNELS,
+    DIM_OUT_HEIGHT,
+    DIM_OUT_WIDTH,
+    DIM_KERNEL_AREA,
     DIM_COUNT,
 };
 
@@ -33,8 +40,9 @@ struct dimensions {
     bool contradicted; /* the error is that the shapes cannot all be right */
     bool assumed;      /* the shapes allow another reading */
 
-    /* Of a matrix product. */
+    /* Of a matrix product, or of attention. */
     double operations;      /* else 0 */
+    bool is_masked;         /* it may skip some of those operations */
     unsigned bits;          /* of its arithmetic, if 8 or 16 */
     int64_t unaligned_axis; /* an inner axis that 256 does not divide, or 0 */
 };

@@ -12,11 +12,6 @@ struct attention {
     int64_t sequences; /* as counted by the other inputs, or DIM_UNKNOWN */
 };
 
-static bool divides(int64_t part, int64_t whole)
-{
-    return part > 0 && whole % part == 0;
-}
-
 /* Whether axis 1, and not axis 2, holds the heads. Sets `assumed` if either could. */
 static bool has_heads_first(const struct attention *a, bool *assumed)
 {

@@ -9,7 +9,14 @@ typedef bool rule_fn(const struct tensor_list *inputs, const struct tensor_list 
                      struct dimensions *result);
 
 rule_fn rule_matmul, rule_batch_matmul, rule_grouped_matmul, rule_quant_matmul, rule_other_matmul;
-rule_fn rule_rms_norm, rule_attention;
+rule_fn rule_rms_norm, rule_add_rms_norm;
+rule_fn rule_attention, rule_flash_attention, rule_flash_attention_grad;
+rule_fn rule_conv, rule_conv_input_grad, rule_conv_filter_grad;
+
+static inline bool divides(int64_t part, int64_t whole)
+{
+    return part > 0 && whole % part == 0;
+}
 
 /* Reads a slot that may be empty. */
 bool rule_read(const struct tensor_list *list, size_t slot, struct tensor *tensor,

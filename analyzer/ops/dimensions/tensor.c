@@ -52,6 +52,11 @@ bool tensor_at(const struct tensor_list *list, size_t slot, struct tensor *tenso
     return read_axes(find_slot(list->shapes, slot), tensor);
 }
 
+bool tensor_format_has(const struct tensor_list *list, size_t slot, const char *word)
+{
+    return slot_mentions(find_slot(list->formats, slot), word);
+}
+
 int64_t tensor_product(const struct tensor *tensor, size_t first, size_t end)
 {
     int64_t product = 1;

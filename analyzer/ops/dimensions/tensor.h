@@ -24,8 +24,14 @@ struct tensor {
 
 /* False if the slot holds anything but sizes, or more elements than can be counted. */
 bool tensor_at(const struct tensor_list *list, size_t slot, struct tensor *tensor);
+bool tensor_format_has(const struct tensor_list *list, size_t slot, const char *word);
 /* The product of the axes from `first` to before `end`. */
 int64_t tensor_product(const struct tensor *tensor, size_t first, size_t end);
+
+static inline int64_t tensor_size(const struct tensor *tensor)
+{
+    return tensor_product(tensor, 0, tensor->rank);
+}
 
 static inline int64_t tensor_last_axis(const struct tensor *tensor)
 {

@@ -3,10 +3,11 @@
 #include "base/csv/csv_number.h"
 #include "base/csv/csv_reader.h"
 #include "base/index.h"
+#include "base/input/file_format.h"
 #include "base/number.h"
 #include "base/os/path.h"
 #include "ops/dimensions/dimensions.h"
-#include "ops/read/type_name.h"
+#include "ops/read/call_database.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -20,6 +21,8 @@ enum field {
     CORE,
     START,
     DEVICE,
+    STEP,
+    STREAM,
     BLOCKS,
     INPUT_SHAPES,
     INPUT_TYPES,
@@ -31,7 +34,10 @@ enum field {
     LONGEST,
     PIVOT_MARK,
     SHAPE_ROWS_MARK,
+    KERNEL_INFO_MARK,
     UTILIZATION,
+    CUBE_TIME,
+    VECTOR_TIME,
     FIRST_RATIO,
     FIELD_COUNT = FIRST_RATIO + PIPE_COUNT,
 };
@@ -43,6 +49,8 @@ static const char *const field_names[FIRST_RATIO] = {
     [CORE] = "Accelerator Core|Task Type|Core Type",
     [START] = "Start Time(us)|Task Start Time(us)|Task Start Time",
     [DEVICE] = "Device_id",
+    [STEP] = "Step Id",
+    [STREAM] = "Stream ID",
     [BLOCKS] = "Block Dim|Block Num",
     [INPUT_SHAPES] = "Input Shapes",
     [INPUT_TYPES] = "Input Data Types",
@@ -54,15 +62,18 @@ static const char *const field_names[FIRST_RATIO] = {
     [LONGEST] = "Max Time(us)",
     [PIVOT_MARK] = "total_us",
     [SHAPE_ROWS_MARK] = "source_path",
+    [KERNEL_INFO_MARK] = "Current Freq|Rated Freq",
     [UTILIZATION] = "cube_utilization(%)",
+    [CUBE_TIME] = "aicore_time(us)",
+    [VECTOR_TIME] = "aiv_time(us)",
 };
 
-static const double COUNTER_SLACK =
-    1.01; /* Rounding can put a fully busy pipe's ratio slightly above 1. */
 static const double LARGEST_AMOUNT = 1e15;
 
 struct call_file {
     const char *path;
+    struct database *database; /* then there is no reader */
+    bool needs_duration;
     char *stem; /* of its name: the type, in a table of one operator that has no column for it */
     struct csv_field fields[FIELD_COUNT];
     struct csv_reader *reader;
@@ -73,7 +84,9 @@ struct call_file {
     uint64_t rows_wanted;
     call_fn *on_call;
     void *context;
-    struct text type, input_shapes, output_shapes, fault, counter; /* of the current row */
+    struct call_texts texts;
+    struct text fault; /* of the current row */
+    char *doubt;
 };
 
 static bool has(const struct call_file *file, size_t field)
@@ -87,6 +100,8 @@ static void describe_columns(struct call_file *file)
     char *const *headings = file->header->headings;
     columns->type_heading = headings[TYPE];
     columns->has_shapes = has(file, INPUT_SHAPES);
+    columns->has_steps = has(file, STEP);
+    columns->is_kernel_info = has(file, KERNEL_INFO_MARK) || strcasestr(file->stem, "OpBasicInfo");
     for (size_t field = FIRST_RATIO; field < FIELD_COUNT; field++)
         columns->has_310_ratios |= has(file, field) && strncasecmp(headings[field], "ai", 2) != 0;
     if (has(file, SHAPE_ROWS_MARK))
@@ -97,80 +112,62 @@ static void describe_columns(struct call_file *file)
         columns->kind = HOLDS_SUMMARY;
 }
 
-struct call_file *call_file_open(const char *path, bool needs_duration, struct error *err)
+static bool open_table(struct call_file *file, struct error *err)
 {
-    struct call_file *file = mem_alloc(1, sizeof *file);
-    file->path = path;
+    const char *name = path_name(file->path);
     for (size_t i = 0; i < FIELD_COUNT; i++)
         file->fields[i].name = i < FIRST_RATIO ? field_names[i] : pipe_kinds[i - FIRST_RATIO].names;
-    file->stem = mem_strndup(path_name(path), strcspn(path_name(path), "."));
-    file->fields[!needs_duration && shape_rule_for(file->stem) ? INPUT_SHAPES : TYPE].required =
-        true;
-    file->fields[DURATION].required = needs_duration;
-    file->reader = csv_reader_open(path, file->fields, FIELD_COUNT, err);
-    if (!file->reader) {
-        call_file_close(file);
-        return NULL;
-    }
+    file->stem = mem_strndup(name, strcspn(name, "."));
+    bool stem_is_type = !file->needs_duration && shape_rule_for(file->stem);
+    file->fields[stem_is_type ? INPUT_SHAPES : TYPE].required = true;
+    file->fields[DURATION].required = file->needs_duration;
+    file->reader = csv_reader_open(file->path, file->fields, FIELD_COUNT, err);
+    if (!file->reader)
+        return false;
     file->header = csv_reader_header(file->reader);
     for (size_t i = 0; i < FIELD_COUNT; i++)
         file->numbers[i].separator = file->header->separator;
     describe_columns(file);
-    return file;
+    return true;
 }
 
-/* NULL for an empty cell or N/A. */
-static const char *known(const char *cell)
+struct call_file *call_file_open(const char *path, bool needs_duration, struct error *err)
 {
-    return csv_cell_is_unknown(cell) ? NULL : cell;
+    struct call_file *file = mem_alloc(1, sizeof *file);
+    file->path = path;
+    file->needs_duration = needs_duration;
+    bool is_database = file_is_sqlite(path) || string_ends_with(path, ".db");
+    if (is_database)
+        file->database = call_database_open(path, &file->columns, err);
+    if (is_database ? file->database != NULL : open_table(file, err))
+        return file;
+    call_file_close(file);
+    return NULL;
 }
 
-static enum core core_named(const char *name)
+/* NaN if it is unknown, and infinite if it is no number. */
+static double read_number(struct call_file *file, const char *const *cells, size_t field)
 {
-    static const struct {
-        const char *name;
-        enum core core;
-    } cores[] = {
-        {"AI_VECTOR_CORE", CORE_VECTOR},
-        {"AI_CORE", CORE_CUBE},
-        {"MIX_AIV", CORE_VECTOR},
-        {"MIX_AIC", CORE_CUBE},
-        {"HCCL", CORE_COMMUNICATION},
-        {"COMMUNICATION", CORE_COMMUNICATION},
-        {"AI_CPU", CORE_CPU},
-    };
-    for (size_t i = 0; i < COUNT_OF(cores); i++)
-        if (strcasecmp(name, cores[i].name) == 0)
-            return cores[i].core;
-    return CORE_OTHER;
+    double number;
+    if (csv_cell_is_unknown(cells[field]))
+        return NAN;
+    return csv_number_parse(&file->numbers[field], cells[field], 0, &number) ? (double)INFINITY
+                                                                             : number;
 }
 
 static int64_t read_id(struct call_file *file, const char *const *cells, enum field field)
 {
-    const char *cell = cells[field];
-    double id;
-    bool ok = known(cell) && !csv_number_parse(&file->numbers[field], cell, &id);
-    return ok && id >= 0 && id <= INT32_MAX ? (int64_t)id : ID_UNKNOWN;
-}
-
-/* The profiler puts its own quotes around shapes, inside those of the CSV. */
-static const char *read_shapes(const char *cell, struct text *unquoted)
-{
-    if (cell[0] != '"')
-        return strcmp(cell, "scalar") == 0 ? "" : known(cell);
-    cell += strspn(cell, "\"");
-    text_clear(unquoted);
-    text_append_bytes(unquoted, cell, strcspn(cell, "\""));
-    return unquoted->length ? known(unquoted->data) : "";
+    double id = read_number(file, cells, field);
+    return id >= 0 && id <= INT32_MAX ? (int64_t)id : ID_UNKNOWN;
 }
 
 static bool read_amount(struct call_file *file, const char *const *cells, enum field field,
                         uint64_t line, double *amount, struct error *err)
 {
     *amount = NAN;
-    if (!known(cells[field]))
+    if (csv_cell_is_unknown(cells[field]))
         return true;
-    const char *fault = csv_number_parse(&file->numbers[field], cells[field], amount);
+    const char *fault = csv_number_parse(&file->numbers[field], cells[field], line, amount);
     if (!fault && (*amount < 0 || *amount > LARGEST_AMOUNT))
         fault = "is negative or impossibly large; correct it, or write N/A";
     if (!fault && field == COUNT &&
@@ -180,21 +177,22 @@ static bool read_amount(struct call_file *file, const char *const *cells, enum f
                               cells[field], fault);
 }
 
-static double read_counter(struct call_file *file, const char *const *cells, size_t field,
-                           double full, struct call *call)
+static void read_counters(struct call_file *file, const char *const *cells, struct call *call)
 {
-    double counter;
-    if (!known(cells[field]))
-        return NAN;
-    if (!csv_number_parse(&file->numbers[field], cells[field], &counter) && counter >= 0 &&
-        counter <= full * COUNTER_SLACK)
-        return counter;
-    if (!call->impossible_counter) {
-        text_clear(&file->counter);
-        text_format(&file->counter, "%s is %.40s", file->header->headings[field], cells[field]);
-        call->impossible_counter = file->counter.data;
+    char *const *headings = file->header->headings;
+    for (size_t field = FIRST_RATIO; field < FIELD_COUNT; field++)
+        call->ratios[field - FIRST_RATIO] = call_check_counter(
+            call, headings[field], read_number(file, cells, field), 1, &file->texts);
+    double utilization = read_number(file, cells, UTILIZATION);
+    call_check_counter(call, headings[UTILIZATION], utilization, 100, &file->texts);
+    for (size_t side = 0; side < SIDE_COUNT; side++) {
+        double time = read_number(file, cells, CUBE_TIME + side);
+        call->core_times[side] = isfinite(time) ? time : (double)NAN;
     }
-    return NAN;
+    /* The utilisation is the cube core's time over the duration, less any idle cores. */
+    if (isnan(call->core_times[CUBE_SIDE]) && isfinite(utilization) && utilization > 100)
+        call->core_times[CUBE_SIDE] = call->duration * utilization / 100;
+    call_check_core_times(call, file->columns.has_310_ratios, &file->texts);
 }
 
 /* A short row does not show which cells it lost. Its last cell may be truncated, and if the shapes
@@ -203,8 +201,8 @@ static double read_counter(struct call_file *file, const char *const *cells, siz
 static const char *repair_short_row(struct call_file *file, const char *const *cells, size_t width,
                                     const char **kept)
 {
-    const char *shapes = known(cells[INPUT_SHAPES]);
-    bool shifted = shapes && shapes[strspn(shapes, "0123456789,;\"- ")];
+    const char *shapes = cells[INPUT_SHAPES];
+    bool shifted = !csv_cell_is_unknown(shapes) && shapes[strspn(shapes, "0123456789,;\"- ")];
     for (size_t field = 0; field < FIELD_COUNT; field++) {
         bool trusted = file->header->columns[field] + 1 < width && !(shifted && field >= BLOCKS);
         kept[field] = trusted ? cells[field] : "";
@@ -228,21 +226,23 @@ static bool is_total_row(const char *const *cells)
 
 static void read_identity(struct call_file *file, const char *const *cells, struct call *call)
 {
-    call->name = cells[NAME];
-    call->type = has(file, TYPE) ? known(cells[TYPE]) : file->stem;
-    call->type_from_name = !call->type && known(call->name);
-    if (call->type_from_name)
-        type_from_name(call->name, &file->type);
-    if (!call->type)
-        call->type = call->type_from_name ? file->type.data : "N/A";
-    call->core = core_named(cells[CORE]);
-    call->start = known(cells[START]);
+    struct call_labels labels = {
+        .name = cells[NAME],
+        .type = has(file, TYPE) ? cells[TYPE] : file->stem,
+        .core = cells[CORE],
+        .inputs = {cells[INPUT_SHAPES], cells[INPUT_TYPES], cells[INPUT_FORMATS]},
+        .outputs = {cells[OUTPUT_SHAPES], NULL, cells[OUTPUT_FORMATS]},
+    };
+    if (file->columns.is_kernel_info) { /* Its "Op Type" is the kind of core. */
+        labels.type = cells[NAME];
+        labels.core = cells[TYPE];
+    }
+    call_identify(call, labels, &file->texts);
+    call->start = csv_cell_is_unknown(cells[START]) ? NULL : cells[START];
     call->device = read_id(file, cells, DEVICE);
+    call->step = read_id(file, cells, STEP);
+    call->stream = read_id(file, cells, STREAM);
     call->blocks = read_id(file, cells, BLOCKS);
-    call->inputs = (struct tensor_list){read_shapes(cells[INPUT_SHAPES], &file->input_shapes),
-                                        known(cells[INPUT_TYPES]), known(cells[INPUT_FORMATS])};
-    call->outputs = (struct tensor_list){read_shapes(cells[OUTPUT_SHAPES], &file->output_shapes),
-                                         NULL, known(cells[OUTPUT_FORMATS])};
 }
 
 static bool read_figures(struct call_file *file, const char *const *cells, struct call *call,
@@ -256,9 +256,11 @@ static bool read_figures(struct call_file *file, const char *const *cells, struc
                read_amount(file, cells, LONGEST, call->line, &call->longest, err);
     call->count = 1;
     call->shortest = call->longest = call->duration;
-    for (size_t pipe = 0; pipe < PIPE_COUNT; pipe++)
-        call->ratios[pipe] = read_counter(file, cells, FIRST_RATIO + pipe, 1, call);
-    read_counter(file, cells, UTILIZATION, 100, call);
+    read_counters(file, cells, call);
+    /* A spreadsheet keeps the start as text, so it can confirm a decimal mark but not deny one. */
+    if (!file->numbers[DURATION].is_certain && file->numbers[DURATION].decimal_mark &&
+        strchr(cells[START], file->numbers[DURATION].decimal_mark))
+        read_number(file, cells, START);
     return true;
 }
 
@@ -277,21 +279,34 @@ static bool on_record(void *context, const char *const *cells, uint64_t line, st
         call.left_out = call.damage ? call.damage : "it names no operator";
     else if (!read_figures(file, cells, &call, err))
         return false;
-    else if (isnan(call.duration) && file->fields[DURATION].required)
+    else if (isnan(call.duration) && file->needs_duration)
         call.left_out = call.damage ? call.damage : "its duration is unknown";
     if (--file->rows_wanted == 0)
         csv_reader_stop(file->reader);
     return file->on_call(file->context, &call, err);
 }
 
+static bool settle_durations(struct call_file *file, struct error *err)
+{
+    enum csv_reading reading = csv_numbers_settle(file->numbers, FIELD_COUNT, DURATION, file->path,
+                                                  file->header->headings[DURATION], err);
+    if (reading == CSV_READING_LIKELY)
+        file->doubt = mem_strdup(err->message);
+    return reading != CSV_READING_AMBIGUOUS;
+}
+
 bool call_file_read(struct call_file *file, uint64_t most, size_t jobs,
                     const struct progress *progress, call_fn *on_call, void *context,
                     struct error *err)
 {
+    if (file->database)
+        return call_database_read(file->database, most, file->needs_duration, on_call, context,
+                                  err);
     file->rows_wanted = most;
     file->on_call = on_call;
     file->context = context;
-    return csv_reader_run(file->reader, jobs, progress, on_record, file, err);
+    return csv_reader_run(file->reader, jobs, progress, on_record, file, err) &&
+           (most < UINT64_MAX || !file->needs_duration || settle_durations(file, err));
 }
 
 const struct call_columns *call_file_columns(const struct call_file *file)
@@ -299,9 +314,9 @@ const struct call_columns *call_file_columns(const struct call_file *file)
     return &file->columns;
 }
 
-bool call_has_exact_start(const struct call *call)
+const char *call_file_doubt(const struct call_file *file)
 {
-    return call->start && !strpbrk(call->start, "eE");
+    return file->doubt;
 }
 
 void call_file_close(struct call_file *file)
@@ -310,10 +325,9 @@ void call_file_close(struct call_file *file)
         return;
     csv_reader_close(file->reader);
     free(file->stem);
-    text_free(&file->type);
-    text_free(&file->input_shapes);
-    text_free(&file->output_shapes);
+    database_close(file->database);
+    call_texts_free(&file->texts);
     text_free(&file->fault);
-    text_free(&file->counter);
+    free(file->doubt);
     free(file);
 }

@@ -4,12 +4,13 @@
 #define ON_310(pipe) "|" pipe "_ratio|" pipe "_exe_ratio"
 
 static const char LESS_SCALAR_WORK[] =
-    "Give each call more data, or use static shapes, so that set-up and indexing count for less.";
+    "A call this long is not start-up: the kernel probably loops over elements or indices in "
+    "scalar code. Vectorise that loop, or use another operator, layout or data type.";
 static const char FEWER_STORES[] =
     "Write less: fuse it with the operator that reads its result, or use a narrower type.";
 
 const struct pipe_kind pipe_kinds[PIPE_COUNT] = {
-    [PIPE_MAC] = {PIPE("aic_mac", ON_310("mac")), "the cube unit",
+    [PIPE_MAC] = {PIPE("aic_mac", "|aic_cube_ratio" ON_310("mac")), "the cube unit",
                   "Only less arithmetic helps: try a narrower data type, or quantise."},
     [PIPE_CUBE_SCALAR] = {PIPE("aic_scalar", "|aic_saclar_ratio" ON_310("scalar") ON_310("saclar")),
                           "scalar work on the cube core", LESS_SCALAR_WORK},

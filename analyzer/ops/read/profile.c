@@ -41,13 +41,15 @@ size_t profile_variant_of(struct profile *profile, size_t type, const struct cal
     int32_t numbers[] = {(int32_t)type, (int32_t)call->core, (int32_t)call->blocks};
     text_clear(key);
     text_append_bytes(key, numbers, sizeof numbers);
-    for (size_t i = 0; i < (profile->types[type].rule ? COUNT_OF(strings) : 1); i++)
+    for (size_t i = 0; i < COUNT_OF(strings); i++)
         starts[i] = add_to_key(key, strings[i]);
     size_t number = index_add_bytes(&profile->variant_keys, key->data, key->length);
     if (number < profile->variant_count)
         return number;
     for (size_t i = 0; i < COUNT_OF(strings); i++)
-        strings[i] = starts[i] ? profile->variant_keys.keys[number].bytes + starts[i] : NULL;
+        strings[i] = starts[i] && (i == 0 || profile->types[type].rule)
+                         ? profile->variant_keys.keys[number].bytes + starts[i]
+                         : NULL;
     *ARRAY_PUSH(profile->variants, profile->variant_count) = (struct variant){
         .type = type,
         .core = call->core,
@@ -65,6 +67,14 @@ size_t profile_rank_of(struct profile *profile, size_t run, int64_t device)
     if (number == profile->rank_count)
         *ARRAY_PUSH(profile->ranks, profile->rank_count) =
             (struct rank){.run = run, .device = device};
+    return number;
+}
+
+size_t profile_step_of(struct profile *profile, int64_t id)
+{
+    size_t number = index_add_bytes(&profile->step_keys, &id, sizeof id);
+    if (number == profile->step_count)
+        ARRAY_PUSH(profile->step_list, profile->step_count)->id = id;
     return number;
 }
 
@@ -94,6 +104,8 @@ void profile_free(struct profile *profile)
         return;
     for (size_t i = 0; i < profile->type_count; i++)
         durations_free(&profile->types[i].durations);
+    for (size_t i = 0; i < profile->variant_count; i++)
+        durations_free(&profile->variants[i].durations);
     for (size_t i = 0; i < profile->flaw_count; i++)
         free(profile->flaws[i].first);
     if (profile->call_log)
@@ -102,6 +114,8 @@ void profile_free(struct profile *profile)
     index_free(&profile->type_keys);
     index_free(&profile->variant_keys);
     index_free(&profile->rank_keys);
+    index_free(&profile->step_keys);
+    free(profile->step_list);
     free(profile->types);
     free(profile->variants);
     free(profile->ranks);

@@ -41,13 +41,35 @@ struct variant {
     struct tensor_list inputs, outputs; /* without a rule, only the shapes of the inputs */
     struct usage usage;
     struct ratio_sums ratios;
+    double core_times[SIDE_COUNT];
+    struct durations durations;
+    double longest;
 };
 
-/* One device of one run. */
+/* Follows calls in order of start, to find how much of their time they share. */
+struct overlap {
+    int64_t last_start, busy_until; /* in nanoseconds */
+    int64_t stream;                 /* of the call that ends last */
+    double time;                    /* NaN if a start is unknown or out of order */
+};
+
+/* One device of one run. It may have no calls. */
 struct rank {
     size_t run;
     int64_t device;
     struct usage compute, communication;
+    struct usage all_compute; /* in every step, chosen or not */
+    struct overlap compute_overlap, communication_overlap;
+    size_t step_count, last_step; /* of its calls; the second indexes the profile's steps */
+};
+
+/* One step, summed over the ranks. */
+struct step {
+    int64_t id;
+    size_t ranks; /* that have calls in it */
+    struct usage compute, communication;
+    bool is_timed; /* by the profiler, in `times` */
+    double times[ACTIVITY_COUNT];
 };
 
 enum flaw_kind { FLAW_LEFT_OUT, FLAW_DAMAGED, FLAW_COUNTER, FLAW_MISMATCH, FLAW_KINDS };
@@ -68,6 +90,8 @@ struct profile {
     size_t variant_count;
     struct rank *ranks;
     size_t rank_count;
+    struct step *step_list;
+    size_t step_count;
     struct flaw *flaws;
     size_t flaw_count;
 
@@ -75,11 +99,14 @@ struct profile {
     struct step_shares steps, *run_steps;
     struct device device;
     bool devices_differ;
-    bool has_calls, has_summary, has_types_from_names, has_310_ratios;
+    bool has_calls, has_summary, has_types_from_names, has_310_ratios, has_kernel_info;
     uint64_t repeated_communication; /* rows that were dropped */
+    uint64_t calls_outside_steps;    /* that have no step, or none that was chosen */
+    int64_t first_step, last_step;   /* of all calls; the last is ID_UNKNOWN if none has one */
 
     FILE *call_log;                                  /* or NULL */
     struct index type_keys, variant_keys, rank_keys; /* They own the strings above. */
+    struct index step_keys;
 };
 
 struct profile_request {
@@ -98,11 +125,17 @@ size_t profile_type_of(struct profile *profile, const struct call *call, struct 
 size_t profile_variant_of(struct profile *profile, size_t type, const struct call *call,
                           struct text *key);
 size_t profile_rank_of(struct profile *profile, size_t run, int64_t device);
+size_t profile_step_of(struct profile *profile, int64_t id);
 void profile_add_flaw(struct profile *profile, enum flaw_kind kind, size_t source, uint64_t line,
                       const char *what);
 
 void variant_dimensions(const struct profile *profile, const struct variant *variant,
                         struct dimensions *dimensions);
+
+static inline bool rank_has_calls(const struct rank *rank)
+{
+    return rank->compute.calls != 0 || rank->communication.calls != 0;
+}
 
 static inline void usage_add(struct usage *into, struct usage more)
 {

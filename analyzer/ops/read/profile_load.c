@@ -1,8 +1,10 @@
 /* Reads the files that were found, in the order that lets each be checked against the last. */
 #include "base/number.h"
 #include "ops/read/call_log.h"
+#include "ops/read/kernel_pipes.h"
 #include "ops/read/tally.h"
 
+#include <inttypes.h>
 #include <math.h>
 #include <stdlib.h>
 
@@ -10,6 +12,7 @@ struct loader {
     const struct profile_request *request;
     struct profile *profile;
     struct tally tally;
+    struct kernel_pipes pipes;
 };
 
 static bool check_columns(const struct source *source, const struct call_columns *columns,
@@ -25,6 +28,15 @@ static bool check_columns(const struct source *source, const struct call_columns
     return true;
 }
 
+static bool check_steps(const struct source *source, const struct call_columns *columns,
+                        const struct step_choice *choice, struct error *err)
+{
+    return !choice->text || columns->has_steps ||
+           error_at(err, source->path, 0,
+                    "it does not say which step a call is in; leave out --steps, or profile with a "
+                    "schedule and call the profiler's step()");
+}
+
 static bool read_rows(struct loader *loader, size_t number, call_fn *on_call, void *context,
                       struct error *err)
 {
@@ -38,10 +50,14 @@ static bool read_rows(struct loader *loader, size_t number, call_fn *on_call, vo
     source->type_heading = columns->type_heading ? mem_strdup(columns->type_heading) : NULL;
     source->rows = 0;
     loader->profile->has_310_ratios |= columns->has_310_ratios;
+    loader->profile->has_kernel_info |= columns->is_kernel_info;
     tally_start_file(&loader->tally, number);
     bool ok =
         check_columns(source, columns, request->sources.for_shapes, err) &&
+        (on_call != tally_call || check_steps(source, columns, &request->sources.steps, err)) &&
         call_file_read(file, UINT64_MAX, request->jobs, request->progress, on_call, context, err);
+    if (call_file_doubt(file) && !source->doubt)
+        source->doubt = mem_strdup(call_file_doubt(file));
     call_file_close(file);
     return ok;
 }
@@ -73,7 +89,7 @@ static struct usage *sum_runs(const struct profile *profile, bool *has_calls)
 {
     struct usage *runs = mem_alloc(profile->sources.run_count, sizeof *runs);
     for (size_t i = 0; i < profile->rank_count; i++) {
-        usage_add(&runs[profile->ranks[i].run], profile->ranks[i].compute);
+        usage_add(&runs[profile->ranks[i].run], profile->ranks[i].all_compute);
         has_calls[profile->ranks[i].run] = true;
     }
     return runs;
@@ -105,7 +121,7 @@ static bool check_statistics(struct loader *loader, struct error *err)
         ok = read_rows(loader, i, sum_statistic, &statistic, err);
         size_t own = statistic.source->run;
         statistic.source->only_checked = has_calls[own];
-        for (size_t run = 0; run < sources->run_count && sources->runs[own].rank < 0; run++)
+        for (size_t run = 0; run < sources->run_count && sources->runs[own].place.rank < 0; run++)
             statistic.source->only_checked |=
                 has_calls[run] && agree(calls[run], statistic.compute);
         usage_add(&stated[own], statistic.compute);
@@ -121,14 +137,36 @@ static bool check_statistics(struct loader *loader, struct error *err)
     return ok;
 }
 
+/* The pipes name no kernel, so they belong to the only one in their folder. */
+static bool read_kernel_pipes(struct loader *loader, const struct source *info)
+{
+    struct sources *sources = &loader->profile->sources;
+    for (size_t i = 0;
+         info->kind == SOURCE_KERNEL_INFO && info->rows == 1 && i < sources->file_count; i++) {
+        struct source *source = &sources->files[i];
+        struct error fault;
+        if (source->kind != SOURCE_KERNEL_PIPES || source->skipped || source->rows ||
+            !sources_share_folder(source, info))
+            continue;
+        if (kernel_pipes_read(source->path, &loader->pipes, &fault))
+            source->rows = loader->pipes.rows;
+        else
+            source_skip_unreadable(source, &fault);
+        return !source->unreadable;
+    }
+    return false;
+}
+
 static bool tally_files(struct loader *loader, bool statistics, struct error *err)
 {
     const struct sources *sources = &loader->profile->sources;
     for (size_t i = 0; i < sources->file_count; i++) {
         const struct source *source = &sources->files[i];
         bool wanted = statistics ? source->kind == SOURCE_OP_STATISTIC : source_has_calls(source);
-        if (wanted && !source->skipped && !source->only_checked &&
-            !read_rows(loader, i, tally_call, &loader->tally, err))
+        if (!wanted || source->skipped || source->only_checked)
+            continue;
+        loader->tally.ratios = read_kernel_pipes(loader, source) ? loader->pipes.ratios : NULL;
+        if (!read_rows(loader, i, tally_call, &loader->tally, err))
             return false;
     }
     return true;
@@ -147,12 +185,35 @@ static bool read_device(struct profile *profile, const struct source *source, st
 
 static bool read_steps(struct profile *profile, struct source *source, struct error *err)
 {
-    struct step_shares shares;
-    if (!steps_read(source->path, &shares, &source->rows, err))
+    struct step_file file;
+    bool ok = steps_read(source->path, &profile->sources.request.steps, &file, err);
+    source->doubt = file.doubt;
+    for (size_t i = 0; ok && i < file.shares.steps; i++) {
+        if (file.rows[i].id == ID_UNKNOWN)
+            continue;
+        size_t number = profile_step_of(profile, file.rows[i].id);
+        profile->step_list[number].is_timed = true;
+        for (size_t activity = 0; activity < ACTIVITY_COUNT; activity++)
+            profile->step_list[number].times[activity] += file.rows[i].times[activity];
+    }
+    free(file.rows);
+    if (!ok)
         return false;
-    steps_merge(&profile->steps, &shares);
-    steps_merge(&profile->run_steps[source->run], &shares);
+    source->rows = file.shares.steps;
+    steps_merge(&profile->steps, &file.shares);
+    steps_merge(&profile->run_steps[source->run], &file.shares);
     return true;
+}
+
+static bool read_side_file(struct profile *profile, struct source *source, struct error *err)
+{
+    if (source->kind == SOURCE_KERNEL_PIPES && !source->rows)
+        source_skip(source, "it has no rows, or no OpBasicInfo of one kernel is beside it");
+    if (source->kind == SOURCE_METADATA)
+        return placement_read(source->path, &profile->sources.runs[source->run].place, err);
+    if (source->kind == SOURCE_DEVICE)
+        return read_device(profile, source, err);
+    return source->kind != SOURCE_STEP_TRACE || read_steps(profile, source, err);
 }
 
 /* The calls can be ranked without these, so a fault in one is only a warning. */
@@ -162,46 +223,84 @@ static void read_side_files(struct profile *profile)
     for (size_t i = 0; i < profile->sources.file_count; i++) {
         struct source *source = &profile->sources.files[i];
         struct error fault;
-        if (source->skipped || source->kind < SOURCE_STEP_TRACE)
-            continue;
-        source->unreadable = !(source->kind == SOURCE_DEVICE ? read_device(profile, source, &fault)
-                                                             : read_steps(profile, source, &fault));
-        if (source->unreadable)
-            source_skip(source, "%s", fault.message);
+        if (!source->skipped && !read_side_file(profile, source, &fault))
+            source_skip_unreadable(source, &fault);
     }
+}
+
+/* A run with only a rank's number may be another folder of a rank that was read. */
+static bool lacks_rank(const struct profile *profile, size_t number)
+{
+    const struct run *run = &profile->sources.runs[number];
+    bool has_steps = profile->run_steps[number].files > 0;
+    for (size_t i = 0; i < profile->rank_count; i++) {
+        const struct run *other = &profile->sources.runs[profile->ranks[i].run];
+        bool same_rank = other->place.rank == run->place.rank;
+        if (other == run || (!has_steps && (same_rank || run_contains(run, other->folder))))
+            return false;
+    }
+    return !run->is_copy && (has_steps || run->place.rank != ID_UNKNOWN);
 }
 
 static bool require_rows(const struct profile *profile, struct error *err)
 {
+    const struct sources *sources = &profile->sources;
     if (profile->type_count)
         return true;
-    if (!profile->flaw_count)
-        return error_at(err, profile->sources.request.path, 0,
-                        "it has no rows under its header; give a profile with calls in it");
-    const struct flaw *flaw = &profile->flaws[0];
-    return error_at(err, profile->sources.files[flaw->source].path, flaw->first_line,
-                    "%s, and no other row is a usable call; export the profile again", flaw->first);
+    if (profile->calls_outside_steps && profile->last_step == ID_UNKNOWN)
+        return error_at(err, sources->request.path, 0,
+                        "none of its calls is in a step; leave out --steps");
+    if (profile->calls_outside_steps)
+        return error_at(err, sources->request.path, 0,
+                        "no call is in --steps %s; choose from its steps, %" PRId64 "..%" PRId64,
+                        sources->request.steps.text, profile->first_step, profile->last_step);
+    if (profile->flaw_count)
+        return error_at(err, sources->files[profile->flaws[0].source].path,
+                        profile->flaws[0].first_line,
+                        "%s, and no other row is a usable call; export the profile again",
+                        profile->flaws[0].first);
+    if (profile->steps.files && sources->request.steps_suffice)
+        return true;
+    for (size_t i = 0; i < sources->file_count; i++)
+        if (sources->files[i].unreadable)
+            return error_set(err, "%s", sources->files[i].skipped);
+    return error_at(err, sources->request.path, 0, "it has no %s; give a profile with calls in it",
+                    sources->files[0].kind == SOURCE_DATABASE ? "calls on the device"
+                                                              : "rows under its header");
+}
+
+static void finish(struct profile *profile)
+{
+    for (size_t run = 0; run < profile->sources.run_count; run++)
+        if (lacks_rank(profile, run))
+            profile_rank_of(profile, run, ID_UNKNOWN);
+    for (size_t i = 0; i < profile->type_count; i++)
+        durations_sort(&profile->types[i].durations);
+    for (size_t i = 0; i < profile->variant_count; i++)
+        durations_sort(&profile->variants[i].durations);
 }
 
 struct profile *profile_load(const struct profile_request *request, struct error *err)
 {
     struct profile *profile = mem_alloc(1, sizeof *profile);
-    struct loader loader = {request, profile, {.profile = profile}};
+    struct loader loader = {.request = request, .profile = profile, .tally = {.profile = profile}};
+    profile->first_step = INT64_MAX;
+    profile->last_step = ID_UNKNOWN;
     bool ok = sources_find(&profile->sources, request->sources, err);
     if (ok && request->logs_calls) {
         profile->call_log = call_log_open(err);
         ok = profile->call_log != NULL;
     }
     ok = ok && tally_files(&loader, false, err) &&
-         (!profile->has_calls || check_statistics(&loader, err)) &&
-         tally_files(&loader, true, err) && require_rows(profile, err);
+         (!profile->rank_count || check_statistics(&loader, err)) &&
+         tally_files(&loader, true, err);
     tally_free(&loader.tally);
-    if (!ok) {
+    if (ok)
+        read_side_files(profile);
+    if (!ok || !require_rows(profile, err)) {
         profile_free(profile);
         return NULL;
     }
-    read_side_files(profile);
-    for (size_t i = 0; i < profile->type_count; i++)
-        durations_sort(&profile->types[i].durations);
+    finish(profile);
     return profile;
 }

@@ -18,7 +18,8 @@ struct peek {
     struct source *source;
     const struct run *run;
     uint64_t rows, calls_hash, starts_hash, first_call_hash;
-    bool has_rough_start, has_shapes;
+    bool has_rough_start, has_shapes, has_chosen_steps;
+    int64_t first_device;
     int64_t plain_bytes, export_time;
 };
 
@@ -39,23 +40,28 @@ static bool on_call(void *context, const struct call *call, struct error *err)
          * decimal mark. */
         uint64_t start = hash_bytes(call->start, strspn(call->start, "0123456789"), 0);
         peek->starts_hash = hash_bytes(&start, sizeof start, peek->starts_hash);
-        peek->first_call_hash = peek->rows ? peek->first_call_hash : start ^ hash;
+        if (!peek->rows)
+            peek->first_call_hash = hash_bytes(call->type, strlen(call->type), start);
     }
+    peek->first_device = peek->rows ? peek->first_device : call->device;
     peek->rows++;
     return true;
 }
 
-/* A file with no header is skipped with a warning. An error in the rows is fatal. */
-static bool read_first_rows(struct peek *peek, bool for_shapes, struct error *err)
+/* A damaged database, or a table with no header, is skipped with a warning. An error in a table's
+ * rows is fatal. */
+static bool read_first_rows(struct peek *peek, const struct source_request *request,
+                            struct error *err)
 {
+    bool for_shapes = request->for_shapes;
     struct source *source = peek->source;
     struct error fault;
     struct call_file *file = call_file_open(source->path, !for_shapes, &fault);
     if (!file) {
-        source_skip(source, "%s", fault.message);
-        source->unreadable = true;
+        source_skip_unreadable(source, &fault);
         return true;
     }
+    peek->has_chosen_steps = request->steps.text && call_file_columns(file)->has_steps;
     enum call_file_kind holds = call_file_columns(file)->kind;
     bool ok = true;
     if (holds == HOLDS_SHAPE_ROWS || (holds == HOLDS_PIVOT && !for_shapes))
@@ -68,11 +74,14 @@ static bool read_first_rows(struct peek *peek, bool for_shapes, struct error *er
     if (holds == HOLDS_SUMMARY || holds == HOLDS_PIVOT)
         source->kind = holds == HOLDS_SUMMARY ? SOURCE_OP_STATISTIC : SOURCE_PIVOT;
     source->is_ours |= holds == HOLDS_PIVOT;
+    source->rows = source->kind == SOURCE_KERNEL_INFO ? peek->rows : 0;
     call_file_close(file);
-    return ok;
+    if (!ok && source->kind == SOURCE_DATABASE)
+        source_skip_unreadable(source, err);
+    return ok || source->unreadable;
 }
 
-static bool peek_at(struct peek *peek, bool for_shapes, struct error *err)
+static bool peek_at(struct peek *peek, const struct source_request *request, struct error *err)
 {
     struct source *source = peek->source;
     struct stat status;
@@ -81,10 +90,11 @@ static bool peek_at(struct peek *peek, bool for_shapes, struct error *err)
     peek->export_time = name_export_time(path_name(source->path));
     if (source->kind > SOURCE_OP_STATISTIC)
         return true;
-    if (!read_first_rows(peek, for_shapes, err))
+    if (!read_first_rows(peek, request, err))
         return false;
     if (!source->skipped && !peek->rows)
-        source_skip(source, "it has no rows under its header");
+        source_skip(source, source->kind == SOURCE_DATABASE ? "it lists no calls on the device"
+                                                            : "it has no rows under its header");
     return true;
 }
 
@@ -135,12 +145,6 @@ static void join_slices(struct sources *sources, struct peek *peeks)
     free(slices);
 }
 
-static bool in_one_folder(const struct source *a, const struct source *b)
-{
-    size_t length = (size_t)(path_name(a->path) - a->path);
-    return path_name(b->path) == b->path + length && strncmp(a->path, b->path, length) == 0;
-}
-
 static bool is_framework_file(const struct source *source)
 {
     return strstr(source->path, "ASCEND_PROFILER_OUTPUT/") != NULL;
@@ -148,23 +152,44 @@ static bool is_framework_file(const struct source *source)
 
 static bool hold_same_summary(const struct peek *a, const struct peek *b)
 {
-    bool exported_again = a->export_time != b->export_time && in_one_folder(a->source, b->source) &&
+    bool exported_again = a->export_time != b->export_time &&
+                          sources_share_folder(a->source, b->source) &&
                           path_is_in_msprof_export(a->source->path);
     return a->run == b->run && (exported_again || a->calls_hash == b->calls_hash ||
                                 is_framework_file(a->source) != is_framework_file(b->source));
+}
+
+static bool differ(int64_t a, int64_t b)
+{
+    return a != b && a != ID_UNKNOWN && b != ID_UNKNOWN;
+}
+
+/* Launches have no start, and two may take the same time. */
+static bool hold_same_launch(const struct peek *a, const struct peek *b)
+{
+    const char *a_path = path_in_kernel_profile(a->source->path);
+    const char *b_path = path_in_kernel_profile(b->source->path);
+    return a->calls_hash == b->calls_hash && (sources_share_folder(a->source, b->source) ||
+                                              (a_path && b_path && strcmp(a_path, b_path) == 0));
 }
 
 static bool hold_same_calls(const struct peek *a, const struct peek *b)
 {
     enum source_kind a_kind = a->source->kind, b_kind = b->source->kind;
     bool exact = !a->has_rough_start && !b->has_rough_start;
-    if (a->run->rank != b->run->rank && a->run->rank != ID_UNKNOWN && b->run->rank != ID_UNKNOWN)
+    bool has_database = a_kind == SOURCE_DATABASE || b_kind == SOURCE_DATABASE;
+    bool forms_differ = a_kind != b_kind || (has_database && is_framework_file(a->source) !=
+                                                                 is_framework_file(b->source));
+    if (a_kind == SOURCE_KERNEL_INFO || b_kind == SOURCE_KERNEL_INFO)
+        return hold_same_launch(a, b);
+    if (differ(a->run->place.rank, b->run->place.rank))
         return false;
-    if (a->run == b->run && a_kind != b_kind && a_kind <= SOURCE_OP_SUMMARY &&
-        b_kind <= SOURCE_OP_SUMMARY)
+    if (a->run == b->run && forms_differ && MAX(a_kind, b_kind) <= SOURCE_DATABASE)
         return true;
-    if (exact && a->first_call_hash == b->first_call_hash && in_one_folder(a->source, b->source) &&
-        path_is_in_msprof_export(a->source->path))
+    if (exact && a->first_call_hash == b->first_call_hash &&
+        !differ(a->first_device, b->first_device) &&
+        ((has_database && forms_differ) ||
+         (sources_share_folder(a->source, b->source) && path_is_in_msprof_export(a->source->path))))
         return true;
     return a->calls_hash == b->calls_hash &&
            (exact ? a->starts_hash == b->starts_hash : a->run == b->run);
@@ -174,22 +199,24 @@ static bool hold_the_same(const struct peek *a, const struct peek *b)
 {
     if (source_has_calls(a->source) && source_has_calls(b->source))
         return hold_same_calls(a, b);
-    if (a->source->kind != b->source->kind || a->source->kind == SOURCE_DEVICE)
+    if (a->source->kind != b->source->kind || a->source->kind >= SOURCE_DEVICE)
         return false;
     if (a->source->kind == SOURCE_OP_STATISTIC)
         return hold_same_summary(a, b);
-    size_t length =
-        strlen(a->source->path); /* The only duplicate of a step trace is its own .gz file. */
-    return strncmp(a->source->path, b->source->path, length) == 0;
+    /* The others are repeated only by their own .gz file, or by the run's analysis.db. */
+    return string_starts_with(b->source->path, a->source->path) ||
+           (a->run == b->run && !name_is_table(b->source->path));
 }
 
 /* The best of equal files comes first: the richest, the newest, then the longest. */
 static int compare_preference(const void *a, const void *b)
 {
     const struct peek *left = *(struct peek *const *)a, *right = *(struct peek *const *)b;
-    int order = COMPARE(right->has_shapes, left->has_shapes);
+    int order = COMPARE(right->has_chosen_steps, left->has_chosen_steps);
+    order = order ? order : COMPARE(right->has_shapes, left->has_shapes);
     order = order ? order : COMPARE(left->source->kind, right->source->kind);
     order = order ? order : is_framework_file(right->source) - is_framework_file(left->source);
+    order = order ? order : name_is_table(right->source->path) - name_is_table(left->source->path);
     order = order ? order : COMPARE(right->export_time, left->export_time);
     order = order ? order : COMPARE(right->plain_bytes, left->plain_bytes);
     return order ? order : COMPARE(left, right);
@@ -238,6 +265,8 @@ static void skip_derived_files(struct sources *sources)
                  repeats[source->run] && !is_read[source->run])
             source_skip(source, "its run repeats another");
     }
+    for (size_t run = 0; run < sources->run_count; run++)
+        sources->runs[run].is_copy = repeats[run] && !is_read[run];
     free(is_read);
     free(repeats);
 }
@@ -249,7 +278,7 @@ bool sources_skip_repeats(struct sources *sources, struct error *err)
     for (size_t i = 0; ok && i < sources->file_count; i++) {
         struct source *source = &sources->files[i];
         peeks[i] = (struct peek){.source = source, .run = &sources->runs[source->run]};
-        ok = peek_at(&peeks[i], sources->request.for_shapes, err);
+        ok = peek_at(&peeks[i], &sources->request, err);
     }
     if (ok) {
         join_slices(sources, peeks);

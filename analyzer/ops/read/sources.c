@@ -1,8 +1,11 @@
 #include "ops/read/sources.h"
 
 #include "base/index.h"
+#include "base/input/file_format.h"
 #include "base/os/path.h"
 #include "ops/read/call_file.h"
+#include "ops/read/export.h"
+#include "ops/read/refusal.h"
 #include "ops/read/repeats.h"
 #include "ops/read/source_names.h"
 #include "report/folder/output_manifest.h"
@@ -12,12 +15,20 @@
 #include <stdlib.h>
 #include <string.h>
 
+/* What gives a rank's number, least trusted first. */
+enum rank_origin { FROM_NOTHING, FROM_DATABASE, FROM_METADATA, FROM_PROFILER_INFO };
+
+struct rank_claim {
+    int64_t rank; /* ID_UNKNOWN if equally trusted files disagree */
+    enum rank_origin origin;
+};
+
 struct source_scan {
     struct sources *sources;
     struct strings paths;
     struct index run_keys;
-    struct index ranked_folders; /* that hold a profiler_info_<rank>.json */
-    int64_t *folder_ranks;
+    struct index ranked_folders;
+    struct rank_claim *claims; /* for each of them */
 };
 
 void source_skip(struct source *source, const char *format, ...)
@@ -29,34 +40,94 @@ void source_skip(struct source *source, const char *format, ...)
     va_end(args);
 }
 
+void source_skip_unreadable(struct source *source, const struct error *fault)
+{
+    source_skip(source, "%s", fault->message);
+    source->unreadable = true;
+}
+
+bool sources_share_folder(const struct source *a, const struct source *b)
+{
+    size_t length = (size_t)(path_name(a->path) - a->path);
+    return path_name(b->path) == b->path + length && strncmp(a->path, b->path, length) == 0;
+}
+
+bool run_contains(const struct run *run, const char *path)
+{
+    size_t length = strlen(run->folder);
+    return strncmp(path, run->folder, length) == 0 && (!path[length] || path[length] == '/');
+}
+
+static struct rank_claim claim_of(const char *path)
+{
+    const char *name = path_name(path);
+    struct placement place = PLACEMENT_UNKNOWN;
+    struct error ignored; /* It is reported when the file is read. */
+    enum source_kind kind;
+    if (!name_gives_kind(name, &kind))
+        return (struct rank_claim){name_number_after(name, "profiler_info"), FROM_PROFILER_INFO};
+    if (kind == SOURCE_METADATA && placement_read(path, &place, &ignored))
+        return (struct rank_claim){place.rank, FROM_METADATA};
+    if (kind != SOURCE_DATABASE)
+        return (struct rank_claim){ID_UNKNOWN, FROM_NOTHING};
+    int64_t rank = name_number_after(name, "profiler");
+    return (struct rank_claim){rank == ID_UNKNOWN ? export_rank(path) : rank, FROM_DATABASE};
+}
+
 static void note_rank_file(struct source_scan *scan, const char *path)
 {
-    int64_t rank = name_number_after(path_name(path), "profiler_info");
-    if (rank == ID_UNKNOWN)
+    struct rank_claim claim = claim_of(path);
+    if (claim.rank == ID_UNKNOWN)
         return;
-    char *folder = path_folder(path);
-    size_t known = scan->ranked_folders.count, at = index_add(&scan->ranked_folders, folder);
-    scan->folder_ranks[at] = at == known ? rank : ID_UNKNOWN;
+    char *folder = run_folder_of(path);
+    struct rank_claim *known = &scan->claims[index_add(&scan->ranked_folders, folder)];
+    if (claim.origin > known->origin)
+        *known = claim;
+    else if (claim.origin == known->origin && claim.rank != known->rank)
+        known->rank = ID_UNKNOWN;
     free(folder);
+}
+
+static size_t add_run(struct source_scan *scan, const char *folder, int64_t rank)
+{
+    struct sources *sources = scan->sources;
+    char *key = mem_format("%lld %s", (long long)rank, folder);
+    size_t number = index_add(&scan->run_keys, key);
+    if (number == sources->run_count) {
+        struct run *run = ARRAY_PUSH(sources->runs, sources->run_count);
+        *run = (struct run){.folder = mem_strdup(folder), .place = PLACEMENT_UNKNOWN};
+        run->place.rank = rank;
+    }
+    free(key);
+    return number;
 }
 
 static size_t find_run(struct source_scan *scan, const struct source *source)
 {
-    struct sources *sources = scan->sources;
-    struct run run = {run_folder_of(source->path), ID_UNKNOWN};
-    size_t ranked = index_find(&scan->ranked_folders, run.folder);
-    if (ranked < scan->ranked_folders.count)
-        run.rank = scan->folder_ranks[ranked];
-    if (run.rank == ID_UNKNOWN)
-        run.rank = name_number_after(source->shown, "rank");
-    char *key = mem_format("%lld %s", (long long)run.rank, run.folder);
-    size_t number = index_add(&scan->run_keys, key);
-    if (number == sources->run_count)
-        *ARRAY_PUSH(sources->runs, sources->run_count) = run;
-    else
-        free(run.folder);
-    free(key);
+    char *folder = run_folder_of(source->path);
+    size_t ranked = index_find(&scan->ranked_folders, folder);
+    int64_t rank = ranked < scan->ranked_folders.count ? scan->claims[ranked].rank : ID_UNKNOWN;
+    if (rank == ID_UNKNOWN && source->kind == SOURCE_DATABASE)
+        rank = claim_of(source->path).rank;
+    if (rank == ID_UNKNOWN)
+        rank = name_number_after(source->shown, "rank");
+    size_t number = add_run(scan, folder, rank);
+    free(folder);
     return number;
+}
+
+/* A rank that was never exported is known only by its number and its raw data. */
+static void add_unexported_runs(struct source_scan *scan)
+{
+    struct sources *sources = scan->sources;
+    for (size_t i = 0; i < scan->ranked_folders.count; i++)
+        if (scan->claims[i].rank != ID_UNKNOWN)
+            add_run(scan, scan->ranked_folders.keys[i].bytes, scan->claims[i].rank);
+    for (size_t i = 0; i < scan->paths.count; i++) {
+        const char *path = scan->paths.items[i];
+        for (size_t run = path_is_raw_data(path) ? sources->run_count : 0; run-- > 0;)
+            sources->runs[run].has_raw_data |= run_contains(&sources->runs[run], path);
+    }
 }
 
 static struct source *add_source(struct source_scan *scan, const char *path, size_t hidden,
@@ -103,7 +174,7 @@ static void consider(struct source_scan *scan, const char *path, size_t hidden)
     const struct source_request *request = &scan->sources->request;
     const char *name = path_name(path);
     enum source_kind kind;
-    bool named = name_gives_kind(name, &kind) && (kind == SOURCE_DEVICE || name_is_table(name));
+    bool named = name_gives_kind(name, &kind) && name_is_readable(name, kind);
     if (!named && !matches_pattern(request->patterns, path + hidden))
         return;
     kind = named ? kind : SOURCE_OTHER_CALLS;
@@ -114,39 +185,17 @@ static void consider(struct source_scan *scan, const char *path, size_t hidden)
         add_source(scan, path, hidden, kind)->is_ours = is_ours;
 }
 
-static bool refuse_folder(const struct source_scan *scan, struct error *err)
+static bool has_enough(const struct sources *sources)
 {
-    const struct source_request *request = &scan->sources->request;
-    const char *table = NULL;
-    for (size_t i = 0; i < scan->sources->file_count; i++) {
-        const struct source *source = &scan->sources->files[i];
-        if (source->unreadable)
-            return error_set(err, "%s", source->skipped);
-        if (source->skipped && source->kind <= SOURCE_OP_STATISTIC)
-            return error_at(err, source->path, 0, "%s; give a profile with calls in it",
-                            source->skipped);
+    bool has_steps = false, has_unreadable = false;
+    for (size_t i = 0; i < sources->file_count; i++) {
+        const struct source *source = &sources->files[i];
+        if (source->kind <= SOURCE_OP_STATISTIC && !source->skipped)
+            return true;
+        has_steps |= source->kind == SOURCE_STEP_TRACE;
+        has_unreadable |= source->unreadable;
     }
-    for (size_t i = 0; i < scan->paths.count; i++) {
-        const char *path = scan->paths.items[i], *name = path_name(path);
-        enum source_kind kind;
-        if (name_gives_kind(name, &kind) && kind <= SOURCE_OP_STATISTIC && strcasestr(name, ".xls"))
-            return error_at(err, path, 0, "this is a workbook; save it as CSV");
-        table = table || !name_is_table(name) ? table : path;
-    }
-    for (size_t i = 0; i < scan->paths.count; i++)
-        if (fnmatch("*device_*/data/*", scan->paths.items[i], 0) == 0 && !table)
-            return error_at(err, request->path, 0,
-                            "it holds raw profiler data but no CSV; export it first, with "
-                            "torch_npu.profiler.profiler.analyse() or msprof --export=on");
-    return error_at(err, request->path, 0,
-                    "no kernel_details, op_summary or %s CSV is under this folder; give the folder "
-                    "that the profiler wrote%s%s",
-                    request->for_shapes ? "op_analysis_details" : "op_statistic",
-                    !table ? ""
-                    : request->for_shapes
-                        ? ", or a --pattern for files such as "
-                        : ", or name a file of calls itself. It has others, such as ",
-                    table ? path_name(table) : "");
+    return has_steps && sources->request.steps_suffice && !has_unreadable;
 }
 
 static bool search_folder(struct source_scan *scan, struct error *err)
@@ -154,29 +203,34 @@ static bool search_folder(struct source_scan *scan, struct error *err)
     struct sources *sources = scan->sources;
     if (!path_list_files(sources->request.path, &scan->paths, err))
         return false;
-    scan->folder_ranks = mem_alloc(scan->paths.count, sizeof *scan->folder_ranks);
+    scan->claims = mem_alloc(scan->paths.count, sizeof *scan->claims);
     char *prefix = path_join(sources->request.path, "");
     for (size_t i = 0; i < scan->paths.count; i++)
         note_rank_file(scan, scan->paths.items[i]);
     for (size_t i = 0; i < scan->paths.count; i++)
         consider(scan, scan->paths.items[i], strlen(prefix));
     free(prefix);
-    if (!sources_skip_repeats(sources, err))
-        return false;
-    for (size_t i = 0; i < sources->file_count; i++)
-        if (sources->files[i].kind <= SOURCE_OP_STATISTIC && !sources->files[i].skipped)
-            return true;
-    return refuse_folder(scan, err);
+    add_unexported_runs(scan);
+    return sources_skip_repeats(sources, err) &&
+           (has_enough(sources) || refuse_folder(sources, &scan->paths, err));
 }
 
 static bool take_file(struct source_scan *scan, const char *path, struct error *err)
 {
+    const struct source_request *request = &scan->sources->request;
+    const char *name = path_name(path), *unread = name_describe_unread(name);
     enum source_kind kind;
     if (strcmp(path, "-") != 0 && !path_exists(path))
         return error_system(err, "open it", path, ENOENT);
-    if (!name_gives_kind(path_name(path), &kind) || kind > SOURCE_OP_STATISTIC)
-        kind = SOURCE_OTHER_CALLS;
-    add_source(scan, path, (size_t)(path_name(path) - path), kind);
+    if (unread)
+        return error_at(err, path, 0,
+                        "this is %s; give a kernel_details or op_summary CSV, a database, or the "
+                        "folder that holds one",
+                        unread);
+    if (!name_gives_kind(name, &kind) ||
+        kind > (request->steps_suffice ? SOURCE_STEP_TRACE : SOURCE_OP_STATISTIC))
+        kind = file_is_sqlite(path) ? SOURCE_DATABASE : SOURCE_OTHER_CALLS;
+    add_source(scan, path, (size_t)(name - path), kind);
     return true;
 }
 
@@ -189,7 +243,7 @@ bool sources_find(struct sources *sources, struct source_request request, struct
     strings_free(&scan.paths);
     index_free(&scan.run_keys);
     index_free(&scan.ranked_folders);
-    free(scan.folder_ranks);
+    free(scan.claims);
     return ok;
 }
 
@@ -199,6 +253,7 @@ void sources_free(struct sources *sources)
         free(sources->files[i].path);
         free(sources->files[i].skipped);
         free(sources->files[i].type_heading);
+        free(sources->files[i].doubt);
     }
     for (size_t i = 0; i < sources->run_count; i++)
         free(sources->runs[i].folder);

@@ -4,16 +4,22 @@
 
 #include "base/error.h"
 #include "base/text.h"
+#include "ops/read/placement.h"
+#include "ops/read/steps.h"
 
 /* Where files hold the same calls, the earlier kind is read. */
 enum source_kind {
     SOURCE_KERNEL_DETAILS,
     SOURCE_OP_SUMMARY,
+    SOURCE_DATABASE,
+    SOURCE_KERNEL_INFO, /* of `msprof op` */
     SOURCE_OTHER_CALLS, /* named by the user, or matched by a pattern */
     SOURCE_PIVOT,
     SOURCE_OP_STATISTIC,
     SOURCE_STEP_TRACE,
+    SOURCE_KERNEL_PIPES,
     SOURCE_DEVICE,
+    SOURCE_METADATA,
 };
 
 struct source {
@@ -29,6 +35,7 @@ struct source {
 
     /* Set when it is read. */
     char *type_heading;
+    char *doubt; /* why its numbers may have been misread, or NULL */
     uint64_t rows;
     bool only_checked; /* an op_statistic whose calls were read */
 };
@@ -36,13 +43,17 @@ struct source {
 /* One collection by one process, which the profiler may have exported in several ways. */
 struct run {
     char *folder;
-    int64_t rank; /* or ID_UNKNOWN */
+    struct placement place;
+    bool is_copy; /* its calls are read from another run's files */
+    bool has_raw_data;
 };
 
 struct source_request {
     const char *path;               /* a folder, a file or "-" */
     bool for_shapes;                /* pivots count, and durations are not needed */
     const struct strings *patterns; /* of more file names to read as calls; optional */
+    struct step_choice steps;
+    bool steps_suffice; /* a profile with steps but no calls is not refused */
 };
 
 struct sources {
@@ -58,6 +69,9 @@ bool sources_find(struct sources *sources, struct source_request request, struct
 void sources_free(struct sources *sources);
 
 void source_skip(struct source *source, const char *format, ...) PRINTF_LIKE(2, 3);
+void source_skip_unreadable(struct source *source, const struct error *fault);
+bool sources_share_folder(const struct source *a, const struct source *b);
+bool run_contains(const struct run *run, const char *path);
 const char *source_kind_name(enum source_kind kind);
 
 static inline bool source_has_calls(const struct source *source)

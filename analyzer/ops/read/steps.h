@@ -1,4 +1,5 @@
-/* What a run's steps were spent on, from step_trace_time.csv. */
+/* What a run's steps were spent on, from step_trace_time.csv or analysis.db, and which of them
+ * count. */
 #ifndef OPS_READ_STEPS_H
 #define OPS_READ_STEPS_H
 
@@ -10,6 +11,8 @@ enum activity { COMPUTING, COMMUNICATING, FREE, ACTIVITY_COUNT };
 struct step_shares {
     double sums[ACTIVITY_COUNT];
     size_t files;
+    double computing; /* in microseconds, over all of `steps` */
+    size_t steps;
 };
 
 enum verdict {
@@ -20,8 +23,32 @@ enum verdict {
     VERDICT_BALANCED,
 };
 
-/* Returns the shares of one file. */
-bool steps_read(const char *path, struct step_shares *shares, uint64_t *rows, struct error *err);
+/* What --steps asks for. A zeroed one takes every step, and the calls outside them. */
+struct step_choice {
+    const char *text; /* borrowed */
+    struct step_range {
+        int64_t first, last;
+    } * ranges; /* the caller frees them */
+    size_t range_count;
+};
+
+bool step_choice_parse(struct step_choice *choice, const char *text, struct error *err);
+bool step_is_chosen(const struct step_choice *choice, int64_t step);
+
+enum { MOST_STEPS = 100000 };
+
+/* The chosen steps of one file. The caller frees `rows` and `doubt`, even after a failure. */
+struct step_file {
+    struct step_row {
+        int64_t id; /* negative if it has none */
+        double times[ACTIVITY_COUNT];
+    } * rows; /* as many as shares.steps */
+    struct step_shares shares;
+    char *doubt; /* why the times may have been misread, or NULL */
+};
+
+bool steps_read(const char *path, const struct step_choice *choice, struct step_file *file,
+                struct error *err);
 void steps_merge(struct step_shares *into, const struct step_shares *from);
 /* NaN when empty. */
 double steps_share(const struct step_shares *shares, enum activity activity);

@@ -57,9 +57,14 @@ static void add_to_variant(struct tally *tally, size_t type, const struct call *
     size_t number = profile_variant_of(profile, type, call, &tally->key);
     struct variant *variant = &profile->variants[number];
     usage_add(&variant->usage, usage);
+    durations_add(&variant->durations, usage.time);
+    variant->longest = fmax(variant->longest, usage.time);
+    for (size_t side = 0; side < SIDE_COUNT; side++)
+        variant->core_times[side] += fmax(call->core_times[side], 0);
+    const double *ratios = tally->ratios ? tally->ratios : call->ratios;
     for (size_t pipe = 0; pipe < PIPE_COUNT; pipe++) {
-        if (!isnan(call->ratios[pipe])) {
-            variant->ratios.sums[pipe] += call->ratios[pipe];
+        if (!isnan(ratios[pipe])) {
+            variant->ratios.sums[pipe] += ratios[pipe];
             variant->ratios.counts[pipe]++;
         }
     }
@@ -68,14 +73,80 @@ static void add_to_variant(struct tally *tally, size_t type, const struct call *
                      (struct logged_call){call->line, (uint32_t)tally->source, (uint32_t)number});
 }
 
+/* Calls of one stream cannot overlap, though rounded starts may say so. */
+static void add_to_overlap(struct overlap *overlap, const struct call *call)
+{
+    int64_t start = call_start_nanoseconds(call);
+    if (start < overlap->last_start || isnan(call->duration)) {
+        overlap->time = NAN;
+        return;
+    }
+    int64_t end = start + llround(call->duration * 1000);
+    if (start < overlap->busy_until &&
+        (call->stream == ID_UNKNOWN || call->stream != overlap->stream))
+        overlap->time += (double)(MIN(end, overlap->busy_until) - start) / 1000;
+    overlap->last_start = start;
+    overlap->stream = end > overlap->busy_until ? call->stream : overlap->stream;
+    overlap->busy_until = MAX(overlap->busy_until, end);
+}
+
+static void add_to_step(struct tally *tally, struct rank *rank, const struct call *call,
+                        struct usage usage)
+{
+    struct profile *profile = tally->profile;
+    if (!rank->step_count || profile->step_list[rank->last_step].id != call->step) {
+        rank->last_step = profile_step_of(profile, call->step);
+        size_t pair[] = {(size_t)(rank - profile->ranks), rank->last_step};
+        bool is_new = hash_set_add(&tally->steps_seen, hash_bytes(pair, sizeof pair, 0));
+        rank->step_count += is_new;
+        profile->step_list[rank->last_step].ranks += is_new;
+    }
+    struct step *step = &profile->step_list[rank->last_step];
+    usage_add(call->core == CORE_COMMUNICATION ? &step->communication : &step->compute, usage);
+}
+
+/* Whether --steps lets the call count. */
+static bool note_step(struct profile *profile, int64_t step)
+{
+    bool is_chosen = step_is_chosen(&profile->sources.request.steps, step);
+    profile->calls_outside_steps += !is_chosen || step == ID_UNKNOWN;
+    if (step != ID_UNKNOWN) {
+        profile->first_step = MIN(profile->first_step, step);
+        profile->last_step = MAX(profile->last_step, step);
+    }
+    return is_chosen;
+}
+
+static void count_call(struct tally *tally, struct rank *rank, const struct call *call,
+                       struct usage usage)
+{
+    struct profile *profile = tally->profile;
+    bool communicates = call->core == CORE_COMMUNICATION;
+    size_t type = profile_type_of(profile, call, &tally->key);
+    add_to_type(&profile->types[type], call, usage);
+    usage_add(communicates ? &rank->communication : &rank->compute, usage);
+    usage_add(communicates ? &profile->communication : &profile->compute, usage);
+    add_to_overlap(communicates ? &rank->communication_overlap : &rank->compute_overlap, call);
+    profile->has_types_from_names |= call->type_from_name;
+    profile->has_summary |= call->is_summary;
+    profile->has_calls |= !call->is_summary;
+    if (call->step != ID_UNKNOWN)
+        add_to_step(tally, rank, call, usage);
+    if (!call->is_summary)
+        add_to_variant(tally, type, call, usage);
+}
+
 static bool check_limits(const struct profile *profile, const char *path, uint64_t line,
                          struct error *err)
 {
-    if (profile->type_count > MOST_TYPES || profile->rank_count > MOST_DEVICES)
+    if (profile->type_count > MOST_TYPES || profile->rank_count > MOST_DEVICES ||
+        profile->step_count > MOST_STEPS)
         return error_at(err, path, line,
                         "the profile has more %s than the limit of 100,000; check that this column "
                         "holds what its heading says",
-                        profile->type_count > MOST_TYPES ? "operator types" : "devices");
+                        profile->type_count > MOST_TYPES   ? "operator types"
+                        : profile->step_count > MOST_STEPS ? "steps"
+                                                           : "devices");
     if (index_is_overfull(&profile->variant_keys) || index_is_overfull(&profile->type_keys))
         return error_at(err, path, line,
                         "the profile's distinct shapes or names pass " INDEX_LIMIT
@@ -97,23 +168,17 @@ bool tally_call(void *context, const struct call *call, struct error *err)
         return true;
     }
     struct usage usage = {call->count, isnan(call->duration) ? 0 : call->duration};
-    bool communicates = call->core == CORE_COMMUNICATION;
-    size_t type = profile_type_of(profile, call, &tally->key);
     size_t number = profile_rank_of(profile, source->run, call->device);
-    struct rank *rank = &profile->ranks[number];
-    add_to_type(&profile->types[type], call, usage);
-    usage_add(communicates ? &rank->communication : &rank->compute, usage);
-    usage_add(communicates ? &profile->communication : &profile->compute, usage);
-    profile->has_types_from_names |= call->type_from_name;
-    profile->has_summary |= call->is_summary;
-    profile->has_calls |= !call->is_summary;
-    if (!call->is_summary)
-        add_to_variant(tally, type, call, usage);
+    if (call->core != CORE_COMMUNICATION)
+        usage_add(&profile->ranks[number].all_compute, usage);
+    if (note_step(profile, call->step))
+        count_call(tally, &profile->ranks[number], call, usage);
     return check_limits(profile, source->path, call->line, err);
 }
 
 void tally_free(struct tally *tally)
 {
     hash_set_free(&tally->communication_seen);
+    hash_set_free(&tally->steps_seen);
     text_free(&tally->key);
 }

@@ -10,6 +10,8 @@ struct tally {
     struct profile *profile;
     size_t source;
     struct hash_set communication_seen; /* in this file */
+    struct hash_set steps_seen;         /* by each rank */
+    const double *ratios;               /* from another file, for this one's calls; or NULL */
     struct text key;
 };
 

@@ -62,11 +62,12 @@ static void compare(struct report *report, const struct report *old)
 {
     static const char *const type[] = {"OP Type", NULL};
     static const char *const shape[] = {"OP Type", "Input Shapes", NULL};
-    static const char *const figures[] = {"total_us", "mean_us", "calls", NULL};
+    static const char *const type_figures[] = {"total_us", "mean_us", "calls", "p50_us", NULL};
+    static const char *const shape_figures[] = {"total_us", "mean_us", "calls", "median_us", NULL};
     static const struct comparison by_type = {"operator_changes", "Changes by operator", type,
-                                              figures, 3};
-    static const struct comparison by_shape = {"shape_changes", "Changes by shape", shape, figures,
-                                               2};
+                                              type_figures, 3};
+    static const struct comparison by_shape = {"shape_changes", "Changes by shape", shape,
+                                               shape_figures, 2};
     const struct table *types = report_find_table(report, "operators");
     const struct table *shapes = report_find_table(report, "shape_totals");
     const struct table *old_types = report_find_table(old, "operators");
@@ -97,6 +98,9 @@ bool baseline_compare(struct report *report, const struct profile_request *reque
     bool ok = kind == BASELINE_RAW ? read_profile(request, old, err) : kind == BASELINE_SAVED;
     if (ok)
         compare(report, old);
+    if (kind == BASELINE_SAVED && request->sources.steps.text)
+        report_add_note(report, "--steps does not apply to a saved baseline, which keeps the steps "
+                                "that it was made with.");
     for (size_t i = 0; ok && i < old->finding_count; i++)
         report_add_note(report, "In the baseline, %s: %s", old->findings[i].subject,
                         old->findings[i].message);

@@ -65,6 +65,17 @@ static void group_variants(struct pivot *pivot)
     }
 }
 
+static double median_of(const struct shape_group *group)
+{
+    struct durations all = {0};
+    for (size_t i = 0; i < group->variant_count; i++)
+        durations_merge(&all, &group->variants[i]->durations);
+    durations_sort(&all);
+    double median = durations_percentile(&all, 50);
+    durations_free(&all);
+    return median;
+}
+
 void pivot_build(struct pivot *pivot, const struct profile *profile, uint64_t top_n)
 {
     *pivot = (struct pivot){
@@ -78,6 +89,8 @@ void pivot_build(struct pivot *pivot, const struct profile *profile, uint64_t to
         pivot->compute_count += !profile->types[i].is_communication;
     }
     group_variants(pivot);
+    for (size_t i = 0; i < pivot->group_count; i++)
+        pivot->groups[i].median = median_of(&pivot->groups[i]);
     for (size_t i = 0; i < profile->type_count; i++)
         array_sort(pivot->types[i].groups, pivot->types[i].group_count, sizeof *pivot->groups,
                    compare_groups);
@@ -155,6 +168,7 @@ void shape_figures_find(const struct profile *profile, const struct shape_group 
         add_reading(figures, &dimensions);
         if (dimensions.operations > 0) {
             operations += dimensions.operations * variant->usage.calls;
+            figures->is_masked |= dimensions.is_masked;
             seconds += variant->usage.time / 1e6;
             possible += variant->usage.time / 1e6 * device_peak(&profile->device, dimensions.bits);
         }

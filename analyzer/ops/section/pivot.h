@@ -8,6 +8,7 @@ struct shape_group {
     const struct op_type *type;
     const char *shapes; /* NULL if unknown */
     struct usage usage;
+    double median;
     const struct variant **variants;
     size_t variant_count;
 };
@@ -42,6 +43,7 @@ struct shape_figures {
     bool has_one_reading;       /* Equal inputs may give different outputs. */
     struct strings readings;    /* each as "M=32, K=1024, N=1024" */
     double tflops, peak_share;
+    bool is_masked; /* then those two are upper bounds */
 };
 
 void shape_figures_find(const struct profile *profile, const struct shape_group *group,

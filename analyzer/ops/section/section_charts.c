@@ -21,8 +21,6 @@ static void add_time_chart(struct report *report, const struct pivot *pivot)
     }
 }
 
-enum side { CUBE_SIDE, VECTOR_SIDE, SIDE_COUNT };
-
 /* The two kinds of core have pipes for the same jobs, which therefore share a colour. */
 static const struct {
     const char *label;

@@ -6,6 +6,7 @@
 
 enum { SHAPES_PREVIEW = 5, FIRST_RATIO_COLUMN = 3, SCRIPT_RATIOS = PIPE_CUBE_MTE3 };
 
+static const double NOTABLE_SKEW = 0.1;
 static const char TABLE_NAME[] = "op_analysis_details";
 
 static struct column ratio_column(size_t pipe)
@@ -26,6 +27,7 @@ static struct table *add_table(struct report *report)
         CALLS_COLUMN,
         {.name = "total_us", .heading = "total µs", .detail = true},
         SHARE_COLUMN,
+        {.name = "median_us", .heading = "median", .detail = true},
     };
     static const struct column last[] = {
         {.name = "busiest_pipe", .heading = "busiest"},
@@ -34,7 +36,9 @@ static struct table *add_table(struct report *report)
         {.name = "m", .heading = "M", .style = STYLE_ID},
         {.name = "k", .heading = "K", .style = STYLE_ID},
         {.name = "n", .heading = "N", .style = STYLE_ID},
-        {.name = "tflops", .heading = "TFLOP/s", .help = "2·M·K·N operations, over the duration"},
+        {.name = "tflops",
+         .heading = "TFLOP/s",
+         .help = "Operations, such as 2·M·K·N, over the duration"},
         {.name = "peak_share", .heading = "peak", .style = STYLE_PERCENT, .decimals = -1},
         {.name = "Output Shapes", .help = "Where all its calls have the same", .detail = true},
         {.name = "rule", .help = "How the dimensions were found", .detail = true},
@@ -62,7 +66,7 @@ static struct value ratio_cell(const struct shape_figures *figures, size_t pipe)
                             is_largest ? EMPHASIS_BAD : EMPHASIS_NONE);
 }
 
-static void add_row(struct table *table, const struct profile *profile,
+static void add_row(struct report *report, struct table *table, const struct profile *profile,
                     const struct shape_group *group)
 {
     struct shape_figures figures;
@@ -79,6 +83,7 @@ static void add_row(struct table *table, const struct profile *profile,
     *cell++ = value_calls(group->usage.calls);
     *cell++ = value_time(group->usage.time);
     *cell++ = value_real(group->usage.time / profile->compute.time);
+    *cell++ = value_real(group->median);
     *cell++ = ratio_cell(&figures, PIPE_CUBE_MTE3);
     *cell++ = value_text(figures.busiest < PIPE_COUNT ? pipe_kinds[figures.busiest].name : NULL);
     *cell++ = ratio_cell(&figures, figures.busiest);
@@ -91,6 +96,13 @@ static void add_row(struct table *table, const struct profile *profile,
     *cell++ = value_if(has_rule && figures.has_one_reading, value_text(heaviest->rule));
     *cell++ = value_if(has_rule && heaviest->error[0], value_text(heaviest->error));
     table_add_row(table, key, cells, (size_t)(cell - cells));
+    /* The terminal is short of columns, and a median near its mean adds nothing. */
+    if (fabs(group->median * group->usage.calls / group->usage.time - 1) > NOTABLE_SKEW)
+        table->columns[table_find_column(table, "median_us")].detail = false;
+    if (figures.is_masked)
+        report_add_note(report,
+                        "Attention's TFLOP/s count every pair of query and key. The kind of "
+                        "mask is not recorded; under a causal one, about half is computed.");
     free(cells);
     free(key);
     free(dimensions);
@@ -140,7 +152,7 @@ void section_details(struct report *report, const struct pivot *pivot)
     struct table *table = add_table(report);
     for (size_t i = 0; i < pivot->top_count; i++)
         for (size_t k = 0; k < pivot->types[i].group_count; k++)
-            add_row(table, pivot->profile, &pivot->types[i].groups[k]);
+            add_row(report, table, pivot->profile, &pivot->types[i].groups[k]);
     report_attach(report,
                   (struct attachment){"op_analysis_combined.html", write_page, table, NULL});
 }

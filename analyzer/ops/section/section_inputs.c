@@ -10,9 +10,11 @@ enum { FILES_NAMED = 4 };
 static void report_flaw(struct report *report, const struct profile *profile,
                         const struct flaw *flaw)
 {
-    const char *file = profile->sources.files[flaw->source].shown;
+    const struct source *source = &profile->sources.files[flaw->source];
+    const char *file = source->shown;
     struct text where = {0};
-    text_format(&where, "Line %" PRIu64, flaw->first_line);
+    text_format(&where, "%s %" PRIu64, source->kind == SOURCE_DATABASE ? "Call" : "Line",
+                flaw->first_line);
     if (flaw->count > 1)
         text_format(&where, ", the first of %s such rows,", number_grouped(flaw->count).text);
     if (flaw->kind == FLAW_LEFT_OUT)
@@ -73,6 +75,9 @@ static void add_files(struct report *report, const struct sources *sources)
         if (source->unreadable)
             report_add_finding(report, "unreadable_file", SEVERITY_WARNING, source->shown,
                                "The report leaves this file out. %s.", source->skipped);
+        if (source->doubt && !source->skipped)
+            report_add_finding(report, "ambiguous_number", SEVERITY_WARNING, source->shown,
+                               "Such numbers are read as decimals. %s.", source->doubt);
         if (!remark && source->slice != ID_UNKNOWN && source->leader == i &&
             path_is_folder(sources->request.path))
             report_missing_slice(report, sources, source);

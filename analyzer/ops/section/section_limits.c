@@ -5,6 +5,7 @@
 
 #include <inttypes.h>
 #include <stdlib.h>
+#include <string.h>
 
 enum { SUBJECT_COLUMNS = 70 };
 enum { MOST_CONFLICTS = 100, SHORT_CALL_MICROSECONDS = 20 };
@@ -36,8 +37,11 @@ void section_verdict(struct report *report, const struct profile *profile)
         report_set_fact(report, names[activity], NULL, value_real(steps_share(steps, activity)));
     if (verdict == VERDICT_UNKNOWN) {
         static const char remedy[] = "give a profile with its step_trace_time.csv";
-        report_add_note(report, "Without a step_trace_time.csv there is no verdict on whether "
-                                "compute, the host or communication limits the run.");
+        if (!profile->has_kernel_info)
+            report_add_note(
+                report,
+                "Without a step_trace_time.csv or analysis.db there is no verdict on whether "
+                "compute, the host or communication limits the run.");
         report_add_blind_spot(report, "communication_bound", remedy);
         report_add_blind_spot(report, "host_bound", remedy);
     }
@@ -46,7 +50,7 @@ void section_verdict(struct report *report, const struct profile *profile)
             report, "host_bound", SEVERITY_WARNING, NULL,
             "The device waits for the host in %.1f%% of the step, and faster operators will not "
             "change that. Look for slow data loading, synchronising calls such as .item(), and "
-            "many small launches; 'flowgauge trace' reads trace_view.json.",
+            "many small launches; 'flowgauge trace' reads trace_view.json or the database.",
             100 * steps_share(steps, FREE));
     if (verdict == VERDICT_COMMUNICATION_BOUND ||
         (verdict == VERDICT_HOST_BOUND &&
@@ -65,7 +69,8 @@ static void describe_cost(struct text *out, const struct profile *profile,
                 100 * group->usage.time / profile->compute.time,
                 number_fixed(group->usage.time / group->usage.calls, 1).text);
     if (isfinite(figures->tflops))
-        text_format(out, " and %.*f TFLOP/s", figures->tflops < 1 ? 3 : 1, figures->tflops);
+        text_format(out, " and %s%.*f TFLOP/s", figures->is_masked ? "at most " : "",
+                    figures->tflops < 1 ? 3 : 1, figures->tflops);
     if (isfinite(figures->peak_share))
         text_format(out, " (%.0f%% of peak)", 100 * figures->peak_share);
     text_append(out, ". ");
@@ -87,24 +92,86 @@ static void add_hints(struct text *out, const struct device *device,
                     plural((uint64_t)blocks), cores);
 }
 
-/* Returns the finding's kind. */
-static const char *describe_limit(struct text *out, const struct shape_group *group,
-                                  const struct shape_figures *figures)
+/* A ratio is a share of its own core's time. So a core that works for much less of the call than
+ * the other does not limit it, however busy it is meanwhile. */
+static bool can_limit(const struct variant *variant, enum pipe_id pipe)
 {
-    const struct pipe_kind *pipe = &pipe_kinds[figures->busiest];
-    double ratio = figures->ratios[figures->busiest];
+    double own = variant->core_times[pipe_side(pipe)];
+    return own == 0 || own >= variant->core_times[!pipe_side(pipe)] / 2;
+}
+
+static bool is_scalar(enum pipe_id pipe)
+{
+    return pipe == PIPE_CUBE_SCALAR || pipe == PIPE_VECTOR_SCALAR;
+}
+
+/* PIPE_COUNT if none is busy at all. */
+static enum pipe_id busiest_pipe(const struct shape_figures *figures, bool may_be_scalar)
+{
+    enum pipe_id busiest = PIPE_COUNT;
+    for (enum pipe_id pipe = 0; pipe < PIPE_COUNT; pipe++)
+        if (can_limit(figures->main, pipe) && (may_be_scalar || !is_scalar(pipe)) &&
+            figures->ratios[pipe] > (busiest == PIPE_COUNT ? 0 : figures->ratios[busiest]))
+            busiest = pipe;
+    return busiest;
+}
+
+/* A 310 has one core, whose shared pipes stand in the cube's columns whatever the call does. */
+static struct pipe_kind describe_pipe(const struct profile *profile,
+                                      const struct shape_figures *figures, enum pipe_id pipe)
+{
+    bool on_vector = profile->has_310_ratios && !(figures->ratios[PIPE_MAC] > 0);
+    struct pipe_kind kind =
+        pipe_kinds[on_vector && pipe == PIPE_CUBE_MTE2 ? PIPE_VECTOR_MTE2 : pipe];
+    if (profile->has_310_ratios) {
+        kind.name += strlen("aic_");
+        kind.job = is_scalar(pipe) ? "scalar work" : kind.job;
+    }
+    return kind;
+}
+
+static void advise(struct text *out, const struct profile *profile,
+                   const struct shape_figures *figures, enum pipe_id pipe, bool is_short)
+{
+    bool is_mixed =
+        !profile->has_310_ratios && figures->ratios[PIPE_MAC] > 0 && figures->ratios[PIPE_VEC] > 0;
+    enum pipe_id next = busiest_pipe(figures, false);
+    if (is_scalar(pipe) && is_short)
+        text_append(out, "Give each call more data, or use static shapes, so that set-up and "
+                         "indexing count for less.");
+    else if (is_scalar(pipe) && is_mixed && next < PIPE_COUNT)
+        text_format(
+            out,
+            "In a long call on both cores, that is probably one core waiting for the other. "
+            "Of the pipes that do the work, %s is busiest, at %.2f. Try another layout or "
+            "shape, or a newer kernel.",
+            pipe_kinds[next].name, figures->ratios[next]);
+    else
+        text_append(out, describe_pipe(profile, figures, pipe).advice);
+}
+
+/* Returns the finding's kind. */
+static const char *describe_limit(struct text *out, const struct profile *profile,
+                                  const struct shape_figures *figures, enum pipe_id busiest,
+                                  bool is_short)
+{
+    struct pipe_kind pipe = describe_pipe(profile, figures, busiest);
+    double ratio = figures->ratios[busiest];
     if (ratio > BOUND_RATIO) {
-        text_format(out, "It is limited by %s (%s %.2f", pipe->job, pipe->name, ratio);
-        for (size_t other = 0; other < PIPE_COUNT; other++)
-            if (other != figures->busiest && figures->ratios[other] > BOUND_RATIO)
-                text_format(out, ", with %s at %.2f", pipe_kinds[other].name,
+        text_format(out, "It is limited by %s (%s %.2f", pipe.job, pipe.name, ratio);
+        for (enum pipe_id other = 0; other < PIPE_COUNT; other++)
+            if (other != busiest && figures->ratios[other] > BOUND_RATIO &&
+                can_limit(figures->main, other))
+                text_format(out, ", with %s at %.2f", describe_pipe(profile, figures, other).name,
                             figures->ratios[other]);
-        text_format(out, "). %s", pipe->advice);
+        text_append(out, "). ");
+        advise(out, profile, figures, busiest, is_short);
         return "pipe_bound";
     }
-    text_format(out, "No pipe passes %.1f; the busiest is %s, %s, at %.2f. ", BOUND_RATIO,
-                pipe->name, pipe->job, ratio);
-    if (group->usage.time < SHORT_CALL_MICROSECONDS * group->usage.calls) {
+    text_format(out, "No pipe%s passes %.1f; the busiest is %s, %s, at %.2f. ",
+                busiest == figures->busiest ? "" : " of its main core", BOUND_RATIO, pipe.name,
+                pipe.job, ratio);
+    if (is_short) {
         text_append(
             out, "A call this short is mostly start-up: batch it, or fuse it with its neighbours.");
         return "short_calls";
@@ -120,14 +187,16 @@ static void report_shape(struct report *report, const struct profile *profile,
     struct shape_figures figures;
     struct text message = {0};
     shape_figures_find(profile, group, &figures);
-    if (figures.busiest < PIPE_COUNT) {
+    enum pipe_id busiest = busiest_pipe(&figures, true);
+    if (busiest < PIPE_COUNT && !shape_mostly_waits(group)) {
         describe_cost(&message, profile, group, &figures);
-        const char *kind = describe_limit(&message, group, &figures);
+        const char *kind = describe_limit(&message, profile, &figures, busiest,
+                                          group->median < SHORT_CALL_MICROSECONDS);
         add_hints(&message, &profile->device, &figures);
         add_shape_finding(report, kind, SEVERITY_INFO, group, "%s", message.data);
     }
-    /* A grouped product may leave rows out, so that 2·M·K·N overstates its work. */
-    if (figures.peak_share > IMPOSSIBLE_PEAK_SHARE &&
+    /* A grouped product may leave rows out, and masked attention whole blocks. */
+    if (figures.peak_share > IMPOSSIBLE_PEAK_SHARE && !figures.is_masked &&
         figures.heaviest.sizes[DIM_GROUPS] == DIM_UNKNOWN)
         add_shape_finding(report, "impossible_counter", SEVERITY_WARNING, group,
                           "Its shapes and duration give %.0f%% of the device's peak. Check that "

@@ -7,12 +7,19 @@ static struct value mean_of(struct usage usage)
     return value_time(usage.time / usage.calls);
 }
 
+static struct value percentile_of(const struct op_type *type, unsigned percent)
+{
+    double estimate = durations_percentile(&type->durations, percent);
+    return value_if(!type->has_summary,
+                    value_real(fmin(fmax(estimate, type->shortest), type->longest)));
+}
+
 void section_top_operators(struct report *report, const struct pivot *pivot)
 {
     static const struct column columns[] = {
         TYPE_COLUMN,  {.name = "Total Duration(us)", .heading = "total µs"},
         CALLS_COLUMN, SHARE_COLUMN,
-        MEAN_COLUMN,
+        MEAN_COLUMN,  MEDIAN_COLUMN,
     };
     struct table *table =
         REPORT_ADD_TABLE(report, "op_total_duration", "Top operators", columns, pivot->top_count);
@@ -23,15 +30,8 @@ void section_top_operators(struct report *report, const struct pivot *pivot)
         TABLE_ADD_ROW(table, type->name, value_text(type->name), value_time(type->usage.time),
                       value_calls(type->usage.calls),
                       value_real(type->usage.time / pivot->profile->compute.time),
-                      mean_of(type->usage));
+                      mean_of(type->usage), percentile_of(type, 50));
     }
-}
-
-static struct value percentile_of(const struct op_type *type, unsigned percent)
-{
-    double estimate = durations_percentile(&type->durations, percent);
-    return value_if(!type->has_summary,
-                    value_real(fmin(fmax(estimate, type->shortest), type->longest)));
 }
 
 static struct table *add_statistics(struct report *report, const char *name, const char *title,
@@ -44,7 +44,7 @@ static struct table *add_statistics(struct report *report, const char *name, con
         {.name = "share", .help = "Of this table's time", .style = STYLE_PERCENT},
         MEAN_COLUMN,
         {.name = "min_us", .heading = "min µs"},
-        {.name = "p50_us", .heading = "p50 µs"},
+        {.name = "p50_us", .heading = "median µs"},
         {.name = "p99_us", .heading = "p99 µs"},
         {.name = "max_us", .heading = "max µs"},
     };
@@ -79,8 +79,8 @@ void section_communication(struct report *report, const struct pivot *pivot)
 
 void section_shape_totals(struct report *report, const struct pivot *pivot)
 {
-    static const struct column columns[] = {TYPE_COLUMN, SHAPES_COLUMN, CALLS_COLUMN, TOTAL_COLUMN,
-                                            MEAN_COLUMN};
+    static const struct column columns[] = {TYPE_COLUMN,  SHAPES_COLUMN, CALLS_COLUMN,
+                                            TOTAL_COLUMN, MEAN_COLUMN,   MEDIAN_COLUMN};
     struct table *table =
         REPORT_ADD_TABLE(report, "shape_totals", "All operators, by shape", columns, 0);
     for (size_t i = 0; i < pivot->compute_count; i++) {
@@ -88,7 +88,8 @@ void section_shape_totals(struct report *report, const struct pivot *pivot)
             const struct shape_group *group = &pivot->types[i].groups[k];
             TABLE_ADD_ROW(table, NULL, value_text(group->type->name),
                           value_text(shapes_label(group->shapes)), value_calls(group->usage.calls),
-                          value_time(group->usage.time), mean_of(group->usage));
+                          value_time(group->usage.time), mean_of(group->usage),
+                          value_real(group->median));
         }
     }
 }

@@ -27,6 +27,10 @@
     {                                            \
         .name = "mean_us", .heading = "mean µs" \
     }
+#define MEDIAN_COLUMN                                \
+    {                                                \
+        .name = "median_us", .heading = "median µs" \
+    }
 #define SHARE_COLUMN                                                          \
     {                                                                         \
         .name = "share", .help = "Of the time of all operators that compute", \
@@ -60,11 +64,16 @@ void section_shape_totals(struct report *report, const struct pivot *pivot);
 /* The table op_analysis_details, and its page. */
 void section_details(struct report *report, const struct pivot *pivot);
 void section_ranks(struct report *report, const struct profile *profile);
+/* Time by step, and how much of the time calls share. */
+void section_steps(struct report *report, const struct profile *profile);
 /* The files used, and what is wrong in them. */
 void section_inputs(struct report *report, const struct profile *profile);
 
 void section_verdict(struct report *report, const struct profile *profile);
 void section_limits(struct report *report, const struct pivot *pivot);
+void section_outliers(struct report *report, const struct pivot *pivot);
+/* Whether most of the group's time is waiting or outliers, of which its pipes say nothing. */
+bool shape_mostly_waits(const struct shape_group *group);
 /* Of the types for which `chosen` is true; NULL is all. */
 void section_shape_conflicts(struct report *report, const struct profile *profile,
                              const bool *chosen);

@@ -34,6 +34,13 @@ static const struct column columns[] = {
     {.name = "kv_tokens"},
     {.name = "blocks"},
     {.name = "block_size"},
+    {.name = "channels"},
+    {.name = "height"},
+    {.name = "width"},
+    {.name = "out_channels"},
+    {.name = "out_height"},
+    {.name = "out_width"},
+    {.name = "kernel_area"},
 };
 
 enum { SOURCE_CELLS = 5, VARIANT_CELLS = COUNT_OF(columns) - SOURCE_CELLS, REMEMBERED = 1024 };

@@ -54,7 +54,8 @@ static void explain_no_calls(struct report *report, const struct pivot *pivot, c
         strings_add(&types, pivot->types[i].type->name);
     char *names = strings_summary(&types, TYPES_NAMED);
     report_set_headline(
-        report, "No call matches --op %s. It takes matmul, rmsnorm, fia, all, or a type: %s.",
+        report,
+        "No call matches --op %s. It takes matmul, rmsnorm, fia, flash, conv, all, or a type: %s.",
         asked, names);
     free(names);
     strings_free(&types);
@@ -79,7 +80,7 @@ static void summarise(struct report *report, const struct pivot *pivot,
         report_add_note(
             report,
             "Dimensions are marked as assumed where the shapes allow another reading: a product "
-            "with no recorded output, or attention, whose layout is never recorded.");
+            "with no recorded output, or attention or a convolution whose layout is not recorded.");
     free(asked);
 }
 

@@ -7,6 +7,9 @@
 #include <string.h>
 
 enum { LONGEST_STEM = 120 };
+#define EVERY_PRODUCT SIZE_MAX
+
+static const char PRODUCTS_FILE[] = "matmul_shapes.csv";
 
 struct shared_profile {
     struct profile *profile;
@@ -15,7 +18,7 @@ struct shared_profile {
 
 struct type_file {
     struct shared_profile *shared;
-    size_t type;
+    size_t type; /* or EVERY_PRODUCT */
 };
 
 static void let_go(struct shared_profile *shared)
@@ -33,13 +36,19 @@ static void release(void *context)
     free(file);
 }
 
+static bool is_product(const struct op_type *type)
+{
+    return type->rule && strcmp(type->rule->family, "matmul") == 0;
+}
+
 static bool write_rows(void *context, const struct report *report, FILE *out, struct error *err)
 {
     const struct type_file *file = context;
     const struct profile *profile = file->shared->profile;
     bool *chosen = mem_alloc(profile->type_count, sizeof *chosen);
     (void)report;
-    chosen[file->type] = true;
+    for (size_t i = 0; i < profile->type_count; i++)
+        chosen[i] = file->type == EVERY_PRODUCT ? is_product(&profile->types[i]) : i == file->type;
     struct shape_selection selection = {profile, chosen};
     struct row_source rows = shape_rows(&selection);
     bool ok = row_source_write_csv(&rows, out, err);
@@ -68,6 +77,15 @@ static char *file_name(const char *type, struct index *taken)
     return name;
 }
 
+static void attach(struct report *report, const char *name, struct shared_profile *shared,
+                   size_t type)
+{
+    struct type_file *file = mem_alloc(1, sizeof *file);
+    *file = (struct type_file){shared, type};
+    shared->users++;
+    report_attach(report, (struct attachment){name, write_rows, file, release});
+}
+
 void type_files_attach(struct report *report, const struct pivot *pivot, struct profile *profile)
 {
     struct shared_profile *shared = mem_alloc(1, sizeof *shared);
@@ -77,13 +95,16 @@ void type_files_attach(struct report *report, const struct pivot *pivot, struct 
         const struct op_type *type = pivot->types[i].type;
         if (!pivot->types[i].group_count)
             continue;
-        struct type_file *file = mem_alloc(1, sizeof *file);
-        *file = (struct type_file){shared, (size_t)(type - profile->types)};
-        shared->users++;
         char *name = file_name(type->name, &taken);
-        report_attach(report, (struct attachment){name, write_rows, file, release});
+        if (strcmp(name, PRODUCTS_FILE) != 0)
+            attach(report, name, shared, (size_t)(type - profile->types));
         free(name);
     }
+    bool has_product = false;
+    for (size_t i = 0; i < pivot->group_count; i++)
+        has_product |= is_product(pivot->groups[i].type);
+    if (has_product)
+        attach(report, PRODUCTS_FILE, shared, EVERY_PRODUCT);
     index_free(&taken);
     let_go(shared);
 }

@@ -55,6 +55,39 @@ def test_mixed_decimal_marks_are_refused(tmp_path):
     assert "another decimal mark" in refusal("ops", tmp_path)
 
 
+@pytest.mark.parametrize("separator, rows", [
+    ("\t", ["A 567 0", "A 1,234 0", "A 12,500 0"]), ("|", ["A 5 0", "A 1,234 0"]),
+    (";", ["A 5 0.25", "A 1,234 0.5"]), (";", ["A 5 0,25", "A 1.234 0,5"])])
+def test_a_number_that_may_be_in_thousands_is_refused(tmp_path, separator, rows):
+    lines = ["Type Duration(us) aic_mac_ratio", *rows]
+    message = refusal("ops", write_calls(tmp_path, "\n".join(lines).replace(" ", separator)))
+    assert ":3:" in message and "234' is ambiguous" in message
+
+
+@pytest.mark.parametrize("separator, last, total, warns", [
+    ("\t", "A 2,5 0 9", 127.9, False), ("\t", "A 2 0,25 9", 127.4, False),
+    ("\t", "A 2 0 1760000000000000,125", 127.4, False), (";", "A 2 0 9", 127.4, True)])
+def test_a_later_cell_settles_the_decimal_mark(tmp_path, separator, last, total, warns):
+    lines = ["Type Duration(us) aic_mac_ratio Start_Time(us)", *["A 1,254 0 1"] * 100, last]
+    report = run_json("ops", write_calls(tmp_path, "\n".join(lines).replace(" ", separator)))
+    assert totals(report) == {"A": total} and len(findings(report, "ambiguous_number")) == warns
+
+
+def test_a_point_is_doubted_only_where_the_file_was_saved_again(tmp_path):
+    for separator, warns in ((",", False), ("\t", True)):
+        write_calls(tmp_path, f"Type{separator}Duration(us)\nA{separator}1.234")
+        report = run_json("ops", tmp_path)
+        assert totals(report) == {"A": 1.234} and len(findings(report, "ambiguous_number")) == warns
+
+
+def test_ambiguous_steps_give_no_verdict(tmp_path):
+    write(tmp_path / "step_trace_time.csv",
+          "Computing\tCommunication(Not Overlapped)\tFree\n9,000\t0\t90")
+    report = run_json("ops", write_calls(tmp_path, CALLS))
+    assert report["facts"]["verdict"] is None
+    assert "'9,000' is ambiguous" in findings(report, "unreadable_file")[0]["message"]
+
+
 def test_a_column_that_stands_twice_is_refused(tmp_path):
     write_calls(tmp_path, "Type,Duration(us),duration(us)\nA,1,2\n")
     assert "two columns" in refusal("ops", tmp_path)

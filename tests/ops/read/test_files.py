@@ -2,7 +2,8 @@
 import shutil
 
 import pytest
-from ops.profiles import as_op_summary, call, csv_text, statistic, totals, write, write_calls
+from ops.profiles import (as_op_summary, call, csv_text, details, statistic, totals, write,
+                          write_calls)
 from support import findings, refusal, rows, run, run_json
 
 CALLS = [call("Add", 1), call("Add", 2), call("Mul", 4), call("Mul", 8)]
@@ -118,3 +119,44 @@ def test_one_file_or_standard_input(tmp_path):
 def test_a_folder_with_no_profile_says_why(tmp_path, name, content, cause):
     write(tmp_path / name, content)
     assert cause in refusal("ops", tmp_path)
+
+
+@pytest.mark.parametrize("name, content, what", [
+    ("task_time_1.csv", "kernel_name,task_time(us)\nN/A,5\n", "the device's tasks"),
+    ("operator_details.csv", "Name,Host Self Duration(us)\naten::mm,5\n", "calls on the host"),
+    ("communication_statistic.csv", "OP Type,Count,Total Time(us)\nx,1,5\n", "communication alone"),
+    ("trace_view.json", "[]", "flowgauge trace"),
+    ("kernel_details.xlsx", b"PK\3\4\x81\x8d\x90 ", "a workbook; save it as CSV"),
+    ("kernel_details.csv", b"\xd0\xcf\x11\xe0\x81\x8d", "a workbook"),
+    ("op_summary.csv", b"\x28\xb5\x2f\xfd\x81", "zstd")])
+def test_a_file_that_we_do_not_read_is_named_for_what_it_is(tmp_path, name, content, what):
+    path = write(tmp_path / name, content)
+    for command in ("ops", "shapes"):
+        assert what in refusal(command, path) and what in refusal(command, tmp_path)
+
+
+def write_launch(folder, name, core, duration, *blocks):
+    write(folder / "OpBasicInfo_1.csv", "Op Name,Op Type,Task Duration(us),Block Dim,Device Id,\n"
+          f"{name},{core},{duration},2,0,\n")
+    write(folder / "PipeUtilization_2.csv", "block_id,aic_cube_ratio,aiv_vec_ratio,\n"
+          + "".join(f"{i},{block},\n" for i, block in enumerate(blocks)))
+
+
+def test_msprof_op_gives_each_kernel_with_the_mean_of_its_blocks(tmp_path):
+    for top in (tmp_path, tmp_path / "copy"):
+        for launch, ratio in enumerate((0.9, 1.0)):
+            write_launch(top / f"OPPROF_1_A/gemm/{launch}", "gemm", "mix", 40,
+                         f"{ratio},NA", "0.8,NA", "NA,0.25")
+    write_launch(tmp_path / "OPPROF_2_B", "scale", "vector", 5, "NA,0.5")
+    report = run_json("ops", tmp_path)
+    assert [(row["OP Type"], row["calls"], row["aic_mac_ratio"], row["aiv_vec_ratio"])
+            for row in details(report)] == [("gemm", 2, 0.875, 0.25), ("scale", 1, None, 0.5)]
+    assert [found["kind"] for found in report["findings"]] == ["pipe_bound", "short_calls"]
+    assert "record_shapes" not in report["facts"]["notes"]
+
+
+def test_a_kernel_counts_though_its_pipes_are_damaged(tmp_path):
+    write_launch(tmp_path, "scale", "vector", 5, "NA,37")
+    report = run_json("ops", tmp_path)
+    assert totals(report) == {"scale": 5} and details(report)[0]["aiv_vec_ratio"] is None
+    assert ":2: aiv_vec_ratio '37'" in findings(report, "unreadable_file")[0]["message"]

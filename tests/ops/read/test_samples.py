@@ -66,3 +66,20 @@ def test_a_table_of_attention_shapes_is_no_profile_but_has_dimensions():
     calls = run_json("shapes", folder, "--op", "fia", "--pattern", "*.csv")["tables"]["shapes"]
     assert {(row["heads"], row["kv_heads"], row["head_dim"]) for row in calls} == {
         (4, 1, 128), (16, 1, 512)}
+
+
+def test_real_attention_and_convolutions_have_their_models_sizes():
+    calls = run_json("shapes", sample("ascend/training"), "--op", "flash")["tables"]["shapes"]
+    assert Counter((row["tokens"], row["heads"], row["kv_heads"], row["head_dim"])
+                   for row in calls) == {(4096, 16, 8, 128): 56}
+    alexnet = run_json("shapes", sample("ascend/database"), "--op", "Conv2D")["tables"]["shapes"]
+    assert [(row["out_channels"], row["kernel_area"]) for row in alexnet] == [
+        (64, 121), (192, 25), (384, 9), (256, 9), (256, 9)]
+
+
+@pytest.mark.parametrize("name", ["training", "two-ranks", "both-families", "level0", "database"])
+def test_a_sound_profile_gets_no_warning_on_its_data(name):
+    report = run_json("ops", sample(f"ascend/{name}"))
+    assert {found["kind"] for found in report["findings"] if found["severity"] != "info"} <= {
+        "host_bound", "communication_bound"}
+    assert "calls overlap" not in (report["facts"]["notes"] or "")

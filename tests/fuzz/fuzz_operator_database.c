@@ -1,0 +1,9 @@
+/* The SQLite exports of the Ascend profiler. */
+#include "fuzz.h"
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
+{
+    fuzz_write_parts(data, size, LIST_OF("msprof_1.db", "analysis.db"));
+    fuzz_command(&command_ops, LIST_OF(fuzz_folder()));
+    return 0;
+}
