@@ -87,7 +87,7 @@ module fifo_probe #(
 
   // An output clock that never rises is an unused port.
   if (CLOCKS == 2) begin : gen_two_clocks
-    logic out_clock_runs = 1'b0;
+    bit out_clock_runs;
     always @(posedge clk[1]) out_clock_runs <= 1'b1;
     always @(posedge clk[0] or negedge clk[0] or posedge clk[1] or negedge clk[1])
       if (out_clock_runs && clk[0] != clk[1]) flowgauge_probe_note_sides(gauge, 1, 0);

@@ -66,7 +66,10 @@ static void add_facts(const struct fifo_set *set, struct report *report)
         cycles = MAX(cycles, set->streams[i].cycles);
     }
     report_set_fact(report, "cycles", "Cycles", value_if(has_cycles, value_count(cycles)));
-    report_set_fact(report, "fifos", "FIFOs", value_count(set->fifo_count));
+    size_t measured = 0;
+    for (size_t i = 0; i < set->fifo_count; i++)
+        measured += !set->fifos[i].seen.obstacle;
+    report_set_fact(report, "fifos", "FIFOs", value_count(measured));
     if (set->window.from > 0)
         report_set_fact(report, "from_cycle", "From cycle", value_count(set->window.from));
     if (set->window.to != NO_CYCLE)

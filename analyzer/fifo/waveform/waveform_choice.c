@@ -120,19 +120,24 @@ void waveform_choose(const struct targets *targets, const struct sampled *result
     unwrap(&chooser);
 }
 
+#define MAP_INCLUDES_IT "; a [fifo SCOPE] section in --map includes it"
+
 const char *choice_reason(enum choice choice, const struct sampled *result)
 {
-    static const char *const reasons[] = {
-        [CHOICE_CHANGES_WORDS] =
-            "it changes its words, as a unit does; a [fifo SCOPE] section in --map includes it",
-        [CHOICE_HOLDS_FIFOS] = "it holds other FIFOs; a [fifo SCOPE] section in --map includes it",
-        [CHOICE_UNUSED] = "no word passed it, so nothing shows that it is a FIFO; a [fifo SCOPE] "
-                          "section in --map includes it",
-        [CHOICE_IN_GRAPH] = "it is a unit of the graph",
-        [CHOICE_WRONG_GUESS] =
-            "it has several inputs or outputs; if it is a FIFO, name its in_valid and out_valid",
-        [CHOICE_REPEATS] = NULL,
-    };
-    return choice == CHOICE_OBSTACLE ? obstacle_reason(result->fifo->seen.obstacle)
-                                     : reasons[choice];
+    switch (choice) {
+    case CHOICE_OBSTACLE:
+        return obstacle_reason(result->fifo->seen.obstacle);
+    case CHOICE_CHANGES_WORDS:
+        return "it changes its words, as a unit does" MAP_INCLUDES_IT;
+    case CHOICE_HOLDS_FIFOS:
+        return "it holds other FIFOs" MAP_INCLUDES_IT;
+    case CHOICE_UNUSED:
+        return "no word passed it, so nothing shows that it is a FIFO" MAP_INCLUDES_IT;
+    case CHOICE_IN_GRAPH:
+        return "it is a unit of the graph";
+    case CHOICE_WRONG_GUESS:
+        return "it has several inputs or outputs; if it is a FIFO, name its in_valid and out_valid";
+    default:
+        return NULL;
+    }
 }

@@ -108,7 +108,7 @@ static bool becomes_sure(struct tracked_target *tracked, unsigned pins)
 static inline void follow_offer(struct sampler *sampler, struct tracked_target *tracked,
                                 unsigned pins)
 {
-    if ((pins & OUT_VALID) && (pins & OUT_READY))
+    if (sampler->moved.is_needed && (pins & OUT_VALID) && (pins & OUT_READY))
         moved_words_note_given(&sampler->moved, number_before(sampler, &tracked->target.out_data),
                                sampler->step);
     if (!(pins & IN_VALID) && !tracked->offers.was_refused)
@@ -177,7 +177,8 @@ static inline void sample_fifo(struct sampler *sampler, struct tracked_target *t
         return;
     bool pushes = (pins & (IN_VALID | IN_READY)) == (IN_VALID | IN_READY),
          pops = (pins & (OUT_VALID | OUT_READY)) == (OUT_VALID | OUT_READY);
-    if (sampler->moved.is_needed || (pins & (IN_VALID | IN_READY)) == IN_VALID)
+    if (sampler->moved.is_needed || tracked->offers.was_refused ||
+        (pins & (IN_VALID | IN_READY)) == IN_VALID)
         follow_offer(sampler, tracked, pins);
     observe(tracked, pins, pushes, is_inside);
     add_event(sampler, tracked, pushes, DIRECTION_IN, &tracked->target.in_data);

@@ -66,6 +66,7 @@ void withdrawn_offers_take(struct withdrawn_offers *offers, struct moved_words *
     if (offers->was_refused && !is_repeated) {
         if (offers->withdrawn++ == 0)
             offers->first_cycle = offers->latest.cycle;
+        moved->is_needed = true;
         offers->meant += was_meant(offers, moved);
         offers->missing[offers->missing_count++] =
             (struct missing_word){offers->latest, offers->offers + OFFERS_FOLLOWED};
@@ -79,7 +80,6 @@ void withdrawn_offers_take(struct withdrawn_offers *offers, struct moved_words *
         offers->earlier_word = is_repeated ? offers->earlier_word : offers->latest.word;
         offers->latest = offer;
     }
-    moved->is_needed |= offers->was_refused;
 }
 
 void withdrawn_offers_cancel(struct withdrawn_offers *offers)

@@ -11,7 +11,7 @@ enum { OFFERS_FOLLOWED = 32, MOVED_SLOTS = 4096 };
 
 /* The words that any FIFO of the waveform took or gave lately, by their hash. */
 struct moved_words {
-    bool is_needed; /* once some word was refused */
+    bool is_needed; /* once some word was withdrawn */
     struct moved_word {
         uint64_t word, step;
     } taken[MOVED_SLOTS], given[MOVED_SLOTS];

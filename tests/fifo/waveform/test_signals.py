@@ -249,3 +249,22 @@ def test_oversized_says_what_a_waveform_cannot_show(tmp_path):
     signals = {f"tb.dut.{name}": signal for name, signal in zip(AXIS, straight_through)}
     report = read(tmp_path, vcd(signals), "[fifo dut]\ndepth = 64")
     assert "credits or almost-full" in findings(report, "oversized")[0]["message"]
+
+
+def test_a_unit_is_starved_after_its_input_was_flushed(tmp_path):
+    """A word in every fourth cycle passes at once. One more enters and is flushed in cycle 102."""
+    def passing(scope, delay):
+        enters = [int(cycle < 180 and cycle % 4 == delay) for cycle in range(200)]
+        return {f"tb.{scope}.{name}": (1, values) for name, values in [
+            ("ivld", enters), ("irdy", [1]), ("ovld", [0] + enters[:-1]), ("ordy", [1])]}
+
+    def units(signals):
+        text = vcd(signals, timed=["tb.a", "tb.b"])
+        return rows(read(tmp_path, text, None, "--graph", tmp_path / "graph.csv"), "units")
+
+    (tmp_path / "graph.csv").write_text("fifo,from,to\na,,unit\nb,unit,\n")
+    signals = passing("a", 0) | passing("b", 1)
+    plain = units(signals)
+    signals["tb.a.ivld"][1][102] = 1
+    signals["tb.a.flush"] = (1, [int(cycle == 102) for cycle in range(200)])
+    assert units(signals) == plain and list(plain) == ["unit"]

@@ -21,6 +21,7 @@ def check(report):
     } == {"flushed_fifo": [20, 5, 15, 15, 0]}
     kinds = {finding["kind"] for finding in report["findings"] if finding["severity"] != "info"}
     assert kinds <= {"accumulating"}  # Its reader starts late.
+    assert report["facts"]["fifos"] == 1
     notes = report["facts"]["notes"]
     assert "flushed_fifo was flushed of 5 words" in notes
     assert "Left out crossing_fifo: its two sides are on different clocks" in notes
