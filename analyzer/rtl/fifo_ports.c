@@ -239,6 +239,19 @@ static bool find_strobe(struct fifo_ports *ports, const struct strings *names, e
     return true;
 }
 
+/* Where a port push has an inner wr_en, the read's name tells which of the two is the port. */
+static void match_strobes(struct fifo_ports *ports, const struct strings *names)
+{
+    const char *write = ports->pins[PIN_IN_VALID], *read = ports->pins[PIN_OUT_READY];
+    const char *push = pin_find_port(names, "^push$"), *pop = pin_find_port(names, "^(pop|pull)$");
+    if (!push || !pop)
+        return;
+    if (strcmp(write, push) == 0 || strcmp(read, pop) == 0) {
+        fifo_ports_set(ports, PIN_IN_VALID, push, false);
+        fifo_ports_set(ports, PIN_OUT_READY, pop, false);
+    }
+}
+
 /* `signal` may be NULL. */
 static void set_if_unknown(struct fifo_ports *ports, enum pin pin, const char *signal)
 {
@@ -347,8 +360,11 @@ void fifo_ports_complete(struct fifo_ports *ports, const struct strings *names, 
         find_handshake(ports, names, SIDE_IN, other_reading);
     if (!ports->has_read)
         find_handshake(ports, names, SIDE_OUT, other_reading);
+    bool finds_both = !ports->pins[PIN_IN_VALID] && !ports->pins[PIN_OUT_READY];
     ports->has_write |= find_strobe(ports, names, PIN_IN_VALID, WRITE, PIN_IN_READY, FULL);
     ports->has_read |= find_strobe(ports, names, PIN_OUT_READY, READ, PIN_OUT_VALID, EMPTY);
+    if (finds_both && !fifo_ports_missing(ports))
+        match_strobes(ports, names);
     if (fifo_ports_missing(ports) && !ports->pins[PIN_LEVEL])
         return;
     settle_data(ports, names);

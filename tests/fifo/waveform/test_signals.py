@@ -109,11 +109,13 @@ def test_a_fifo_that_stays_in_reset_is_not_called_unused(tmp_path):
     assert findings(report, "incomplete_log") and not findings(report, "never_used")
 
 
-@pytest.mark.parametrize("read_name", ["rd_en", "pull"])
-def test_inner_strobes_do_not_replace_the_ports(tmp_path, read_name):
+@pytest.mark.parametrize("write, read_name, inner", [
+    ("wr_en", "rd_en", "write_enable"), ("wr_en", "rd_en", "push"), ("push", "pull", "wr_en"),
+    ("push", "pop", "rd_en"), ("if_write", "if_read", "push pop")])
+def test_inner_strobes_do_not_replace_the_ports(tmp_path, write, read_name, inner):
     calm = simulate(depth=64)
-    signals = calm.signals(names=["wr_en", "full_n", "din", "empty_n", read_name, "dout"])
-    check(read(tmp_path, vcd(signals | beside("write_enable"))), calm)
+    signals = calm.signals(names=[write, "full_n", "din", "empty_n", read_name, "dout"])
+    check(read(tmp_path, vcd(signals | beside(inner))), calm)
 
 
 def test_either_of_two_resets_empties_it(tmp_path):
