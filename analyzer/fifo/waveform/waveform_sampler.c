@@ -44,7 +44,7 @@ struct sampler {
     size_t watch_count;
     struct tracked_target *unclocked;
     struct window window;
-    uint64_t step, time, pauses;
+    uint64_t step, time, pauses, pause_step;
     bool is_paused;
     struct moved_words moved;
 };
@@ -284,10 +284,13 @@ static void pause_dump(struct sampler *sampler)
     }
     sampler->pauses += was_running && !sampler->is_paused;
     sampler->is_paused = true;
+    sampler->pause_step = sampler->step;
 }
 
 static inline void rise(struct sampler *sampler, struct signal *clock)
 {
+    if (sampler->is_paused && sampler->pause_step == sampler->step)
+        return; /* fst2vcd writes the last changes after the $dumpoff of their time. */
     clock->earlier_rises = clock->rises;
     clock->rises = clock->rises * 1000003 + sampler->step;
     clock->last_rise = sampler->step;

@@ -144,6 +144,13 @@ def test_dumpoff_while_it_holds_words(tmp_path):
     assert len(seen) <= rows(report, "fifos")["dut"]["words_in"] < len(busy.waits)
 
 
+def test_an_edge_after_the_last_dumpoff_resumes_nothing(tmp_path):
+    assert RUN.fills[99] > 0
+    report = read(tmp_path, PLAIN[:PLAIN.index("#1035")] + "#1035\n0!\n#1040\n$dumpoff $end\n1!\n")
+    assert not findings(report, "incomplete_log")
+    assert rows(report, "fifos")["dut"]["final_occupancy"] == RUN.fills[99]
+
+
 def test_cut_short(tmp_path):
     report = read(tmp_path, PLAIN[:PLAIN.index("#1035") + 3])
     row = rows(report, "fifos")["dut"]
