@@ -16,9 +16,13 @@ static bool check_selection(const struct ipu_analysis *analysis, struct error *e
 {
     const struct ipu_model *model = analysis->model;
     const char *file = model->files[0].name;
+    if (model->selected_run != IPU_UNKNOWN && !model->run_count)
+        return error_at(err, file, 0,
+                        "it lists no runs; --run needs a profile.pop captured with the Poplar "
+                        "option autoReport.outputExecutionProfile");
     if (model->tiles)
         return true;
-    if (model->selected_tile != IPU_UNKNOWN)
+    if (model->selected_tiles.count)
         return error_at(err, file, 0, "it has nothing by tile; --tile needs profile.pop");
     if (model->selected_ipu != IPU_UNKNOWN && model->selected_ipu >= analysis->cycles.ipu_count)
         return error_at(err, file, 0, "it has no IPU %" PRIu64 "; leave --ipu out to see its IPUs",
@@ -30,7 +34,12 @@ static bool prepare(struct ipu_analysis *analysis, const struct strings *operand
                     size_t debug_contexts, struct error *err)
 {
     const struct ipu_request *request = analysis->request;
-    struct ipu_model *model = analysis->model = ipu_model_new(request->tile, request->ipu);
+    struct ipu_model *model = analysis->model = ipu_model_new();
+    for (size_t i = 0; i < request->tiles.count; i++)
+        *ARRAY_PUSH(model->selected_tiles.ranges, model->selected_tiles.count) =
+            request->tiles.ranges[i];
+    model->selected_ipu = request->ipu;
+    model->selected_run = request->run;
     if (!ipu_load(model, operands, debug_contexts, request->progress, err))
         return false;
     progress_show(request->progress, "Analysing", -1);
@@ -38,7 +47,7 @@ static bool prepare(struct ipu_analysis *analysis, const struct strings *operand
     analysis->fullest.peak_step = INDEX_NONE;
     return ipu_usage_of(model, model->selection, &analysis->usage, err) &&
            (tile == INDEX_NONE ||
-            ipu_usage_of(model, (struct ipu_range){tile, tile + 1}, &analysis->fullest, err)) &&
+            ipu_usage_of(model, ipu_one_tile(tile), &analysis->fullest, err)) &&
            ipu_cycles_of(model, &analysis->cycles, err) && check_selection(analysis, err);
 }
 
@@ -83,19 +92,24 @@ static bool add_views(struct ipu_analysis *analysis, struct error *err)
 static bool holds_graphcore_report(const char *folder, const void *context)
 {
     (void)context;
-    struct ipu_model *model = ipu_model_new(IPU_UNKNOWN, IPU_UNKNOWN);
+    struct ipu_model *model = ipu_model_new();
     struct error ignored;
     bool found = ipu_search(model, folder, &(struct remote_copy){0}, NULL, &ignored);
     ipu_model_free(model);
     return found;
 }
 
-static bool check_same_tiles(struct ipu_analysis *analysis, const struct report *saved,
-                             struct error *err)
+static bool check_same_selection(struct ipu_analysis *analysis, const struct report *saved,
+                                 struct error *err)
 {
     struct value selection = report_fact(saved, "selection");
     const char *was = selection.kind == VALUE_TEXT ? selection.text : "the device";
     const char *now = ipu_selection_name(analysis->model);
+    struct value run = report_fact(saved, "run");
+    if ((run.kind == VALUE_INT ? (uint64_t)run.integer : IPU_UNKNOWN) != analysis->request->run)
+        return error_at(err, analysis->request->baseline, 0,
+                        "the saved report is of other runs; give both the same --run, or give the "
+                        "earlier Graphcore report");
     return strcmp(was, now) == 0 ||
            error_at(err, analysis->request->baseline, 0,
                     "the saved report is of %s, and this run of %s; give both the same --tile or "
@@ -114,7 +128,7 @@ static bool add_baseline(struct ipu_analysis *analysis, struct error *err)
     strings_add(&operands, path);
     bool ok = kind == BASELINE_RAW
                   ? prepare(&baseline, &operands, 0, err)
-                  : kind == BASELINE_SAVED && check_same_tiles(analysis, baseline.report, err);
+                  : kind == BASELINE_SAVED && check_same_selection(analysis, baseline.report, err);
     if (ok && kind == BASELINE_RAW)
         ipu_add_facts(&baseline);
     if (ok)
@@ -135,10 +149,22 @@ static bool check_fit_is_known(const struct ipu_analysis *analysis, struct error
                     "needs; capture it with the Poplar option autoReport.outputGraphProfile");
 }
 
+/* CSV has no room for the note that says what is missing. */
+static bool check_view_is_there(struct ipu_analysis *analysis, struct error *err)
+{
+    const struct ipu_request *request = analysis->request;
+    if (!request->needs_view || !ipu_view_is_missing(analysis, request->view))
+        return true;
+    size_t note = analysis->report->note_count;
+    ipu_note_missing(analysis, request->view);
+    return error_at(err, request->operands->items[0], 0, "there is no table to write as CSV. %s",
+                    analysis->report->notes[note]);
+}
+
 /* Refuses an option that no view would use, so that it is not silently ignored. */
 static bool check_options(const struct ipu_request *request, struct error *err)
 {
-    if (request->step != IPU_UNKNOWN && !is_built(request, IPU_VIEW_LIVENESS))
+    if (request->steps.count && !is_built(request, IPU_VIEW_LIVENESS))
         return error_set(err, "--step is for another view; give --view liveness");
     if (request->variables.count && !is_built(request, IPU_VIEW_MEMORY))
         return error_set(err, "--variable is for another view; give --view memory");
@@ -154,7 +180,8 @@ bool ipu_analyse(const struct ipu_request *request, struct report *report, struc
     bool shows_sources = request->view != IPU_VIEW_SUMMARY || request->adds_other_views;
     bool ok = check_options(request, err) &&
               prepare(&analysis, request->operands, shows_sources ? request->top_n : 0, err) &&
-              check_fit_is_known(&analysis, err) && ipu_add_findings(&analysis, err);
+              check_fit_is_known(&analysis, err) && check_view_is_there(&analysis, err) &&
+              ipu_add_findings(&analysis, err);
     if (ok) {
         report_set_title(report, "IPU report %s", request->operands->items[0]);
         ipu_set_headline(&analysis);

@@ -20,7 +20,7 @@ UNIT_TEST(a_spread_cuts_runs_at_the_selection)
     struct integer_list zero_then_fours = LIST(INTEGERS_RUN_LENGTH, "\x83\x80\x16\xfe\x84");
     struct ipu_spread spread = {0};
     assert_int_equal(integer_list_length(zero_then_fours, 1472), 1472);
-    integer_list_spread(zero_then_fours, 100, (struct ipu_range){90, 110}, &spread);
+    integer_list_spread(zero_then_fours, 100, (struct ipu_range){90, .end = 110}, &spread);
     assert_int_equal(spread.sum, 36);
     assert_int_equal(spread.tiles, 10);
     assert_int_equal(spread.active_tiles, 9);

@@ -70,7 +70,10 @@ void integer_list_spread(struct integer_list list, size_t first_tile, struct ipu
     for (uint64_t value, copies; tile < tiles.end && next_run(&runs, &value, &copies);
          tile += copies) {
         size_t first = MAX(tile, tiles.first), end = MIN(tile + copies, tiles.end);
-        if (first < end)
-            ipu_spread_add(spread, value, end - first);
+        size_t count = first < end ? end - first : 0;
+        for (; tiles.only && first < end; first++)
+            count -= !tiles.only[first];
+        if (count)
+            ipu_spread_add(spread, value, count);
     }
 }

@@ -114,8 +114,15 @@ bool ipu_is_selected(const struct ipu_model *model, size_t ipu)
 {
     if (model->execution.whole_device)
         return true;
-    if (model->selected_tile != IPU_UNKNOWN && model->tiles_per_ipu)
-        return ipu == model->selected_tile / model->tiles_per_ipu;
+    if (model->selected_tiles.count && model->tiles_per_ipu) {
+        struct ipu_range own = ipu_tiles_of_ipu(model, ipu);
+        for (size_t i = 0; i < model->selected_tiles.count; i++) {
+            struct ipu_range chosen = model->selected_tiles.ranges[i];
+            if (chosen.first < own.end && own.first < chosen.end)
+                return true;
+        }
+        return false;
+    }
     return model->selected_ipu == IPU_UNKNOWN || ipu == model->selected_ipu;
 }
 

@@ -5,11 +5,10 @@
 #include <stdlib.h>
 #include <string.h>
 
-struct ipu_model *ipu_model_new(uint64_t selected_tile, uint64_t selected_ipu)
+struct ipu_model *ipu_model_new(void)
 {
     struct ipu_model *model = mem_alloc(1, sizeof *model);
-    model->selected_tile = selected_tile;
-    model->selected_ipu = selected_ipu;
+    model->selected_ipu = model->selected_run = IPU_UNKNOWN;
     model->bytes_per_tile = model->clock_hz = IPU_UNKNOWN;
     model->graph_compute_sets = model->graph_vertices = IPU_UNKNOWN;
     model->graph_edges = model->graph_variables = IPU_UNKNOWN;
@@ -44,6 +43,8 @@ void ipu_model_free(struct ipu_model *model)
                       model->timings,   model->runs,         model->debug_contexts};
     for (size_t i = 0; i < COUNT_OF(arrays); i++)
         free(arrays[i]);
+    free(model->selected_tiles.ranges);
+    free(model->is_tile_selected);
     strings_free(&model->notes);
     index_free(&model->strings);
     free(model);
@@ -81,9 +82,29 @@ void ipu_keep_open(struct ipu_model *model, void *reader, void (*close)(void *re
     *ARRAY_PUSH(model->open_readers, model->open_reader_count) = (struct ipu_reader){reader, close};
 }
 
+static bool narrow_to_tiles(struct ipu_model *model, const char *file, struct error *err)
+{
+    const struct ipu_range *ranges = model->selected_tiles.ranges, within = model->selection;
+    size_t count = model->selected_tiles.count, first = ranges[0].first,
+           end = ranges[count - 1].end;
+    if (first < within.first || end > within.end)
+        return error_at(err, file, 0, "there is no tile %zu%s; give --tile from %zu to %zu",
+                        first < within.first ? first : end - 1,
+                        model->selected_ipu == IPU_UNKNOWN ? "" : " on that IPU", within.first,
+                        within.end - 1);
+    if (count > 1 && !model->is_tile_selected) {
+        model->is_tile_selected = mem_alloc(end, sizeof(bool));
+        for (size_t i = 0; i < count; i++)
+            memset(model->is_tile_selected + ranges[i].first, true,
+                   ranges[i].end - ranges[i].first);
+    }
+    model->selection = (struct ipu_range){first, end, model->is_tile_selected};
+    return true;
+}
+
 static bool select_tiles(struct ipu_model *model, const char *file, struct error *err)
 {
-    uint64_t tile = model->selected_tile, ipu = model->selected_ipu;
+    uint64_t ipu = model->selected_ipu;
     model->selection = ipu_all_tiles(model);
     if (ipu != IPU_UNKNOWN && !model->tiles_per_ipu)
         return error_at(err, file, 0, "it does not say which tiles an IPU has; use --tile");
@@ -92,14 +113,7 @@ static bool select_tiles(struct ipu_model *model, const char *file, struct error
                         ipu_count(model) - 1);
     if (ipu != IPU_UNKNOWN)
         model->selection = ipu_tiles_of_ipu(model, ipu);
-    if (tile == IPU_UNKNOWN)
-        return true;
-    if (tile < model->selection.first || tile >= model->selection.end)
-        return error_at(err, file, 0, "there is no tile %" PRIu64 "%s; give --tile from %zu to %zu",
-                        tile, ipu == IPU_UNKNOWN ? "" : " on that IPU", model->selection.first,
-                        model->selection.end - 1);
-    model->selection = (struct ipu_range){tile, tile + 1};
-    return true;
+    return !model->selected_tiles.count || narrow_to_tiles(model, file, err);
 }
 
 bool ipu_set_tiles(struct ipu_model *model, uint64_t tiles, uint64_t tiles_per_ipu,
@@ -210,7 +224,7 @@ void ipu_spread_add(struct ipu_spread *spread, uint64_t value, size_t tiles)
 struct ipu_spread ipu_spread_of(const uint64_t *by_tile, struct ipu_range tiles)
 {
     struct ipu_spread spread = {0};
-    for (size_t tile = tiles.first; by_tile && tile < tiles.end; tile++)
+    for (size_t tile = tiles.first; by_tile && tile < tiles.end; tile = ipu_next(tiles, tile))
         ipu_spread_add(&spread, by_tile[tile], 1);
     return spread;
 }
@@ -222,15 +236,39 @@ double ipu_spread_balance(struct ipu_spread spread)
     return (double)spread.sum / (double)spread.tiles / (double)spread.max;
 }
 
+static int compare_ranges(const void *a, const void *b)
+{
+    return COMPARE(((const struct ipu_range *)a)->first, ((const struct ipu_range *)b)->first);
+}
+
+void ipu_numbers_join(struct ipu_numbers *numbers)
+{
+    struct ipu_range *ranges = numbers->ranges;
+    size_t kept = 0;
+    array_sort(ranges, numbers->count, sizeof *ranges, compare_ranges);
+    for (size_t i = 0; i < numbers->count; i++) {
+        if (kept && ranges[i].first <= ranges[kept - 1].end)
+            ranges[kept - 1].end = MAX(ranges[kept - 1].end, ranges[i].end);
+        else
+            ranges[kept++] = ranges[i];
+    }
+    numbers->count = kept;
+}
+
+bool ipu_is_every_tile(const struct ipu_model *model, struct ipu_range tiles)
+{
+    return !tiles.only && tiles.end - tiles.first == model->tiles;
+}
+
 struct ipu_range ipu_all_tiles(const struct ipu_model *model)
 {
-    return (struct ipu_range){0, model->tiles};
+    return (struct ipu_range){0, .end = model->tiles};
 }
 
 struct ipu_range ipu_tiles_of_ipu(const struct ipu_model *model, size_t ipu)
 {
     size_t first = MIN(ipu * model->tiles_per_ipu, model->tiles);
-    return (struct ipu_range){first, MIN(first + model->tiles_per_ipu, model->tiles)};
+    return (struct ipu_range){first, .end = MIN(first + model->tiles_per_ipu, model->tiles)};
 }
 
 size_t ipu_count(const struct ipu_model *model)
@@ -240,7 +278,7 @@ size_t ipu_count(const struct ipu_model *model)
 
 bool ipu_is_narrowed(const struct ipu_model *model)
 {
-    return model->selected_tile != IPU_UNKNOWN || model->selected_ipu != IPU_UNKNOWN;
+    return model->selected_tiles.count || model->selected_ipu != IPU_UNKNOWN;
 }
 
 const char *ipu_kind_name(enum ipu_kind kind)

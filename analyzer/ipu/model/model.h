@@ -18,6 +18,13 @@ enum { IPU_MOST_TILES = 1 << 20, IPU_MOST_IPUS = 1 << 12, IPU_MOST_CATEGORIES = 
 /* Half-open: tiles, or indices into `steps`. */
 struct ipu_range {
     size_t first, end;
+    const bool *only; /* by tile, where --tile leaves some out between the first and the last */
+};
+
+/* What an option such as --tile 3,8-11 names: sorted ranges, no two of which touch. */
+struct ipu_numbers {
+    struct ipu_range *ranges;
+    size_t count;
 };
 
 /* A figure over several tiles. */
@@ -222,7 +229,7 @@ struct ipu_timing {
 
 struct ipu_run {
     const char *name;
-    uint64_t steps, microseconds;
+    uint64_t id, steps, microseconds;
 };
 
 struct ipu_reader {
@@ -247,8 +254,10 @@ struct ipu_model {
     uint64_t bytes_per_tile, clock_hz;
     uint64_t graph_compute_sets, graph_vertices, graph_edges, graph_variables;
 
-    /* --tile and --ipu, known before anything is read, and the tiles that they select. */
-    uint64_t selected_tile, selected_ipu;
+    /* --tile, --ipu and --run, known before anything is read, and the tiles that they select. */
+    struct ipu_numbers selected_tiles;
+    uint64_t selected_ipu, selected_run;
+    bool *is_tile_selected;
     struct ipu_range selection;
 
     uint64_t *tile_bytes[IPU_MEASURES]; /* by tile, or NULL */
@@ -289,7 +298,7 @@ struct ipu_model {
     size_t run_count;
 };
 
-struct ipu_model *ipu_model_new(uint64_t selected_tile, uint64_t selected_ipu) NEVER_NULL;
+struct ipu_model *ipu_model_new(void) NEVER_NULL;
 void ipu_model_free(struct ipu_model *model);
 
 /* For readers. A copy that lasts as long as the model; equal strings share one, and NULL stays. */
@@ -319,6 +328,28 @@ struct ipu_spread ipu_spread_of(const uint64_t *by_tile, struct ipu_range tiles)
 /* The mean over the largest, or NaN. */
 double ipu_spread_balance(struct ipu_spread spread);
 
+static inline bool ipu_holds(struct ipu_range range, size_t at)
+{
+    return at >= range.first && at < range.end && (!range.only || range.only[at]);
+}
+
+/* The next that the range holds, or its end. */
+static inline size_t ipu_next(struct ipu_range range, size_t at)
+{
+    do
+        at++;
+    while (at < range.end && !ipu_holds(range, at));
+    return at;
+}
+
+static inline struct ipu_range ipu_one_tile(size_t tile)
+{
+    return (struct ipu_range){tile, .end = tile + 1};
+}
+
+/* Sorts the ranges, and joins those that touch. */
+void ipu_numbers_join(struct ipu_numbers *numbers);
+bool ipu_is_every_tile(const struct ipu_model *model, struct ipu_range tiles);
 struct ipu_range ipu_all_tiles(const struct ipu_model *model);
 struct ipu_range ipu_tiles_of_ipu(const struct ipu_model *model, size_t ipu);
 size_t ipu_count(const struct ipu_model *model);

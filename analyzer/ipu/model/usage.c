@@ -93,7 +93,7 @@ bool ipu_usage_of(const struct ipu_model *model, struct ipu_range tiles, struct 
         return ok;
     if (model->memory.each_share && model->has_lifetimes)
         add_up_steps(model, usage);
-    else if (tiles.end - tiles.first == model->tiles)
+    else if (ipu_is_every_tile(model, tiles))
         copy_stored_steps(model, usage);
     for (size_t step = 0; usage->by_step && step < model->step_count; step++)
         if (!step || usage->by_step[step] > usage->by_step[usage->peak_step])
@@ -148,34 +148,23 @@ struct ipu_variable_size *ipu_usage_variables(const struct ipu_model *model,
     return sizes;
 }
 
-static int compare_ranges(const void *a, const void *b)
-{
-    return COMPARE(((const struct ipu_range *)a)->first, ((const struct ipu_range *)b)->first);
-}
-
-static void append_ranges(struct text *out, const struct ipu_model *model,
-                          const struct ipu_range *ranges, size_t count)
+static void append_ranges(struct text *out, const struct ipu_model *model, struct ipu_numbers steps)
 {
     enum { MOST_SHOWN = 32 };
-    for (size_t i = 0, shown = 0; i < count; shown++) {
-        struct ipu_range range = ranges[i];
-        for (i++; i < count && ranges[i].first <= range.end; i++)
-            range.end = MAX(range.end, ranges[i].end);
-        if (shown == MOST_SHOWN) {
-            text_append(out, ", ...");
-            return;
-        }
-        text_format(out, "%s%" PRIu64, shown ? ", " : "", model->steps[range.first].id);
+    for (size_t i = 0; i < MIN(steps.count, MOST_SHOWN); i++) {
+        struct ipu_range range = steps.ranges[i];
+        text_format(out, "%s%" PRIu64, i ? ", " : "", model->steps[range.first].id);
         if (range.end - range.first > 1)
             text_format(out, "-%" PRIu64, model->steps[range.end - 1].id);
     }
+    if (steps.count > MOST_SHOWN)
+        text_append(out, ", ...");
 }
 
 void ipu_append_lifetimes(struct text *out, const struct ipu_model *model,
                           const struct ipu_share *shares, size_t count)
 {
-    struct ipu_range *ranges = NULL;
-    size_t range_count = 0;
+    struct ipu_numbers steps = {0};
     bool always = false;
     for (size_t i = 0; i < count; i++) {
         if (shares[i].lifetime == INDEX_NONE)
@@ -183,14 +172,14 @@ void ipu_append_lifetimes(struct text *out, const struct ipu_model *model,
         const struct ipu_lifetime *lifetime = &model->lifetimes[shares[i].lifetime];
         always |= lifetime->always;
         for (size_t range = 0; range < lifetime->range_count; range++)
-            *ARRAY_PUSH(ranges, range_count) = lifetime->steps[range];
+            *ARRAY_PUSH(steps.ranges, steps.count) = lifetime->steps[range];
     }
-    array_sort(ranges, range_count, sizeof *ranges, compare_ranges);
+    ipu_numbers_join(&steps);
     if (always)
         text_append(out, "always");
     else
-        append_ranges(out, model, ranges, range_count);
-    free(ranges);
+        append_ranges(out, model, steps);
+    free(steps.ranges);
 }
 
 const uint64_t *ipu_needed_bytes(const struct ipu_model *model)
@@ -203,7 +192,7 @@ size_t ipu_fullest_tile(const struct ipu_model *model, struct ipu_range tiles)
 {
     const uint64_t *needed = ipu_needed_bytes(model);
     size_t fullest = INDEX_NONE;
-    for (size_t tile = tiles.first; needed && tile < tiles.end; tile++)
+    for (size_t tile = tiles.first; needed && tile < tiles.end; tile = ipu_next(tiles, tile))
         if (fullest == INDEX_NONE || needed[tile] > needed[fullest])
             fullest = tile;
     return fullest;
@@ -222,7 +211,7 @@ uint64_t ipu_tiles_out_of_memory(const struct ipu_model *model, struct ipu_range
     if (ipu_excess_bytes(model, tiles.first) == IPU_UNKNOWN)
         return IPU_UNKNOWN;
     uint64_t count = 0;
-    for (size_t tile = tiles.first; tile < tiles.end; tile++)
+    for (size_t tile = tiles.first; tile < tiles.end; tile = ipu_next(tiles, tile))
         count += ipu_excess_bytes(model, tile) > 0;
     return count;
 }

@@ -225,6 +225,6 @@ bool ipu_read_profile(struct ipu_model *model, const struct ipu_file *file, stru
     profile_read_programs(profile);
     profile_read_memory(profile);
     profile_read_variables(profile);
-    profile_read_execution(profile);
-    return database_check(database, err);
+    bool has_run = profile_read_execution(profile, file->name, err);
+    return database_check(database, err) && has_run;
 }

@@ -9,6 +9,7 @@ struct profile {
     struct database *database;
     size_t target_tiles; /* of all replicas, where the model's may be those of one */
     struct row_ids vertex_types, compute_sets, programs, steps, variables, lifetimes;
+    uint64_t steps_before_run;                      /* with --run */
     struct query estimated_cycles, measured_cycles; /* each finds one IPU's list by its id */
 };
 
@@ -16,7 +17,8 @@ void profile_read_graph(struct profile *profile);
 void profile_read_programs(struct profile *profile);
 void profile_read_memory(struct profile *profile);
 void profile_read_variables(struct profile *profile);
-void profile_read_execution(struct profile *profile);
+/* Fails if --run names no run, or one whose steps cannot be told. */
+bool profile_read_execution(struct profile *profile, const char *file, struct error *err);
 
 /* A list with a value for each tile. False for NULL, and refused if its length is wrong. */
 bool profile_tile_list(struct profile *profile, struct query *query, int column,

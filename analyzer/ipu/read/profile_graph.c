@@ -36,8 +36,7 @@ static void read_vertex_counts(struct profile *profile, struct query *query, int
     uint64_t *counts = query_numbers(query, column + 1, &count_count);
     if (type_count != count_count)
         query_refuse(query, column + 1, "does not hold one number for each vertex type");
-    bool whole_device =
-        profile->model->selection.end - profile->model->selection.first == profile->model->tiles;
+    bool whole_device = ipu_is_every_tile(profile->model, profile->model->selection);
     for (size_t i = 0; i < MIN(type_count, count_count); i++) {
         size_t type = row_ids_find(&profile->vertex_types, types[i]);
         if (type != INDEX_NONE)

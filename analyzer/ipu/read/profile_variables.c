@@ -56,7 +56,7 @@ static void read_lifetimes(struct profile *profile)
     while (query_next(&query)) {
         size_t lifetime = row_ids_find(&profile->lifetimes, query_amount(&query, 0));
         struct ipu_range steps = {row_ids_rank(&profile->steps, query_amount(&query, 1)),
-                                  row_ids_rank(&profile->steps, query_amount(&query, 2))};
+                                  .end = row_ids_rank(&profile->steps, query_amount(&query, 2))};
         if (lifetime != INDEX_NONE)
             extend_lifetime(&model->lifetimes[lifetime], steps);
     }
@@ -65,8 +65,8 @@ static void read_lifetimes(struct profile *profile)
 }
 
 /* From a query of variable, class, bytes and tile. Returns whether it had a row. */
-static bool stream_shares(struct profile *profile, struct query query, ipu_share_fn *take,
-                          void *context)
+static bool stream_shares(struct profile *profile, struct query query, struct ipu_range tiles,
+                          ipu_share_fn *take, void *context)
 {
     bool found = false;
     for (; query_next(&query); found = true) {
@@ -80,7 +80,7 @@ static bool stream_shares(struct profile *profile, struct query query, ipu_share
         };
         if (share.lifetime == INDEX_NONE && share.bytes && profile->lifetimes.count)
             query_refuse(&query, 1, "names a class that is not there");
-        else if (share.bytes)
+        else if (share.bytes && (!tiles.only || ipu_holds(tiles, tile)))
             take(context, &share);
     }
     return found;
@@ -94,20 +94,20 @@ static bool each_share(void *reader, struct ipu_range tiles, bool by_tile, ipu_s
     static const char columns[] = "unlowered_var_id eq_class_id bytes tile";
     struct profile *profile = reader;
     struct database *database = profile->database;
-    bool found = !by_tile && tiles.end - tiles.first == profile->model->tiles &&
+    bool found = !by_tile && ipu_is_every_tile(profile->model, tiles) &&
                  stream_shares(profile, query_table(database, table, columns, "WHERE tile IS NULL"),
-                               take, context);
+                               tiles, take, context);
     if (!found)
         found = stream_shares(
             profile,
-            query_table(database, table, columns, "WHERE " ON_TILES, tiles.first, tiles.end), take,
-            context);
+            query_table(database, table, columns, "WHERE " ON_TILES, tiles.first, tiles.end), tiles,
+            take, context);
     if (!found)
         stream_shares(profile,
                       query_table(database, "vars_info",
                                   "unlowered_var_id equivalence_class size_bytes tile bitset",
                                   "WHERE " ON_TILES " AND " ALLOCATED, tiles.first, tiles.end),
-                      take, context);
+                      tiles, take, context);
     return database_check(database, err);
 }
 
@@ -153,6 +153,8 @@ static bool each_allocation(void *reader, struct ipu_range tiles, ipu_allocation
                     "offset size_bytes alignment unlowered_var_id equivalence_class bitset",
                     "WHERE " ON_TILES " AND " ALLOCATED, tiles.first, tiles.end);
     while (query_next(&query)) {
+        if (!ipu_holds(tiles, query_amount(&query, 4)))
+            continue;
         const char *field = query_name(&query, 0), *suffix = query_text(&query, 2);
         const char *base = string_with_id(&bases, query_optional(&query, 1));
         text_clear(&name);

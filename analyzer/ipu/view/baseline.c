@@ -34,8 +34,9 @@ static void list_tiles(const struct ipu_analysis *side, struct table *table)
 {
     const struct ipu_model *model = side->model;
     for (size_t tile = model->selection.first;
-         ipu_needed_bytes(model) && tile < model->selection.end; tile++) {
-        struct ipu_range one = {tile, tile + 1};
+         ipu_needed_bytes(model) && tile < model->selection.end;
+         tile = ipu_next(model->selection, tile)) {
+        struct ipu_range one = ipu_one_tile(tile);
         TABLE_ADD_ROW(table, NULL, value_count(tile),
                       ipu_measure_sum(model, IPU_TOTAL_WITH_GAPS, one),
                       ipu_measure_sum(model, IPU_TOTAL, one));
@@ -213,7 +214,7 @@ static void compare(struct ipu_analysis *analysis, const struct ipu_analysis *ba
         table->columns[status + 1].detail = false; /* show the baseline figure too */
         table->preview_rows = subject == subjects ? PREVIEW_ROWS : changed;
         if (subject->list == list_tiles && analysis->request->draws &&
-            analysis->model->selected_tile == IPU_UNKNOWN)
+            !analysis->model->selected_tiles.count)
             draw_tiles(analysis, before);
     } else if (before->row_count || after->row_count) {
         report_add_note(analysis->report, "The %s are not compared: only %s has them.%s",

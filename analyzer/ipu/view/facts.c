@@ -88,6 +88,7 @@ void ipu_add_facts(struct ipu_analysis *analysis)
 {
     const struct fact_row rows[] = {
         {"cycles", "Cycles", IPU_VIEW_EXECUTION, .value = ipu_amount(analysis->cycles.end)},
+        {"run", "Run", IPU_VIEW_EXECUTION, ipu_amount(analysis->request->run), STYLE_ID},
         {"seconds", NULL, .value = ipu_share(analysis->cycles.end, analysis->model->clock_hz)},
     };
     add_memory_facts(analysis);
@@ -107,8 +108,9 @@ static void describe_fit(struct text *out, struct ipu_analysis *analysis)
                     number_grouped(over).text, number_grouped(model->tiles).text,
                     over == 1 ? "is" : "are");
     text_format(out, "Tile %zu", analysis->fullest_tile);
-    if (model->selected_tile == IPU_UNKNOWN)
-        text_format(out, ", the fullest on %s,", ipu_selection_name(model));
+    if (!model->selected_tiles.count || model->selection.end - model->selection.first > 1)
+        text_format(out, ", the fullest %s %s,", model->selected_tiles.count ? "of" : "on",
+                    ipu_selection_name(model));
     text_format(out, " needs %s", number_grouped(needed).text);
     if (over == IPU_UNKNOWN || !model->bytes_per_tile)
         text_append(out, " bytes");
@@ -125,7 +127,13 @@ static void describe_run(struct text *out, const struct ipu_analysis *analysis)
 {
     const struct ipu_cycles *cycles = &analysis->cycles;
     uint64_t clock_hz = analysis->model->clock_hz;
-    text_format(out, "The run takes %s cycles", number_grouped(cycles->end).text);
+    if (analysis->request->run != IPU_UNKNOWN)
+        text_format(out, "Run %s takes", number_grouped(analysis->request->run).text);
+    else if (analysis->model->run_count > 1)
+        text_format(out, "The %zu runs take", analysis->model->run_count);
+    else
+        text_append(out, "The run takes");
+    text_format(out, " %s cycles", number_grouped(cycles->end).text);
     if (clock_hz != IPU_UNKNOWN && clock_hz)
         text_format(out, " (%s ms)",
                     number_fixed(1e3 * (double)cycles->end / (double)clock_hz, 3).text);
@@ -166,6 +174,23 @@ static void note_missing(struct ipu_analysis *analysis, bool missing, const char
                         option);
 }
 
+bool ipu_view_is_missing(const struct ipu_analysis *analysis, enum ipu_view view)
+{
+    const struct ipu_model *model = analysis->model;
+    switch (view) {
+    case IPU_VIEW_MEMORY:
+        return !ipu_needed_bytes(model);
+    case IPU_VIEW_LIVENESS:
+        return !analysis->usage.by_step && !(analysis->request->steps.count && model->step_count);
+    case IPU_VIEW_PROGRAM:
+        return !model->program_count && !model->debug_context_count;
+    case IPU_VIEW_EXECUTION:
+        return analysis->cycles.end == IPU_UNKNOWN && !model->timing_count;
+    default:
+        return false;
+    }
+}
+
 void ipu_note_missing(struct ipu_analysis *analysis, enum ipu_view view)
 {
     static const char graph_profile[] = "autoReport.outputGraphProfile";
@@ -173,7 +198,7 @@ void ipu_note_missing(struct ipu_analysis *analysis, enum ipu_view view)
         "autoReport.outputLoweredVars, in an SDK that keeps them in profile.pop";
     const struct ipu_model *model = analysis->model;
     bool has_memory = ipu_needed_bytes(model);
-    bool has_execution = analysis->cycles.end != IPU_UNKNOWN || model->timing_count;
+    bool has_execution = !ipu_view_is_missing(analysis, IPU_VIEW_EXECUTION);
     if (view == IPU_VIEW_MEMORY) {
         note_missing(analysis, !has_memory, "memory view", graph_profile);
         note_missing(analysis, has_memory && !model->category_count, "memory by category",

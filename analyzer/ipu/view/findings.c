@@ -45,7 +45,7 @@ static bool name_variables(struct text *out, struct ipu_model *model, size_t til
                            struct error *err)
 {
     struct ipu_usage usage;
-    bool ok = ipu_usage_of(model, (struct ipu_range){tile, tile + 1}, &usage, err);
+    bool ok = ipu_usage_of(model, ipu_one_tile(tile), &usage, err);
     if (ok && usage.peak_step != INDEX_NONE && usage.share_count) {
         size_t count;
         struct ipu_variable_size *sizes =
@@ -67,7 +67,7 @@ static bool add_full_tile(struct ipu_analysis *analysis, size_t tile, bool expla
 {
     struct ipu_model *model = analysis->model;
     uint64_t excess = ipu_excess_bytes(model, tile);
-    uint64_t gaps = ipu_gap_bytes(model, (struct ipu_range){tile, tile + 1});
+    uint64_t gaps = ipu_gap_bytes(model, ipu_one_tile(tile));
     struct text message = {0};
     text_format(&message, "It needs %s bytes, which is %s more than its %s.",
                 number_grouped(ipu_needed_bytes(model)[tile]).text, number_grouped(excess).text,
@@ -114,7 +114,7 @@ static void find_memory_waste(struct ipu_analysis *analysis)
         return;
     struct ipu_spread all = ipu_spread_of(ipu_needed_bytes(model), ipu_all_tiles(model));
     uint64_t mean = all.sum / model->tiles;
-    uint64_t gaps = ipu_gap_bytes(model, (struct ipu_range){tile, tile + 1});
+    uint64_t gaps = ipu_gap_bytes(model, ipu_one_tile(tile));
     bool known = model->bytes_per_tile != IPU_UNKNOWN;
     bool tight = known && (double)all.max >= TIGHT * (double)model->bytes_per_tile;
     enum severity severity = tight ? SEVERITY_WARNING : SEVERITY_INFO;

@@ -93,7 +93,7 @@ static bool write_tiles(void *context, const struct ipu_span *span)
     for (size_t tile = MAX(tiles.first, model->selection.first); tile < end; tile++) {
         uint64_t cycles = exporter->tile_cycles[tile - tiles.first];
         uint64_t from = MAX(span->from, exporter->tile_ends[tile]);
-        if (!cycles)
+        if (!cycles || !ipu_holds(model->selection, tile))
             continue;
         if (!exporter->tile_ends[tile])
             trace_events_name_thread(&exporter->events, span->ipu, tile,

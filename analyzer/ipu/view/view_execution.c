@@ -142,7 +142,8 @@ static void add_balance(struct ipu_analysis *analysis, const uint64_t *by_tile)
     struct table *table = REPORT_ADD_TABLE(analysis->report, "tile_cycles", "Compute by tile",
                                            columns, PREVIEW_TILES);
     table->rank_by = "compute_cycles";
-    for (size_t tile = model->selection.first; tile < model->selection.end; tile++)
+    for (size_t tile = model->selection.first; tile < model->selection.end;
+         tile = ipu_next(model->selection, tile))
         TABLE_ADD_ROW(table, NULL, value_count(tile), value_count(by_tile[tile]),
                       ipu_share(by_tile[tile], analysis->cycles.end));
     if (spread.tiles < 2 || !spread.max)
@@ -150,8 +151,9 @@ static void add_balance(struct ipu_analysis *analysis, const uint64_t *by_tile)
     table_set_note(
         table, ipu_keep_format(model, "The mean tile computes for %.1f%% as long as the busiest.",
                                100 * ipu_spread_balance(spread)));
-    ipu_add_series(ipu_add_tile_chart(analysis, "compute_by_tile", "Compute by tile", "Cycles"),
-                   "Compute", NULL, SERIES_STEPS, by_tile, model->selection);
+    if (!model->selection.only)
+        ipu_add_series(ipu_add_tile_chart(analysis, "compute_by_tile", "Compute by tile", "Cycles"),
+                       "Compute", NULL, SERIES_STEPS, by_tile, model->selection);
 }
 
 static bool add_tile_cycles(struct ipu_analysis *analysis, struct error *err)
@@ -235,6 +237,12 @@ bool ipu_view_execution(struct ipu_analysis *analysis, struct error *err)
         add_timings(analysis);
     if (model->run_count)
         add_runs(analysis);
+    if (model->run_count > 1 && model->selected_run == IPU_UNKNOWN)
+        report_add_note(analysis->report, "These cycles are of %zu runs together; --run picks one.",
+                        model->run_count);
+    else if (model->run_count > 1 && model->timing_count)
+        report_add_note(analysis->report,
+                        "The profile keeps measured_cycles once, not for each run.");
     if (model->execution.whole_device && ipu_is_narrowed(model))
         report_add_note(analysis->report, "This execution profile times its steps for the whole "
                                           "device, whatever --tile or --ipu selects.");

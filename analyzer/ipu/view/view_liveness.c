@@ -43,9 +43,9 @@ static void add_steps(struct ipu_analysis *analysis)
     struct table *table = REPORT_ADD_TABLE(
         analysis->report, "steps",
         ipu_keep_format(model, "Live bytes on %s by step", ipu_selection_name(model)), columns,
-        analysis->request->step != IPU_UNKNOWN && !search ? 0
-        : search                                          ? PREVIEW_MATCHES
-                                                          : PREVIEW_ROWS);
+        analysis->request->steps.count && !search ? 0
+        : search                                  ? PREVIEW_MATCHES
+                                                  : PREVIEW_ROWS);
     table->rank_by = "not_always_live_bytes";
     for (size_t step = 0; step < model->step_count; step++)
         add_step_row(analysis, table, step);
@@ -58,7 +58,7 @@ static void add_series(const struct ipu_model *model, struct chart *chart, const
                        const uint64_t *by_step)
 {
     ipu_add_series(chart, label, NULL, SERIES_STEPS, by_step,
-                   (struct ipu_range){0, model->step_count});
+                   (struct ipu_range){0, .end = model->step_count});
     struct series *series = &chart->series[chart->series_count - 1];
     for (size_t i = 0; i < series->point_count; i++)
         series->points[i].x = (double)model->steps[(size_t)series->points[i].x].id;
@@ -100,46 +100,62 @@ static void explain_peaks(struct ipu_analysis *analysis)
                         number_grouped(own.sum).text);
 }
 
-static bool choose_step(const struct ipu_analysis *analysis, size_t *step, struct error *err)
+static bool refuse_step(const struct ipu_model *model, size_t id, struct error *err)
 {
-    const struct ipu_model *model = analysis->model;
-    uint64_t id = analysis->request->step;
-    *step = analysis->usage.peak_step;
-    if (id == IPU_UNKNOWN)
-        return true;
-    for (*step = 0; *step < model->step_count; ++*step)
-        if (model->steps[*step].id == id)
-            return true;
     if (!model->step_count)
         return error_set(err, "--step: this report has no steps; capture it with the Poplar option "
                               "autoReport.outputGraphProfile");
-    return error_set(err, "there is no step %" PRIu64 "; give --step from %" PRIu64 " to %" PRIu64,
-                     id, model->steps[0].id, model->steps[model->step_count - 1].id);
+    return error_set(err, "there is no step %zu; give --step from %" PRIu64 " to %" PRIu64, id,
+                     model->steps[0].id, model->steps[model->step_count - 1].id);
+}
+
+/* Those of --step, or else the peak. Both ends of a range must be steps. */
+static bool choose_steps(const struct ipu_analysis *analysis, size_t **steps, size_t *count,
+                         struct error *err)
+{
+    const struct ipu_model *model = analysis->model;
+    struct ipu_numbers ids = analysis->request->steps;
+    if (!ids.count && analysis->usage.peak_step != INDEX_NONE)
+        *ARRAY_PUSH(*steps, *count) = analysis->usage.peak_step;
+    for (size_t i = 0; i < ids.count; i++) {
+        struct ipu_range range = ids.ranges[i];
+        bool has_first = false, has_last = false;
+        for (size_t step = 0; step < model->step_count; step++) {
+            has_first |= model->steps[step].id == range.first;
+            has_last |= model->steps[step].id == range.end - 1;
+            if (ipu_holds(range, model->steps[step].id))
+                *ARRAY_PUSH(*steps, *count) = step;
+        }
+        if (!has_first || !has_last)
+            return refuse_step(model, has_first ? range.end - 1 : range.first, err);
+    }
+    return true;
 }
 
 bool ipu_view_liveness(struct ipu_analysis *analysis, struct error *err)
 {
     struct ipu_model *model = analysis->model;
     const struct ipu_request *request = analysis->request;
-    size_t step, tables;
-    if (!choose_step(analysis, &step, err))
+    size_t *steps = NULL, step_count = 0, tables;
+    if (!choose_steps(analysis, &steps, &step_count, err)) {
+        free(steps);
         return false;
+    }
     if (analysis->usage.by_step) {
         add_steps(analysis);
         explain_peaks(analysis);
         if (request->draws)
             draw(analysis, &analysis->usage, "liveness", ipu_selection_name(model));
     }
-    if (request->draws && analysis->fullest.by_step && model->selected_tile == IPU_UNKNOWN)
+    if (request->draws && analysis->fullest.by_step && !model->selected_tiles.count)
         draw(analysis, &analysis->fullest, "liveness_of_fullest_tile",
              ipu_keep_format(model, "tile %zu, the fullest", analysis->fullest_tile));
     tables = analysis->report->table_count;
-    if (step != INDEX_NONE)
-        ipu_add_step_details(analysis, step);
+    ipu_add_step_details(analysis, steps, step_count);
+    free(steps);
     ipu_add_fullest_tile_peak(analysis);
     /* With a filter, the terminal shows the matching steps and not the peak's details. */
-    for (;
-         request->search && request->step == IPU_UNKNOWN && tables < analysis->report->table_count;
+    for (; request->search && !request->steps.count && tables < analysis->report->table_count;
          tables++)
         analysis->report->tables[tables]->preview_rows = 0;
     return true;

@@ -7,7 +7,7 @@ enum { PREVIEW_TILES = 5, PREVIEW_ROWS = 12, KEY_BYTES = 32 };
 
 static void add_tile_row(const struct ipu_model *model, struct table *table, size_t tile)
 {
-    struct ipu_range one = {tile, tile + 1};
+    struct ipu_range one = ipu_one_tile(tile);
     uint64_t excess = ipu_excess_bytes(model, tile);
     bool over = excess && excess != IPU_UNKNOWN;
     enum emphasis emphasis = over ? EMPHASIS_BAD : EMPHASIS_NONE;
@@ -46,7 +46,8 @@ static void add_tiles(struct ipu_analysis *analysis)
         REPORT_ADD_TABLE(analysis->report, "tiles", "Memory by tile", columns, PREVIEW_TILES);
     table->rank_by =
         model->tile_bytes[IPU_TOTAL_WITH_GAPS] ? "total_bytes_with_gaps" : "total_bytes";
-    for (size_t tile = model->selection.first; tile < model->selection.end; tile++)
+    for (size_t tile = model->selection.first; tile < model->selection.end;
+         tile = ipu_next(model->selection, tile))
         add_tile_row(model, table, tile);
 }
 
@@ -62,7 +63,7 @@ static void add_ipus(struct ipu_analysis *analysis)
         {"tiles_out_of_memory", .heading = "out of memory"},
     };
     const struct ipu_model *model = analysis->model;
-    if (!ipu_count(model) || model->selected_tile != IPU_UNKNOWN)
+    if (!ipu_count(model) || model->selected_tiles.count)
         return;
     struct table *table = REPORT_ADD_TABLE(analysis->report, "ipus", "Memory by IPU", columns,
                                            ipu_count(model) > 1 ? PREVIEW_ROWS : 0);
@@ -126,7 +127,7 @@ static void draw_categories(struct ipu_analysis *analysis, const struct category
         chart_add_point(bars, series, (double)chart_add_category(bars, name, name),
                         (double)sizes[i].bytes.sum);
     }
-    if (model->selected_tile != IPU_UNKNOWN)
+    if (model->selected_tiles.count)
         return;
     struct chart *lines =
         ipu_add_tile_chart(analysis, "categories_by_tile", "Categories across the tiles", "Bytes");
@@ -182,7 +183,8 @@ static void add_tile_categories(struct ipu_analysis *analysis)
     const struct ipu_model *model = analysis->model;
     struct table *table = REPORT_ADD_TABLE(analysis->report, "tile_categories",
                                            "Each tile's memory by category", columns, 0);
-    for (size_t tile = model->selection.first; tile < model->selection.end; tile++) {
+    for (size_t tile = model->selection.first; tile < model->selection.end;
+         tile = ipu_next(model->selection, tile)) {
         for (size_t i = 0; i < model->category_count; i++) {
             const struct ipu_category *category = &model->categories[i];
             const uint64_t *overlapped = category->overlapped_bytes;
@@ -203,11 +205,13 @@ bool ipu_view_memory(struct ipu_analysis *analysis, struct error *err)
         add_ipus(analysis);
         add_regions(analysis);
     }
-    if (ipu_needed_bytes(model) && analysis->request->draws && model->selected_tile == IPU_UNKNOWN)
+    if (ipu_needed_bytes(model) && analysis->request->draws && !model->selected_tiles.count)
         ipu_add_tile_charts(analysis);
     if (model->category_count)
         add_categories(analysis);
-    if (model->category_count && model->selected_ipu != IPU_UNKNOWN)
+    if (model->category_count &&
+        (model->selected_ipu != IPU_UNKNOWN ||
+         (model->selected_tiles.count && model->selection.end - model->selection.first > 1)))
         add_tile_categories(analysis);
     if (!ipu_add_variables(analysis, err) || !ipu_add_allocations(analysis, err))
         return false;

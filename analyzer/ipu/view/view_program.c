@@ -103,7 +103,7 @@ static void add_contexts(struct ipu_analysis *analysis)
     for (size_t i = 0; i < model->debug_context_count; i++)
         if (context_matches(&model->debug_contexts[i], search) &&
             count++ < analysis->request->top_n)
-            ipu_add_context_row(model, table, &model->debug_contexts[i]);
+            ipu_add_context_row(model, table, &model->debug_contexts[i], value_null());
     if (model->program_count)
         table_set_note(table, "Those that a program or variable refers to, and their parents.");
     ipu_rows_kept(analysis, table, model->program_count ? count : model->debug_context_total);

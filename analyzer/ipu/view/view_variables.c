@@ -95,7 +95,7 @@ static bool add_across_tiles(struct ipu_analysis *analysis, const struct ipu_var
 {
     const struct ipu_model *model = analysis->model;
     const struct strings *names = &analysis->request->variables;
-    bool draws = analysis->request->draws && model->selected_tile == IPU_UNKNOWN, ok = true;
+    bool draws = analysis->request->draws && !model->selected_tiles.count, ok = true;
     if (names->count > MOST_PLOTTED)
         return error_set(err, "--variable is given %zu times; give it at most %d", names->count,
                          MOST_PLOTTED);

@@ -78,10 +78,25 @@ struct ipu_spread ipu_program_estimate(const struct ipu_model *model,
     return (struct ipu_spread){0};
 }
 
+static const char *name_tiles(struct ipu_model *model)
+{
+    struct text name = {0};
+    text_append(&name, model->selection.end - model->selection.first > 1 ? "tiles" : "tile");
+    for (size_t i = 0; i < model->selected_tiles.count; i++) {
+        struct ipu_range range = model->selected_tiles.ranges[i];
+        text_format(&name, "%s %zu", i ? "," : "", range.first);
+        if (range.end - range.first > 1)
+            text_format(&name, "-%zu", range.end - 1);
+    }
+    const char *kept = ipu_keep(model, name.data);
+    text_free(&name);
+    return kept;
+}
+
 const char *ipu_selection_name(struct ipu_model *model)
 {
-    if (model->selected_tile != IPU_UNKNOWN)
-        return ipu_keep_format(model, "tile %" PRIu64, model->selected_tile);
+    if (model->selected_tiles.count)
+        return name_tiles(model);
     if (model->selected_ipu != IPU_UNKNOWN)
         return ipu_keep_format(model, "IPU %" PRIu64, model->selected_ipu);
     return "the device";
@@ -177,11 +192,15 @@ struct table *ipu_add_context_table(struct ipu_analysis *analysis, const char *n
 }
 
 void ipu_add_context_row(struct ipu_model *model, struct table *table,
-                         const struct ipu_debug_context *context)
+                         const struct ipu_debug_context *context, struct value step)
 {
-    TABLE_ADD_ROW(table, NULL, value_count(context->id),
-                  value_if(context->parent_id, value_count(context->parent_id)),
-                  value_text(context->layer), value_text(context->name),
-                  value_text(location_of(model, context)), value_text(context->function),
-                  value_text(context->details));
+    const struct value cells[] = {value_count(context->id),
+                                  value_if(context->parent_id, value_count(context->parent_id)),
+                                  value_text(context->layer),
+                                  value_text(context->name),
+                                  value_text(location_of(model, context)),
+                                  value_text(context->function),
+                                  value_text(context->details),
+                                  step};
+    table_add_row(table, NULL, cells, table->column_count);
 }

@@ -22,9 +22,11 @@ struct ipu_request {
     const char *baseline; /* optional, as are the other strings */
     enum ipu_view view;   /* whose tables lead, and are previewed */
     bool adds_other_views;
-    bool draws;               /* charts and exports are wanted */
-    bool needs_fit;           /* a report that cannot tell whether it fits is a failure */
-    uint64_t tile, ipu, step; /* IPU_UNKNOWN when not given */
+    bool draws;      /* charts and exports are wanted */
+    bool needs_fit;  /* a report that cannot tell whether it fits is a failure */
+    bool needs_view; /* a report that lacks the view is a failure */
+    struct ipu_numbers tiles, steps;
+    uint64_t ipu, run; /* IPU_UNKNOWN when not given */
     const char *search;
     struct strings variables; /* to show across the tiles */
     size_t top_n;
@@ -46,6 +48,8 @@ void ipu_set_headline(struct ipu_analysis *analysis);
 bool ipu_add_findings(struct ipu_analysis *analysis, struct error *err);
 /* The baseline's report holds its facts. A saved one has its tables too, and no model. */
 void ipu_add_comparison(struct ipu_analysis *analysis, const struct ipu_analysis *baseline);
+/* Whether the report has nothing at all for it. */
+bool ipu_view_is_missing(const struct ipu_analysis *analysis, enum ipu_view view);
 /* Says what the view lacks, and which Poplar option captures it. */
 void ipu_note_missing(struct ipu_analysis *analysis, enum ipu_view view);
 
@@ -60,7 +64,7 @@ void ipu_add_tile_charts(struct ipu_analysis *analysis);
 bool ipu_add_variables(struct ipu_analysis *analysis, struct error *err);
 bool ipu_add_allocations(struct ipu_analysis *analysis, struct error *err);
 void ipu_add_vertices_and_exchanges(struct ipu_analysis *analysis);
-void ipu_add_step_details(struct ipu_analysis *analysis, size_t step);
+void ipu_add_step_details(struct ipu_analysis *analysis, const size_t *steps, size_t count);
 void ipu_add_fullest_tile_peak(struct ipu_analysis *analysis);
 bool ipu_add_timeline(struct ipu_analysis *analysis, struct error *err);
 /* The report takes the model over, to read it when the attachments are saved. */
@@ -80,7 +84,7 @@ const char *ipu_source(struct ipu_model *model, uint64_t debug_id);
 const char *ipu_program_source(struct ipu_model *model, size_t program);
 struct ipu_spread ipu_program_estimate(const struct ipu_model *model,
                                        const struct ipu_program *program);
-/* "the device", "IPU 1" or "tile 7" */
+/* "the device", "IPU 1", "tile 7" or "tiles 3, 8-11" */
 const char *ipu_selection_name(struct ipu_model *model);
 /* "IPU 1", or "the device" where spans do not tell them apart */
 const char *ipu_span_owner(struct ipu_model *model, size_t ipu);
@@ -104,11 +108,11 @@ void ipu_add_series(struct chart *chart, const char *label, const char *key,
 /* A chart with the tiles along its x axis. */
 struct chart *ipu_add_tile_chart(struct ipu_analysis *analysis, const char *name, const char *title,
                                  const char *unit);
-/* A table of debug contexts, and a row for it. */
+/* A table of debug contexts, and a row for it. `step` fills a column that the caller added. */
 struct table *ipu_add_context_table(struct ipu_analysis *analysis, const char *name,
                                     const char *title, size_t preview_rows);
 void ipu_add_context_row(struct ipu_model *model, struct table *table,
-                         const struct ipu_debug_context *context);
+                         const struct ipu_debug_context *context, struct value step);
 
 /* A debug file may have a cycle in its contexts' parents. */
 enum { IPU_MOST_ANCESTORS = 64 };

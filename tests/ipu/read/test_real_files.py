@@ -131,7 +131,7 @@ def test_source_lines_match_another_cbor_reader(report):
 
 def test_a_step_names_what_it_lacks():
     report = run_json("ipu", sample("ipu/compiled"), "--step", 19)
-    assert report["tables"]["step_vertices"] == [{"name": "IOVertex", "vertices": 1}]
+    assert report["tables"]["step_vertices"] == [{"name": "IOVertex", "vertices": 1, "step": 19}]
     text = run("ipu", sample("ipu/compiled"), "--step", 19).stdout
     assert "profiler.includeCycleEstimates" in text and "firehose_ipu.cpp:219" in text
 

@@ -18,7 +18,9 @@ def folder(tmp_path_factory):
 
 
 @pytest.mark.parametrize("option, tiles", [((), range(64)), (("--ipu", 1), range(32, 64)),
-                                           (("--tile", 5), range(5, 6))])
+                                           (("--tile", 5), range(5, 6)),
+                                           (("--tile", "63,0", "--tile", "30-33, 5..6,31"),
+                                            [0, 5, 6, 30, 31, 32, 33, 63])])
 def test_memory_and_liveness_of_a_selection(folder, option, tiles):
     report = run_json("ipu", folder, *option)
     memories, curve = [DESIGN.memory(tile) for tile in tiles], DESIGN.not_always_live(tiles)
@@ -51,6 +53,72 @@ def test_a_tile_has_addresses_lifetimes_and_exchanges(folder):
         "layer2/gather": 60 * 7, "layer3/gather": 60 * 7}
 
 
+def test_several_tiles_are_the_sum_of_each(folder, tmp_path):
+    options = ["--view", "all", "--variable", "weights"]
+    both = run_json("ipu", folder, "--tile", 5, "--tile", 40, *options, "-o", tmp_path)
+    each = [run_json("ipu", folder, "--tile", tile, *options) for tile in (5, 40)]
+    for table in "lowered_variables", "tile_cycles", "variable_tiles", "cycles_by_ipu":
+        assert sorted(map(str, both["tables"][table])) == sorted(
+            str(row) for one in each for row in one["tables"][table]), table
+    assert sum(row["sent_bytes"] for row in both["tables"]["exchanges"]) == sum(
+        row["sent_bytes"] for one in each for row in one["tables"]["exchanges"])
+    assert both["facts"]["selection"] == "tiles 5, 40"
+    assert {row["tile"] for row in both["tables"]["tile_categories"]} == {5, 40}
+    assert {event["tid"] for event in json.loads((tmp_path / "trace_by_tile.json").read_text())[
+        "traceEvents"] if event["ph"] == "X"} == {5, 40}
+
+
+def test_several_steps_have_the_rows_of_each(folder):
+    several = run_json("ipu", folder, "--step", 16, "--step", "11-12")["tables"]
+    each = [run_json("ipu", folder, "--step", step)["tables"] for step in (11, 12, 16)]
+    for table in "step_variables", "step_vertices", "step_cycles", "step_sources":
+        assert several[table] == [row for one in each for row in one[table]] != []
+    curve = DESIGN.not_always_live(range(64))
+    for step in 11, 12, 16:
+        assert sum(row["not_always_live_bytes"] for row in several["step_variables"]
+                   if row["step"] == step) == curve[step]
+
+
+@pytest.mark.parametrize("options, cause", [
+    (["--tile", "5,64"], "no tile 64"), (["--tile", "9-3"], "a list such as"),
+    (["--tile", "31-32", "--ipu", 1], "no tile 31 on that IPU"), (["--step", "3-999"], "no step 999"),
+    (["--ipu", 0, "--ipu", 1], "give it once"), (["--run", 1], "give --run from 0 to 0")])
+def test_a_list_is_checked_whole(folder, options, cause):
+    assert cause in refusal("ipu", folder, *options)
+
+
+def test_a_run_is_chosen_by_its_share_of_the_steps(tmp_path):
+    spans = list(DESIGN.spans())
+    folder = report_in(tmp_path / "report", f"""
+        DELETE FROM runs;
+        INSERT INTO runs VALUES (4, 'load', 3, 1), (6, 'warm', 10, 1),
+                                (9, 'main', {len(spans) - 13}, 1);
+        CREATE TABLE execution_cycle_totals (run_id, cycles, tile_cycles_compute);
+        INSERT INTO execution_cycle_totals VALUES (NULL, 1, 60), (4, 1, 10), (6, 1, 20), (9, 1, 30)""")
+    for number, own in enumerate([spans[:3], spans[3:13], spans[13:]]):
+        report = run_json("ipu", folder, "--run", number)
+        assert pick(report["facts"], "run", "cycles") == (number, sum(span.cycles for span in own))
+        assert pick(rows(report, "cycles_by_kind", "kind")["compute"], "cycles", "tile_cycles") == (
+            sum(span.cycles for span in own if span.type == "OnTileExecute"), 10 * (number + 1))
+    assert "The 3 runs take" in run_json("ipu", folder)["facts"]["headline"]
+
+    (tmp_path / "saved.json").write_text(json.dumps(report))
+    assert "the same --run" in refusal("ipu", folder, "--baseline", tmp_path / "saved.json")
+    change(folder / "profile.pop", "UPDATE runs SET num_steps = 2 WHERE id = 4")
+    assert "cannot be told apart" in refusal("ipu", folder, "--run", 1)
+    change(folder / "profile.pop", "DELETE FROM runs")
+    assert "lists no runs" in refusal("ipu", folder, "--run", 0)
+
+
+@pytest.mark.parametrize("view, option", [
+    ("memory", "outputGraphProfile"), ("liveness", "outputGraphProfile"),
+    ("program", "outputGraphProfile"), ("execution", "outputExecutionProfile")])
+def test_csv_of_a_missing_view_says_so(tmp_path, view, option):
+    (tmp_path / "app.json").write_text('{"model": "small"}')
+    message = refusal("ipu", tmp_path, "--view", view, "--format", "csv")
+    assert "no table to write as CSV" in message and option in message
+
+
 def test_top_n_keeps_the_largest(folder):
     tables = run_json("ipu", folder, "--ipu", 0, "--top-n", 3)["tables"]
     assert sorted(row["bytes"] for row in tables["lowered_variables"]) == [10240, 10240, 24000]
@@ -73,7 +141,7 @@ def test_a_step_in_detail(folder):
             if row["not_always_live_bytes"]} == {"layer0/output": 160 * width,
                                                  "layer1/input": 96 * width}
     tables = run_json("ipu", folder, "--view", "liveness", "--step", 12, "--ipu", 0)["tables"]
-    assert tables["step_vertices"] == [{"name": files.VERTEX_TYPES[0], "vertices": 32}]
+    assert tables["step_vertices"] == [{"name": files.VERTEX_TYPES[0], "vertices": 32, "step": 12}]
     assert pick(tables["step_cycles"][0], "estimated_cycles", "mean_cycles") == (
         9000, 900 * width / 32)
     assert [row["source"] for row in tables["step_sources"]] == ["poplibs/Operation.cpp:100",
