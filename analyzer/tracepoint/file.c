@@ -17,6 +17,7 @@
 #include <unistd.h>
 
 enum { LARGEST_BLOCK = 256 * 1024, MOST_NAMESAKES = 1000 };
+_Static_assert(TRACEPOINT_EVENT_BYTES < 4096, "a first block has room for only one page");
 enum file_state { FILE_UNOPENED, FILE_OPEN, FILE_ENDED };
 
 static struct {

@@ -2,20 +2,22 @@
 
     io = Channel("io")
 
-    with io.span("load"):
-        ...
+    with io.span("load", {"file": name}):
+        io.counter("queue", len(queue))
 
     @io.traced
     def save() -> None:
         ...
 
-Nothing is recorded unless FLOWGAUGE_TRACE is set when the first channel is made.
+Nothing is recorded unless FLOWGAUGE_TRACE, or else PVTI_OPTIONS, is set when the first channel is
+made.
 """
 import ctypes
 import functools
 import inspect
+import numbers
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import Any, ParamSpec, TypeVar
 
@@ -23,6 +25,13 @@ __all__ = ["Channel", "Span", "close", "filename", "name_thread"]
 
 _Parameters = ParamSpec("_Parameters")
 _Result = TypeVar("_Result")
+_Arguments = Mapping[str, object] | None
+_TEXT, _INTEGER, _REAL = range(3)
+
+
+class _Argument(ctypes.Structure):
+    _fields_ = [("key", ctypes.c_char_p), ("kind", ctypes.c_int), ("text", ctypes.c_char_p),
+                ("integer", ctypes.c_longlong), ("real", ctypes.c_double)]
 
 
 def _load() -> ctypes.CDLL:
@@ -37,6 +46,7 @@ def _load() -> ctypes.CDLL:
         raise ImportError(f"{problem}; run make, then put build/python on PYTHONPATH or build/lib "
                           "on LD_LIBRARY_PATH") from problem
     channel, text = ctypes.c_void_p, ctypes.c_char_p
+    with_arguments = [channel, text, ctypes.POINTER(_Argument), ctypes.c_size_t]
     signatures: list[tuple[Any, Any, list[Any]]] = [
         (library.tracepoint_channel_named, channel, [text]),
         (library.tracepoint_enable, None, [channel, ctypes.c_bool]),
@@ -44,6 +54,9 @@ def _load() -> ctypes.CDLL:
         (library.tracepoint_record_begin, None, [channel, text]),
         (library.tracepoint_record_end, None, [channel]),
         (library.tracepoint_record_instant, None, [channel, text]),
+        (library.tracepoint_record_begin_with, None, with_arguments),
+        (library.tracepoint_record_instant_with, None, with_arguments),
+        (library.tracepoint_record_counter, None, [channel, text, ctypes.c_double]),
         (library.tracepoint_name_thread, None, [text]),
         (library.tracepoint_filename, text, []),
         (library.tracepoint_close, None, []),
@@ -58,6 +71,20 @@ _library = _load()
 
 def _encoded(text: str) -> bytes:
     return text.replace("\0", "\ufffd").encode(errors="replace")
+
+
+def _argument(key: str, value: object) -> _Argument:
+    name = _encoded(str(key))
+    if isinstance(value, numbers.Integral):
+        if not isinstance(value, bool) and -2**63 <= int(value) < 2**63:
+            return _Argument(name, _INTEGER, integer=int(value))
+    elif isinstance(value, numbers.Real):
+        return _Argument(name, _REAL, real=float(value))
+    return _Argument(name, _TEXT, _encoded(str(value)))
+
+
+def _packed(args: Mapping[str, object]) -> tuple["ctypes.Array[_Argument]", int]:
+    return (_Argument * len(args))(*(_argument(*item) for item in args.items())), len(args)
 
 
 def _suspends(function: object) -> bool:
@@ -85,8 +112,13 @@ class Channel:
     def enable(self, on: bool = True) -> None:
         _library.tracepoint_enable(self._handle, on)
 
-    def begin(self, label: str) -> None:
-        if self._live:
+    def begin(self, label: str, args: _Arguments = None) -> None:
+        """An argument that is not a number is recorded as its str()."""
+        if not self._live:
+            return
+        if args and self.enabled:
+            _library.tracepoint_record_begin_with(self._handle, _encoded(label), *_packed(args))
+        else:
             _library.tracepoint_record_begin(self._handle, _encoded(label))
 
     def end(self) -> None:
@@ -94,12 +126,21 @@ class Channel:
         if self._live:
             _library.tracepoint_record_end(self._handle)
 
-    def instant(self, label: str) -> None:
-        if self._live:
+    def instant(self, label: str, args: _Arguments = None) -> None:
+        if not self._live:
+            return
+        if args and self.enabled:
+            _library.tracepoint_record_instant_with(self._handle, _encoded(label), *_packed(args))
+        else:
             _library.tracepoint_record_instant(self._handle, _encoded(label))
 
-    def span(self, label: str) -> "Span":
-        return Span(self, label)
+    def counter(self, name: str, value: float) -> None:
+        """A sample of the process's counter of that name."""
+        if self._live:
+            _library.tracepoint_record_counter(self._handle, _encoded(name), float(value))
+
+    def span(self, label: str, args: _Arguments = None) -> "Span":
+        return Span(self, label, args)
 
     def traced(self, function: Callable[_Parameters, _Result]) -> Callable[_Parameters, _Result]:
         """A decorator: each call is a span with the function's name."""
@@ -109,11 +150,11 @@ class Channel:
 class Span:
     """A context manager, and a decorator. One may be used again, and by several threads."""
 
-    def __init__(self, channel: Channel, label: str) -> None:
-        self._channel, self._label = channel, label
+    def __init__(self, channel: Channel, label: str, args: _Arguments = None) -> None:
+        self._channel, self._label, self._args = channel, label, args
 
     def __enter__(self) -> None:
-        self._channel.begin(self._label)
+        self._channel.begin(self._label, self._args)
 
     def __exit__(self, *exception: object) -> None:
         self._channel.end()

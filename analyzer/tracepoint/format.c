@@ -1,9 +1,13 @@
 #include "format.h"
 
+#include <errno.h>
+#include <math.h>
 #include <stdbool.h>
 #include <stdint.h>
+#include <stdio.h>
+#include <stdlib.h>
 
-enum { LONGEST_ESCAPE = 6 };
+enum { LONGEST_ESCAPE = 6, KEY_BYTES = 128, NUMBER_BYTES = 48 };
 
 /* The length of the multi-byte character there, or 0 if the bytes are not one. */
 static size_t character_length(const unsigned char *bytes)
@@ -63,4 +67,53 @@ char *tracepoint_put_time(char *out, struct timespec time)
     out = put_three_digits(out, nanoseconds / 1000 % 1000);
     *out++ = '.';
     return put_three_digits(out, nanoseconds % 1000);
+}
+
+/* The fewer of 15 and 17 digits that gives the number back. JSON has no NaN or infinity, so those
+ * become text. */
+static char *put_real(char *out, double real)
+{
+    if (!isfinite(real))
+        return stpcpy(out, isnan(real) ? "\"NaN\"" : real > 0 ? "\"Infinity\"" : "\"-Infinity\"");
+    char digits[NUMBER_BYTES];
+    int host_errno = errno;
+    snprintf(digits, sizeof digits, "%.15g", real);
+    if (strtod(digits, NULL) != real)
+        snprintf(digits, sizeof digits, "%.17g", real);
+    errno = host_errno;
+    for (const char *in = digits; *in; in++) {
+        if (strchr("0123456789+-e", *in))
+            *out++ = *in;
+        else if (out[-1] != '.') /* the program's locale may have another decimal point */
+            *out++ = '.';
+    }
+    return out;
+}
+
+static char *put_value(char *out, const struct tracepoint_argument *argument, size_t room)
+{
+    if (argument->kind == TRACEPOINT_INTEGER)
+        return out + snprintf(out, NUMBER_BYTES, "%lld", argument->integer);
+    if (argument->kind == TRACEPOINT_REAL)
+        return put_real(out, argument->real);
+    *out++ = '"';
+    out = tracepoint_put_escaped(out, argument->text ? argument->text : "", room);
+    *out++ = '"';
+    return out;
+}
+
+char *tracepoint_put_arguments(char *out, const struct tracepoint_argument *arguments, size_t count)
+{
+    const char *end = out + TRACEPOINT_ARGUMENT_BYTES - sizeof "\"\"}";
+    out = PUT_LITERAL(out, ",\"args\":{");
+    for (size_t i = 0; i < count && end - out >= KEY_BYTES + 2 * NUMBER_BYTES; i++) {
+        out = i ? PUT_LITERAL(out, ",\"") : PUT_LITERAL(out, "\"");
+        out = tracepoint_put_escaped(out, arguments[i].key ? arguments[i].key : "", KEY_BYTES);
+        out = PUT_LITERAL(out, "\":");
+        size_t room = (size_t)(end - out);
+        out = put_value(out, &arguments[i],
+                        room < TRACEPOINT_LABEL_BYTES ? room : TRACEPOINT_LABEL_BYTES);
+    }
+    *out++ = '}';
+    return out;
 }

@@ -7,8 +7,6 @@
 #include <string.h>
 #include <unistd.h>
 
-#define VARIABLE "FLOWGAUGE_TRACE"
-
 void tracepoint_warn(const char *format, ...)
 {
     char message[1024];
@@ -17,6 +15,11 @@ void tracepoint_warn(const char *format, ...)
     vsnprintf(message, sizeof message, format, args);
     va_end(args);
     dprintf(STDERR_FILENO, "flowgauge tracepoints: %s\n", message);
+}
+
+static const char *variable(void)
+{
+    return secure_getenv("FLOWGAUGE_TRACE") ? "FLOWGAUGE_TRACE" : "PVTI_OPTIONS";
 }
 
 static bool read_switch(const json_t *value)
@@ -29,7 +32,7 @@ static bool read_switch(const json_t *value)
     if (strcasecmp(word, "false") == 0 || strcmp(word, "0") == 0)
         return false;
     if (strcasecmp(word, "true") != 0 && strcmp(word, "1") != 0)
-        tracepoint_warn(VARIABLE ": \"enable\" must be true or false; tracing is on");
+        tracepoint_warn("%s: \"enable\" must be true or false; tracing is on", variable());
     return true;
 }
 
@@ -64,17 +67,17 @@ static const char *read_members(json_t *object, struct tracepoint_options *optio
         else if (strcmp(key, "channels") == 0 && is_list_of_names(value))
             options->channels = json_incref(value);
         else
-            tracepoint_warn(VARIABLE ": \"%s\" is ignored; the options are \"enable\" (true or "
-                                     "false), \"directory\" (a string) and \"channels\" (a list "
-                                     "of strings)",
-                            key);
+            tracepoint_warn("%s: \"%s\" is ignored; the options are \"enable\" (true or "
+                            "false), \"directory\" (a string) and \"channels\" (a list "
+                            "of strings)",
+                            variable(), key);
     }
     return directory;
 }
 
 struct tracepoint_options tracepoint_options_read(void)
 {
-    const char *text = secure_getenv(VARIABLE), *directory = "";
+    const char *text = secure_getenv(variable()), *directory = "";
     struct tracepoint_options options = {.enable = text && text[0]};
     if (!options.enable)
         return options;
@@ -85,9 +88,9 @@ struct tracepoint_options tracepoint_options_read(void)
     else if (json_is_boolean(root) || json_is_integer(root))
         options.enable = read_switch(root);
     else
-        tracepoint_warn(VARIABLE " is not a JSON object (%s), so tracing is on with its defaults; "
-                                 "write it like '{\"directory\": \"traces\"}'",
-                        root ? "it has no braces" : problem.text);
+        tracepoint_warn("%s is not a JSON object (%s), so tracing is on with its defaults; "
+                        "write it like '{\"directory\": \"traces\"}'",
+                        variable(), root ? "it has no braces" : problem.text);
     options.directory = absolute(directory);
     options.enable = options.enable && options.directory;
     json_decref(root);

@@ -1,4 +1,4 @@
-/* What FLOWGAUGE_TRACE asks for. */
+/* What FLOWGAUGE_TRACE asks for, or where that is unset, libpvti's PVTI_OPTIONS. */
 #ifndef TRACEPOINT_OPTIONS_H
 #define TRACEPOINT_OPTIONS_H
 

@@ -6,6 +6,7 @@
 #include "options.h"
 
 #include <errno.h>
+#include <math.h>
 #include <pthread.h>
 #include <stdatomic.h>
 #include <stdio.h>
@@ -167,7 +168,8 @@ static void finish_line(struct thread *thread, char *line, char *out)
 }
 
 static void write_event(struct thread *thread, char phase, const struct channel *channel,
-                        const char *label)
+                        const char *label, const struct tracepoint_argument *arguments,
+                        size_t count)
 {
     char line[TRACEPOINT_EVENT_BYTES];
     struct timespec now;
@@ -182,6 +184,8 @@ static void write_event(struct thread *thread, char phase, const struct channel 
     out = mempcpy(out, channel->escaped, channel->escaped_length);
     out = PUT_LITERAL(out, "\",\"ts\":");
     out = tracepoint_put_time(out, now);
+    if (count)
+        out = tracepoint_put_arguments(out, arguments, count);
     finish_line(thread, line, mempcpy(out, thread->identity, thread->identity_length));
 }
 
@@ -215,7 +219,10 @@ static bool push_span(struct thread *thread, const struct channel *channel)
     return true;
 }
 
-void tracepoint_record_begin(struct tracepoint_channel *handle, const char *label)
+/* Inlined, so that a span without arguments pays nothing for them. */
+__attribute__((always_inline)) static inline void
+begin_span(struct tracepoint_channel *handle, const char *label,
+           const struct tracepoint_argument *arguments, size_t count)
 {
     const struct channel *channel = (const struct channel *)handle;
     struct thread *thread = &this_thread;
@@ -223,7 +230,7 @@ void tracepoint_record_begin(struct tracepoint_channel *handle, const char *labe
     if (is_on(channel) && enter_to_write(thread)) {
         recorded = push_span(thread, channel);
         if (recorded)
-            write_event(thread, 'B', channel, label ? label : "");
+            write_event(thread, 'B', channel, label ? label : "", arguments, count);
         leave(thread);
     }
     if (recorded || atomic_load_explicit(&thread->busy, memory_order_relaxed))
@@ -231,6 +238,17 @@ void tracepoint_record_begin(struct tracepoint_channel *handle, const char *labe
     struct open_span *around = innermost(thread, channel);
     if (around)
         around->unrecorded++;
+}
+
+void tracepoint_record_begin(struct tracepoint_channel *handle, const char *label)
+{
+    begin_span(handle, label, NULL, 0);
+}
+
+void tracepoint_record_begin_with(struct tracepoint_channel *handle, const char *label,
+                                  const struct tracepoint_argument *arguments, size_t count)
+{
+    begin_span(handle, label, arguments, count);
 }
 
 void tracepoint_record_end(struct tracepoint_channel *handle)
@@ -245,18 +263,37 @@ void tracepoint_record_end(struct tracepoint_channel *handle)
     } else if (span && enter_to_write(thread)) {
         for (thread->span_count--; span < thread->spans + thread->span_count; span++)
             span[0] = span[1];
-        write_event(thread, 'E', channel, NULL);
+        write_event(thread, 'E', channel, NULL, NULL, 0);
         leave(thread);
+    }
+}
+
+static void write_moment(struct tracepoint_channel *handle, char phase, const char *label,
+                         const struct tracepoint_argument *arguments, size_t count)
+{
+    const struct channel *channel = (const struct channel *)handle;
+    if (is_on(channel) && enter_to_write(&this_thread)) {
+        write_event(&this_thread, phase, channel, label ? label : "", arguments, count);
+        leave(&this_thread);
     }
 }
 
 void tracepoint_record_instant(struct tracepoint_channel *handle, const char *label)
 {
-    const struct channel *channel = (const struct channel *)handle;
-    if (is_on(channel) && enter_to_write(&this_thread)) {
-        write_event(&this_thread, 'i', channel, label ? label : "");
-        leave(&this_thread);
-    }
+    write_moment(handle, 'i', label, NULL, 0);
+}
+
+void tracepoint_record_instant_with(struct tracepoint_channel *handle, const char *label,
+                                    const struct tracepoint_argument *arguments, size_t count)
+{
+    write_moment(handle, 'i', label, arguments, count);
+}
+
+void tracepoint_record_counter(struct tracepoint_channel *handle, const char *name, double value)
+{
+    struct tracepoint_argument sample = tracepoint_real("value", value);
+    if (isfinite(value))
+        write_moment(handle, 'C', name, &sample, 1);
 }
 
 void tracepoint_name_thread(const char *name)

@@ -6,7 +6,8 @@
  *     tracepoint_end(io);
  *
  * Nothing is recorded unless FLOWGAUGE_TRACE is set, for example to
- * {"enable": true, "directory": "traces", "channels": ["io"]}.
+ * {"enable": true, "directory": "traces", "channels": ["io"]}. Where it is unset, PVTI_OPTIONS is
+ * read in its place.
  *
  * Every function may be called from any thread, copies the strings that it is given, and leaves
  * errno alone. None fails: on trouble, one line goes to standard error and recording stops. */
@@ -14,6 +15,7 @@
 #define FLOWGAUGE_TRACEPOINT_H
 
 #include <stdbool.h>
+#include <stddef.h>
 
 #ifdef __cplusplus
 extern "C" {
@@ -25,6 +27,18 @@ extern "C" {
 struct tracepoint_channel {
     int live; /* the library's own: 0 while a tracepoint has nothing to do */
 };
+
+/* A named value of an event. Make one with tracepoint_text, tracepoint_integer or tracepoint_real.
+ */
+struct tracepoint_argument {
+    const char *key;
+    int kind; /* which of the next three it holds */
+    const char *text;
+    long long integer;
+    double real;
+};
+
+enum { TRACEPOINT_TEXT, TRACEPOINT_INTEGER, TRACEPOINT_REAL };
 
 /* The one channel of that name, which lasts as long as the process and is never NULL. A new one
  * is on. Finding it takes a lock, so keep the result where speed matters. */
@@ -45,11 +59,21 @@ TRACEPOINT_API const char *tracepoint_filename(void);
 /* Finishes the file, as a normal exit does. Later tracepoints do nothing. */
 TRACEPOINT_API void tracepoint_close(void);
 
-/* The three tracepoints below, for languages that cannot call an inline function. */
+/* The tracepoints below, for languages that cannot call an inline function. */
 TRACEPOINT_API void tracepoint_record_begin(struct tracepoint_channel *channel, const char *label);
 TRACEPOINT_API void tracepoint_record_end(struct tracepoint_channel *channel);
 TRACEPOINT_API void tracepoint_record_instant(struct tracepoint_channel *channel,
                                               const char *label);
+TRACEPOINT_API void tracepoint_record_begin_with(struct tracepoint_channel *channel,
+                                                 const char *label,
+                                                 const struct tracepoint_argument *arguments,
+                                                 size_t count);
+TRACEPOINT_API void tracepoint_record_instant_with(struct tracepoint_channel *channel,
+                                                   const char *label,
+                                                   const struct tracepoint_argument *arguments,
+                                                   size_t count);
+TRACEPOINT_API void tracepoint_record_counter(struct tracepoint_channel *channel, const char *name,
+                                              double value);
 
 TRACEPOINT_INLINE bool tracepoint_is_live(const struct tracepoint_channel *channel)
 {
@@ -73,6 +97,50 @@ TRACEPOINT_INLINE void tracepoint_instant(struct tracepoint_channel *channel, co
 {
     if (tracepoint_is_live(channel))
         tracepoint_record_instant(channel, label);
+}
+
+TRACEPOINT_INLINE struct tracepoint_argument tracepoint_text(const char *key, const char *text)
+{
+    struct tracepoint_argument argument = {key, TRACEPOINT_TEXT, text, 0, 0};
+    return argument;
+}
+
+TRACEPOINT_INLINE struct tracepoint_argument tracepoint_integer(const char *key, long long integer)
+{
+    struct tracepoint_argument argument = {key, TRACEPOINT_INTEGER, "", integer, 0};
+    return argument;
+}
+
+TRACEPOINT_INLINE struct tracepoint_argument tracepoint_real(const char *key, double real)
+{
+    struct tracepoint_argument argument = {key, TRACEPOINT_REAL, "", 0, real};
+    return argument;
+}
+
+/* The same with arguments, of which about 2,000 bytes are kept. */
+TRACEPOINT_INLINE void tracepoint_begin_with(struct tracepoint_channel *channel, const char *label,
+                                             const struct tracepoint_argument *arguments,
+                                             size_t count)
+{
+    if (tracepoint_is_live(channel))
+        tracepoint_record_begin_with(channel, label, arguments, count);
+}
+
+TRACEPOINT_INLINE void tracepoint_instant_with(struct tracepoint_channel *channel,
+                                               const char *label,
+                                               const struct tracepoint_argument *arguments,
+                                               size_t count)
+{
+    if (tracepoint_is_live(channel))
+        tracepoint_record_instant_with(channel, label, arguments, count);
+}
+
+/* A sample of the process's counter of that name. One that is not finite is left out. */
+TRACEPOINT_INLINE void tracepoint_counter(struct tracepoint_channel *channel, const char *name,
+                                          double value)
+{
+    if (tracepoint_is_live(channel))
+        tracepoint_record_counter(channel, name, value);
 }
 
 #ifdef __cplusplus

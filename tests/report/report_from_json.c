@@ -51,13 +51,14 @@ static void add_table(struct report *report, const json_t *json)
     table->group_by = text_of(json, "group_by");
     table_set_note(table, text_of(json, "note"));
     json_t *item;
-    foreach (item, json, "columns")
+    foreach(item, json, "columns")
         table_add_column(table, (struct column){.name = text_of(item, "name"),
                                                 .help = text_of(item, "help"),
                                                 .style = (enum number_style)count_of(item, "style"),
                                                 .detail = flag_of(item, "detail")});
     struct value *cells = mem_alloc(table->column_count, sizeof *cells);
-    foreach (item, json, "rows") {
+    foreach(item, json, "rows")
+    {
         for (size_t column = 0; column < table->column_count; column++)
             cells[column] = cell_of(json_array_get(json_object_get(item, "cells"), column));
         table_add_row(table, text_of(item, "key"), cells, table->column_count);
@@ -72,7 +73,7 @@ static void add_series(struct chart *chart, const json_t *json)
     json_t *point;
     if (json_object_get(json, "slice_width"))
         chart->series[series].slice_width = real_of(json, "slice_width");
-    foreach (point, json, "points")
+    foreach(point, json, "points")
         chart_add_keyed_point(chart, series,
                               (struct point){json_number_value(json_array_get(point, 0)),
                                              json_number_value(json_array_get(point, 1)),
@@ -90,20 +91,18 @@ static void add_chart(struct report *report, const json_t *json)
             count_of(json, "columns"), count_of(json, "featured"), flag_of(json, "panels"),
             text_of(json, "x_key"), text_of(json, "length_label"), text_of(json, "note")});
     json_t *item;
-    foreach (item, json, "series")
-        add_series(chart, item);
-    foreach (item, json, "categories")
+    foreach(item, json, "series") add_series(chart, item);
+    foreach(item, json, "categories")
         chart_add_category(chart, text_of(item, "label"), text_of(item, "key"));
-    foreach (item, json, "nodes")
+    foreach(item, json, "nodes")
         chart_add_node(chart, (struct node){text_of(item, "label"), text_of(item, "key"),
                                             text_of(item, "detail"), text_of(item, "group"),
                                             text_of(item, "mark"), flag_of(item, "outside")});
-    foreach (item, json, "edges")
-        chart_add_edge(chart, (struct edge){count_of(item, "from"), count_of(item, "to"),
-                                            text_of(item, "label"), text_of(item, "key"),
-                                            real_of(item, "weight"), flag_of(item, "marked"),
-                                            flag_of(item, "involved")});
-    foreach (item, json, "spans")
+    foreach(item, json, "edges") chart_add_edge(
+        chart, (struct edge){count_of(item, "from"), count_of(item, "to"), text_of(item, "label"),
+                             text_of(item, "key"), real_of(item, "weight"), flag_of(item, "marked"),
+                             flag_of(item, "involved")});
+    foreach(item, json, "spans")
         chart_add_span(chart, (struct span){count_of(item, "track"), real_of(item, "start"),
                                             real_of(item, "length"), text_of(item, "label"),
                                             text_of(item, "kind"), text_of(item, "detail")});
@@ -116,18 +115,15 @@ static void fill_report(struct report *report, const json_t *json)
         report_set_title(report, "%s", text_of(json, "headline"));
         report_set_headline(report, "%s", text_of(json, "headline"));
     }
-    foreach (item, json, "facts")
+    foreach(item, json, "facts")
         report_set_fact(report, text_of(item, "label"), text_of(item, "label"),
                         cell_of(json_object_get(item, "value")));
-    foreach (item, json, "findings")
+    foreach(item, json, "findings")
         report_add_finding(report, text_of(item, "kind"), (enum severity)count_of(item, "severity"),
                            text_of(item, "subject"), "%s", text_of(item, "message"));
-    foreach (item, json, "notes")
-        report_add_note(report, "%s", json_string_value(item));
-    foreach (item, json, "tables")
-        add_table(report, item);
-    foreach (item, json, "charts")
-        add_chart(report, item);
+    foreach(item, json, "notes") report_add_note(report, "%s", json_string_value(item));
+    foreach(item, json, "tables") add_table(report, item);
+    foreach(item, json, "charts") add_chart(report, item);
 }
 
 int main(int argc, char **argv)

@@ -40,7 +40,7 @@ def disk(request):
 
 def execute(folder, *command, options="{}", code=0, env=None, **more):
     """Runs it in the folder, and gives the process and the traces that it left."""
-    env = {**os.environ, **(env or {}), "FLOWGAUGE_TRACE": options}
+    env = {**os.environ, "PVTI_OPTIONS": None, **(env or {}), "FLOWGAUGE_TRACE": options}
     done = subprocess.run(command, cwd=folder, capture_output=True, text=True, timeout=120,
                           env={name: value for name, value in env.items() if value is not None},
                           **more)
@@ -50,6 +50,11 @@ def execute(folder, *command, options="{}", code=0, env=None, **more):
 
 def calls(report):
     return {row["name"]: row["calls"] for row in report["tables"]["events"]}
+
+
+def arguments(trace):
+    return {event["name"]: event["args"] for event in json.loads(trace.read_text())
+            if event["ph"] in "Bi" and "args" in event}
 
 
 def outline(report):
@@ -90,6 +95,28 @@ def test_options(scenarios, tmp_path, options, names, complaint):
     done, [trace] = execute(tmp_path, scenarios, "basic", options=options)
     assert set(calls(run_json("trace", trace))) == names
     assert complaint in done.stderr and bool(complaint) == bool(done.stderr)
+
+
+@pytest.mark.parametrize("options, expected", [(None, [{"sleep"}]), ("1", [{"step", "sleep"}]),
+                                               ("0", []), ("", [])])
+def test_pvti_options_count_only_where_ours_are_unset(scenarios, tmp_path, options, expected):
+    done, traces = execute(tmp_path, scenarios, "basic", options=options,
+                           env={"PVTI_OPTIONS": '{"enable": "true", "channels": ["io"], "x": 1}'})
+    assert [set(calls(run_json("trace", trace))) for trace in traces] == expected
+    assert ('PVTI_OPTIONS: "x" is ignored' in done.stderr) == (options is None)
+
+
+def test_arguments_and_counters_come_back(scenarios, tmp_path, disk):
+    _, [trace] = execute(tmp_path, scenarios, "values", env=disk)
+    cut, whole = arguments(trace).values()
+    assert whole == {"file": 'a"b\n', "least": -2**63, "tenth": 0.1, "third": 1e-300 / 3,
+                     "loss": "NaN", "": ""}
+    assert cut["first"] == '"' * 510 and len(json.dumps(cut)) <= 2048
+    report = run_json("trace", trace, "--group-by", "tenth")
+    assert rows(report, "events")["read"]["group"] == "0.1"
+    assert rows(report, "counters")["queue"].items() >= {
+        "series": "value", "samples": 2, "max": 3, "last": -0.5}.items()
+    assert report["findings"] == []
 
 
 def test_switching_inside_a_span_keeps_the_nesting(scenarios, tmp_path):
@@ -188,6 +215,9 @@ def test_cpp_scopes_end_on_exceptions_and_at_exit(tmp_path):
     report = run_json("trace", trace)
     assert outline(report) == [(0, "all"), (0, "at exit"), (1, "next"), (1, "throws")]
     assert (list(rows(report, "instants")), report["findings"]) == (["caught"], [])
+    assert arguments(trace) == {"caught": {"what": "xy", "zero": 0, "most": 2.0**64},
+                                "next": {"n": -10, "rate": 0.5, "by": "recursion"}}
+    assert rows(report, "counters")["failures"]["last"] == 1
 
 
 @pytest.mark.parametrize("library", [STATIC, SHARED], ids=["static", "shared"])
@@ -225,6 +255,17 @@ def test_python_spans_threads_and_processes(tmp_path):
     assert outline(report) == [(0, "all"), (0, "load"), (1, "double"), (1, "failing é")]
     assert [row["thread"] for row in report["tables"]["threads"]].count("loader") == 3
     assert rows(report, "instants")["loaded"]["count"] == 3
+
+
+def test_python_arguments_and_counters(tmp_path):
+    _, [trace] = python(tmp_path, "-c", """import flowgauge_tracepoint as t
+io = t.Channel("io")
+with io.span("read", {"file": "é", "bytes": 2**40, "rate": 0.25, "shape": (2, 3), "big": 2**70}):
+    io.instant("retry", {"final": True})
+    io.counter("queue", 7)""")
+    assert arguments(trace) == {"retry": {"final": "True"}, "read": {
+        "file": "é", "bytes": 2**40, "rate": 0.25, "shape": "(2, 3)", "big": str(2**70)}}
+    assert rows(run_json("trace", trace), "counters")["queue"]["last"] == 7
 
 
 def test_python_with_tracing_off(tmp_path):

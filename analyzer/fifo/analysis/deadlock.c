@@ -323,8 +323,9 @@ static bool report_stuck(const struct standstill *at, const char *circumstance,
     report_add_finding(report, "deadlock", SEVERITY_ERROR, fifo->name,
                        "Words are stuck here: %s. Find out what it waits for%s. %s", what,
                        lacks_an_input(at, reader) ? "; another of its inputs is empty" : "",
-                       circumstance)->key = string_pool_text(&report->pool, fifo->key);
-report_set_headline(report, "The design deadlocks at %s: %s.", fifo->name, what);
+                       circumstance)
+        ->key = string_pool_text(&report->pool, fifo->key);
+    report_set_headline(report, "The design deadlocks at %s: %s.", fifo->name, what);
     free(what);
     return true;
 }
@@ -340,9 +341,9 @@ void deadlock_report(const struct fifo_set *set, size_t design, const char *circ
     report_set_fact(report, "deadlock_cycle", NULL,
                     value_if(moved_until > 0, value_count(moved_until - 1)));
     if (!circle.count && report_stuck(&at, circumstance, report)) {
-free(circle.links);
-return;
-}
+        free(circle.links);
+        return;
+    }
     if (set->design_count > 1)
         text_format(&message, "In %s: ", set->designs[design].label);
     if (moved_until && !circumstance && known_until(&at) > moved_until)

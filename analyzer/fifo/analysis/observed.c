@@ -34,7 +34,8 @@ static void report_losses(const struct fifo *fifo, struct report *report)
     if (seen->lost_words)
         ADD_FINDING(report, fifo, "words_dropped", SEVERITY_ERROR,
                     "It took %s words and dropped %s of them%s. Its occupancy cannot be told from "
-                    "its ports, so its peak and latencies are left out. If it drops when full, it lacks depth: 'flowgauge minimize' finds how much.",
+                    "its ports, so its peak and latencies are left out. If it drops when full, it "
+                    "lacks depth: 'flowgauge minimize' finds how much.",
                     number_grouped(fifo->stats.words_in).text,
                     number_grouped(seen->lost_words).text,
                     seen->wrong_words ? "" : ", or keeps them back as an unfinished frame");

@@ -110,8 +110,8 @@ bool run_cross_check(struct testbench *bench, const struct run_spec *spec,
     if (!testbench_has_sources(bench) || result->ending == ENDED_FINISH)
         return true;
     bool has_left = has_any_words_left(result);
-    if (result->ending == ENDED_COMPLETE && !spec->drains && (always_drains || has_left) && may_be_sound(bench, spec, result) &&
-        !check_surplus(bench, spec, result, err))
+    if (result->ending == ENDED_COMPLETE && !spec->drains && (always_drains || has_left) &&
+        may_be_sound(bench, spec, result) && !check_surplus(bench, spec, result, err))
         return false;
     return spec->twice_the_frames || !may_be_sound(bench, spec, result) ||
            (!has_left && !has_output_ended_early(bench, result)) ||

@@ -163,6 +163,6 @@ bool run_simulator(struct testbench *bench, const struct run_spec *spec, struct 
         return error_set(err, "the design stopped before all its gauges had started: %s",
                          result->detail);
     if (attempt == ATTEMPT_DONE && !spec->only_describe)
-run_count_drops(bench, spec, result, spec->reference);
+        run_count_drops(bench, spec, result, spec->reference);
     return attempt == ATTEMPT_DONE;
 }

@@ -79,12 +79,15 @@ static uint64_t output_words(const struct testbench *bench, const struct run_res
 
 /* A probed FIFO has no unbounded run to compare with. Its writer's abandoned offers are drops if it
  * cannot see ready at all, or if it never waits and words are missing for no other reason. */
-static void count_probes_drops(const struct testbench *bench, const struct run_spec *spec, struct run_result *result)
+static void count_probes_drops(const struct testbench *bench, const struct run_spec *spec,
+                               struct run_result *result)
 {
-    bool misses_words = result->ending == ENDED_IDLE && run_has_outstanding(bench, spec, result) && !is_jammed(bench, result);
+    bool misses_words = result->ending == ENDED_IDLE && run_has_outstanding(bench, spec, result) &&
+                        !is_jammed(bench, result);
     for (size_t i = 0; i < result->gauge_count; i++) {
         struct gauge_result *gauge = &result->gauges[i];
-        bool never_waits = gauge->abandoned_offers >= gauge->refused_cycles - gauge->refused_cycles / 8;
+        bool never_waits =
+            gauge->abandoned_offers >= gauge->refused_cycles - gauge->refused_cycles / 8;
         if (bench->gauges[i].mode == FIFO_WATCHED && !gauge->seen.overflows &&
             (bench->gauges[i].is_ready_unread || (misses_words && never_waits))) {
             gauge->seen.overflows = gauge->abandoned_offers;
@@ -95,10 +98,11 @@ static void count_probes_drops(const struct testbench *bench, const struct run_s
 
 /* A fork or an arbiter may also withdraw an offer, so that alone is no drop. Words must be missing
  * too: either just those that were refused, or some, with no FIFO left full to explain it. */
-void run_count_drops(const struct testbench *bench, const struct run_spec *spec, struct run_result *result, const struct run_result *unbounded)
+void run_count_drops(const struct testbench *bench, const struct run_spec *spec,
+                     struct run_result *result, const struct run_result *unbounded)
 {
-count_probes_drops(bench, spec, result);
-if (!unbounded || (result->ending != ENDED_IDLE && result->ending != ENDED_FINISH) ||
+    count_probes_drops(bench, spec, result);
+    if (!unbounded || (result->ending != ENDED_IDLE && result->ending != ENDED_FINISH) ||
         output_words(bench, result) >= output_words(bench, unbounded))
         return;
     bool may_be_waiting = is_jammed(bench, result) || result->ending == ENDED_FINISH;

@@ -27,9 +27,15 @@ static void add_stream_notes(const struct testbench *bench, const struct run_res
                             "the sources wait with settle_cycles in [run].",
                             bench->gauges[i].name);
     for (size_t i = 0; i < result->gauge_count; i++)
-if (bench->gauges[i].mode == FIFO_WATCHED && result->ending == ENDED_IDLE && result->gauges[i].abandoned_offers && !result->gauges[i].seen.overflows)
-report_add_note(report, "The writer of %s did not repeat %s refused offer%s. A fork or an arbiter may do that; otherwise those words are lost. 'words' on each output would tell.", bench->gauges[i].name, number_grouped(result->gauges[i].abandoned_offers).text, plural(result->gauges[i].abandoned_offers));
-if (bench->port_map.zeroed.count) {
+        if (bench->gauges[i].mode == FIFO_WATCHED && result->ending == ENDED_IDLE &&
+            result->gauges[i].abandoned_offers && !result->gauges[i].seen.overflows)
+            report_add_note(
+                report,
+                "The writer of %s did not repeat %s refused offer%s. A fork or an arbiter may do "
+                "that; otherwise those words are lost. 'words' on each output would tell.",
+                bench->gauges[i].name, number_grouped(result->gauges[i].abandoned_offers).text,
+                plural(result->gauges[i].abandoned_offers));
+    if (bench->port_map.zeroed.count) {
         char *list = strings_summary(&bench->port_map.zeroed, 8);
         report_add_note(report,
                         "Driven with 0, as AXI4-Stream's default: %s. [ports] sets another value.",

@@ -3,6 +3,8 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <limits.h>
+#include <math.h>
 #include <pthread.h>
 #include <signal.h>
 #include <stdio.h>
@@ -154,6 +156,28 @@ static void killed_while_busy(void)
     raise(SIGKILL);
 }
 
+static void values(void)
+{
+    static char long_text[3000];
+    struct tracepoint_argument many[100];
+    memset(long_text, '"', sizeof long_text - 1);
+    for (size_t i = 0; i < 100; i++)
+        many[i] = tracepoint_text(i ? long_text : "first", long_text);
+    tracepoint_instant_with(work, long_text, many, 100);
+
+    const struct tracepoint_argument arguments[] = {
+        tracepoint_text("file", "a\"b\n"), tracepoint_integer("least", LLONG_MIN),
+        tracepoint_real("tenth", 0.1),     tracepoint_real("third", 1e-300 / 3),
+        tracepoint_real("loss", NAN),      tracepoint_text(NULL, NULL)};
+    tracepoint_begin_with(io, "read", arguments, 6);
+    tracepoint_counter(io, "queue", 3);
+    tracepoint_counter(io, "queue", INFINITY);
+    tracepoint_counter(io, "queue", -0.5);
+    tracepoint_end(io);
+    tracepoint_enable(io, false);
+    tracepoint_counter(io, "queue", 99);
+}
+
 /* As a daemon does. */
 static void reused_descriptor(void)
 {
@@ -178,6 +202,7 @@ int main(int argc, char **argv)
     } scenarios[] = {SCENARIO(basic),
                      SCENARIO(switches),
                      SCENARIO(labels),
+                     SCENARIO(values),
                      SCENARIO(closing),
                      SCENARIO(threads),
                      SCENARIO(exit_while_busy),

@@ -33,8 +33,9 @@ int main()
     try {
         model::fail();
     } catch (const std::runtime_error &) {
-        work.instant("caught");
+        work.instant("caught", {{"what", std::string("x") + "y"}, {"zero", 0}, {"most", ~0ULL}});
+        work.counter("failures", 1);
     }
-    flowgauge::Tracepoint next(work, "next");
+    flowgauge::Tracepoint next(work, "next", {{"n", -10}, {"rate", 0.5F}, {"by", "recursion"}});
     return model::fibonacci(10) == 55 ? 0 : 1;
 }
