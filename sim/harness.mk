@@ -16,10 +16,12 @@ export CCACHE_SLOPPINESS = pch_defines,time_macros,include_file_mtime,include_fi
 # Its direct mode does not notice a new header that hides an old one.
 export CCACHE_NODIRECT = 1
 
+# The runtime includes nothing from the user's folders, unless a flag makes it.
+USER_FOLDERS := $(if $(filter -include -imacros,$(VM_USER_CFLAGS)),,$(filter -I/%,$(VM_USER_CFLAGS)))
 # Coroutines are always on, so that designs with and without delays share a runtime.
-SHARED_FLAGS := $(CXXFLAGS) $(filter-out -MMD -DVM_TIMING=% $(CFG_CXXFLAGS_COROUTINES),$(CPPFLAGS)) \
+SHARED_FLAGS := $(CXXFLAGS) $(filter-out -MMD -DVM_TIMING=% $(CFG_CXXFLAGS_COROUTINES) $(USER_FOLDERS),$(CPPFLAGS)) \
 	$(CFG_CXXFLAGS_COROUTINES) -DVL_USER_FINISH -DVL_USER_STOP -DVL_USER_FATAL -DVL_USER_WARN
-DESIGN_FLAGS := $(SHARED_FLAGS) -DVM_TIMING=$(or $(VM_TIMING),0)
+DESIGN_FLAGS := $(SHARED_FLAGS) $(USER_FOLDERS) -DVM_TIMING=$(or $(VM_TIMING),0)
 LDLIBS += -lz -pthread
 
 # Verilator's default is -Os.
@@ -52,13 +54,13 @@ $(PRECOMPILED):
 
 # ccache would spend longer on hashing the precompiled header than it saves on a small unit.
 units/design_%.o: units/design_%.cpp
-	$(CXX) $(DESIGN_FLAGS) $(OPTIMIZE) -include runtime/precompiled.hpp -c $< -o $@
+	$(CXX) $(DESIGN_FLAGS) $(OPTIMIZE) -include runtime/precompiled.hpp -MMD -c $< -o $@
 
 units/user_%.o: units/user_%.cpp
 	$(CCACHE) $(CXX) $(DESIGN_FLAGS) -O2 -MD -c $< -o $@
 
-# gold links this in a third of the time.
+# gold links faster than the default linker.
 GOLD := $(if $(shell command -v ld.gold),-fuse-ld=gold)
 
 program: $(UNITS) $(RUNTIME)
-	$(LINK) $(GOLD) $(LDFLAGS) $^ $(LDLIBS) -o $@
+	$(LINK) $(GOLD) $(LDFLAGS) $^ $(LDLIBS) -Wl,--dependency-file=units/program.d -o $@

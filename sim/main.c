@@ -115,6 +115,7 @@ int main(int argc, char **argv)
     prepare_process();
     model_create();
     plan_read(&run.plan, argv[1]);
+    model_allow_dump(run.plan.dumps);
     log_files_expect(run.plan.gauge_count);
     flowgauge_gauges.configure = configure_gauge;
     flowgauge_gauges.on_fwrite_opened = note_fwrite_log;

@@ -1,16 +1,30 @@
 // The harness's one tie to Verilator. The build writes ports.inc, with a PORT(name) for each port,
-// and compiles this file at the end of the design's own code, with DESIGN_THREADS defined.
+// and compiles this file at the end of the design's own code, with DESIGN_THREADS and DESIGN_DUMPS.
 #include "model.h"
 
 #include "Vdesign.h"
+#include "Vdesign__Syms.h"
 #include "verilated.h"
 
+#include <cstdlib>
 #include <cstring>
 
 namespace
 {
 VerilatedContext *context;
 Vdesign *design;
+
+void settle_at(uint64_t time)
+{
+    static uint64_t first_undumped;
+    context->time(time);
+    design->eval_step();
+    // A dump takes each instant once.
+    if (DESIGN_DUMPS && time >= first_undumped) {
+        design->eval_end_step();
+        first_undumped = time + 1;
+    }
+}
 } // namespace
 
 void model_create()
@@ -19,7 +33,20 @@ void model_create()
     context = new VerilatedContext;
     context->commandArgs(1, arguments); // or $test$plusargs would be fatal
     context->threads(DESIGN_THREADS);   // or it would start one for each core
+    context->traceEverOn(DESIGN_DUMPS);
     design = new Vdesign(context);
+}
+
+void model_allow_dump(bool allowed)
+{
+#if DESIGN_DUMPS
+    // $dumpvars opens no file where it finds a writer already.
+    auto &writer = design->rootp->vlSymsp->__Vm_dumperp;
+    if (!allowed)
+        writer = new std::remove_reference_t<decltype(*writer)>;
+    context->dumpfile("dump.vcd"); // the standard's name, until $dumpfile gives another
+    std::atexit([] { design->rootp->vlSymsp->_traceDumpClose(); });
+#endif
 }
 
 struct model_port model_port(size_t number)
@@ -44,8 +71,7 @@ bool model_run_next_event()
 {
     if (!design->eventsPending())
         return false;
-    context->time(design->nextTimeSlot());
-    design->eval();
+    settle_at(design->nextTimeSlot());
     return true;
 }
 
@@ -53,8 +79,7 @@ void model_run_to(uint64_t time)
 {
     while (VM_TIMING && design->eventsPending() && design->nextTimeSlot() < time)
         model_run_next_event();
-    context->time(time);
-    design->eval();
+    settle_at(time);
 }
 
 void model_check_assertions(bool on)

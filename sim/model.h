@@ -17,6 +17,8 @@ struct model_port {
 };
 
 void model_create(void);
+/* Before it first runs: whether $dumpvars writes its file. */
+void model_allow_dump(bool allowed);
 /* Ports are numbered in the order of ports.inc. */
 struct model_port model_port(size_t number);
 /* The ticks of simulated time in one time unit of the top module. */

@@ -49,6 +49,7 @@ static void read_run(struct plan *plan, const struct record *record)
     TAKE(plan, only_describe);
     TAKE(plan, finds_end_of_reset);
     TAKE(plan, drains);
+    TAKE(plan, dumps);
     TAKE(plan, stop_at_wrong_word);
     TAKE(plan, reset_cycles);
     TAKE(plan, idle_cycles);

@@ -26,6 +26,7 @@ struct plan {
     bool finds_end_of_reset; /* while it does */
     bool drains;             /* go on after the last expected word, to see whether more come */
     bool stop_at_wrong_word;
+    bool dumps; /* $dumpvars writes its file */
     uint64_t reset_cycles, idle_cycles;
     uint64_t max_cycles; /* 0: none */
     uint64_t deadline;   /* stop once the last output cannot come before this cycle; 0: none */

@@ -74,6 +74,8 @@ static bool check_item(const struct config_entry *entry, const char *item, const
             item);
     if (entry->setting->kind != SETTING_PATHS && entry->setting->kind != SETTING_PATH)
         return true;
+    if (strcmp(entry->key, "sources") == 0 && strpbrk(item, "*?["))
+        return true; /* A pattern, which the build matches. */
     char *path = path_join(base, item);
     bool wants_folder = strcmp(entry->key, "includes") == 0 || strcmp(entry->key, "workdir") == 0;
     bool ok =

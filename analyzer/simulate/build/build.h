@@ -6,6 +6,14 @@
 #include "config/config.h"
 #include "simulate/build/ports.h"
 #include "simulate/build/probed_modules.h"
+#include "simulate/build/variant.h"
+
+struct build_outcome {
+    /* Of all that went into it: files, values, flags and tools. Not of what it reads as it runs. */
+    uint64_t digest;
+    /* It failed because Verilator found an error in the design, not through a tool or the disk. */
+    bool is_refused;
+};
 
 struct build_request {
     const struct config *config;
@@ -18,9 +26,16 @@ struct build_request {
     /* Both are filled before that call. The netlist is of the design without the bound probes. */
     struct netlist *netlist;
     struct probed_modules *probed;
+    const struct build_variant *variant; /* optional */
+    struct build_outcome *outcome;       /* optional; filled whatever happens */
 };
 
-/* Whatever happens, the caller frees the ports, the netlist and the probed modules. */
+/* Whatever happens, the caller frees the ports, the netlist and the probed modules. Several
+ * threads may build at once. */
 bool build_simulator(const struct build_request *request, struct ports *ports, struct error *err);
+
+/* Only elaborates the design, into the request's netlist, which the caller frees. Of the rest of
+ * the request it uses `config`, `progress`, `variant` and the outcome's `is_refused`. */
+bool build_netlist(const struct build_request *request, struct error *err);
 
 #endif

@@ -103,15 +103,54 @@ static bool provide_runtime(const struct compilation *compilation,
     return ok;
 }
 
+/* Adds the prerequisites in a rule that the compiler or the linker wrote, but for our own files. */
+static void add_prerequisites(const char *rules, const char *objects, struct strings *paths)
+{
+    struct text word = {0};
+    for (const char *at = rules; *at && *at != '\n'; at++) {
+        bool is_escaped =
+            (at[0] == '\\' && at[1] && strchr(" #\n", at[1])) || (at[0] == '$' && at[1] == '$');
+        at += is_escaped;
+        if (*at != '\n' && (*at != ' ' || is_escaped))
+            text_append_bytes(&word, at, 1);
+        if (*at == '\n' || !at[1] || strchr(" \n", at[1])) {
+            if (text_string(&word)[0] == '/' && !string_starts_with(word.data, objects))
+                strings_add(paths, word.data);
+            text_clear(&word);
+        }
+    }
+    text_free(&word);
+}
+
+static bool list_what_was_read(const char *objects, struct build_inputs *inputs, struct error *err)
+{
+    char *units = path_join(objects, "units");
+    struct strings files = {0};
+    bool ok = path_list_files(units, &files, err);
+    for (size_t i = 0; ok && i < files.count; i++) {
+        struct text rules = {0};
+        bool is_of_linker = string_ends_with(files.items[i], "/program.d");
+        if (string_ends_with(files.items[i], ".d") &&
+            (ok = input_read_text_file(files.items[i], SIZE_MAX, &rules, err)))
+            add_prerequisites(text_string(&rules), objects,
+                              is_of_linker ? &inputs->programs : &inputs->files);
+        text_free(&rules);
+    }
+    strings_free(&files);
+    free(units);
+    return ok;
+}
+
 bool compile_program(const struct compilation *compilation, const char *program,
-                     struct strings *compilers, struct error *err)
+                     struct build_inputs *inputs, struct error *err)
 {
     struct toolchain toolchain = {0};
     char *made = path_join(compilation->objects, "program");
-    bool ok = read_toolchain(compilation, &toolchain, compilers, err) &&
+    bool ok = read_toolchain(compilation, &toolchain, &inputs->programs, err) &&
               provide_runtime(compilation, &toolchain, err) &&
               translation_units_write(compilation->objects, compilation->c_sources, err) &&
               run_make(compilation, "program", "program", err) &&
+              list_what_was_read(compilation->objects, inputs, err) &&
               (rename(made, program) == 0 || error_system(err, "write it", program, errno));
     strings_free(&toolchain.shared);
     free(made);

@@ -2,9 +2,8 @@
 #ifndef SIMULATE_BUILD_COMPILE_H
 #define SIMULATE_BUILD_COMPILE_H
 
-#include "base/error.h"
 #include "base/progress.h"
-#include "base/text.h"
+#include "simulate/build/build_manifest.h"
 
 struct compilation {
     const char *cache;
@@ -17,8 +16,8 @@ struct compilation {
     const struct progress *progress;
 };
 
-/* Makes `program`, and adds the names of the compilers that it ran to `compilers`. */
+/* Makes `program`, and adds the compilers, headers and libraries that it used to `inputs`. */
 bool compile_program(const struct compilation *compilation, const char *program,
-                     struct strings *compilers, struct error *err);
+                     struct build_inputs *inputs, struct error *err);
 
 #endif

@@ -51,17 +51,15 @@ static char *link_to(const char *target, const char *link_folder, struct error *
     return NULL;
 }
 
-static bool make_plain(char **argument, bool is_list, const char *link_folder, struct error *err)
+static bool make_plain(char **argument, const char *link_folder, struct error *err)
 {
     int flag = string_starts_with(*argument, "-I") ? 2 : 0;
     const char *path = *argument + flag;
-    /* A list's own paths start from its folder, so it must stay in that. */
-    char *linkable = is_list ? path_folder(path) : mem_strdup(path);
+    char *linkable = mem_strdup(path);
     size_t length = awkward_length(linkable);
     linkable[length] = '\0';
     char *link = NULL;
     bool ok = true;
-    /* A path that is not there may have a $NAME that is meant to be expanded. */
     if (path[0] == '/' && length && path_exists(linkable)) {
         if (!path[length] && is_for_make(path) && path_is_file(path))
             ok = error_at(err, path, 0,
@@ -83,7 +81,26 @@ static bool make_plain(char **argument, bool is_list, const char *link_folder, s
 bool plain_paths_apply(struct strings *argv, const char *link_folder, struct error *err)
 {
     for (size_t i = 1; i < argv->count; i++)
-        if (!make_plain(&argv->items[i], strcmp(argv->items[i - 1], "-F") == 0, link_folder, err))
+        if (!make_plain(&argv->items[i], link_folder, err))
             return false;
     return true;
+}
+
+char *plain_paths_restore(const char *message, const char *link_folder)
+{
+    char *start = path_join(link_folder, "sources-");
+    struct text restored = {0};
+    for (const char *link; (link = strstr(message, start));) {
+        const char *end = link + strlen(start);
+        while (*end && *end != '/' && is_plain(*end))
+            end++;
+        char *path = mem_strndup(link, (size_t)(end - link)), *target = path_absolute(path);
+        text_format(&restored, "%.*s%s", (int)(link - message), message, target);
+        free(path);
+        free(target);
+        message = end;
+    }
+    text_append(&restored, message);
+    free(start);
+    return text_take(&restored);
 }

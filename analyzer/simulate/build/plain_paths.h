@@ -9,5 +9,7 @@
 /* Rewrites the absolute paths in Verilator's `argv` that need it. The links go in `link_folder`.
  * Refuses a C source that has such a character in its own name. */
 bool plain_paths_apply(struct strings *argv, const char *link_folder, struct error *err);
+/* A tool's message with the user's paths in place of those links. The caller frees it. */
+char *plain_paths_restore(const char *message, const char *link_folder) NEVER_NULL;
 
 #endif

@@ -55,19 +55,30 @@ static bool write_group(struct units *units, const struct strings *files, const 
     return ok;
 }
 
-/* The model must be told of Verilator's --threads before it is made. The caller frees the text. */
+/* The compiler says so if it is missing. The caller frees the text. */
+static char *generated_text(const char *objects, const char *name)
+{
+    char *path = path_join(objects, name);
+    struct text code = {0};
+    struct error ignored;
+    input_read_text_file(path, SIZE_MAX, &code, &ignored);
+    free(path);
+    return text_take(&code);
+}
+
+/* sim/model.cpp, after what it must know before it makes the model. The caller frees the text. */
 static char *model_lines(const char *objects)
 {
     static const char mark[] = "::threads() const { return ";
-    char *path = path_join(objects, "Vdesign.cpp");
-    struct text code = {0};
-    struct error ignored; /* The compiler says that it is missing. */
-    input_read_text_file(path, SIZE_MAX, &code, &ignored);
-    const char *found = strstr(text_string(&code), mark);
-    char *lines = mem_format("#define DESIGN_THREADS %lu\n#include \"../harness/model.cpp\"\n",
-                             found ? strtoul(found + strlen(mark), NULL, 10) : 1);
-    text_free(&code);
-    free(path);
+    char *model = generated_text(objects, "Vdesign.cpp"),
+         *symbols = generated_text(objects, "Vdesign__Syms.h");
+    const char *threads = strstr(model, mark);
+    char *lines = mem_format("#define DESIGN_THREADS %lu\n#define DESIGN_DUMPS %d\n"
+                             "#include \"../harness/model.cpp\"\n",
+                             threads ? strtoul(threads + strlen(mark), NULL, 10) : 1,
+                             strstr(symbols, "__Vm_dumperp") != NULL);
+    free(model);
+    free(symbols);
     return lines;
 }
 

@@ -4,150 +4,25 @@
 #include "base/os/output.h"
 #include "base/os/path.h"
 #include "base/os/process.h"
-#include "rtl/finn.h"
+#include "simulate/build/plain_paths.h"
 #include "simulate/build/probe_binding.h"
 
 #include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
 
-enum { LARGEST_LIST = 64 << 20, QUOTED_LINES = 24, QUOTED_WARNINGS = 6 };
+enum {
+    LARGEST_LIST = 64 << 20,
+    QUOTED_LINES = 24,
+    QUOTED_WARNINGS = 6,
+    LONGEST_COMMAND = 48 << 10
+};
 
-static const char GAUGE_FILE[] = "fifo_gauge.sv";
-static const struct config_query DESIGN = {.section = "design"};
-
-/* A design's own fifo_gauge.sv, such as FINN's, is replaced by ours. */
-static void add_source(struct strings *argv, const char *folder, const char *path)
-{
-    if (strcmp(path_name(path), GAUGE_FILE) != 0)
-        strings_adopt(argv, path_join(path[0] == '$' ? "" : folder, path));
-}
-
-static void add_list_line(struct strings *argv, const char *folder, char *line)
-{
-    struct strings words = {0};
-    char *comment = strstr(line, "//");
-    if (comment && (comment == line || isspace((unsigned char)comment[-1])))
-        *comment = '\0';
-    strings_split_quoted(&words, string_trim(line)[0] == '#' ? "" : line);
-    for (size_t i = 0; i < words.count; i++) {
-        const char *word = words.items[i];
-        size_t flag = string_starts_with(word, "+incdir+") ? strlen("+incdir+")
-                      : string_starts_with(word, "-I")     ? 2
-                                                           : 0;
-        bool is_value = i > 0 && words.items[i - 1][0] == '-' && strlen(words.items[i - 1]) > 2 &&
-                        !strchr(word, '.');
-        if (flag) {
-            char *path = path_join(word[flag] == '$' ? "" : folder, word + flag);
-            strings_adopt(argv, mem_format("-I%s", path));
-            free(path);
-        } else if (word[0] == '-' || word[0] == '+' || is_value) {
-            strings_add(argv, word);
-        } else {
-            add_source(argv, folder, word);
-        }
-    }
-    strings_free(&words);
-}
-
-/* Verilator reads a list itself, unless a gauge has to be taken out of it. */
-static bool add_file_list(struct strings *argv, const char *path, struct error *err)
-{
-    struct text content = {0};
-    bool ok = input_read_text_file(path, LARGEST_LIST, &content, err);
-    if (strstr(text_string(&content), GAUGE_FILE) || strstr(text_string(&content), ".c")) {
-        struct strings lines = {0};
-        char *folder = path_folder(path);
-        strings_split(&lines, content.data, "\r\n");
-        for (size_t i = 0; i < lines.count; i++)
-            add_list_line(argv, folder, lines.items[i]);
-        strings_free(&lines);
-        free(folder);
-    } else {
-        strings_add(argv, "-F");
-        strings_add(argv, path);
-    }
-    text_free(&content);
-    return ok;
-}
-
-static void add_each(struct strings *argv, const struct config *config, const char *key,
-                     const char *flag)
-{
-    struct strings items = {0};
-    config_list(config, DESIGN, key, &items);
-    for (size_t i = 0; i < items.count; i++)
-        strings_adopt(argv, mem_format("%s%s", flag, items.items[i]));
-    strings_free(&items);
-}
-
-/* Verilator reads a value that is not in quotes as a number, whatever it is. */
-static void add_parameters(struct strings *argv, const struct config *config)
-{
-    struct strings items = {0};
-    config_list(config, DESIGN, "parameters", &items);
-    for (size_t i = 0; i < items.count; i++) {
-        const char *item = items.items[i], *value = strchr(item, '=') + 1,
-                   *digits = value + (*value == '-');
-        bool is_number = (isdigit((unsigned char)*digits) || *digits == '\'') &&
-                         !digits[strspn(digits, "0123456789abcdefABCDEFxXzZ_'.sShHoO+-")];
-        const char *quote = is_number || *value == '"' ? "" : "\"";
-        strings_adopt(argv,
-                      mem_format("-G%.*s%s%s%s", (int)(value - item), item, quote, value, quote));
-    }
-    strings_free(&items);
-}
-
-static void add_sources(struct strings *argv, const struct config *config)
-{
-    struct strings sources = {0};
-    config_list(config, DESIGN, "sources", &sources);
-    for (size_t i = 0; i < sources.count; i++)
-        add_source(argv, "", sources.items[i]);
-    /* So that a file can include its neighbour. */
-    for (size_t i = 0; i < sources.count; i++) {
-        char *folder = path_folder(sources.items[i]), *flag = mem_format("-I%s", folder);
-        if (!strings_contain(argv, flag))
-            strings_add(argv, flag);
-        free(flag);
-        free(folder);
-    }
-    strings_free(&sources);
-}
-
-bool verilator_arguments(const struct config *config, const char *home, struct strings *argv,
-                         struct error *err)
-{
-    strings_split(argv,
-                  "verilator --prefix Vdesign -O3 --assert --timing --timescale 1ns/1ps -Wno-fatal "
-                  "--output-split-cfuncs 2000 --no-MMD -DFLOWGAUGE -D" FINN_SIMULATION_DEFINE
-                  " --top-module",
-                  " ");
-    strings_add(argv, config->design.top);
-    /* That logger is a third of a gauge's code, so it gets a build of its own. */
-    if (config->log.writer == WRITER_FWRITE)
-        strings_add(argv, "-DFLOWGAUGE_FWRITE");
-    add_each(argv, config, "includes", "-I");
-    add_each(argv, config, "defines", "-D");
-    add_parameters(argv, config);
-    add_each(argv, config, "verilator_flags", "");
-    strings_adopt(argv, mem_format("%s/rtl/%s", home, GAUGE_FILE));
-
-    struct strings lists = {0};
-    bool ok = true;
-    config_list(config, DESIGN, "file_lists", &lists);
-    for (size_t i = 0; ok && i < lists.count; i++)
-        ok = add_file_list(argv, lists.items[i], err);
-    strings_free(&lists);
-    add_sources(argv, config);
-    /* Last, so that a stream_fifo of the user's own comes before ours. */
-    strings_add(argv, "-y");
-    strings_adopt(argv, mem_format("%s/rtl", home));
-    return ok;
-}
+#define REFUSAL " could not build the design:"
 
 struct transcript {
     FILE *log;
+    char *link_folder; /* the log's own */
     struct text errors;
     size_t error_lines;
     struct verilator_warnings *warnings;
@@ -164,9 +39,10 @@ static bool concerns_gauge_port(const char *line)
     return is_named && (strstr(line, "missing pin") || strstr(line, "port connection"));
 }
 
-static bool on_line(void *context, const char *line)
+static bool on_line(void *context, const char *printed)
 {
     struct transcript *transcript = context;
+    char *line = plain_paths_restore(printed, transcript->link_folder);
     fprintf(transcript->log, "%s\n", line);
     struct verilator_warnings *warnings = transcript->warnings;
     if (warnings && string_starts_with(line, "%Warning")) {
@@ -183,20 +59,23 @@ static bool on_line(void *context, const char *line)
     if (transcript->in_error && !strstr(line, "verilator.org") &&
         transcript->error_lines++ < QUOTED_LINES)
         text_format(&transcript->errors, "%.300s\n", line);
+    free(line);
     return false;
 }
 
-bool verilator_run_step(const struct strings *argv, const char *folder, const char *log_path,
-                        struct verilator_warnings *warnings, struct error *err)
+static bool run_step(const struct strings *argv, const char *folder, const char *log_path,
+                     struct verilator_warnings *warnings, struct error *err)
 {
     /* What a calling make or shell set for another build must not change this cached one. */
-    static const char *const unset[] = {"MAKEFLAGS", "MFLAGS",   "MAKELEVEL", "CFLAGS",
-                                        "CXXFLAGS",  "CPPFLAGS", "LDFLAGS",   "GNUMAKEFLAGS",
-                                        "MAKEFILES", NULL};
+    static const char *const unset[] = {
+        "MAKEFLAGS",     "MFLAGS",       "MAKELEVEL",   "CFLAGS", "CXXFLAGS", "CPPFLAGS",
+        "LDFLAGS",       "GNUMAKEFLAGS", "MAKEFILES",   "LDLIBS", "OPT",      "M32",
+        "USER_CPPFLAGS", "USER_LDFLAGS", "USER_LDLIBS", NULL};
     struct output log;
     if (!output_open(&log, log_path, err))
         return false;
-    struct transcript transcript = {.log = log.stream, .warnings = warnings};
+    struct transcript transcript = {
+        .log = log.stream, .link_folder = path_folder(log_path), .warnings = warnings};
     struct process_spec spec = {.argv = (const char *const *)argv->items,
                                 .folder = folder,
                                 .unset = unset,
@@ -216,7 +95,7 @@ bool verilator_run_step(const struct strings *argv, const char *folder, const ch
                        argv->items[0], strsignal(result.signal), log_path);
     else if (ok && result.exit_code != 0)
         ok = error_set(err,
-                       "%s could not build the design:\n%.3000s\nMend that and run again. All that "
+                       "%s" REFUSAL "\n%.3000s\nFix that and run again. All that "
                        "it printed is in %s",
                        argv->items[0], transcript.errors.length ? transcript.errors.data : tail,
                        log_path);
@@ -225,6 +104,80 @@ bool verilator_run_step(const struct strings *argv, const char *folder, const ch
 
     text_free(&result.output);
     text_free(&transcript.errors);
+    free(transcript.link_folder);
+    return ok;
+}
+
+static size_t length_of_command(const struct strings *argv)
+{
+    size_t length = 0;
+    for (size_t i = 0; i < argv->count; i++)
+        length += strlen(argv->items[i]) + 1;
+    return length;
+}
+
+static bool write_as_list(const struct strings *argv, const char *path, struct error *err)
+{
+    struct output list;
+    if (!output_open(&list, path, err))
+        return false;
+    for (size_t i = 1; i < argv->count; i++) {
+        for (const char *at = argv->items[i]; *at; at++)
+            fprintf(list.stream, "%s%c", isalnum((unsigned char)*at) ? "" : "\\", *at);
+        fputc('\n', list.stream);
+    }
+    return output_commit(&list, err);
+}
+
+/* Verilator's wrapper escapes its arguments and joins them into one, which may have 128 KiB. */
+bool verilator_run_step(const struct strings *argv, const char *folder, const char *log_path,
+                        struct verilator_warnings *warnings, struct error *err)
+{
+    if (length_of_command(argv) < LONGEST_COMMAND)
+        return run_step(argv, folder, log_path, warnings, err);
+    struct strings short_argv = {0};
+    strings_add(&short_argv, argv->items[0]);
+    strings_add(&short_argv, "-f");
+    strings_adopt(&short_argv, mem_format("%s.f", log_path));
+    bool ok = write_as_list(argv, short_argv.items[2], err) &&
+              run_step(&short_argv, folder, log_path, warnings, err);
+    remove(short_argv.items[2]);
+    strings_free(&short_argv);
+    return ok;
+}
+
+bool verilator_refused_design(const struct error *err)
+{
+    return string_starts_with(err->message, "verilator" REFUSAL) &&
+           strstr(err->message, "%Error") && !strstr(err->message, "threw signal") &&
+           !strstr(err->message, "pipe-filter");
+}
+
+bool verilator_ignored_dumpvars(const char *objects)
+{
+    struct strings files = {0};
+    struct error ignored; /* The compiler says what is missing. */
+    bool found = false;
+    path_list_files(objects, &files, &ignored);
+    for (size_t i = 0; !found && i < files.count; i++) {
+        struct text code = {0};
+        found = string_ends_with(files.items[i], ".cpp") &&
+                input_read_text_file(files.items[i], SIZE_MAX, &code, &ignored) &&
+                strstr(text_string(&code), "$dumpvar ignored");
+        text_free(&code);
+    }
+    strings_free(&files);
+    return found;
+}
+
+bool verilator_remove_code(const char *objects, struct error *err)
+{
+    struct strings files = {0};
+    bool ok = path_list_files(objects, &files, err);
+    for (size_t i = 0; ok && i < files.count; i++)
+        if (string_starts_with(path_name(files.items[i]), "Vdesign"))
+            ok = path_remove_tree(files.items[i], err);
+    strings_free(&files);
     return ok;
 }
 

@@ -1,8 +1,9 @@
-/* Running Verilator on a configuration. */
+/* Running Verilator, and reading what it leaves. */
 #ifndef SIMULATE_BUILD_VERILATOR_H
 #define SIMULATE_BUILD_VERILATOR_H
 
-#include "config/config.h"
+#include "base/error.h"
+#include "base/text.h"
 
 /* Start it zeroed, and free the text. */
 struct verilator_warnings {
@@ -10,14 +11,17 @@ struct verilator_warnings {
     struct text on_gauge_ports; /* the first few, each after a newline */
 };
 
-/* Its whole command line but for what to make and where. `home` holds our rtl/. */
-bool verilator_arguments(const struct config *config, const char *home, struct strings *argv,
-                         struct error *err);
-
 /* Runs a step of the build in `folder`, and keeps what it printed in `log_path`. A failure's
  * message quotes the errors. `warnings` may be NULL. */
 bool verilator_run_step(const struct strings *argv, const char *folder, const char *log_path,
                         struct verilator_warnings *warnings, struct error *err);
+
+/* Whether that failure was Verilator's own verdict, and no signal or fault of the machine. */
+bool verilator_refused_design(const struct error *err);
+/* Whether the code in `objects` is of a design that calls $dumpvars, made without --trace. */
+bool verilator_ignored_dumpvars(const char *objects);
+/* Another run may name its files differently, and would leave these beside them. */
+bool verilator_remove_code(const char *objects, struct error *err);
 
 /* Fails if a step that ended well left no file `name` in `objects`. */
 bool verilator_check_made(const char *tool, const char *objects, const char *name,

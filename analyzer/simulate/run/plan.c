@@ -148,6 +148,9 @@ void plan_write(const struct testbench *bench, const struct run_spec *spec, size
     put(plan, "only_describe", spec->only_describe);
     put(plan, "finds_end_of_reset", spec->only_describe && testbench_has_sources(bench));
     put(plan, "drains", spec->drains);
+    /* Runs that may overlap would all write the one file. */
+    put(plan, "dumps",
+        !spec->only_describe && !spec->is_search && !spec->twice_the_frames && !spec->stimulus);
     put(plan, "stop_at_wrong_word", spec->is_search);
     put(plan, "reset_cycles", run->reset_cycles);
     put(plan, "idle_cycles", run->idle_cycles);

@@ -42,9 +42,14 @@ bool testbench_open(struct testbench *bench, struct error *err)
     bench->workdir =
         path_absolute(config->design.workdir ? config->design.workdir : config->folder);
     free(folder);
-    struct build_request request = {config,          bench->simulator, bench->jobs,
-                                    bench->progress, map_ports,        bench,
-                                    &bench->netlist, &bench->probed};
+    struct build_request request = {.config = config,
+                                    .simulator = bench->simulator,
+                                    .jobs = bench->jobs,
+                                    .progress = bench->progress,
+                                    .on_ports = map_ports,
+                                    .context = bench,
+                                    .netlist = &bench->netlist,
+                                    .probed = &bench->probed};
     return path_remove_tree(bench->scratch, err) && path_make_folders(bench->scratch, err) &&
            build_simulator(&request, &bench->ports, err) && list_gauges(bench, err);
 }
