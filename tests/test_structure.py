@@ -33,7 +33,7 @@ USES = {
     "simulate": COMMON + ["rtl", "config", "fifo"],
     "ops": COMMON,
     "ipu": COMMON,
-    "trace": COMMON,
+    "trace": COMMON + ["ops"],
     "cli": [part for part in FOLDERS if part != "cli"],
 }
 SOURCES = sorted(path for path in ANALYZER.rglob("*") if path.suffix in (".c", ".h", ".hpp"))

@@ -69,7 +69,8 @@ const struct command command_trace = {
     .summary = "Find where a host program's time goes, from its trace",
     .details =
         "PATH is Trace Event JSON, gzipped or not, as PyTorch, the Ascend profiler, clang and "
-        "flowgauge's tracepoint library write it, or a folder of such files; - is standard "
+        "flowgauge's tracepoint library write it, the Ascend profiler's database, or a folder of "
+        "such files; - is standard "
         "input. Several files, such as those of ranks, share one timeline. A pattern option "
         "or --group-by may be repeated. --baseline takes other traces, or a saved report.\n"
         "Tables: events, call_tree, threads, processes, gaps, instants, counters; with a "

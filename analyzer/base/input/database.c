@@ -80,7 +80,8 @@ static bool check_length(const char *path, const char *name, uint64_t bytes, str
     if (memcmp(header, MAGIC, MIN(length, sizeof MAGIC)) != 0)
         return error_at(err, name, 0, "this is not an SQLite database; copy it again");
     if (length < sizeof header)
-        return error_at(err, name, 0, "it is cut short inside its header; copy it again");
+        return error_at(err, name, 0,
+                        "this SQLite database is cut short inside its header; copy it again");
     uint64_t page = big_endian(header + PAGE_SIZE_AT, 2);
     uint64_t stated = (page == 1 ? 65536 : page) * big_endian(header + PAGES_AT, 4);
     if (memcmp(header + CHANGES_AT, header + PAGES_VALID_FOR_AT, 4) == 0 && bytes < stated)

@@ -27,7 +27,6 @@ enum column {
     OUTPUT_FORMATS,
 };
 
-/* A collective of an older export has no device, but its tasks do. */
 // clang-format off
 #define CALLS_SQL \
     "SELECT startNs, endNs, deviceId, streamId, blockDim, t.globalTaskId," \
@@ -36,12 +35,10 @@ enum column {
     EXPORT_TEXT("inputShapes") "," EXPORT_TEXT("inputDataTypes") "," \
     EXPORT_TEXT("inputFormats") "," EXPORT_TEXT("outputShapes") "," EXPORT_TEXT("outputFormats") \
     " FROM tasks t CROSS JOIN task_info i ON i.globalTaskId = t.globalTaskId" \
-    " UNION ALL SELECT startNs, endNs," \
-    " coalesce(deviceId, (SELECT value FROM devices WHERE key = connectionId)," \
-    "          (SELECT min(deviceId) FROM tasks))," \
+    " UNION ALL SELECT startNs, endNs, device," \
     " NULL, NULL, NULL, (SELECT value FROM launches WHERE key = connectionId)," \
     EXPORT_TEXT("opName") "," EXPORT_TEXT("opType") ", 'COMMUNICATION'," \
-    " NULL, NULL, NULL, NULL, NULL FROM collectives ORDER BY 1 LIMIT %" PRId64
+    " NULL, NULL, NULL, NULL, NULL FROM placed_collectives ORDER BY 1 LIMIT %" PRId64
 // clang-format on
 
 struct step_time {
@@ -207,9 +204,7 @@ bool call_database_read(struct database *database, uint64_t most, bool needs_fig
                       reading.step_count
                           ? "SELECT connectionId AS key, startNs AS value FROM host_calls"
                           : "SELECT NULL AS key, NULL AS value");
-    export_add_lookup(database, "devices", "TASK",
-                      "SELECT connectionId AS key, deviceId AS value FROM tasks "
-                      "WHERE connectionId IN (SELECT connectionId FROM collectives)");
+    export_place_collectives(database);
     reading.calls = query_sql(database, "TASK", CALLS_SQL, (int64_t)MIN(most, INT64_MAX));
     for (uint64_t row = 1; ok && query_next(&reading.calls); row++) {
         struct call call = {.line = row, .count = 1};

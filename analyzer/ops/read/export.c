@@ -48,6 +48,18 @@ void export_add_lookup(struct database *database, const char *name, const char *
                      name, name, select);
 }
 
+/* A collective of an older export has no device, but its tasks do. */
+void export_place_collectives(struct database *database)
+{
+    export_add_lookup(database, "devices", "TASK",
+                      "SELECT connectionId AS key, deviceId AS value FROM tasks "
+                      "WHERE connectionId IN (SELECT connectionId FROM collectives)");
+    database_execute(database, "COMMUNICATION_OP",
+                     "CREATE TEMP VIEW placed_collectives AS SELECT *, coalesce(deviceId, "
+                     "(SELECT value FROM devices WHERE key = connectionId), "
+                     "(SELECT min(deviceId) FROM tasks)) AS device FROM collectives");
+}
+
 static bool check_origin(struct database *database, const char *path, struct error *err)
 {
     if (database_has_table(database, "STRING_IDS"))

@@ -15,6 +15,8 @@ struct database *export_open(const char *path, struct error *err);
  * no index. */
 void export_add_lookup(struct database *database, const char *name, const char *table,
                        const char *select);
+/* Adds the view `placed_collectives`, with a column `device`. */
+void export_place_collectives(struct database *database);
 /* Negative unless the file names exactly one. */
 int64_t export_rank(const char *path);
 /* Negative unless it is a whole number. Some tables hold their times as text. */

@@ -3,7 +3,10 @@
 #include "base/csv/csv_number.h"
 #include "base/csv/csv_reader.h"
 
+#include <ctype.h>
 #include <math.h>
+
+enum { BLOCK = PIPE_COUNT, FIELD_COUNT };
 
 struct reading {
     const char *path;
@@ -15,6 +18,8 @@ struct reading {
 static bool on_block(void *context, const char *const *cells, uint64_t line, struct error *err)
 {
     struct reading *reading = context;
+    if (!isdigit((unsigned char)cells[BLOCK][0]))
+        return true; /* a row of units or totals */
     reading->rows++;
     for (size_t pipe = 0; pipe < PIPE_COUNT; pipe++) {
         double ratio;
@@ -33,7 +38,7 @@ static bool on_block(void *context, const char *const *cells, uint64_t line, str
 
 bool kernel_pipes_read(const char *path, struct kernel_pipes *pipes, struct error *err)
 {
-    struct csv_field fields[PIPE_COUNT + 1] = {[PIPE_COUNT] = {"block_id", true}};
+    struct csv_field fields[FIELD_COUNT] = {[BLOCK] = {"block_id", true}};
     struct reading reading = {.path = path};
     for (size_t pipe = 0; pipe < PIPE_COUNT; pipe++)
         fields[pipe].name = pipe_kinds[pipe].names;

@@ -1,16 +1,20 @@
 #include "ops/read/placement.h"
 
 #include "base/input/input.h"
+#include "base/number.h"
 
 #include <jansson.h>
 #include <string.h>
 
 enum { LARGEST_FILE = 16 << 20 };
 
+/* A tool that saved the file again may have written 2 as 2.0 or "2". */
 static int64_t id_of(const json_t *json)
 {
-    json_int_t id = json_is_integer(json) ? json_integer_value(json) : -1;
-    return id >= 0 && id <= INT32_MAX ? id : -1;
+    double id = json_is_number(json) ? json_number_value(json) : -1;
+    if (json_is_string(json) && !number_parse_real(json_string_value(json), &id))
+        return -1;
+    return id >= 0 && id <= INT32_MAX ? (int64_t)id : -1;
 }
 
 /* Megatron numbers its ranks stage by stage, unless a `pp` group says otherwise. */

@@ -69,13 +69,22 @@ struct reading {
     double times[ACTIVITY_COUNT];
 };
 
+/* As a spreadsheet adds it under the steps. */
+static bool is_total(const struct reading *reading, const double times[ACTIVITY_COUNT])
+{
+    bool equal = reading->file->shares.steps > 1;
+    for (size_t i = 0; i < ACTIVITY_COUNT; i++)
+        equal &= fabs(times[i] - reading->times[i]) <= 1e-6 * reading->times[i];
+    return equal;
+}
+
 /* A step with an unknown part has no shares, so none of it counts. */
 static bool add_step(struct reading *reading, const double values[FIELD_COUNT], struct error *err)
 {
     struct step_file *file = reading->file;
     int64_t step = values[STEP] >= 0 && values[STEP] <= INT32_MAX ? (int64_t)values[STEP] : -1;
     if (isnan(values[COMPUTING] + values[COMMUNICATING] + values[FREE]) ||
-        !step_is_chosen(reading->choice, step))
+        !step_is_chosen(reading->choice, step) || is_total(reading, values))
         return true;
     for (size_t i = 0; i < ACTIVITY_COUNT; i++)
         reading->times[i] += values[i];

@@ -1,6 +1,8 @@
 #include "trace/read/reader.h"
 
 #include "base/input/chunk_reader.h"
+#include "base/input/file_format.h"
+#include "trace/read/ascend_export.h"
 #include "trace/read/batch.h"
 #include "trace/read/splitter.h"
 
@@ -88,6 +90,8 @@ bool trace_read(struct trace *trace, const char *path, size_t jobs, const struct
                                              decode_chunk,
                                              add_chunk,
                                              release_chunk};
+    if (file_is_sqlite(path))
+        return trace_read_ascend_export(trace, path, progress, err);
     struct input *input = input_open_user_text(path, err);
     if (!input)
         return false;

@@ -5,7 +5,8 @@
 #include "base/progress.h"
 #include "trace/model/trace.h"
 
-/* Adds the file's events to the trace. "-" is standard input. */
+/* Adds the file's events to the trace. "-" is standard input. An SQLite file is taken for the
+ * Ascend profiler's. */
 bool trace_read(struct trace *trace, const char *path, size_t jobs, const struct progress *progress,
                 struct error *err);
 /* Whether the file starts as a trace does. */

@@ -139,7 +139,7 @@ def write_launch(folder, name, core, duration, *blocks):
     write(folder / "OpBasicInfo_1.csv", "Op Name,Op Type,Task Duration(us),Block Dim,Device Id,\n"
           f"{name},{core},{duration},2,0,\n")
     write(folder / "PipeUtilization_2.csv", "block_id,aic_cube_ratio,aiv_vec_ratio,\n"
-          + "".join(f"{i},{block},\n" for i, block in enumerate(blocks)))
+          + "".join(f"{i},{block},\n" for i, block in enumerate(blocks)) + "Total,9,9,\n")
 
 
 def test_msprof_op_gives_each_kernel_with_the_mean_of_its_blocks(tmp_path):

@@ -11,7 +11,8 @@ def in_step(step, duration, **more):
 
 
 def arguments(rank):
-    return {"distributed_args": {"rank": rank, "world_size": 4, "pipeline_model_parallel_size": 2}}
+    return {"distributed_args": {"rank": rank, "world_size": "4",
+                                 "pipeline_model_parallel_size": 2.0}}
 
 
 def group(name, ranks, rank):
@@ -110,6 +111,12 @@ def test_steps_chooses_what_every_figure_counts(warming_up, steps, total):
                                           ("-1", "such as"), ("last", "such as"), (",", "such as")])
 def test_steps_that_choose_nothing_are_refused(warming_up, steps, cause):
     assert cause in refusal("ops", warming_up, f"--steps={steps}")
+
+
+def test_a_row_of_totals_is_no_step(tmp_path):
+    write(tmp_path / "step_trace_time.csv", "Step,Computing,Communication(Not Overlapped),Free\n"
+          "1,9,1,2\n2,9,1,2\n3,18,2,4\n")
+    assert list(rows(run_json("ops", tmp_path), "steps", "step")) == [1, 2]
 
 
 def test_steps_needs_calls_that_have_one(tmp_path):
