@@ -30,7 +30,7 @@ pkg_config flowgauge-writer "The fast FIFO log writer, for a Verilator test benc
 
 put share/flowgauge/rtl rtl/*.{sv,f,core}
 put share/flowgauge/rtl/examples rtl/examples/*.{sv,f}
-put share/flowgauge/sim sim/*.{c,h,cpp,mk}
+put share/flowgauge/sim sim/*.{c,h,cpp,hpp,mk,sh}
 put share/flowgauge/config config/*.ini
 put share/doc/flowgauge README.md
 find docs -type f ! -name '.*' ! -name '*~' | while IFS= read -r file; do

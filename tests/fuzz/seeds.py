@@ -72,6 +72,10 @@ def settings():
             parts("", "", "", '{"enable": "true", "directory": "d", "channels": ["io"]}')]
 
 
+def file_list():
+    return [b'/* a */ +incdir+a+b // c\n# d\n-GA=8\'h1 -GB=\'"x y"\' "$(HOME)/a b.v" ${A}\\ $B\n']
+
+
 def tool_output():
     return [parts("\0".join(["run", "idle", "", "9", "gauge", *"1" * 19, "probe",
                              *"2" * 12, "stream", *"3" * 14, "end", ""])),
@@ -206,4 +210,4 @@ def ipu_profile():
 
 SEEDS = {"logs": fifo_logs, **{seeds.__name__: seeds for seeds in (
     log_lines, waveform, settings, tool_output, graph, sizing, csv, operators, trace, ipu_documents,
-    ipu_profile, operator_database)}}
+    ipu_profile, file_list, operator_database)}}
