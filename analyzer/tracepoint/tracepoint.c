@@ -167,9 +167,10 @@ static void finish_line(struct thread *thread, char *line, char *out)
         recording = false;
 }
 
-static void write_event(struct thread *thread, char phase, const struct channel *channel,
-                        const char *label, const struct tracepoint_argument *arguments,
-                        size_t count)
+/* This and its callers are inlined, so that an event without arguments pays nothing for them. */
+__attribute__((always_inline)) static inline void
+write_event(struct thread *thread, char phase, const struct channel *channel, const char *label,
+            const struct tracepoint_argument *arguments, size_t count)
 {
     char line[TRACEPOINT_EVENT_BYTES];
     struct timespec now;
@@ -219,7 +220,6 @@ static bool push_span(struct thread *thread, const struct channel *channel)
     return true;
 }
 
-/* Inlined, so that a span without arguments pays nothing for them. */
 __attribute__((always_inline)) static inline void
 begin_span(struct tracepoint_channel *handle, const char *label,
            const struct tracepoint_argument *arguments, size_t count)
@@ -268,8 +268,9 @@ void tracepoint_record_end(struct tracepoint_channel *handle)
     }
 }
 
-static void write_moment(struct tracepoint_channel *handle, char phase, const char *label,
-                         const struct tracepoint_argument *arguments, size_t count)
+__attribute__((always_inline)) static inline void
+write_moment(struct tracepoint_channel *handle, char phase, const char *label,
+             const struct tracepoint_argument *arguments, size_t count)
 {
     const struct channel *channel = (const struct channel *)handle;
     if (is_on(channel) && enter_to_write(&this_thread)) {
