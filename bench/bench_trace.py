@@ -48,7 +48,8 @@ def launch_events() -> Iterator[str]:
                 ("cuda_runtime", "cudaLaunchKernel", host, now + 5, 8),
                 ("kernel", f"kernel_{operator}", device, start, chance.randrange(1, 20))]:
             yield (f'{{"ph": "X", "cat": "{category}", "name": "{name}", {place}, "ts": {time}, '
-                   f'"dur": {length}, "args": {{"External id": {number}, "correlation": {number}}}}}')
+                   f'"dur": {length}, "args": {{"External id": {number}, '
+                   f'"correlation": {number}}}}}')
         flow = f'"id": {number}, "cat": "ac2g", "name": "ac2g"'
         yield f'{{"ph": "s", {flow}, {host}, "ts": {now + 5}}}'
         yield f'{{"ph": "f", {flow}, {device}, "ts": {start}, "bp": "e"}}'

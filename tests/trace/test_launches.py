@@ -46,21 +46,28 @@ def test_launches_and_gaps_of_a_known_trace(order):
                                             (15, 5, "launch", "mm", "gemm", 20, 7),
                                             (8, 122, "launch", "relu", "clamp", 10, 7)]
     assert cells(report, "devices", "device", "busy_us", "idle_us", "before_launch_us",
-                 "after_launch_us", "unexplained_us") == [("GPU 0", 63, 72, 52, 10, 10)]
+                 "after_launch_us", "unexplained_us") == [("GPU 0", 63, 72, 56, 6, 10)]
     assert cells(report, "device_gaps", "gap_us", "start_us", "before_launch_us", "kernel",
-                 "caller") == [(60, 70, 52, "clamp", "relu"), (10, 140, None, "orphan", None),
+                 "caller") == [(60, 70, 56, "clamp", "relu"), (10, 140, None, "orphan", None),
                                (2, 40, 0, "bias", "mm")]
     assert cells(report, "host_waits", "name", "idle_us", "gaps") == [
-        ("decode", 25, 1), ("load batch", 15, 1), ("relu", 7, 1), ("(outside any span)", 5, 1)]
+        ("decode", 25, 1), ("load batch", 15, 1), ("relu", 7, 1), ("(outside any span)", 5, 1),
+        ("launch", 4, 1)]
     assert report["facts"].items() >= {"launches": 3, "median_launch_delay_us": 15,
                                        "unused_events": 2}.items()
     assert report["facts"]["headline"].endswith(
-        "idle for 72.0 µs, 53% of the time; 72% of that is before the host's next launch.")
+        "idle for 72.0 µs, 53% of the time; 78% of that is before the host's next launch.")
+
+
+def test_a_slow_launch_is_the_hosts_time():
+    report = analyse([kernel("a", 0, 10), span("launch", 5, 90), *flow(1, 5, 80),
+                      kernel("b", 80, 1)])
+    assert cells(report, "host_waits", "name", "idle_us") == [("launch", 70)]
 
 
 def test_a_window_clips_the_gaps_and_patterns_choose_the_launches():
     report = analyse(TRAINING, "--from", 100, "--to", 135)
-    assert cells(report, "devices", "busy_us", "idle_us", "before_launch_us") == [(5, 30, 22)]
+    assert cells(report, "devices", "busy_us", "idle_us", "before_launch_us") == [(5, 30, 26)]
     assert cells(report, "launches", "kernel") == [("clamp",)]
     report = analyse(TRAINING, "--name", "gemm")
     assert cells(report, "launches", "kernel", "call") == [("gemm", "launch")]
@@ -82,7 +89,8 @@ def test_graphs_reused_ids_unbound_ends_and_early_starts():
 
 def test_ascend_has_two_flows_to_a_task_and_two_processes_to_a_device():
     report = analyse([
-        metadata("process_name", 5, name="Ascend Hardware"), metadata("process_name", 6, name="HCCL"),
+        metadata("process_name", 5, name="Ascend Hardware"),
+        metadata("process_name", 6, name="HCCL"),
         metadata("process_name", 7, name="Overlap Analysis"), span("Free", 0, 900, pid=7),
         span("Add", 0, 10, 2, 5), span("allReduce", 5, 15, 0, 6), span("EVENT_WAIT", 10, 40, 2, 5),
         span("aclnnMul", 15, 10), span("Node@launch", 44, 2, tid=3), span("Mul", 50, 5, 2, 5),
@@ -90,7 +98,7 @@ def test_ascend_has_two_flows_to_a_task_and_two_processes_to_a_device():
         mark("s", 44, cat="HostToDevice", id=9, tid=3)])
     assert cells(report, "launches", "call", "kernel", "delay_us") == [("aclnnMul", "Mul", 35)]
     assert cells(report, "devices", "device", "busy_us", "before_launch_us", "after_launch_us") == [
-        ("NPU", 25, 24, 6)]
+        ("NPU", 25, 26, 4)]
     assert "Free" not in report["facts"]["headline"]
 
 
@@ -115,16 +123,17 @@ def test_every_launch_is_listed_on_request():
        st.dictionaries(st.integers(0, 60), st.tuples(st.integers(1, 6), st.integers(0, 9)),
                        min_size=1, max_size=8))
 def test_host_waits_against_a_count_of_microseconds(calls, tasks):
-    events = [span("epoch", -10, 0), *(span(*call) for call in calls)]
+    events = [span("epoch", -10, 0), *(span(name, ts + 0.5, dur) for name, ts, dur in calls)]
     for start, (length, delay) in tasks.items():
         events += [kernel("k", start, length, start), *flow(start, start - delay, start, start)]
     expected = Counter()
-    for now in range(min(tasks), max(tasks)):
+    for now in (half / 2 for half in range(2 * min(tasks), 2 * max(tasks))):
         following = min(start for start in tasks if start > now)
         busy = any(start <= now < start + length for start, (length, _) in tasks.items())
         if not busy and now < following - tasks[following][1]:
-            running = [(ts, -dur, i) for i, (_, ts, dur) in enumerate(calls) if ts <= now < ts + dur]
-            expected[calls[max(running)[2]][0] if running else "(outside any span)"] += 1
+            running = [(ts, -dur, i) for i, (_, ts, dur) in enumerate(calls)
+                       if ts <= now - 0.5 < ts + dur]
+            expected[calls[max(running)[2]][0] if running else "(outside any span)"] += 0.5
     assert dict(cells(analyse(events), "host_waits", "name", "idle_us")) == expected
 
 

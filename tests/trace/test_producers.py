@@ -32,8 +32,9 @@ def test_clang_includes_nest_on_their_thread_and_its_sums_come_last():
         ("Frontend", "host", 25, pytest.approx(25 / 95)),
         ("Total Frontend", "summary", 95, None), ("Total Source", "summary", 70, None)]
     assert report["facts"]["headline"].startswith("'Source' has")
-    assert cells(analyse(events, "--name", "Source", "--group-by", "args.detail"), "events", "group",
-                 "total_us") == [("inner.h", 30), ("outer.h", 60), ("next.h", 10)]
+    headers = analyse(events, "--name", "Source", "--group-by", "args.detail")
+    assert cells(headers, "events", "group", "total_us") == [
+        ("inner.h", 30), ("outer.h", 60), ("next.h", 10)]
 
 
 def test_a_programs_own_span_called_total_is_no_sum():
@@ -44,7 +45,8 @@ def test_a_programs_own_span_called_total_is_no_sum():
 def pytorch(length):
     return [span("PyTorch Profiler (0)", 0, 9 * length, "PyTorch Profiler", "Spans", cat="Trace"),
             span("ProfilerStep#3", 0, 8 * length, cat="user_annotation"),
-            span("loss", 10, 30, cat="user_annotation"), span("aten::sum", 50, length, cat="cpu_op"),
+            span("loss", 10, 30, cat="user_annotation"),
+            span("aten::sum", 50, length, cat="cpu_op"),
             span("loss", 20, 5 * length, 7, 0, cat="gpu_user_annotation"),
             span("reduce", 20, 6, 7, 0, cat="kernel"),
             span("Stream Sync", 30, 90, 7, 0, cat="cuda_sync")]
@@ -52,8 +54,9 @@ def pytorch(length):
 
 def test_wrappers_and_waits_never_lead_and_the_sides_stay_apart():
     report = analyse(pytorch(100))
-    assert report["facts"]["headline"] == ("On the host, 'aten::sum' has the most self time: 100 µs."
-                                           " On the device, 'reduce' has the most self time: 6.00 µs.")
+    assert report["facts"]["headline"] == (
+        "On the host, 'aten::sum' has the most self time, wrappers and waits aside: 100 µs. On the "
+        "device, 'reduce' has the most self time, wrappers and waits aside: 6.00 µs.")
     for table in "events", "call_tree":
         assert {row[1:] for row in cells(report, table, "name", "side", "calls", "total_us")
                 if row[0] == "loss"} == {("host", 1, 30), ("device", 1, 500)}

@@ -336,7 +336,8 @@ def test_grouping_by_arguments(tmp_path):
     assert report["facts"]["headline"].startswith("'parse: a.h' has the most")
     both = analyse(events, "--group-by", "file", "--group-by", "in.dims", "--name", "parse")
     assert cells(both, "events", "group")[:2] == [("a.h | [[2, 3], []]",), ("a.h | ",)]
-    assert "No span has args.File" in analyse(events, "--group-by", "File")["findings"][0]["message"]
+    [warning] = analyse(events, "--group-by", "File")["findings"]
+    assert "No span has args.File" in warning["message"]
 
     changed = analyse(events[1:], "--group-by", "file", "--baseline", tmp_path)
     assert cells(changed, "changes", "group", "self_us_change")[0] == ("a.h", -10)
@@ -367,6 +368,14 @@ def test_unpaired_async_events_are_reported():
     report = analyse([mark("b", 0, "open", id=1), mark("e", 5, "open", id=2), span("a", 0, 9)])
     assert times(report)["open"] == (1, 9, 9)
     assert [each["kind"] for each in report["findings"]] == ["unfinished_span", "unmatched_end"]
+
+
+@pytest.mark.parametrize("calls", [1, 2, 99, 100, 101, 250, 1000])
+def test_p99_is_by_nearest_rank(calls):
+    lengths = random.Random(calls).choices(range(calls // 2 + 1), k=calls)
+    report = analyse([span("a", 1000 * i, length) for i, length in enumerate(lengths)])
+    assert cells(report, "events", "p99_us", "max_us") == [
+        (sorted(lengths)[-(-calls * 99 // 100) - 1], max(lengths))]
 
 
 def test_deep_nesting():

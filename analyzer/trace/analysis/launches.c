@@ -64,7 +64,11 @@ static void join(const struct trace *trace, struct trace_task *task, const struc
     struct trace_origin origin = {thread, call == NO_PARENT ? NULL : &thread->spans[call],
                                   start->time};
     const struct trace_origin *known = &task->origin;
-    task->handed_over = known->thread ? MAX(task->handed_over, origin.time) : origin.time;
+    if (!known->thread || origin.time > task->last_flow) {
+        task->last_flow = origin.time;
+        task->handed_over =
+            origin.call && origin.call->start == origin.time ? origin.call->end : origin.time;
+    }
     if (!known->thread || (!known->call == !origin.call ? origin.time < known->time : !known->call))
         task->origin = origin;
 }

@@ -18,7 +18,9 @@ struct trace_task {
     /* Ascend joins a task both to the framework's operator and to the runtime's later call. The
      * first is the earliest flow that starts in a span; its thread is NULL if there is no flow. */
     struct trace_origin origin;
-    int64_t handed_over; /* when the latest flow starts */
+    /* When the latest flow starts, and when the host is done with it: the end of the call that
+     * began just then, if there is one. */
+    int64_t last_flow, handed_over;
 };
 
 /* Every task of a nested trace, by thread and start. The caller frees the result. It takes the

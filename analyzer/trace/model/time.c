@@ -104,3 +104,21 @@ void trace_sort_times(int64_t *times, size_t count)
 {
     array_sort(times, count, sizeof *times, compare_times);
 }
+
+int64_t trace_nth_longest(int64_t *times, size_t count, size_t n)
+{
+    size_t kept = 0;
+    int64_t too_short = INT64_MIN;
+    for (size_t i = 0; i < count; i++) {
+        if (times[i] > too_short)
+            times[kept++] = times[i];
+        if (kept == 2 * n) {
+            trace_sort_times(times, kept);
+            memcpy(times, times + n, n * sizeof *times);
+            too_short = times[0];
+            kept = n;
+        }
+    }
+    trace_sort_times(times, kept);
+    return times[kept - n];
+}

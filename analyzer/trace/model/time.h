@@ -18,6 +18,8 @@ bool trace_parse_offset(const char *text, int64_t *nanoseconds);
 
 /* Shortest first. */
 void trace_sort_times(int64_t *times, size_t count);
+/* The longest is number 1. It overwrites the times, and is fast for a small `n`. */
+int64_t trace_nth_longest(int64_t *times, size_t count, size_t n);
 
 struct time_unit {
     const char *name;

@@ -214,14 +214,12 @@ char *trace_thread_label(const struct trace *trace, const struct trace_thread *t
 {
     struct text label = {0};
     const struct trace_process *process = &trace->processes[thread->process];
+    if (trace->file_count > 1)
+        text_format(&label, "file %u: ", process->file + 1);
     append_label(&label, "process", trace_word(trace, process->name),
                  process->name ? "" : trace_word(trace, process->pid));
-    text_append(&label, " / ");
+    text_append(&label, thread->side == SIDE_ASYNC ? " / async of " : " / ");
     append_label(&label, "thread", trace_word(trace, thread->name), trace_word(trace, thread->tid));
-    if (thread->side == SIDE_ASYNC)
-        text_append(&label, ", async");
-    if (trace->file_count > 1)
-        text_format(&label, ", file %u", process->file + 1);
     return text_take(&label);
 }
 

@@ -168,6 +168,8 @@ void trace_prepare_json(struct slice text, struct prepared *out, struct lifted *
         } else if (*start == ':' && depth == 1 && lifted) {
             copy_colon(&cursor, last_string, lifted);
             last_string.length = 0;
+        } else if (*start == ',' || *start == ' ' || *start == '\n') {
+            *cursor.out++ = *cursor.in++;
         } else if ((length = number_length(start, cursor.end)) > 0) {
             *cursor.out++ = '"';
             copy(&cursor, length);

@@ -9,7 +9,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { BATCH_BYTES = 64 * 1024, MOST_THREADS = 16 };
+/* Threads take turns for each batch, and on a busy machine a turn can cost a time slice. */
+enum { BATCH_BYTES = 512 * 1024, MOST_THREADS = 16 };
 
 struct trace_chunk {
     struct batch batch;

@@ -13,7 +13,7 @@ struct totals {
     bool mixed_categories;
     size_t calls;
     double total, self; /* sums over many threads can pass 64 bits */
-    int64_t *lengths;
+    int64_t longest, *lengths;
 };
 
 struct tally {
@@ -63,6 +63,7 @@ static void add_thread(struct tally *tally, const struct trace_thread *thread, s
         totals->mixed_categories |= totals->calls && totals->category != span->category;
         totals->category = span->category;
         totals->total += (double)(span->end - span->start);
+        totals->longest = MAX(totals->longest, span->end - span->start);
         totals->self += (double)span->self;
         *ARRAY_PUSH(totals->lengths, totals->calls) = span->end - span->start;
     }
@@ -141,7 +142,7 @@ static void add_row(struct table *table, const struct tally *tally, const struct
                     double all_self)
 {
     size_t calls = totals->calls, p99_rank = (calls * 99 + 99) / 100;
-    trace_sort_times(totals->lengths, calls);
+    int64_t p99 = trace_nth_longest(totals->lengths, calls, calls + 1 - p99_rank);
     struct value cells[] = {
         value_text(totals->name),
         value_text(totals->group),
@@ -150,8 +151,8 @@ static void add_row(struct table *table, const struct tally *tally, const struct
         value_microseconds(totals->self),
         value_if(has_share(totals), value_real(totals->self / all_self)),
         value_microseconds(totals->total / (double)calls),
-        value_microseconds((double)totals->lengths[p99_rank - 1]),
-        value_microseconds((double)totals->lengths[calls - 1]),
+        value_microseconds((double)p99),
+        value_microseconds((double)totals->longest),
         value_if(!totals->mixed_categories, value_word(tally->trace, totals->category)),
         value_text(trace_side_name(totals->side))};
     size_t first = COUNT_OF(cells) - table->column_count; /* 1 where there is no group */

@@ -47,7 +47,11 @@ static void describe_leader(struct text *out, const struct table *events, size_t
     double share = value_number(table_cell(events, row, "self_share"));
     text_format(out, "%s%s", out->length ? " " : "", place);
     trace_append_row_name(out, events, row);
-    text_format(out, " has the most self time: %s",
+    size_t first = 0;
+    while (strcmp(cell_text(events, first, "side"), cell_text(events, row, "side")) != 0)
+        first++;
+    text_format(out, " has the most self time%s: %s",
+                first < row ? ", wrappers and waits aside" : "",
                 time_text(table_cell(events, row, "self_us")).text);
     if (!place[0] && !isnan(share))
         text_format(out, ", %.0f%% of all events' self time", 100 * share);

@@ -118,10 +118,8 @@ static void survey(struct timeline *timeline, const struct trace_view *view, siz
             *ARRAY_PUSH(lengths, count) = thread->spans[i].end - thread->spans[i].start;
         }
     }
-    if (count > TRACE_TIMELINE_SPANS) {
-        trace_sort_times(lengths, count);
-        timeline->too_short = lengths[count - TRACE_TIMELINE_SPANS - 1];
-    }
+    if (count > TRACE_TIMELINE_SPANS)
+        timeline->too_short = trace_nth_longest(lengths, count, TRACE_TIMELINE_SPANS + 1);
     timeline->instant_step = MAX((instants + MOST_INSTANTS - 1) / MOST_INSTANTS, 1);
     timeline->widest_gap =
         (double)(view->window.end - view->window.start) * (double)tracks / BLOCKS_ACROSS_TRACKS;

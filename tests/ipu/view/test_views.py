@@ -81,7 +81,8 @@ def test_several_steps_have_the_rows_of_each(folder):
 
 @pytest.mark.parametrize("options, cause", [
     (["--tile", "5,64"], "no tile 64"), (["--tile", "9-3"], "a list such as"),
-    (["--tile", "31-32", "--ipu", 1], "no tile 31 on that IPU"), (["--step", "3-999"], "no step 999"),
+    (["--tile", "31-32", "--ipu", 1], "no tile 31 on that IPU"),
+    (["--step", "3-999"], "no step 999"),
     (["--ipu", 0, "--ipu", 1], "give it once"), (["--run", 1], "give --run from 0 to 0")])
 def test_a_list_is_checked_whole(folder, options, cause):
     assert cause in refusal("ipu", folder, *options)
@@ -94,7 +95,8 @@ def test_a_run_is_chosen_by_its_share_of_the_steps(tmp_path):
         INSERT INTO runs VALUES (4, 'load', 3, 1), (6, 'warm', 10, 1),
                                 (9, 'main', {len(spans) - 13}, 1);
         CREATE TABLE execution_cycle_totals (run_id, cycles, tile_cycles_compute);
-        INSERT INTO execution_cycle_totals VALUES (NULL, 1, 60), (4, 1, 10), (6, 1, 20), (9, 1, 30)""")
+        INSERT INTO execution_cycle_totals VALUES (NULL, 1, 60), (4, 1, 10),
+                                                  (6, 1, 20), (9, 1, 30)""")
     for number, own in enumerate([spans[:3], spans[3:13], spans[13:]]):
         report = run_json("ipu", folder, "--run", number)
         assert pick(report["facts"], "run", "cycles") == (number, sum(span.cycles for span in own))
