@@ -5,8 +5,8 @@
 #include <stdlib.h>
 
 enum { READABLE_LINES = 8, READABLE_BARS = 30, READABLE_TRACKS = 24 };
-/* A value below a fiftieth of the largest cannot be read, and a fifth of them may be. */
-enum { READABLE_RATIO = 50, UNREADABLE_ONE_IN = 5 };
+enum { READABLE_RATIO = 50 }; /* of the largest value to another, on a linear axis */
+static const double MANY = 0.2, NEARLY_ALL = 0.8;
 
 size_t chart_add_series(struct chart *chart, const char *label, const char *key,
                         enum series_style style)
@@ -81,22 +81,47 @@ static double largest_of(const struct series *series, bool of_x)
     return largest;
 }
 
-bool chart_needs_log(const struct chart *chart, size_t first, size_t count, bool of_x)
+/* The share of the values that a linear axis would squeeze against 0, with each series counting
+ * alike. It is 0 if a logarithmic axis could not show them all. */
+static double squeezed_share(const struct chart *chart, const struct series *first, size_t count,
+                             bool of_x)
 {
-    double largest = 0, squeezed = 0; /* in series, so that one with few points counts as much */
-    for (size_t i = first; i < first + count; i++)
-        largest = fmax(largest, largest_of(&chart->series[i], of_x));
-    for (size_t i = first; i < first + count; i++) {
-        const struct series *series = &chart->series[i];
-        for (size_t at = 0; at < series->point_count; at++) {
+    size_t most_points = chart->spec.kind == CHART_BARS ? chart_featured_count(chart) : SIZE_MAX;
+    double largest = 0, squeezed = 0;
+    for (size_t i = 0; i < count; i++)
+        largest = fmax(largest, largest_of(&first[i], of_x));
+    for (const struct series *series = first; series < first + count; series++) {
+        size_t drawn = MIN(series->point_count, most_points);
+        for (size_t at = 0; at < drawn; at++) {
             double value = of_x ? series->points[at].x : series->points[at].y;
             if (value < 0 || (value == 0 && chart->spec.kind != CHART_BARS))
-                return false;
+                return 0;
             if (value > 0 && value * READABLE_RATIO < largest)
-                squeezed += 1 / (double)series->point_count;
+                squeezed += 1 / (double)(drawn * count);
         }
     }
-    return squeezed * UNREADABLE_ONE_IN > (double)count;
+    return squeezed;
+}
+
+bool chart_needs_log(const struct chart *chart, size_t first, size_t count, bool of_x)
+{
+    return count && squeezed_share(chart, &chart->series[first], count, of_x) > MANY;
+}
+
+bool chart_panel_is_log(const struct chart *chart, const struct series *series)
+{
+    return chart->spec.log_y || squeezed_share(chart, series, 1, false) > NEARLY_ALL;
+}
+
+bool chart_is_scatter(const struct chart *chart)
+{
+    for (size_t i = 0; i < chart->series_count; i++) {
+        const struct series *series = &chart->series[i];
+        if (series->style == SERIES_LINE || series->style == SERIES_STEPS ||
+            series->slice_width > 0)
+            return false;
+    }
+    return true;
 }
 
 size_t chart_featured_count(const struct chart *chart)

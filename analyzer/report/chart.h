@@ -117,6 +117,12 @@ void chart_set_note(struct chart *chart, const char *note);
  * `count` series from `first` on. Only bars may have a 0, which is as short on either axis. */
 bool chart_needs_log(const struct chart *chart, size_t first, size_t count, bool of_x);
 
+/* Whether that series, alone in its panel, gets a logarithmic y axis: only if a few spikes would
+ * flatten the rest, since that axis hides growth. */
+bool chart_panel_is_log(const struct chart *chart, const struct series *series);
+/* Whether it has only separate dots, whose y axis need not start at 0. */
+bool chart_is_scatter(const struct chart *chart);
+
 /* How many series (of lines, limits aside) or categories (of bars and timelines) are featured. */
 size_t chart_featured_count(const struct chart *chart);
 /* As specified, or else enough to make it twice as wide as high. */

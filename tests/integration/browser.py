@@ -1,4 +1,5 @@
 """Headless Chromium, for tests of the page."""
+import itertools
 import json
 import os
 import shutil
@@ -35,6 +36,14 @@ class Page:
         self.driver.execute_cdp_cmd("Emulation.setEmulatedMedia", {
             "features": [{"name": "prefers-color-scheme", "value": scheme}]})
 
+    def resize(self, width):
+        """A width of None is the window's own."""
+        if width is None:
+            self.driver.execute_cdp_cmd("Emulation.clearDeviceMetricsOverride", {})
+        else:
+            self.driver.execute_cdp_cmd("Emulation.setDeviceMetricsOverride", {
+                "width": width, "height": 800, "deviceScaleFactor": 0, "mobile": False})
+
     def find(self, selector):
         return self.driver.find_element("css selector", selector)
 
@@ -58,6 +67,43 @@ class Page:
         actions.w3c_actions.pointer_action.move_to_location(round(left + x), round(top + y))
         return actions
 
+    def click(self, selector, adding=False):
+        actions = self.mouse(selector, 6, 6)
+        if adding:
+            actions.key_down(webdriver.Keys.CONTROL).click().key_up(webdriver.Keys.CONTROL)
+        else:
+            actions.click()
+        actions.perform()
+
+    def type(self, selector, text):
+        """In place of what the field holds."""
+        self.find(selector).send_keys(webdriver.Keys.CONTROL, "a", webdriver.Keys.NULL, text)
+
+    def at_x(self, chart, share, y):
+        """Actions that start that share of the way along a line chart's x axis."""
+        left, width = self.driver.execute_script(
+            "const {x, width} = [...document.querySelectorAll(arguments[0])]"
+            ".map(line => line.getBBox()).find(box => box.width); return [x, width]",
+            f"{chart} .grid")
+        return self.mouse(f"{chart} svg.plot", left + share * width, y)
+
+    def figures(self):
+        """The dock's figures in their order: each name, with its first values."""
+        rows = self.visible(".dock .figures tbody tr:not(.part)",
+                            "[...node.cells].map(cell => cell.textContent)")
+        first = {}
+        for name, *values in rows:
+            first.setdefault(name, values)
+        return first
+
+    def overprinted(self, selector):
+        """The pairs of matches that cover each other."""
+        boxes = self.visible(selector, "[node.textContent, node.getBoundingClientRect().toJSON()]")
+        assert boxes
+        return [(a, b) for (a, one), (b, other) in itertools.combinations(boxes, 2) if all(
+            min(one[end], other[end]) - max(one[start], other[start]) > 1
+            for start, end in (("left", "right"), ("top", "bottom")))]
+
     def assert_clean(self):
         """Nothing was logged, and nothing was fetched but the page."""
         assert self.driver.get_log("browser") == []
@@ -66,4 +112,4 @@ class Page:
         fetched = {event["params"]["request"]["url"] for event in events
                    if event["method"] == "Network.requestWillBeSent"
                    and event["params"]["documentURL"] == self.address}
-        assert fetched - {"data:,"} == {self.address}
+        assert {url for url in fetched if not url.startswith("data:")} == {self.address}

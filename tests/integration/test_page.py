@@ -1,15 +1,16 @@
-"""report.html in a browser."""
-import os
+"""report.html in a browser, on reports that are described in JSON."""
+import functools
+import json
 import re
+import struct
+from base64 import b64encode
 
 import pytest
 from selenium.webdriver import ActionChains, Keys
-from selenium.webdriver.support.ui import Select
+from selenium.webdriver.support.ui import Select, WebDriverWait
 
-from integration.browser import Page, start_browser
-from report.reports import (HOSTILE, bars, heat_map, hostile, lines, names, save, table, timeline,
-                            whole)
-from support import run
+from report.reports import (HOSTILE, LINES, PERCENT, POINTS, bars, chain, heat_map, hostile, lines,
+                            names, save, table, timeline, whole)
 
 FIRST_CELLS = "tbody td:first-child"
 CANVAS = ".timeline canvas"
@@ -17,25 +18,19 @@ RULER_Y, FIRST_LANE_Y, SECOND_LANE_Y = 12, 42, 62
 
 
 @pytest.fixture(scope="module")
-def driver():
-    with start_browser() as started:
-        yield started
+def written(tmp_path_factory):
+    """Each distinct report is written once, and without the plots that the page does not need."""
+    @functools.cache
+    def folder_of(description):
+        folder = tmp_path_factory.mktemp("page")
+        (folder / "report.html").write_text(save("-", **json.loads(description)).stdout)
+        return folder
+    return folder_of
 
 
 @pytest.fixture
-def page(driver):
-    opened = Page(driver)
-    opened.prefer("light")
-    yield opened
-    opened.assert_clean()
-
-
-@pytest.fixture
-def show(page, tmp_path):
-    def save_and_open(**report):
-        save(tmp_path, **report)
-        page.open(tmp_path)
-    return save_and_open
+def show(page, written):
+    return lambda **report: page.open(written(json.dumps(report)))
 
 
 def docked(page):
@@ -66,6 +61,30 @@ def test_the_filter_searches_rows_that_are_not_yet_shown(page, show, query, numb
     page.find(".table input").send_keys(query)
     assert page.visible(FIRST_CELLS) == [names(300)[number] for number in numbers]
     assert page.visible(".table .count") == [f"{len(numbers)} of 300 rows"]
+
+
+def test_the_filter_takes_what_people_type_or_gives_a_hint(page, show):
+    columns = [{"name": "name"}, {"name": "depth"}, {"name": "style"},
+               {"name": "Total Duration(us)"}, {"name": "share", "style": PERCENT}]
+    cells = [["a", 2827, "block_ram", 30000.5, 0.5], ["b", 2, "shift register", 30000.0, 0.07],
+             ["c<int>", 20, "block_ram_2", 12.25, None]]
+    show(tables=[{"name": "t", "columns": columns, "rows": [{"cells": row} for row in cells]}])
+    for query, expected in {
+        "2827": "a", "2,827": "a", "depth==2": "b", "depth != 2": "a c<int>", "depth>2k": "a",
+        "style=block_ram": "a", 'style = "Shift register"': "b", "Total Duration(us)>30000": "a",
+        "total duration(us) >= 3e4 and depth<3": "b", "share<=7%": "b", "c<int>": "c<int>",
+        "depth>": "a b c<int>",
+    }.items():
+        page.type(".table input", query)
+        assert page.visible(f"{FIRST_CELLS}, .hint") == expected.split(), query
+    for query, hint in {
+        "duration > 5": 'No column is called "duration". Try Total Duration(us).',
+        "share>5": "share goes from 7.0% to 50.0%.", "zebra": 'No cell has "zebra".',
+        "style=uram": 'style has block_ram, "shift register", block_ram_2.',
+        "depth=2 block": "Each part matches some row, but no row matches them all.",
+    }.items():
+        page.type(".table input", query)
+        assert page.visible(f"{FIRST_CELLS}, .hint") == [hint]
 
 
 def test_rows_and_detail_columns_come_on_request(page, show):
@@ -99,7 +118,7 @@ def test_a_node_shows_its_row_and_control_adds_to_the_selection(page, show):
     report["tables"].append(table(["unit_0", "unit_1"], name="units"))
     show(**report)
     page.find("#graph-node-1").click()
-    assert page.visible(".dock dd") == ["1,000", "2.0 KiB"]
+    assert page.visible(".dock td") == ["1,000", "2.0 KiB"]
     page.mouse("tr[data-key=a]", 9, 9).click().perform()
     page.mouse("tr[data-key=b]", 9, 9).key_down(Keys.CONTROL).click().key_up(Keys.CONTROL).perform()
     assert sorted(docked(page)) == ["a", "a", "b", "b"]
@@ -116,6 +135,8 @@ def test_a_large_graph_opens_legibly_and_finds_a_part(page, show):
     assert page.visible("#graph-node-1, #graph-edge-250", in_frame) == [False, True]
     page.press("Fit")
     assert page.visible("#graph-node-1, #graph-edge-250", in_frame) == [True, True]
+    page.type(".graph input", "rtl_25")
+    assert page.visible(".graph .matches") == ["1 of 11"]
 
 
 def test_charts_give_their_values_under_the_pointer(page, show):
@@ -123,9 +144,112 @@ def test_charts_give_their_values_under_the_pointer(page, show):
     chart["series"][0]["points"] = [[10**9, 5], [10**9 + 100, 1234567], [10**9 + 300, 0]]
     show(charts=[chart, heat_map(range(100, 140), columns=8)])
     page.mouse("svg.plot", 800, 100).perform()
-    assert page.visible(".tooltip") == ["a: 1,234,567 since 1,000,000,100"]
+    assert page.visible(".tooltip") == ["a: 1,234,567 words at 1,000,000,100 cycles"]
     page.mouse(".heat-map canvas", 56 + 2.5 * 48, 1.5 * 24).perform()
     assert page.visible(".tooltip") == ["Cell: 10\nBytes: 110"]
+
+
+def test_a_dot_gives_its_own_figures_and_a_zoomed_axis_keeps_its_ticks(page, show):
+    trials = [(500_000, 170), (140_000, 160), (330_000, 165), (141_000, 210), (150_000, 180)]
+    dots = {"label": "Late", "style": POINTS,
+            "points": [[*trial, f"trial {number}"] for number, trial in enumerate(trials)]}
+    show(tables=[table([f"trial {number}" for number in range(5)])],
+         charts=[{"kind": LINES, "name": "trials", "log_x": True, "series": [dots],
+                  "x_label": "Size (bits)", "y_label": "Cycles"}])
+    places = re.findall(r"M([\d.]+),([\d.]+)", page.find(".series").get_attribute("d"))
+    top = float(page.find("svg.plot svg").get_dom_attribute("y")) + 4
+    width = float(page.find("svg.plot svg").get_dom_attribute("width")) - 8
+    for number, ((bits, cycles), (x, y)) in enumerate(zip(trials, places, strict=True)):
+        page.at_x("#chart-trials", float(x) / width, top + float(y)).perform()
+        assert page.visible(".tooltip") == [
+            f"trial {number}, Late: {cycles} cycles at {bits:,} bits"]
+    ActionChains(page.driver).click().perform()
+    assert page.figures()["peak"] == ["4,000"]
+    page.press("Close")
+    page.at_x("#chart-trials", 0.01, 99).click_and_hold().move_by_offset(50, 0).release().perform()
+    ticks = [float(tick.replace(",", "")) for tick in page.visible(".x-tick")]
+    assert len(ticks) >= 4 and 139_000 < ticks[0] < ticks[-1] < 150_000
+
+
+def pixel(page, x, y):
+    return page.driver.execute_script("""
+        const context = new OffscreenCanvas(1, 1).getContext('2d');
+        context.drawImage(document.querySelector('.heat-map canvas'), -arguments[0], -arguments[1]);
+        return [...context.getImageData(0, 0, 1, 1).data].slice(0, 3);""", x, y)
+
+
+def test_a_heat_map_has_a_choice_of_scale(page, show):
+    show(charts=[heat_map([100, 101, 102, 103, 200], columns=5)])
+    colours, spread = map(Select, page.driver.find_elements("css selector", ".heat-map select"))
+    colours.select_by_visible_text("Grey")
+    lightest, darkest = 0xe6, 0x33
+    for choice, share, legend in (("Least to most", 0.02, "100 150 200"),
+                                  ("From zero", 0.51, "0 100 200"), ("By rank", 0.5, "100 102 200"),
+                                  ("Logarithmic", 0.03, "100 141 200")):
+        spread.select_by_visible_text(choice)
+        assert pixel(page, 56 + 2 * 48 + 9, 9) == pytest.approx(
+            [lightest + share * (darkest - lightest)] * 3, abs=3)
+        assert page.visible(".ramp div span") == legend.split()
+
+
+@pytest.mark.parametrize("name", ["fill", "peaks", "graph", "timeline"])
+def test_a_chart_is_saved_as_an_image(page, show, tmp_path, name):
+    keys = [*HOSTILE[4:6], "a\x01b"]
+    show(charts=[lines(keys), bars(keys), chain(keys), timeline(keys)])
+    page.driver.execute_cdp_cmd("Browser.setDownloadBehavior",
+                                {"behavior": "allow", "downloadPath": str(tmp_path)})
+    page.find(f"#chart-{name} header button:nth-last-child(2)").click()
+    saved = tmp_path / f"{name}.png"
+    WebDriverWait(page.driver, 60, 0.05).until(lambda _: saved.exists() and saved.stat().st_size)
+    width, = struct.unpack_from(">I", saved.read_bytes(), 16)
+    assert width == 2 * page.find(f"#chart-{name}").rect["width"]
+    coloured = page.driver.execute_async_script("""
+        const [source, done] = arguments, image = new Image();
+        image.onload = () => {
+          const context = new OffscreenCanvas(image.width, image.height).getContext('2d');
+          context.drawImage(image, 0, 0);
+          const {data} = context.getImageData(0, 0, image.width, image.height);
+          let count = 0;
+          for (let i = 0; i < data.length; i += 4) count += Math.abs(data[i] - data[i + 2]) > 60;
+          done(count);
+        };
+        image.src = source;""", f"data:image/png;base64,{b64encode(saved.read_bytes()).decode()}")
+    assert coloured > 3000
+
+
+def test_a_chart_fills_the_screen_and_returns(page, show):
+    show(**whole(["a", "b"]))
+    size = "node.getBoundingClientRect().height / innerHeight"
+    before = page.visible("#chart-fill svg.plot", "node.getBoundingClientRect().height")
+    page.find("#chart-fill header button:last-child").click()
+    WebDriverWait(page.driver, 60, 0.05).until(
+        lambda _: page.visible(":fullscreen #chart-fill", size) == [pytest.approx(1, abs=0.01)])
+    assert page.visible("#chart-fill svg.plot", size)[0] > 0.6
+    page.press("Leave full screen")
+    WebDriverWait(page.driver, 60, 0.05).until(lambda _: not page.visible(":fullscreen"))
+    assert page.visible("#chart-fill svg.plot", "node.getBoundingClientRect().height") == before
+
+
+def test_on_a_phone_names_are_whole_and_stay_beside_their_figures(page, show):
+    keys = names(12)
+    columns = [{"name": "name"}] + [{"name": f"figure_{number}"} for number in range(9)]
+    rows = [{"key": key, "cells": [key] + [10**6] * 9} for key in keys]
+    page.resize(390)
+    show(tables=[{"name": "wide", "columns": columns, "rows": rows}],
+         charts=[lines(keys, panels=True), bars(keys), timeline(keys)])
+    assert page.visible("html", "node.scrollWidth <= innerWidth") == [True]
+    assert set(page.visible(".bar-label, td.name", "node.scrollWidth - node.clientWidth")) == {0}
+    assert page.visible(".heading") == keys[:8]
+    assert page.overprinted("svg.plot text, .tick") == []
+    page.driver.execute_script("document.querySelector('.scroll').scrollLeft = 9999")
+    name, last = page.visible("tbody tr:first-child > :is(.name, :last-child)",
+                              "node.getBoundingClientRect().toJSON()")
+    assert 0 < name["left"] < name["right"] < last["left"] < last["right"] < 390
+    page.driver.execute_script("""
+        window.drawn = [];
+        CanvasRenderingContext2D.prototype.fillText = text => drawn.push(text);
+        dispatchEvent(new Event('resize'));""")
+    assert set(keys[:3]) <= set(page.visible("html", "drawn")[0])
 
 
 def test_bars_are_as_long_as_their_values(page, show):
@@ -160,6 +284,18 @@ def test_a_timeline_describes_a_span_and_a_range(page, show):
     assert details(page)["step 0"] == "80 us in 2 spans"
 
 
+def test_finding_a_span_counts_the_matches_and_jumps_to_each(page, show):
+    show(charts=[timeline(["main", "other"], frames=300)])
+    page.type(".timeline input", "STEP 25")
+    for count, frame in ((1, 25), (2, 25), (3, 250)):
+        assert page.visible(".matches") == [f"{count} of 22"]
+        assert details(page)["Span"] == f"step {frame}"
+        assert window_of(page) == pytest.approx([100 * frame - 20, 100 * frame + 100])
+        page.find(".timeline input").send_keys(Keys.ENTER)
+    page.type(".timeline input", "zebra")
+    assert page.visible(".matches") == ["No match"]
+
+
 def test_a_timeline_of_50000_spans_zooms_down_to_one_and_pans(page, show):
     show(charts=[timeline(["main"], frames=25000)])
     assert window_of(page) == [0, 2_499_980]
@@ -191,12 +327,20 @@ def test_the_theme_follows_the_system_and_its_button(page, show):
         page.press("Light" if dark else "Dark")
 
 
+def test_the_chosen_theme_survives_a_reload(page, show):
+    show(**whole(["a", "b"]))
+    for label, dark in (("Dark", True), ("Light", False)):
+        page.press(label)
+        page.driver.refresh()
+        assert (max(channels(page, "body", "background-color")) < 64) == dark
+
+
 def test_hostile_text_stays_text(page, show):
     show(**hostile())
     assert page.visible("#chart-fill .legend > span") == HOSTILE
     for number, text in enumerate(HOSTILE):
         page.mouse(f"tbody tr:nth-child({number + 1})", 9, 9).click().perform()
-        assert docked(page) == [text]
+        assert docked(page) == [text, text]
     assert page.driver.find_elements("css selector", "img") == []
 
 
@@ -215,41 +359,3 @@ def test_the_list_at_the_top_jumps_to_a_chart(page, show):
     show(**whole(names(40)))
     Select(page.find(".top select")).select_by_visible_text("wait over time")
     assert 0 < page.visible("#chart-wait", "node.getBoundingClientRect().top")[0] < 100
-
-
-def write_chain_logs(folder, keys, words):
-    """FIFO n joins unit n to the next, and holds each word for 2 to n + 8 cycles."""
-    folder.mkdir()
-    graph = [f"{key},unit_{number},unit_{number + 1},8\n" for number, key in enumerate(keys)]
-    (folder / "graph.csv").write_text("fifo,from,to,width\n" + "".join(graph))
-    for number, key in enumerate(keys):
-        events = (f"0 0 {400_000 * word}\n0 1 {400_000 * word + 2 + word % 7 + number}\n"
-                  for word in range(words))
-        (folder / f"{key}.log").write_text("# data dir cycle\n" + "".join(events))
-
-
-def test_a_report_on_300_fifos_is_small_and_shows_the_one_clicked(page, tmp_path):
-    keys = names(300)
-    write_chain_logs(tmp_path / "logs", keys, words=2000)
-    run("report", tmp_path / "logs", "-o", tmp_path / "out")
-    assert (tmp_path / "out" / "report.html").stat().st_size < 10e6
-    page.open(tmp_path / "out")
-    page.find("#table-fifos input").send_keys("rtl_217")
-    page.find("#table-fifos tbody tr:not([hidden]) td").click()
-    assert set(docked(page)) == {keys[217]}
-    titles = " ".join(page.visible(".panel:has(path.series) h3")).lower()
-    assert "occupancy" in titles and "latency" in titles
-    page.find("body").send_keys(Keys.ESCAPE)
-    page.mouse(".edge.linked[data-key$=rtl_217] text", 4, 4).click().perform()
-    assert set(docked(page)) == {keys[217]}
-
-
-def test_the_page_on_standard_output_has_its_graph_and_leaves_no_file(page, tmp_path):
-    write_chain_logs(tmp_path / "logs", ["a", "b"], words=5)
-    (tmp_path / "scratch").mkdir()
-    done = run("report", tmp_path / "logs", "--format", "html",
-               env={**os.environ, "TMPDIR": str(tmp_path / "scratch")})
-    assert list((tmp_path / "scratch").iterdir()) == []
-    (tmp_path / "report.html").write_text(done.stdout)
-    page.open(tmp_path)
-    assert len(page.visible(".graph .edge")) == 2

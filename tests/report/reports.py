@@ -96,7 +96,8 @@ def whole(keys):
 def hostile():
     """Every text of every part is hostile."""
     charts = [lines(HOSTILE, featured=99), bars(HOSTILE, HOSTILE, stacked=True), chain(HOSTILE),
-              timeline(HOSTILE), heat_map([1, 2, 3])]
+              timeline(HOSTILE), heat_map([1, 2, 3]),
+              lines(HOSTILE, "panels", featured=99, panels=True, note=HOSTILE[1])]
     for node, text in zip(charts[2]["nodes"], HOSTILE):
         node.update(label=text, detail=text, group=text, mark=text)
     for span in charts[3]["spans"]:

@@ -10,7 +10,7 @@
 
 /* Keeps the page of a design with thousands of FIFOs small. */
 enum { POINTS_PER_CHART = 160000 };
-enum { MOST_PANELS = 8, PANELS_WHEN_ALL_ARE_FLAT = 3 };
+enum { MOST_PANELS = 8, FEW_PANELS = 3 };
 
 static void add_unit(struct chart *chart, const struct fifo_set *set, size_t design,
                      const struct unit *unit, bool limits)
@@ -169,7 +169,7 @@ static void rank_by_interest(struct plotting *plotting, enum measure measure)
 {
     const struct fifo_set *set = plotting->set;
     struct index seen = {0};
-    size_t telling = 0;
+    size_t distinct = 0, moving = 0;
     plotting->count = 0;
     for (const struct fifo *fifo = set->fifos; fifo < set->fifos + set->fifo_count; fifo++) {
         if (fifo->stats.knowledge < KNOWS_COUNTS ||
@@ -180,11 +180,13 @@ static void rank_by_interest(struct plotting *plotting, enum measure measure)
         candidate->peak =
             measure == OCCUPANCY ? fifo->stats.max_occupancy : fifo->stats.latency_max;
         candidate->interest = interest_of(plotting, candidate, &seen);
-        telling += candidate->interest != FLAT;
+        distinct += candidate->interest >= DISTINCT;
+        moving += candidate->interest != FLAT;
     }
     array_sort(plotting->ranking, plotting->count, sizeof *plotting->ranking, compare_candidates);
-    plotting->featured = telling ? MIN(telling, (size_t)MOST_PANELS)
-                                 : MIN(plotting->count, (size_t)PANELS_WHEN_ALL_ARE_FLAT);
+    /* Repeated curves fill up a short chart, and flat ones an empty one. */
+    size_t least = MIN(moving ? moving : plotting->count, (size_t)FEW_PANELS);
+    plotting->featured = MAX(MIN(distinct, (size_t)MOST_PANELS), least);
     index_free(&seen);
 }
 

@@ -125,7 +125,7 @@ static bool write_graph(FILE *out, const struct report *report, size_t number, c
     const char *svg = ok ? strstr(text_string(&drawing), "<svg") : NULL;
     if (svg) {
         fputs("<section>\n", out);
-        html_write_chart(out, report->charts[number], stem, svg);
+        html_write_chart(out, report->charts[number], &(struct key_colours){0}, stem, svg);
         fputs("</section>\n", out);
     }
     text_free(&drawing);
@@ -136,6 +136,7 @@ static bool write_graph(FILE *out, const struct report *report, size_t number, c
 
 static void write_charts(FILE *out, const struct report *report)
 {
+    struct key_colours colours = key_colours_of(report);
     bool any = false;
     for (size_t i = 0; i < report->chart_count; i++) {
         if (report->charts[i]->spec.kind == CHART_GRAPH || chart_is_empty(report->charts[i]))
@@ -146,10 +147,11 @@ static void write_charts(FILE *out, const struct report *report)
                   out);
         any = true;
         char *stem = plots_stem(report, i);
-        html_write_chart(out, report->charts[i], stem, NULL);
+        html_write_chart(out, report->charts[i], &colours, stem, NULL);
         free(stem);
     }
     fputs(any ? "</section>\n" : "", out);
+    key_colours_free(&colours);
 }
 
 static void write_notes(FILE *out, const struct report *report)

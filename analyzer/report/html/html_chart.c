@@ -71,30 +71,48 @@ static void write_points(FILE *out, const struct series *series)
                 stepped && i ? point.x - series->points[i - 1].x : point.x,
                 is_whole(point.y) ? MOST_DIGITS : y_digits, point.y);
     }
-    fputs("]}", out);
+    fputc(']', out);
 }
 
-static void write_series(FILE *out, const struct chart *chart)
+static void write_point_keys(FILE *out, const struct series *series)
+{
+    if (!series->point_count || !series->points[0].key)
+        return;
+    json_t *keys = json_array();
+    for (size_t i = 0; i < series->point_count; i++)
+        json_array_append_new(keys, json_pack("s?", series->points[i].key));
+    write_json(out, ",\"pointKeys\":", keys, 0);
+}
+
+static void write_series(FILE *out, const struct chart *chart, const struct key_colours *colours)
 {
     fputs(",\n\"series\":[", out);
     for (size_t i = 0; i < chart->series_count; i++) {
         const struct series *series = &chart->series[i];
         open_object(out, i == 0,
-                    json_pack("{ss ss? ss}", "label", series->label ? series->label : "", "key",
-                              series->key, "style", STYLES[series->style]));
+                    json_pack("{ss ss? ss sI sf sb}", "label", series->label ? series->label : "",
+                              "key", series->key, "style", STYLES[series->style], "colour",
+                              (json_int_t)key_colours_of_series(colours, chart, series),
+                              "sliceWidth", series->slice_width, "logY",
+                              chart_panel_is_log(chart, series)));
         write_points(out, series);
+        write_point_keys(out, series);
+        fputc('}', out);
     }
     fputc(']', out);
 }
 
-static void write_categories(FILE *out, const struct chart *chart)
+static void write_categories(FILE *out, const struct chart *chart,
+                             const struct key_colours *colours)
 {
     json_t *categories = json_array();
     for (size_t i = 0; i < chart->category_count; i++) {
         const struct category *category = &chart->categories[i];
-        json_array_append_new(categories,
-                              json_pack("{ss ss?}", "label", category->label ? category->label : "",
-                                        "key", category->key));
+        size_t colour =
+            chart->series_count ? key_colours_of_bar(colours, chart, chart->series, i) : 0;
+        json_array_append_new(categories, json_pack("{ss ss? sI}", "label",
+                                                    category->label ? category->label : "", "key",
+                                                    category->key, "colour", (json_int_t)colour));
     }
     write_json(out, ",\n\"categories\":", categories, 0);
 }
@@ -112,10 +130,11 @@ static void write_graph(FILE *out, const struct chart *chart)
     for (size_t i = 0; i < chart->edge_count; i++) {
         const struct edge *edge = &chart->edges[i];
         json_array_append_new(edges,
-                              json_pack("{ss? ss? so? so? sb}", "label", edge->label, "key",
-                                        edge->key, "weight", json_real(edge->weight), "share",
-                                        json_real(weight_scale_share(scale, edge->weight)),
-                                        "marked", edge->marked));
+                              json_pack("{ss? ss? so? so? sb sb sI sI}", "label", edge->label,
+                                        "key", edge->key, "weight", json_real(edge->weight),
+                                        "share", json_real(weight_scale_share(scale, edge->weight)),
+                                        "marked", edge->marked, "involved", edge->involved, "from",
+                                        (json_int_t)edge->from, "to", (json_int_t)edge->to));
     }
     for (int i = 0; scale.known && i < PALETTE_RAMP_STOPS; i++)
         json_array_append_new(
@@ -162,7 +181,8 @@ static void write_timeline(FILE *out, const struct chart *chart)
     timeline_layout_free(&layout);
 }
 
-void html_write_chart(FILE *out, const struct chart *chart, const char *stem, const char *svg)
+void html_write_chart(FILE *out, const struct chart *chart, const struct key_colours *colours,
+                      const char *stem, const char *svg)
 {
     const struct chart_spec *spec = &chart->spec;
     const char *title = spec->title ? spec->title : stem;
@@ -179,8 +199,13 @@ void html_write_chart(FILE *out, const struct chart *chart, const char *stem, co
                           "logY", spec->log_y, "stacked", spec->stacked, "featured",
                           (json_int_t)chart_featured_count(chart), "columns",
                           (json_int_t)chart_heat_map_columns(chart)));
-    write_series(out, chart);
-    write_categories(out, chart);
+    write_json(out, ",",
+               json_pack("{sb sb ss? ss? ss?}", "panels", spec->panels, "scatter",
+                         chart_is_scatter(chart), "xKey", spec->x_key, "lengthLabel",
+                         spec->length_label, "note", spec->note),
+               JSON_EMBED);
+    write_series(out, chart, colours);
+    write_categories(out, chart, colours);
     if (spec->kind == CHART_GRAPH)
         write_graph(out, chart);
     else if (spec->kind == CHART_TIMELINE)

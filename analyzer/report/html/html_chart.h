@@ -2,11 +2,12 @@
 #ifndef REPORT_HTML_HTML_CHART_H
 #define REPORT_HTML_HTML_CHART_H
 
-#include "report/chart.h"
+#include "report/style/key_colours.h"
 
 #include <stdio.h>
 
 /* `svg` is Graphviz's drawing of a graph, and otherwise NULL. */
-void html_write_chart(FILE *out, const struct chart *chart, const char *stem, const char *svg);
+void html_write_chart(FILE *out, const struct chart *chart, const struct key_colours *colours,
+                      const char *stem, const char *svg);
 
 #endif

@@ -1,7 +1,7 @@
 # The page's style and script, each joined in this order into one C array.
 PAGE_STYLE := $(patsubst %,analyzer/report/html/page/%.css,theme page tables charts)
-PAGE_SCRIPT := $(patsubst %,analyzer/report/html/page/%.js,dom scale selection tables lines bars \
-	heat_map graph timeline_view timeline dock main)
+PAGE_SCRIPT := $(patsubst %,analyzer/report/html/page/%.js,dom scale selection filter tables \
+	card readings line_plot lines bars heat_map graph timeline_view timeline figures dock main)
 GENERATED += $(BUILD)/generated/page_assets.h
 
 embed = echo 'static const unsigned char $(1)[] = {' && od -An -v -tu1 $($(1)) | \

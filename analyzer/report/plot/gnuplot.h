@@ -2,7 +2,7 @@
 #ifndef REPORT_PLOT_GNUPLOT_H
 #define REPORT_PLOT_GNUPLOT_H
 
-#include "report/chart.h"
+#include "report/style/key_colours.h"
 
 #include <stdio.h>
 
@@ -10,6 +10,7 @@ struct gnuplot {
     const struct chart *chart;
     const char *stem; /* the script reads <stem>.dat and writes <stem>.svg; it needs no quoting */
     FILE *script, *data;
+    const struct key_colours *colours;
 };
 
 /* One for each kind of chart. The chart must not be empty. */

@@ -1,9 +1,11 @@
+#include "base/number.h"
 #include "report/plot/gnuplot_script.h"
 #include "report/style/palette.h"
 
 #include <stdlib.h>
 
 enum { ROW_PIXELS = 22, BAR_PIXELS = 9, LEAST_HEIGHT = 110, MOST_SIDE_BY_SIDE = 24 };
+enum { MOST_ABREAST_WITH_FIGURES = 2, FIGURE_PIXELS = 12, MOST_ROW_PIXELS = 90 };
 static const double ROW_FILL = 0.76;
 
 struct bar {
@@ -72,7 +74,7 @@ static struct bars choose_bars(const struct chart *chart, struct text *remark)
     }
     measure_bars(&bars, chart->spec.stacked);
     /* The shortest bar on a logarithmic axis needs a length too. */
-    extent_add(&bars.values, bars.values.log ? bars.values.low * 0.99 : 0);
+    extent_add(&bars.values, bars.values.log ? bars.values.low / 2 : 0);
     return bars;
 }
 
@@ -107,24 +109,66 @@ static void write_limits(const struct gnuplot *plot)
     }
 }
 
+static void write_colours(const struct gnuplot *plot, const struct bars *bars)
+{
+    if (plot->chart->series_count > 1)
+        return;
+    fputs("array colour[rows]\n", plot->script);
+    for (size_t row = 0; row < bars->rows; row++) {
+        size_t number = key_colours_of_bar(plot->colours, plot->chart, plot->chart->series, row);
+        fprintf(plot->script, "colour[%zu] = 0x%s\n", row + 1, palette_colour(number).text + 1);
+    }
+}
+
+/* From the row's middle to the top of that bar. */
+static double top_of(size_t place, size_t abreast)
+{
+    return ROW_FILL * ((double)place / (double)abreast - 0.5);
+}
+
+/* Each bar's value at its end; of a stack, the sum. */
+static void write_figures(const struct gnuplot *plot, const struct bars *bars, size_t abreast)
+{
+    for (size_t i = 0; abreast <= MOST_ABREAST_WITH_FIGURES && i < bars->rows * abreast; i++) {
+        size_t row = i / abreast, place = i % abreast;
+        double sum = NAN, end = 0;
+        for (size_t series = place; series < bars->series_count; series += abreast) {
+            const struct bar *bar = bar_at(bars, row, series);
+            sum = isnan(bar->to) ? sum : (isnan(sum) ? 0 : sum) + bar->to - bar->from;
+            end = fmax(end, bar->to);
+        }
+        if (isnan(sum))
+            continue;
+        if (fabs(sum) >= 1000)
+            fprintf(plot->script, "set label '%s'", number_fixed(sum, 0).text);
+        else
+            fprintf(plot->script, "set label '%.4g'", sum);
+        fprintf(plot->script,
+                " at start(%.15g),%.3f offset 0.5,0 font ',11' textcolor '" PALETTE_MUTED "'\n",
+                end, (double)row + 1 + (top_of(place, abreast) + top_of(place + 1, abreast)) / 2);
+    }
+}
+
 static void write_plot(const struct gnuplot *plot, const struct bars *bars, size_t abreast)
 {
     FILE *script = plot->script;
+    const struct chart *chart = plot->chart;
+    if (chart->spec.stacked) /* parts neighbours of one colour */
+        fputs("set style fill solid border linecolor '#ffffff'\n", script);
     fputs("\nplot data using (NaN):1:ytic(name[int($1)]) notitle", script);
     for (size_t i = 0; i < bars->series_count; i++) {
-        double thickness = ROW_FILL / (double)abreast;
-        double top = thickness * (double)(i % abreast) - ROW_FILL / 2;
         fprintf(script,
-                ", \\\n     data using %zu:1:(start($%zu)):%zu:($1%+.3f):($1%+.3f) with boxxyerror "
-                "linecolor '%s' title ",
-                2 * i + 3, 2 * i + 2, 2 * i + 3, top, top + thickness, palette_colour(i).text);
-        gnuplot_write_string(script, plot->chart->series_count > 1 ? bars->series[i]->label : "",
-                             GNUPLOT_NAME_COLUMNS);
+                ", \\\n     data using %zu:1:(start($%zu)):(start($%zu)):($1%+.3f):($1%+.3f)",
+                2 * i + 3, 2 * i + 2, 2 * i + 3, top_of(i % abreast, abreast),
+                top_of(i % abreast + 1, abreast));
+        if (chart->series_count == 1) {
+            fputs(":(colour[int($1)]) with boxxyerror linecolor rgb variable notitle", script);
+            continue;
+        }
+        fprintf(script, " with boxxyerror fillcolor '%s' title ",
+                palette_colour(key_colours_of_series(plot->colours, chart, bars->series[i])).text);
+        gnuplot_write_string(script, bars->series[i]->label, GNUPLOT_NAME_COLUMNS);
     }
-    if (bars->series_count == 1)
-        fputs(", \\\n     data using ($3 > 0 ? $3 : start(0)):1:(figure($3)) with labels left "
-              "offset 0.5,0 font ',11' textcolor '" PALETTE_MUTED "' notitle",
-              script);
     write_limits(plot);
     fputc('\n', script);
 }
@@ -135,19 +179,27 @@ void gnuplot_write_bars(const struct gnuplot *plot)
     struct text remark = {0};
     struct bars bars = choose_bars(chart, &remark);
     size_t abreast = chart->spec.stacked ? 1 : MAX(bars.series_count, 1);
-    size_t height = bars.rows * MAX((size_t)ROW_PIXELS, (abreast + 1) * BAR_PIXELS);
-    height = MAX(height, (bars.series_count + 1) * GNUPLOT_LEGEND_ROW);
+    size_t bar_pixels = abreast <= MOST_ABREAST_WITH_FIGURES ? FIGURE_PIXELS : BAR_PIXELS;
+    size_t row_pixels = MAX((size_t)ROW_PIXELS, (abreast + 1) * bar_pixels);
+    size_t height = MAX(bars.rows * row_pixels, (bars.series_count + 1) * GNUPLOT_LEGEND_ROW);
+    /* A long legend leaves room under a few rows, and does not swell them. */
+    row_pixels = MAX(row_pixels, MIN(MAX(height, (size_t)LEAST_HEIGHT) / MAX(bars.rows, 1),
+                                     (size_t)MOST_ROW_PIXELS));
     struct gnuplot_frame frame = {MAX(height, (size_t)LEAST_HEIGHT), 0, 1, text_string(&remark)};
+    frame.left_columns = gnuplot_widen(0, chart->spec.x_label);
     for (size_t i = 0; i < bars.rows; i++)
         frame.left_columns = gnuplot_widen(frame.left_columns, chart->categories[i].label);
     for (size_t i = 0; chart->series_count > 1 && i < chart->series_count; i++)
         frame.right_columns = gnuplot_widen(frame.right_columns, chart->series[i].label);
+    extent_pad(&bars.values, 0, bars.values.log ? 0 : 0.05); /* for the longest bar's figure */
     gnuplot_begin(plot, frame);
     gnuplot_set_axis(plot, "x", chart->spec.y_label, bars.values, true);
     gnuplot_set_rows(plot, chart->spec.x_label, bars.rows);
-    fprintf(plot->script, "set yrange [rows + 0.6:0.4]\nstart(x) = x != 0 ? x : %.15g\n",
-            bars.values.log ? pow(10, floor(log10(bars.values.count ? bars.values.low : 1))) : 0);
-    fputs("figure(x) = sprintf(abs(x) >= 1000 ? '%.0f' : '%.4g', x)\n", plot->script);
+    fprintf(plot->script, "set yrange [%.15g:0.4]\nstart(x) = x != 0 ? x : %.15g\n",
+            (double)frame.height / (double)row_pixels + 0.6,
+            bars.values.log ? (bars.values.count ? bars.values.low : 1) : 0);
+    write_colours(plot, &bars);
+    write_figures(plot, &bars, abreast);
     write_data(plot, &bars);
     write_plot(plot, &bars, abreast);
     free(bars.series);

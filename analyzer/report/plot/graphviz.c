@@ -6,7 +6,9 @@
 
 #include <stdlib.h>
 
-enum { NAME_COLUMNS = 56, TITLE_COLUMNS = 110 };
+enum { NAME_COLUMNS = 56, TITLE_COLUMNS = 110, NOTE_COLUMNS = 170 };
+/* Of crossed rows in a column. Beyond it, Graphviz gets a limit on its effort. */
+enum { MOST_WITH_FULL_EFFORT = 400 };
 
 #define SMALL "<font point-size=\"11\" color=\"" PALETTE_MUTED "\">"
 #define ALERT "<font point-size=\"11\" color=\"" PALETTE_ALERT "\"><b>"
@@ -55,6 +57,9 @@ static void write_heading(const struct drawing *drawing)
         }
         fputs("      <td></td></tr>\n", out);
     }
+    if (drawing->chart->spec.note)
+        write_text(out, "    <tr><td align=\"left\" colspan=\"7\">" SMALL,
+                   drawing->chart->spec.note, NOTE_COLUMNS, "</font></td></tr>\n");
     fputs("    <tr><td colspan=\"7\"></td></tr></table>>\n", out);
 }
 
@@ -79,6 +84,12 @@ static void write_node(const struct drawing *drawing, size_t number)
     fputs("]\n", out);
 }
 
+/* A box cannot reach across columns that are drawn apart, so each gets its own. */
+static size_t part_of(const struct drawing *drawing, size_t node)
+{
+    return drawing->layout.apart ? drawing->layout.places[node].column : 0;
+}
+
 /* Group names are pooled, so pointers are compared. */
 static void write_group(const struct drawing *drawing, size_t first)
 {
@@ -90,23 +101,30 @@ static void write_group(const struct drawing *drawing, size_t first)
     write_text(drawing->out, SMALL "<b>", chart->nodes[first].group, NAME_COLUMNS,
                "</b></font>>\n");
     for (size_t i = first; i < chart->node_count; i++)
-        if (chart->nodes[i].group == chart->nodes[first].group)
+        if (chart->nodes[i].group == chart->nodes[first].group &&
+            part_of(drawing, i) == part_of(drawing, first))
             write_node(drawing, i);
     fputs("  }\n", drawing->out);
 }
 
-static void write_nodes(const struct drawing *drawing)
+/* Returns how many nodes it has. */
+static size_t write_part(const struct drawing *drawing, size_t part)
 {
     struct index groups = {0};
+    size_t count = 0;
     for (size_t i = 0; i < drawing->chart->node_count; i++) {
         const char *group = drawing->chart->nodes[i].group;
         size_t known = groups.count;
+        if (part_of(drawing, i) != part)
+            continue;
+        count++;
         if (!group)
             write_node(drawing, i);
         else if (index_add(&groups, group) == known)
             write_group(drawing, i);
     }
     index_free(&groups);
+    return count;
 }
 
 /* Every edge is written downwards, with its arrow turned where it leads up. One that joins two
@@ -126,21 +144,66 @@ static void write_ends(const struct drawing *drawing, const struct edge *edge)
         fputs("constraint=false ", drawing->out);
 }
 
+static void write_look(const struct drawing *drawing, const struct edge *edge)
+{
+    FILE *out = drawing->out;
+    double share = weight_scale_share(drawing->scale, edge->weight);
+    if (edge->marked || edge->involved)
+        fprintf(out, " color=\"" PALETTE_ALERT "\" penwidth=%s", edge->marked ? "5" : "2");
+    else if (isnan(share))
+        fputs(" color=\"#9aa5b1\" penwidth=1.2", out);
+    else
+        fprintf(out, " color=\"%s\" penwidth=%.1f", palette_ramp(share).text, 1.6 + 2.4 * share);
+    if (edge->marked)
+        write_text(out, " style=dashed label=<" PADDED ALERT "▲ ", edge->label, NAME_COLUMNS,
+                   "</b></font></td></tr></table>>");
+    else if (edge->involved && edge->label)
+        write_text(out, " label=<" PADDED "<font color=\"" PALETTE_ALERT "\">", edge->label,
+                   NAME_COLUMNS, "</font></td></tr></table>>");
+    else if (edge->label)
+        write_text(out, " label=<" PADDED, edge->label, NAME_COLUMNS, "</td></tr></table>>");
+    fputs("]\n", out);
+}
+
+/* `side` is "to" or "from". */
+static void write_connector(const struct drawing *drawing, size_t edge, const char *side,
+                            size_t node)
+{
+    fprintf(drawing->out, "  %s%zu [shape=plain style=solid label=<" SMALL "%s ", side, edge, side);
+    write_text(drawing->out, "", drawing->chart->nodes[node].label, NAME_COLUMNS, "</font>>]\n");
+}
+
 static void write_edge(const struct drawing *drawing, size_t number)
 {
     FILE *out = drawing->out;
     const struct edge *edge = &drawing->chart->edges[number];
-    double share = weight_scale_share(drawing->scale, edge->weight);
-    write_ends(drawing, edge);
+    if (part_of(drawing, edge->from) == part_of(drawing, edge->to)) {
+        write_ends(drawing, edge);
+    } else {
+        write_connector(drawing, number, "to", edge->to);
+        write_connector(drawing, number, "from", edge->from);
+        fprintf(out, "  from%zu -> n%zu [id=\"%s-edge-%zu-rest\"", number, edge->to, drawing->stem,
+                number);
+        write_look(drawing, edge);
+        fprintf(out, "  n%zu -> to%zu [", edge->from, number);
+    }
     fprintf(out, "id=\"%s-edge-%zu\"", drawing->stem, number);
-    fprintf(out, " color=\"%s\" penwidth=%.1f", isnan(share) ? "#9aa5b1" : palette_ramp(share).text,
-            (isnan(share) ? 1.2 : 1.6 + 2.4 * share) + (edge->marked ? 1.5 : 0));
-    if (edge->marked)
-        write_text(out, " style=dashed label=<" PADDED ALERT "▲ ", edge->label, NAME_COLUMNS,
-                   "</b></font></td></tr></table>>");
-    else if (edge->label)
-        write_text(out, " label=<" PADDED, edge->label, NAME_COLUMNS, "</td></tr></table>>");
-    fputs("]\n", out);
+    write_look(drawing, edge);
+}
+
+/* With `pack`, dot 2.43 crashes on `newrank`, and leaves no row for an edge's label unless the edge
+ * is two rows long. */
+static void write_method(const struct drawing *drawing)
+{
+    const struct graph_layout *layout = &drawing->layout;
+    if (layout->apart)
+        fprintf(drawing->out,
+                "  graph [pack=24 packmode=\"array_it%zu\" ranksep=0.12]\n  edge [minlen=2]\n",
+                MAX(layout->column_count, (size_t)sqrt((double)drawing->chart->node_count) / 2));
+    else
+        fputs("  graph [newrank=true ranksep=0.25]\n", drawing->out);
+    if (layout->crossed_rows > MOST_WITH_FULL_EFFORT * layout->column_count)
+        fputs("  graph [nslimit=4 mclimit=0.2]\n", drawing->out);
 }
 
 void graphviz_write(FILE *out, const struct chart *chart, const char *stem)
@@ -149,14 +212,16 @@ void graphviz_write(FILE *out, const struct chart *chart, const char *stem)
     fprintf(out,
             "// To redraw, run in this folder: dot -Tsvg %s.dot -o %s.svg\n"
             "digraph \"%s\" {\n"
-            "  graph [id=\"%s-drawing\" rankdir=%s ranksep=0.25 nodesep=0.35 pad=0.2 newrank=true\n"
+            "  graph [id=\"%s-drawing\" rankdir=%s nodesep=0.35 pad=0.2\n"
             "         fontname=Helvetica fontcolor=\"" PALETTE_INK "\" labelloc=t labeljust=l]\n"
             "  node [shape=box style=\"rounded,filled\" color=\"#9aa5b1\" fillcolor=\"#f5f7fa\"\n"
             "        fontname=Helvetica fontsize=13 fontcolor=\"" PALETTE_INK "\" height=0.4]\n"
             "  edge [fontname=Helvetica fontsize=11 fontcolor=\"" PALETTE_INK "\" arrowsize=0.7]\n",
             stem, stem, stem, stem, drawing.layout.sideways ? "LR" : "TB");
+    write_method(&drawing);
     write_heading(&drawing);
-    write_nodes(&drawing);
+    for (size_t part = 0, written = 0; written < chart->node_count; part++)
+        written += write_part(&drawing, part);
     for (size_t i = 0; i < chart->edge_count; i++)
         write_edge(&drawing, i);
     fputs("}\n", out);

@@ -8,6 +8,8 @@
 #include "base/progress.h"
 #include "report/plot/gnuplot.h"
 #include "report/plot/graphviz.h"
+#include "report/style/graph_excerpt.h"
+#include "report/style/graph_layout.h"
 #include "report/style/markup.h"
 
 #include <ctype.h>
@@ -20,6 +22,7 @@ enum { PATIENCE_SECONDS = 60, COMPLAINT_COLUMNS = 200 };
 
 struct plot {
     const struct chart *chart;
+    const struct key_colours *colours;
     const char *folder;
     char *stem;
     char *note; /* why it was not drawn */
@@ -69,7 +72,7 @@ static bool write_gnuplot_files(const struct plot *plot, struct error *err)
     bool ok = open_file(plot, "gp", &script, err) && open_file(plot, "dat", &data, err);
     if (ok)
         writers[plot->chart->spec.kind](
-            &(struct gnuplot){plot->chart, plot->stem, script.stream, data.stream});
+            &(struct gnuplot){plot->chart, plot->stem, script.stream, data.stream, plot->colours});
     ok = ok && output_commit(&script, err) && output_commit(&data, err);
     output_discard(&script);
     output_discard(&data);
@@ -202,11 +205,14 @@ bool plots_draw(struct report *report, enum plots_choice choice, const char *fol
                 struct error *err)
 {
     struct plot *plots = mem_alloc(report->chart_count, sizeof *plots);
+    struct key_colours colours = key_colours_of(report);
     size_t count = 0;
     for (size_t i = 0; i < report->chart_count; i++) {
-        const struct chart *chart = report->charts[i];
+        struct chart *chart = report->charts[i];
+        if (chart->spec.kind == CHART_GRAPH && graph_is_too_large(chart))
+            graph_cut_to_excerpt(chart, report);
         if (!chart_is_empty(chart) && (choice == PLOTS_ALL || chart->spec.kind == CHART_GRAPH))
-            plots[count++] = (struct plot){chart, folder, plots_stem(report, i), NULL};
+            plots[count++] = (struct plot){chart, &colours, folder, plots_stem(report, i), NULL};
     }
     bool ok = !count ||
               (path_make_folders(folder, err) && parallel_run(count, jobs, draw_plot, plots, err));
@@ -216,6 +222,7 @@ bool plots_draw(struct report *report, enum plots_choice choice, const char *fol
         free(plots[i].note);
         free(plots[i].stem);
     }
+    key_colours_free(&colours);
     free(plots);
     return ok;
 }

@@ -8,7 +8,7 @@ enum plots_choice { PLOTS_ALL, PLOTS_GRAPHS };
 
 /* Writes <stem>.svg for each chart that is not empty, with its .gp and .dat or its .dot. Where a
  * program is missing or fails, there is no .svg and the report gets a note. A failed write is an
- * error. */
+ * error. A graph that is too large is cut to an excerpt, in the report too. */
 bool plots_draw(struct report *report, enum plots_choice choice, const char *folder, size_t jobs,
                 struct error *err);
 

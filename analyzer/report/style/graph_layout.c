@@ -5,6 +5,8 @@
 #include <stdlib.h>
 
 enum { SIDEWAYS_COLUMNS = 190, SHORTEST_FOLD = 7, LOG_SCALE_FROM = 200 };
+enum { JOINED_COLUMN_WIDTH = 4, SEPARATE_COLUMN_WIDTH = 2 };
+enum { MOST_EDGES = 2000, MOST_CROSSED_ROWS_JOINED = 400, MOST_CROSSED_ROWS = 12000 };
 
 /* Of the nodes not yet placed: one with no unplaced predecessor; or else, to break a cycle, the
  * earliest successor of a placed node. */
@@ -93,12 +95,17 @@ static size_t cost_of_fold(const struct chart *chart, const size_t *ranks, size_
     return cost;
 }
 
-/* Folds the graph into columns, to about the aspect ratio of a screen. */
-static void fold(const struct chart *chart, const size_t *ranks, size_t rank_count,
-                 struct place *places)
+/* Folds the graph into columns, to about the aspect ratio of a screen. A column is as wide as
+ * `width` rows are high. */
+static void fold(const struct chart *chart, const size_t *ranks, size_t rank_count, size_t width,
+                 struct graph_layout *layout)
 {
-    size_t height = MAX((size_t)sqrt(4 * (double)rank_count), (size_t)SHORTEST_FOLD);
+    struct place *places = layout->places;
+    size_t height = MAX((size_t)sqrt((double)(width * rank_count)), (size_t)SHORTEST_FOLD);
     size_t slack = height / 2;
+    for (size_t i = 0; i < chart->node_count; i++)
+        places[i] = (struct place){0, ranks[i]};
+    layout->column_count = 1;
     for (size_t start = 0; rank_count - start > height + slack;) {
         size_t best = 0, best_cost = SIZE_MAX;
         for (size_t length = height - slack; length <= height + slack; length++) {
@@ -110,15 +117,29 @@ static void fold(const struct chart *chart, const size_t *ranks, size_t rank_cou
             }
         }
         start += best;
+        layout->column_count++;
         for (size_t i = 0; i < chart->node_count; i++)
             if (ranks[i] >= start)
                 places[i] = (struct place){places[i].column + 1, ranks[i] - start};
     }
 }
 
+static size_t count_crossed_rows(const struct chart *chart, const struct graph_layout *layout)
+{
+    size_t rows = 0;
+    for (size_t i = 0; i < chart->edge_count; i++) {
+        struct place from = layout->places[chart->edges[i].from],
+                     to = layout->places[chart->edges[i].to];
+        bool is_cut = layout->apart && from.column != to.column;
+        rows += is_cut ? 2 : MAX(from.row, to.row) - MIN(from.row, to.row);
+    }
+    return rows;
+}
+
 struct graph_layout graph_lay_out(const struct chart *chart)
 {
-    struct graph_layout layout = {.places = mem_alloc(chart->node_count, sizeof *layout.places)};
+    struct graph_layout layout = {.places = mem_alloc(chart->node_count, sizeof *layout.places),
+                                  .column_count = 1};
     size_t *ranks = mem_alloc(chart->node_count, sizeof *ranks), rank_count = 0;
     rank_nodes(chart, ranks);
     pull_sources_down(chart, ranks);
@@ -128,9 +149,24 @@ struct graph_layout graph_lay_out(const struct chart *chart)
     }
     layout.sideways = fits_sideways(chart, ranks, rank_count);
     if (!layout.sideways)
-        fold(chart, ranks, rank_count, layout.places);
+        fold(chart, ranks, rank_count, JOINED_COLUMN_WIDTH, &layout);
+    layout.apart =
+        layout.column_count > 1 && count_crossed_rows(chart, &layout) > MOST_CROSSED_ROWS_JOINED;
+    if (layout.apart)
+        fold(chart, ranks, rank_count, SEPARATE_COLUMN_WIDTH, &layout);
+    layout.crossed_rows = count_crossed_rows(chart, &layout);
     free(ranks);
     return layout;
+}
+
+bool graph_is_too_large(const struct chart *chart)
+{
+    if (chart->edge_count > MOST_EDGES)
+        return true;
+    struct graph_layout layout = graph_lay_out(chart);
+    bool too_large = layout.crossed_rows > MOST_CROSSED_ROWS;
+    graph_layout_free(&layout);
+    return too_large;
 }
 
 void graph_layout_free(struct graph_layout *layout)

@@ -12,10 +12,17 @@ struct place {
 struct graph_layout {
     struct place *places; /* for each node */
     bool sideways;        /* one column, short enough to read from left to right */
+    size_t column_count;
+    /* Graphviz's work grows with about the square of the rows that a graph's edges cross. So a
+     * large graph's columns are laid out `apart`, and an edge between two is drawn as two stubs. */
+    bool apart;
+    size_t crossed_rows;
 };
 
 struct graph_layout graph_lay_out(const struct chart *chart);
 void graph_layout_free(struct graph_layout *layout);
+/* Whether Graphviz would take more than a few seconds, even with its effort bounded. */
+bool graph_is_too_large(const struct chart *chart);
 
 /* From 0, or the least weight if that is negative, to the greatest. */
 struct weight_scale {

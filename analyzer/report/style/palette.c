@@ -24,16 +24,26 @@ struct colour palette_colour(size_t number)
     return colour_of(DISTINCT[number % PALETTE_SIZE]);
 }
 
+static struct colour mixed(unsigned first, unsigned second, double share_of_second)
+{
+    unsigned rgb = 0;
+    for (unsigned shift = 0; shift < 24; shift += 8) {
+        double from = first >> shift & 0xFFU, to = second >> shift & 0xFFU;
+        rgb |= (unsigned)lround(from + (to - from) * share_of_second) << shift;
+    }
+    return colour_of(rgb);
+}
+
+struct colour palette_tint(size_t number)
+{
+    return mixed(DISTINCT[number % PALETTE_SIZE], 0xffffff, 0.78);
+}
+
 struct colour palette_ramp(double share)
 {
     double place = fmin(fmax(share, 0), 1) * (PALETTE_RAMP_STOPS - 1);
     size_t stop = MIN((size_t)place, (size_t)PALETTE_RAMP_STOPS - 2);
-    unsigned rgb = 0;
-    for (unsigned shift = 0; shift < 24; shift += 8) {
-        double from = RAMP[stop] >> shift & 0xFFU, to = RAMP[stop + 1] >> shift & 0xFFU;
-        rgb |= (unsigned)lround(from + (to - from) * (place - (double)stop)) << shift;
-    }
-    return colour_of(rgb);
+    return mixed(RAMP[stop], RAMP[stop + 1], place - (double)stop);
 }
 
 const char *palette_ink_on(size_t number)

@@ -17,6 +17,8 @@ struct colour {
 
 /* For things with no order; they repeat after PALETTE_SIZE. */
 struct colour palette_colour(size_t number);
+/* The same, pale enough to lie under it. */
+struct colour palette_tint(size_t number);
 /* From light at 0 to dark at 1, so that it also reads in grey. */
 struct colour palette_ramp(double share);
 /* Black or white, whichever reads better on palette_colour(number). */

@@ -4,39 +4,22 @@ import re
 import resource
 import shutil
 import subprocess
-from xml.etree import ElementTree
 
 import pytest
 
-from report.reports import (HOSTILE, LIMIT, LINES, bars, chain, heat_map, hostile, lines, names,
-                            notes, save, timeline, whole)
-
-SVG = "{http://www.w3.org/2000/svg}"
-
-
-def picture(folder, name):
-    return ElementTree.parse(folder / "plots" / f"{name}.svg").getroot()
-
-
-def texts(folder, name):
-    return ["".join(text.itertext()).replace("\u2060", "").strip()
-            for text in picture(folder, name).iter(f"{SVG}text")]
-
-
-def data(folder, name):
-    rows = (line.split("#")[0].split()
-            for line in (folder / "plots" / f"{name}.dat").read_text().splitlines())
-    return [row for row in rows if row]
+from report.pictures import RED, SVG, as_rgb, colours_by_name, data, picture, texts
+from report.reports import (HOSTILE, LIMIT, LINES, POINTS, bars, chain, heat_map, hostile, lines,
+                            names, notes, save, timeline, whole)
 
 
 def every_kind():
     return [lines(["a", "b"]), bars(["a", "b"]), heat_map(range(40), columns=8), timeline(["t"]),
-            chain(["a", "b"])]
+            chain(["a", "b"]), lines(["a", "b"], "panels", panels=True)]
 
 
 def test_users_can_edit_and_redraw_each_picture(tmp_path):
     save(tmp_path, charts=every_kind())
-    for name in ("fill", "peaks", "map", "timeline"):
+    for name in ("fill", "peaks", "map", "timeline", "panels"):
         with open(tmp_path / "plots" / f"{name}.gp", "r+") as script:
             edited = re.sub(r'set title "[^"]*"', 'set title "Mine"', script.read())
             script.seek(0)
@@ -69,6 +52,42 @@ def test_a_limit_with_a_key_goes_with_its_series(tmp_path):
                                                                              "limit None"}
 
 
+def test_a_key_has_one_colour_in_every_chart(tmp_path):
+    keys = ["a", "b", "c"]
+    stack = bars(["row"], keys[::-1], name="stack", stacked=True)
+    for series in stack["series"]:
+        series["key"] = series["label"]
+    save(tmp_path, charts=[lines(keys), lines(keys[::-1], "back"), bars(["b", "c", "a"]), stack])
+    first = colours_by_name(tmp_path, "fill")
+    assert len({first[key] for key in keys}) == 3
+    assert colours_by_name(tmp_path, "back") == colours_by_name(tmp_path, "stack") == first
+    drawn = [box.get("fill") for box in picture(tmp_path, "peaks").iter(f"{SVG}polygon")]
+    assert [re.findall(r"\d+", fill) for fill in drawn] == [
+        re.findall(r"\d+", as_rgb(first[key])) for key in "bca"]
+
+
+def test_each_panel_has_its_own_axis_and_a_spike_makes_it_logarithmic(tmp_path):
+    chart = lines(["small", "spiky"], panels=True)
+    chart["series"][0].update(points=[[0, 0], [1, 2], [2, 1]], slice_width=1)
+    chart["series"][1]["points"] = [[x, 10**4 if x == 3 else 1 + x] for x in range(10)]
+    save(tmp_path, charts=[chart])
+    shown = [text for text in texts(tmp_path, "fill") if text]
+    assert shown[:3] == ["0", "1", "2"] and {"peak 2", "100", "10000"} <= set(shown)
+    assert shown.index("logarithmic axis") == shown.index("spiky") + 1
+    assert shown.count("Time (cycles)") == shown.count("fill over time") == 1
+
+
+def test_a_short_logarithmic_axis_has_ticks(tmp_path):
+    dots = {"style": POINTS, "points": [[140_000, 7], [510_000, 9]]}
+    save(tmp_path, charts=[{"kind": LINES, "name": "dots", "log_x": True, "series": [dots]}])
+    assert {"200000", "300000", "500000"} <= set(texts(tmp_path, "dots"))
+
+
+def test_a_stack_ends_in_its_sum(tmp_path):
+    save(tmp_path, charts=[bars(names(400), ("x", "y", "z"), stacked=True, featured=2)])
+    assert {f"{6 * 400:,}", f"{6 * 399:,}"} <= set(texts(tmp_path, "peaks"))
+
+
 def test_stacked_bars_start_where_the_last_of_their_sign_ended(tmp_path):
     chart = bars(["row"], stacked=True)
     chart["series"] = [{"label": str(value), "points": [[0, value]]} for value in (3, -2, 4, -1)]
@@ -99,6 +118,8 @@ def test_odd_data_is_drawn(tmp_path, log):
         series = [{"label": "none"}, {"label": "some", "points": list(enumerate(values))}]
         spans = [{"start": value, "length": 0} for value in values]
         charts += [{"kind": LINES, "name": "lines", "series": series, "log_x": log, "log_y": log},
+                   {"kind": LINES, "name": "panels", "series": series, "log_x": log, "log_y": log,
+                    "panels": True},
                    {"kind": LINES, "name": "across", "log_x": log,
                     "series": [{"points": [[value, 1] for value in values]}]},
                    {**bars(names(3), log_y=log), "series": series}, heat_map(values),
@@ -117,7 +138,7 @@ def test_an_empty_chart_is_left_out(tmp_path):
 def test_hostile_text_stays_text(tmp_path):
     save(tmp_path, **hostile())
     expected = {text.replace("\n", " ") for text in HOSTILE}
-    for name in ("fill", "peaks", "timeline", "graph"):
+    for name in ("fill", "peaks", "timeline", "graph", "panels"):
         assert expected <= set(texts(tmp_path, name)), name
     titles = [texts(tmp_path, path.stem) for path in tmp_path.glob("plots/*.svg")]
     for text in expected:
@@ -138,7 +159,8 @@ def test_a_graph_shows_weights_marks_and_groups(tmp_path):
         texts(tmp_path, "graph"))
     edges = [picture(tmp_path, "graph").find(f".//*[@id='graph-edge-{number}']/{SVG}path")
              for number in range(4)]
-    lightness = [sum(bytes.fromhex(edge.get("stroke")[1:])) for edge in edges]
+    assert edges[0].get("stroke") == RED
+    lightness = [sum(bytes.fromhex(edge.get("stroke")[1:])) for edge in edges[1:]]
     assert lightness == sorted(set(lightness))
     assert [bool(edge.get("stroke-dasharray")) for edge in edges] == [True, False, False, False]
 
@@ -147,6 +169,32 @@ def test_a_long_chain_is_folded_to_the_shape_of_a_screen(tmp_path):
     save(tmp_path, charts=[chain(names(300))])
     *_, width, height = map(float, picture(tmp_path, "graph").get("viewBox").split())
     assert 1 < width / height < 3
+
+
+def test_a_large_graph_is_drawn_whole_with_stubs_between_its_columns(tmp_path):
+    keys, chart = names(600), chain(names(600))
+    chart["edges"] += [{"from": unit, "to": unit + 9, "label": f"skip_{unit}"}
+                       for unit in range(0, 590, 3)]
+    save(tmp_path, charts=[chart])
+    shown = texts(tmp_path, "graph")
+    assert {*keys[1:], "skip_588", "loop"} <= set(shown)
+    starts = [text for text in shown if text.startswith("from unit_")]
+    assert len(starts) == sum(text.startswith("to unit_") for text in shown) > 10
+
+
+@pytest.mark.parametrize("subject, centre, reason", [(2000, 2000, "first findings"),
+                                                     (None, 700, "largest value")])
+def test_a_graph_that_is_too_large_is_drawn_around_its_findings(tmp_path, subject, centre, reason):
+    keys, chart = names(3000), chain(names(3000))
+    chart["nodes"][1]["mark"], chart["edges"][0]["marked"] = None, False
+    chart["edges"][700]["weight"] = 10**6
+    save(tmp_path, charts=[chart],
+         findings=[{"kind": "full", "subject": subject and keys[subject], "message": ""}])
+    shown = texts(tmp_path, "graph")
+    assert set(shown) & set(keys) == set(keys[centre - 50:centre + 50])
+    assert f"{centre + 50} cycles; 1 more edge" in shown
+    note = f"Too large to draw whole: these are 100 of 3,000 edges, around the {reason}."
+    assert note in shown and note in (tmp_path / "report.html").read_text()
 
 
 def with_tools(folder, **scripts):

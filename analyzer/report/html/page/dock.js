@@ -1,26 +1,31 @@
-// The strip along the bottom that shows the selected keys' charts and figures.
+// The strip along the bottom that shows the selected items' figures and charts.
 
 // Each panel is { title, draw(node) }; it is drawn once it has its size.
 function linePanel(chart, keys) {
   const chosen = keys.flatMap(key => chart.series.filter(series => series.key === key && !isLimit(series) && series.xs.length));
   if (!chosen.length) return null;
+  // Series with no common unit cannot share an axis.
+  const apart = chart.panels && !chart.yLabel;
+  // Each line is wider than the one over it, so that equal curves both show.
+  const lines = colourLines(chart, chosen).map((line, i) => ({ ...line, underlay: line.colour && chosen.length === 2 ? i : 0 }));
   return {
     title: chart.title,
+    lines: apart ? [] : lines,
     draw(node) {
-      const lines = colourLines(chart, chosen), drawing = node.appendChild(html('div', { class: 'drawing' }));
-      const legend = lines.length > 1 ? node.appendChild(html('div', { class: 'legend' }, lineLegend(lines))) : null;
-      new LinePlot(chart, drawing).draw(lines, Math.max(node.clientHeight - (legend ? legend.offsetHeight + 8 : 2), 110));
+      const plot = new LinePlot(chart, node.appendChild(html('div', { class: 'drawing' }))), height = Math.max(node.clientHeight - 2, 120);
+      if (apart) plot.draw(panelsOf(chart, chosen), Math.max(height, 76 * chosen.length + LinePlot.BOTTOM));
+      else plot.draw([{ lines }], height);
     },
   };
 }
 
-// A single bar adds nothing to its number, so it gets no panel.
+// A single series adds nothing to its figures, so it gets no panel.
 function barPanel(chart, keys) {
   const rows = barsByCategory(chart).flatMap((bars, i) => {
     const { label, key } = chart.categories[i];
     return bars.filter(bar => keys.includes(key) || keys.includes(bar.series.key)).map(bar => ({ label, bar }));
   });
-  if (rows.length < 2) return null;
+  if (rows.length < 2 || chart.series.length < 2) return null;
   const manyLabels = new Set(rows.map(row => row.label)).size > 1, manySeries = new Set(rows.map(row => row.bar.series)).size > 1;
   const flat = rows.slice(0, 100).map(({ label, bar }) => ({
     label: [manyLabels && label, manySeries && bar.series.label].filter(Boolean).join(' · ') || label,
@@ -28,47 +33,47 @@ function barPanel(chart, keys) {
   }));
   return {
     title: chart.title + (flat.length < rows.length ? ` (the first ${flat.length} bars)` : ''),
-    draw: node => node.append(drawBarRows({ ...chart, xLabel: null }, flat, { abreast: 1, mostTicks: 3 })),
+    draw: node => node.append(drawBarRows({ ...chart, logY: false }, flat, { abreast: 1, mostTicks: 0 })),
   };
 }
 
-// Of each table, the first row with the key, with all of its columns.
-function figurePanel(key) {
-  const found = Array.from(document.querySelectorAll('.table')).flatMap(section => {
-    const rows = Array.from(section.querySelectorAll('tr.selected')).filter(row => row.dataset.key === key);
-    if (!rows.length) return [];
-    const heads = rows[0].closest('table').tHead.rows[0].cells;
-    const pairs = Array.from(rows[0].cells).filter(cell => cell.textContent && cell.textContent !== key)
-      .map(cell => [heads[cell.cellIndex].textContent, html('span', { class: cell.matches('.bad') ? 'bad' : null }, cell.textContent)]);
-    return [{ pairs, title: section.querySelector('h2').textContent + (rows.length > 1 ? ` (1 of ${rows.length} rows)` : '') }];
+// A node has no series of its own, so it shows those of its edges.
+function keysWithEdges(charts, keys) {
+  const edges = charts.flatMap(({ nodes, edges = [] }) =>
+    edges.filter(edge => keys.includes(nodes[edge.from].key) || keys.includes(nodes[edge.to].key)));
+  return [...new Set([...keys, ...edges.map(edge => edge.key).filter(key => key !== null).slice(0, PALETTE_SIZE)])];
+}
+
+const itemName = ({ key, row }) => key ?? `${row.closest('.table').querySelector('h2').textContent}: ${row.querySelector('.name')?.textContent}`;
+
+// Beside charts the figures share one panel. Alone, each section has its own.
+function figurePanels(charts, items, lines) {
+  const sections = figureSections(charts, items);
+  const heads = () => items.map(item => {
+    const { colour } = lines.find(line => line.series.key === item.key) ?? {}, name = shortenedInside(itemName(item), 15);
+    return colour ? legendEntry(name, colour) : name;
   });
-  if (!found.length) return null;
-  return {
-    title: found[0].title,
-    kind: 'figures',
-    draw: node => fill(node, {}, found.map(({ title, pairs }, i) => [i ? html('h3', {}, title) : null, definitions(pairs)])),
-  };
+  return (lines.length ? [sections] : sections.map(section => [section])).filter(group => group.length)
+    .map(group => ({ title: group[0].title, kind: 'figures', draw: node => node.append(figureTable(group, heads())) }));
 }
 
 function mountDock(charts) {
-  const title = html('h2'), strip = html('div', { class: 'panels' });
+  const title = html('h2'), strip = html('div', { class: 'panels' }), legend = html('div', { class: 'legend' });
   const dock = document.body.appendChild(html('aside', { class: 'dock', hidden: '', 'aria-label': 'Selection' },
     html('header', {}, title, html('span', { class: 'count' }, 'Ctrl-click others to compare'), button('Close', () => selection.set([]))),
-    strip));
+    strip, legend));
 
   function draw() {
-    const { keys } = selection, ofKind = kind => charts.filter(chart => chart.kind === kind);
-    const panels = keys.length ? [
-      ...ofKind('lines').map(chart => linePanel(chart, keys)),
-      ...ofKind('bars').map(chart => barPanel(chart, keys)),
-      keys.length === 1 && figurePanel(keys[0]),
-    ].filter(Boolean) : [];
+    const { items, keys } = selection, ofKind = kind => charts.filter(chart => chart.kind === kind), charted = keysWithEdges(charts, keys);
+    const pictures = [...ofKind('lines').map(chart => linePanel(chart, charted)), ...ofKind('bars').map(chart => barPanel(chart, keys))].filter(Boolean);
+    const lines = [...new Map(pictures.flatMap(panel => panel.lines ?? []).map(line => [line.series.label, line])).values()];
+    const panels = [...figurePanels(charts, items, lines), ...pictures], nodes = panels.map(() => html('div'));
     dock.hidden = !panels.length;
-    title.textContent = keys.join(', ');
-    const nodes = panels.map(() => html('div'));
+    title.textContent = printable(items.map(itemName).join(', '));
+    legend.replaceChildren(...(lines.length > 1 || charted.length > keys.length ? lineLegend(lines) : []));
     strip.replaceChildren(...panels.map((panel, i) => html('div', { class: `panel ${panel.kind ?? ''}` }, html('h3', {}, panel.title), nodes[i])));
-    // Last first: the figures take the width that they need, and the charts share the rest.
-    for (let i = panels.length - 1; i >= 0; i--) panels[i].draw(nodes[i]);
+    // In order: the figures take the width that they need, and the charts share the rest.
+    panels.forEach((panel, i) => panel.draw(nodes[i]));
     document.documentElement.style.setProperty('--dock-height', `${dock.offsetHeight}px`);
   }
 

@@ -19,6 +19,13 @@ function shortened(text, columns) {
   return `${kept}…`;
 }
 
+// Names often differ only at their ends, so this cuts the middle.
+function shortenedInside(text, columns) {
+  if (columnsOf(text) <= columns) return text;
+  const reversed = letters => [...letters].reverse().join(''), head = Math.floor(columns / 2);
+  return shortened(text, head) + reversed(shortened(reversed(text), columns - head + 1)).slice(1);
+}
+
 function fill(node, attributes, children) {
   for (const [name, value] of Object.entries(attributes)) {
     if (name.startsWith('on')) node.addEventListener(name.slice(2), value);
@@ -142,6 +149,30 @@ function addZoomControls(node, header, view) {
   }, { passive: false });
   header.append(button('−', zoomOut, 'Zoom out'), button('+', zoomIn, 'Zoom in'),
     button('Fit', () => view.fit(), 'Show it all'));
+}
+
+// A search box with a count. `search` gives the matches of a lower-case query, which may be empty,
+// and `reveal` brings one into view. Enter goes on to the next, and Shift+Enter back.
+function addFinder(header, label, search, reveal) {
+  let matches = [], at = 0;
+  function go(step) {
+    at = matches.length && (at + step + matches.length) % matches.length;
+    count.textContent = matches.length ? `${formatNumber(at + 1)} of ${formatNumber(matches.length)}` : input.value.trim() && 'No match';
+    previous.hidden = next.hidden = matches.length < 2;
+    if (matches.length) reveal(matches[at]);
+  }
+  const count = html('span', { class: 'count matches', 'aria-live': 'polite' });
+  const previous = button('↑', () => go(-1), 'Previous match'), next = button('↓', () => go(1), 'Next match');
+  const input = html('input', {
+    type: 'search', placeholder: 'Find', 'aria-label': label,
+    oninput() {
+      matches = search(input.value.trim().toLowerCase());
+      go(-at);
+    },
+    onkeydown: event => event.key === 'Enter' && go(event.shiftKey ? -1 : 1),
+  });
+  header.append(count, previous, next, input);
+  go(0);
 }
 
 // Sizes a canvas for the screen's density, and gives its context in CSS pixels.

@@ -61,39 +61,45 @@ class GraphView {
 // Finds the drawn part of each node or edge, and gives it a tooltip and a wide outline to click.
 function linkGraphParts(chart, kind, items, describe) {
   return items.map((item, i) => {
-    const part = document.getElementById(`${chart.stem}-${kind}-${i}`), outline = part?.querySelector('path');
-    if (outline) part.prepend(svg('path', { class: 'halo', d: outline.getAttribute('d') }));
-    if (part) addTooltip(selection.link(part, item.key), () => describe(item).filter(Boolean).join('\n'));
-    return { ...item, part };
+    const pieces = ['', '-rest'].map(end => document.getElementById(`${chart.stem}-${kind}-${i}${end}`)).filter(Boolean);
+    for (const piece of pieces) {
+      const outline = piece.querySelector('path');
+      if (outline) piece.prepend(svg('path', { class: 'halo', d: outline.getAttribute('d') }));
+      addTooltip(selection.link(piece, item.key), () => describe(item).filter(Boolean).join('\n'));
+    }
+    return { ...item, part: pieces[0], pieces };
   }).filter(item => item.part);
 }
 
 function colourEdges(edges) {
-  const ramp = makeRamp();
-  for (const { part, share } of edges.filter(edge => edge.share !== null)) {
-    for (const line of part.querySelectorAll('path:not(.halo), polygon')) line.style.stroke = ramp(share);
-    for (const arrowhead of part.querySelectorAll('polygon')) arrowhead.style.fill = ramp(share);
+  const ramp = makeRamp(themeStops());
+  for (const { pieces, share } of edges.filter(edge => edge.share !== null && !edge.marked && !edge.involved)) {
+    for (const line of pieces.flatMap(piece => [...piece.querySelectorAll('path:not(.halo), polygon')])) {
+      line.style.stroke = ramp(share);
+      if (line.matches('polygon')) line.style.fill = ramp(share);
+    }
   }
 }
 
-function mountGraph(chart, { figure, header, drawing }) {
+function mountGraph(chart, card) {
+  const { figure, header, drawing } = card;
   drawing.querySelectorAll('title').forEach(title => title.remove());
   const nodes = linkGraphParts(chart, 'node', chart.nodes, node => [node.label, node.detail, node.mark]);
   const edges = linkGraphParts(chart, 'edge', chart.edges, edge =>
     [edge.label, edge.weight !== null && `${chart.scaleLabel ?? 'Weight'}: ${formatNumber(edge.weight)}`]);
   const parts = [...nodes, ...edges], view = new GraphView(drawing);
   const large = view.scale < GraphView.LEGIBLE_SCALE;
-  const find = ({ target }) => {
-    const query = target.value.trim().toLowerCase(), labelOf = item => (item.label ?? '').toLowerCase();
-    const found = parts.find(item => labelOf(item) === query) ?? parts.find(item => labelOf(item).includes(query));
-    if (!query || !found) return;
-    view.reveal(found.part);
-    if (found.key !== null) selection.set([found.key]);
+  const labelOf = item => (item.label ?? '').toLowerCase();
+  const search = query => parts.filter(item => query && labelOf(item).includes(query))
+    .sort((a, b) => (labelOf(b) === query) - (labelOf(a) === query));
+  const reveal = ({ part, key }) => {
+    view.reveal(part);
+    if (key !== null) selection.set([key]);
   };
   header.append(html('span', { class: 'count' }, large ? 'Part of the graph: drag to pan, or Fit' : 'Click a part for its details'));
   if (large) {
     view.reveal((parts.find(item => item.mark || item.marked) ?? parts[0]).part);
-    header.append(html('input', { type: 'search', placeholder: 'Find', 'aria-label': 'Find in the graph', oninput: find }));
+    addFinder(header, 'Find in the graph', search, reveal);
   }
   addZoomControls(drawing, header, view);
   onDrag(drawing, start => {
@@ -106,6 +112,6 @@ function mountGraph(chart, { figure, header, drawing }) {
     if (selected) view.reveal(selected.part);
   });
   addEventListener('themechange', () => colourEdges(edges));
-  onWidthChange(drawing, () => (large ? view.pan(0, 0) : view.fit()));
+  card.onResize(() => (large ? view.pan(0, 0) : view.fit()));
   colourEdges(edges);
 }

@@ -1,22 +1,38 @@
 // Starts the page.
 
+// A browser may refuse storage to a local file. The choice then lasts until the page is closed.
+function withStorage(use) {
+  try {
+    return use(localStorage);
+  } catch {
+    return null;
+  }
+}
+
 function mountTheme() {
-  const root = document.documentElement, system = matchMedia('(prefers-color-scheme: dark)');
-  const toggle = button('', () => setDark(root.dataset.theme !== 'dark'), 'Switch between light and dark');
-  function setDark(dark) {
-    root.dataset.theme = dark ? 'dark' : 'light';
-    toggle.textContent = dark ? 'Light' : 'Dark';
+  const KEY = 'flowgauge-theme', root = document.documentElement, system = matchMedia('(prefers-color-scheme: dark)');
+  const ofSystem = () => (system.matches ? 'dark' : 'light'), wanted = () => withStorage(storage => storage.getItem(KEY)) ?? ofSystem();
+  function show(theme) {
+    root.dataset.theme = theme;
+    toggle.textContent = theme === 'dark' ? 'Light' : 'Dark';
     dispatchEvent(new Event('themechange'));
   }
-  system.addEventListener('change', () => setDark(system.matches));
+  // Going back to the system's theme follows the system again.
+  const toggle = button('', () => {
+    const theme = root.dataset.theme === 'dark' ? 'light' : 'dark';
+    withStorage(storage => (theme === ofSystem() ? storage.removeItem(KEY) : storage.setItem(KEY, theme)));
+    show(theme);
+  }, 'Switch between light and dark');
+  system.addEventListener('change', () => show(wanted()));
   document.querySelector('.top').append(toggle);
-  setDark(system.matches);
+  show(wanted());
 }
 
 // A link for each part of the page, and a list of every table and chart.
-function mountNavigation() {
-  const parts = { Summary: '#summary', Graph: 'figure.graph', Tables: '.table', Charts: '#charts', Timeline: '.timeline', Notes: '#notes' };
-  const links = Object.entries(parts).map(([name, selector]) => [name, document.querySelector(selector)])
+function mountNavigation(charts) {
+  const timeline = charts.find(chart => chart.kind === 'timeline' && !chart.lengthLabel);
+  const parts = { Summary: '#summary', Graph: 'figure.graph', Tables: '.table', Charts: '#charts', Timeline: timeline && `#chart-${timeline.stem}`, Notes: '#notes' };
+  const links = Object.entries(parts).map(([name, selector]) => [name, selector && document.querySelector(selector)])
     .filter(([, part]) => part).map(([name, part]) => html('a', { href: `#${part.id}` }, name));
   const group = (label, selector) => html('optgroup', { label }, Array.from(document.querySelectorAll(selector),
     card => html('option', { value: card.id }, card.querySelector('h2').textContent)));
@@ -46,21 +62,23 @@ function linkKeys(charts) {
   const parts = charts.flatMap(chart => [chart.series, chart.categories, chart.nodes ?? [], chart.edges ?? []].flat());
   for (const { key } of parts) if (key !== null) selection.known.add(key);
   for (const row of document.querySelectorAll('tr[data-key]')) selection.known.add(row.dataset.key);
-  for (const node of document.querySelectorAll('[data-key]')) selection.link(node, node.dataset.key);
+  for (const node of document.querySelectorAll('.finding[data-key]')) selection.link(node, node.dataset.key);
   selection.listen();
 }
 
 function start() {
   const mounts = { lines: mountLines, bars: mountBars, 'heat-map': mountHeatMap, graph: mountGraph, timeline: mountTimeline };
   const figures = [...document.querySelectorAll('figure.chart')], charts = figures.map(readChart);
-  mountNavigation();
+  mountNavigation(charts);
   mountTheme();
   linkKeys(charts);
   document.querySelectorAll('.table').forEach(enhanceTable);
   mountDock(charts);
-  figures.forEach((figure, i) => mounts[charts[i].kind](charts[i], {
-    figure, header: figure.querySelector('header'), drawing: figure.querySelector('.drawing'),
-  }));
+  figures.forEach((figure, i) => {
+    const card = new ChartCard(figure);
+    mounts[charts[i].kind](charts[i], card);
+    card.finish(charts[i]);
+  });
 }
 
 start();

@@ -3,36 +3,10 @@
 const FIRST_ROWS = 15, MORE_ROWS = 500, PROSE_LENGTH = 60;
 const naturalOrder = new Intl.Collator('en', { numeric: true }).compare;
 
-// A number, a string, or null for an unknown.
-function cellValue(cell) {
-  if (cell.classList.contains('null')) return null;
-  if (cell.classList.contains('text')) return cell.textContent;
-  const number = Number(cell.dataset.value ?? cell.textContent.replaceAll(',', ''));
-  return Number.isNaN(number) ? cell.textContent : number;
-}
-
 // Unknowns come last in either direction.
 function compareValues(a, b, direction) {
   if (a === null || b === null) return (a === null) - (b === null);
   return direction * (typeof a === 'number' && typeof b === 'number' ? a - b : naturalOrder(a, b));
-}
-
-// Every word must match: "peak>100" compares a column, and anything else is text to find.
-function makeFilter(query, columnNames) {
-  const tests = query.toLowerCase().replace(/\s*([<>]=?|=)\s*/g, '$1').split(/\s+/).filter(Boolean).map(word => {
-    const [, name, relation, figure, percent] = word.match(/^(.+?)([<>]=?|=)(-?[\d,]*\.?\d+)(%?)$/) ?? [];
-    const column = columnNames.findIndex(other => other.toLowerCase() === name);
-    if (column < 0) return row => row.searchText.includes(word);
-    const limit = Number(figure.replaceAll(',', '') + (percent ? 'e-2' : ''));
-    return row => {
-      const value = cellValue(row.cells[column]);
-      return typeof value === 'number' && relation.includes(value < limit ? '<' : value > limit ? '>' : '=');
-    };
-  });
-  return row => tests.every(test => {
-    row.searchText ??= Array.from(row.cells, cell => cell.textContent).join('\n').toLowerCase();
-    return test(row);
-  });
 }
 
 class TableGroup {
@@ -42,6 +16,9 @@ class TableGroup {
     this.body = node.querySelector('tbody');
     this.rows = this.firstOrder = [...this.body.rows];
     this.rankedHead = this.heads.find(head => head.hasAttribute('aria-sort'));
+    this.rankedHead?.classList.add('ranked');
+    this.nameColumn = this.findNameColumn();
+    this.heads[this.nameColumn]?.classList.add('name');
     // A button that reveals only a row or two is a nuisance.
     this.firstLimit = this.limit = this.rows.length > FIRST_ROWS + 10 ? FIRST_ROWS : Infinity;
     const showUpTo = limit => {
@@ -51,6 +28,13 @@ class TableGroup {
     this.more = button('', () => showUpTo(this.limit + MORE_ROWS));
     this.fewer = button('Show fewer', () => showUpTo(this.firstLimit));
     node.append(this.more, this.fewer);
+  }
+
+  // The column that tells the rows apart, which stays in view while the others scroll.
+  findNameColumn() {
+    const shown = this.heads.filter(head => !head.matches('.detail')), sample = this.rows.slice(0, 50);
+    const isTelling = head => new Set(sample.map(row => row.cells[head.cellIndex].textContent)).size > sample.length / 2;
+    return (shown.slice(0, 3).find((head, i) => (i === 0 || head.matches('.text')) && isTelling(head)) ?? shown[0])?.cellIndex;
   }
 
   // The direction 0 brings back the first order, which a tree needs to make sense.
@@ -68,7 +52,7 @@ class TableGroup {
     for (const row of this.rows) {
       const hidden = !passes(row) || ++count > this.limit;
       if (row.hidden !== hidden) row.hidden = hidden;
-      if (!hidden) TableGroup.wrapProse(row);
+      if (!hidden) this.styleCells(row);
     }
     const rest = count - this.limit;
     this.node.hidden = count === 0;
@@ -78,7 +62,8 @@ class TableGroup {
     return count;
   }
 
-  static wrapProse(row) {
+  styleCells(row) {
+    row.cells[this.nameColumn]?.classList.add('name');
     for (const cell of row.cells) if (cell.textContent.length > PROSE_LENGTH) cell.classList.add('prose');
   }
 }
@@ -107,14 +92,16 @@ function enhanceTable(section) {
   const columnNames = groups[0].heads.map(head => head.textContent);
   const total = groups.reduce((sum, group) => sum + group.rows.length, 0);
   const count = html('span', { class: 'count', 'aria-live': 'polite' });
+  const hint = html('p', { class: 'note hint', 'aria-live': 'polite' });
   const filter = html('input', {
     type: 'search', placeholder: 'Filter', 'aria-label': 'Filter the rows', oninput: refresh,
-    title: 'Words to find, or a comparison such as column>100',
+    title: 'Words to find, or a comparison such as column>100 or column=text',
   });
 
   function refresh() {
-    const passes = makeFilter(filter.value, columnNames);
+    const terms = parseFilter(filter.value, columnNames), passes = row => terms.every(term => term.test(row));
     const passed = groups.reduce((sum, group) => sum + group.show(passes), 0);
+    hint.textContent = passed ? '' : printable(filterHint(terms, groups.flatMap(group => group.rows)));
     count.textContent = `${passed < total ? `${formatNumber(passed)} of ` : ''}${formatNumber(total)} row${total === 1 ? '' : 's'}`;
   }
 
@@ -126,6 +113,8 @@ function enhanceTable(section) {
   for (const head of section.querySelectorAll('th')) enhanceHead(head, sort);
   const hiddenCount = groups[0].heads.filter(head => head.classList.contains('detail')).length;
   fill(section.querySelector('header'), {}, [count, total > 1 ? filter : null, hiddenCount ? columnsButton(section, hiddenCount) : null]);
+  section.querySelector('header').after(hint);
+  for (const row of groups.flatMap(group => group.rows)) selection.link(row, row.dataset.key);
   refresh();
   section.classList.add('ready');
 }

@@ -3,15 +3,12 @@
 const TIMELINE_HINT = 'Click a span for its details. Drag to pan. To zoom, click and then scroll, or hold Ctrl. ' +
   'To measure a range, drag along the ruler or with Shift.';
 
-// Adds the unit that the axis names: "Time (ms)", or just "Cycles".
-function formatTime(chart, time) {
-  const unit = chart.xLabel?.match(/\(([^)]+)\)\s*$/)?.[1] ?? chart.xLabel?.match(/^\w+s$/)?.[0].toLowerCase();
-  return formatNumber(time) + (unit ? ` ${unit}` : '');
-}
+const formatTime = (chart, time) => withUnit(time, chart.xLabel);
+const lengthLabel = chart => chart.lengthLabel ?? 'Duration';
 
 function spanDetails(chart, span) {
   return [
-    ['Span', html('b', {}, span.label)], ['Duration', formatTime(chart, span.length)],
+    [chart.lengthLabel ? 'Name' : 'Span', html('b', {}, span.label)], [lengthLabel(chart), formatTime(chart, span.length)],
     ['From', `${formatNumber(span.start)} to ${formatTime(chart, span.end)}`],
     ['Track', chart.categories[span.track].label], ['Kind', span.kind], ['Detail', span.detail],
   ].filter(([, value]) => value);
@@ -30,7 +27,7 @@ function rangeDetails(chart, lanes, { start, end }) {
   }
   const ranked = [...totals.values()].sort((a, b) => b.time - a.time);
   return [
-    ['Range', `${formatNumber(start)} to ${formatTime(chart, end)}`], ['Duration', html('b', {}, formatTime(chart, end - start))],
+    ['Range', `${formatNumber(start)} to ${formatTime(chart, end)}`], [lengthLabel(chart), html('b', {}, formatTime(chart, end - start))],
     ...ranked.slice(0, LISTED).map(({ label, time, count }) =>
       [label, `${formatTime(chart, time)} in ${formatNumber(count)} span${count === 1 ? '' : 's'}`]),
     ...(ranked.length > LISTED ? [['', `and ${formatNumber(ranked.length - LISTED)} more names`]] : []),
@@ -55,7 +52,7 @@ function addTimelineGestures(view, select) {
   });
   canvas.addEventListener('click', event => {
     const point = pointerIn(canvas, event), key = chart.categories[view.laneAt(point.y)?.track]?.key;
-    if (point.x < view.left && key) selection.set([key]);
+    if (point.x < view.left && key) selection.pick(event, { key });
     select(view.spanAt(point), null);
   });
   addTooltip(canvas, event => {
@@ -65,8 +62,11 @@ function addTimelineGestures(view, select) {
   });
 }
 
-function mountTimeline(chart, { figure, header, drawing }) {
+function mountTimeline(chart, card) {
+  const { figure, header, drawing } = card;
   const view = new TimelineView(chart, drawing), details = html('div', { class: 'details' });
+  const spans = view.lanes.flatMap(lane => lane.spans), labels = new Set(spans.map(span => span.label));
+  let found = [];
 
   function zoomToSelection() {
     const chosen = view.span ?? view.range, duration = chosen ? chosen.end - chosen.start : 0;
@@ -81,17 +81,30 @@ function mountTimeline(chart, { figure, header, drawing }) {
     view.redraw();
   }
 
-  // Fades all but the spans that are searched for, or else those named like a selected key.
+  // Fades all but the spans that were found, or else those named like a selected key.
   function highlight() {
-    const query = finder.value.trim().toLowerCase();
-    const found = chart.texts.filter(text => (query ? text.toLowerCase().includes(query) : selection.keys.includes(text)));
-    view.matches = query || found.length ? new Set(found) : null;
+    const names = found.length ? found.map(span => span.label) : selection.keys.filter(key => labels.has(key));
+    view.matches = names.length ? new Set(names) : null;
     view.redraw();
   }
 
+  function search(query) {
+    const names = new Set([...labels].filter(label => query && label.toLowerCase().includes(query)));
+    found = spans.filter(span => names.has(span.label)).sort((a, b) => a.start - b.start);
+    highlight();
+    return found;
+  }
+
+  function reveal(span) {
+    const shown = 3 * span.length || (chart.end - chart.start) / 1000;
+    select(span, null);
+    view.look(span.start + (span.length - shown) / 2, shown);
+    view.scrollTo(view.lanes.find(lane => lane.track === span.track && lane.spans.includes(span)));
+  }
+
   const zoomButton = button('Zoom to selection', zoomToSelection);
-  const finder = html('input', { type: 'search', placeholder: 'Find', 'aria-label': 'Find spans', oninput: highlight });
-  header.append(finder, zoomButton);
+  addFinder(header, 'Find spans', search, reveal);
+  header.append(zoomButton);
   addZoomControls(drawing, header, view);
   addTimelineGestures(view, select);
   view.canvas.addEventListener('dblclick', zoomToSelection);
@@ -104,9 +117,10 @@ function mountTimeline(chart, { figure, header, drawing }) {
   drawing.addEventListener('scroll', view.redraw);
   addEventListener('themechange', view.redraw);
   addEventListener('resize', view.redraw);
+  card.onResize(view.redraw);
   addEventListener('keyselect', () => {
     const lane = view.lanes.find(({ track }) => chart.categories[track].key === selection.keys.at(-1));
-    if (lane) drawing.scrollTop = lane.top - TimelineView.RULER - TimelineView.TRACK_GAP;
+    if (lane) view.scrollTo(lane);
     highlight();
   });
   select(null, null);

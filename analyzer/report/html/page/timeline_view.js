@@ -4,29 +4,46 @@ class TimelineView {
   static RULER = 26;
   static LANE = 20;
   static TRACK_GAP = 6;
+  static NARROW = 600;
 
   constructor(chart, frame) {
     Object.assign(this, { chart, frame, from: chart.start, to: chart.end, span: null, range: null, matches: null });
-    let top = TimelineView.RULER;
     this.lanes = chart.lanes.map(({ track, spans: flat }, i) => {
       const opensTrack = i === 0 || chart.lanes[i - 1].track !== track, spans = [];
-      top += (i ? TimelineView.LANE : 0) + (opensTrack ? TimelineView.TRACK_GAP : 0);
       for (let at = 0; at < flat.length; at += 6) {
         const [start, length, colour, label, kind, detail] = flat.slice(at, at + 6);
         spans.push({ start, length, end: start + length, colour, track, label: chart.texts[label], kind: chart.texts[kind], detail: chart.texts[detail] });
       }
-      return { track, top, opensTrack, spans };
+      return { track, opensTrack, spans };
     });
-    this.fullHeight = top + TimelineView.LANE + TimelineView.TRACK_GAP;
     this.longestName = chart.categories.reduce((most, { label }) => Math.max(most, columnsOf(label)), 0);
     this.canvas = html('canvas', { role: 'img', 'aria-label': chart.title });
-    frame.append(html('div', { style: `height: ${this.fullHeight}px` }, this.canvas));
+    frame.append(html('div', {}, this.canvas));
     this.redraw = throttled(() => this.draw());
   }
 
-  get left() { return Math.min(20 + 6.6 * this.longestName, this.frame.clientWidth / 4); }
+  // A narrow frame has no room beside the lanes, so each track's name goes above them.
+  get isNarrow() { return this.frame.clientWidth < TimelineView.NARROW; }
+  get nameAbove() { return this.isNarrow ? TimelineView.LANE : 0; }
+  get left() { return this.isNarrow ? 4 : Math.min(20 + 6.6 * this.longestName, this.frame.clientWidth / 4); }
   get timePerPixel() { return (this.to - this.from) / (this.frame.clientWidth - this.left - 8); }
   timeAt(x) { return this.from + (x - this.left) * this.timePerPixel; }
+
+  placeLanes() {
+    const { RULER, LANE, TRACK_GAP } = TimelineView, gap = TRACK_GAP + this.nameAbove;
+    let top = RULER;
+    for (const lane of this.lanes) {
+      lane.top = top + (lane.opensTrack ? gap : 0);
+      top = lane.top + LANE;
+    }
+    this.canvas.parentNode.style.height = `${top + TRACK_GAP}px`;
+  }
+
+  // With its track's name, where both fit.
+  scrollTo(lane) {
+    const { RULER, LANE, TRACK_GAP } = TimelineView, first = this.lanes.find(({ track }) => track === lane.track);
+    this.frame.scrollTop = Math.max(first.top - RULER - TRACK_GAP - this.nameAbove, lane.top + 2 * LANE - this.frame.clientHeight);
+  }
 
   look(from, duration) {
     const { start, end } = this.chart;
@@ -65,9 +82,9 @@ class TimelineView {
     return x >= this.left && distance(nearest) <= reach ? nearest : null;
   }
 
-  drawLabel(context, text, x, y, width) {
+  drawLabel(context, text, x, y, width, shorten = shortened) {
     const room = Math.floor((width - 8) / 6.4);
-    if (room >= 3) context.fillText(shortened(printable(text), room), x + 4, y + TimelineView.LANE / 2, width - 8);
+    if (room >= 3) context.fillText(shorten(printable(text), room), x + 4, y + TimelineView.LANE / 2, width - 8);
   }
 
   drawLane(context, { spans }, y, colours) {
@@ -81,7 +98,7 @@ class TimelineView {
       }
       const x = left + (start - from) / timePerPixel, width = (Math.min(spans[i - 1].end, to) - start) / timePerPixel;
       const colour = colours[span.colour % PALETTE_SIZE];
-      context.globalAlpha = matches && !matches.has(span.label) ? 0.15 : 1;
+      context.globalAlpha = matches && !matches.has(span.label) ? 0.3 : 1;
       context.fillStyle = colour.fill;
       context.fillRect(x, y, width > 4 ? width - 1 : Math.max(width, 1), TimelineView.LANE - 1);
       context.fillStyle = colour.ink;
@@ -103,6 +120,7 @@ class TimelineView {
   }
 
   draw() {
+    this.placeLanes();
     const { clientWidth: width, clientHeight: height, scrollTop } = this.frame;
     const context = prepareCanvas(this.canvas, width, height), [rule, ink] = ['rule', 'ink'].map(themeColour);
     const xOf = time => clamp(this.left + (time - this.from) / this.timePerPixel, this.left, width);
@@ -110,8 +128,8 @@ class TimelineView {
       const colour = themeColour(`series-${i}`), [red, green, blue] = channelsOf(colour);
       return { fill: colour, ink: 0.3 * red + 0.59 * green + 0.11 * blue < 125 ? '#fff' : '#000' };
     });
-    const ticks = linearTicks({ low: this.from, high: this.to }, Math.max(2, Math.floor(width / 130)))
-      .map(({ value, label }) => ({ x: Math.round(xOf(value)), label }));
+    const ticks = linearTicks({ low: this.from, high: this.to }, Math.max(4, Math.floor(width / 130)))
+      .map(({ value, label }) => ({ x: Math.round(xOf(value)), label: this.isNarrow ? `${label} ${unitOf(this.chart.xLabel) ?? ''}` : label }));
     context.fillStyle = rule;
     for (const { x } of ticks) context.fillRect(x, 0, 1, height);
     Object.assign(context, { strokeStyle: ink, lineWidth: 2 });
@@ -120,9 +138,9 @@ class TimelineView {
       if (y < 0 || y > height) continue;
       if (lane.opensTrack) {
         context.fillStyle = rule;
-        context.fillRect(0, y - TimelineView.TRACK_GAP / 2 - 1, width, 1);
+        context.fillRect(0, y - this.nameAbove - TimelineView.TRACK_GAP / 2 - 1, width, 1);
         context.fillStyle = ink;
-        this.drawLabel(context, this.chart.categories[lane.track].label, 2, y, this.left);
+        this.drawLabel(context, this.chart.categories[lane.track].label, 2, y - this.nameAbove, this.isNarrow ? width : this.left, shortenedInside);
       }
       this.drawLane(context, lane, y, colours);
     }
