@@ -39,13 +39,20 @@ def with_cache(folder, cache=None, **programs):
     return {**environment(folder, **programs), "FLOWGAUGE_CACHE": str(cache or folder / "cache")}
 
 
+def link_or_copy(source, target):
+    try:
+        os.link(source, target)
+    except OSError:
+        shutil.copy2(source, target)
+
+
 @pytest.fixture
 def warm(tmp_path):
     """Its cache has Verilator's library already, which takes long to compile."""
     run(*job("sim", tmp_path), "--no-report", "-o", tmp_path / "warming")
     for runtime in Path(os.environ["FLOWGAUGE_CACHE"]).glob("runtime-*"):
         shutil.copytree(runtime, tmp_path / "cache" / runtime.name,
-                        ignore=shutil.ignore_patterns(".*"))
+                        ignore=shutil.ignore_patterns(".*"), copy_function=link_or_copy)
     return tmp_path
 
 
@@ -66,7 +73,8 @@ def test_no_stopped_build_is_trusted_and_two_at_once_make_one(warm):
 
     other.mkdir()
     os.mkfifo(warm / "pipe")
-    env = with_cache(warm, make=f'cat "{warm / "pipe"}"; exec {shutil.which("make")} "$@"')
+    env = with_cache(warm, make=f'case "$*" in *program*) cat "{warm / "pipe"}";; esac; '
+                                f'exec {shutil.which("make")} "$@"')
     with started(*command, "-o", warm / "out", env=env) as first, \
             reader_held(first, warm / "pipe") as pipe, \
             started(*command, "-o", other / "out", env=with_cache(other, warm / "cache")) as second:
