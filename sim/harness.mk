@@ -27,8 +27,8 @@ LDLIBS += -lz -pthread
 # Verilator's default is -Os.
 OPTIMIZE = -O2
 
-RUNTIME := $(addprefix runtime/,$(VK_GLOBAL_OBJS)) \
-	$(patsubst harness/%.c,runtime/harness_%.o,$(wildcard harness/*.c))
+RUNTIME := $(patsubst harness/%.c,runtime/harness_%.o,$(wildcard harness/*.c)) \
+	$(addprefix runtime/,$(VK_GLOBAL_OBJS))
 PRECOMPILED := runtime/precompiled.hpp.gch
 UNITS := $(patsubst %.cpp,%.o,$(wildcard units/*.cpp))
 

@@ -168,15 +168,16 @@ static bool expand(struct expansion *expansion, const struct strings *words, con
 {
     bool ok = true;
     for (size_t i = 0; ok && i < words->count; i++) {
-        const char *word = words->items[i], *next = words->items[i + 1];
-        if (next && (is_option(word, "f") || is_option(word, "F"))) {
+        const char *word = words->items[i];
+        bool has_next = i + 1 < words->count;
+        if (has_next && (is_option(word, "f") || is_option(word, "F"))) {
             char *path = file_list_path(folder, words->items[++i]);
             ok = expand_list(expansion, path, is_option(word, "F"), err);
             free(path);
-        } else if (next && (is_option(word, "y") || is_option(word, "v"))) {
+        } else if (has_next && (is_option(word, "y") || is_option(word, "v"))) {
             strings_add(expansion->argv, is_option(word, "y") ? "-y" : "-v");
             strings_adopt(expansion->argv, file_list_path(folder, words->items[++i]));
-        } else if (next && (is_option(word, "CFLAGS") || is_option(word, "LDFLAGS"))) {
+        } else if (has_next && (is_option(word, "CFLAGS") || is_option(word, "LDFLAGS"))) {
             strings_add(expansion->argv, word);
             strings_add(expansion->argv, words->items[++i]);
         } else if (string_starts_with(word, "+incdir+")) {
