@@ -79,6 +79,17 @@ static bool outranks(struct candidate a, struct candidate b)
     return a.unit->stats.held > b.unit->stats.held;
 }
 
+/* A unit that only reads may feed one that only writes, which then waits until its first word. */
+static uint64_t doubtful_start(const struct fifo_set *set, const struct graph *graph,
+                               const struct unit *writer)
+{
+    for (size_t i = 0; writer->role == ROLE_UNIT && !graph->is_from_rtl && i < graph->unit_count;
+         i++)
+        if (graph->units[i].role == ROLE_UNIT && !graph->units[i].output_count)
+            return writer->stats.first_write - MIN(set->window.from, writer->stats.first_write);
+    return 0;
+}
+
 /* The fullest FIFO is no guide: a fairly slow unit early in a chain piles up more than the slowest
  * one further on. The limit is what is least often starved or blocked. */
 const struct unit *bottleneck_find(const struct fifo_set *set, size_t design)
@@ -90,6 +101,7 @@ const struct unit *bottleneck_find(const struct fifo_set *set, size_t design)
             continue;
         struct candidate candidate = {unit, busy_cycles(set, graph, unit)};
         if (unit->input_count == 0) {
+            candidate.busy -= MIN(doubtful_start(set, graph, unit), candidate.busy);
             if (unit->stats.write_cycles && candidate.busy > source.busy)
                 source = candidate;
         } else if (keeps_words_waiting(set, graph, unit) && outranks(candidate, busiest)) {
@@ -106,13 +118,16 @@ const struct unit *bottleneck_find(const struct fifo_set *set, size_t design)
 
 static const char *outer_fifo(const struct graph *graph, const struct unit *unit)
 {
-    return graph->links[unit->role == ROLE_SOURCE ? unit->outputs[0] : unit->inputs[0]].name;
+    return graph->links[unit->output_count ? unit->outputs[0] : unit->inputs[0]].name;
 }
 
 char *bottleneck_describe(const struct graph *graph, const struct unit *unit)
 {
     if (unit->role == ROLE_UNIT)
         return mem_format("the unit %s", unit->name);
+    if (unit->role == ROLE_UNKNOWN)
+        return mem_format("what %s %s", unit->output_count ? "writes" : "reads",
+                          outer_fifo(graph, unit));
     return mem_format("the %s of %s", unit->name, outer_fifo(graph, unit));
 }
 
@@ -194,6 +209,11 @@ static void explain_limit(struct text *message, const struct fifo_set *set,
             "The source that feeds %s sets the pace: it takes %.0f%% of the run to send its words, "
             "and no unit falls behind it. Only faster input would raise the throughput.",
             outer_fifo(graph, unit), working);
+    } else if (unit->role == ROLE_UNKNOWN) {
+        text_format(message,
+                    "The limit lies %s %s, where the graph does not show the units. Name them "
+                    "there to learn more.",
+                    unit->output_count ? "before" : "after", outer_fifo(graph, unit));
     } else if (unit->role == ROLE_SINK) {
         text_format(message,
                     "The sink that drains %s sets the pace: it has a word to take in %.0f%% of the "

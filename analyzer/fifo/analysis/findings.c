@@ -72,7 +72,7 @@ static void note_one_sided_units(const struct design *design, struct report *rep
 {
     const struct graph *graph = &design->graph;
     struct strings names = {0};
-    if (design->graph_path && string_ends_with(design->graph_path, ".onnx"))
+    if (graph->is_from_rtl || (design->graph_path && string_ends_with(design->graph_path, ".onnx")))
         return;
     for (const struct unit *unit = graph->units; unit < graph->units + graph->unit_count; unit++)
         if (unit->role == ROLE_UNIT && (!unit->input_count || !unit->output_count))
@@ -82,7 +82,10 @@ static void note_one_sided_units(const struct design *design, struct report *rep
         report_add_note(report,
                         "Units with FIFOs on one side only count as sources or sinks: %s. If one "
                         "is neither, check its spelling in %s.",
-                        list, design->graph_path ? "the graph" : "FROM and TO");
+                        list,
+                        design->graph_path
+                            ? "the graph, or join it to its neighbour by a row with no FIFO"
+                            : "FROM and TO");
     free(list);
     strings_free(&names);
 }

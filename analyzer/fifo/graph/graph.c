@@ -18,10 +18,27 @@ size_t graph_unit(struct graph *graph, const char *name)
 {
     if (!name[0])
         return INDEX_NONE;
+    if (strcmp(name, GRAPH_UNKNOWN) == 0)
+        return graph_add_end(graph, ROLE_UNKNOWN, "unknown");
+    bool is_wire = string_starts_with(name, GRAPH_WIRE_START) && string_ends_with(name, ")");
     size_t known = graph->unit_names.count, number = index_add(&graph->unit_names, name);
     if (number == known)
-        *ARRAY_PUSH(graph->unit_of_name, known) = graph_add_end(graph, ROLE_UNIT, name);
+        *ARRAY_PUSH(graph->unit_of_name, known) = is_wire ? graph_add_end(graph, ROLE_WIRE, "wire")
+                                                          : graph_add_end(graph, ROLE_UNIT, name);
     return graph->unit_of_name[number];
+}
+
+char *graph_end_name(const struct graph *graph, size_t number)
+{
+    const struct unit *unit = &graph->units[number];
+    size_t rank = 0;
+    if (unit->role != ROLE_WIRE)
+        return mem_strdup(unit->role == ROLE_UNIT      ? unit->name
+                          : unit->role == ROLE_UNKNOWN ? GRAPH_UNKNOWN
+                                                       : "");
+    for (size_t i = 0; i <= number; i++)
+        rank += graph->units[i].role == ROLE_WIRE;
+    return mem_format(GRAPH_WIRE_FORMAT, rank);
 }
 
 bool graph_add_link(struct graph *graph, struct link link)

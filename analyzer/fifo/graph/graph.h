@@ -9,11 +9,17 @@
 
 enum { MOST_FIFOS = 100000 }; /* in a graph, and in a report */
 
+/* What graph.csv calls the ends that are no units. */
+#define GRAPH_WIRE_START "(wire"
+#define GRAPH_WIRE_FORMAT GRAPH_WIRE_START " %zu)"
+#define GRAPH_UNKNOWN "(unknown)"
+
 enum unit_role {
     ROLE_UNIT,
     ROLE_SOURCE, /* what feeds one FIFO from outside */
     ROLE_SINK,
-    ROLE_WIRE, /* between two FIFOs in series */
+    ROLE_WIRE,    /* between two FIFOs in series */
+    ROLE_UNKNOWN, /* something in the design that writes or reads one FIFO */
 };
 
 /* docs/figures.md defines these. */
@@ -47,10 +53,13 @@ struct graph {
     size_t link_count;
     struct index unit_names, link_names;
     size_t *unit_of_name, *link_of_name;
+    bool is_from_rtl;
 };
 
 /* Finds or adds it. An empty name is outside the design, and gives INDEX_NONE. */
 size_t graph_unit(struct graph *graph, const char *name);
+/* The name that graph_unit would take for it. The caller frees it. */
+char *graph_end_name(const struct graph *graph, size_t unit) NEVER_NULL;
 /* A nameless unit of one of the other roles. */
 size_t graph_add_end(struct graph *graph, enum unit_role role, const char *label);
 /* Gives it a source or a sink for an end that is INDEX_NONE. False if the name is taken. */

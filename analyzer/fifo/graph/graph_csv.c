@@ -2,6 +2,7 @@
 
 #include "base/csv/csv_reader.h"
 #include "base/csv/csv_writer.h"
+#include "base/groups.h"
 #include "base/number.h"
 #include "base/utf8.h"
 
@@ -17,24 +18,34 @@ static const struct csv_field fields[] = {
     {"depth", false}, {"latency", false}, {"frame_words", false},
 };
 
+/* Rows are kept until the end, since a later one may join their units. */
 struct reading {
-    struct graph *graph;
     const char *path;
+    struct index units, fifos;
+    struct link *rows; /* whose ends are numbers in `units` */
+    size_t row_count;
 };
 
 /* Names that look alike must be one unit, or the graph would fall apart unseen. */
-static size_t unit_named(struct graph *graph, const char *cell)
+static size_t unit_named(struct reading *reading, const char *cell)
 {
     char *name = mem_strdup(cell);
     utf8_make_blanks_plain(name);
-    size_t unit = graph_unit(graph, string_trim(name));
+    size_t unit = index_add(&reading->units, string_trim(name));
     free(name);
     return unit;
 }
 
+static bool is_unit(const struct reading *reading, size_t number)
+{
+    const char *name = reading->units.keys[number].bytes;
+    return name[0] && strcmp(name, GRAPH_UNKNOWN) != 0 &&
+           !string_starts_with(name, GRAPH_WIRE_START);
+}
+
 static bool on_link(void *context, const char *const *values, uint64_t line, struct error *err)
 {
-    const struct reading *reading = context;
+    struct reading *reading = context;
     struct link link = {.name = values[FIFO]};
     uint64_t *numbers[] = {[WIDTH] = &link.width, &link.capacity, &link.latency, &link.frame_words};
     for (size_t i = WIDTH; i < COUNT_OF(fields); i++)
@@ -43,37 +54,76 @@ static bool on_link(void *context, const char *const *values, uint64_t line, str
                 err, reading->path, line,
                 "%s is '%s'; write a whole number below 2^32 in plain digits, or leave it empty",
                 fields[i].name, values[i]);
-    if (!link.name[0])
-        return error_at(err, reading->path, line,
-                        "the FIFO has no name; give that of its log, without .log");
-    if (reading->graph->link_count == MOST_FIFOS)
+    if (reading->row_count == MOST_FIFOS)
         return refuse_many_fifos(reading->path, line, err);
     if (strlen(link.name) + strlen(values[FROM]) + strlen(values[TO]) > LONGEST_NAMES)
         return error_at(
             err, reading->path, line,
             "this row's names are longer than the limit of 16 KiB; look for a missing quote");
-    link.from = unit_named(reading->graph, values[FROM]);
-    link.to = unit_named(reading->graph, values[TO]);
-    if (!graph_add_link(reading->graph, link))
+    link.from = unit_named(reading, values[FROM]);
+    link.to = unit_named(reading, values[TO]);
+    if (!link.name[0] && !(is_unit(reading, link.from) && is_unit(reading, link.to)))
+        return error_at(
+            err, reading->path, line,
+            "the FIFO has no name; give that of its log, without .log, or else two units "
+            "that meet with no FIFO");
+    if (index_find(&reading->fifos, link.name) != INDEX_NONE)
         return error_at(err, reading->path, line,
                         "the FIFO '%s' is listed twice; keep one row for it", link.name);
+    size_t fifo = link.name[0] ? index_add(&reading->fifos, link.name) : INDEX_NONE;
+    link.name = fifo == INDEX_NONE ? NULL : reading->fifos.keys[fifo].bytes;
+    *ARRAY_PUSH(reading->rows, reading->row_count) = link;
     return true;
+}
+
+/* Logs cannot tell apart units that meet with no FIFO, so those become one, named after all. */
+static void add_rows(struct graph *graph, const struct reading *reading)
+{
+    size_t count = reading->units.count, *groups = groups_new(count);
+    struct text *names = mem_alloc(count, sizeof *names);
+    for (size_t i = 0; i < reading->row_count; i++)
+        if (!reading->rows[i].name)
+            groups_join(groups, reading->rows[i].from, reading->rows[i].to);
+    for (size_t i = 0; i < count; i++) {
+        struct text *name = &names[groups_find(groups, i)];
+        if (name->length < LONGEST_NAMES / 4)
+            text_format(name, "%s%s", name->length ? "+" : "", reading->units.keys[i].bytes);
+    }
+    for (size_t i = 0; i < reading->row_count; i++) {
+        struct link link = reading->rows[i];
+        if (!link.name)
+            continue;
+        link.from = graph_unit(graph, text_string(&names[groups_find(groups, link.from)]));
+        link.to = graph_unit(graph, text_string(&names[groups_find(groups, link.to)]));
+        graph_add_link(graph, link);
+    }
+    for (size_t i = 0; i < count; i++)
+        text_free(&names[i]);
+    free(names);
+    free(groups);
 }
 
 bool graph_read_csv(struct graph *graph, const char *path, struct error *err)
 {
-    struct reading reading = {graph, path};
-    if (!csv_read_records(path, fields, COUNT_OF(fields), on_link, &reading, err))
-        return false;
-    graph_find_loops(graph);
-    return true;
+    struct reading reading = {.path = path};
+    bool ok = csv_read_records(path, fields, COUNT_OF(fields), on_link, &reading, err);
+    if (ok) {
+        add_rows(graph, &reading);
+        graph_find_loops(graph);
+    }
+    index_free(&reading.units);
+    index_free(&reading.fifos);
+    free(reading.rows);
+    return ok;
 }
 
-static void write_end(const struct unit *unit, FILE *out)
+static void write_end(const struct graph *graph, size_t unit, FILE *out)
 {
+    char *name = graph_end_name(graph, unit);
     fputc(',', out);
-    if (unit->role == ROLE_UNIT)
-        csv_write_text(out, unit->name);
+    if (name[0])
+        csv_write_text(out, name);
+    free(name);
 }
 
 void graph_write_csv(const struct graph *graph, FILE *out)
@@ -87,8 +137,8 @@ void graph_write_csv(const struct graph *graph, FILE *out)
             has_latencies ? ",latency" : "");
     for (const struct link *link = graph->links; link < graph->links + graph->link_count; link++) {
         csv_write_text(out, link->name);
-        write_end(&graph->units[link->from], out);
-        write_end(&graph->units[link->to], out);
+        write_end(graph, link->from, out);
+        write_end(graph, link->to, out);
         fprintf(out, ",%" PRIu64 "%s", link->width, has_bounds ? "," : "");
         if (link->capacity)
             fprintf(out, "%" PRIu64, link->capacity);

@@ -68,6 +68,7 @@ void testbench_close(struct testbench *bench)
     free(bench->scratch);
     free(bench->simulator);
     free(bench->workdir);
+    free(bench->why_unknown);
     graph_free(&bench->graph);
     stimuli_free(&bench->stimuli);
     port_map_free(&bench->port_map);

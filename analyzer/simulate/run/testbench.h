@@ -49,6 +49,7 @@ struct testbench {
     size_t gauge_count;
 
     struct graph graph;         /* with a link for each gauge, in their order */
+    char *why_unknown;          /* of the first end that the RTL does not show, or NULL */
     uint64_t first_input_cycle; /* sources wait for the design's own reset */
     atomic_size_t runs;
 };
@@ -67,9 +68,14 @@ uint64_t testbench_cycles(const struct testbench *bench, const struct run_result
 /* Adds its FIFOs and units to an empty graph. `depths` may be NULL. */
 void testbench_copy_graph(const struct testbench *bench, const uint64_t *depths,
                           struct graph *graph);
+/* Where the graph came from the RTL: attaches it as graph.csv, and notes what it does not show. */
+void testbench_report_graph(const struct testbench *bench, const uint64_t *depths,
+                            struct report *report);
 
 /* For testbench.c: names the gauges that the simulator listed, and makes the graph. */
 bool testbench_add_gauges(struct testbench *bench, const struct run_result *listing,
+                          struct error *err);
+bool testbench_make_graph(struct testbench *bench, const struct run_result *listing,
                           struct error *err);
 
 #endif

@@ -1,4 +1,4 @@
-/* The gauges' names and settings, and the graph between them. */
+/* The gauges' names and settings. */
 #include "simulate/run/testbench.h"
 
 #include "rtl/finn.h"
@@ -123,73 +123,9 @@ static bool apply_settings(struct testbench *bench, const struct run_result *lis
     return ok;
 }
 
-static const char *end_name(const struct graph *graph, size_t unit)
-{
-    return graph->units[unit].role == ROLE_UNIT || graph->units[unit].role == ROLE_WIRE
-               ? graph->units[unit].name
-               : "";
-}
-
-static void add_link(struct graph *graph, const struct bench_gauge *gauge, const char *from,
-                     const char *to, uint64_t depth)
-{
-    struct link link = {.name = gauge->name,
-                        .from = graph_unit(graph, from),
-                        .width = gauge->width,
-                        .capacity = depth,
-                        .latency = gauge->latency};
-    link.to = graph_unit(graph, to);
-    graph_add_link(graph, link);
-}
-
-static bool make_graph_from_file(struct testbench *bench, const char *path, struct error *err)
-{
-    struct graph given = {0};
-    bool ok = graph_read(&given, path, err);
-    for (size_t i = 0; i < given.unit_count; i++) {
-        if (given.units[i].role == ROLE_WIRE) {
-            free(given.units[i].name);
-            given.units[i].name = mem_format("wire_%zu", i);
-        }
-    }
-    for (size_t i = 0; ok && i < bench->gauge_count; i++) {
-        const struct link *link = graph_find_link(&given, bench->gauges[i].name);
-        if (link)
-            add_link(&bench->graph, &bench->gauges[i], end_name(&given, link->from),
-                     end_name(&given, link->to), 0);
-        else
-            ok = error_at(err, path, 0,
-                          "it does not have the FIFO %s (%s); add a row for every gauge",
-                          bench->gauges[i].name, bench->gauges[i].path);
-    }
-    graph_free(&given);
-    return ok;
-}
-
 bool testbench_add_gauges(struct testbench *bench, const struct run_result *listing,
                           struct error *err)
 {
     name_gauges(bench, listing);
-    if (!apply_settings(bench, listing, err))
-        return false;
-    if (bench->config->design.graph)
-        return make_graph_from_file(bench, bench->config->design.graph, err);
-    for (size_t i = 0; i < bench->gauge_count; i++)
-        add_link(&bench->graph, &bench->gauges[i], listing->gauges[i].from, listing->gauges[i].to,
-                 0);
-    return true;
-}
-
-void testbench_copy_graph(const struct testbench *bench, const uint64_t *depths,
-                          struct graph *graph)
-{
-    for (size_t i = 0; i < bench->graph.link_count; i++) {
-        const struct link *link = &bench->graph.links[i];
-        add_link(graph, &bench->gauges[i], end_name(&bench->graph, link->from),
-                 end_name(&bench->graph, link->to),
-                 bench->gauges[i].mode == FIFO_WATCHED ? bench->gauges[i].built_capacity
-                 : depths                              ? depths[i]
-                                                       : 0);
-    }
-    graph_find_loops(graph);
+    return apply_settings(bench, listing, err) && testbench_make_graph(bench, listing, err);
 }

@@ -88,6 +88,7 @@ static bool explain_first(struct sim *sim, struct error *err)
     tracepoint_begin(channel, "explain");
     bool ok = fifo_set_explain(set, &ending, sim->bench->jobs, sim->report, err);
     tracepoint_end(channel);
+    testbench_report_graph(sim->bench, phase->spec.depths, sim->report);
     run_report_streams(sim->bench, &phase->result, sim->report);
     if (phase->result.printed.length)
         report_attach_text(sim->report, "design_output.txt", phase->result.printed.data);

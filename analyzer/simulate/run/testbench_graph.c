@@ -1,0 +1,150 @@
+/* The graph between the gauges: from a file, from their FROM and TO, or from the RTL. */
+#include "simulate/run/testbench.h"
+
+#include "rtl/topology/topology.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+static void add_link(struct graph *graph, const struct bench_gauge *gauge, const char *from,
+                     const char *to, uint64_t depth)
+{
+    struct link link = {.name = gauge->name,
+                        .from = graph_unit(graph, from),
+                        .width = gauge->width,
+                        .capacity = depth,
+                        .latency = gauge->latency};
+    link.to = graph_unit(graph, to);
+    graph_add_link(graph, link);
+}
+
+static void copy_link(struct graph *graph, const struct bench_gauge *gauge,
+                      const struct graph *original, const struct link *link, uint64_t depth)
+{
+    char *from = graph_end_name(original, link->from), *to = graph_end_name(original, link->to);
+    add_link(graph, gauge, from, to, depth);
+    free(from);
+    free(to);
+}
+
+static bool read_file(struct testbench *bench, const char *path, struct error *err)
+{
+    struct graph given = {0};
+    bool ok = graph_read(&given, path, err);
+    for (size_t i = 0; ok && i < bench->gauge_count; i++) {
+        const struct link *link = graph_find_link(&given, bench->gauges[i].name);
+        if (link)
+            copy_link(&bench->graph, &bench->gauges[i], &given, link, 0);
+        else
+            ok = error_at(err, path, 0,
+                          "it does not have the FIFO %s (%s); add a row for every gauge",
+                          bench->gauges[i].name, bench->gauges[i].path);
+    }
+    graph_free(&given);
+    return ok;
+}
+
+static struct bit_span span_of(const struct testbench *bench, struct bits bits)
+{
+    if (!bits.width)
+        return (struct bit_span){0};
+    return (struct bit_span){bench->netlist.instances[0].ports[bits.port].variable,
+                             bits.element * bench->ports.items[bits.port].width + bits.first,
+                             bits.width};
+}
+
+/* The caller frees it. */
+static char *name_of(struct testbench *bench, const char *fifo, const struct neighbour *neighbour)
+{
+    switch (neighbour->kind) {
+    case NEIGHBOUR_UNIT:
+        return neighbour->name;
+    case NEIGHBOUR_WIRE:
+        return mem_format(GRAPH_WIRE_FORMAT, neighbour->number);
+    case NEIGHBOUR_UNKNOWN:
+        if (!bench->why_unknown)
+            bench->why_unknown = mem_format("For %s, %s.", fifo, neighbour->why);
+        return mem_strdup(GRAPH_UNKNOWN);
+    default:
+        return mem_strdup("");
+    }
+}
+
+static void read_rtl(struct testbench *bench)
+{
+    const struct port_map *port_map = &bench->port_map;
+    struct topology_fifo *fifos = mem_alloc(bench->gauge_count, sizeof *fifos);
+    struct topology_stream *streams = mem_alloc(port_map->stream_count, sizeof *streams);
+    for (size_t i = 0; i < bench->gauge_count; i++)
+        fifos[i] = (struct topology_fifo){bench->gauges[i].name, bench->gauges[i].instance,
+                                          .ports = bench->gauges[i].ports};
+    for (size_t i = 0; i < port_map->stream_count; i++) {
+        const struct mapped_stream *stream = &port_map->streams[i];
+        streams[i] = (struct topology_stream){
+            stream->name, stream->is_source, span_of(bench, stream->valid),
+            span_of(bench, stream->ready),
+            span_of(bench, stream->field_count ? stream->fields[0] : (struct bits){0})};
+    }
+    topology_find(&bench->netlist, fifos, bench->gauge_count, streams, port_map->stream_count);
+    for (size_t i = 0; i < bench->gauge_count; i++) {
+        char *from = name_of(bench, fifos[i].name, &fifos[i].writer),
+             *to = name_of(bench, fifos[i].name, &fifos[i].reader);
+        add_link(&bench->graph, &bench->gauges[i], from, to, 0);
+        free(from);
+        free(to);
+    }
+    bench->graph.is_from_rtl = true;
+    free(fifos);
+    free(streams);
+}
+
+bool testbench_make_graph(struct testbench *bench, const struct run_result *listing,
+                          struct error *err)
+{
+    if (bench->config->design.graph)
+        return read_file(bench, bench->config->design.graph, err);
+    bool is_given = false;
+    for (size_t i = 0; i < bench->gauge_count; i++)
+        is_given |= listing->gauges[i].from[0] || listing->gauges[i].to[0];
+    for (size_t i = 0; is_given && i < bench->gauge_count; i++)
+        add_link(&bench->graph, &bench->gauges[i], listing->gauges[i].from, listing->gauges[i].to,
+                 0);
+    if (!is_given)
+        read_rtl(bench);
+    return true;
+}
+
+void testbench_copy_graph(const struct testbench *bench, const uint64_t *depths,
+                          struct graph *graph)
+{
+    for (size_t i = 0; i < bench->graph.link_count; i++)
+        copy_link(graph, &bench->gauges[i], &bench->graph, &bench->graph.links[i],
+                  bench->gauges[i].mode == FIFO_WATCHED ? bench->gauges[i].built_capacity
+                  : depths                              ? depths[i]
+                                                        : 0);
+    graph->is_from_rtl = bench->graph.is_from_rtl;
+    graph_find_loops(graph);
+}
+
+void testbench_report_graph(const struct testbench *bench, const uint64_t *depths,
+                            struct report *report)
+{
+    if (!bench->graph.is_from_rtl)
+        return;
+    struct graph graph = {0};
+    char *content;
+    size_t length;
+    FILE *out = mem_open_stream(&content, &length);
+    testbench_copy_graph(bench, depths, &graph);
+    graph_write_csv(&graph, out);
+    mem_close_stream(out);
+    report_attach_text(report, "graph.csv", content);
+    free(content);
+    graph_free(&graph);
+    if (bench->why_unknown)
+        report_add_note(
+            report,
+            "The RTL does not show every FIFO's writer and reader. %s To name them, copy "
+            "graph.csv, replace each " GRAPH_UNKNOWN ", and give it as 'graph' in [design].",
+            bench->why_unknown);
+}
