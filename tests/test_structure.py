@@ -15,7 +15,7 @@ FOLDERS = {
     "rtl": ". netlist topology",
     "config": ".",
     "fifo": "graph model replay log vcd waveform load analysis present sizing watch",
-    "simulate": "build stimulus run sim minimize",
+    "simulate": "build stimulus init run sim minimize",
     "ops": "dimensions read section shapes .",
     "ipu": "model container read load view .",
     "trace": "model read analysis section .",

@@ -33,6 +33,7 @@ struct command {
     const struct option_spec *options;
     const char *const *finding_kinds; /* that --fail-on takes; ends with NULL */
     bool catches_interrupt;           /* it watches interrupt_signal() and ends tidily */
+    bool has_no_report;               /* it prints its result itself */
     /* False, with `err`, is exit code 2. */
     bool (*run)(struct invocation *invocation, struct report *report, struct error *err);
 };

@@ -152,7 +152,7 @@ static enum exit_code run_command(const struct command *command, struct invocati
     results_release(invocation);
     interrupt_release(); /* Printing may wait for a reader, and has nothing to tidy. */
     console_clear(&console);
-    ok = ok && results_print(invocation, report, err);
+    ok = ok && (command->has_no_report || results_print(invocation, report, err));
     *interrupted = *interrupted ? *interrupted : interrupt_signal();
     if (ok && invocation->output_folder && !invocation->saves_nothing)
         progress_say(

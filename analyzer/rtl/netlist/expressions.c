@@ -21,8 +21,9 @@ void tracer_add_flow(struct tracer *tracer, struct bit_span from, struct bit_spa
     if (kind < FLOW_MIXED && from.width != to.width)
         kind = FLOW_MIXED;
     bool is_stored = tracer->is_clocked && netlist->variables[to.variable].name[0];
-    *ARRAY_PUSH(netlist->flows, netlist->flow_count) =
-        (struct flow){from, to, kind, is_stored, tracer->is_pin, tracer->scope, tracer->process};
+    *ARRAY_PUSH(netlist->flows, netlist->flow_count) = (struct flow){
+        from,           to, kind, is_stored, tracer->is_pin, tracer->is_computing, tracer->scope,
+        tracer->process};
 }
 
 struct bit_span tracer_add_result(struct tracer *tracer, uint64_t width)
@@ -92,6 +93,16 @@ static void trace_indices(struct tracer *tracer, const struct ast_node *referenc
             trace_reads(tracer, reference->first->next, to, FLOW_CONDITION);
 }
 
+static bool computes(const struct ast_node *node)
+{
+    static const char *const movers[] = {"concat", "extend", "cond",      "and",       "or",
+                                         "shiftl", "shiftr", "replicate", "initarray", "inititem"};
+    bool moves = is_selection(node);
+    for (size_t i = 0; i < COUNT_OF(movers); i++)
+        moves |= node_is(node, movers[i]);
+    return !moves;
+}
+
 void trace_reads(struct tracer *tracer, const struct ast_node *expression, struct bit_span to,
                  enum flow_kind kind)
 {
@@ -103,12 +114,18 @@ void trace_reads(struct tracer *tracer, const struct ast_node *expression, struc
     if (locate(tracer, expression, &location)) {
         tracer_add_flow(tracer, location.span, to, kind);
         trace_indices(tracer, expression, to);
-    } else if (node_is(expression, "funcref")) {
-        tracer_add_flow(tracer, trace_call(tracer, expression), to, kind);
-    } else {
-        FOR_CHILDREN (child, expression)
-            trace_reads(tracer, child, to, kind);
+        return;
     }
+    bool was_computing = tracer->is_computing;
+    tracer->is_computing |= computes(expression);
+    if (node_is(expression, "funcref"))
+        tracer_add_flow(tracer, trace_call(tracer, expression), to, kind);
+    else
+        FOR_CHILDREN (child, expression)
+            trace_reads(tracer, child, to,
+                        child == expression->first && node_is(expression, "cond") ? FLOW_CONDITION
+                                                                                  : kind);
+    tracer->is_computing = was_computing;
 }
 
 /* `part` holds the bits of an expression from `start` up. */
@@ -153,8 +170,11 @@ static bool trace_operator(struct tracer *tracer, const struct ast_node *node, u
         trace_value(tracer, first, low + offset, to, kind);
     } else if (node_is(node, "and") || node_is(node, "or") || node_is(node, "xor") ||
                node_is(node, "not")) {
+        bool was_computing = tracer->is_computing;
+        tracer->is_computing |= computes(node);
         FOR_CHILDREN (operand, node)
             trace_value(tracer, operand, low, to, MAX(kind, FLOW_BITWISE));
+        tracer->is_computing = was_computing;
     } else if (node_is(node, "cond") && second && second->next) {
         bool is_known = tracer_evaluate(tracer, first, &offset);
         trace_reads(tracer, first, to, FLOW_CONDITION);

@@ -88,8 +88,9 @@ struct flow {
     struct bit_span from, to;
     enum flow_kind kind;
     bool is_clocked, is_pin;
-    size_t scope;   /* of the statement; for a pin, that around the instance */
-    size_t process; /* the same for all flows of one always block, assignment or pin */
+    bool is_computed; /* by more than selecting, shifting and masking */
+    size_t scope;     /* of the statement; for a pin, that around the instance */
+    size_t process;   /* the same for all flows of one always block, assignment or pin */
 };
 
 /* The flows of variable v are those numbered flows[starts[v]] up to flows[starts[v + 1]]. */

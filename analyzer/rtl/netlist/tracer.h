@@ -15,7 +15,7 @@ struct counter {
 struct tracer {
     struct netlist *netlist;
     size_t scope, process;
-    bool is_clocked, is_pin;
+    bool is_clocked, is_pin, is_computing;
     size_t condition; /* the variable for all the conditions around the statement, or INDEX_NONE */
     const struct counter *counters;
     uint64_t passes; /* of the loops around the statement, multiplied */

@@ -46,11 +46,21 @@ static unsigned channels_to(const struct end *end, size_t other)
     return 0;
 }
 
-/* What both ends reach lies between them. A block that only has a say in one half of the handshake,
- * as a counter of credits has, is not counted. */
+/* The block that is nearest to an end among those that drive its valid, or INDEX_NONE. */
+static size_t nearest_driver(const struct end *taker)
+{
+    for (size_t i = 0; i < taker->touched.count; i++)
+        if (taker->touches[i].block != INDEX_NONE && taker->touches[i].changed & VALID)
+            return taker->touches[i].block;
+    return INDEX_NONE;
+}
+
+/* What both ends reach lies between them. A block that only has a say in one half of the handshake
+ * may serve several units, so it counts only if it is the last on the way. */
 static void link_ends(struct grouping *grouping, size_t from, size_t to)
 {
     const struct end *giver = &grouping->survey->ends[from], *taker = &grouping->survey->ends[to];
+    size_t last = nearest_driver(taker);
     groups_join(grouping->groups, from, to);
     grouping->is_linked[from] = grouping->is_linked[to] = true;
     for (size_t i = 0; i < giver->touched.count; i++) {
@@ -62,8 +72,8 @@ static void link_ends(struct grouping *grouping, size_t from, size_t to)
         both.passed &= taker->touches[other].passed;
         both.changed &= both.passed;
         both.has_state &= taker->touches[other].has_state;
-        if (both.changed &&
-            (both.block == INDEX_NONE || (both.passed != VALID && both.passed != READY)))
+        if (both.changed && (both.block == INDEX_NONE || both.block == last ||
+                             (both.passed != VALID && both.passed != READY)))
             add_member(grouping, from, both);
     }
 }

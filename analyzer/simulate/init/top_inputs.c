@@ -1,0 +1,159 @@
+#include "simulate/init/top_inputs.h"
+
+#include "rtl/netlist/walk.h"
+#include "rtl/pin_names.h"
+#include "simulate/init/ini_writer.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+static const char USUALLY_HIGH[] =
+    "(^|_)(en|enable|ce|clken|start|run|go|t?ready|rdy|continue)(_i|_in)?$|"
+    "^(i_)?(en|enable)_|_ni?$";
+static const char USUALLY_LOW[] =
+    "test|scan|debug|dbg|loopback|bypass|pause|(^|_)(wr?|write|rd?|read)_en";
+
+struct timing {
+    struct strings clocks, resets;
+    const char
+        *inner_reset; /* what the last reset is called inside, if its own name does not tell */
+};
+
+static bool is_called(const char *(*find)(const struct strings *names), const char *name)
+{
+    struct strings one = {0};
+    strings_add(&one, name);
+    bool fits = find(&one) != NULL;
+    strings_free(&one);
+    return fits;
+}
+
+/* By its own name, or else by what it is wired to. */
+static void classify(const struct netlist *netlist, size_t input, struct timing *timing)
+{
+    const char *name = netlist->variables[input].name, *inner_reset = NULL;
+    bool is_clock = netlist->variables[input].is_clock;
+    struct walk walk = {.netlist = netlist};
+    walk_add(&walk, netlist_whole(netlist, input));
+    for (struct step step; walk_next(&walk, &step);) {
+        const struct netlist_variable *copy = &netlist->variables[step.far.variable];
+        if (step.flow->kind != FLOW_COPY || step.flow->is_clocked || !step.flow->is_pin)
+            continue;
+        is_clock |= copy->is_clock;
+        inner_reset = !inner_reset && pin_is_usual_reset(copy->name) ? copy->name : inner_reset;
+        walk_add(&walk, step.far);
+    }
+    walk_free(&walk);
+    if (is_called(pin_find_reset, name) && !pin_name_matches("busy|done|req|count", name)) {
+        strings_add(&timing->resets, name);
+    } else if (is_clock ||
+               (is_called(pin_find_clock, name) && !pin_name_matches("_(en|sel|div)", name))) {
+        strings_add(&timing->clocks, name);
+    } else if (inner_reset && !timing->resets.count) {
+        strings_add(&timing->resets, name);
+        timing->inner_reset = inner_reset;
+    }
+}
+
+static void write_polarity(struct text *out, const struct timing *timing)
+{
+    if (timing->inner_reset && timing->resets.count == 1) {
+        text_format(out, "reset_active = %s",
+                    pin_is_low_reset(timing->inner_reset) ? "low" : "high");
+        ini_end_line(out, "check: it is wired to a port called %s", timing->inner_reset);
+    } else if (timing->resets.count == 1) {
+        text_format(out, "reset_active = %s",
+                    pin_is_low_reset(timing->resets.items[0]) ? "low" : "high");
+        ini_end_line(out, "by its name");
+    }
+}
+
+bool top_inputs_write_timing(struct text *out, const struct netlist *netlist, struct error *err)
+{
+    const struct netlist_instance *top = &netlist->instances[0];
+    struct timing timing = {0};
+    struct strings main = {0};
+    for (size_t i = 0; i < top->port_count; i++)
+        if (top->ports[i].direction == DIRECTION_INPUT &&
+            netlist_whole(netlist, top->ports[i].variable).width == 1 &&
+            netlist->variables[top->ports[i].variable].is_bits)
+            classify(netlist, top->ports[i].variable, &timing);
+    const char *usual = pin_find_clock(&timing.clocks);
+    if (timing.clocks.count)
+        strings_add(&main, usual ? usual : timing.clocks.items[0]);
+    bool ok = ini_list(out, "clock", &main, err) && ini_list(out, "reset", &timing.resets, err);
+    write_polarity(out, &timing);
+    for (size_t i = 0; i < timing.clocks.count; i++) {
+        if (strings_contain(&main, timing.clocks.items[i]))
+            continue;
+        text_format(out, "\n[clock %s]\nmultiple = 1", timing.clocks.items[i]);
+        ini_end_line(out, "check: how many times as fast as %s", main.items[0]);
+    }
+    strings_free(&main);
+    strings_free(&timing.clocks);
+    strings_free(&timing.resets);
+    return ok;
+}
+
+static void write_stream(struct text *out, const struct port_map *port_map,
+                         const struct mapped_stream *stream)
+{
+    const struct port *ports = port_map->ports->items;
+    text_append(out, "\n[stream ");
+    ini_pattern(out, stream->group);
+    text_append(out, "]");
+    ini_end_line(out, "an %s, by %s%s", stream->is_source ? "input" : "output",
+                 ports[stream->valid.port].name, stream->ready.width ? "" : ", with no ready");
+    text_append(out, stream->is_source ? "; idle_percent = 20" : "; words = run.words");
+    ini_end_line(out, stream->is_source
+                          ? "as it is, it sends random words at full rate"
+                          : "how many to expect in a frame, so that a lost one shows");
+}
+
+void top_inputs_write_streams(struct text *out, const struct port_map *port_map,
+                              uint64_t packet_words)
+{
+    bool has_sources = false, has_packets = false;
+    for (size_t i = 0; i < port_map->stream_count; i++) {
+        has_sources |= port_map->streams[i].is_source;
+        has_packets |= port_map->streams[i].is_source && port_map->streams[i].last.width;
+    }
+    if (has_sources) {
+        text_format(out, "\n[run]\nwords = %" PRIu64, has_packets ? packet_words : 4096);
+        ini_end_line(out, "check: the words of a %s; the depths hold for this input",
+                     has_packets ? "packet" : "frame");
+        text_format(out, "frames = %d\n", has_packets ? 64 : 4);
+    }
+    for (size_t i = 0; i < port_map->stream_count; i++)
+        if (!i || strcmp(port_map->streams[i].group, port_map->streams[i - 1].group) != 0)
+            write_stream(out, port_map, &port_map->streams[i]);
+}
+
+static const char *usual_value(const struct port_map *port_map, size_t number)
+{
+    const struct port *port = &port_map->ports->items[number];
+    for (size_t i = 0; i < port_map->tie_count; i++)
+        if (port_map->ties[i].bits.port == number)
+            return port_map->ties[i].limbs[0] ? "ones" : "0";
+    return port->width == 1 && pin_name_matches(USUALLY_HIGH, port->name) &&
+                   !pin_name_matches(USUALLY_LOW, port->name)
+               ? "1"
+               : "0";
+}
+
+void top_inputs_write_ties(struct text *out, const struct port_map *port_map)
+{
+    const char *heading =
+        "\n[ports]\n; Check each of these inputs: it keeps this value for the whole run.\n";
+    for (size_t i = 0; i < port_map->ports->count; i++) {
+        const struct port *port = &port_map->ports->items[i];
+        if (port->direction == PORT_OUTPUT || !port->is_bits ||
+            (port_map->claimed[i] && !port_map->tied[i]))
+            continue;
+        text_append(out, heading);
+        heading = "";
+        ini_pattern(out, port->name);
+        text_format(out, " = %s", usual_value(port_map, i));
+        ini_end_line(out, "%" PRIu64 " bit%s", port->width, plural(port->width));
+    }
+}
