@@ -66,7 +66,7 @@ static bool parse_with_mark(const char *cell, char mark, double *number)
 const char *csv_number_parse(struct csv_numbers *numbers, const char *cell, uint64_t line,
                              double *number)
 {
-    if (parse_short(cell, numbers->is_certain ? numbers->decimal_mark : '\0', number))
+    if (parse_short(cell, (char)(numbers->is_certain ? numbers->decimal_mark : '\0'), number))
         return NULL;
     double with_point = 0, with_comma = 0;
     bool point_fits = parse_with_mark(cell, '.', &with_point);

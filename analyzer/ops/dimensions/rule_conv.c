@@ -80,7 +80,7 @@ static bool read_filter(struct slot slot, struct image *in, struct image *out,
 static bool find_conv(struct slot input, struct slot filter, struct slot output,
                       const struct tensor *bias, struct dimensions *result)
 {
-    struct image in, out;
+    struct image in = {0}, out = {0};
     if (!read_image(input, &in, result) || !read_image(output, &out, result) ||
         !read_filter(filter, &in, &out, result))
         return false;

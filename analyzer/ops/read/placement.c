@@ -23,9 +23,10 @@ static void read_arguments(const json_t *arguments, struct placement *placement)
     int64_t stages = id_of(json_object_get(arguments, "pipeline_model_parallel_size"));
     int64_t world = id_of(json_object_get(arguments, "world_size"));
     int64_t rank = id_of(json_object_get(arguments, "rank"));
-    placement->rank = rank >= 0 ? rank : placement->rank;
-    if (stages > 0 && placement->rank >= 0 && placement->rank < world && world % stages == 0)
-        placement->stage = placement->rank / (world / stages);
+    placement->rank = placement->rank >= 0 ? placement->rank : rank;
+    rank = rank >= 0 ? rank : placement->rank;
+    if (stages > 0 && rank >= 0 && rank < world && world % stages == 0)
+        placement->stage = rank / (world / stages);
 }
 
 static void read_group(const json_t *group, struct placement *placement)

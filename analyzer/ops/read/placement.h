@@ -12,7 +12,7 @@ struct placement {
 
 #define PLACEMENT_UNKNOWN ((struct placement){-1, -1, -1})
 
-/* Fills in what the file says, and leaves the rest. */
+/* Fills in what the file says. A rank that is already known stays. */
 bool placement_read(const char *path, struct placement *placement, struct error *err);
 
 #endif
