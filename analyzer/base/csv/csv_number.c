@@ -63,11 +63,10 @@ static bool parse_with_mark(const char *cell, char mark, double *number)
     return !*cell && number_parse_real(plain, number);
 }
 
-const char *csv_number_parse(struct csv_numbers *numbers, const char *cell, uint64_t line,
-                             double *number)
+/* Kept out of line, so that the usual cell does not pay for its frame. */
+__attribute__((noinline)) static const char *
+parse_either_way(struct csv_numbers *numbers, const char *cell, uint64_t line, double *number)
 {
-    if (parse_short(cell, (char)(numbers->is_certain ? numbers->decimal_mark : '\0'), number))
-        return NULL;
     double with_point = 0, with_comma = 0;
     bool point_fits = parse_with_mark(cell, '.', &with_point);
     bool comma_fits = parse_with_mark(cell, ',', &with_comma);
@@ -91,6 +90,13 @@ const char *csv_number_parse(struct csv_numbers *numbers, const char *cell, uint
     numbers->is_certain |= !both_fit || (mark == '.' && numbers->separator == ',');
     *number = mark == '.' ? with_point : with_comma;
     return NULL;
+}
+
+const char *csv_number_parse(struct csv_numbers *numbers, const char *cell, uint64_t line,
+                             double *number)
+{
+    char mark = (char)(numbers->is_certain ? numbers->decimal_mark : '\0');
+    return parse_short(cell, mark, number) ? NULL : parse_either_way(numbers, cell, line, number);
 }
 
 enum csv_reading csv_numbers_settle(const struct csv_numbers *columns, size_t count, size_t column,

@@ -67,6 +67,8 @@ static void group_variants(struct pivot *pivot)
 
 static double median_of(const struct shape_group *group)
 {
+    if (group->variant_count == 1)
+        return durations_percentile(&group->variants[0]->durations, 50);
     struct durations all = {0};
     for (size_t i = 0; i < group->variant_count; i++)
         durations_merge(&all, &group->variants[i]->durations);
