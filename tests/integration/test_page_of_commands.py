@@ -139,7 +139,7 @@ def test_a_tile_and_a_step_show_their_details(page, ipu):
     assert page.visible(".dock h2") == [f"step {step[0]}"]
     assert page.figures()["not_always_live_bytes"] == [step[4]]
     page.at_x("#chart-liveness", 0, 99).move_by_offset(3, 0).click().perform()
-    assert page.visible(".dock h2") == ["step 1"] and "always_live_bytes" in page.figures()
+    assert page.visible(".dock h2") == ["step 0"] and "always_live_bytes" in page.figures()
 
 
 def test_the_variables_at_a_peak_come_largest_first(page, ipu):
