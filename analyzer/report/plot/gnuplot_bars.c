@@ -6,6 +6,7 @@
 
 enum { ROW_PIXELS = 22, BAR_PIXELS = 9, LEAST_HEIGHT = 110, MOST_SIDE_BY_SIDE = 24 };
 enum { MOST_ABREAST_WITH_FIGURES = 2, FIGURE_PIXELS = 12, MOST_ROW_PIXELS = 90 };
+enum { FEW_PARTS = 6, NAME_COLUMN_PIXELS = 8, SHORTEST_NAME = 7 };
 static const double ROW_FILL = 0.76;
 
 struct bar {
@@ -149,6 +150,25 @@ static void write_figures(const struct gnuplot *plot, const struct bars *bars, s
     }
 }
 
+/* In a stack of many parts the colours are hard to match, so each that has room bears its name. */
+static void write_part_names(const struct gnuplot *plot, const struct bars *bars, double width)
+{
+    double per_pixel = (bars->values.high - bars->values.low) / width;
+    for (size_t i = 0; i < bars->rows * bars->series_count; i++) {
+        const struct series *series = bars->series[i % bars->series_count];
+        const struct bar *bar = &bars->cells[i];
+        double columns = fabs(bar->to - bar->from) / per_pixel / NAME_COLUMN_PIXELS - 1;
+        if (!(columns >= SHORTEST_NAME))
+            continue;
+        fputs("set label ", plot->script);
+        gnuplot_write_string(plot->script, series->label,
+                             (size_t)fmin(columns, GNUPLOT_NAME_COLUMNS));
+        fprintf(plot->script, " at %.15g,%zu center front font ',11' textcolor '%s'\n",
+                (bar->from + bar->to) / 2, i / bars->series_count + 1,
+                palette_ink_on(key_colours_of_series(plot->colours, plot->chart, series)));
+    }
+}
+
 static void write_plot(const struct gnuplot *plot, const struct bars *bars, size_t abreast)
 {
     FILE *script = plot->script;
@@ -200,6 +220,8 @@ void gnuplot_write_bars(const struct gnuplot *plot)
             bars.values.log ? (bars.values.count ? bars.values.low : 1) : 0);
     write_colours(plot, &bars);
     write_figures(plot, &bars, abreast);
+    if (chart->spec.stacked && !bars.values.log && bars.series_count > FEW_PARTS)
+        write_part_names(plot, &bars, gnuplot_data_width(frame));
     write_data(plot, &bars);
     write_plot(plot, &bars, abreast);
     free(bars.series);

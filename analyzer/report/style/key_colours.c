@@ -7,7 +7,7 @@
 static size_t find(const struct key_colours *colours, const char *key)
 {
     size_t at = key ? index_find(&colours->keys, key) : INDEX_NONE;
-    return at == INDEX_NONE ? INDEX_NONE : colours->numbers[at];
+    return at < colours->count ? colours->numbers[at] : INDEX_NONE;
 }
 
 /* Goes round the palette, past the colours that are `taken` while any is free. */

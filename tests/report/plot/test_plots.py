@@ -83,6 +83,13 @@ def test_a_short_logarithmic_axis_has_ticks(tmp_path):
     assert {"200000", "300000", "500000"} <= set(texts(tmp_path, "dots"))
 
 
+def test_the_wide_parts_of_a_long_stack_bear_their_names(tmp_path):
+    chart = bars(["path"], [f"part {number}" for number in range(14)], stacked=True)
+    chart["series"][3]["points"] = [[0, 500]]
+    save(tmp_path, charts=[chart])
+    assert [texts(tmp_path, "peaks").count(f"part {number}") for number in (2, 3)] == [1, 2]
+
+
 def test_a_stack_ends_in_its_sum(tmp_path):
     save(tmp_path, charts=[bars(names(400), ("x", "y", "z"), stacked=True, featured=2)])
     assert {f"{6 * 400:,}", f"{6 * 399:,}"} <= set(texts(tmp_path, "peaks"))
