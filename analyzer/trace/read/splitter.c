@@ -40,7 +40,8 @@ static bool read_more(struct splitter *splitter, struct error *err)
         return refuse_length(splitter, splitter->newlines + 1, err);
     }
     if (2 * held >= splitter->capacity) {
-        splitter->capacity = MAX(2 * held, (size_t)BUFFER_BYTES);
+        splitter->capacity =
+            MIN(MAX(2 * held, (size_t)BUFFER_BYTES), (size_t)LONGEST_EVENT_MIB << 20);
         splitter->buffer = mem_resize(splitter->buffer, splitter->capacity + 1, 1);
     }
     memmove(splitter->buffer, splitter->buffer + splitter->at, held);
