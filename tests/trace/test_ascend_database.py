@@ -13,7 +13,7 @@ MSPROF = "x_ascend_pt/PROF_1/msprof_20260101000000.db"
 CALLS = [{**row, "Start Time(us)": start, "Stream ID": 2} for start, row in [
     (100, call("Add", 10, "8;8")), (200, call("Add", 30, "64;64")),
     (230, call("hcom_send_", 5, core="COMMUNICATION"))]]
-# aten::add begins at 150 µs, and the runtime launches its task, number 1, at 180 µs.
+# aten::add begins at 150 µs, and the runtime launches its task, number 1, from 180 to 190 µs.
 HOST = f"""
     INSERT INTO STRING_IDS VALUES (90, 'aten::add'), (91, 'launch');
     INSERT INTO CANN_API VALUES (180000, 190000, {7 << 32 | 9}, 1, 91);
@@ -33,7 +33,7 @@ def test_spans_and_launches(tmp_path):
     assert (launch["call"], launch["kernel"], launch["delay_us"]) == ("aten::add", "Add_1", 50)
     device, = report["tables"]["devices"]
     assert [device[f"{part}_us"] for part in ("busy", "before_launch", "after_launch")] == [
-        45, 70, 20]
+        45, 80, 10]
 
 
 def test_tasks_are_grouped_by_their_shapes(tmp_path):

@@ -65,6 +65,12 @@ static void add_launch_rows(struct report *report, const struct trace_view *view
     }
 }
 
+static double median_delay(const struct launch *sorted, size_t count)
+{
+    int64_t upper = sorted[(count - 1) / 2].delay, lower = sorted[count / 2].delay;
+    return ((double)upper + (double)lower) / 2;
+}
+
 void trace_report_launches(struct report *report, const struct trace_view *view,
                            const struct trace_task *tasks, size_t task_count)
 {
@@ -80,10 +86,7 @@ void trace_report_launches(struct report *report, const struct trace_view *view,
     add_launch_rows(report, view, launches, count);
     report_set_fact(report, "launches", "Launches", value_count(count));
     report_set_fact(report, "median_launch_delay_us", "Median launch delay (µs)",
-                    count ? value_microseconds(((double)launches[(count - 1) / 2].delay +
-                                                (double)launches[count / 2].delay) /
-                                               2)
-                          : value_null());
+                    count ? value_microseconds(median_delay(launches, count)) : value_null());
     if (!view->trace->flow_count)
         report_add_note(report, "The trace has no flows from the host to the device, so it does "
                                 "not tell what the device waits for.");
