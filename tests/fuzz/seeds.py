@@ -10,7 +10,6 @@ from fifo.graph.test_graphs import chain, fifo, model
 from ipu.generated import Design, change, files
 from ops import profiles
 from fifo.waveform import waves
-from support import ROOT
 
 DESIGN = Design(ipus=2, tiles_per_ipu=2, layers=1, repeats=2, hot_tile=1, table_bytes=60000)
 PLAIN_LOG = "# data_in\n1f\nxz\n0\n" + logs.summary(9, 2, 3, 3)
