@@ -201,6 +201,13 @@ def test_a_malformed_event_costs_only_itself(damage, separator):
         f"1 event could not be used: standard input:{1 + separator.count(chr(10))}, which")
 
 
+@pytest.mark.parametrize("damage", ["word", "no-brace", "no-quote", "odd-quote", "newline"])
+def test_a_malformed_last_event_does_not_make_the_file_cut(damage):
+    report = analyse(f"[{GOOD},\n{DAMAGED[damage]}\n]\n")
+    assert [each["kind"] for each in report["findings"]] == ["skipped_event"]
+    assert report["facts"]["spans"] == 1
+
+
 def test_malformed_events_in_a_row_and_at_the_end(tmp_path):
     bad = '{\n  "ph": "X", "name": "a"b",\n  "ts": 0, "dur": 1\n}'
     events = ",\n".join([bad, bad, GOOD, bad])

@@ -95,7 +95,7 @@ const char *event_scan_find_close(const char *from, const char *end)
 {
     for (const char *at = from; (at = memchr(at, ']', (size_t)(end - at))); at++) {
         const char *last = before(at, from);
-        if (last == from || *last == '}')
+        if (last == from || *last == '}' || at + 1 + strspn(at + 1, "} \t\r\n") == end)
             return at;
     }
     return NULL;

@@ -20,7 +20,7 @@ struct event_scan event_scan(const char *text, const char *end);
 /* The first { after `from` that starts a line or follows a comma, and seems to open an event; or
  * NULL. It may be damaged or short itself. */
 const char *event_scan_find_next(const char *from, const char *end);
-/* The first ] after `from` that follows an object, or NULL. */
+/* The first ] after `from` that follows an object or ends the text; or NULL. */
 const char *event_scan_find_close(const char *from, const char *end);
 
 #endif
