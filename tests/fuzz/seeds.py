@@ -1,6 +1,7 @@
 """Small inputs that each fuzz target starts from. Most come from the other tests' generators."""
 import gzip
 import json
+import subprocess
 import tempfile
 from pathlib import Path
 
@@ -81,9 +82,44 @@ def tool_output():
             parts("", "hello\nflowgauge-files-follow folder\n9 2 ./a\0ab1 1 ./b\0c")]
 
 
+SMALL_DESIGN = """`include "a.svh"
+`define W 2
+package p; typedef struct packed {logic valid; logic [`W:0] data;} t; endpackage
+interface i; logic v; modport m(input v); endinterface
+module f #(DEPTH = 2) (input clk, in_valid, out_ready, output in_ready, out_valid, i.m s);
+  p::t q[DEPTH]; assign {in_ready, out_valid} = {s.v, q[1].valid}; // "
+  always @(posedge clk) for (int k = 1; k < 2; k++) if (out_ready) q[k] <= q[k-1] + 4'(in_valid);
+endmodule
+module top(input c, input [1:0] v, output [1:0] r, o); i s(); f u[1:0](c, v, o, r, o, s); endmodule
+"""
+
+
+def sources():
+    return [parts(SMALL_DESIGN), parts(SMALL_DESIGN, "module tb; top \\u (); /* x */ endmodule")]
+
+
+def netlist():
+    """What the installed Verilator writes, and a little of the JSON of newer ones."""
+    with tempfile.TemporaryDirectory() as folder:
+        Path(folder, "top.sv").write_text(SMALL_DESIGN.partition("\n")[2])
+        for form in ("xml-only --xml-output", "json-only --json-only-output"):
+            subprocess.run(f"verilator -Wno-fatal top.sv --{form} tree".split(), cwd=folder,
+                           capture_output=True)
+        written = Path(folder, "tree").read_text()
+    bit = {"type": "BASICDTYPE", "addr": "(B)", "keyword": "logic", "range": "3:0"}
+    wires = [{"type": "VAR", "name": name, "dtypep": "(B)", "direction": way, "loc": "e,1:2,1:3"}
+             for name, way in [("a", "INPUT"), ("y", "OUTPUT")]]
+    copy = {"type": "ASSIGNW", **{side: [{"type": "VARREF", "name": name, "dtypep": "(B)"}]
+                                  for side, name in [("rhsp", "a"), ("lhsp", "y")]}}
+    tree = {"type": "NETLIST", "miscsp": [bit],
+            "modulesp": [{"type": "MODULE", "name": "top", "stmtsp": [*wires, copy]}]}
+    files = '{"files": {"e": {"filename": "top.sv"}}}'
+    return [parts(written, files), parts(json.dumps(tree), files)]
+
+
 def graph():
     body = chain(fifo(0), "MVAU_0", fifo(1), fifo(2))
-    return [*saved_forms(GRAPH.replace("\na,", f"\n{fifo(1)},") + "c,u,v\nd,v,u\n"), model(body),
+    return [*saved_forms(GRAPH.replace("\na,", f"\n{fifo(1)},") + "c,u,v\nd,v,u\n,v,w\ne,(wire 1),(unknown)\n"), model(body),
             model(chain(fifo(0), "FINNLoop_0", fifo(1), "Pool_0", "Pool_1", body=body))]
 
 
@@ -208,5 +244,6 @@ def ipu_profile():
 
 
 SEEDS = {"logs": fifo_logs, **{seeds.__name__: seeds for seeds in (
-    log_lines, waveform, settings, tool_output, graph, sizing, csv, operators, trace, ipu_documents,
+    log_lines, waveform, settings, tool_output,
+    sources, netlist, graph, sizing, csv, operators, trace, ipu_documents,
     ipu_profile, file_list, operator_database)}}

@@ -16,7 +16,8 @@ struct source_place {
 
 enum module_kind { MODULE_PLAIN, MODULE_INTERFACE, MODULE_PACKAGE };
 
-/* Instances with equal parameters share one. */
+/* Instances with equal parameters share one. Verilator 5.006 leaves out a package that has only
+ * parameters, once their values are folded into their uses. */
 struct netlist_module {
     const char *name;          /* "fifo__D8" */
     const char *original_name; /* "fifo" */

@@ -119,11 +119,20 @@ static bool close_node(struct json_reader *reader, struct error *err)
     return true;
 }
 
+/* Verilator writes a byte outside ASCII as \303, which JSON does not allow. We keep it as text. */
+static void fix_escape(struct text *text, char escaped)
+{
+    if (!strchr("\"\\/bfnrtu", escaped))
+        text_append(text, "\\");
+}
+
 static bool take_byte(struct json_reader *reader, char byte, struct error *err)
 {
     struct text *pending = &reader->pending;
     reader->line += byte == '\n';
     if (reader->in_string) {
+        if (reader->is_escaped)
+            fix_escape(pending, byte);
         reader->in_string = reader->is_escaped || byte != '"';
         reader->is_escaped = !reader->is_escaped && byte == '\\';
     } else if (byte == '{') {
@@ -143,16 +152,42 @@ static bool take_byte(struct json_reader *reader, char byte, struct error *err)
     return true;
 }
 
+static void add_file(struct tree *tree, const char *id, const char *escaped)
+{
+    struct text name = {0};
+    for (const char *at = escaped; *at; at++) {
+        char byte = *at;
+        if (byte == '\\' && strspn(at + 1, "01234567") >= 3) {
+            byte = (char)strtol((char[]){at[1], at[2], at[3], '\0'}, NULL, 8);
+            at += 3;
+        }
+        text_append_bytes(&name, &byte, 1);
+    }
+    tree_add_file(tree, id, text_string(&name));
+    text_free(&name);
+}
+
 static bool read_files(struct tree *tree, const char *tree_path, struct error *err)
 {
     char *path = mem_format("%s" NETLIST_FILES_SUFFIX, tree_path);
+    struct text written = {0}, fixed = {0};
+    bool ok = input_read_text_file(path, SIZE_MAX, &written, err), is_escaped = false;
+    for (const char *at = text_string(&written); *at; at++) {
+        if (is_escaped)
+            fix_escape(&fixed, *at);
+        text_append_bytes(&fixed, at, 1);
+        is_escaped = !is_escaped && *at == '\\';
+    }
     json_error_t fault;
-    json_t *meta = json_load_file(path, 0, &fault), *file;
-    bool ok = meta || damaged(path, 0, fault.text, err);
-    const char *id;
-    json_object_foreach(json_object_get(meta, "files"), id, file)
-        tree_add_file(tree, id, text_of(file, "filename"));
+    json_t *meta = json_loads(text_string(&fixed), 0, &fault),
+           *files = json_object_get(meta, "files");
+    ok = ok && (meta || damaged(path, 0, fault.text, err));
+    for (void *file = json_object_iter(files); file; file = json_object_iter_next(files, file))
+        add_file(tree, json_object_iter_key(file),
+                 text_of(json_object_iter_value(file), "filename"));
     json_decref(meta);
+    text_free(&written);
+    text_free(&fixed);
     free(path);
     return ok;
 }

@@ -12,11 +12,11 @@ static const char LOGARITHM[] = "lg|log|^aw|addr|abits|asize|depth|ptr";
 static const char HOLDS_PACKETS[] = "^(frame|packet|pkt)_?(fifo|mode)$|store_?(and_?)?forward";
 enum { NAMES_LISTED = 4, USUAL_PACKET_WORDS = 32 };
 
-/* A section covers every instance of a module, so they are judged together. */
+/* A section covers every instance of a module, so one that is a FIFO decides. A probe leaves out
+ * those that it cannot measure. */
 struct verdict {
     struct likeness likeness;
     size_t first; /* instance */
-    bool is_judged;
 };
 
 /* What is below an instance. */
@@ -58,9 +58,8 @@ static void judge_alone(struct chooser *chooser)
             continue;
         is_seen[module] = true;
         struct likeness likeness = fifo_likeness_of(netlist, i);
-        if (!verdict->is_judged ||
-            (likeness.is_fifo ? !verdict->likeness.why_not : likeness.why_not != NULL))
-            *verdict = (struct verdict){likeness, verdict->is_judged ? verdict->first : i, true};
+        if (!verdict->likeness.is_fifo && (likeness.is_fifo || !verdict->likeness.why_not))
+            *verdict = (struct verdict){likeness, i};
     }
     free(is_seen);
 }

@@ -49,9 +49,10 @@ void ini_end_line(struct text *out, const char *format, ...)
 
 void ini_pattern(struct text *out, const char *name)
 {
-    for (; *name; name++)
-        text_append_bytes(out, isalnum((unsigned char)*name) || strchr("_$.+-", *name) ? name : "?",
-                          1);
+    for (const char *at = name; *at; at++) {
+        bool is_syntax = is_control(*at) || strchr(at == name ? "=:\" ;#[" : "=:\" ", *at);
+        text_append_bytes(out, is_syntax ? "*" : at, 1);
+    }
 }
 
 bool ini_list(struct text *out, const char *key, const struct strings *items, struct error *err)

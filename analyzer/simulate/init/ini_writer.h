@@ -9,7 +9,7 @@
 void ini_comment(struct text *out, const char *format, ...) PRINTF_LIKE(2, 3);
 /* Ends the line that has been started. */
 void ini_end_line(struct text *out, const char *format, ...) PRINTF_LIKE(2, 3);
-/* As a key or a section's name, which are patterns: '?' stands for each byte that is not plain. */
+/* As a key or a section's name, which are patterns: '*' stands for what a line cannot hold. */
 void ini_pattern(struct text *out, const char *name);
 /* A line for each item. False if one cannot be written. */
 bool ini_list(struct text *out, const char *key, const struct strings *items, struct error *err);

@@ -118,11 +118,16 @@ void top_inputs_write_streams(struct text *out, const struct port_map *port_map,
         has_sources |= port_map->streams[i].is_source;
         has_packets |= port_map->streams[i].is_source && port_map->streams[i].last.width;
     }
+    if (!has_sources && port_map->clock_count) {
+        text_append(out, "\n");
+        ini_comment(out, "No input stream was found. If the top has one, name its valid, ready and "
+                         "payload in a section [stream NAME], and take them out of [ports].");
+    }
     if (has_sources) {
         text_format(out, "\n[run]\nwords = %" PRIu64, has_packets ? packet_words : 4096);
         ini_end_line(out, "check: the words of a %s; the depths hold for this input",
                      has_packets ? "packet" : "frame");
-        text_format(out, "frames = %d\n", has_packets ? 64 : 4);
+        text_format(out, "frames = %d\n", has_packets ? 128 : 4);
     }
     for (size_t i = 0; i < port_map->stream_count; i++)
         if (!i || strcmp(port_map->streams[i].group, port_map->streams[i - 1].group) != 0)
