@@ -22,7 +22,10 @@ static const struct csv_field fields[] = {
 struct reading {
     const char *path;
     struct index units, fifos;
-    struct link *rows; /* whose ends are numbers in `units` */
+    struct row {
+        struct link link; /* whose ends are numbers in `units` */
+        uint64_t line;
+    } * rows;
     size_t row_count;
 };
 
@@ -41,6 +44,13 @@ static bool is_unit(const struct reading *reading, size_t number)
     const char *name = reading->units.keys[number].bytes;
     return name[0] && strcmp(name, GRAPH_UNKNOWN) != 0 &&
            !string_starts_with(name, GRAPH_WIRE_START);
+}
+
+static bool refuse_nameless(const struct reading *reading, uint64_t line, struct error *err)
+{
+    return error_at(err, reading->path, line,
+                    "the FIFO has no name; give that of its log, without .log. To join two units "
+                    "that meet with no FIFO, name both as the other rows do");
 }
 
 static bool on_link(void *context, const char *const *values, uint64_t line, struct error *err)
@@ -63,34 +73,46 @@ static bool on_link(void *context, const char *const *values, uint64_t line, str
     link.from = unit_named(reading, values[FROM]);
     link.to = unit_named(reading, values[TO]);
     if (!link.name[0] && !(is_unit(reading, link.from) && is_unit(reading, link.to)))
-        return error_at(
-            err, reading->path, line,
-            "the FIFO has no name; give that of its log, without .log, or else two units "
-            "that meet with no FIFO");
+        return refuse_nameless(reading, line, err);
     if (index_find(&reading->fifos, link.name) != INDEX_NONE)
         return error_at(err, reading->path, line,
                         "the FIFO '%s' is listed twice; keep one row for it", link.name);
     size_t fifo = link.name[0] ? index_add(&reading->fifos, link.name) : INDEX_NONE;
     link.name = fifo == INDEX_NONE ? NULL : reading->fifos.keys[fifo].bytes;
-    *ARRAY_PUSH(reading->rows, reading->row_count) = link;
+    *ARRAY_PUSH(reading->rows, reading->row_count) = (struct row){link, line};
     return true;
 }
 
-/* Logs cannot tell apart units that meet with no FIFO, so those become one, named after all. */
-static void add_rows(struct graph *graph, const struct reading *reading)
+/* Units that no FIFO touches are a typo, or a FIFO whose name is missing. */
+static bool join_units(const struct reading *reading, size_t *groups, struct error *err)
 {
-    size_t count = reading->units.count, *groups = groups_new(count);
+    const struct row *end = reading->rows + reading->row_count, *stray = NULL;
+    bool *has_fifo = mem_alloc(reading->units.count, sizeof *has_fifo);
+    for (const struct row *row = reading->rows; row < end; row++)
+        if (!row->link.name)
+            groups_join(groups, row->link.from, row->link.to);
+    for (const struct row *row = reading->rows; row < end; row++)
+        if (row->link.name)
+            has_fifo[groups_find(groups, row->link.from)] =
+                has_fifo[groups_find(groups, row->link.to)] = true;
+    for (const struct row *row = reading->rows; row < end && !stray; row++)
+        stray = has_fifo[groups_find(groups, row->link.from)] ? NULL : row;
+    free(has_fifo);
+    return !stray || refuse_nameless(reading, stray->line, err);
+}
+
+/* Logs cannot tell apart units that meet with no FIFO, so those become one, named after all. */
+static void add_rows(struct graph *graph, const struct reading *reading, size_t *groups)
+{
+    size_t count = reading->units.count;
     struct text *names = mem_alloc(count, sizeof *names);
-    for (size_t i = 0; i < reading->row_count; i++)
-        if (!reading->rows[i].name)
-            groups_join(groups, reading->rows[i].from, reading->rows[i].to);
     for (size_t i = 0; i < count; i++) {
         struct text *name = &names[groups_find(groups, i)];
         if (name->length < LONGEST_NAMES / 4)
             text_format(name, "%s%s", name->length ? "+" : "", reading->units.keys[i].bytes);
     }
     for (size_t i = 0; i < reading->row_count; i++) {
-        struct link link = reading->rows[i];
+        struct link link = reading->rows[i].link;
         if (!link.name)
             continue;
         link.from = graph_unit(graph, text_string(&names[groups_find(groups, link.from)]));
@@ -100,17 +122,18 @@ static void add_rows(struct graph *graph, const struct reading *reading)
     for (size_t i = 0; i < count; i++)
         text_free(&names[i]);
     free(names);
-    free(groups);
 }
 
 bool graph_read_csv(struct graph *graph, const char *path, struct error *err)
 {
     struct reading reading = {.path = path};
     bool ok = csv_read_records(path, fields, COUNT_OF(fields), on_link, &reading, err);
-    if (ok) {
-        add_rows(graph, &reading);
+    size_t *groups = groups_new(reading.units.count);
+    if ((ok = ok && join_units(&reading, groups, err))) {
+        add_rows(graph, &reading, groups);
         graph_find_loops(graph);
     }
+    free(groups);
     index_free(&reading.units);
     index_free(&reading.fifos);
     free(reading.rows);

@@ -3,6 +3,7 @@
 #include "rtl/netlist/types.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 enum { MOST_NESTING = 3 };
 
@@ -63,6 +64,20 @@ uint64_t instance_bits(const struct netlist *netlist, size_t instance, const str
     return bits;
 }
 
+/* By the names alone, DEPTH counts bytes where there is a KEEP_WIDTH. The storage may say
+ * otherwise. */
+static bool depth_counts_words(const struct netlist *netlist, const char *module)
+{
+    for (size_t i = 0; i < netlist->instance_count; i++) {
+        if (strcmp(netlist_module_name(netlist, i), module) != 0)
+            continue;
+        const struct netlist_variable *depth = netlist_find_parameter(netlist, i, "DEPTH");
+        if (!depth || netlist_storage_of(netlist, i).entries != (uint64_t)depth->value)
+            return false;
+    }
+    return true;
+}
+
 /* Where ready_in could be either side's, its direction tells. */
 void instance_find_fifo_ports(const struct netlist *netlist, size_t instance,
                               const struct fifo_ports *given, struct fifo_ports *ports)
@@ -78,5 +93,9 @@ void instance_find_fifo_ports(const struct netlist *netlist, size_t instance,
         fifo_ports_copy(ports, given);
         fifo_ports_complete(ports, &names, true);
     }
+    if (!given->pins[PIN_DEPTH] && ports->pins[PIN_DEPTH] &&
+        strstr(ports->pins[PIN_DEPTH], "KEEP_WIDTH") &&
+        depth_counts_words(netlist, netlist_module_name(netlist, instance)))
+        fifo_ports_set(ports, PIN_DEPTH, "DEPTH", false);
     strings_free(&names);
 }

@@ -41,7 +41,7 @@ def test_what_logs_cannot_tell_apart_is_blamed_together(tmp_path, graph, blamed)
     assert "u" in rows(found, "units") and "unknown" not in rows(found, "units")
 
 
-@pytest.mark.parametrize("row", [",,a", ",a,", ",a,(unknown)"])
+@pytest.mark.parametrize("row", [",,a", ",a,", ",a,(unknown)", ",x,y\na,,u"])
 def test_a_row_with_no_fifo_needs_two_units(tmp_path, row):
     write_log(tmp_path / "a.log", [0], [1])
     (tmp_path / "graph.csv").write_text(f"fifo,from,to\n{row}\n")
