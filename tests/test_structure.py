@@ -12,7 +12,7 @@ FOLDERS = {
     "tracepoint": ".",
     "base": ". os input csv",
     "report": ". style terminal data plot html folder",
-    "rtl": ". netlist topology",
+    "rtl": ". netlist topology source",
     "config": ".",
     "fifo": "graph model replay log vcd waveform load analysis present sizing watch",
     "simulate": "build stimulus init run sim minimize",

@@ -87,7 +87,7 @@ static uint64_t hash_children(struct digester *digester, const struct ast_node *
     return hash_number(0, hash);
 }
 
-uint64_t netlist_digest(const struct netlist *netlist)
+uint64_t netlist_digest_outside(const struct netlist *netlist, const bool *skips)
 {
     struct digester digester = {.tree = netlist->tree};
     uint64_t *modules = mem_alloc(netlist->module_count, sizeof *modules), hash = 0;
@@ -95,12 +95,22 @@ uint64_t netlist_digest(const struct netlist *netlist)
         list_used(&digester, netlist->modules[i].node);
     for (size_t i = 0; i < netlist->module_count; i++)
         modules[i] = hash_children(&digester, netlist->modules[i].node, 0);
-    for (size_t i = 0; i < netlist->instance_count; i++)
-        hash = hash_number(modules[netlist->instances[i].module],
-                           hash_text(netlist->instances[i].path, hash));
+    for (size_t i = 0; i < netlist->instance_count; i++) {
+        size_t above = skips ? i : INDEX_NONE;
+        while (above != INDEX_NONE && !skips[above])
+            above = netlist->instances[above].parent;
+        if (above == INDEX_NONE)
+            hash = hash_number(modules[netlist->instances[i].module],
+                               hash_text(netlist->instances[i].path, hash));
+    }
     free(modules);
     free(digester.hashes);
     index_free(&digester.used);
     index_free(&digester.hashed);
     return hash;
+}
+
+uint64_t netlist_digest(const struct netlist *netlist)
+{
+    return netlist_digest_outside(netlist, NULL);
 }

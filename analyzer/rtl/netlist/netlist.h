@@ -138,6 +138,8 @@ struct bit_span netlist_whole(const struct netlist *netlist, size_t variable);
 /* Equal for two designs that build the same hardware. It leaves out places, the names of
  * specialised modules, the declarations of parameters, and what messages print. */
 uint64_t netlist_digest(const struct netlist *netlist);
+/* The same, without the instances that `skips` marks and all that is inside them. */
+uint64_t netlist_digest_outside(const struct netlist *netlist, const bool *skips);
 
 /* The arrays that clocked logic writes in an instance and below it. */
 struct netlist_storage {

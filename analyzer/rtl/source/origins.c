@@ -1,0 +1,300 @@
+#include "rtl/source/origins.h"
+
+#include "base/number.h"
+#include "rtl/pin_names.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum { MOST_HOPS = 64, MOST_STEPS = 10000 };
+
+/* Where an expression stands, and what it is the value of. */
+struct context {
+    const struct origin_sources *sources;
+    struct origins *origins;
+    size_t *steps;
+    size_t hops;
+    size_t instance; /* in which its names are looked up */
+    const char *name;
+    bool is_unaltered, is_direct;
+};
+
+static void follow_parameter(struct context at, const struct netlist_variable *parameter);
+static void follow_macro(struct context at, const char *name);
+
+bool origin_name_suggests_depth(const char *name)
+{
+    return pin_name_matches("depth|size|fifo|entries|words|slots|places|stages|credit|capacity|buf|"
+                            "queue|^(lg|log)|addr|ptr|(^|_)(sz|aw|abits|a?len|deep)($|_)",
+                            name) &&
+           !pin_name_matches("data|thresh|almost|frame_fifo|(^|_)(en|enable)$", name);
+}
+
+bool origins_are_same(const struct origin *a, const struct origin *b)
+{
+    return a->kind == b->kind &&
+           (a->kind == ORIGIN_LITERAL ? a->token == b->token : strcmp(a->name, b->name) == 0);
+}
+
+static int rank_of(const struct origin *origin)
+{
+    return 2 * origin_name_suggests_depth(origin->name) + origin->is_whole;
+}
+
+/* In 4 * 1024, the larger factor gives the finer steps. */
+static void add_origin(const struct context *at, struct origin origin)
+{
+    struct origins *origins = at->origins;
+    origin.name = mem_strdup(at->name);
+    origin.is_unaltered = at->is_unaltered;
+    origin.is_direct = at->is_direct && at->is_unaltered;
+    for (size_t i = 0; i < origins->count; i++) {
+        if (origins_are_same(&origins->items[i], &origin)) {
+            free(origin.name);
+            return;
+        }
+    }
+    struct origin *place = ARRAY_PUSH(origins->items, origins->count);
+    for (; place > origins->items &&
+           (rank_of(&origin) != rank_of(place - 1) ? rank_of(&origin) > rank_of(place - 1)
+                                                   : origin.value > place[-1].value);
+         place--)
+        *place = place[-1];
+    *place = origin;
+}
+
+/* Gives whether the list has that name, even if its value is no number. */
+static bool follow_given(const struct context *at, const struct strings *list,
+                         enum origin_kind kind)
+{
+    size_t length = strlen(at->name);
+    for (size_t i = list->count; i-- > 0;) {
+        struct origin origin = {.kind = kind, .most = INT32_MAX, .is_whole = true};
+        const char *item = list->items[i];
+        if (strncmp(item, at->name, length) != 0 || item[length] != '=')
+            continue;
+        if (number_parse_count(item + length + 1, &origin.value))
+            add_origin(at, origin);
+        return true;
+    }
+    return false;
+}
+
+/* In the instance, its generate blocks included, and then in the packages. */
+static const struct netlist_variable *find_parameter(const struct netlist *netlist, size_t instance,
+                                                     const struct token *name)
+{
+    const struct token *package = token_is(name - 1, "::") ? name - 2 : NULL;
+    for (size_t pass = package ? 1 : 0; pass <= netlist->instance_count; pass++) {
+        const struct netlist_instance *in = &netlist->instances[pass ? pass - 1 : instance];
+        const struct netlist_module *module = &netlist->modules[in->module];
+        if (pass && (module->kind != MODULE_PACKAGE ||
+                     (package && !token_is(package, module->original_name))))
+            continue;
+        for (size_t i = in->first_variable; i < in->first_variable + in->variable_count; i++)
+            if (netlist->variables[i].is_parameter && token_is(name, netlist->variables[i].name))
+                return &netlist->variables[i];
+    }
+    return NULL;
+}
+
+/* Its operand, less any parentheses and casts around it, if that is all that the expression has. */
+static const struct token *only_operand(const struct token *first, const struct token *end)
+{
+    for (;;) {
+        if (end - first > 2 && token_is(first + 1, "'"))
+            first += 2;
+        if (!token_is(first, "(") || token_skip(first) != end)
+            break;
+        first++, end--;
+    }
+    if (end - first == 3 && token_is(first + 1, "::"))
+        first += 2;
+    return end - first == 1 ? first : NULL;
+}
+
+/* The 1 of 1 << N, the 2 of 2 ** N, and the size in a cast. */
+static bool is_only_form(const struct token *number, uint64_t value)
+{
+    return token_is(number + 1, "'") ||
+           (value <= 2 && (token_is(number + 1, "<<") || token_is(number + 1, "**")));
+}
+
+static void follow_expression(struct context at, const struct source_file *file,
+                              const struct token *first, const struct token *end)
+{
+    const struct token *only = only_operand(first, end);
+    at.is_unaltered &= only != NULL;
+    for (const struct token *token = first; token < end && (*at.steps)++ < MOST_STEPS; token++) {
+        struct origin literal = {ORIGIN_LITERAL, .file = file, .token = token, .is_whole = only};
+        const struct netlist_variable *parameter = NULL;
+        if (token_is(token, "[") || token_is(token, "$bits")) {
+            token = token_skip(token + token_is(token, "$bits")) - 1;
+        } else if (token_number(token, &literal.value, &literal.most)) {
+            if (!is_only_form(token, literal.value) &&
+                !string_starts_with(file->path, at.sources->foreign_folder))
+                add_origin(&at, literal);
+        } else if (token->kind == TOKEN_DIRECTIVE) {
+            char *name = mem_strndup(token->start + 1, token->length - 1);
+            follow_macro(at, name);
+            free(name);
+        } else if (token->kind == TOKEN_NAME && !token_is(token + 1, "::") &&
+                   (parameter = find_parameter(at.sources->netlist, at.instance, token))) {
+            at.is_direct = false;
+            follow_parameter(at, parameter);
+        }
+    }
+}
+
+/* Every definition is a candidate, since we do not know which `ifdef holds. */
+static void follow_macro(struct context at, const char *name)
+{
+    const struct strings *paths = &at.sources->netlist->files;
+    at.name = name;
+    at.is_direct = false;
+    if (++at.hops > MOST_HOPS)
+        return;
+    follow_given(&at, at.sources->defines, ORIGIN_DEFINE);
+    for (size_t i = 0; i < paths->count; i++) {
+        const struct source_file *file = source_files_get(at.sources->files, paths->items[i]);
+        for (const struct token *token = file->tokens + 1; token->kind; token++) {
+            if (!token_is(token, "`define") || !token_is(token + 1, name))
+                continue;
+            const struct token *end = token + 2;
+            while (!end->starts_line)
+                end++;
+            follow_expression(at, file, token + 2, end);
+        }
+    }
+}
+
+/* The '(' of the #(...) before an instance's name, or NULL. One may serve several instances. */
+static const struct token *find_overrides(const struct token *name)
+{
+    const struct token *token = name - 1;
+    while (token_is(token, ",") && token_is(token - 1, ")")) {
+        for (token = token_skip_back(token - 1); token_is(token, "]");)
+            token = token_skip_back(token);
+        token -= token->kind != TOKEN_END;
+    }
+    if (!token_is(token, ")"))
+        return NULL;
+    token = token_skip_back(token);
+    return token_is(token, "#") ? token + 1 : NULL;
+}
+
+static size_t position_of(const struct netlist *netlist, const struct netlist_variable *parameter)
+{
+    size_t position = 0;
+    for (const struct netlist_variable *other =
+             &netlist->variables[netlist->instances[parameter->instance].first_variable];
+         other < parameter; other++)
+        position += other->is_parameter && !other->is_local;
+    return position;
+}
+
+/* A positional list may also hold types, which the netlist does not count; so the value may stand
+ * later than the parameter's position. */
+static bool follow_overrides(struct context at, const struct source_file *file,
+                             const struct token *open, const struct netlist_variable *parameter)
+{
+    const struct token *close = token_skip(open) - 1;
+    bool found = false;
+    size_t position = position_of(at.sources->netlist, parameter);
+    for (const struct token *token = open + 1; token < close; token = token_skip(token)) {
+        if (token_is(token, ".") && token_is(token + 1, parameter->name) &&
+            token_is(token + 2, "(") && !token_is(token + 3, ")")) {
+            follow_expression(at, file, token + 3, token_skip(token + 2) - 1);
+            at.is_direct = false;
+            found = true;
+        }
+    }
+    const struct token *first = open + 1;
+    for (size_t i = 0; !found && first < close && !token_is(first, "."); i++) {
+        const struct token *end = token_end_of_expression(first);
+        if (i >= position) {
+            size_t before = at.origins->count;
+            follow_expression(at, file, first, end);
+            found = at.origins->count > before;
+        }
+        first = end + 1;
+    }
+    return found;
+}
+
+static bool follow_defparams(struct context at, const struct source_file *file,
+                             const char *instance, const char *parameter)
+{
+    bool in_defparam = false, found = false;
+    at.is_direct = false;
+    for (const struct token *token = file->tokens + 1; token->kind; token++) {
+        in_defparam = token_is(token, "defparam") || (in_defparam && !token_is(token, ";"));
+        if (in_defparam && token_is(token, instance) && token_is(token + 1, ".") &&
+            token_is(token + 2, parameter) && token_is(token + 3, "=")) {
+            follow_expression(at, file, token + 4, token_end_of_expression(token + 4));
+            found = true;
+        }
+    }
+    return found;
+}
+
+/* Gives whether the instance's parent sets it. */
+static bool follow_parent(struct context at, const struct netlist_variable *parameter)
+{
+    const struct netlist_instance *instance = &at.sources->netlist->instances[parameter->instance];
+    const char *dot = strrchr(instance->name, '.'), *own = dot ? dot + 1 : instance->name;
+    char *name = mem_strndup(own, strcspn(own, "["));
+    const struct source_file *file = source_files_get(at.sources->files, instance->place.file);
+    const struct token *token =
+                           token_find(file, instance->place.line, instance->place.column, name),
+                       *open = token ? find_overrides(token) : NULL;
+    at.instance = instance->parent;
+    bool found = follow_defparams(at, file, name, parameter->name) ||
+                 (open && follow_overrides(at, file, open, parameter));
+    free(name);
+    return found;
+}
+
+static void follow_parameter(struct context at, const struct netlist_variable *parameter)
+{
+    const struct netlist *netlist = at.sources->netlist;
+    at.name = parameter->name;
+    at.instance = parameter->instance;
+    if (++at.hops > MOST_HOPS)
+        return;
+    if (!parameter->is_local &&
+        (at.instance == 0 ? follow_given(&at, at.sources->parameters, ORIGIN_PARAMETER)
+                          : netlist->instances[at.instance].parent != INDEX_NONE &&
+                                follow_parent(at, parameter)))
+        return;
+    const struct source_file *file = source_files_get(at.sources->files, parameter->place.file);
+    const struct token *token =
+        token_find(file, parameter->place.line, parameter->place.column, parameter->name);
+    if (!token)
+        return;
+    for (token++; token_is(token, "[");)
+        token = token_skip(token);
+    at.is_direct = false;
+    if (token_is(token, "="))
+        follow_expression(at, file, token + 1, token_end_of_expression(token + 1));
+}
+
+void origins_find(struct origins *origins, const struct origin_sources *sources, size_t instance,
+                  const char *parameter)
+{
+    const struct netlist_variable *found =
+        netlist_find_parameter(sources->netlist, instance, parameter);
+    size_t steps = 0;
+    if (found)
+        follow_parameter(
+            (struct context){sources, origins, &steps, .is_unaltered = true, .is_direct = true},
+            found);
+}
+
+void origins_free(struct origins *origins)
+{
+    for (size_t i = 0; i < origins->count; i++)
+        free(origins->items[i].name);
+    free(origins->items);
+    *origins = (struct origins){0};
+}

@@ -1,0 +1,47 @@
+/* Follows a parameter of an instance back to the numbers that it is made from: through wrappers,
+ * defaults, packages and macros. These are candidates, which elaborating the design again confirms.
+ */
+#ifndef RTL_SOURCE_ORIGINS_H
+#define RTL_SOURCE_ORIGINS_H
+
+#include "rtl/netlist/netlist.h"
+#include "rtl/source/tokens.h"
+
+enum origin_kind {
+    ORIGIN_LITERAL,   /* a number in a source file */
+    ORIGIN_PARAMETER, /* given to the top from outside */
+    ORIGIN_DEFINE,    /* a macro given from outside */
+};
+
+struct origin {
+    enum origin_kind kind;
+    char *name;                     /* of the parameter or macro whose value it is, or is part of */
+    const struct source_file *file; /* these two of a literal */
+    const struct token *token;
+    uint64_t value, most;
+    bool is_whole;     /* it is all of that parameter's value */
+    bool is_unaltered; /* and reaches the parameter that was asked for with no arithmetic */
+    bool is_direct;    /* and is written at that very instance */
+};
+
+struct origins {
+    struct origin *items; /* the likeliest to be meant as a depth first */
+    size_t count;
+};
+
+struct origin_sources {
+    const struct netlist *netlist;
+    struct source_files *files;
+    const struct strings *parameters, *defines; /* each NAME=VALUE */
+    const char *foreign_folder;                 /* whose files the user would not edit */
+};
+
+/* Adds those of one parameter. */
+void origins_find(struct origins *origins, const struct origin_sources *sources, size_t instance,
+                  const char *parameter);
+void origins_free(struct origins *origins);
+bool origins_are_same(const struct origin *a, const struct origin *b);
+/* Whether a parameter or a macro is named like a depth or its logarithm. */
+bool origin_name_suggests_depth(const char *name);
+
+#endif

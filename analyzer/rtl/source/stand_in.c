@@ -1,0 +1,123 @@
+#include "rtl/source/stand_in.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+static bool is_among(const struct token *token, const char *const *words)
+{
+    while (*words && !token_is(token, *words))
+        words++;
+    return *words != NULL;
+}
+
+/* The next such token outside brackets, or the end of the file. */
+static const struct token *seek(const struct token *token, const char *text)
+{
+    while (token->kind && !token_is(token, text))
+        token = token_skip(token);
+    return token;
+}
+
+static void copy_tokens(struct text *out, const struct token *first, const struct token *last)
+{
+    text_format(out, "%.*s\n", (int)(last->start + last->length - first->start), first->start);
+}
+
+/* Passes on each parameter that is declared between these tokens. */
+static void list_parameters(struct text *out, const struct token *first, const struct token *end)
+{
+    bool is_local = false;
+    for (const struct token *token = first; token < end;
+         token = token_end_of_expression(token) + 1) {
+        const struct token *name = NULL;
+        for (; token < end && !token_is(token, "=") && !token_is(token, ",");
+             token = token_skip(token)) {
+            is_local = token_is(token, "localparam") || (is_local && !token_is(token, "parameter"));
+            name = token->kind == TOKEN_NAME ? token : name;
+        }
+        if (name && !is_local)
+            text_format(out, "%s.%.*s(%.*s)", out->length ? ", " : "", (int)name->length,
+                        name->start, (int)name->length, name->start);
+    }
+}
+
+/* For a module in the style of Verilog-1995, whose ports and parameters are declared in its body.
+ */
+static void copy_declarations(struct text *out, struct text *parameters, const struct token *token,
+                              const struct token *end)
+{
+    static const char *const declarations[] = {"input",     "output",     "inout",
+                                               "parameter", "localparam", NULL};
+    static const char *const opens[] = {"begin", "task", NULL}, *const closes[] = {"end", "endtask",
+                                                                                   NULL};
+    for (long depth = 0; token < end; token = token_skip(token)) {
+        depth += is_among(token, opens) - is_among(token, closes);
+        bool is_function = token_is(token, "function");
+        if (!is_function && (depth || !is_among(token, declarations)))
+            continue;
+        const struct token *last = seek(token, is_function ? "endfunction" : ";");
+        if (!depth)
+            copy_tokens(out, token, last);
+        if (parameters && token_is(token, "parameter"))
+            list_parameters(parameters, token, last);
+        token = last;
+    }
+}
+
+/* Gives the ';' that ends the header. */
+static const struct token *copy_interface(struct text *out, struct text *parameters,
+                                          const struct token *name)
+{
+    const struct token *token = name + 1;
+    while (token_is(token, "import"))
+        token = token_skip(seek(token, ";"));
+    bool has_list = token_is(token, "#") && token_is(token + 1, "(");
+    if (has_list)
+        list_parameters(parameters, token + 2, token_skip(token + 1) - 1);
+    const struct token *end = seek(token, ";");
+    bool declares_ports = false;
+    for (; token < end; token++)
+        declares_ports |= token_is(token, "input");
+    copy_tokens(out, name, end);
+    if (!declares_ports || !has_list)
+        copy_declarations(out, has_list ? NULL : parameters, end, seek(end, "endmodule"));
+    return end;
+}
+
+static bool is_plain_port(const struct netlist *netlist, size_t instance, const char *name)
+{
+    const struct netlist_instance *fifo = &netlist->instances[instance];
+    for (size_t i = 0; name && i < fifo->port_count; i++)
+        if (!fifo->ports[i].is_member && strcmp(fifo->ports[i].name, name) == 0)
+            return true;
+    return false;
+}
+
+bool stand_in_write(struct stand_in *stand_in, struct source_files *files,
+                    const struct netlist *netlist, size_t instance, const struct fifo_ports *ports,
+                    const char *room)
+{
+    const struct netlist_module *module = &netlist->modules[netlist->instances[instance].module];
+    const struct source_file *file = source_files_get(files, module->place.file);
+    const struct token *name =
+        token_find(file, module->place.line, module->place.column, module->original_name);
+    const char *valid = ports->pins[PIN_IN_VALID], *ready = ports->pins[PIN_IN_READY];
+    if (!name || !is_plain_port(netlist, instance, valid) ||
+        !is_plain_port(netlist, instance, ready))
+        return false;
+    struct text text = {0}, parameters = {0};
+    const struct token *end = seek(copy_interface(&text, &parameters, name), "endmodule");
+    char *real_name = mem_format("%s_flowgauge_real", module->original_name);
+    text_format(
+        &text,
+        "wire flowgauge_ready;\nassign %s = flowgauge_ready %s%s;\n"
+        "%s #(%s) flowgauge_real (.%s(%s %s%s), .%s(flowgauge_ready), .*);\nendmodule\nmodule %s",
+        ready, ports->inverted[PIN_IN_READY] ? "|| !" : "&& ", room, real_name,
+        text_string(&parameters), valid, valid, ports->inverted[PIN_IN_VALID] ? "|| !" : "&& ",
+        room, ready, real_name);
+    text_free(&parameters);
+    bool has_label = end->kind && token_is(end + 1, ":");
+    *stand_in =
+        (struct stand_in){file, name, has_label ? end + 2 : NULL, text_take(&text), real_name};
+    return true;
+}

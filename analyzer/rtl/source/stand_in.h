@@ -1,0 +1,24 @@
+/* A stand-in for a FIFO of the user's own, so that one build serves many depths: the real FIFO,
+ * built deep, in a wrapper that closes its input once its probe counts the depth under trial. */
+#ifndef RTL_SOURCE_STAND_IN_H
+#define RTL_SOURCE_STAND_IN_H
+
+#include "rtl/fifo_ports.h"
+#include "rtl/netlist/netlist.h"
+#include "rtl/source/tokens.h"
+
+/* Text that replaces the module's name where it is declared, and then where `endmodule` repeats it.
+ */
+struct stand_in {
+    const struct source_file *file;
+    const struct token *name, *end_label; /* the second may be NULL */
+    char *text, *real_name;
+};
+
+/* False if that module cannot be wrapped. Otherwise the caller frees both strings. `room` is the
+ * probe's signal that says whether another word may enter. */
+bool stand_in_write(struct stand_in *stand_in, struct source_files *files,
+                    const struct netlist *netlist, size_t instance, const struct fifo_ports *ports,
+                    const char *room);
+
+#endif

@@ -1,0 +1,234 @@
+#include "rtl/source/tokens.h"
+
+#include <ctype.h>
+#include <stdlib.h>
+#include <string.h>
+
+static const char DIGITS[] = "0123456789_", BASED_DIGITS[] = "0123456789abcdefABCDEFxXzZ?_";
+
+static const char *after_name(const char *at)
+{
+    while (isalnum((unsigned char)*at) || *at == '_' || *at == '$')
+        at++;
+    return at;
+}
+
+/* Past the 'h of a based number, or NULL if there is none here. */
+static const char *after_base(const char *at)
+{
+    at += strspn(at, " \t");
+    if (*at++ != '\'')
+        return NULL;
+    at += *at == 's' || *at == 'S';
+    return *at && strchr("bodhBODH", *at) ? at + 1 + strspn(at + 1, " \t") : NULL;
+}
+
+static const char *after_number(const char *at)
+{
+    at += strspn(at, DIGITS);
+    const char *digits = after_base(at);
+    if (digits)
+        return digits + strspn(digits, BASED_DIGITS);
+    return after_name(at + (at[0] == '.' && isdigit((unsigned char)at[1])));
+}
+
+static const char *after_string(const char *at)
+{
+    for (at++; *at && *at != '"' && *at != '\n';)
+        at += at[0] == '\\' && at[1] ? 2 : 1;
+    return at + (*at == '"');
+}
+
+static struct token scan(const char *at)
+{
+    struct token token = {.kind = TOKEN_NAME, .start = at};
+    const char *end = after_name(at);
+    if (isdigit((unsigned char)*at) || after_base(at)) {
+        token.kind = TOKEN_NUMBER;
+        end = after_number(at);
+    } else if (*at == '`') {
+        token.kind = TOKEN_DIRECTIVE;
+        end = after_name(at + 1);
+    } else if (*at == '"') {
+        token.kind = TOKEN_STRING;
+        end = after_string(at);
+    } else if (*at == '\\') {
+        end = at + strcspn(at, " \t\r\n");
+    } else if (end == at) {
+        token.kind = TOKEN_SYMBOL;
+        end = at + 1 + (*at && strchr("<*:", *at) && at[1] == *at);
+    }
+    token.length = (size_t)(end - at);
+    return token;
+}
+
+/* Past a space, a comment or the backslash that continues a line; `at` itself if it is none. */
+static const char *after_gap(const char *at)
+{
+    if (at[0] == '/' && at[1] == '/')
+        return at + strcspn(at, "\n");
+    if (at[0] == '/' && at[1] == '*') {
+        const char *end = strstr(at + 2, "*/");
+        return end ? end + 2 : at + strlen(at);
+    }
+    if (at[0] == '\\' && (at[1] == '\n' || (at[1] == '\r' && at[2] == '\n')))
+        return strchr(at, '\n') + 1;
+    return at + (isspace((unsigned char)*at) != 0);
+}
+
+static void tokenize(struct source_file *file)
+{
+    const char *at = text_string(&file->text), *line_start = at;
+    uint32_t line = 1;
+    bool starts_line = true;
+    *ARRAY_PUSH(file->tokens, file->token_count) = (struct token){.start = at};
+    while (*at) {
+        const char *next = after_gap(at);
+        starts_line |= *at == '\n';
+        if (next == at) {
+            struct token token = scan(at);
+            token.line = line;
+            token.column = (uint32_t)(at - line_start) + 1;
+            token.starts_line = starts_line;
+            *ARRAY_PUSH(file->tokens, file->token_count) = token;
+            starts_line = false;
+            next = at + token.length;
+        }
+        for (; at < next; at++) {
+            line += *at == '\n';
+            line_start = *at == '\n' ? at + 1 : line_start;
+        }
+    }
+    *ARRAY_PUSH(file->tokens, file->token_count) = (struct token){.start = at, .starts_line = true};
+}
+
+const struct source_file *source_files_get(struct source_files *files, const char *path)
+{
+    for (size_t i = 0; i < files->count; i++)
+        if (strcmp(files->items[i]->path, path) == 0)
+            return files->items[i];
+    struct source_file *file = mem_alloc(1, sizeof *file);
+    file->path = mem_strdup(path);
+    /* Not through base/input, which would drop a byte-order mark and so move every offset. */
+    FILE *in = fopen(path, "rbe");
+    char chunk[16 << 10];
+    for (size_t length; in && (length = fread(chunk, 1, sizeof chunk, in)) > 0 &&
+                        file->text.length <= SOURCE_MOST_BYTES;)
+        text_append_bytes(&file->text, chunk, length);
+    if (in && (ferror(in) || file->text.length > SOURCE_MOST_BYTES))
+        text_free(&file->text);
+    if (in)
+        fclose(in);
+    tokenize(file);
+    return *ARRAY_PUSH(files->items, files->count) = file;
+}
+
+void source_files_free(struct source_files *files)
+{
+    for (size_t i = 0; i < files->count; i++) {
+        free(files->items[i]->path);
+        free(files->items[i]->tokens);
+        text_free(&files->items[i]->text);
+        free(files->items[i]);
+    }
+    free(files->items);
+    *files = (struct source_files){0};
+}
+
+bool token_is(const struct token *token, const char *text)
+{
+    return token->length == strlen(text) && memcmp(token->start, text, token->length) == 0;
+}
+
+char *token_text(const struct token *token)
+{
+    return mem_strndup(token->start, token->length);
+}
+
+size_t token_offset(const struct source_file *file, const struct token *token)
+{
+    return (size_t)(token->start - file->tokens[0].start);
+}
+
+const struct token *token_find(const struct source_file *file, uint32_t line, uint32_t column,
+                               const char *name)
+{
+    const struct token *nearest = NULL;
+    for (const struct token *token = file->tokens + 1; token->kind && token->line <= line; token++)
+        if (token->line == line && token_is(token, name) &&
+            (!nearest || labs((long)token->column - column) < labs((long)nearest->column - column)))
+            nearest = token;
+    return nearest;
+}
+
+static bool is_one_of(const struct token *token, const char *symbols)
+{
+    return token->kind == TOKEN_SYMBOL && strchr(symbols, token->start[0]);
+}
+
+static const struct token *skip(const struct token *token, int direction)
+{
+    long depth = 0;
+    for (; token->kind; token += direction) {
+        depth += direction * (is_one_of(token, "([{") - is_one_of(token, ")]}"));
+        if (depth <= 0)
+            return token + direction;
+    }
+    return token;
+}
+
+const struct token *token_skip(const struct token *token)
+{
+    return skip(token, 1);
+}
+
+const struct token *token_skip_back(const struct token *token)
+{
+    return skip(token, -1);
+}
+
+const struct token *token_end_of_expression(const struct token *token)
+{
+    while (token->kind && !is_one_of(token, ",;)]}"))
+        token = token_skip(token);
+    return token;
+}
+
+/* Gives the base, and where the digits start. */
+static unsigned base_of(const struct token *token, const char **digits)
+{
+    const char *tick = memchr(token->start, '\'', token->length);
+    *digits = tick ? after_base(tick) : token->start;
+    int letter =
+        tick ? tolower((unsigned char)tick[1 + (tolower((unsigned char)tick[1]) == 's')]) : 'd';
+    return letter == 'b' ? 2 : letter == 'o' ? 8 : letter == 'h' ? 16 : 10;
+}
+
+bool token_number(const struct token *token, uint64_t *value, uint64_t *most)
+{
+    if (token->kind != TOKEN_NUMBER)
+        return false;
+    const char *digits, *end = token->start + token->length;
+    unsigned base = base_of(token, &digits);
+    uint64_t size = digits == token->start ? 0 : strtoull(token->start, NULL, 10);
+    *most = size && size < 31 ? (UINT64_C(1) << size) - 1 : INT32_MAX;
+    *value = 0;
+    for (const char *at = digits; at < end; at++) {
+        const char *digit = memchr(BASED_DIGITS, tolower((unsigned char)*at), base);
+        if (*at != '_' && (!digit || *value > INT32_MAX))
+            return false;
+        *value = digit ? *value * base + (uint64_t)(digit - BASED_DIGITS) : *value;
+    }
+    return digits < end && *value <= *most;
+}
+
+char *token_respell(const struct token *token, uint64_t value)
+{
+    const char *digits;
+    unsigned base = base_of(token, &digits);
+    char spelled[65] = {0}, *first = spelled + 64;
+    do
+        *--first = BASED_DIGITS[value % base];
+    while (value /= base);
+    return mem_format("%.*s%s", (int)(digits - token->start), token->start, first);
+}
