@@ -29,12 +29,21 @@ module stream_fifo #(
   input  logic             ordy
 );
 `ifdef FLOWGAUGE
+`ifndef FLOWGAUGE_AS_BUILT
+`define STREAM_FIFO_IS_GAUGE
+`endif
   /* verilator lint_off PINCONNECTEMPTY */
   fifo_gauge #(
     .WIDTH(WIDTH), .DEPTH(DEPTH), .LATENCY(LATENCY), .NAME(NAME), .FROM(FROM), .TO(TO)
-  ) fifo (.*, .count(), .maxcount());
+  ) fifo (
+`ifdef FLOWGAUGE_AS_BUILT  // the last run of a search, in which the gauge only counts
+    .irdy(), .odat(), .ovld(),
+`endif
+    .count(), .maxcount(), .*);
   /* verilator lint_on PINCONNECTEMPTY */
-`else
+`endif
+
+`ifndef STREAM_FIFO_IS_GAUGE
   localparam ADDRESS_BITS = DEPTH > 1 ? $clog2(DEPTH) : 1;
   localparam COUNT_BITS = $clog2(DEPTH + 1);
   localparam logic [ADDRESS_BITS-1:0] LAST = ADDRESS_BITS'(DEPTH - 1);
@@ -85,5 +94,6 @@ module stream_fifo #(
 `endif
 `endif
 endmodule
+`undef STREAM_FIFO_IS_GAUGE
 /* verilator lint_on VARHIDDEN */
 /* verilator lint_on TIMESCALEMOD */

@@ -189,3 +189,17 @@ void flowgauge_probe_edge(void *handle, int pins, long long limb_in, long long l
     }
     flowgauge_flush_if_due(gauge);
 }
+
+void *flowgauge_probe_find(const char *path)
+{
+    for (size_t i = 0; i < flowgauge_gauges.count; i++)
+        if (strcmp(flowgauge_gauges.all[i]->path, path) == 0)
+            return flowgauge_gauges.all[i];
+    flowgauge_fault("the stand-in has no probe %s; report this as a fault of flowgauge", path);
+}
+
+int flowgauge_probe_has_room(void *handle)
+{
+    const struct gauge *gauge = handle;
+    return !gauge->settings.depth || gauge->occupancy < gauge->settings.depth;
+}

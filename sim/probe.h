@@ -38,5 +38,9 @@ void flowgauge_probe_edge(void *handle, int pins, long long limb_in, long long l
 void flowgauge_probe_note_sides(void *handle, long long two_clocks, long long two_widths);
 /* Logs its obstacle. It gives that line, or "", for a module that writes the log itself. */
 const char *flowgauge_probe_close(void *handle);
+/* Imported by a stand-in, which closes its FIFO's input at the depth that the plan gives the probe.
+ */
+void *flowgauge_probe_find(const char *path);
+int flowgauge_probe_has_room(void *handle);
 
 #endif

@@ -91,3 +91,9 @@ void array_sort(void *items, size_t count, size_t size, int (*compare)(const voi
     if (count > 1)
         qsort(items, count, size, compare);
 }
+
+void *mem_duplicate(const void *items, size_t count, size_t size)
+{
+    void *copy = mem_alloc(count, size);
+    return count ? memcpy(copy, items, count * size) : copy;
+}

@@ -17,6 +17,7 @@ void mem_on_exhaustion(void (*handler)(void));
 /* The caller frees each result with free(). mem_alloc zeroes; mem_resize does not. */
 void *mem_alloc(size_t count, size_t size) NEVER_NULL;
 void *mem_resize(void *block, size_t count, size_t size) NEVER_NULL;
+void *mem_duplicate(const void *items, size_t count, size_t size) NEVER_NULL;
 char *mem_strdup(const char *text) NEVER_NULL;
 char *mem_strndup(const char *text, size_t length) NEVER_NULL;
 char *mem_format(const char *format, ...) PRINTF_LIKE(1, 2) NEVER_NULL;

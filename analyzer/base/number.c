@@ -94,3 +94,11 @@ struct number_text number_bytes(uint64_t bytes)
     snprintf(result.text, sizeof result.text, "%.*f %s", unit ? 1 : 0, scaled, units[unit]);
     return result;
 }
+
+uint64_t number_round_up_to_power_of_two(uint64_t number)
+{
+    uint64_t power = 1;
+    while (power < number && power <= UINT64_MAX / 2)
+        power *= 2;
+    return power;
+}

@@ -23,4 +23,6 @@ struct number_text number_grouped(uint64_t count);          /* 1,234,567 */
 struct number_text number_fixed(double real, int decimals); /* -1,234.50 */
 struct number_text number_bytes(uint64_t bytes);            /* 1.5 MiB */
 
+uint64_t number_round_up_to_power_of_two(uint64_t number);
+
 #endif

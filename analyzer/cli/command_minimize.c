@@ -3,7 +3,7 @@
 #include "cli/design_options.h"
 #include "cli/fifo_baseline.h"
 #include "fifo/analysis/findings.h"
-#include "simulate/minimize/minimize.h"
+#include "simulate/resize/resize.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -82,7 +82,7 @@ static bool run(struct invocation *invocation, struct report *report, struct err
     bool ok = read_options(&invocation->arguments, &chosen, &bench.launcher, err) &&
               (!invocation->baseline || load_baseline(invocation, baseline, err)) &&
               design_open(invocation, &config, &bench, err) &&
-              minimize_run(&bench, &chosen, report, err);
+              resize_run(&bench, &chosen, report, err);
     depth_report_add_changes(baseline, report);
     testbench_close(&bench);
     config_free(&config);

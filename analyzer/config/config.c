@@ -26,7 +26,7 @@ static bool applies(const struct config_entry *entry, struct config_query query)
 void config_get(const struct config *config, struct config_query query, void *section)
 {
     struct error unused; /* Every value was checked on loading. */
-    for (const struct setting *setting = settings; setting->key; setting++) {
+    for (const struct setting *setting = setting_table; setting->key; setting++) {
         if (strcmp(setting->section, query.section) != 0)
             continue;
         const struct config_entry *entry = config_find(config, query, setting->key);
@@ -88,7 +88,7 @@ bool config_check_names(const struct config *config, const char *section,
 
 void config_report_ignored(const struct config *config, struct report *report)
 {
-    for (const struct setting *setting = settings; setting->key && !config->log.debug_fifo;
+    for (const struct setting *setting = setting_table; setting->key && !config->log.debug_fifo;
          setting++) {
         if (strcmp(setting->section, "log") != 0)
             continue;

@@ -6,14 +6,15 @@
 #include "base/suggest.h"
 #include "config/home.h"
 #include "config/ini_file.h"
+#include "config/ladder.h"
 
 #include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
 
-static const char *const sections[] = {"design", "run",   "log",  "ports",    "stream",
-                                       "clock",  "gauge", "fifo", "stimulus", NULL};
+static const char *const sections[] = {"design", "run",  "log",       "ports",    "stream", "clock",
+                                       "gauge",  "fifo", "parameter", "stimulus", NULL};
 enum { FIRST_NAMED_SECTION = 4, MOST_ENTRIES = 50000, LONGEST_HEADING = 4096 };
 
 /* `heading` is "stream m_axis", or "stream.m_axis". */
@@ -30,7 +31,7 @@ static bool open_section(struct config_entry *entry, const char *heading, struct
         config_error(err, entry, "there is no section [%s]", entry->section);
         return suggest_remedy(
             err, entry->section, sections,
-            "use design, run, log, ports, stream, clock, gauge, fifo or stimulus");
+            "use design, run, log, ports, stream, clock, gauge, fifo, parameter or stimulus");
     }
     if ((kind >= FIRST_NAMED_SECTION) != (entry->name[0] != '\0'))
         return config_error(err, entry, "write this section as [%s%s]", entry->section,
@@ -42,7 +43,7 @@ static bool refuse_key(const struct config_entry *entry, struct error *err)
 {
     struct strings keys = {0};
     const char *elsewhere = NULL;
-    for (const struct setting *setting = settings; setting->key; setting++) {
+    for (const struct setting *setting = setting_table; setting->key; setting++) {
         if (strcmp(setting->section, entry->section) == 0)
             strings_add(&keys, setting->key);
         else if (!elsewhere && strcasecmp(setting->key, entry->key) == 0)
@@ -120,6 +121,10 @@ static bool check_value(const struct config *config, struct config_entry *entry,
         ok = setting_store(entry->setting, entry->value, &trial, err) ||
              config_error(err, entry, "%s", err->message);
     }
+    struct ladder ladder = {0};
+    if (ok && strcmp(entry->key, "values") == 0 && !ladder_parse(&ladder, entry->value, err))
+        ok = config_error(err, entry, "%s", err->message);
+    free(ladder.list);
     if (kind == SETTING_PATH && entry->value[0]) {
         strings_adopt(&items, entry->value);
         entry->value = path_join(base, entry->value);

@@ -23,7 +23,7 @@
     }
 #define HUGE_COUNT UINT64_C(1000000000000)
 
-const struct setting settings[] = {
+const struct setting setting_table[] = {
     KEY(design, top, TEXT, NULL),
     LIST(design, sources, PATHS),
     LIST(design, file_lists, PATHS),
@@ -76,6 +76,7 @@ const struct setting settings[] = {
     KEY(gauge, min_depth, COUNT, "1", 1, UINT32_MAX),
     KEY(gauge, output, BOOL, "false"),
     KEY(gauge, parameter_unit, CHOICE, "words", CHOICES("words", "bytes")),
+    KEY(gauge, word_bytes, COUNT, NULL, 1, UINT32_MAX),
     KEY(gauge, parameter_min, COUNT, "1", 1, UINT32_MAX),
     KEY(gauge, parameter_multiple, COUNT, "1", 1, UINT32_MAX),
     KEY(gauge, parameter_pow2, BOOL, "false"),
@@ -100,12 +101,15 @@ const struct setting settings[] = {
     KEY(fifo, level, TEXT, NULL),
     KEY(fifo, period, COUNT, NULL, 1, INT64_MAX),
     KEY(fifo, output, BOOL, "false"),
+    KEY(fifo, resize, BOOL, "true"),
+    KEY(fifo, values, TEXT, NULL),
+    KEY(parameter, values, TEXT, NULL),
     {0},
 };
 
 const struct setting *setting_find(const char *section, const char *key)
 {
-    for (const struct setting *setting = settings; setting->key; setting++)
+    for (const struct setting *setting = setting_table; setting->key; setting++)
         if (strcasecmp(setting->section, section) == 0 && strcasecmp(setting->key, key) == 0)
             return setting;
     return NULL;

@@ -52,7 +52,7 @@ struct clock_settings {
 };
 
 struct gauge_settings {
-    uint64_t latency, depth, min_depth, parameter_min, parameter_multiple;
+    uint64_t latency, depth, min_depth, parameter_min, parameter_multiple, word_bytes;
     size_t parameter_unit;
     bool parameter_pow2, output;
 };
@@ -64,7 +64,12 @@ struct fifo_settings {
     const char *write, *full, *read, *empty, *level, *depth, *width;
     size_t reset_active;
     uint64_t period;
-    bool output;
+    const char *values;
+    bool output, resize;
+};
+
+struct parameter_settings {
+    const char *values;
 };
 
 struct setting {
@@ -77,7 +82,7 @@ struct setting {
 };
 
 /* Ends with a zeroed one. */
-extern const struct setting settings[];
+extern const struct setting setting_table[];
 
 const struct setting *setting_find(const char *section, const char *key);
 /* Stores the value in the section's struct. Text is borrowed. The message names no file. */

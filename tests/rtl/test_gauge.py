@@ -123,6 +123,7 @@ def run_alone(command, folder, stimulus):
 
 
 def run_under_harness(folder, stimulus, *options):
+    """The stimulus takes no notice of ready, so the bounded lanes drop words."""
     write_stimulus(folder, stimulus)
     run(
         "sim",
@@ -133,6 +134,7 @@ def run_under_harness(folder, stimulus, *options):
         write_depths(folder, {"c": 1}),
         "--no-report",
         *options,
+        code=1,
     )
     return logs(folder / "out", "stitched_ip_rtlsim")
 

@@ -7,8 +7,8 @@
 /* The entries that it has beyond those that this run needed; 0 also when that is not known. */
 static uint64_t observed_spare(const struct fifo *fifo)
 {
-    bool is_known = fifo->seen.kind && !fifo->seen.full_cycles && !fifo->seen.lost_words &&
-                    !fifo->seen.wrong_words && fifo->stats.words_in &&
+    bool is_known = fifo->seen.kind && !fifo->may_follow_depth && !fifo->seen.full_cycles &&
+                    !fifo->seen.lost_words && !fifo->seen.wrong_words && fifo->stats.words_in &&
                     fifo->stats.growth.trend != TREND_RISING;
     return is_known && fifo->capacity > fifo->stats.depth ? fifo->capacity - fifo->stats.depth : 0;
 }
@@ -88,6 +88,11 @@ static void report_size(const struct fifo *fifo, struct report *report)
     if (fifo->seen.full_cycles)
         report_add_note(report, "Watching cannot tell how deep a FIFO that ran full would have to "
                                 "be. Deepen it and run again, or put a gauge in its place.");
+    if (fifo->may_follow_depth && !fifo->seen.full_cycles)
+        report_add_note(report,
+                        "The writer of %s never looks at ready, so its low peak says nothing of "
+                        "the depth that it needs. 'flowgauge minimize' finds that by rebuilding.",
+                        fifo->key);
     if (observed_spare(fifo))
         ADD_FINDING(report, fifo, "oversized", SEVERITY_INFO,
                     "It has %s entries, and this run needed %s%s.",

@@ -72,6 +72,7 @@ struct fifo {
     uint64_t latency; /* at least 1 */
     bool refusing;    /* known to have been refusing a word when the run ended */
 
+    bool may_follow_depth;   /* its writer is known never to look at ready */
     bool is_stuck;           /* known to hold words that its reader never takes */
     struct observation seen; /* by a probe, or in a waveform */
     struct fifo_stats stats;

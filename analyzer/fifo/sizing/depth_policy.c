@@ -58,7 +58,7 @@ static uint64_t choose_depth(const struct fifo_stats *stats, struct size_options
         return peak <= 2 ? 2 : MAX(peak, 32);
     }
     uint64_t depth = with_margin(stats->depth, options.margin_percent);
-    return options.policy == POLICY_POW2 ? round_up_to_power_of_two(depth) : depth;
+    return options.policy == POLICY_POW2 ? number_round_up_to_power_of_two(depth) : depth;
 }
 
 static const char *caveat_of(const struct fifo *fifo)

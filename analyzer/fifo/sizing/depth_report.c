@@ -1,37 +1,37 @@
 #include "fifo/sizing/depth_report.h"
 
+#include "base/number.h"
 #include "fifo/sizing/depths_package.h"
 #include "fifo/sizing/storage.h"
 #include "report/compare.h"
 
 #include <stdlib.h>
 
-uint64_t round_up_to_power_of_two(uint64_t number)
-{
-    uint64_t power = 1;
-    while (power < number && power <= UINT64_MAX / 2)
-        power *= 2;
-    return power;
-}
-
 static uint64_t units_per_word(const struct sized_fifo *fifo)
 {
-    return fifo->rule.counts_bytes ? (fifo->width + 7) / 8 : 1;
+    if (!fifo->rule.counts_bytes)
+        return 1;
+    return fifo->rule.word_bytes ? fifo->rule.word_bytes : (fifo->width + 7) / 8;
 }
 
 uint64_t sized_parameter(const struct sized_fifo *fifo)
 {
     uint64_t parameter = fifo->depth * units_per_word(fifo), multiple = MAX(fifo->rule.multiple, 1);
-    if (parameter == 0)
-        return 0;
+    if (fifo->built_value || parameter == 0)
+        return fifo->built_value;
     parameter = (MAX(parameter, fifo->rule.least) + multiple - 1) / multiple * multiple;
-    return fifo->rule.power_of_two ? round_up_to_power_of_two(parameter) : parameter;
+    return fifo->rule.power_of_two ? number_round_up_to_power_of_two(parameter) : parameter;
 }
 
 uint64_t sized_built_depth(const struct sized_fifo *fifo)
 {
     uint64_t units = units_per_word(fifo);
-    return units ? sized_parameter(fifo) / units : fifo->depth;
+    return units && !fifo->built_value ? sized_parameter(fifo) / units : fifo->depth;
+}
+
+static uint64_t built_bits(const struct sized_fifo *fifo)
+{
+    return fifo->memory_bits ? fifo->memory_bits : sized_built_depth(fifo) * fifo->width;
 }
 
 struct totals {
@@ -49,6 +49,18 @@ static struct storage add_cost(struct totals *totals, uint64_t depth, uint64_t w
     return storage;
 }
 
+/* Of what would really be built: after rounding, and with the sidebands in its memory. */
+static struct storage add_built_cost(struct totals *totals, const struct sized_fifo *fifo)
+{
+    uint64_t entries = fifo->memory_bits ? fifo->memory_entries : sized_built_depth(fifo);
+    struct totals before = *totals;
+    struct storage storage =
+        add_cost(totals, entries, entries ? (built_bits(fifo) + entries - 1) / entries : 0);
+    totals->words = before.words + fifo->depth;
+    totals->bits = before.bits + built_bits(fifo);
+    return storage;
+}
+
 static void add_row(struct table *table, const struct sized_fifo *fifo, struct storage storage,
                     bool is_unverified)
 {
@@ -62,13 +74,14 @@ static void add_row(struct table *table, const struct sized_fifo *fifo, struct s
         value_if(fifo->depth, value_emphasised(value_count(fifo->depth),
                                                caveat[0] ? EMPHASIS_BAD : EMPHASIS_STRONG)),
         value_if(sized_parameter(fifo), value_count(sized_parameter(fifo))),
-        value_if(costed, value_count(fifo->depth * fifo->width)),
-        value_if(costed, value_int((int64_t)(fifo->peak_depth * fifo->width) -
-                                   (int64_t)(fifo->depth * fifo->width))),
+        value_if(costed, value_count(built_bits(fifo))),
+        value_if(costed,
+                 value_int((int64_t)(fifo->peak_depth * fifo->width) - (int64_t)built_bits(fifo))),
         value_if(fifo->depth, value_real((double)fifo->depth / (double)fifo->frame_words)),
         value_text(storage.style), value_if(costed, value_count(storage.luts)),
         value_if(costed, value_count(storage.bram18)), value_if(costed, value_count(storage.uram)),
-        value_if(caveat[0], value_text(caveat)));
+        value_if(caveat[0], value_text(caveat)),
+        value_if(fifo->latency, value_count(fifo->latency)));
     free(caveat);
 }
 
@@ -134,7 +147,7 @@ void depth_report_add(const struct sizing *sizing, struct report *report)
         {.name = "parameter",
          .help = "That depth as your own FIFO counts it, after its floor and rounding",
          .detail = true},
-        {.name = "bits", .help = "Depth times width"},
+        {.name = "bits", .help = "Of its memory, as it would be built"},
         {.name = "bits_saved",
          .heading = "bits saved",
          .help = "Bits fewer than at the depth by peak",
@@ -145,6 +158,7 @@ void depth_report_add(const struct sizing *sizing, struct report *report)
         {.name = "bram18", .help = "Estimated", .detail = true},
         {.name = "uram", .help = "Estimated", .detail = true},
         {.name = "caveat", .help = "Why this depth cannot be trusted"},
+        {.name = "latency", .help = "As measured, for a FIFO of your own", .detail = true},
     };
     struct table *table = report_add_table(report, "depths", "Depths", columns, COUNT_OF(columns));
     struct totals chosen = {0}, peak = {0};
@@ -153,7 +167,7 @@ void depth_report_add(const struct sizing *sizing, struct report *report)
     for (const struct sized_fifo *fifo = sizing->fifos; fifo < sizing->fifos + sizing->count;
          fifo++) {
         add_cost(&peak, fifo->peak_depth, fifo->width);
-        add_row(table, fifo, add_cost(&chosen, fifo->depth, fifo->width), sizing->is_unverified);
+        add_row(table, fifo, add_built_cost(&chosen, fifo), sizing->is_unverified);
         uncosted += !fifo->width || !fifo->depth;
         table->columns[table_find_column(table, "parameter")].detail &=
             sized_parameter(fifo) == fifo->depth;

@@ -8,6 +8,7 @@
 struct parameter_rule {
     bool counts_bytes, power_of_two;
     uint64_t least, multiple;
+    uint64_t word_bytes; /* 0: its whole width, rounded up */
 };
 
 struct sized_fifo {
@@ -16,6 +17,9 @@ struct sized_fifo {
     uint64_t peak_depth, depth;  /* 0 when unknown */
     const char *caveat;          /* why not to trust the depth, or NULL */
     struct parameter_rule rule;
+    /* Of a FIFO that was built as it is: the value of its setting, the latency that a run showed,
+     * and its memory. Each is 0 otherwise. */
+    uint64_t built_value, latency, memory_entries, memory_bits;
 };
 
 struct sizing {
@@ -24,7 +28,6 @@ struct sizing {
     bool is_unverified; /* a search could not verify them, which each file must say */
 };
 
-uint64_t round_up_to_power_of_two(uint64_t number);
 /* 0 when it cannot be known. */
 uint64_t sized_parameter(const struct sized_fifo *fifo);
 /* The words that a FIFO with that parameter holds. */

@@ -47,7 +47,8 @@ void depths_package_attach(const struct sizing *sizing, struct report *report)
         utf8_append_printable(&package, fifo->name);
         text_format(&package, "%s%s.\n", fifo->caveat ? ": " : "",
                     fifo->caveat ? fifo->caveat : "");
-        if ((rule->counts_bytes || rule->power_of_two || rule->least > 1 || rule->multiple > 1) &&
+        if ((fifo->built_value || rule->counts_bytes || rule->power_of_two || rule->least > 1 ||
+             rule->multiple > 1) &&
             sized_parameter(fifo))
             text_format(&package, "  localparam int %s_PARAMETER = %" PRIu64 ";\n", identifier,
                         sized_parameter(fifo));

@@ -21,6 +21,7 @@ struct context {
 
 static void follow_parameter(struct context at, const struct netlist_variable *parameter);
 static void follow_macro(struct context at, const char *name);
+static void follow_package(struct context at, const struct token *use);
 
 bool origin_name_suggests_depth(const char *name)
 {
@@ -80,21 +81,17 @@ static bool follow_given(const struct context *at, const struct strings *list,
     return false;
 }
 
-/* In the instance, its generate blocks included, and then in the packages. */
+/* In the instance, its generate blocks included. */
 static const struct netlist_variable *find_parameter(const struct netlist *netlist, size_t instance,
                                                      const struct token *name)
 {
-    const struct token *package = token_is(name - 1, "::") ? name - 2 : NULL;
-    for (size_t pass = package ? 1 : 0; pass <= netlist->instance_count; pass++) {
-        const struct netlist_instance *in = &netlist->instances[pass ? pass - 1 : instance];
-        const struct netlist_module *module = &netlist->modules[in->module];
-        if (pass && (module->kind != MODULE_PACKAGE ||
-                     (package && !token_is(package, module->original_name))))
-            continue;
-        for (size_t i = in->first_variable; i < in->first_variable + in->variable_count; i++)
-            if (netlist->variables[i].is_parameter && token_is(name, netlist->variables[i].name))
-                return &netlist->variables[i];
-    }
+    if (instance == INDEX_NONE || token_is(name - 1, "::"))
+        return NULL;
+    const struct netlist_variable *first =
+        &netlist->variables[netlist->instances[instance].first_variable];
+    for (size_t i = 0; i < netlist->instances[instance].variable_count; i++)
+        if (first[i].is_parameter && token_is(name, first[i].name))
+            return &first[i];
     return NULL;
 }
 
@@ -127,23 +124,66 @@ static void follow_expression(struct context at, const struct source_file *file,
     at.is_unaltered &= only != NULL;
     for (const struct token *token = first; token < end && (*at.steps)++ < MOST_STEPS; token++) {
         struct origin literal = {ORIGIN_LITERAL, .file = file, .token = token, .is_whole = only};
-        const struct netlist_variable *parameter = NULL;
+
         if (token_is(token, "[") || token_is(token, "$bits")) {
             token = token_skip(token + token_is(token, "$bits")) - 1;
         } else if (token_number(token, &literal.value, &literal.most)) {
             if (!is_only_form(token, literal.value) &&
-                !string_starts_with(file->path, at.sources->foreign_folder))
+                strcmp(file->path, at.sources->foreign_file) != 0)
                 add_origin(&at, literal);
         } else if (token->kind == TOKEN_DIRECTIVE) {
             char *name = mem_strndup(token->start + 1, token->length - 1);
             follow_macro(at, name);
             free(name);
-        } else if (token->kind == TOKEN_NAME && !token_is(token + 1, "::") &&
-                   (parameter = find_parameter(at.sources->netlist, at.instance, token))) {
+        } else if (token->kind == TOKEN_NAME && !token_is(token + 1, "::")) {
+            const struct netlist_variable *parameter =
+                find_parameter(at.sources->netlist, at.instance, token);
             at.is_direct = false;
-            follow_parameter(at, parameter);
+            if (parameter)
+                follow_parameter(at, parameter);
+            else
+                follow_package(at, token);
         }
     }
+}
+
+/* From the name in a declaration. */
+static void follow_default(struct context at, const struct source_file *file,
+                           const struct token *name)
+{
+    const struct token *token = name + 1;
+    while (token_is(token, "["))
+        token = token_skip(token);
+    at.is_direct = false;
+    if (token_is(token, "="))
+        follow_expression(at, file, token + 1, token_end_of_expression(token + 1));
+}
+
+/* In the text, since Verilator 5.006 leaves a package of nothing but parameters out of its tree.
+ * One that stands outside any module may be included into a package. */
+static void follow_package(struct context at, const struct token *use)
+{
+    const struct strings *paths = &at.sources->netlist->files;
+    char *name = token_text(use), *package = token_is(use - 1, "::") ? token_text(use - 2) : NULL;
+    at.name = name;
+    at.instance = INDEX_NONE;
+    at.hops++;
+    for (size_t i = 0; at.hops <= MOST_HOPS && i < paths->count; i++) {
+        const struct source_file *file = source_files_get(at.sources->files, paths->items[i]);
+        bool is_elsewhere = false, in_declaration = false;
+        for (const struct token *token = file->tokens + 1; token->kind; token++) {
+            if (token_is(token, "module") || token_is(token, "package"))
+                is_elsewhere =
+                    token_is(token, "module") || (package && !token_is(token + 1, package));
+            is_elsewhere &= !token_is(token, "endmodule") && !token_is(token, "endpackage");
+            in_declaration = token_is(token, "parameter") || token_is(token, "localparam") ||
+                             (in_declaration && !token_is(token, ";"));
+            if (in_declaration && !is_elsewhere && token_is(token, name))
+                follow_default(at, file, token);
+        }
+    }
+    free(name);
+    free(package);
 }
 
 /* Every definition is a candidate, since we do not know which `ifdef holds. */
@@ -270,13 +310,8 @@ static void follow_parameter(struct context at, const struct netlist_variable *p
     const struct source_file *file = source_files_get(at.sources->files, parameter->place.file);
     const struct token *token =
         token_find(file, parameter->place.line, parameter->place.column, parameter->name);
-    if (!token)
-        return;
-    for (token++; token_is(token, "[");)
-        token = token_skip(token);
-    at.is_direct = false;
-    if (token_is(token, "="))
-        follow_expression(at, file, token + 1, token_end_of_expression(token + 1));
+    if (token)
+        follow_default(at, file, token);
 }
 
 void origins_find(struct origins *origins, const struct origin_sources *sources, size_t instance,

@@ -33,7 +33,7 @@ struct origin_sources {
     const struct netlist *netlist;
     struct source_files *files;
     const struct strings *parameters, *defines; /* each NAME=VALUE */
-    const char *foreign_folder;                 /* whose files the user would not edit */
+    const char *foreign_file;                   /* whose numbers are not the user's to edit */
 };
 
 /* Adds those of one parameter. */

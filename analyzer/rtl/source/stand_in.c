@@ -3,6 +3,18 @@
 #include <stdlib.h>
 #include <string.h>
 
+/* Between edges, when the probe has counted the last one. */
+#define GATE                                                                                     \
+    "import \"DPI-C\" function chandle flowgauge_probe_find(input string path);\n"               \
+    "import \"DPI-C\" function int flowgauge_probe_has_room(input chandle probe);\n"             \
+    "string flowgauge_path = $sformatf(\"%%m.%s\");\n"                                           \
+    "chandle flowgauge_handle;\n"                                                                \
+    "logic flowgauge_ready, flowgauge_room = 1'b1;\n"                                            \
+    "always @(negedge %s) begin\n"                                                               \
+    "  if (flowgauge_handle == null) flowgauge_handle = flowgauge_probe_find(flowgauge_path);\n" \
+    "  flowgauge_room <= flowgauge_probe_has_room(flowgauge_handle) != 0;\n"                     \
+    "end\n"
+
 static bool is_among(const struct token *token, const char *const *words)
 {
     while (*words && !token_is(token, *words))
@@ -95,7 +107,7 @@ static bool is_plain_port(const struct netlist *netlist, size_t instance, const 
 
 bool stand_in_write(struct stand_in *stand_in, struct source_files *files,
                     const struct netlist *netlist, size_t instance, const struct fifo_ports *ports,
-                    const char *room)
+                    const char *probe)
 {
     const struct netlist_module *module = &netlist->modules[netlist->instances[instance].module];
     const struct source_file *file = source_files_get(files, module->place.file);
@@ -108,13 +120,14 @@ bool stand_in_write(struct stand_in *stand_in, struct source_files *files,
     struct text text = {0}, parameters = {0};
     const struct token *end = seek(copy_interface(&text, &parameters, name), "endmodule");
     char *real_name = mem_format("%s_flowgauge_real", module->original_name);
-    text_format(
-        &text,
-        "wire flowgauge_ready;\nassign %s = flowgauge_ready %s%s;\n"
-        "%s #(%s) flowgauge_real (.%s(%s %s%s), .%s(flowgauge_ready), .*);\nendmodule\nmodule %s",
-        ready, ports->inverted[PIN_IN_READY] ? "|| !" : "&& ", room, real_name,
-        text_string(&parameters), valid, valid, ports->inverted[PIN_IN_VALID] ? "|| !" : "&& ",
-        room, ready, real_name);
+    text_format(&text, GATE, probe, ports->pins[PIN_CLOCK]);
+    text_format(&text, "assign %s = flowgauge_ready %sflowgauge_room;\n", ready,
+                ports->inverted[PIN_IN_READY] ? "|| !" : "&& ");
+    text_format(&text,
+                "%s #(%s) flowgauge_real (.%s(%s %sflowgauge_room), .%s(flowgauge_ready), .*);\n",
+                real_name, text_string(&parameters), valid, valid,
+                ports->inverted[PIN_IN_VALID] ? "|| !" : "&& ", ready);
+    text_format(&text, "endmodule\nmodule %s", real_name);
     text_free(&parameters);
     bool has_label = end->kind && token_is(end + 1, ":");
     *stand_in =

@@ -15,10 +15,10 @@ struct stand_in {
     char *text, *real_name;
 };
 
-/* False if that module cannot be wrapped. Otherwise the caller frees both strings. `room` is the
- * probe's signal that says whether another word may enter. */
+/* False if that module cannot be wrapped. Otherwise the caller frees both strings. `probe` is the
+ * name of the probe's instance in it. */
 bool stand_in_write(struct stand_in *stand_in, struct source_files *files,
                     const struct netlist *netlist, size_t instance, const struct fifo_ports *ports,
-                    const char *room);
+                    const char *probe);
 
 #endif

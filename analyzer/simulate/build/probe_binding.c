@@ -16,7 +16,8 @@ uint64_t probe_binding_hash(const struct config *config, uint64_t hash)
         if (strcmp(entry->section, "fifo") != 0)
             continue;
         index_add(&names, entry->name);
-        if (entry->key && strcmp(entry->key, "output") != 0) {
+        if (entry->key && strcmp(entry->key, "output") != 0 && strcmp(entry->key, "resize") != 0 &&
+            strcmp(entry->key, "values") != 0) {
             char *line =
                 mem_format("[%s] %s=%s %d", entry->name, entry->key, entry->value, entry->line > 0);
             hash = hash_bytes(line, strlen(line), hash);

@@ -3,7 +3,6 @@
 #include "base/number.h"
 #include "base/os/parallel.h"
 #include "base/os/path.h"
-#include "fifo/analysis/deadlock.h"
 #include "simulate/build/build_manifest.h"
 #include "simulate/run/run_checks.h"
 #include "simulate/run/run_report.h"
@@ -11,7 +10,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-static uint64_t deadline_of(const struct testbench *bench, const struct run_result *reference,
+uint64_t reference_deadline(const struct testbench *bench, const struct run_result *reference,
                             double slack)
 {
     uint64_t cycles = testbench_cycles(bench, reference);
@@ -21,9 +20,8 @@ static uint64_t deadline_of(const struct testbench *bench, const struct run_resu
                : cycles + (uint64_t)fmin((double)cycles * slack / 100 * (1 + 1e-12), 1e18);
 }
 
-static bool report_failure(const struct testbench *bench, const struct run_spec *spec,
-                           const struct run_result *result, struct report *report,
-                           struct error *err)
+bool trial_report_failure(const struct testbench *bench, const struct run_spec *spec,
+                          const struct run_result *result, struct report *report, struct error *err)
 {
     if (!run_report_failure(bench, spec, result, report, err))
         return false;
@@ -32,24 +30,29 @@ static bool report_failure(const struct testbench *bench, const struct run_spec 
     return run_report_fifo_failure(bench, spec, result, report, err);
 }
 
-static struct run_spec reference_spec(size_t stimulus)
+struct run_spec reference_spec(const struct depth_evaluator *evaluator, size_t stimulus)
 {
-    return (struct run_spec){.stimulus = stimulus, .records = true, .is_search = true};
+    return (struct run_spec){.stimulus = stimulus,
+                             .depths = evaluator->reference_depths,
+                             .records = true,
+                             .is_search = true};
 }
 
 static bool run_reference(void *context, size_t stimulus, struct error *err)
 {
     struct depth_evaluator *evaluator = context;
-    struct run_spec spec = reference_spec(stimulus);
+    struct run_spec spec = reference_spec(evaluator, stimulus);
     struct run_result *reference = &evaluator->references[stimulus];
     return run_simulator(evaluator->bench, &spec, reference, err) &&
            run_cross_check(evaluator->bench, &spec, reference, false, err);
 }
 
-/* Of the files that the design read as it ran. */
+/* Of the files that the design read as it ran, and of the sources if they are compiled again. */
 static uint64_t digest_inputs(const struct depth_evaluator *evaluator)
 {
     uint64_t digest = 0;
+    for (size_t i = 0; evaluator->sources && i < evaluator->sources->count; i++)
+        digest = digest * 31 + build_manifest_file_hash(evaluator->sources->items[i]);
     for (size_t i = 0; i < evaluator->bench->stimuli.count; i++) {
         const struct strings *files = &evaluator->references[i].input_files;
         for (size_t file = 0; file < files->count; file++) {
@@ -65,8 +68,7 @@ static uint64_t digest_inputs(const struct depth_evaluator *evaluator)
 static uint64_t fingerprint_of(const struct depth_evaluator *evaluator)
 {
     const struct testbench *bench = evaluator->bench;
-    uint64_t hash = build_manifest_file_hash(bench->simulator) ^ bench->stimuli.digest ^
-                    evaluator->inputs_digest;
+    uint64_t hash = bench->build.digest ^ bench->stimuli.digest ^ evaluator->inputs_digest;
     for (size_t i = 0; i < bench->stimuli.count; i++) {
         const struct run_result *reference = &evaluator->references[i];
         struct text plan = {0};
@@ -84,35 +86,41 @@ static uint64_t fingerprint_of(const struct depth_evaluator *evaluator)
 }
 
 bool depth_evaluator_open(struct depth_evaluator *evaluator, struct testbench *bench,
-                          struct report *report, struct error *err)
+                          const uint64_t *depths, struct error *err)
 {
     *evaluator = (struct depth_evaluator){
-        .bench = bench, .references = mem_alloc(bench->stimuli.count, sizeof(struct run_result))};
-    progress_say(bench->progress, "Simulating %zu FIFO%s unbounded, for the speed to keep",
-                 testbench_count_gauges(bench), plural(testbench_count_gauges(bench)));
-    if (!parallel_run(bench->stimuli.count, bench->jobs, run_reference, evaluator, err))
-        return false;
+        .bench = bench,
+        .reference_depths = depths,
+        .references = mem_alloc(bench->stimuli.count, sizeof(struct run_result))};
+    return parallel_run(bench->stimuli.count, bench->jobs, run_reference, evaluator, err);
+}
+
+bool depth_evaluator_start(struct depth_evaluator *evaluator, size_t key_count, uint64_t salt,
+                           struct report *report, struct error *err)
+{
+    struct testbench *bench = evaluator->bench;
+    const struct progress *progress = (bench->original ? bench->original : bench)->progress;
     for (size_t i = 0; i < bench->stimuli.count; i++) {
-        struct run_spec spec = reference_spec(i);
+        struct run_spec spec = reference_spec(evaluator, i);
         if (run_status_of(bench, &spec, &evaluator->references[i]) != RUN_PASSED)
-            return report_failure(bench, &spec, &evaluator->references[i], report, err);
+            return trial_report_failure(bench, &spec, &evaluator->references[i], report, err);
         if (testbench_cycles(bench, &evaluator->references[i]) == 0)
             return error_at(err, bench->config->path, 0,
                             "no word is expected to come out of the design, so there is no speed "
                             "to keep; check the outputs' 'words'");
     }
     evaluator->inputs_digest = digest_inputs(evaluator);
-    if (!journal_open(&evaluator->journal, bench, fingerprint_of(evaluator), err))
+    if (!journal_open(&evaluator->journal, bench, key_count, fingerprint_of(evaluator) ^ salt, err))
         return false;
     if (evaluator->journal.resumed)
-        progress_say(bench->progress, "Resuming, with %zu trial%s already done",
+        progress_say(progress, "Resuming, with %zu trial%s already done",
                      evaluator->journal.resumed, plural(evaluator->journal.resumed));
     return true;
 }
 
 void depth_evaluator_close(struct depth_evaluator *evaluator, bool finished)
 {
-    for (size_t i = 0; i < evaluator->bench->stimuli.count; i++)
+    for (size_t i = 0; evaluator->references && i < evaluator->bench->stimuli.count; i++)
         run_result_free(&evaluator->references[i]);
     free(evaluator->references);
     journal_close(&evaluator->journal, finished);
@@ -151,29 +159,30 @@ static void note_result(const struct testbench *bench, struct journal_entry *ent
     }
 }
 
-static struct run_spec bounded_spec(const struct depth_evaluator *evaluator, size_t stimulus,
-                                    const uint64_t *depths, double slack)
+struct run_spec bounded_spec(const struct depth_evaluator *evaluator, size_t stimulus,
+                             const uint64_t *depths, double slack)
 {
     const struct run_result *reference = &evaluator->references[stimulus];
     return (struct run_spec){.stimulus = stimulus,
                              .depths = depths,
                              .reference = reference,
-                             .deadline = deadline_of(evaluator->bench, reference, slack),
+                             .deadline = reference_deadline(evaluator->bench, reference, slack),
                              .is_search = true};
 }
 
-static bool simulate(struct depth_evaluator *evaluator, const uint64_t *depths, double slack,
-                     struct error *err)
+bool depth_evaluator_record(struct depth_evaluator *evaluator, const uint64_t *key,
+                            struct testbench *bench, const uint64_t *depths, double slack,
+                            struct error *err)
 {
-    struct journal_entry *entry = journal_new_entry(&evaluator->journal, depths, slack);
+    struct journal_entry *entry = journal_new_entry(&evaluator->journal, key, slack);
     bool ok = true;
-    for (size_t i = 0; ok && i < evaluator->bench->stimuli.count && entry->status == RUN_PASSED;
-         i++) {
+    entry->status = bench ? RUN_PASSED : RUN_NOT_BUILT;
+    for (size_t i = 0; ok && entry->status == RUN_PASSED && i < bench->stimuli.count; i++) {
         struct run_spec spec = bounded_spec(evaluator, i, depths, slack);
         struct run_result result = {0};
-        if ((ok = run_simulator(evaluator->bench, &spec, &result, err))) {
-            entry->status = run_status_of(evaluator->bench, &spec, &result);
-            note_result(evaluator->bench, entry, &result);
+        if ((ok = run_simulator(bench, &spec, &result, err))) {
+            entry->status = run_status_of(bench, &spec, &result);
+            note_result(bench, entry, &result);
         }
         run_result_free(&result);
     }
@@ -192,7 +201,7 @@ const struct journal_entry *depth_evaluator_try(struct depth_evaluator *evaluato
                                                 struct error *err)
 {
     if (!journal_find(&evaluator->journal, depths, slack) &&
-        !simulate(evaluator, depths, slack, err))
+        !depth_evaluator_record(evaluator, depths, evaluator->bench, depths, slack, err))
         return NULL;
     return journal_find(&evaluator->journal, depths, slack);
 }
@@ -213,7 +222,8 @@ static bool look_up(void *context, const uint64_t *depths, const uint64_t **peak
 static bool evaluate(void *context, const uint64_t *depths, struct error *err)
 {
     const struct slack_search *at = context;
-    return simulate(at->evaluator, depths, at->slack, err);
+    return depth_evaluator_record(at->evaluator, depths, at->evaluator->bench, depths, at->slack,
+                                  err);
 }
 
 static void show_progress(void *context, const struct search *search)
@@ -238,131 +248,6 @@ bool depth_evaluator_search(struct depth_evaluator *evaluator, struct search *se
                      "changing its files"));
 }
 
-struct longer_run {
-    struct run_spec spec;
-    struct run_result unbounded, bounded;
-    enum run_status status;
-};
-
-struct steadiness {
-    struct testbench *bench;
-    struct run_result *references;
-    const uint64_t *depths;
-    struct longer_run *runs;
-};
-
-/* Gives whether there was any. */
-static bool forgive_surplus(const struct testbench *bench, struct run_result *result)
-{
-    bool has_surplus = false;
-    for (size_t i = 0; i < result->stream_count; i++) {
-        if (stream_surplus(bench, result, i)) {
-            has_surplus = true;
-            result->streams[i].total = result->streams[i].words;
-        }
-    }
-    return has_surplus;
-}
-
-static bool run_longer(void *context, size_t stimulus, struct error *err)
-{
-    const struct steadiness *check = context;
-    struct longer_run *run = &check->runs[stimulus];
-    run->spec = reference_spec(stimulus);
-    run->spec.twice_the_frames = true;
-    run->spec.drains = true;
-    if (!run_simulator(check->bench, &run->spec, &run->unbounded, err))
-        return false;
-    struct run_spec usual = reference_spec(stimulus);
-    /* A count that is right for the run may be off for twice its frames, so the run itself decides.
-     */
-    if (forgive_surplus(check->bench, &run->unbounded) &&
-        !run_cross_check(check->bench, &usual, &check->references[stimulus], true, err))
-        return false;
-    if ((run->status = run_status_of(check->bench, &run->spec, &run->unbounded)) != RUN_PASSED)
-        return true;
-    run->spec.records = run->spec.drains = false;
-    run->spec.depths = check->depths;
-    run->spec.reference = &run->unbounded;
-    if (!run_simulator(check->bench, &run->spec, &run->bounded, err))
-        return false;
-    forgive_surplus(check->bench, &run->bounded);
-    run->status = run_status_of(check->bench, &run->spec, &run->bounded);
-    return true;
-}
-
-static bool keeps_up(const struct testbench *bench, const struct longer_run *run, double slack,
-                     struct report *report)
-{
-    const char *label = bench->stimuli.items[run->spec.stimulus].label;
-    uint64_t deadline = deadline_of(bench, &run->unbounded, slack);
-    char *seen = NULL;
-    if (run->status != RUN_PASSED)
-        seen = mem_format("the %s run fails (%s)", run->spec.depths ? "bounded" : "unbounded",
-                          run_status_label(run->status));
-    else if (deadline && testbench_cycles(bench, &run->bounded) > deadline)
-        seen = mem_format("these depths fall behind: %s cycles, against %s unbounded",
-                          number_grouped(testbench_cycles(bench, &run->bounded)).text,
-                          number_grouped(testbench_cycles(bench, &run->unbounded)).text);
-    if (seen)
-        report_add_finding(
-            report, "not_steady", SEVERITY_WARNING, "frames",
-            "On twice the frames%s%s, %s. So the run was too short to show the steady state, or a "
-            "FIFO grows for as long as it lasts. Raise frames in [run] and search again.",
-            label[0] ? " of " : "", label, seen);
-    free(seen);
-    return seen == NULL;
-}
-
-/* Fewer words than `words` promises, with nothing left anywhere, may only mean that the count
- * depends on the data. */
-static bool has_really_failed(const struct testbench *bench, const struct longer_run *run)
-{
-    bool holds_words = run->spec.depths != NULL;
-    for (size_t i = 0; i < run->unbounded.gauge_count; i++)
-        holds_words |= run->unbounded.gauges[i].occupancy > 0;
-    for (size_t i = 0; i < run->unbounded.stream_count; i++)
-        holds_words |=
-            bench->port_map.streams[i].is_source && stream_is_short(&run->unbounded.streams[i]);
-    return run->status == RUN_DROPPED || (run->status == RUN_DEADLOCK && holds_words);
-}
-
-static bool report_longer_run(const struct steadiness *check, size_t stimulus,
-                              struct report *report, struct error *err)
-{
-    const struct longer_run *run = &check->runs[stimulus];
-    struct run_spec usual = reference_spec(stimulus);
-    if (run_status_of(check->bench, &usual, &check->references[stimulus]) != RUN_PASSED)
-        return report_failure(check->bench, &usual, &check->references[stimulus], report, err);
-    if (!has_really_failed(check->bench, run))
-        return true;
-    bool ok = report_failure(check->bench, &run->spec,
-                             run->spec.depths ? &run->bounded : &run->unbounded, report, err);
-    report_set_headline(report, "%s That is on twice the frames, %s, so no depths are written.",
-                        report->headline,
-                        run->spec.depths ? "at the depths that were found" : "even unbounded");
-    return ok;
-}
-
-bool depth_evaluator_check_steady(struct depth_evaluator *evaluator, const uint64_t *depths,
-                                  double slack, bool *steady, struct report *report,
-                                  struct error *err)
-{
-    struct testbench *bench = evaluator->bench;
-    struct steadiness check = {bench, evaluator->references, depths,
-                               mem_alloc(bench->stimuli.count, sizeof *check.runs)};
-    progress_say(bench->progress, "Checking the answer on twice the frames");
-    bool ok = *steady = parallel_run(bench->stimuli.count, bench->jobs, run_longer, &check, err);
-    for (size_t i = 0; i < bench->stimuli.count; i++) {
-        *steady = *steady && keeps_up(bench, &check.runs[i], slack, report);
-        ok = ok && (report->design_failed || report_longer_run(&check, i, report, err));
-        run_result_free(&check.runs[i].unbounded);
-        run_result_free(&check.runs[i].bounded);
-    }
-    free(check.runs);
-    return ok;
-}
-
 bool depth_evaluator_explain_failure(struct depth_evaluator *evaluator, const uint64_t *depths,
                                      double slack, struct report *report, struct error *err)
 {
@@ -371,10 +256,10 @@ bool depth_evaluator_explain_failure(struct depth_evaluator *evaluator, const ui
     for (size_t i = 0; ok && i < bench->stimuli.count && !report->design_failed; i++) {
         struct run_spec spec = bounded_spec(evaluator, i, depths, SLACK_ANY);
         struct run_result result = {0};
-        uint64_t deadline = deadline_of(bench, spec.reference, slack);
+        uint64_t deadline = reference_deadline(bench, spec.reference, slack);
         ok = run_simulator(bench, &spec, &result, err);
         if (ok && run_status_of(bench, &spec, &result) != RUN_PASSED) {
-            ok = report_failure(bench, &spec, &result, report, err);
+            ok = trial_report_failure(bench, &spec, &result, report, err);
         } else if (ok && deadline && testbench_cycles(bench, &result) > deadline) {
             report_add_finding(
                 report, "not_verified", SEVERITY_ERROR, "depth",

@@ -14,7 +14,7 @@ static const char FILE_NAME[] = "minimize_progress.csv";
 
 static size_t number_count(const struct journal *journal)
 {
-    return 2 * (journal->gauge_count + journal->stream_count);
+    return journal->key_count + journal->gauge_count + 2 * journal->stream_count;
 }
 
 struct journal_entry *journal_new_entry(const struct journal *journal, const uint64_t *depths,
@@ -24,19 +24,19 @@ struct journal_entry *journal_new_entry(const struct journal *journal, const uin
         mem_alloc(1, sizeof *entry + number_count(journal) * sizeof(uint64_t));
     entry->slack = slack;
     entry->depths = (uint64_t *)(entry + 1);
-    entry->peaks = entry->depths + journal->gauge_count;
+    entry->peaks = entry->depths + journal->key_count;
     entry->stalls = entry->peaks + journal->gauge_count;
     entry->moved_until = entry->stalls + journal->stream_count;
     if (depths)
-        memcpy(entry->depths, depths, journal->gauge_count * sizeof *depths);
+        memcpy(entry->depths, depths, journal->key_count * sizeof *depths);
     return entry;
 }
 
 static void remember(struct journal *journal, struct journal_entry *entry)
 {
     size_t known = journal->by_depths.count;
-    size_t number = index_add_bytes(&journal->by_depths, entry->depths,
-                                    journal->gauge_count * sizeof(uint64_t));
+    size_t number =
+        index_add_bytes(&journal->by_depths, entry->depths, journal->key_count * sizeof(uint64_t));
     if (number == known)
         journal->latest = mem_grow(journal->latest, known, sizeof *journal->latest);
     journal->latest[number] = journal->count;
@@ -103,14 +103,14 @@ static bool claim_file(const struct journal *journal, const char *owner, struct 
     return ok;
 }
 
-bool journal_open(struct journal *journal, const struct testbench *bench, uint64_t fingerprint,
-                  struct error *err)
+bool journal_open(struct journal *journal, const struct testbench *bench, size_t key_count,
+                  uint64_t fingerprint, struct error *err)
 {
     static const struct csv_field fields[] = {
         {"verdict", true}, {"slack", true}, {"cycles", true}, {"numbers", true}, {"check", true}};
-    *journal =
-        (struct journal){bench->gauge_count, bench->port_map.stream_count, fingerprint,
-                         PTHREAD_MUTEX_INITIALIZER, .path = path_join(bench->folder, FILE_NAME)};
+    *journal = (struct journal){
+        key_count,   bench->gauge_count,        bench->port_map.stream_count,
+        fingerprint, PTHREAD_MUTEX_INITIALIZER, .path = path_join(bench->folder, FILE_NAME)};
     struct error ignored; /* What cannot be read is only simulated again. */
     if (path_is_file(journal->path))
         csv_read_own_records(journal->path, fields, COUNT_OF(fields), on_row, journal, &ignored);
@@ -149,7 +149,7 @@ const struct journal_entry *journal_find(const struct journal *journal, const ui
                                          double slack)
 {
     size_t number =
-        index_find_bytes(&journal->by_depths, depths, journal->gauge_count * sizeof *depths);
+        index_find_bytes(&journal->by_depths, depths, journal->key_count * sizeof *depths);
     const struct journal_entry *entry =
         number == INDEX_NONE ? NULL : journal->entries[journal->latest[number]];
     if (entry && entry->status == RUN_PASSED && slack < entry->slack)

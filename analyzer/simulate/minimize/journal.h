@@ -14,12 +14,13 @@ struct journal_entry {
     double slack;           /* under which it ran */
     uint64_t cycles; /* the most of any stimulus; for a trial that was stopped, projected, or 0 */
     /* One block, in this order. */
-    uint64_t *depths, *peaks;       /* for each gauge */
+    uint64_t *depths; /* the key: a depth for each gauge, or a value for each setting */
+    uint64_t *peaks;  /* for each gauge */
     uint64_t *stalls, *moved_until; /* for each stream; the most of any stimulus */
 };
 
 struct journal {
-    size_t gauge_count, stream_count;
+    size_t key_count, gauge_count, stream_count;
     uint64_t fingerprint; /* of the design and its stimuli */
     pthread_mutex_t lock;
     struct journal_entry **entries;
@@ -32,8 +33,8 @@ struct journal {
 
 /* Takes over the entries of an earlier search with the same fingerprint. Whatever happens, the
  * caller closes it. */
-bool journal_open(struct journal *journal, const struct testbench *bench, uint64_t fingerprint,
-                  struct error *err);
+bool journal_open(struct journal *journal, const struct testbench *bench, size_t key_count,
+                  uint64_t fingerprint, struct error *err);
 /* With `finished`, its file goes when the report is saved. */
 void journal_close(struct journal *journal, bool finished);
 

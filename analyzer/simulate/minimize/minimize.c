@@ -3,14 +3,14 @@
 #include "base/os/interrupt.h"
 #include "simulate/minimize/minimize_report.h"
 #include "simulate/run/gauge_rules.h"
-#include "simulate/run/probes.h"
 #include "simulate/run/run_checks.h"
+#include "simulate/run/unread_ready.h"
 #include "tracepoint/tracepoint.h"
 
 #include <stdlib.h>
 #include <string.h>
 
-static struct sized_fifo describe_sized(const struct depth_evaluator *evaluator, size_t number)
+struct sized_fifo minimize_describe_fifo(const struct depth_evaluator *evaluator, size_t number)
 {
     const struct testbench *bench = evaluator->bench;
     const struct bench_gauge *gauge = &bench->gauges[number];
@@ -43,7 +43,8 @@ static void describe_fifos(struct minimization *work)
         if (gauge->mode == FIFO_WATCHED)
             continue;
         work->gauge_of_row[work->sizing.count] = i;
-        *ARRAY_PUSH(work->sizing.fifos, work->sizing.count) = describe_sized(&work->evaluator, i);
+        *ARRAY_PUSH(work->sizing.fifos, work->sizing.count) =
+            minimize_describe_fifo(&work->evaluator, i);
     }
 }
 
@@ -99,22 +100,33 @@ static bool check_as_built(struct minimization *work, double slack, struct repor
     return built != NULL;
 }
 
-static bool check_answer(struct minimization *work, double slack, struct report *report,
-                         struct error *err)
+bool minimize_check_answer(struct depth_evaluator *evaluator, struct testbench *bench,
+                           const uint64_t *depths, double slack, bool *verified,
+                           struct report *report, struct error *err)
 {
-    work->verified = true;
-    if (!testbench_has_sources(work->evaluator.bench))
+    const struct testbench *original = bench->original ? bench->original : bench;
+    *verified = true;
+    if (testbench_has_sources(bench))
+        progress_say(original->progress, "Checking the answer on twice the frames");
+    else
         report_add_note(report,
                         "The design drives itself, so it could not be tried on twice the frames.");
-    else if (!depth_evaluator_check_steady(&work->evaluator, work->search.depths, slack,
-                                           &work->verified, report, err))
+    if (testbench_has_sources(bench) &&
+        !depth_evaluator_check_steady(evaluator, bench, depths, slack, verified, report, err))
         return false;
     if (report->design_failed)
         return true;
-    for (size_t i = 0; i < work->evaluator.bench->stimuli.count; i++)
-        if (run_report_doubts(work->evaluator.bench, &work->evaluator.references[i], report))
-            work->verified = false;
-    return check_as_built(work, slack, report, err);
+    for (size_t i = 0; i < bench->stimuli.count; i++)
+        *verified &= !run_report_doubts(bench, &evaluator->references[i], report);
+    *verified &= !unread_ready_report(original, depths, report);
+    return true;
+}
+
+void minimize_report_failure(const struct testbench *bench, struct report *report)
+{
+    report_set_fact(report, "runs", NULL, value_count(bench->runs));
+    report_set_fact(report, "verified", "Verified", value_bool(false));
+    report_set_fact(report, "rebuilt", NULL, value_bool(false));
 }
 
 /* Each starts from the answer before it, which a larger slack allows too. */
@@ -149,7 +161,14 @@ static bool find_depths(struct minimization *work, const struct minimize_options
         return false;
     work->answers[work->answer_count++] =
         journal_find(&work->evaluator.journal, work->search.depths, slack);
-    if (!check_answer(work, slack, report, err)) {
+    if (options->confirm && !options->confirm(options->context, &work->evaluator,
+                                              work->search.depths, &work->is_refuted, err))
+        return false;
+    if (work->is_refuted)
+        return true;
+    if (!minimize_check_answer(&work->evaluator, work->evaluator.bench, work->search.depths, slack,
+                               &work->verified, report, err) ||
+        (!report->design_failed && !check_as_built(work, slack, report, err))) {
         work->verified = false;
         return false;
     }
@@ -159,13 +178,14 @@ static bool find_depths(struct minimization *work, const struct minimize_options
 bool minimize_run(struct testbench *bench, const struct minimize_options *options,
                   struct report *report, struct error *err)
 {
-    if (!probes_require_gauges(bench, "minimize", err))
-        return false;
+
     struct minimization work = {
         .answers = mem_alloc(options->slack_count, sizeof(struct journal_entry *))};
-    report_set_title(report, "Smallest depths of %s (%s)", bench->config->design.top,
-                     bench->config->name);
-    bool ok = depth_evaluator_open(&work.evaluator, bench, report, err);
+
+    progress_say(bench->progress, "Simulating %zu FIFO%s unbounded, for the speed to keep",
+                 testbench_count_gauges(bench), plural(testbench_count_gauges(bench)));
+    bool ok = depth_evaluator_open(&work.evaluator, bench, NULL, err) &&
+              depth_evaluator_start(&work.evaluator, bench->gauge_count, 0, report, err);
     if (ok && !report->design_failed) {
         describe_fifos(&work);
         ok = start_search(&work, options->slacks[0], report, err);
@@ -175,12 +195,10 @@ bool minimize_run(struct testbench *bench, const struct minimize_options *option
         ok = !work.interrupted || interrupt_signal();
     }
     work.sizing.is_unverified = !work.verified;
-    if (ok && !report->design_failed) {
+    if (ok && report->design_failed)
+        minimize_report_failure(bench, report);
+    else if (ok && !work.is_refuted)
         minimize_report(&work, options, report);
-    } else if (ok) {
-        report_set_fact(report, "runs", NULL, value_count(bench->runs));
-        report_set_fact(report, "verified", "Verified", value_bool(false));
-    }
     depth_evaluator_close(&work.evaluator, ok && !work.interrupted);
     search_free(&work.search);
     free(work.fifos);

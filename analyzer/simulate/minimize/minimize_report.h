@@ -13,7 +13,7 @@ struct minimization {
     size_t *gauge_of_row;                 /* for each of those */
     const struct journal_entry **answers; /* for each slack whose search ended */
     size_t answer_count;
-    bool verified, interrupted;
+    bool verified, interrupted, is_refuted;
 };
 
 void minimize_report(const struct minimization *work, const struct minimize_options *options,

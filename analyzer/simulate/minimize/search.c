@@ -58,15 +58,10 @@ static bool goes_before(const struct search *search, size_t a, size_t b)
                                        : search->depths[a] > search->depths[b];
 }
 
-static void *duplicate(const void *items, size_t count, size_t size)
-{
-    return memcpy(mem_alloc(count, size), items, count * size);
-}
-
 void search_start(struct search *search, const struct search_fifo *fifos, size_t count,
                   const uint64_t *depths, const uint64_t *peaks)
 {
-    *search = (struct search){fifos, count, duplicate(depths, count, sizeof *depths),
+    *search = (struct search){fifos, count, mem_duplicate(depths, count, sizeof *depths),
                               .order = mem_alloc(count, sizeof(size_t))};
     tighten(search, search->depths, peaks);
     for (size_t i = 0; i < count; i++) {
@@ -86,8 +81,8 @@ void search_start(struct search *search, const struct search_fifo *fifos, size_t
 void search_copy(struct search *copy, const struct search *search)
 {
     *copy = *search;
-    copy->depths = duplicate(search->depths, search->count, sizeof *search->depths);
-    copy->order = duplicate(search->order, search->count, sizeof *search->order);
+    copy->depths = mem_duplicate(search->depths, search->count, sizeof *search->depths);
+    copy->order = mem_duplicate(search->order, search->count, sizeof *search->order);
 }
 
 void search_free(struct search *search)

@@ -3,7 +3,8 @@
 struct parameter_rule parameter_rule_of(const struct gauge_settings *given)
 {
     return (struct parameter_rule){given->parameter_unit == UNIT_BYTES, given->parameter_pow2,
-                                   given->parameter_min, given->parameter_multiple};
+                                   given->parameter_min, given->parameter_multiple,
+                                   given->word_bytes == SETTING_NOT_GIVEN ? 0 : given->word_bytes};
 }
 
 uint64_t depth_under_rules(const struct gauge_settings *given, uint64_t depth)

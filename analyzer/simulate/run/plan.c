@@ -100,12 +100,14 @@ static void put_stream(struct text *plan, const struct testbench *bench,
         : spec->reference ? spec->reference->streams[number].words
                           : NO_COUNT);
     put(plan, "frame_words", counted ? stream->frame_words : 0);
-    put(plan, "start", is_sink ? given->start : MAX(given->start, bench->first_input_cycle));
+    put(plan, "start",
+        is_sink ? spec->stalls_outputs ? NO_COUNT : given->start
+                : MAX(given->start, bench->first_input_cycle));
     put(plan, "interval", given->interval);
     put(plan, "frame_gap", given->frame_gap);
     put(plan, "pause_chance", (uint64_t)(pause_percent * CHANCE_PER_PERCENT + 0.5));
     put(plan, "seed", stream->seed);
-    put(plan, "stallable", given->stallable);
+    put(plan, "stallable", given->stallable || spec->stalls_outputs);
     put(plan, "counts", given->pattern == PATTERN_COUNT);
     put_text(plan, "given", uses_file ? stream->word_file : "");
     put(plan, "given_limbs", stream->word_limbs);
@@ -154,8 +156,9 @@ void plan_write(const struct testbench *bench, const struct run_spec *spec, size
     put(plan, "stop_at_wrong_word", spec->is_search);
     put(plan, "reset_cycles", run->reset_cycles);
     put(plan, "idle_cycles", run->idle_cycles);
-    put(plan, "max_cycles", run->max_cycles * (spec->twice_the_frames ? 2 : 1));
-    put(plan, "deadline", spec->deadline);
+    put(plan, "max_cycles",
+        spec->stalls_outputs ? spec->deadline : run->max_cycles * (spec->twice_the_frames ? 2 : 1));
+    put(plan, "deadline", spec->stalls_outputs ? 0 : spec->deadline);
     put_pins(plan, bench);
     for (size_t i = 0; !spec->only_describe && i < bench->port_map.stream_count; i++)
         put_stream(plan, bench, spec, number, i);

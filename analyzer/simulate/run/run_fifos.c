@@ -44,6 +44,7 @@ struct fifo_set *run_fifo_set(const struct testbench *bench, const struct run_sp
         return NULL;
     }
     for (size_t i = 0; i < bench->gauge_count; i++) {
+        set->fifos[i].may_follow_depth = bench->gauges[i].may_follow_depth;
         set->fifos[i].is_stuck = result->gauges[i].is_stuck;
         set->fifos[i].refusing = result->gauges[i].refusing;
         if (set->fifos[i].stats.knowledge != KNOWS_EVENTS)

@@ -126,7 +126,9 @@ static enum attempt launch(struct testbench *bench, const struct run_spec *spec,
 static enum attempt attempt_run(struct testbench *bench, const struct run_spec *spec,
                                 struct run_result *result, struct error *err)
 {
-    size_t number = ++bench->runs;
+    struct testbench *counter = bench->original ? bench->original : bench;
+    size_t number = ++counter->files;
+    counter->runs += !spec->only_describe;
     char *plan_path = mem_format("%s/plan-%zu", bench->scratch, number),
          *results_path = mem_format("%s/results-%zu", bench->scratch, number);
     struct text plan = {0};

@@ -2,9 +2,9 @@
 
 const char *run_status_label(enum run_status status)
 {
-    static const char *const names[] = {"passed",       "late",           "deadlock",
-                                        "wrong_output", "source_refused", "assertion_failed",
-                                        "never_ends",   "words_dropped",  "no_output"};
+    static const char *const names[] = {
+        "passed",           "late",       "deadlock",      "wrong_output", "source_refused",
+        "assertion_failed", "never_ends", "words_dropped", "no_output",    "not_built"};
     return names[status];
 }
 

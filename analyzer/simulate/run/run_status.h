@@ -15,6 +15,7 @@ enum run_status {
     RUN_NEVER_ENDS,
     RUN_DROPPED,
     RUN_NO_OUTPUT,
+    RUN_NOT_BUILT, /* of a trial whose sources do not compile */
     RUN_STATUS_COUNT,
 };
 

@@ -1,17 +1,19 @@
 #include "simulate/run/testbench.h"
 
 #include "base/os/path.h"
-#include "simulate/build/build.h"
 #include "simulate/run/probes.h"
 #include "simulate/run/run_spec.h"
+#include "simulate/run/unread_ready.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 static bool map_ports(void *context, struct error *err)
 {
     struct testbench *bench = context;
     return port_map_make(&bench->port_map, bench->config, &bench->ports, err) &&
-           stimuli_make(&bench->stimuli, bench->config, &bench->port_map, bench->scratch, err);
+           (bench->original ||
+            stimuli_make(&bench->stimuli, bench->config, &bench->port_map, bench->scratch, err));
 }
 
 /* Only the simulator knows what gauges there are, so it is started once just to list them. */
@@ -27,10 +29,24 @@ static bool list_gauges(struct testbench *bench, struct error *err)
                       bench->config->design.top);
     /* A design that fails at once does so again in the real run, which reports it. */
     ok = ok && testbench_add_gauges(bench, &listing, err);
+    unread_ready_mark(bench);
     bench->first_input_cycle = listing.reset_until + bench->config->run.settle_cycles;
     run_result_free(&listing);
-    bench->runs = 0;
+
     return ok;
+}
+
+static struct build_request request_for(struct testbench *bench)
+{
+    return (struct build_request){.config = bench->config,
+                                  .simulator = bench->simulator,
+                                  .jobs = bench->jobs,
+                                  .progress = bench->progress,
+                                  .on_ports = map_ports,
+                                  .context = bench,
+                                  .netlist = &bench->netlist,
+                                  .probed = &bench->probed,
+                                  .outcome = &bench->build};
 }
 
 bool testbench_open(struct testbench *bench, struct error *err)
@@ -42,23 +58,62 @@ bool testbench_open(struct testbench *bench, struct error *err)
     bench->workdir =
         path_absolute(config->design.workdir ? config->design.workdir : config->folder);
     free(folder);
-    struct build_request request = {.config = config,
-                                    .simulator = bench->simulator,
-                                    .jobs = bench->jobs,
-                                    .progress = bench->progress,
-                                    .on_ports = map_ports,
-                                    .context = bench,
-                                    .netlist = &bench->netlist,
-                                    .probed = &bench->probed};
+
+    struct build_request request = request_for(bench);
+
     return path_remove_tree(bench->scratch, err) && path_make_folders(bench->scratch, err) &&
            build_simulator(&request, &bench->ports, err) && list_gauges(bench, err);
+}
+
+static bool has_same_parts(const struct testbench *a, const struct testbench *b)
+{
+    bool same =
+        a->gauge_count == b->gauge_count && a->port_map.stream_count == b->port_map.stream_count;
+    for (size_t i = 0; same && i < a->port_map.stream_count; i++) {
+        const struct mapped_stream *left = &a->port_map.streams[i],
+                                   *right = &b->port_map.streams[i];
+        same = left->field_count == right->field_count;
+        for (size_t field = 0; same && field < left->field_count; field++)
+            same = left->fields[field].width == right->fields[field].width;
+    }
+    for (size_t i = 0; same && i < a->gauge_count; i++)
+        same = strcmp(a->gauges[i].path, b->gauges[i].path) == 0;
+    return same;
+}
+
+bool testbench_open_variant(struct testbench *bench, struct testbench *original,
+                            const struct build_variant *variant, struct error *err)
+{
+    *bench = (struct testbench){
+        original->config,
+        original->folder,
+        1,
+        NULL,
+        original->launcher,
+        .scratch = mem_strdup(original->scratch),
+        .simulator = mem_format("%s-%zu", original->simulator, (size_t)++original->files),
+        .workdir = mem_strdup(original->workdir),
+        .stimuli = original->stimuli,
+        .original = original};
+    struct build_request request = request_for(bench);
+    request.variant = variant;
+    original->builds++;
+    if (!build_simulator(&request, &bench->ports, err) || !list_gauges(bench, err))
+        return false;
+    bench->jobs = original->jobs;
+    bench->build.is_refused = !has_same_parts(bench, original);
+    return !bench->build.is_refused || error_set(err, "the design then has other FIFOs or streams");
 }
 
 void testbench_close(struct testbench *bench)
 {
     struct error ignored;
     if (bench->scratch)
-        path_remove_tree(bench->scratch, &ignored);
+        path_remove_tree(bench->original ? bench->simulator : bench->scratch, &ignored);
+    if (!bench->original) {
+        stimuli_free(&bench->stimuli);
+        strings_free(&bench->launcher);
+    }
     for (size_t i = 0; i < bench->gauge_count; i++) {
         free(bench->gauges[i].path);
         free(bench->gauges[i].name);
@@ -70,12 +125,10 @@ void testbench_close(struct testbench *bench)
     free(bench->workdir);
     free(bench->why_unknown);
     graph_free(&bench->graph);
-    stimuli_free(&bench->stimuli);
     port_map_free(&bench->port_map);
     ports_free(&bench->ports);
     probed_modules_free(&bench->probed);
     netlist_free(&bench->netlist);
-    strings_free(&bench->launcher);
 }
 
 size_t testbench_count_gauges(const struct testbench *bench)

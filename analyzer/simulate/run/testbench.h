@@ -4,7 +4,7 @@
 
 #include "base/progress.h"
 #include "fifo/graph/graph.h"
-#include "simulate/build/probed_modules.h"
+#include "simulate/build/build.h"
 #include "simulate/run/run_result.h"
 #include "simulate/stimulus/stimulus.h"
 
@@ -28,8 +28,9 @@ struct bench_gauge {
     size_t instance; /* in the netlist: the gauge, a probe put in by hand, or the FIFO that a
                         section names; INDEX_NONE if it is not found there */
     const struct fifo_ports *ports; /* of that FIFO; otherwise NULL */
-    bool is_ready_unread; /* by the design, so its writer goes by credits, by a level, or by nothing
-                           */
+    bool is_ready_unread;           /* by the design */
+    bool may_follow_depth; /* so its writer may go by credits or a level, which no rebuild has tried
+                            */
 };
 
 struct testbench {
@@ -40,6 +41,7 @@ struct testbench {
     struct strings launcher;
 
     char *scratch, *simulator, *workdir;
+    struct build_outcome build;
     struct netlist netlist;
     struct probed_modules probed;
     struct ports ports;
@@ -51,16 +53,23 @@ struct testbench {
     struct graph graph;         /* with a link for each gauge, in their order */
     char *why_unknown;          /* of the first end that the RTL does not show, or NULL */
     uint64_t first_input_cycle; /* sources wait for the design's own reset */
-    atomic_size_t runs;
+
+    atomic_size_t runs, builds, files; /* the last numbers the files in `scratch` */
+    struct testbench *original; /* of a variant, which counts there and borrows its stimuli */
 };
 
 /* The caller sets the first group of members, and holds the folder's lock. Whatever happens, it
  * closes the testbench. */
 bool testbench_open(struct testbench *bench, struct error *err);
+/* The same design with some edits, and the same FIFOs and streams in the same order. */
+bool testbench_open_variant(struct testbench *bench, struct testbench *original,
+                            const struct build_variant *variant, struct error *err);
 void testbench_close(struct testbench *bench);
 
 /* How many take their depth from the run: all but the watched. */
 size_t testbench_count_gauges(const struct testbench *bench);
+/* The instance of our stream_fifo that holds that gauge, or INDEX_NONE. */
+size_t testbench_stream_fifo(const struct testbench *bench, size_t gauge);
 bool testbench_has_sources(const struct testbench *bench);
 bool testbench_has_sinks(const struct testbench *bench);
 /* The cycle of the last output word, plus 1. */

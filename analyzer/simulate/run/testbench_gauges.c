@@ -129,3 +129,15 @@ bool testbench_add_gauges(struct testbench *bench, const struct run_result *list
     name_gauges(bench, listing);
     return apply_settings(bench, listing, err) && testbench_make_graph(bench, listing, err);
 }
+
+size_t testbench_stream_fifo(const struct testbench *bench, size_t gauge)
+{
+    size_t instance = bench->gauges[gauge].instance;
+    if (instance == INDEX_NONE || bench->gauges[gauge].mode == FIFO_WATCHED)
+        return INDEX_NONE;
+    size_t parent = bench->netlist.instances[instance].parent;
+    return parent != INDEX_NONE &&
+                   strcmp(netlist_module_name(&bench->netlist, parent), "stream_fifo") == 0
+               ? parent
+               : INDEX_NONE;
+}

@@ -8,6 +8,7 @@
 #include "simulate/run/probes.h"
 #include "simulate/run/run_checks.h"
 #include "simulate/run/run_report.h"
+#include "simulate/run/unread_ready.h"
 #include "tracepoint/tracepoint.h"
 
 #include <inttypes.h>
@@ -200,7 +201,9 @@ static void conclude_first(struct sim *sim)
     report_set_fact(report, "verified_cycles", "Cycles at these depths", value_null());
     if (report->design_failed)
         return;
-    if ((sim->has_doubts = run_report_doubts(bench, &sim->first.result, report)))
+    sim->has_doubts = run_report_doubts(bench, &sim->first.result, report);
+    sim->has_doubts |= !sim->options.depths_path && unread_ready_report(bench, sim->depths, report);
+    if (sim->has_doubts)
         report_set_fact(report, "verified", "Verified", value_bool(false));
     if (bench->stimuli.items[0].frames == 1 && bench->port_map.stream_count)
         report_add_finding(

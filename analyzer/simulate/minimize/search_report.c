@@ -1,0 +1,166 @@
+#include "simulate/minimize/search_report.h"
+
+#include "simulate/run/run_report.h"
+
+#include <stdlib.h>
+
+static struct value slack_value(double slack)
+{
+    return slack < 1e9 && slack == floor(slack) ? value_int((int64_t)slack)
+                                                : value_real(slack); /* null for any */
+}
+
+static void add_streams(const struct search_summary *work, const struct journal_entry *trial,
+                        struct report *report)
+{
+    struct run_result shown = work->evaluator->references[0];
+    shown.streams = mem_alloc(shown.stream_count, sizeof *shown.streams);
+    for (size_t i = 0; i < shown.stream_count; i++) {
+        shown.streams[i] = work->evaluator->references[0].streams[i];
+        if (trial) {
+            shown.streams[i].stalled_cycles = trial->stalls[i];
+            shown.streams[i].moved_until = trial->moved_until[i];
+        }
+        if (work->evaluator->bench->port_map.streams[i].is_source &&
+            shown.streams[i].stalled_cycles)
+            report_add_note(report, "These depths make a source wait. If yours cannot, such as an "
+                                    "ADC, set stallable = false in its [stream] section.");
+    }
+    run_report_streams(work->evaluator->bench, &shown, report);
+    free(shown.streams);
+}
+
+static bool is_bounded(const struct search_summary *work, const struct journal_entry *entry)
+{
+    for (size_t i = 0; i < work->sizing->count; i++)
+        if (!work->depth_in(work->context, entry, i))
+            return false;
+    return true;
+}
+
+static void add_trials(const struct search_summary *work, uint64_t unbounded_cycles,
+                       struct report *report)
+{
+    static const struct column columns[] = {
+        {.name = "trial", .style = STYLE_ID},
+        {.name = "slack", .help = "In percent; unknown means any"},
+        {.name = "bits", .help = "Of all FIFOs, as they were tried"},
+        {.name = "verdict"},
+        {.name = "cycles", .help = "For a late trial, projected from its pace when it was stopped"},
+    };
+    const struct journal *journal = &work->evaluator->journal;
+    struct table *table = report_add_table(report, "trials", "Trials", columns, COUNT_OF(columns));
+    struct chart *chart = report_add_chart(
+        report,
+        (struct chart_spec){.kind = CHART_LINES,
+                            .name = "trials",
+                            .title = "Memory against speed, for each trial that did not get stuck",
+                            .x_label = "All FIFOs (bits)",
+                            .y_label = "Length of the run (cycles)",
+                            .log_x = true});
+    size_t passed = chart_add_series(chart, "Passed", NULL, SERIES_POINTS),
+           late = chart_add_series(chart, "Late (projected)", NULL, SERIES_POINTS);
+    double least = HUGE_VAL, most = 0;
+    table->preview_rows = 0;
+    for (size_t i = 0; i < journal->count; i++) {
+        const struct journal_entry *entry = journal->entries[i];
+        uint64_t bits = work->bits_in(work->context, entry);
+        char *key = mem_format("trial %zu", i + 1);
+        TABLE_ADD_ROW(table, key, value_count(i + 1), slack_value(entry->slack),
+                      value_if(is_bounded(work, entry), value_count(bits)),
+                      value_text(run_status_label(entry->status)),
+                      value_if(entry->cycles, value_count(entry->cycles)));
+        if (entry->cycles && is_bounded(work, entry)) {
+            chart_add_keyed_point(chart, entry->status == RUN_PASSED ? passed : late,
+                                  (struct point){(double)bits, (double)entry->cycles, key});
+            least = fmin(least, (double)bits);
+            most = fmax(most, (double)bits);
+        }
+        free(key);
+    }
+    size_t limit = chart_add_series(chart, "Unbounded", NULL, SERIES_LIMIT);
+    chart_add_point(chart, limit, least, (double)unbounded_cycles);
+    chart_add_point(chart, limit, most > 0 ? most : HUGE_VAL, (double)unbounded_cycles);
+}
+
+static void add_tradeoff(const struct search_summary *work, const struct minimize_options *options,
+                         struct report *report)
+{
+    static const struct column columns[] = {{.name = "slack", .heading = "slack (%)"},
+                                            {.name = "cycles"},
+                                            {.name = "words"},
+                                            {.name = "bits"}};
+    static const struct column depth_columns[] = {
+        {.name = "slack"}, {.name = "fifo"}, {.name = "depth"}, {.name = "caveat"}};
+    struct table *table =
+        report_add_table(report, "tradeoff", "Speed against memory", columns, COUNT_OF(columns));
+    struct table *depths = report_add_table(report, "tradeoff_depths", "Depths at each slack",
+                                            depth_columns, COUNT_OF(depth_columns));
+    depths->preview_rows = 0;
+    for (size_t i = 0; i < work->answer_count; i++) {
+        const struct journal_entry *answer = work->answers[i];
+        struct value slack =
+            options->slacks[i] == SLACK_ANY ? value_text("any") : slack_value(options->slacks[i]);
+        uint64_t words = 0;
+        for (size_t g = 0; g < work->sizing->count; g++) {
+            words += work->depth_in(work->context, answer, g);
+            TABLE_ADD_ROW(depths, work->sizing->fifos[g].name, slack,
+                          value_text(work->sizing->fifos[g].name),
+                          value_count(work->depth_in(work->context, answer, g)),
+                          value_text(work->sizing->is_unverified ? "not_verified" : NULL));
+        }
+        TABLE_ADD_ROW(table, NULL, slack, value_count(answer->cycles), value_count(words),
+                      value_count(work->bits_in(work->context, answer)));
+    }
+}
+
+void search_report(const struct search_summary *work, struct report *report)
+{
+    const struct testbench *bench = work->evaluator->bench;
+    const struct minimize_options *options = work->options;
+    size_t resumed = work->evaluator->journal.resumed;
+    uint64_t unbounded_cycles = 0;
+    for (size_t i = 0; i < bench->stimuli.count; i++)
+        unbounded_cycles =
+            MAX(unbounded_cycles, testbench_cycles(bench, &work->evaluator->references[i]));
+    report_set_fact(report, "cycles_unbounded", "Cycles at full speed",
+                    value_count(unbounded_cycles));
+    report_set_fact(report, "cycles", "Cycles at these depths",
+                    value_count(work->best ? work->best->cycles : unbounded_cycles));
+    report_set_fact(report, "slack", NULL, slack_value(options->slacks[0]));
+    report_set_fact(report, "verified", "Verified", value_bool(!work->sizing->is_unverified));
+    report_set_fact(report, "rebuilt", NULL, value_bool(false));
+    report_set_fact(report, "minimal", NULL, value_bool(work->answer_count > 0));
+    report_set_fact(report, "runs", "Runs",
+                    value_count((bench->original ? bench->original : bench)->runs));
+    report_set_fact(report, "resumed_trials", resumed ? "Trials resumed" : NULL,
+                    value_count(resumed));
+    depth_report_add(work->sizing, report);
+    double saving = 1 - value_number(report_fact(report, "total_bits")) /
+                            value_number(report_fact(report, "peak_bits"));
+    report_set_styled_fact(
+        report, (struct fact){"memory_saved", "Memory saved", value_real(saving), STYLE_PERCENT});
+    struct table *depths = report->tables[0];
+    depths->columns[table_find_column(depths, "bits_saved")].detail = false;
+    depths->columns[table_find_column(depths, "frames")].detail = true;
+    if (options->folding)
+        folding_merge(options->folding, work->sizing, report);
+    if (options->slack_count > 1)
+        add_tradeoff(work, options, report);
+    add_streams(work, work->best, report);
+    add_trials(work, unbounded_cycles, report);
+    if (bench->stimuli.count > 1)
+        report_add_note(report,
+                        "All %zu seeds and stimuli pass. Cycles and stalls are the most of any.",
+                        bench->stimuli.count);
+}
+
+void search_describe_goal(struct text *text, double slack)
+{
+    if (slack == SLACK_ANY)
+        text_append(text, "avoid deadlock");
+    else if (slack > 0)
+        text_format(text, "keep within %g%% of full speed", slack);
+    else
+        text_append(text, "keep full speed");
+}

@@ -1,0 +1,149 @@
+#include "simulate/resize/ladder_search.h"
+
+#include "base/number.h"
+#include "base/os/parallel.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+struct descent {
+    const struct depth_settings *settings;
+    const uint64_t *hints;
+    const size_t *order;
+    size_t order_count;
+    uint64_t *values;
+    size_t step;      /* counts settings over all rounds */
+    size_t unchanged; /* settings in a row that could not be lowered */
+    uint64_t too_low;
+};
+
+static size_t current(const struct descent *descent)
+{
+    return descent->order[descent->step % descent->order_count];
+}
+
+/* Powers of two come first, since some FIFOs work at nothing else and do not say so. */
+static uint64_t between(const struct depth_setting *setting, uint64_t low, uint64_t high)
+{
+    uint64_t middle = low + (high - low) / 2;
+    if (setting->is_logarithm)
+        return middle;
+    uint64_t power =
+        number_round_up_to_power_of_two((uint64_t)sqrt((double)(low + 1) * (double)high / 2));
+    return power > low && power < high ? power : middle;
+}
+
+/* The next value for the current setting, or 0 if it is as low as it goes. */
+static uint64_t value_to_try(const struct descent *descent)
+{
+    const struct depth_setting *setting = &descent->settings->items[current(descent)];
+    uint64_t low = descent->too_low, high = descent->values[current(descent)],
+             hint = descent->step < descent->order_count
+                        ? MIN(descent->hints[current(descent)], high)
+                        : high;
+    uint64_t lowest = ladder_at_least(&setting->ladder, low + 1),
+             highest = ladder_at_most(&setting->ladder, high - 1);
+    if (!lowest || lowest >= high)
+        return 0;
+    if (hint > low && hint < high)
+        return hint;
+    if (hint == high || hint == low)
+        return hint == high ? highest : lowest;
+    return MAX(MIN(ladder_nearest(&setting->ladder, between(setting, low, high)), highest), lowest);
+}
+
+/* False once a whole round has changed nothing. */
+static bool next_trial(struct descent *descent, uint64_t *trial)
+{
+    while (descent->unchanged < descent->order_count) {
+        uint64_t value = value_to_try(descent);
+        if (value) {
+            for (size_t i = 0; i < descent->settings->count; i++)
+                trial[i] = i == current(descent) ? value : descent->values[i];
+            return true;
+        }
+        descent->unchanged++;
+        descent->step++;
+        descent->too_low = 0;
+    }
+    return false;
+}
+
+static void learn(struct descent *descent, const uint64_t *trial, bool has_passed)
+{
+    size_t setting = current(descent);
+    if (has_passed) {
+        descent->values[setting] = trial[setting];
+        descent->unchanged = 0;
+    } else {
+        descent->too_low = trial[setting];
+    }
+}
+
+struct batch {
+    const struct ladder_evaluator *evaluator;
+    struct index trials; /* each key is a set of values */
+};
+
+static bool evaluate_trial(void *context, size_t number, struct error *err)
+{
+    const struct batch *batch = context;
+    const void *values = batch->trials.keys[number].bytes;
+    return batch->evaluator->evaluate(batch->evaluator->context, values, err);
+}
+
+/* The next trial, and those that would follow if each failed. */
+static bool run_batch(struct descent ahead, const struct ladder_evaluator *evaluator,
+                      uint64_t *trial, struct error *err)
+{
+    size_t count = ahead.settings->count, jobs = ahead.settings->bench->jobs;
+    struct batch batch = {evaluator, {0}};
+    ahead.values = mem_duplicate(ahead.values, count, sizeof *trial);
+    while (batch.trials.count < jobs && next_trial(&ahead, trial)) {
+        bool has_passed = false;
+        if (!evaluator->look_up(evaluator->context, trial, &has_passed))
+            index_add_bytes(&batch.trials, trial, count * sizeof *trial);
+        learn(&ahead, trial, has_passed);
+    }
+    bool ok = parallel_run(batch.trials.count, jobs, evaluate_trial, &batch, err);
+    index_free(&batch.trials);
+    free(ahead.values);
+    return ok;
+}
+
+static uint64_t width_of(const struct depth_settings *settings, size_t number)
+{
+    uint64_t width = 0;
+    for (size_t i = 0; i < settings->items[number].fifo_count; i++)
+        width += settings->bench->gauges[settings->items[number].fifos[i].gauge].width;
+    return width;
+}
+
+bool ladder_search(const struct depth_settings *settings, uint64_t *values, const uint64_t *hints,
+                   const struct ladder_evaluator *evaluator, struct error *err)
+{
+    size_t *order = mem_alloc(settings->count, sizeof *order), count = 0;
+    /* The widest first, while the narrower still have room for its words. */
+    for (size_t i = 0; i < settings->count; i++) {
+        if (!hints[i])
+            continue;
+        size_t place = count++;
+        for (; place > 0 && width_of(settings, i) > width_of(settings, order[place - 1]); place--)
+            order[place] = order[place - 1];
+        order[place] = i;
+    }
+    struct descent descent = {settings, hints, order, count, .values = values};
+    uint64_t *trial = mem_alloc(settings->count, sizeof *trial);
+    bool ok = true, has_passed;
+    while (next_trial(&descent, trial)) {
+        if (evaluator->look_up(evaluator->context, trial, &has_passed))
+            learn(&descent, trial, has_passed);
+        else if (ok)
+            ok = run_batch(descent, evaluator, trial, err);
+        else
+            break; /* only now, so that the trials that did finish count */
+    }
+    free(trial);
+    free(order);
+    return ok;
+}

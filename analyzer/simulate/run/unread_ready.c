@@ -1,0 +1,61 @@
+#include "simulate/run/unread_ready.h"
+
+#include "base/number.h"
+#include "rtl/netlist/walk.h"
+
+/* Then the writer is our own source, which knows of no credits. */
+static bool is_wired_to_top(const struct netlist *netlist, size_t instance, const char *input)
+{
+    struct walk walk = {.netlist = netlist, .is_backward = true};
+    struct bit_span start;
+    bool reaches_top = false;
+    if (!netlist_find_signal(netlist, instance, input, &start))
+        return false;
+    walk_add(&walk, start);
+    for (struct step step; walk_next(&walk, &step);) {
+        const struct netlist_variable *driver = &netlist->variables[step.far.variable];
+        if (step.flow->kind != FLOW_COPY || step.flow->is_clocked)
+            continue;
+        reaches_top |= driver->instance == 0 && driver->direction == DIRECTION_INPUT;
+        walk_add(&walk, step.far);
+    }
+    walk_free(&walk);
+    return reaches_top;
+}
+
+void unread_ready_mark(struct testbench *bench)
+{
+    for (struct bench_gauge *gauge = bench->gauges; gauge < bench->gauges + bench->gauge_count;
+         gauge++) {
+        if (gauge->instance == INDEX_NONE || (gauge->mode == FIFO_WATCHED && !gauge->ports))
+            continue;
+        const char *ready = gauge->ports ? gauge->ports->pins[PIN_IN_READY] : "irdy",
+                   *valid = gauge->ports ? gauge->ports->pins[PIN_IN_VALID] : "ivld";
+        gauge->is_ready_unread =
+            !ready[0] || !netlist_is_read(&bench->netlist, gauge->instance, ready);
+        gauge->may_follow_depth =
+            gauge->is_ready_unread && !is_wired_to_top(&bench->netlist, gauge->instance, valid);
+    }
+}
+
+bool unread_ready_report(const struct testbench *bench, const uint64_t *depths,
+                         struct report *report)
+{
+    bool any = false;
+    for (size_t i = 0; i < bench->gauge_count; i++) {
+        const struct bench_gauge *gauge = &bench->gauges[i];
+        if (!gauge->may_follow_depth || gauge->mode != FIFO_SIZED ||
+            (gauge->built_capacity && depths[i] >= gauge->built_capacity))
+            continue;
+        any = true;
+        report_add_finding(
+            report, "not_verified", SEVERITY_WARNING, gauge->name,
+            "Its writer never looks at ready, so it may go by credits or a level "
+            "that shrink with the depth, and a run at %s with the design unchanged "
+            "shows nothing. 'flowgauge minimize' rebuilds a stream_fifo, or a FIFO of "
+            "your own, with its DEPTH changed. If nothing follows the depth, fix it "
+            "with depth in [gauge].",
+            number_grouped(depths[i]).text);
+    }
+    return any;
+}
