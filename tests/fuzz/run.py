@@ -13,10 +13,12 @@ sys.path[0] = str(HERE.parent)
 from fuzz.seeds import SEEDS  # noqa: E402
 
 # Inputs in the short run: about two seconds' worth.
-SHORT_RUNS = {"sources": 5000, "log_lines": 50000, "csv": 5000, "settings": 3000, "tool_output": 5000,
+SHORT_RUNS = {"sources": 5000,
+              "log_lines": 50000, "csv": 5000, "settings": 3000, "tool_output": 5000,
               "ipu_profile": 200, "operator_database": 300}
 USUAL_SHORT_RUNS = 500
-LONGEST_INPUT = {"netlist": 65536, "ipu_profile": 65536, "operator_database": 16384, "log_lines": 1024}
+LONGEST_INPUT = {"netlist": 65536,
+                 "ipu_profile": 65536, "operator_database": 16384, "log_lines": 1024}
 USUAL_LONGEST_INPUT = 8192
 
 

@@ -119,7 +119,8 @@ def netlist():
 
 def graph():
     body = chain(fifo(0), "MVAU_0", fifo(1), fifo(2))
-    return [*saved_forms(GRAPH.replace("\na,", f"\n{fifo(1)},") + "c,u,v\nd,v,u\n,v,w\ne,(wire 1),(unknown)\n"), model(body),
+    more = "c,u,v\nd,v,u\n,v,w\ne,(wire 1),(unknown)\n"
+    return [*saved_forms(GRAPH.replace("\na,", f"\n{fifo(1)},") + more), model(body),
             model(chain(fifo(0), "FINNLoop_0", fifo(1), "Pool_0", "Pool_1", body=body))]
 
 

@@ -10,7 +10,9 @@
 size_t graph_add_end(struct graph *graph, enum unit_role role, const char *label)
 {
     *ARRAY_PUSH(graph->units, graph->unit_count) =
-        (struct unit){.name = mem_strdup(label), .role = role};
+        (struct unit){.name = mem_strdup(label),
+                      .role = role,
+                      .wire_number = role == ROLE_WIRE ? ++graph->wire_count : 0};
     return graph->unit_count - 1;
 }
 
@@ -31,14 +33,11 @@ size_t graph_unit(struct graph *graph, const char *name)
 char *graph_end_name(const struct graph *graph, size_t number)
 {
     const struct unit *unit = &graph->units[number];
-    size_t rank = 0;
-    if (unit->role != ROLE_WIRE)
-        return mem_strdup(unit->role == ROLE_UNIT      ? unit->name
-                          : unit->role == ROLE_UNKNOWN ? GRAPH_UNKNOWN
-                                                       : "");
-    for (size_t i = 0; i <= number; i++)
-        rank += graph->units[i].role == ROLE_WIRE;
-    return mem_format(GRAPH_WIRE_FORMAT, rank);
+    if (unit->role == ROLE_WIRE)
+        return mem_format(GRAPH_WIRE_FORMAT, unit->wire_number);
+    if (unit->role == ROLE_UNKNOWN)
+        return mem_strdup(GRAPH_UNKNOWN);
+    return mem_strdup(unit->role == ROLE_UNIT ? unit->name : "");
 }
 
 bool graph_add_link(struct graph *graph, struct link link)

@@ -34,6 +34,7 @@ struct unit {
     char *name;
     char *loop; /* the loop that holds it, or NULL */
     enum unit_role role;
+    size_t wire_number;       /* from 1 */
     size_t *inputs, *outputs; /* links */
     size_t input_count, output_count;
     struct unit_stats stats;
@@ -48,7 +49,7 @@ struct link {
 
 struct graph {
     struct unit *units;
-    size_t unit_count;
+    size_t unit_count, wire_count;
     struct link *links;
     size_t link_count;
     struct index unit_names, link_names;
@@ -58,8 +59,8 @@ struct graph {
 
 /* Finds or adds it. An empty name is outside the design, and gives INDEX_NONE. */
 size_t graph_unit(struct graph *graph, const char *name);
-/* The name that graph_unit would take for it. The caller frees it. */
-char *graph_end_name(const struct graph *graph, size_t unit) NEVER_NULL;
+/* The name that graph_unit would take for a unit. The caller frees it. */
+char *graph_end_name(const struct graph *graph, size_t number) NEVER_NULL;
 /* A nameless unit of one of the other roles. */
 size_t graph_add_end(struct graph *graph, enum unit_role role, const char *label);
 /* Gives it a source or a sink for an end that is INDEX_NONE. False if the name is taken. */

@@ -126,7 +126,7 @@ static bool mentions(const struct ast_node *node, const char *name)
 static void trace_process(struct tracer *tracer, const struct ast_node *node)
 {
     const struct ast_node *edges = node_find(node, "sentree"), *test = edges ? edges->next : NULL;
-    while (node_is(test, "begin"))
+    while (test && node_is(test, "begin"))
         test = test->first;
     for (const struct ast_node *item = edges ? edges->first : NULL; item; item = item->next) {
         size_t variable = tracer_variable(tracer, item->first);

@@ -59,7 +59,9 @@ const struct ast_node *node_find(const struct ast_node *parent, const char *kind
 /* False unless it is an integer constant that fits in 64 bits. The bits are not sign-extended. */
 bool node_constant(const struct ast_node *node, uint64_t *bits);
 
+/* NOLINTBEGIN(bugprone-macro-parentheses): `child` is declared there. */
 #define FOR_CHILDREN(child, parent) \
     for (const struct ast_node *child = (parent)->first; child; (child) = (child)->next)
+/* NOLINTEND(bugprone-macro-parentheses) */
 
 #endif

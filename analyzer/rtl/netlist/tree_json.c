@@ -126,6 +126,12 @@ static void fix_escape(struct text *text, char escaped)
         text_append(text, "\\");
 }
 
+/* A comma there stood between two children. */
+static bool ends_in_open_list(const struct text *text)
+{
+    return text->length && text_string(text)[text->length - 1] == '[';
+}
+
 static bool take_byte(struct json_reader *reader, char byte, struct error *err)
 {
     struct text *pending = &reader->pending;
@@ -137,14 +143,12 @@ static bool take_byte(struct json_reader *reader, char byte, struct error *err)
         reader->is_escaped = !reader->is_escaped && byte == '\\';
     } else if (byte == '{') {
         return open_node(reader, err);
-    } else if (byte == ' ' || byte == '\n') {
+    } else if (byte == ' ' || byte == '\n' || (byte == ',' && ends_in_open_list(pending))) {
         return true;
     } else if (!reader->tree->depth) {
         return damaged(reader->path, reader->line, "text outside its nodes", err);
     } else if (byte == '}') {
         return close_node(reader, err);
-    } else if (byte == ',' && pending->data[pending->length - 1] == '[') {
-        return true; /* It stood between two children. */
     } else {
         reader->in_string = byte == '"';
     }

@@ -135,6 +135,9 @@ static bool write_rest(struct text *out, const struct draft *draft, struct error
         top_inputs_write_ties(out, &port_map);
         text_append(out, text_string(&fifos));
         write_census(out, draft, census);
+        text_append(out, "\n[log]\ndebug_fifo = true");
+        ini_end_line(out, "these two give the latencies, the units and the bottleneck");
+        text_append(out, "fifo_log_verbose = true\n");
     }
     text_free(&fifos);
     port_map_free(&port_map);

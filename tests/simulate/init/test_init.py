@@ -60,7 +60,8 @@ def comments(text):
 
 def check_that_it_builds(folder, text):
     """All but the compiler's work: a make that fails is reached only if the rest is right."""
-    write(folder, {"design.ini": text, "stub/make": "#!/bin/sh\necho error: reached make\nexit 1\n"})
+    write(folder, {"design.ini": text,
+                   "stub/make": "#!/bin/sh\necho error: reached make\nexit 1\n"})
     (folder / "stub/make").chmod(0o755)
     assert "reached make" in refusal("sim", "design.ini", cwd=folder, env={
         **os.environ, "PATH": f"{folder / 'stub'}:{os.environ['PATH']}",
@@ -92,7 +93,8 @@ def test_several_tops_are_listed_and_the_first_path_decides(tmp_path):
     assert "could be the top: one and two; choose one, as with --top one" in refusal(
         "init", ".", cwd=tmp_path)
     assert values(init(tmp_path, "two.v", "lib"), "top") == ["two"]
-    assert "no module 'twoo'; did you mean two?" in refusal("init", ".", "--top", "twoo", cwd=tmp_path)
+    assert "no module 'twoo'; did you mean two?" in refusal(
+        "init", ".", "--top", "twoo", cwd=tmp_path)
     assert "found no module" in refusal("init", "empty", cwd=tmp_path)
     assert "absent: cannot read it" in refusal("init", "absent", cwd=tmp_path)
     said = refusal("init", "two.v", cwd=tmp_path)

@@ -15,7 +15,7 @@ def ends(out):
 def test_every_style_of_wiring(tmp_path):
     (tmp_path / "design.ini").write_text(run("init", DESIGNS / "graph_styles.sv").stdout)
     out = tmp_path / "out"
-    report = run_json("sim", tmp_path / "design.ini", "-o", out, "--set", "run.words=100", *VERBOSE)
+    report = run_json("sim", tmp_path / "design.ini", "-o", out, "--set", "run.words=100")
     fork, join = "logic after series", "logic after lane[0].back"
     assert ends(out) == {
         "head": ("", "(wire 1)"),

@@ -111,7 +111,10 @@ def test_probes_alone_run_once_and_judge_sizes(tmp_path):
     ]
     assert [f["subject"] for f in findings(report, "oversized")] == ["part.middle"]
     assert "part.front" in [f["subject"] for f in findings(report, "ran_full")]
-    assert [f["subject"] for f in findings(report, "bottleneck")] == ["part.front"]
+    assert [f["subject"] for f in findings(report, "bottleneck")] == ["slow"]
+    (tmp_path / "no_units.csv").write_text("fifo,from,to\npart.front,,\npart.middle,,\ntail,,\n")
+    nameless = sim(tmp_path, "probe_bench", f"graph = no_units.csv\n{PROBED}", *VERBOSE)
+    assert [f["subject"] for f in findings(nameless, "bottleneck")] == ["part.front"]
     unlogged = rows(sim(tmp_path, "probe_bench", PROBED), "fifos")
     for name, row in rows(report, "fifos").items():
         for key in "words_in", "max_occupancy", "depth", "full_cycles", "capacity":
