@@ -47,8 +47,10 @@ static void read_design(struct netlist *netlist, const char *parameter)
     strings_add(&argv, source);
     if (!output_write_file(source, SOURCE, strlen(SOURCE), &err) ||
         !elaborate(&argv, folder, tree, log, &err) || !netlist_read(netlist, tree, folder, &err) ||
-        !path_remove_tree(folder, &err))
+        !path_remove_tree(folder, &err)) {
         fail_msg("%s", err.message);
+        abort(); /* not reached, which the static analyser cannot see */
+    }
     strings_free(&argv);
     free(source);
     free(tree);

@@ -176,6 +176,13 @@ static void find_places(struct survey *survey)
     }
 }
 
+static int compare_names(const void *a, const void *b)
+{
+    return string_compare_natural((*(struct topology_fifo *const *)a)->name,
+                                  (*(struct topology_fifo *const *)b)->name);
+}
+
+/* In the order of their names, so that units are called the same under any Verilator. */
 void survey_add_fifos(struct survey *survey, struct topology_fifo *fifos, size_t count)
 {
     const struct netlist *netlist = survey->netlist;
@@ -191,8 +198,13 @@ void survey_add_fifos(struct survey *survey, struct topology_fifo *fifos, size_t
             survey->places[instances[i]] = PLACE_FIFO;
     }
     find_places(survey);
+    struct topology_fifo **sorted = mem_alloc(count, sizeof(struct topology_fifo *));
     for (size_t i = 0; i < count; i++)
-        add_ends(survey, &fifos[i], instances[i]);
+        sorted[i] = &fifos[i];
+    array_sort(sorted, count, sizeof(struct topology_fifo *), compare_names);
+    for (size_t i = 0; i < count; i++)
+        add_ends(survey, sorted[i], instances[sorted[i] - fifos]);
+    free(sorted);
     free(instances);
 }
 
