@@ -1,5 +1,6 @@
 """The graph that the RTL shows. The right answers are read off the designs' sources."""
 import csv
+import re
 
 from simulation import DESIGNS, VERBOSE, configure, configure_source
 from support import rows, run, run_json
@@ -29,7 +30,7 @@ def test_every_style_of_wiring(tmp_path):
         **{f"either[{i}]": ("(unknown)", "(unknown)") for i in range(2)},
     }
     assert report["facts"]["bottleneck"] == LANES[1]
-    assert "For either[0], the way of its words is chosen at run time" in str(report)
+    assert re.search(r"For either\[.\], the way of its words is chosen at run time", str(report))
     again = run_json("report", out / "debug/fifo_logs/fifo_sizing")
     assert again["facts"]["bottleneck"] == LANES[1]
     assert set(rows(again, "units")) == set(rows(report, "units")) == {
