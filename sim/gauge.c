@@ -151,7 +151,7 @@ static uint64_t fast_occupancy_of(const struct gauge *gauge)
 {
     const struct gauge_plan *settings = &gauge->settings;
     if (gauge->queue.stride > 1 || settings->digest || !gauge->has_room || gauge->refusing ||
-        (gauge->log && settings->flush_cycles))
+        gauge->misses_word || (gauge->log && settings->flush_cycles))
         return 0;
     uint64_t limit = gauge->required_depth < gauge->queue.capacity ? gauge->required_depth
                                                                    : gauge->queue.capacity;
@@ -172,7 +172,7 @@ static void raise_peak(struct gauge *gauge)
 static long long step(struct gauge *gauge, int pins, long long limb_in, long long *limb_out)
 {
     bool pushes = (pins & PIN_IVLD) && gauge->has_room, pops = (pins & PIN_ORDY) && gauge->offering;
-    if (gauge->refusing || !gauge->has_room)
+    if (gauge->refusing || !gauge->has_room || gauge->misses_word)
         gauge_note_offer(gauge, pins & PIN_IVLD, pushes, (uint64_t)limb_in);
     gauge->full_cycles += !gauge->has_room;
     if (pushes)
@@ -209,7 +209,7 @@ static long long reset(struct gauge *gauge, int pins, long long *limb_out)
     if (gauge->peak > gauge->earlier_peak)
         gauge->earlier_peak = gauge->peak;
     gauge->cycle = gauge->words_in = gauge->words_out = gauge->peak = gauge->moved_until = 0;
-    gauge->occupancy = 0;
+    gauge->occupancy = gauge->refused_until = 0;
     gauge->has_room = true;
     gauge->offering = gauge->refusing = false;
     *limb_out = 0;

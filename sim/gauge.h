@@ -43,8 +43,10 @@ struct gauge {
     uint64_t earlier_edges, earlier_in, earlier_out, earlier_peak, resets;
     uint64_t required_depth, full_cycles, digest;
     uint64_t offers_in_reset;
-    uint64_t refused_cycles, first_refused_cycle;
+    uint64_t refused_cycles, first_refused_cycle, refused_until;
     uint64_t abandoned_offers, refused_word; /* a refused word that the next cycle did not offer */
+    bool misses_word;                        /* one of those has not been taken since */
+    uint64_t missing_word, words_past_missing;
 
     uint64_t width;
     int count_width; /* of the module's count port; 0 once there is no overflow left to report */
@@ -56,11 +58,24 @@ struct gauge {
 static inline void gauge_note_offer(struct gauge *gauge, bool is_offered, bool is_taken,
                                     uint64_t word)
 {
-    gauge->abandoned_offers += gauge->refusing && (!is_offered || word != gauge->refused_word);
+    bool abandons = gauge->refusing && (!is_offered || word != gauge->refused_word);
+    gauge->abandoned_offers += abandons;
+    if (abandons && !gauge->misses_word) {
+        gauge->misses_word = true;
+        gauge->missing_word = gauge->refused_word;
+        gauge->words_past_missing = 0;
+    }
+    if (is_taken && gauge->misses_word) {
+        gauge->misses_word = word != gauge->missing_word;
+        gauge->words_past_missing++;
+    }
     gauge->refusing = is_offered && !is_taken;
     gauge->refused_word = word;
-    if (gauge->refusing && gauge->refused_cycles++ == 0)
-        gauge->first_refused_cycle = gauge->cycle;
+    if (gauge->refusing) {
+        gauge->refused_until = gauge->cycle + 1;
+        if (gauge->refused_cycles++ == 0)
+            gauge->first_refused_cycle = gauge->cycle;
+    }
 }
 
 struct gauges {

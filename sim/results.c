@@ -32,7 +32,10 @@ static void put_gauge(FILE *out, const struct gauge *gauge)
     PUT(gauge, refusing);
     PUT(gauge, refused_cycles);
     PUT(gauge, first_refused_cycle);
+    PUT(gauge, refused_until);
     PUT(gauge, abandoned_offers);
+    PUT(gauge, misses_word);
+    PUT(gauge, words_past_missing);
     record_put_number(out, "cycles", gauge->cycle);
     record_put_number(out, "words_in", gauge->earlier_in + gauge->words_in);
     record_put_number(out, "words_out", gauge->earlier_out + gauge->words_out);

@@ -140,7 +140,8 @@ static inline void close_cycle(struct run *run, bool alive)
         run->ending = "interrupted";
 }
 
-/* Whether every output has been quiet for far longer than it ever was before a word. */
+/* Whether every output has been quiet for far longer than it ever was before a word, and no FIFO is
+ * still being emptied. */
 static bool is_drained(struct run *run)
 {
     const struct plan *plan = &run->plan;
@@ -151,6 +152,10 @@ static bool is_drained(struct run *run)
          stream++)
         is_quiet &= stream->is_source ||
                     run->cycle >= stream->moved_until + 2 * stream->longest_gap + SHORTEST_DRAIN;
+    for (size_t i = 0; is_quiet && i < flowgauge_gauges.count; i++) {
+        const struct gauge *gauge = flowgauge_gauges.all[i];
+        is_quiet = !gauge->occupancy || gauge->cycle >= gauge->moved_until + SHORTEST_DRAIN;
+    }
     return is_quiet || run->cycle >= run->drain_until;
 }
 
@@ -192,21 +197,39 @@ static bool has_been_reset(const struct gauge *gauge)
     return gauge->earlier_edges > 0;
 }
 
-/* Registers hold anything before their first reset edge, so assertions count only once the reset
- * has reached every gauge, or has ended. */
+static bool has_reset_reached_all(void)
+{
+    for (size_t i = 0; i < flowgauge_gauges.count; i++)
+        if (!has_been_reset(flowgauge_gauges.all[i]))
+            return false;
+    return true;
+}
+
 static void apply_reset(struct run *run)
 {
     while (run->edges < run->plan.reset_cycles && run->plan.reset_count) {
         take_cycle(run);
-        bool has_reached_all = true;
-        for (size_t i = 0; i < flowgauge_gauges.count; i++)
-            has_reached_all &= has_been_reset(flowgauge_gauges.all[i]);
-        model_check_assertions(has_reached_all);
+        model_check_assertions(has_reset_reached_all());
     }
-    model_check_assertions(true);
     set_resets(&run->plan, false);
     for (size_t i = 0; i < flowgauge_gauges.count; i++)
         flowgauge_gauges.all[i]->offers_in_reset = 0;
+}
+
+/* Registers hold anything before their first reset edge, so assertions count only once the reset
+ * has reached every gauge, or the stimulus begins. Gives whether they do. */
+static bool start_assertions(const struct run *run)
+{
+    bool has_source = false, has_begun = false;
+    for (size_t i = 0; i < run->plan.stream_count; i++) {
+        const struct stream *stream = &run->plan.streams[i];
+        has_source |= stream->is_source;
+        has_begun |= stream->is_source && run->cycle >= stream->start;
+    }
+    bool counts = has_begun || !has_source || has_reset_reached_all();
+    if (counts)
+        model_check_assertions(true);
+    return counts;
 }
 
 /* With no stimulus, until each gauge has left its first reset. One that never does is not waited
@@ -237,7 +260,8 @@ static void run_clocked(struct run *run)
     uint64_t steps = steps_per_cycle(plan), step_time = HALF_PERIOD * model_time_unit();
     apply_reset(run);
 
-    while (!run->ending) {
+    for (bool checks_assertions = false; !run->ending;) {
+        checks_assertions = checks_assertions || start_assertions(run);
         for (size_t i = 0; i < plan->stream_count; i++)
             stream_drive(&plan->streams[i], run->cycle);
         for (uint64_t step = 1; step < steps; step++)

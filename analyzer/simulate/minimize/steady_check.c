@@ -49,6 +49,8 @@ static bool run_longer(void *context, size_t stimulus, struct error *err)
         !run_cross_check(check->evaluator->bench, &usual, &check->evaluator->references[stimulus],
                          true, err))
         return false;
+    if (!run_cross_check(check->evaluator->bench, &run->spec, &run->unbounded, false, err))
+        return false;
     if ((run->status = run_status_of(check->evaluator->bench, &run->spec, &run->unbounded)) !=
         RUN_PASSED)
         return true;

@@ -80,6 +80,11 @@ static void put_stream_signal(struct text *plan, const struct testbench *bench, 
     put_text(plan, "role", role);
 }
 
+static uint64_t length_factor(const struct run_spec *spec)
+{
+    return spec->twice_again ? 4 : spec->twice_the_frames ? 2 : 1;
+}
+
 static void put_stream(struct text *plan, const struct testbench *bench,
                        const struct run_spec *spec, size_t run, size_t number)
 {
@@ -88,7 +93,7 @@ static void put_stream(struct text *plan, const struct testbench *bench,
     const struct stream_stimulus *stream = &stimulus->streams[number];
     const struct stream_settings *given = &stream->settings;
     bool counted = stream->frame_words != SETTING_NOT_GIVEN, is_sink = !mapped->is_source;
-    uint64_t frames = stimulus->frames * (spec->twice_the_frames ? 2 : 1);
+    uint64_t frames = stimulus->frames * length_factor(spec);
     double pause_percent = is_sink ? given->backpressure_percent : given->idle_percent;
     /* The user's expected words say nothing of frames that they did not ask for. */
     bool uses_file = stream->word_file && !(is_sink && spec->twice_the_frames);
@@ -157,7 +162,7 @@ void plan_write(const struct testbench *bench, const struct run_spec *spec, size
     put(plan, "reset_cycles", run->reset_cycles);
     put(plan, "idle_cycles", run->idle_cycles);
     put(plan, "max_cycles",
-        spec->stalls_outputs ? spec->deadline : run->max_cycles * (spec->twice_the_frames ? 2 : 1));
+        spec->stalls_outputs ? spec->deadline : run->max_cycles * length_factor(spec));
     put(plan, "deadline", spec->stalls_outputs ? 0 : spec->deadline);
     put_pins(plan, bench);
     for (size_t i = 0; !spec->only_describe && i < bench->port_map.stream_count; i++)

@@ -1,6 +1,7 @@
 #include "simulate/run/run_checks.h"
 
 #include "base/number.h"
+#include "simulate/run/run_drops.h"
 #include "simulate/run/run_status.h"
 
 static struct run_spec silent_copy(const struct run_spec *spec)
@@ -11,17 +12,30 @@ static struct run_spec silent_copy(const struct run_spec *spec)
                              .is_search = true};
 }
 
+static bool has_uncounted_output(const struct testbench *bench, const struct run_result *result)
+{
+    for (size_t i = 0; i < result->stream_count; i++)
+        if (!bench->port_map.streams[i].is_source && result->streams[i].total == NO_COUNT)
+            return true;
+    return false;
+}
+
+/* Equal words in a row look like one that waits, so with no count any refusal may be a loss. */
 static bool check_drops(struct testbench *bench, const struct run_spec *spec,
                         struct run_result *result, struct error *err)
 {
-    bool has_failed = run_status_of(bench, spec, result) != RUN_PASSED, has_cause = false;
-    for (size_t i = 0; i < result->gauge_count; i++)
+    bool may_miss_words = run_status_of(bench, spec, result) != RUN_PASSED ||
+                          (bench->config->run.verify && has_uncounted_output(bench, result)),
+         has_cause = false;
+    for (size_t i = 0; i < result->gauge_count; i++) {
+        const struct gauge_result *gauge = &result->gauges[i];
         has_cause |=
             bench->gauges[i].mode != FIFO_WATCHED &&
-            (result->gauges[i].abandoned_offers ||
-             (has_failed && result->gauges[i].refused_cycles && !result->gauges[i].refusing));
+            (gauge->misses_word || (may_miss_words && gauge->refused_cycles && !gauge->refusing));
+    }
     if (!has_cause || spec->reference ||
-        (result->ending != ENDED_IDLE && result->ending != ENDED_FINISH))
+        (result->ending != ENDED_IDLE && result->ending != ENDED_FINISH &&
+         result->ending != ENDED_COMPLETE))
         return true;
     struct run_spec unbounded = silent_copy(spec);
     struct run_result other = {0};
@@ -48,15 +62,13 @@ static bool has_any_words_left(const struct run_result *result)
 }
 
 static bool check_surplus(struct testbench *bench, const struct run_spec *spec,
-                          struct run_result *result, struct error *err)
+                          struct run_result *result, struct run_result *drained, struct error *err)
 {
     struct run_spec draining = silent_copy(spec);
-    struct run_result other = {0};
     draining.drains = true;
-    bool ok = run_simulator(bench, &draining, &other, err);
+    bool ok = run_simulator(bench, &draining, drained, err);
     for (size_t i = 0; ok && i < result->stream_count; i++)
-        result->streams[i].words_when_drained = other.streams[i].words;
-    run_result_free(&other);
+        result->streams[i].words_when_drained = drained->streams[i].words;
     return ok;
 }
 
@@ -76,21 +88,59 @@ static bool has_output_ended_early(const struct testbench *bench, const struct r
     return moved_later && last_output && testbench_has_sinks(bench);
 }
 
+/* Read, or flushed. */
+static uint64_t words_gone(const struct gauge_result *gauge)
+{
+    return gauge->words_in - gauge->occupancy;
+}
+
+/* A design that does one job and then takes no more has not stopped writing: it is done. */
+static bool has_gone_on_reading(const struct testbench *bench, const struct run_result *before,
+                                const struct run_result *longer)
+{
+    bool has_read = !run_is_jammed(bench, longer);
+    for (size_t i = 0; i < longer->gauge_count; i++)
+        has_read &= longer->gauges[i].occupancy <= before->gauges[i].occupancy ||
+                    words_gone(&longer->gauges[i]) > words_gone(&before->gauges[i]);
+    return has_read;
+}
+
+static void compare_outputs(const struct testbench *bench, struct run_result *result,
+                            const struct run_result *longer)
+{
+    if (!has_output_ended_early(bench, result) && !has_gone_on_reading(bench, result, longer))
+        return;
+    for (size_t i = 0; i < result->stream_count; i++) {
+        struct stream_result *stream = &result->streams[i];
+        stream->has_stopped =
+            stream->total == NO_COUNT && longer->streams[i].words == stream->words;
+    }
+    result->output_stops = has_uncounted_output(bench, result) && testbench_cycles(bench, result) &&
+                           run_output_words(bench, longer) == run_output_words(bench, result);
+}
+
 /* Words that wait for the next frame move when it comes. Those of a unit that has stopped do not.
- */
+ * `settled` is the run itself, or the same run drained. */
 static bool check_more_frames(struct testbench *bench, const struct run_spec *spec,
-                              struct run_result *result, struct error *err)
+                              struct run_result *result, const struct run_result *settled,
+                              struct error *err)
 {
     struct run_spec longer = silent_copy(spec);
     struct run_result other = {0};
+    longer.twice_again = spec->twice_the_frames;
     longer.twice_the_frames = true;
+    longer.drains = has_any_words_left(settled);
     bool ok = run_simulator(bench, &longer, &other, err),
-         can_tell = ok && (other.ending == ENDED_IDLE || other.ending == ENDED_COMPLETE);
-    for (size_t i = 0; can_tell && i < result->gauge_count; i++)
-        result->gauges[i].is_stuck = has_words_left(&result->gauges[i]) &&
-                                     other.gauges[i].words_out == result->gauges[i].words_out;
-    result->output_stops = can_tell && has_output_ended_early(bench, result) &&
-                           testbench_cycles(bench, &other) == testbench_cycles(bench, result);
+         can_tell = other.ending == ENDED_IDLE || other.ending == ENDED_COMPLETE;
+    for (size_t i = 0; ok && i < result->gauge_count; i++) {
+        bool stays = has_words_left(&settled->gauges[i]) &&
+                     words_gone(&other.gauges[i]) == words_gone(&settled->gauges[i]);
+        result->gauges[i].is_stuck = stays && can_tell;
+        result->gauges[i].may_be_stuck = stays && !can_tell;
+    }
+    if (ok && can_tell)
+        compare_outputs(bench, result, &other);
+    run_count_drops(bench, spec, result, NULL); /* A probe's may explain what is stuck. */
     run_result_free(&other);
     return ok;
 }
@@ -102,20 +152,33 @@ static bool may_be_sound(const struct testbench *bench, const struct run_spec *s
     return status == RUN_PASSED || status == RUN_NO_OUTPUT;
 }
 
+/* With no count, only more frames show whether an output has stopped. */
+static bool needs_more_frames(const struct testbench *bench, const struct run_spec *spec,
+                              const struct run_result *settled)
+{
+    return has_any_words_left(settled) ||
+           (!spec->twice_the_frames &&
+            (has_output_ended_early(bench, settled) ||
+             (bench->config->run.verify && has_uncounted_output(bench, settled))));
+}
+
 bool run_cross_check(struct testbench *bench, const struct run_spec *spec,
                      struct run_result *result, bool always_drains, struct error *err)
 {
     if (!check_drops(bench, spec, result, err))
         return false;
-    if (!testbench_has_sources(bench) || result->ending == ENDED_FINISH)
+    if (!testbench_has_sources(bench) || result->ending == ENDED_FINISH ||
+        !may_be_sound(bench, spec, result))
         return true;
-    bool has_left = has_any_words_left(result);
-    if (result->ending == ENDED_COMPLETE && !spec->drains && (always_drains || has_left) &&
-        may_be_sound(bench, spec, result) && !check_surplus(bench, spec, result, err))
-        return false;
-    return spec->twice_the_frames || !may_be_sound(bench, spec, result) ||
-           (!has_left && !has_output_ended_early(bench, result)) ||
-           check_more_frames(bench, spec, result, err);
+    struct run_result drained = {0};
+    bool drains = result->ending == ENDED_COMPLETE && !spec->drains &&
+                  (always_drains || has_any_words_left(result));
+    const struct run_result *settled = drains ? &drained : result;
+    bool ok = (!drains || check_surplus(bench, spec, result, &drained, err)) &&
+              (!may_be_sound(bench, spec, result) || !needs_more_frames(bench, spec, settled) ||
+               check_more_frames(bench, spec, result, settled, err));
+    run_result_free(&drained);
+    return ok;
 }
 
 static bool report_unsent_input(const struct testbench *bench, const struct run_result *result,
@@ -142,29 +205,78 @@ static bool may_be_stuck(const struct testbench *bench, const struct run_result 
                          const struct gauge_result *gauge)
 {
     if (testbench_has_sources(bench))
-        return result->ending == ENDED_FINISH;
+        return result->ending == ENDED_FINISH || gauge->may_be_stuck;
     return result->ending != ENDED_COMPLETE &&
            (result->ending == ENDED_IDLE || gauge->moved_until < gauge->cycles / 2 ||
             gauge->occupancy > gauge->words_out);
 }
 
-bool run_report_doubts(const struct testbench *bench, const struct run_result *result,
-                       struct report *report)
+static bool report_words_left(const struct testbench *bench, const struct run_result *result,
+                              struct report *report)
 {
-    if (report_unsent_input(bench, result, report))
-        return true;
     for (size_t i = 0; i < result->gauge_count; i++) {
         const struct gauge_result *gauge = &result->gauges[i];
         if (!has_words_left(gauge) || !may_be_stuck(bench, result, gauge))
             continue;
-        report_add_finding(
-            report, "not_verified", SEVERITY_WARNING, bench->gauges[i].name,
-            "It still held %s word%s when the design %s, and no further frame can be "
-            "sent to tell whether its reader has stopped for good. Let the design "
-            "run until it is empty.",
-            number_grouped(gauge->occupancy).text, plural(gauge->occupancy),
-            result->ending == ENDED_FINISH ? "called $finish" : "fell silent");
+        report_add_finding(report, "not_verified", SEVERITY_WARNING, bench->gauges[i].name,
+                           "It still held %s word%s when the design %s, and no run of more frames "
+                           "could tell whether its reader has stopped for good. Let the design "
+                           "run until it is empty.",
+                           number_grouped(gauge->occupancy).text, plural(gauge->occupancy),
+                           result->ending == ENDED_FINISH ? "called $finish"
+                           : result->ending == ENDED_IDLE ? "fell silent"
+                                                          : "gave its last word");
         return true;
     }
     return false;
+}
+
+/* One output among several may well be for a header, or for errors. */
+static bool report_stopped_output(const struct testbench *bench, const struct run_result *result,
+                                  struct report *report)
+{
+    for (size_t i = 0; i < result->stream_count; i++) {
+        const struct stream_result *stream = &result->streams[i];
+        const char *name = bench->port_map.streams[i].name;
+        if (stream->has_stopped && !stream->words)
+            report_add_note(report,
+                            "No word came out of %s. If some should, give that output its 'words'.",
+                            name);
+        if (!stream->has_stopped || !stream->words)
+            continue;
+        report_add_finding(report, "not_verified", SEVERITY_WARNING, name,
+                           "This output gave %s word%s, and twice the frames brought no more, so "
+                           "its writer may have stopped for good. If that is meant, make the run "
+                           "one frame and give the output its 'words'.",
+                           number_grouped(stream->words).text, plural(stream->words));
+        return true;
+    }
+    return false;
+}
+
+static bool report_passed_over(const struct testbench *bench, const struct run_result *result,
+                               struct report *report)
+{
+    for (size_t i = 0; i < result->gauge_count; i++) {
+        const struct gauge_result *gauge = &result->gauges[i];
+        if (bench->gauges[i].mode != FIFO_WATCHED || !gauge->misses_word ||
+            result->ending != ENDED_IDLE)
+            continue;
+        report_add_finding(report, "not_verified", SEVERITY_WARNING, bench->gauges[i].name,
+                           "Its writer did not wait for %s word%s that it refused, and at least "
+                           "one never came back. Unless they went another way, they are lost. Give "
+                           "each output its 'words' to settle that.",
+                           number_grouped(gauge->abandoned_offers).text,
+                           plural(gauge->abandoned_offers));
+        return true;
+    }
+    return false;
+}
+
+bool run_report_doubts(const struct testbench *bench, const struct run_result *result,
+                       struct report *report)
+{
+    return report_unsent_input(bench, result, report) || report_words_left(bench, result, report) ||
+           report_stopped_output(bench, result, report) ||
+           report_passed_over(bench, result, report);
 }

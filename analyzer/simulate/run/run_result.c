@@ -58,7 +58,10 @@ static void take_gauge(struct record *record, struct gauge_result *gauge)
     TAKE(gauge, refusing);
     TAKE(gauge, refused_cycles);
     TAKE(gauge, first_refused_cycle);
+    TAKE(gauge, refused_until);
     TAKE(gauge, abandoned_offers);
+    TAKE(gauge, misses_word);
+    TAKE(gauge, words_past_missing);
 }
 
 static void take_probe(struct record *record, struct gauge_result *gauge)

@@ -26,10 +26,12 @@ struct gauge_result {
     uint64_t width, depth, latency;
     uint64_t cycles, words_in, words_out, peak, required_depth, occupancy, full_cycles, resets;
     uint64_t moved_until, digest, offers_in_reset, refusing;
-    uint64_t refused_cycles, first_refused_cycle, abandoned_offers;
-    const char *probed_module; /* these two only of a probe */
-    struct observation seen;   /* of a gauge, only the overflows */
-    bool is_stuck;             /* more frames moved none of the words that it ended with */
+    uint64_t refused_cycles, first_refused_cycle, refused_until, abandoned_offers;
+    uint64_t misses_word, words_past_missing; /* an abandoned word never came back; others did */
+    const char *probed_module;                /* these two only of a probe */
+    struct observation seen;                  /* of a gauge, only the overflows */
+    bool is_stuck;     /* more frames moved none of the words that it ended with */
+    bool may_be_stuck; /* the run of more frames broke off before it moved any */
     uint64_t words_flushed;
 };
 
@@ -39,6 +41,7 @@ struct stream_result {
     uint64_t wrong_words, first_wrong, first_wrong_cycle, wrong_against_reference;
     uint64_t shifted_words, first_shifted, first_shifted_cycle, first_shifted_from;
     uint64_t words_when_drained; /* if another run has looked; otherwise 0 */
+    bool has_stopped;            /* an output with no count: more frames brought it no more */
 };
 
 struct run_result {

@@ -4,7 +4,7 @@
 #include "base/os/interrupt.h"
 #include "base/os/output.h"
 #include "base/os/process.h"
-#include "simulate/run/run_status.h"
+#include "simulate/run/run_drops.h"
 #include "tracepoint/tracepoint.h"
 
 #include <signal.h>

@@ -7,7 +7,7 @@
 struct run_spec {
     bool only_describe;
     size_t stimulus;
-    bool twice_the_frames;
+    bool twice_the_frames, twice_again;
     bool stalls_outputs;    /* until the deadline, so that the FIFOs fill and show their capacity */
     bool drains;            /* go on after the last expected word, to see whether more come */
     const uint64_t *depths; /* for each gauge; NULL, or 0, is unbounded */

@@ -1,5 +1,7 @@
 #include "simulate/run/run_status.h"
 
+#include "simulate/run/run_drops.h"
+
 const char *run_status_label(enum run_status status)
 {
     static const char *const names[] = {
@@ -55,68 +57,6 @@ bool gauge_is_wrong(const struct testbench *bench, const struct run_spec *spec,
            result->gauges[i].digest != spec->reference->gauges[i].digest;
 }
 
-/* Whether backpressure remains at the end, so that missing words may only be waiting. */
-static bool is_jammed(const struct testbench *bench, const struct run_result *result)
-{
-    bool jammed = false;
-    for (size_t i = 0; i < result->stream_count; i++)
-        jammed |= bench->port_map.streams[i].is_source && stream_is_short(&result->streams[i]);
-    for (const struct gauge_result *gauge = result->gauges;
-         gauge < result->gauges + result->gauge_count; gauge++)
-        jammed |= gauge->refusing || (gauge->depth && gauge->occupancy >= gauge->depth);
-    return jammed;
-}
-
-static uint64_t output_words(const struct testbench *bench, const struct run_result *result)
-{
-    uint64_t words = 0;
-    for (size_t i = 0; i < result->stream_count; i++)
-        words += bench->port_map.streams[i].is_source ? 0 : result->streams[i].words;
-    for (size_t i = 0; i < result->gauge_count; i++)
-        words += bench->gauges[i].is_output ? result->gauges[i].words_out : 0;
-    return words;
-}
-
-/* A probed FIFO has no unbounded run to compare with. Its writer's abandoned offers are drops if it
- * cannot see ready at all, or if it never waits and words are missing for no other reason. */
-static void count_probes_drops(const struct testbench *bench, const struct run_spec *spec,
-                               struct run_result *result)
-{
-    bool misses_words = result->ending == ENDED_IDLE && run_has_outstanding(bench, spec, result) &&
-                        !is_jammed(bench, result);
-    for (size_t i = 0; i < result->gauge_count; i++) {
-        struct gauge_result *gauge = &result->gauges[i];
-        bool never_waits =
-            gauge->abandoned_offers >= gauge->refused_cycles - gauge->refused_cycles / 8;
-        if (bench->gauges[i].mode == FIFO_WATCHED && !gauge->seen.overflows &&
-            (bench->gauges[i].is_ready_unread || (misses_words && never_waits))) {
-            gauge->seen.overflows = gauge->abandoned_offers;
-            gauge->seen.first_overflow_cycle = gauge->first_refused_cycle;
-        }
-    }
-}
-
-/* A fork or an arbiter may also withdraw an offer, so that alone is no drop. Words must be missing
- * too: either just those that were refused, or some, with no FIFO left full to explain it. */
-void run_count_drops(const struct testbench *bench, const struct run_spec *spec,
-                     struct run_result *result, const struct run_result *unbounded)
-{
-    count_probes_drops(bench, spec, result);
-    if (!unbounded || (result->ending != ENDED_IDLE && result->ending != ENDED_FINISH) ||
-        output_words(bench, result) >= output_words(bench, unbounded))
-        return;
-    bool may_be_waiting = is_jammed(bench, result) || result->ending == ENDED_FINISH;
-    for (size_t i = 0; i < result->gauge_count; i++) {
-        struct gauge_result *gauge = &result->gauges[i];
-        uint64_t all = unbounded->gauges[i].words_in, missing = all - MIN(gauge->words_in, all);
-        if (bench->gauges[i].mode != FIFO_WATCHED && !gauge->refusing &&
-            (missing == gauge->refused_cycles || (gauge->abandoned_offers && !may_be_waiting))) {
-            gauge->seen.overflows = MIN(missing, gauge->refused_cycles);
-            gauge->seen.first_overflow_cycle = gauge->first_refused_cycle;
-        }
-    }
-}
-
 /* A FIFO may drop words by design, so that fails only a run that misses them. One that only keeps
  * words back, in a design that is jammed, holds an unfinished frame. */
 static bool has_dropped(const struct testbench *bench, const struct run_spec *spec,
@@ -127,7 +67,7 @@ static bool has_dropped(const struct testbench *bench, const struct run_spec *sp
         const struct gauge_result *gauge = &result->gauges[i];
         if (gauge->seen.overflows ||
             (misses_words && observation_has_lost_words(&gauge->seen, gauge->occupancy) &&
-             (gauge->seen.wrong_words || !is_jammed(bench, result))))
+             (gauge->seen.wrong_words || !run_is_jammed(bench, result))))
             return true;
     }
     return false;

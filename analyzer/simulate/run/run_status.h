@@ -23,10 +23,6 @@ const char *run_status_label(enum run_status status);
 enum run_status run_status_of(const struct testbench *bench, const struct run_spec *spec,
                               const struct run_result *result);
 
-/* Sets the overflows of the FIFOs whose writers ignored ready and lost words. For gauges that takes
- * an unbounded run; it may be NULL. */
-void run_count_drops(const struct testbench *bench, const struct run_spec *spec,
-                     struct run_result *result, const struct run_result *unbounded);
 /* All the words that it gave, where that is more than its `words`; otherwise 0. */
 uint64_t stream_surplus(const struct testbench *bench, const struct run_result *result,
                         size_t stream);

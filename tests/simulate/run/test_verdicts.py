@@ -155,3 +155,40 @@ def test_a_search_never_resumes_across_a_changed_input(tmp_path):
     launcher.write_text(f'#!/bin/sh\necho "// again" >>"{tmp_path}/table.hex"\nexec "$@"\n')
     assert "changed during the search" in refusal("minimize", config, "-o", tmp_path / "other",
                                                   "--launcher", launcher)
+
+
+TWO_OUTPUTS = """
+module top(input clk, rst, input [15:0] copies, reads, give_up,
+           input [7:0] a_data, input a_valid, output a_ready,
+           output [7:0] b_data, c_data, output b_valid, c_valid, input b_ready);
+  logic [15:0] sent, given;
+  wire offers, may_read = given < reads;
+  fifo_gauge queue(.clk, .rst, .idat(a_data), .ivld(a_valid), .irdy(a_ready), .odat(b_data),
+                   .ovld(offers), .ordy(b_ready && may_read), .count(), .maxcount());
+  assign b_valid = offers && may_read;
+  assign c_valid = b_valid && b_ready && given < copies;
+  assign c_data = b_data;
+  always @(posedge clk) begin
+    sent <= rst ? 0 : sent + 16'(a_valid && a_ready);
+    given <= rst ? 0 : given + 16'(b_valid && b_ready);
+    if (!rst && sent == give_up) $finish;
+  end
+endmodule"""
+
+
+@pytest.mark.once
+def test_doubts_that_more_frames_leave(tmp_path):
+    """The run sends 40 words."""
+    config = configure_source(tmp_path, TWO_OUTPUTS, "[ports]\ncopies = 999\nreads = 999\n"
+                              "give_up = 999\n[run]\nwords = 10\nidle_cycles = 100")
+
+    def doubts(*assignments):
+        report = run_json("sim", config, *settings(*assignments), "-o", tmp_path / "out")
+        subjects = [finding["subject"] for finding in findings(report, "not_verified")]
+        assert report["facts"]["verified"] == (not subjects)
+        return subjects
+
+    assert doubts() == []
+    assert doubts("ports.copies=25") == ["c"]
+    assert doubts("ports.reads=40") == []  # It does one job, and takes no more.
+    assert doubts("ports.reads=30", "ports.give_up=60") == ["queue"]
