@@ -8,6 +8,8 @@
 
 /* Shares of the run. A limit that is busy for less is itself held back by something. */
 static const double SATURATED = 0.85;
+/* Backpressure hides who waits for whom, so a bounded run must show more. */
+static const double SATURATED_IF_BOUNDED = 0.95;
 static const double HELD_BACK = 0.25;
 /* What a FIFO must cost to be named. A source that is blocked is not the limit, so less will do. */
 static const double COSTLY = 0.1, COSTLY_TO_SOURCE = 0.01;
@@ -92,7 +94,7 @@ static uint64_t doubtful_start(const struct fifo_set *set, const struct graph *g
 
 /* The fullest FIFO is no guide: a fairly slow unit early in a chain piles up more than the slowest
  * one further on. The limit is what is least often starved or blocked. */
-const struct unit *bottleneck_find(const struct fifo_set *set, size_t design)
+static const struct unit *find_limit(const struct fifo_set *set, size_t design)
 {
     const struct graph *graph = &set->designs[design].graph;
     struct candidate busiest = {0}, source = {0};
@@ -131,41 +133,102 @@ char *bottleneck_describe(const struct graph *graph, const struct unit *unit)
     return mem_format("the %s of %s", unit->name, outer_fifo(graph, unit));
 }
 
-/* Gives the first of the FIFOs whose depths cost speed, or NULL if there is none to explain. */
-static const struct fifo *explain_depths(struct text *message, const struct fifo_set *set,
-                                         const struct graph *graph, const struct unit *limit,
-                                         struct report *report)
+static bool has_run_full(const struct fifo_set *set, size_t design)
+{
+    for (const struct fifo *fifo = set->fifos; fifo < set->fifos + set->fifo_count; fifo++)
+        if (fifo->design == design && fifo->stats.full_cycles)
+            return true;
+    return false;
+}
+
+static bool is_sure(const struct fifo_set *set, size_t design, const struct unit *limit)
+{
+    return unit_share(limit->stats.working, limit) >=
+           (has_run_full(set, design) ? SATURATED_IF_BOUNDED : SATURATED);
+}
+
+/* Gives whether they pass words as fast as their depth allows. */
+static bool find_undersized(struct undersized *undersized, const struct fifo_set *set,
+                            const struct graph *graph, const struct unit *limit)
+{
+    undersized_find_at_full_rate(undersized, set, graph, limit);
+    if (undersized->first)
+        return true;
+    if (!is_saturated(set, graph, limit))
+        undersized_find_costly(undersized, set, graph, limit, COSTLY);
+    if (!undersized->first && limit->input_count == 0 &&
+        unit_share(limit->stats.blocked, limit) > COSTLY_TO_SOURCE)
+        undersized_find_costly(undersized, set, graph, limit, COSTLY_TO_SOURCE);
+    return false;
+}
+
+bool bottleneck_is_in_doubt(const struct fifo_set *set, size_t design, struct strings *suspects)
+{
+    const struct graph *graph = &set->designs[design].graph;
+    const struct unit *limit = find_limit(set, design);
+    if (!limit)
+        return false;
+    struct undersized undersized = {0};
+    find_undersized(&undersized, set, graph, limit);
+    bool is_in_doubt = undersized.first || !is_sure(set, design, limit);
+    undersized_find_costly(&undersized, set, graph, limit, COSTLY_TO_SOURCE);
+    for (size_t i = 0; i < undersized.names.count; i++)
+        strings_add(suspects, undersized.names.items[i]);
+    undersized_free(&undersized);
+    return is_in_doubt;
+}
+
+/* Gives the first of the FIFOs whose depths seem to cost speed, or NULL if there is none. */
+static const struct fifo *guess_depths(struct text *message, const struct fifo_set *set,
+                                       const struct graph *graph, const struct unit *limit,
+                                       struct report *report)
 {
     struct undersized undersized = {0};
-    undersized_find_at_full_rate(&undersized, set, graph, limit);
-    bool is_certain = undersized.first != NULL;
-    if (!undersized.first && !is_saturated(set, graph, limit))
-        undersized_find_costly(&undersized, set, graph, limit, COSTLY);
-    if (!undersized.first && limit->input_count == 0 &&
-        unit_share(limit->stats.blocked, limit) > COSTLY_TO_SOURCE)
-        undersized_find_costly(&undersized, set, graph, limit, COSTLY_TO_SOURCE);
+    const char *cause =
+        find_undersized(&undersized, set, graph, limit)
+            ? "Words pass there as fast as the depth allows, since a FIFO must be "
+              "deeper than its latency to pass one in every cycle."
+            : "A writer is often blocked there although the reader is often starved.";
     char *names = strings_summary(&undersized.names, MOST_NAMED),
          *remedies = strings_summary(&undersized.remedies, MOST_NAMED),
          *busiest = bottleneck_describe(graph, limit);
-    const char *cause =
-        is_certain ? "Words pass there as fast as the depth allows, since a FIFO must be deeper "
-                     "than its latency to pass one in every cycle."
-                   : "A writer is often blocked there although the reader is often starved. That "
-                     "costs speed, unless an unbounded run takes just as long.";
     if (undersized.first)
         text_format(message,
-                    "Deepen %s. %s 'flowgauge minimize' finds the least depths that cost no speed. "
-                    "The slowest part seems to be %s, which works in %.0f%% of the run.",
+                    "Deepen %s, and compare the cycles. %s This is a guess: depths that are just "
+                    "enough can look the same. 'flowgauge minimize' finds the least depths that "
+                    "cost no speed. The slowest part seems to be %s, which works in %.0f%% of the "
+                    "run.",
                     remedies, cause, busiest, 100 * unit_share(limit->stats.working, limit));
     if (undersized.first && set->design_count == 1 && !report->headline)
-        report_set_headline(report, "Too little depth %s the throughput: %s %s.",
-                            is_certain ? "limits" : "may limit",
-                            is_certain ? "deepen" : "try deepening", names);
+        report_set_headline(report, "Too little depth may limit the throughput: try deepening %s.",
+                            names);
     free(names);
     free(remedies);
     free(busiest);
     undersized_free(&undersized);
     return undersized.first;
+}
+
+static void explain_deepened(struct text *message, const struct depth_trials *trials,
+                             const struct unit *limit, struct report *report)
+{
+    char *names = strings_summary(&trials->deepened, MOST_NAMED),
+         *busiest = bottleneck_describe(&trials->unbounded->designs[0].graph, limit);
+    text_format(message, "Deepen %s. The run takes %s cycles, and %s with %s unbounded", names,
+                number_grouped(trials->cycles).text, number_grouped(trials->deepened_cycles).text,
+                trials->deepened.count == 1 ? "that FIFO" : "those FIFOs");
+    if (trials->unbounded_cycles != trials->deepened_cycles)
+        text_format(message, ", or %s with all", number_grouped(trials->unbounded_cycles).text);
+    text_format(
+        message,
+        ". 'flowgauge minimize' finds the least depths that cost no speed. The slowest part "
+        "then %s %s, which works in %.0f%% of the unbounded run.",
+        is_sure(trials->unbounded, 0, limit) ? "is" : "seems to be", busiest,
+        100 * unit_share(limit->stats.working, limit));
+    if (!report->headline)
+        report_set_headline(report, "Too little depth limits the throughput: deepen %s.", names);
+    free(names);
+    free(busiest);
 }
 
 /* Backpressure does not show in a log, so a source that it held back seems to work. The sign is
@@ -198,17 +261,17 @@ static void name_equals(struct text *message, const struct graph *graph, const s
     strings_free(&names);
 }
 
-static void explain_limit(struct text *message, const struct fifo_set *set,
-                          const struct graph *graph, const struct unit *unit)
+static void describe_limit(struct text *message, const struct fifo_set *set,
+                           const struct graph *graph, const struct unit *unit, bool is_guess)
 {
     const struct fifo *backlog = backlog_of(set, graph, unit);
     double working = 100 * unit_share(unit->stats.working, unit);
+    const char *sets = is_guess ? "seems to set" : "sets";
     if (unit->role == ROLE_SOURCE) {
-        text_format(
-            message,
-            "The source that feeds %s sets the pace: it takes %.0f%% of the run to send its words, "
-            "and no unit falls behind it. Only faster input would raise the throughput.",
-            outer_fifo(graph, unit), working);
+        text_format(message,
+                    "The source that feeds %s %s the pace: it takes %.0f%% of the run to send its "
+                    "words, and no unit falls behind it.",
+                    outer_fifo(graph, unit), sets, working);
     } else if (unit->role == ROLE_UNKNOWN) {
         text_format(message,
                     "The limit lies %s %s, where the graph does not show the units. Name them "
@@ -216,18 +279,46 @@ static void explain_limit(struct text *message, const struct fifo_set *set,
                     unit->output_count ? "before" : "after", outer_fifo(graph, unit));
     } else if (unit->role == ROLE_SINK) {
         text_format(message,
-                    "The sink that drains %s sets the pace: it has a word to take in %.0f%% of the "
-                    "run. Take the output faster.",
-                    outer_fifo(graph, unit), working);
+                    "The sink that drains %s %s the pace: it has a word to take in %.0f%% of the "
+                    "run.",
+                    outer_fifo(graph, unit), sets, working);
     } else {
-        text_format(message, "%s limits the throughput: it works in %.0f%% of the run", unit->name,
-                    working);
+        text_format(message, "%s %s the throughput: it works in %.0f%% of the run", unit->name,
+                    is_guess ? "may limit" : "limits", working);
         if (backlog)
             text_format(message, ", and words wait for it in %s for %s cycles on average",
                         backlog->key, number_fixed(backlog->stats.latency_mean, 0).text);
-        text_append(message, ". Make it faster, or run copies of it side by side.");
-        name_equals(message, graph, unit);
+        text_append(message, ".");
     }
+}
+
+static const char *remedy_for(const struct unit *limit)
+{
+    return limit->role == ROLE_SOURCE ? "Only faster input would raise the throughput."
+           : limit->role == ROLE_SINK ? "Take the output faster."
+                                      : "Make it faster, or run copies of it side by side.";
+}
+
+static const char *way_to_settle(const struct fifo_set *set, size_t design)
+{
+    return has_run_full(set, design)
+               ? "That is a guess, since full FIFOs hide who waits for whom. A run with far deeper "
+                 "FIFOs would settle it, as would 'flowgauge sim' with gauges."
+               : "That is a guess. A run of more frames may settle it; if not, speed it up as a "
+                 "trial, and compare the cycles.";
+}
+
+/* Gives whether it is a guess. */
+static bool explain_limit(struct text *message, const struct fifo_set *set, size_t design,
+                          const struct unit *unit)
+{
+    const struct graph *graph = &set->designs[design].graph;
+    bool is_guess = !is_sure(set, design, unit);
+    describe_limit(message, set, graph, unit, is_guess);
+    if (is_guess || unit->role != ROLE_UNKNOWN)
+        text_format(message, " %s", is_guess ? way_to_settle(set, design) : remedy_for(unit));
+    if (unit->role == ROLE_UNIT)
+        name_equals(message, graph, unit);
     if (unit->input_count == 0)
         doubt_source(message, set, graph, unit);
     if (!is_saturated(set, graph, unit))
@@ -236,25 +327,60 @@ static void explain_limit(struct text *message, const struct fifo_set *set,
     if (busy_cycles(set, graph, unit) > unit->stats.working)
         text_append(message, " A FIFO beside it is no deeper than its latency, which slows bursts: "
                              "'flowgauge minimize' tells whether that costs speed.");
+    return is_guess;
 }
 
-void bottleneck_report(const struct fifo_set *set, size_t design, const struct unit *unit,
-                       struct report *report)
+static void add_finding(const struct fifo_set *set, size_t design, const struct unit *unit,
+                        const struct fifo *shown, const char *message, struct report *report)
 {
-    const struct graph *graph = &set->designs[design].graph;
-    struct text message = {0};
-    if (set->design_count > 1)
-        text_format(&message, "In %s: ", set->designs[design].label);
-    const struct fifo *shown = explain_depths(&message, set, graph, unit, report);
-    if (!shown) {
-        explain_limit(&message, set, graph, unit);
-        shown = backlog_of(set, graph, unit);
-    }
     struct finding *finding =
-        report_add_finding(report, "bottleneck", SEVERITY_INFO, unit->name, "%s", message.data);
+        report_add_finding(report, "bottleneck", SEVERITY_INFO, unit->name, "%s", message);
     char *key = fifo_set_unit_key(set, design, unit);
     bool has_row = unit->role == ROLE_UNIT;
     finding->key = string_pool_text(&report->pool, has_row || !shown ? key : shown->key);
     free(key);
+}
+
+/* `limit` is that of the unbounded run. */
+static bool explain_trials(struct text *message, const struct depth_trials *trials,
+                           const struct unit *limit, struct report *report)
+{
+    if (trials->deepened.count) {
+        explain_deepened(message, trials, limit, report);
+        return !is_sure(trials->unbounded, 0, limit);
+    }
+    if (trials->cycles > trials->unbounded_cycles)
+        text_format(message, "The depths cost only %s of %s cycles. In the unbounded run: ",
+                    number_grouped(trials->cycles - trials->unbounded_cycles).text,
+                    number_grouped(trials->cycles).text);
+    else
+        text_append(message, "The depths cost no cycles. In the unbounded run: ");
+    bool is_guess = explain_limit(message, trials->unbounded, 0, limit);
+    text_append(message, " A faster design may need deeper FIFOs.");
+    return is_guess;
+}
+
+struct bottleneck bottleneck_report(const struct fifo_set *set, size_t design,
+                                    const struct depth_trials *trials, struct report *report)
+{
+    const struct graph *graph = &set->designs[design].graph;
+    const struct unit *unbounded = trials ? find_limit(trials->unbounded, 0) : NULL;
+    struct bottleneck found = {
+        .unit = unbounded ? &graph->units[unbounded - trials->unbounded->designs[0].graph.units]
+                          : find_limit(set, design),
+        .is_guess = true};
+    if (!found.unit)
+        return found;
+    struct text message = {0};
+    const struct fifo *shallow = NULL;
+    if (set->design_count > 1)
+        text_format(&message, "In %s: ", set->designs[design].label);
+    if (unbounded)
+        found.is_guess = explain_trials(&message, trials, unbounded, report);
+    else if (!(shallow = guess_depths(&message, set, graph, found.unit, report)))
+        found.is_guess = explain_limit(&message, set, design, found.unit);
+    add_finding(set, design, found.unit, shallow ? shallow : backlog_of(set, graph, found.unit),
+                message.data, report);
     text_free(&message);
+    return found;
 }

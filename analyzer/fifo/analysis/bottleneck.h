@@ -5,11 +5,28 @@
 #include "fifo/model/fifo_set.h"
 #include "report/report.h"
 
-/* A unit, source or sink of the design's graph, once units are measured; or NULL. */
-const struct unit *bottleneck_find(const struct fifo_set *set, size_t design);
+struct bottleneck {
+    const struct unit *unit; /* a unit, source or sink of the design's graph; or NULL */
+    bool is_guess;
+};
+
+/* What further runs showed of a bounded one. */
+struct depth_trials {
+    struct fifo_set *unbounded; /* the same design, with its units measured */
+    uint64_t cycles, unbounded_cycles;
+    struct strings deepened;  /* the FIFOs to deepen; none if the depths cost next to nothing */
+    uint64_t deepened_cycles; /* with just those unbounded */
+};
+
+/* All of these need the units measured. */
+
+/* Whether the run leaves open what limits it. Adds the FIFOs that look too shallow to `suspects`,
+ * the likeliest first. */
+bool bottleneck_is_in_doubt(const struct fifo_set *set, size_t design, struct strings *suspects);
+/* Adds the finding, if there is a bottleneck. `trials` may be NULL. */
+struct bottleneck bottleneck_report(const struct fifo_set *set, size_t design,
+                                    const struct depth_trials *trials, struct report *report);
 /* "the unit centre", "the source of feed". The caller frees it. */
 char *bottleneck_describe(const struct graph *graph, const struct unit *unit);
-void bottleneck_report(const struct fifo_set *set, size_t design, const struct unit *unit,
-                       struct report *report);
 
 #endif

@@ -113,14 +113,15 @@ static void describe_deepest(const struct fifo_set *set, struct text *headline)
 }
 
 /* `backlog` stands in for the limit where there is no graph. Each may be NULL. */
-static void set_headline(const struct fifo_set *set, const struct unit *limit,
+static void set_headline(const struct fifo_set *set, struct bottleneck limit,
                          const struct fifo *backlog, struct report *report)
 {
     struct text headline = {0};
     bool has_losses = observed_describe_losses(set, &headline);
-    if (limit) {
-        char *name = bottleneck_describe(&set->designs[0].graph, limit);
-        text_format(&headline, "The bottleneck is %s. ", name);
+    if (limit.unit) {
+        char *name = bottleneck_describe(&set->designs[0].graph, limit.unit);
+        text_format(&headline, "The bottleneck %s %s. ", limit.is_guess ? "seems to be" : "is",
+                    name);
         free(name);
     } else if (backlog) {
         text_format(&headline, "The bottleneck seems to be the reader of %s. ", backlog->key);
@@ -135,22 +136,19 @@ static void set_headline(const struct fifo_set *set, const struct unit *limit,
 
 /* Gives the design's bottleneck. A design that is stuck, or loses its words, has no throughput, and
  * so none. */
-static const struct unit *judge_design(const struct fifo_set *set, size_t design,
-                                       const struct ending_knowledge *ending, struct report *report)
+static struct bottleneck judge_design(const struct fifo_set *set, size_t design,
+                                      const struct ending_knowledge *ending, struct report *report)
 {
     if (ending->deadlock ||
         (!ending->was_cut_short && !ending->lost_words && deadlock_is_evident(set, design))) {
         deadlock_report(set, design, ending->deadlock, report);
-        return NULL;
+        return (struct bottleneck){0};
     }
     if (ending->lost_words)
-        return NULL;
+        return (struct bottleneck){0};
     if (!ending->was_cut_short)
         findings_of_ending(set, design, report);
-    const struct unit *limit = bottleneck_find(set, design);
-    if (limit)
-        bottleneck_report(set, design, limit, report);
-    return limit;
+    return bottleneck_report(set, design, ending->trials, report);
 }
 
 bool fifo_set_explain(struct fifo_set *set, const struct ending_knowledge *ending, size_t jobs,
@@ -162,8 +160,12 @@ bool fifo_set_explain(struct fifo_set *set, const struct ending_knowledge *endin
     const struct unit **limits = mem_alloc(set->design_count, sizeof *limits);
     add_facts(set, report);
     findings_of_logs(set, report);
-    for (size_t i = 0; i < set->design_count; i++)
-        limits[i] = judge_design(set, i, ending ? ending : &unknown, report);
+    struct bottleneck first = {0};
+    for (size_t i = 0; i < set->design_count; i++) {
+        struct bottleneck limit = judge_design(set, i, ending ? ending : &unknown, report);
+        limits[i] = limit.unit;
+        first = i ? first : limit;
+    }
     const struct fifo *backlog = NULL;
     for (size_t i = set->design_count; i-- > 0;)
         if (!design_has_units(&set->designs[i]) && !report->design_failed)
@@ -174,7 +176,7 @@ bool fifo_set_explain(struct fifo_set *set, const struct ending_knowledge *endin
     caveats_report(set, ending && ending->skipped_logs, ending != NULL, report);
     report_set_fact(report, "bottleneck", NULL, value_text(limits[0] ? limits[0]->name : NULL));
     if (!report->headline)
-        set_headline(set, limits[0], backlog, report);
+        set_headline(set, first, backlog, report);
     if (!set->fifo_count)
         tables_add_streams(set, report); /* first, as the table that --format csv prints */
     tables_add_fifos(set, report);

@@ -2,15 +2,17 @@
 #ifndef FIFO_PRESENT_EXPLAIN_H
 #define FIFO_PRESENT_EXPLAIN_H
 
+#include "fifo/analysis/bottleneck.h"
 #include "fifo/model/fifo_set.h"
 #include "report/report.h"
 
 /* What the simulator knows and logs cannot show. */
 struct ending_knowledge {
-    bool was_cut_short;   /* so words still in FIFOs mean nothing */
-    bool lost_words;      /* which explains all that is missing or left over */
-    const char *deadlock; /* what was outstanding, if anything was; otherwise NULL */
-    bool skipped_logs;    /* there are verbose logs, which were not read */
+    bool was_cut_short;                /* so words still in FIFOs mean nothing */
+    bool lost_words;                   /* which explains all that is missing or left over */
+    const char *deadlock;              /* what was outstanding, if anything was; otherwise NULL */
+    bool skipped_logs;                 /* there are verbose logs, which were not read */
+    const struct depth_trials *trials; /* of the first design; optional */
 };
 
 /* `ending` may be NULL. */

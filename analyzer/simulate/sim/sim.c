@@ -9,6 +9,7 @@
 #include "simulate/run/run_checks.h"
 #include "simulate/run/run_report.h"
 #include "simulate/run/unread_ready.h"
+#include "simulate/sim/depth_cost.h"
 #include "tracepoint/tracepoint.h"
 
 #include <inttypes.h>
@@ -68,27 +69,45 @@ static bool run_phase(struct sim *sim, struct phase *phase, const char *descript
            log_folder_update_graph(bench, phase->name, phase->spec.depths, err);
 }
 
+static bool explain_fifos(struct sim *sim, struct fifo_set *set, struct error *err)
+{
+    struct testbench *bench = sim->bench;
+    const struct phase *phase = &sim->first;
+    struct tracepoint_channel *channel = tracepoint_channel_named("analysis");
+    struct depth_trials trials = {0};
+    bool ok = phase->status != RUN_PASSED || !bench->config->run.verify ||
+              depth_cost_measure(bench, &phase->spec, &phase->result, set, &trials, err);
+    char *deadlock = phase->status == RUN_DEADLOCK
+                         ? run_describe_deadlock(bench, &phase->spec, &phase->result)
+                         : NULL;
+    struct ending_knowledge ending = {
+        .was_cut_short = phase->status == RUN_ASSERTION || phase->status == RUN_REFUSED,
+        .lost_words = phase->status == RUN_DROPPED || phase->status == RUN_NO_OUTPUT,
+        .deadlock = deadlock,
+        .skipped_logs = !sim->options.reads_logs && phase->spec.log_paths &&
+                        bench->config->log.fifo_log_verbose,
+        .trials = trials.unbounded ? &trials : NULL};
+    tracepoint_begin(channel, "explain");
+    ok = ok && fifo_set_explain(set, &ending, bench->jobs, sim->report, err);
+    tracepoint_end(channel);
+    depth_cost_free(&trials);
+    free(deadlock);
+    return ok;
+}
+
 static bool explain_first(struct sim *sim, struct error *err)
 {
     const struct phase *phase = &sim->first;
-    struct tracepoint_channel *channel = tracepoint_channel_named("analysis");
     if (!run_report_failure(sim->bench, &phase->spec, &phase->result, sim->report, err))
         return false;
     struct fifo_set *set = run_fifo_set(sim->bench, &phase->spec, &phase->result, phase->name,
                                         sim->options.reads_logs, err);
     if (!set)
         return false;
-    char *deadlock = phase->status == RUN_DEADLOCK
-                         ? run_describe_deadlock(sim->bench, &phase->spec, &phase->result)
-                         : NULL;
-    struct ending_knowledge ending = {
-        phase->status == RUN_ASSERTION || phase->status == RUN_REFUSED,
-        phase->status == RUN_DROPPED || phase->status == RUN_NO_OUTPUT, deadlock,
-        !sim->options.reads_logs && phase->spec.log_paths &&
-            sim->bench->config->log.fifo_log_verbose};
-    tracepoint_begin(channel, "explain");
-    bool ok = fifo_set_explain(set, &ending, sim->bench->jobs, sim->report, err);
-    tracepoint_end(channel);
+    if (!explain_fifos(sim, set, err)) {
+        fifo_set_free(set);
+        return false;
+    }
     testbench_report_graph(sim->bench, phase->spec.depths, sim->report);
     run_report_streams(sim->bench, &phase->result, sim->report);
     if (phase->result.printed.length)
@@ -104,9 +123,8 @@ static bool explain_first(struct sim *sim, struct error *err)
                             "[gauge] section asks.",
                             sim->bench->gauges[i].name, number_grouped(sim->depths[i]).text);
     }
-    free(deadlock);
     fifo_set_free(set);
-    return ok;
+    return true;
 }
 
 /* Adds a finding if any output word came in another cycle than in the unbounded run. */
