@@ -33,6 +33,15 @@ static bool forgive_surplus(const struct testbench *bench, struct run_result *re
     return has_surplus;
 }
 
+static bool has_idle_output(const struct run_result *usual, const struct run_result *longer)
+{
+    for (size_t i = 0; i < usual->stream_count; i++)
+        if (usual->streams[i].total == NO_COUNT &&
+            usual->streams[i].words == longer->streams[i].words)
+            return true;
+    return false;
+}
+
 static bool run_longer(void *context, size_t stimulus, struct error *err)
 {
     const struct steadiness *check = context;
@@ -45,7 +54,8 @@ static bool run_longer(void *context, size_t stimulus, struct error *err)
     struct run_spec usual = reference_spec(check->evaluator, stimulus);
     /* A count that is right for the run may be off for twice its frames, so the run itself decides.
      */
-    if (forgive_surplus(check->evaluator->bench, &run->unbounded) &&
+    if ((forgive_surplus(check->evaluator->bench, &run->unbounded) ||
+         has_idle_output(&check->evaluator->references[stimulus], &run->unbounded)) &&
         !run_cross_check(check->evaluator->bench, &usual, &check->evaluator->references[stimulus],
                          true, err))
         return false;

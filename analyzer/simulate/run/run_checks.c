@@ -152,14 +152,15 @@ static bool may_be_sound(const struct testbench *bench, const struct run_spec *s
     return status == RUN_PASSED || status == RUN_NO_OUTPUT;
 }
 
-/* With no count, only more frames show whether an output has stopped. */
+/* With no count, only more frames show whether an output has stopped. A search runs more frames in
+ * any case, and asks again if they bring no more. */
 static bool needs_more_frames(const struct testbench *bench, const struct run_spec *spec,
-                              const struct run_result *settled)
+                              const struct run_result *settled, bool is_asked)
 {
+    bool looks = is_asked || (bench->config->run.verify && !spec->is_search);
     return has_any_words_left(settled) ||
-           (!spec->twice_the_frames &&
-            (has_output_ended_early(bench, settled) ||
-             (bench->config->run.verify && has_uncounted_output(bench, settled))));
+           (!spec->twice_the_frames && (has_output_ended_early(bench, settled) ||
+                                        (looks && has_uncounted_output(bench, settled))));
 }
 
 bool run_cross_check(struct testbench *bench, const struct run_spec *spec,
@@ -175,7 +176,8 @@ bool run_cross_check(struct testbench *bench, const struct run_spec *spec,
                   (always_drains || has_any_words_left(result));
     const struct run_result *settled = drains ? &drained : result;
     bool ok = (!drains || check_surplus(bench, spec, result, &drained, err)) &&
-              (!may_be_sound(bench, spec, result) || !needs_more_frames(bench, spec, settled) ||
+              (!may_be_sound(bench, spec, result) ||
+               !needs_more_frames(bench, spec, settled, always_drains) ||
                check_more_frames(bench, spec, result, settled, err));
     run_result_free(&drained);
     return ok;

@@ -7,7 +7,7 @@
 
 /* Where the result gives cause, runs again to learn whether words were dropped, are stuck, or go on
  * past their count, and notes that in the result. With `always_drains`, it looks for surplus words
- * with no cause too. */
+ * and stopped output with no cause too. */
 bool run_cross_check(struct testbench *bench, const struct run_spec *spec,
                      struct run_result *result, bool always_drains, struct error *err);
 /* Of a run that passed: adds a finding for each reason why it verifies nothing, and gives whether
