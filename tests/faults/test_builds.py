@@ -104,8 +104,8 @@ def test_signs_in_paths_and_parameters_reach_no_shell(warm):
 
 
 def test_a_c_source_that_make_would_misread_is_refused(tmp_path):
-    write(tmp_path / "`touch ran`.cpp", "")
-    config = configure(tmp_path, "top", sources="`touch ran`.cpp")
+    write(tmp_path / "`touch ran`\\.cpp", "")
+    config = configure(tmp_path, "top", sources="`touch ran`\\.cpp")
     assert "rename it" in refusal("sim", config, cwd=tmp_path, env=with_cache(tmp_path))
 
 

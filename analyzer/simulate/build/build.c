@@ -29,7 +29,7 @@ struct build {
     const struct build_request *request;
     struct strings owned; /* every path below */
     const char *home, *cache, *folder, *objects, *design_folder;
-    struct strings argv;
+    struct strings argv, c_sources;
     struct build_variant variant;
     struct build_inputs inputs;
     struct strings harness;
@@ -148,9 +148,31 @@ static bool check_readable(const struct strings *argv, struct error *err)
     return true;
 }
 
+static bool is_c_source(const char *argument)
+{
+    return argument[0] == '/' && verilator_is_c_source(argument);
+}
+
+/* Verilator would write their names into its makefile, where many characters are special. We only
+ * #include them, which takes nearly any name. */
+static void set_c_sources_aside(struct build *build)
+{
+    struct strings rest = {0};
+    for (size_t i = 0; i < build->argv.count; i++) {
+        const char *word = build->argv.items[i];
+        strings_add(is_c_source(word) && !strpbrk(word, "\"\\\t\r\n") ? &build->c_sources : &rest,
+                    word);
+    }
+    strings_free(&build->argv);
+    build->argv = rest;
+}
+
 static bool run_elaboration(struct build *build, struct error *err)
 {
-    return check_readable(&build->argv, err) && path_remove_tree(build->objects, err) &&
+    if (!check_readable(&build->argv, err))
+        return false;
+    set_c_sources_aside(build);
+    return path_remove_tree(build->objects, err) &&
            plain_paths_apply(&build->argv, build->folder, err) &&
            variant_overlay(&build->variant, build->home, build->objects, &build->argv, err) &&
            elaborate(&build->argv, build->design_folder, inside(build, build->folder, "netlist"),
@@ -218,10 +240,12 @@ static bool list_inputs(struct build *build, struct error *err)
     struct strings *files = &build->inputs.files;
     for (size_t i = 0; i < build->harness.count; i++)
         strings_add(files, build->harness.items[i]);
+    for (size_t i = 0; i < build->c_sources.count; i++)
+        strings_add(files, build->c_sources.items[i]);
     for (size_t i = 0; i < build->argv.count; i++)
         if (build->argv.items[i][0] == '/' && path_is_file(build->argv.items[i]) &&
             !string_ends_with(build->argv.items[i], "/" PROBE_FILE))
-            strings_add(files, build->argv.items[i]); /* C sources and libraries too */
+            strings_add(files, build->argv.items[i]); /* libraries too */
     return verilator_list_inputs(build->objects, build->design_folder, files, err);
 }
 
@@ -238,28 +262,25 @@ static bool verilate(struct build *build, struct ports *ports, struct error *err
 static bool compile(struct build *build, struct error *err)
 {
     const struct build_request *request = build->request;
-    struct strings c_sources = {0};
     struct compilation compilation = {.cache = build->cache,
                                       .objects = build->objects,
                                       .log_path = inside(build, build->folder, "make.log"),
-                                      .c_sources = &c_sources,
+                                      .c_sources = &build->c_sources,
                                       .tools = build->tools,
                                       .jobs = request->jobs,
                                       .quick = build->variant.quick,
                                       .progress = request->progress};
     for (size_t i = 0; i < build->argv.count; i++)
-        if (build->argv.items[i][0] == '/' && verilator_is_c_source(build->argv.items[i]))
-            strings_add(&c_sources, build->argv.items[i]);
+        if (is_c_source(build->argv.items[i])) /* one that is reached through a link */
+            strings_add(&build->c_sources, build->argv.items[i]);
     for (size_t i = 0; i < build->inputs.files.count; i++) {
         const char *input = build->inputs.files.items[i];
         if (i < build->harness.count || string_starts_with(path_name(input), "verilator_bin"))
             compilation.tools = compilation.tools * 31 + build_manifest_file_hash(input);
     }
-    bool ok = copy_files(build, &build->harness, inside(build, build->objects, "harness"), err) &&
-              compile_program(&compilation, inside(build, build->folder, "simulator"),
-                              &build->inputs, err);
-    strings_free(&c_sources);
-    return ok;
+    return copy_files(build, &build->harness, inside(build, build->objects, "harness"), err) &&
+           compile_program(&compilation, inside(build, build->folder, "simulator"), &build->inputs,
+                           err);
 }
 
 /* Verilator does not check its writes, so a full disk shows as some other fault, later. */
@@ -355,6 +376,7 @@ static void finish(struct build *build, int lock)
         *build->request->outcome = build->outcome;
     strings_free(&build->owned);
     strings_free(&build->argv);
+    strings_free(&build->c_sources);
     strings_free(&build->harness);
     build_inputs_free(&build->inputs);
 }

@@ -86,6 +86,18 @@ def test_files_and_the_top_may_have_our_names(tmp_path):
     assert simulate(config) == (True, "131")
 
 
+def test_a_c_file_may_have_a_name_that_make_would_misread(tmp_path):
+    name, header = "my $(dir) #1/`touch ran` gain:2.cpp", "my $(dir) #1/gain.h"
+    config = design(tmp_path, f'sources = top.sv "{name}"', {
+        "top.sv": top('import "DPI-C" function int gain();\ninitial $display("<%0d>", gain());'),
+        name: '#include "gain.h"\nextern "C" int gain() { return GAIN; }\n',
+        header: "#define GAIN 1\n"})
+    assert simulate(config) == (True, "1")
+    assert simulate(config) == (False, "1")
+    write(tmp_path / header, "#define GAIN 2\n")
+    assert simulate(config) == (True, "2")
+
+
 def test_a_file_list_means_what_it_does_to_verilator(tmp_path):
     unused = {f"many/{'long_name_' * 20}{i}.sv": "" for i in range(700)}
     config = design(tmp_path, "file_lists = lists/all.f\nparameters = INIT=0.hex", {
