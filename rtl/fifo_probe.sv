@@ -12,22 +12,22 @@
 module fifo_probe #(
   parameter WIDTH            = 8,      // bits per word
   parameter OUT_DATA         = 1,      // 0: odat is not the word that leaves; the log then holds 0s
-  parameter FLUSH            = 0,      // 1: rst is {flush, reset}; a flush empties the FIFO
   parameter `FIFO_PROBE_TEXT DATA_LOGFILE = "",  // these four are the gauge's
   parameter LOG_VERBOSE      = 0,
   parameter LOG_FLUSH        = 65536,
   parameter LOG_FLUSH_CYCLES = 0,
   /* verilator lint_off UNUSEDPARAM */
-  // The rest are for the harness.
+  // These, up to OUT_WIDTH, are for the harness.
   parameter DEPTH            = 0,      // words that the FIFO holds; 0: not known
   parameter WRITE_STROBE     = 0,      // 1: ivld is a write, whose word is lost unless irdy is high
-  parameter CLOCKS           = 1,      // 2: clk is {the output's, the input's}, to check that they agree
-  parameter OUT_WIDTH        = WIDTH,  // of the FIFO's output, to check that too
   parameter `FIFO_PROBE_TEXT NAME = "",
   parameter `FIFO_PROBE_TEXT FROM = "",
   parameter `FIFO_PROBE_TEXT TO   = "",
-  parameter `FIFO_PROBE_TEXT SECTION = ""  // the module that a [fifo] section bound it into
+  parameter `FIFO_PROBE_TEXT SECTION = "",  // the module that a [fifo] section bound it into
+  parameter CLOCKS           = 1,      // 2: clk is {the output's, the input's}, to check that they agree
+  parameter OUT_WIDTH        = WIDTH,  // of the FIFO's output, to check that too
   /* verilator lint_on UNUSEDPARAM */
+  parameter FLUSH            = 0       // 1: rst is {flush, reset}; a flush empties the FIFO
 ) (
   input logic [CLOCKS-1:0] clk,
   input logic [FLUSH:0]    rst,  // active high; sampled at the edge

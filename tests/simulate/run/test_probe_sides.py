@@ -1,9 +1,10 @@
 """A flush, two clocks and two widths, under probes, in their logs and in a waveform."""
+import re
 import subprocess
 
 import pytest
 from simulation import DESIGNS, VERBOSE, configure, logs, settings
-from support import refusal, rows, run_json
+from support import ROOT, refusal, rows, run_json
 
 PROBED = "[fifo probe_sided_fifo]\n"
 
@@ -56,3 +57,10 @@ def test_a_waveform_gives_the_same_figures(tmp_path):
     probed = rows(sim(tmp_path, *VERBOSE), "fifos")["flushed_fifo"]
     for key in "mean_occupancy", "stall_cycles", "empty_cycles", "latency_max", "depth":
         assert rows(dumped, "fifos")["flushed_fifo"][key] == probed[key], key
+
+
+def test_new_parameters_come_last_so_that_those_given_by_position_keep_their_meaning():
+    source = (ROOT / "rtl" / "fifo_probe.sv").read_text()
+    assert re.findall(r"^  parameter (?:`\w+ )?(\w+)", source, re.M)[:12] == [
+        "WIDTH", "OUT_DATA", "DATA_LOGFILE", "LOG_VERBOSE", "LOG_FLUSH", "LOG_FLUSH_CYCLES",
+        "DEPTH", "WRITE_STROBE", "NAME", "FROM", "TO", "SECTION"]
