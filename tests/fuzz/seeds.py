@@ -1,6 +1,7 @@
 """Small inputs that each fuzz target starts from. Most come from the other tests' generators."""
 import gzip
 import json
+import re
 import subprocess
 import tempfile
 from pathlib import Path
@@ -77,8 +78,11 @@ def file_list():
 
 
 def tool_output():
-    return [parts("\0".join(["run", "idle", "", "9", "gauge", *"1" * 19, "probe",
-                             *"2" * 12, "stream", *"3" * 14, "end", ""])),
+    writer = (Path(__file__).parents[2] / "sim" / "results.c").read_text()
+    names = re.findall(r'(?:PUT\w*\([^,]+, |out, ")(\w+)', writer)
+    fields = ["ending=idle", *(f"{name}=1" for name in names)]
+    records = [word for kind in ("run", "gauge", "probe", "stream") for word in (kind, *fields)]
+    return [parts("\0".join([*records, "input_file", "path=a.hex", "end", ""])),
             parts("", "hello\nflowgauge-files-follow folder\n9 2 ./a\0ab1 1 ./b\0c")]
 
 
