@@ -12,8 +12,7 @@ struct run {
     uint64_t edges;       /* of the main clock, reset included */
     uint64_t quiet_since; /* the cycle after the last sign of life */
     uint64_t reset_until; /* the first cycle in which the design's own reset held no gauge */
-    uint64_t
-        drain_until; /* once every expected word has come, in a run that drains: its last cycle */
+    uint64_t drain_until; /* the last cycle to wait for surplus words; 0 until that wait begins */
     uint64_t time;
     const char *ending; /* why it ended; NULL while it goes on */
     atomic_bool interrupted;

@@ -53,13 +53,13 @@ static void report_doubts(const struct fifo *fifo, struct report *report)
 {
     const struct observation *seen = &fifo->seen;
     if (seen->withdrawn_words)
-        report_add_note(
-            report,
-            "The writer of %s withdrew %s word%s that it had refused, the first in cycle %" PRIu64
-            ". An arbiter may do that, but a writer that ignores ready loses them. The "
-            "waveform cannot tell which this is.",
-            fifo->key, number_grouped(seen->withdrawn_words).text, plural(seen->withdrawn_words),
-            seen->first_withdrawn_cycle);
+        report_add_note(report,
+                        "The writer of %s withdrew %s word%s that the FIFO had refused, the first "
+                        "in cycle %" PRIu64
+                        ". An arbiter may do that, but a writer that ignores ready loses them. The "
+                        "waveform cannot tell which this is.",
+                        fifo->key, number_grouped(seen->withdrawn_words).text,
+                        plural(seen->withdrawn_words), seen->first_withdrawn_cycle);
 }
 
 /* These can come from logs too. */

@@ -14,8 +14,8 @@ struct signal {
     uint64_t value, previous, step;
     bool is_clock;
     struct tracked_target *tracked_targets; /* that it clocks */
-    uint64_t rises,
-        earlier_rises; /* digests of the steps in which it rose: all, and all but the last */
+    uint64_t rises;                         /* a digest of the steps in which it rose */
+    uint64_t earlier_rises;                 /* the same, without the last */
     uint64_t last_rise;
 };
 

@@ -36,7 +36,7 @@ struct withdrawn_offers {
     uint64_t waits, withdrawn, first_cycle;
     uint64_t earlier_word;   /* offered before the latest */
     uint64_t meant;          /* of those withdrawn: the next of a count, or just out of a FIFO */
-    uint64_t returned, gone; /* of those withdrawn; another FIFO took the rest */
+    uint64_t returned, gone; /* offered again, and never seen again; other FIFOs took the rest */
 };
 
 void moved_words_note_given(struct moved_words *moved, uint64_t word, uint64_t step);

@@ -56,7 +56,7 @@ bool port_map_make(struct port_map *port_map, const struct config *config,
                    const struct ports *ports, struct error *err);
 void port_map_free(struct port_map *port_map);
 
-/* For wiring_streams.c. */
+/* For port_map_streams.c. */
 bool port_map_find_streams(struct port_map *port_map, const struct config *config,
                            struct error *err);
 /* The port that an entry names; INDEX_NONE, with a message, if there is none. */
