@@ -82,7 +82,7 @@ static bool run(struct invocation *invocation, struct report *report, struct err
     bool ok = read_options(&invocation->arguments, &chosen, &bench.launcher, err) &&
               (!invocation->baseline || load_baseline(invocation, baseline, err)) &&
               design_open(invocation, &config, &bench, err) &&
-              resize_run(&bench, &chosen, report, err);
+              resize_run(&bench, &chosen, report, err) && design_conclude(&bench, report, err);
     depth_report_add_changes(baseline, report);
     testbench_close(&bench);
     config_free(&config);

@@ -22,7 +22,8 @@ static bool run(struct invocation *invocation, struct report *report, struct err
                                  !invocation->saves_nothing};
     /* The baseline comes first, since it may be what this run replaces. */
     bool ok = fifo_baseline_load(invocation, WHOLE_RUN, NULL, baseline, err) &&
-              design_open(invocation, &config, &bench, err) && sim_run(&bench, chosen, report, err);
+              design_open(invocation, &config, &bench, err) &&
+              sim_run(&bench, chosen, report, err) && design_conclude(&bench, report, err);
     tables_add_changes(baseline, report);
     testbench_close(&bench);
     config_free(&config);

@@ -2,6 +2,7 @@
 
 #include "base/os/path.h"
 #include "cli/results.h"
+#include "simulate/run/stream_clocks.h"
 
 bool design_open(struct invocation *invocation, struct config *config, struct testbench *bench,
                  struct error *err)
@@ -19,4 +20,10 @@ bool design_open(struct invocation *invocation, struct config *config, struct te
     bench->jobs = invocation->jobs;
     bench->progress = invocation->progress;
     return results_reserve(invocation, FOLDER_LOCK_BRIEFLY, err) && testbench_open(bench, err);
+}
+
+bool design_conclude(const struct testbench *bench, struct report *report, struct error *err)
+{
+    probed_modules_report_left_out(&bench->probed, &bench->netlist, report);
+    return stream_clocks_check(bench, report, err);
 }

@@ -21,9 +21,12 @@ void tracer_add_flow(struct tracer *tracer, struct bit_span from, struct bit_spa
     if (kind < FLOW_MIXED && from.width != to.width)
         kind = FLOW_MIXED;
     bool is_stored = tracer->is_clocked && netlist->variables[to.variable].name[0];
-    *ARRAY_PUSH(netlist->flows, netlist->flow_count) = (struct flow){
-        from,           to, kind, is_stored, tracer->is_pin, tracer->is_computing, tracer->scope,
-        tracer->process};
+    *ARRAY_PUSH(netlist->flows, netlist->flow_count) =
+        (struct flow){from,           to,
+                      kind,           is_stored,
+                      tracer->is_pin, tracer->is_computing,
+                      tracer->scope,  tracer->process,
+                      tracer->clock};
 }
 
 struct bit_span tracer_add_result(struct tracer *tracer, uint64_t width)

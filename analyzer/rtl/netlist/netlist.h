@@ -92,6 +92,7 @@ struct flow {
     bool is_computed; /* by more than selecting, shifting and masking */
     size_t scope;     /* of the statement; for a pin, that around the instance */
     size_t process;   /* the same for all flows of one always block, assignment or pin */
+    size_t clock;     /* of a clocked one, the variable whose edge it waits for; or INDEX_NONE */
 };
 
 /* The flows of variable v are those numbered flows[starts[v]] up to flows[starts[v + 1]]. */

@@ -134,11 +134,14 @@ static void trace_process(struct tracer *tracer, const struct ast_node *node)
             continue;
         tracer->is_clocked = true;
         if (variable != INDEX_NONE &&
-            (!edges->first->next || !test || !mentions(test->first, item->first->name)))
+            (!edges->first->next || !test || !mentions(test->first, item->first->name))) {
             tracer->netlist->variables[variable].is_clock = true;
+            tracer->clock = variable;
+        }
     }
     trace_statements(tracer, node->first);
     tracer->is_clocked = false;
+    tracer->clock = INDEX_NONE;
 }
 
 /* An array of instances shares out a value that is wider than the port. */
@@ -221,7 +224,7 @@ static void trace_statements(struct tracer *tracer, const struct ast_node *first
 
 bool trace_design(struct netlist *netlist, const char *path, struct error *err)
 {
-    struct tracer tracer = {netlist, .condition = INDEX_NONE, .passes = 1};
+    struct tracer tracer = {netlist, .clock = INDEX_NONE, .condition = INDEX_NONE, .passes = 1};
     for (size_t i = 0; i < netlist->instance_count; i++) {
         tracer.scope = netlist->instances[i].scope;
         trace_statements(&tracer, netlist->modules[netlist->instances[i].module].node->first);

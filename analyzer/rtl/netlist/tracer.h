@@ -14,7 +14,7 @@ struct counter {
 
 struct tracer {
     struct netlist *netlist;
-    size_t scope, process;
+    size_t scope, process, clock;
     bool is_clocked, is_pin, is_computing;
     size_t condition; /* the variable for all the conditions around the statement, or INDEX_NONE */
     const struct counter *counters;

@@ -70,6 +70,8 @@ static bool add_module(struct probed_modules *modules, const struct netlist *net
     instance_find_fifo_ports(netlist, instance, &section->ports, &module.ports);
     if (!check_ports(netlist, instance, &module.ports, why_not)) {
         fifo_ports_free(&module.ports);
+        strings_add(&modules->misfits, module.name);
+        strings_add(&modules->reasons, why_not->message);
         return false;
     }
     *ARRAY_PUSH(modules->items, modules->count) = module;
@@ -127,10 +129,35 @@ const struct probed_module *probed_modules_get(const struct probed_modules *modu
     return NULL;
 }
 
+static bool is_probed_or_inside(const struct probed_modules *modules, const struct netlist *netlist,
+                                size_t instance)
+{
+    for (; instance != INDEX_NONE; instance = netlist->instances[instance].parent)
+        if (probed_modules_get(modules, netlist_module_name(netlist, instance)))
+            return true;
+    return false;
+}
+
+void probed_modules_report_left_out(const struct probed_modules *modules,
+                                    const struct netlist *netlist, struct report *report)
+{
+    for (size_t i = 0; i < netlist->instance_count; i++) {
+        const char *name = netlist_module_name(netlist, i);
+        size_t misfit = strings_find(&modules->misfits, name);
+        if (misfit != INDEX_NONE && !is_probed_or_inside(modules, netlist, i))
+            report_add_note(report,
+                            "Left out the module %s, which a [fifo] pattern matches: %s. If it is "
+                            "a FIFO, give it a section [fifo %s].",
+                            name, modules->reasons.items[misfit], name);
+    }
+}
+
 void probed_modules_free(struct probed_modules *modules)
 {
     for (size_t i = 0; i < modules->count; i++)
         fifo_ports_free(&modules->items[i].ports);
     free(modules->items);
+    strings_free(&modules->misfits);
+    strings_free(&modules->reasons);
     *modules = (struct probed_modules){0};
 }

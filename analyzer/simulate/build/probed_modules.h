@@ -15,6 +15,7 @@ struct probed_module {
 struct probed_modules {
     struct probed_module *items;
     size_t count;
+    struct strings misfits, reasons; /* the modules that a pattern matched in vain, and why */
 };
 
 /* Whatever happens, the caller frees the modules. */
@@ -23,6 +24,9 @@ bool probed_modules_find(struct probed_modules *modules, const struct config *co
 /* By its name in the sources. NULL if no section covers it. */
 const struct probed_module *probed_modules_get(const struct probed_modules *modules,
                                                const char *name);
+/* Notes each misfit that no other section covers, unless it is only a part of a probed FIFO. */
+void probed_modules_report_left_out(const struct probed_modules *modules,
+                                    const struct netlist *netlist, struct report *report);
 void probed_modules_free(struct probed_modules *modules);
 
 #endif
