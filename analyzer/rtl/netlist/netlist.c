@@ -103,16 +103,29 @@ struct bit_span netlist_whole(const struct netlist *netlist, size_t variable)
     return (struct bit_span){variable, 0, whole->width * whole->elements};
 }
 
+static bool is_storage(const struct netlist *netlist, const struct netlist_variable *variable,
+                       size_t instance)
+{
+    return variable->entries && variable->is_clocked && variable->is_bits &&
+           netlist_is_within(netlist, variable->instance, instance);
+}
+
 struct netlist_storage netlist_storage_of(const struct netlist *netlist, size_t instance)
 {
+    const struct netlist_variable *end = netlist->variables + netlist->variable_count;
     struct netlist_storage storage = {0};
-    for (size_t i = 0; i < netlist->variable_count; i++) {
-        const struct netlist_variable *variable = &netlist->variables[i];
-        if (variable->entries && variable->is_clocked && variable->is_bits &&
-            netlist_is_within(netlist, variable->instance, instance)) {
-            storage.entries = MAX(storage.entries, variable->entries);
-            storage.bits += variable->width * variable->elements;
+    uint64_t widest_entry = 0;
+    for (const struct netlist_variable *array = netlist->variables; array < end; array++) {
+        if (is_storage(netlist, array, instance)) {
+            storage.bits += array->width * array->elements;
+            widest_entry = MAX(widest_entry, array->width * array->elements / array->entries);
         }
     }
+    /* A register that holds one word as [63:0][7:0] is no memory of 64 entries. */
+    for (const struct netlist_variable *array = netlist->variables; array < end; array++)
+        if (is_storage(netlist, array, instance) &&
+            (array->entries == array->elements || array->entries == 1 ||
+             array->width > widest_entry))
+            storage.entries = MAX(storage.entries, array->entries);
     return storage;
 }

@@ -144,7 +144,7 @@ uint64_t netlist_digest_outside(const struct netlist *netlist, const bool *skips
 
 /* The arrays that clocked logic writes in an instance and below it. */
 struct netlist_storage {
-    uint64_t entries; /* of the longest */
+    uint64_t entries; /* of the longest, less any packed one that fits in an entry of another */
     uint64_t bits;    /* of all */
 };
 struct netlist_storage netlist_storage_of(const struct netlist *netlist, size_t instance);

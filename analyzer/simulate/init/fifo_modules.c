@@ -199,6 +199,10 @@ static void write_module(struct text *out, const struct chooser *chooser, size_t
         }
         if (!likeness->has_depth)
             write_depth(out, chooser, name);
+        if (census->gauges) {
+            text_append(out, "resize = true");
+            ini_end_line(out, "check: without this, minimize sizes only the gauges");
+        }
     } else if (paths.count) {
         ini_comment(left_out, "No [fifo %s] for %s: %s.", module, list, likeness->why_not);
     }

@@ -110,6 +110,27 @@ static void write_stream(struct text *out, const struct port_map *port_map,
                           : "how many to expect in a frame, so that a lost one shows");
 }
 
+/* A stream's valid and ready are active high, so full or empty in their place would be misread. */
+static void explain_no_source(struct text *out, const struct ports *ports)
+{
+    const char *flag = NULL;
+    for (size_t i = 0; i < ports->count && !flag; i++)
+        if (ports->items[i].direction == PORT_OUTPUT &&
+            pin_name_matches("full(_o|_out)?$", ports->items[i].name))
+            flag = ports->items[i].name;
+    text_append(out, "\n");
+    if (flag)
+        ini_comment(out,
+                    "No input stream was found. A stream needs a valid and a ready that are active "
+                    "high, which %s is not. Wrap the top in a module that has ready = !full, "
+                    "write = valid && !full, valid = !empty and read = ready && !empty, and run "
+                    "init on that.",
+                    flag);
+    else
+        ini_comment(out, "No input stream was found. If the top has one, name its valid, ready and "
+                         "payload in a section [stream NAME], and take them out of [ports].");
+}
+
 void top_inputs_write_streams(struct text *out, const struct port_map *port_map,
                               uint64_t packet_words)
 {
@@ -118,11 +139,8 @@ void top_inputs_write_streams(struct text *out, const struct port_map *port_map,
         has_sources |= port_map->streams[i].is_source;
         has_packets |= port_map->streams[i].is_source && port_map->streams[i].last.width;
     }
-    if (!has_sources && port_map->clock_count) {
-        text_append(out, "\n");
-        ini_comment(out, "No input stream was found. If the top has one, name its valid, ready and "
-                         "payload in a section [stream NAME], and take them out of [ports].");
-    }
+    if (!has_sources && port_map->clock_count)
+        explain_no_source(out, port_map->ports);
     if (has_sources) {
         text_format(out, "\n[run]\nwords = %" PRIu64, has_packets ? packet_words : 4096);
         ini_end_line(out, "check: the words of a %s; the depths hold for this input",

@@ -136,6 +136,33 @@ endmodule"""})
     check_that_it_builds(tmp_path, text)
 
 
+def test_a_register_of_bytes_is_not_taken_for_the_memory(tmp_path):
+    write(tmp_path, {"wide.sv": """
+module wide_fifo #(LEN = 32, SLOTS = 4) (input clk, rst, push, pop, output full, empty,
+    input [LEN-1:0][7:0] din, output logic [LEN-1:0][7:0] dout);
+  logic [LEN-1:0][7:0] words[SLOTS]; int w, r;
+  assign full = w - r == SLOTS, empty = w == r;
+  always @(posedge clk) if (push) begin words[w % SLOTS] <= din; w <= w + 1; end
+  always @(posedge clk) if (pop) begin dout <= words[r % SLOTS]; r <= r + 1; end
+endmodule"""})
+    text = init(tmp_path, "wide.sv")
+    assert values(text, "depth") == ["SLOTS"]
+    assert "active high, which full is not. Wrap the top" in comments(text)
+
+
+def test_an_own_fifo_beside_gauges_is_sized_too(tmp_path):
+    write(tmp_path, {"all.sv": fifo("a_fifo") + chain("plain", "a_fifo") + f"""
+module mixed({HANDSHAKES});
+  wire v, r; wire [7:0] d;
+  a_fifo own(clk, rst, in_valid, r, in_data, in_ready, v, d);
+  stream_fifo ours(clk, rst, d, v, r, out_data, out_valid, out_ready);
+endmodule"""})
+    assert values(init(tmp_path, "all.sv", "--top", "plain"), "resize") == []
+    text = init(tmp_path, "all.sv", "--top", "mixed")
+    assert values(text, "resize") == ["true"]
+    check_that_it_builds(tmp_path, text)
+
+
 def test_paths_stay_text(tmp_path):
     name = "my rtl ;#$HOME [1]*/é's.sv"
     write(tmp_path, {name: fifo("a_fifo") + chain("top", "a_fifo"), "b\n[run]/x.v": fifo("x_fifo")})
