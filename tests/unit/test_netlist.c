@@ -15,10 +15,11 @@ static const char SOURCE[] =
     "module fifo #(DEPTH = 2) (input clk, push, input [7:0] din, output full, spare, output [7:0] "
     "q);\n"
     "  localparam BITS = $clog2(DEPTH);\n"
-    "  reg [7:0] words[1 << BITS]; reg [2:0][1:0] tags; reg [BITS-1:0] at;\n"
-    "  assign full = &at, spare = full, q = words[0] + 8'(tags);\n"
+    "  reg [7:0] words[1 << BITS]; reg [2:0][3:0] tags; reg [3:0][1:0] word; reg [BITS-1:0] at;\n"
+    "  assign full = &at, spare = full, q = words[0] + 8'(tags) + word;\n"
     "  always @(posedge clk) if (push && !full) begin\n"
-    "    words[at] <= din; tags[0] <= din[1:0]; at <= at + 1; $display(\"\\033\xc3\xa9\\377%d\", "
+    "    words[at] <= din; tags[0] <= din[3:0]; word <= din; at <= at + 1; "
+    "$display(\"\\033\xc3\xa9\\377%d\", "
     "DEPTH);\n"
     "  end\n"
     "endmodule\n"
@@ -84,9 +85,9 @@ static void test_instances_storage_and_readers(void **state)
     size_t ignored = netlist_find_instance(&netlist, "top.lane[0].f");
     struct netlist_storage storage = netlist_storage_of(&netlist, ignored);
     assert_int_equal(storage.entries, 64);
-    assert_int_equal(storage.bits, 64 * 8 + 3 * 2);
+    assert_int_equal(storage.bits, 64 * 8 + 3 * 4);
     assert_int_equal(netlist_storage_of(&netlist, netlist_find_instance(&netlist, "top.w[0]")).bits,
-                     2 * 8 + 3 * 2);
+                     2 * 8 + 3 * 4);
     assert_true(netlist_is_read(&netlist, ignored, "q"));
     assert_false(netlist_is_read(&netlist, ignored, "full"));
     assert_false(netlist_is_read(&netlist, ignored, "spare"));

@@ -142,9 +142,10 @@ uint64_t netlist_digest(const struct netlist *netlist);
 /* The same, without the instances that `skips` marks and all that is inside them. */
 uint64_t netlist_digest_outside(const struct netlist *netlist, const bool *skips);
 
-/* The arrays that clocked logic writes in an instance and below it. */
+/* The arrays that clocked logic writes in an instance and below it, but for a packed one that fits
+ * in an entry of another. */
 struct netlist_storage {
-    uint64_t entries; /* of the longest, less any packed one that fits in an entry of another */
+    uint64_t entries; /* of the longest */
     uint64_t bits;    /* of all */
 };
 struct netlist_storage netlist_storage_of(const struct netlist *netlist, size_t instance);
