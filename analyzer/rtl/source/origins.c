@@ -254,6 +254,7 @@ static bool follow_overrides(struct context at, const struct source_file *file,
         const struct token *end = token_end_of_expression(first);
         if (i >= position) {
             size_t before = at.origins->count;
+            at.is_direct &= i == position;
             follow_expression(at, file, first, end);
             found = at.origins->count > before;
         }

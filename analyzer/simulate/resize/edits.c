@@ -94,6 +94,24 @@ static void say_how_to_apply(const struct testbench *bench, const char *root, si
     free(patch);
 }
 
+/* Gives whether the patch alone falls short of the depths that were verified. */
+static bool say_what_it_lacks(const struct depth_settings *settings, struct report *report)
+{
+    struct strings names = {0};
+    for (size_t i = 0; i < settings->count; i++)
+        if (!settings->items[i].has_origin)
+            strings_add(&names, settings->bench->gauges[settings->items[i].fifos[0].gauge].name);
+    char *list = strings_summary(&names, 8);
+    bool lacks_any = names.count > 0;
+    if (lacks_any)
+        report_set_headline(report, "%s The patch does not cover %s: set %s by hand.",
+                            report->headline, list,
+                            names.count > 1 ? "those depths" : "that depth");
+    free(list);
+    strings_free(&names);
+    return lacks_any;
+}
+
 bool edits_report(const struct depth_settings *settings, const uint64_t *values, bool is_verified,
                   struct report *report, struct error *err)
 {
@@ -126,7 +144,8 @@ bool edits_report(const struct depth_settings *settings, const uint64_t *values,
                             settings->items[i].origin.name, settings->items[i].origin.name,
                             edits[i].text);
     }
-    say_how_to_apply(settings->bench, root, count, report);
+    if (!say_what_it_lacks(settings, report) || count)
+        say_how_to_apply(settings->bench, root, count, report);
     bool ok = patch_attach(edits, settings->count, root, settings->bench->scratch, is_verified,
                            report, err);
     for (size_t i = 0; i < settings->count; i++)

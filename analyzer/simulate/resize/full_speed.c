@@ -186,6 +186,19 @@ static bool raise_all(struct climb *climb, struct error *err)
     return ok;
 }
 
+/* A literal such as 4'd8 ends at 15, which the user did not choose as a limit. */
+static void note_full_literals(const struct climb *climb)
+{
+    for (size_t i = 0; i < climb->settings->count; i++) {
+        struct depth_setting *setting = &climb->settings->items[i];
+        if (setting->has_origin && !setting->is_ladder_given && !setting->raise_obstacle &&
+            setting->ladder.most == setting->origin.most &&
+            !ladder_at_least(&setting->ladder, climb->best->values[i] + 1))
+            setting->raise_obstacle =
+                mem_strdup("its literal has too few bits for a larger number");
+    }
+}
+
 struct speed_sample *full_speed_find(struct depth_settings *settings, bool *quick,
                                      struct error *err)
 {
@@ -213,7 +226,9 @@ struct speed_sample *full_speed_find(struct depth_settings *settings, bool *quic
         ok = raise_all(&climb, err);
     }
     free(climb.values);
-    if (!ok)
+    if (ok)
+        note_full_literals(&climb);
+    else
         speed_sample_free(climb.best, false);
     return ok ? climb.best : NULL;
 }

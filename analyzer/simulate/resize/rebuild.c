@@ -107,19 +107,23 @@ static void add_stand_ins(struct changes *changes, const struct depth_settings *
 }
 
 /* One define makes them all real, so none may be left at a DEPTH that is not its own. */
-static bool can_make_stream_fifos_real(const struct depth_settings *settings)
+bool rebuild_is_real(const struct depth_settings *settings)
 {
-    const struct testbench *bench = settings->bench;
-    bool any = false;
-    for (size_t i = 0; i < bench->gauge_count; i++) {
+    for (size_t i = 0; i < settings->bench->gauge_count; i++) {
         const struct depth_setting *setting = depth_settings_of(settings, i, NULL);
-        if (testbench_stream_fifo(bench, i) == INDEX_NONE)
-            continue;
-        if (!setting || !setting->has_origin)
+        if (testbench_stream_fifo(settings->bench, i) != INDEX_NONE &&
+            (!setting || !setting->has_origin))
             return false;
-        any = true;
     }
-    return any;
+    return true;
+}
+
+static bool has_stream_fifos(const struct testbench *bench)
+{
+    for (size_t i = 0; i < bench->gauge_count; i++)
+        if (testbench_stream_fifo(bench, i) != INDEX_NONE)
+            return true;
+    return false;
 }
 
 static void choose_depths(struct rebuild *rebuild, const struct depth_settings *settings,
@@ -147,7 +151,7 @@ bool rebuild_open(struct rebuild *rebuild, const struct depth_settings *settings
             set_value(&changes, &settings->items[i].origin, values[i]);
     if (kind == REBUILD_STAND_IN)
         add_stand_ins(&changes, settings);
-    if (kind == REBUILD_FINAL && can_make_stream_fifos_real(settings))
+    if (kind == REBUILD_FINAL && has_stream_fifos(settings->bench) && rebuild_is_real(settings))
         strings_add(&changes.defines, "FLOWGAUGE_AS_BUILT=1");
     struct build_variant variant = variant_of(&changes, quick);
     bool differs = changes.edit_count || changes.parameters.count || changes.defines.count;

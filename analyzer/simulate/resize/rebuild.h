@@ -27,6 +27,8 @@ void rebuild_close(struct rebuild *rebuild);
 bool rebuild_elaborate(const struct depth_settings *settings, const struct depth_setting *changed,
                        size_t count, const uint64_t *values, struct netlist *netlist,
                        char **complaint, struct error *err);
+/* False if the stream_fifos are still gauges in a REBUILD_FINAL. */
+bool rebuild_is_real(const struct depth_settings *settings);
 /* Whether a stand-in says anything of that FIFO: it must have a ready that its writer heeds. */
 bool rebuild_can_stand_in(const struct depth_settings *settings, size_t gauge);
 

@@ -59,7 +59,7 @@ static bool search_gauges(const struct depth_settings *settings,
     confirmed.context = &check;
     bool ok = minimize_run(settings->bench, &confirmed, report, err);
     if (ok && check.has_run && !check.is_refuted && !report->design_failed) {
-        report_set_fact(report, "rebuilt", "Rebuilt", value_bool(true));
+        report_set_fact(report, "rebuilt", "Rebuilt", value_bool(rebuild_is_real(settings)));
         ok = edits_report(settings, check.values, report_fact(report, "verified").truth, report,
                           err);
     }

@@ -186,7 +186,8 @@ bool resizing_report(const struct resizing *work, struct report *report, struct 
                                            best, work->answers, work->answer_count, depth_in,
                                            bits_in, &rows},
                   report);
-    report_set_fact(report, "rebuilt", "Rebuilt", value_bool(is_rebuilt));
+    report_set_fact(report, "rebuilt", "Rebuilt",
+                    value_bool(is_rebuilt && rebuild_is_real(settings)));
     report_set_fact(report, "builds", "Builds", value_count(settings->bench->builds));
     set_headline(&rows, is_rebuilt, report);
     char *list = strings_summary(&unfilled, 8);

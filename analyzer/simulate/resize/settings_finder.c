@@ -151,8 +151,9 @@ static bool try_origin(struct finder *finder, const struct origin *origin, const
 
 static void leave_out(struct finder *finder, const char *name, const struct origins *tried)
 {
-    const struct depth_setting *refused =
-        tried->count ? find_setting(finder->refused, finder->refused_count, tried->items) : NULL;
+    const struct depth_setting *refused = NULL;
+    for (size_t i = 0; i < tried->count && !refused; i++)
+        refused = find_setting(finder->refused, finder->refused_count, &tried->items[i]);
     char *place = refused ? setting_describe(refused) : NULL;
     strings_add(&finder->settings->left_out, name);
     strings_adopt(
@@ -231,7 +232,8 @@ static bool try_all_exact(struct finder *finder, bool *are_exact, struct error *
             !origins.count || (origins.count == 1 && origins.items[0].is_unaltered &&
                                !find_setting(settings->items, settings->count, origins.items));
         if (origins.count && *are_exact) {
-            are_direct &= origins.items[0].is_direct;
+            are_direct &= origins.items[0].is_direct &&
+                          origins.items[0].value == finder->bench->gauges[i].built_capacity;
             add_exact(settings, i, origins.items);
         }
         origins_free(&origins);
