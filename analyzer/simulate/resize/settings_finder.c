@@ -54,7 +54,7 @@ static bool is_stream_fifo_wanted(const struct testbench *bench, size_t gauge)
 static bool mentions(const char *expression, const char *name)
 {
     for (const char *at = expression; at && (at = strstr(at, name)); at++) {
-        char before = at > expression ? at[-1] : ' ', after = at[strlen(name)];
+        char before = *(at > expression ? at - 1 : " "), after = at[strlen(name)];
         if (!isalnum((unsigned char)before) && before != '_' && !isalnum((unsigned char)after) &&
             after != '_')
             return true;
