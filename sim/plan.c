@@ -98,6 +98,14 @@ static void read_stream(struct plan *plan, const struct record *record)
     stream->given = take_file(record, "given", "rbe");
     stream->recording = take_file(record, "recording", "wbe");
     stream->reference = take_file(record, "reference", "rbe");
+    TAKE(&stream->marks, frames);
+    TAKE(&stream->marks, leading);
+    TAKE(&stream->marks, stride);
+    struct word_file transfers = take_file(record, "transfers", "w+be");
+    if (transfers.stream)
+        unlink(transfers.path);
+    stream->marks.transfers = transfers.stream;
+    stream->marks.transfers_path = transfers.path;
 }
 
 /* A signal of the stream above it. */

@@ -80,6 +80,14 @@ static void put_stream(FILE *out, const struct stream *stream)
     PUT(stream, first_shifted);
     PUT(stream, first_shifted_cycle);
     PUT(stream, first_shifted_from);
+    PUT(&stream->marks, cut);
+    PUT(&stream->marks, is_uneven);
+    for (size_t i = 0; i < stream->marks.kept_count; i++) {
+        record_put_keyword(out, "frame");
+        PUT(&stream->marks.kept[i], first);
+        PUT(&stream->marks.kept[i], last);
+        PUT(&stream->marks.kept[i], previous_last);
+    }
 }
 
 void results_write(const struct run *run, const char *detail)

@@ -155,6 +155,9 @@ static void take_word(struct stream *stream, uint64_t cycle)
     stream->next_cycle = cycle + stream->interval;
     if (cycle - stream->moved_until > stream->longest_gap)
         stream->longest_gap = cycle - stream->moved_until;
+    if (stream->marks.transfers)
+        frame_marks_note_word(&stream->marks, cycle,
+                              stream->last.bytes && signal_bit(&stream->last));
     if (!stream->recording.stream && !stream->reference.stream && !stream->given.stream)
         return;
     stream->word[0] = cycle;
@@ -190,7 +193,10 @@ enum stream_event stream_sample(struct stream *stream, uint64_t cycle)
     stream->active = false;
     stream->words++;
     stream->moved_until = cycle + 1;
+    if (stream->index_in_frame == 0)
+        stream->marks.current.first = cycle;
     if (++stream->index_in_frame == stream->frame_words) {
+        frame_marks_end_frame(&stream->marks, cycle);
         stream->index_in_frame = 0;
         stream->next_cycle =
             (stream->next_cycle > cycle ? stream->next_cycle : cycle + 1) + stream->frame_gap;
@@ -203,4 +209,5 @@ void stream_end(struct stream *stream)
     if (stream->recording.stream && fclose(stream->recording.stream) != 0)
         refuse_file(&stream->recording, "write");
     stream->recording.stream = NULL;
+    frame_marks_finish(&stream->marks, stream->words);
 }

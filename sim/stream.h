@@ -3,6 +3,7 @@
 #ifndef SIM_STREAM_H
 #define SIM_STREAM_H
 
+#include "frame_marks.h"
 #include "port_bits.h"
 
 #include <stdio.h>
@@ -41,6 +42,7 @@ struct stream {
     uint64_t next_cycle, index_in_frame, data_state, pause_state;
     uint64_t *word, *wanted; /* each is a cycle, then the limbs */
 
+    struct frame_marks marks;
     uint64_t words, stalled_cycles;
     uint64_t moved_until; /* the cycle of the last word, plus 1 */
     uint64_t longest_gap; /* before any word */

@@ -14,7 +14,7 @@ FOLDERS = {
     "report": ". style terminal data plot html folder",
     "rtl": ". netlist topology source",
     "config": ".",
-    "fifo": "graph model replay log vcd waveform load analysis present sizing watch",
+    "fifo": "graph model replay log vcd waveform load analysis latency present sizing watch",
     "simulate": "build stimulus init run sim minimize resize",
     "ops": "dimensions read section shapes .",
     "ipu": "model container read load view .",

@@ -3,6 +3,7 @@
 #include "cli/design_options.h"
 #include "cli/fifo_baseline.h"
 #include "fifo/analysis/findings.h"
+#include "fifo/latency/frames_report.h"
 #include "simulate/resize/resize.h"
 
 #include <stdlib.h>
@@ -84,6 +85,7 @@ static bool run(struct invocation *invocation, struct report *report, struct err
               design_open(invocation, &config, &bench, err) &&
               resize_run(&bench, &chosen, report, err) && design_conclude(&bench, report, err);
     depth_report_add_changes(baseline, report);
+    frames_report_changes(baseline, report);
     testbench_close(&bench);
     config_free(&config);
     folding_free(chosen.folding);

@@ -1,6 +1,8 @@
 #include "cli/fifo_baseline.h"
 #include "config/fifo_sections.h"
 #include "fifo/analysis/findings.h"
+#include "fifo/latency/frames_report.h"
+#include "fifo/latency/latency.h"
 #include "fifo/load/load.h"
 #include "fifo/present/explain.h"
 #include "fifo/present/tables.h"
@@ -38,8 +40,10 @@ static bool analyse(struct invocation *invocation, const struct signal_map *map,
     bool ok = fifo_set_load(set, &arguments->operands, graph, invocation->jobs,
                             invocation->progress, err) &&
               fifo_set_explain(set, NULL, invocation->jobs, report, err) &&
+              latency_report(set, report, err) &&
               fifo_baseline_load(invocation, window, map, baseline, err);
     tables_add_changes(baseline, report);
+    frames_report_changes(baseline, report);
     report_free(baseline);
     if (ok && set->keeps_activity)
         timeline_attach(set, report);

@@ -1,6 +1,7 @@
 #include "cli/design_options.h"
 #include "cli/fifo_baseline.h"
 #include "fifo/analysis/findings.h"
+#include "fifo/latency/frames_report.h"
 #include "fifo/present/tables.h"
 #include "simulate/sim/sim.h"
 
@@ -25,6 +26,7 @@ static bool run(struct invocation *invocation, struct report *report, struct err
               design_open(invocation, &config, &bench, err) &&
               sim_run(&bench, chosen, report, err) && design_conclude(&bench, report, err);
     tables_add_changes(baseline, report);
+    frames_report_changes(baseline, report);
     testbench_close(&bench);
     config_free(&config);
     report_free(baseline);

@@ -1,8 +1,13 @@
 #include "cli/fifo_baseline.h"
 
+#include "base/os/path.h"
+#include "fifo/latency/latency.h"
 #include "fifo/load/discover.h"
 #include "fifo/load/load.h"
 #include "fifo/present/tables.h"
+
+#include <stdlib.h>
+#include <string.h>
 
 /* A folder that cannot be listed counts too, so that reading its logs reports why. */
 static bool has_logs(const char *folder, const void *context)
@@ -23,6 +28,18 @@ enum baseline_kind fifo_baseline_open(const char *path, const char *table, struc
                          into, err);
 }
 
+/* A simulation times frames at the ports, and needs no verbose logs for it. So its own figures
+ * replace those of its logs, where the folder has both. */
+static void take_saved_facts(const char *folder, struct report *into)
+{
+    static const char *const tables[] = {"streams", "frames", NULL};
+    char *path = path_join(folder, "report.json");
+    struct error ignored; /* The logs are the baseline, and they were read. */
+    if (path_is_file(path))
+        baseline_open(path, (struct baseline_spec){.tables = tables}, into, &ignored);
+    free(path);
+}
+
 bool fifo_baseline_load(const struct invocation *invocation, struct window window,
                         const struct signal_map *map, struct report *into, struct error *err)
 {
@@ -39,6 +56,9 @@ bool fifo_baseline_load(const struct invocation *invocation, struct window windo
                             invocation->jobs, invocation->progress, err);
     if (ok)
         tables_add_fifos(set, into);
+    ok = ok && latency_report(set, into, err);
+    if (ok && strcmp(into->command, "sim") == 0)
+        take_saved_facts(invocation->baseline, into);
     strings_free(&paths);
     fifo_set_free(set);
     return ok;

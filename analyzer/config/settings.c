@@ -70,6 +70,7 @@ const struct setting setting_table[] = {
     KEY(stream, stallable, BOOL, "true"),
 
     KEY(clock, multiple, COUNT, NULL, 1, 16),
+    KEY(clock, mhz, MEGAHERTZ, NULL),
 
     KEY(gauge, latency, COUNT, NULL, 1, 1000000),
     KEY(gauge, depth, COUNT, NULL, 1, UINT32_MAX),
@@ -182,6 +183,13 @@ bool setting_store(const struct setting *setting, const char *value, void *secti
         if (number_parse_real(value, field) && *(double *)field >= 0 && *(double *)field <= 99.99)
             return true;
         return error_set(err, "%s is '%s'; write a number from 0 to 99.99, with no %% sign",
+                         setting->key, value);
+    case SETTING_MEGAHERTZ:
+        *(double *)field = 0;
+        if (!value || (number_parse_real(value, field) && *(double *)field >= 1e-3 &&
+                       *(double *)field <= 1e5))
+            return true;
+        return error_set(err, "%s is '%s'; write a number from 0.001 to 100000, with no unit",
                          setting->key, value);
     case SETTING_CHOICE:
         return store_choice(setting, value, field, err);

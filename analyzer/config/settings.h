@@ -16,6 +16,7 @@ enum setting_kind {
     SETTING_COUNT,
     SETTING_WORDS, /* a count, or run.words */
     SETTING_PERCENT,
+    SETTING_MEGAHERTZ, /* 0 where it is not given */
     SETTING_CHOICE,
 };
 
@@ -49,6 +50,7 @@ enum { PATTERN_RANDOM, PATTERN_COUNT };
 
 struct clock_settings {
     uint64_t multiple;
+    double mhz;
 };
 
 struct gauge_settings {

@@ -151,13 +151,14 @@ static void write_end(const struct graph *graph, size_t unit, FILE *out)
 
 void graph_write_csv(const struct graph *graph, FILE *out)
 {
-    bool has_bounds = false, has_latencies = false;
+    bool has_bounds = false, has_latencies = false, has_frames = false;
     for (size_t i = 0; i < graph->link_count; i++) {
         has_bounds |= graph->links[i].capacity > 0;
         has_latencies |= graph->links[i].latency > 1;
+        has_frames |= graph->links[i].frame_words > 0;
     }
-    fprintf(out, "fifo,from,to,width%s%s\n", has_bounds ? ",depth" : "",
-            has_latencies ? ",latency" : "");
+    fprintf(out, "fifo,from,to,width%s%s%s\n", has_bounds ? ",depth" : "",
+            has_latencies ? ",latency" : "", has_frames ? ",frame_words" : "");
     for (const struct link *link = graph->links; link < graph->links + graph->link_count; link++) {
         csv_write_text(out, link->name);
         write_end(graph, link->from, out);
@@ -167,6 +168,10 @@ void graph_write_csv(const struct graph *graph, FILE *out)
             fprintf(out, "%" PRIu64, link->capacity);
         if (has_latencies)
             fprintf(out, ",%" PRIu64, link->latency);
+        if (has_frames)
+            fputc(',', out);
+        if (link->frame_words)
+            fprintf(out, "%" PRIu64, link->frame_words);
         fputc('\n', out);
     }
 }

@@ -3,6 +3,7 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <stdlib.h>
+#include <string.h>
 #include <unistd.h>
 
 enum { PAGE_BLOCKS = 512, PAGE_BYTES = PAGE_BLOCKS * sizeof(struct block) };
@@ -84,19 +85,32 @@ void activity_free(struct activity *activity)
     *activity = (struct activity){.spool = activity->spool};
 }
 
+size_t activity_read_page(const struct activity *activity, size_t number, struct block **blocks)
+{
+    if (number >= activity->page_count) {
+        size_t count = number == activity->page_count ? activity->recent_count : 0;
+        if (count && !*blocks)
+            *blocks = mem_resize(NULL, activity->page_count ? PAGE_BLOCKS : count, sizeof **blocks);
+        if (count)
+            memcpy(*blocks, activity->recent, count * sizeof **blocks);
+        return count;
+    }
+    if (!*blocks)
+        *blocks = mem_resize(NULL, PAGE_BLOCKS, sizeof **blocks);
+    off_t offset = (off_t)(activity->pages[number] * PAGE_BYTES);
+    if (pread(activity->spool->fd, *blocks, PAGE_BYTES, offset) == PAGE_BYTES)
+        return PAGE_BLOCKS;
+    spool_fail(activity->spool, EIO);
+    return 0;
+}
+
 static void load_next(struct activity_cursor *cursor)
 {
     const struct activity *activity = cursor->activity;
     if (cursor->next == cursor->end && cursor->next_page < activity->page_count) {
-        if (!cursor->page)
-            cursor->page = mem_alloc(PAGE_BLOCKS, sizeof *cursor->page);
-        off_t offset = (off_t)(activity->pages[cursor->next_page++] * PAGE_BYTES);
-        if (pread(activity->spool->fd, cursor->page, PAGE_BYTES, offset) == PAGE_BYTES) {
-            cursor->next = cursor->page;
-            cursor->end = cursor->page + PAGE_BLOCKS;
-        } else {
-            spool_fail(activity->spool, EIO);
-        }
+        size_t count = activity_read_page(activity, cursor->next_page++, &cursor->page);
+        cursor->next = cursor->page;
+        cursor->end = cursor->page + count;
     } else if (cursor->next == cursor->end && cursor->next_page++ == activity->page_count &&
                activity->recent) {
         cursor->next = activity->recent;

@@ -40,6 +40,9 @@ void spool_free(struct spool *spool);
 void activity_restart(struct activity *activity, uint64_t first_occupancy);
 void activity_add(struct activity *activity, struct block block);
 void activity_free(struct activity *activity);
+/* Copies a page of blocks, and gives their count: 0 after the last page. It allocates *blocks if
+ * that is NULL, and the caller frees it. */
+size_t activity_read_page(const struct activity *activity, size_t number, struct block **blocks);
 
 /* A FIFO over 64 cycles, with `empty` and `full` by its occupancy before each. */
 struct block_state {

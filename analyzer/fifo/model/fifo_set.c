@@ -101,7 +101,7 @@ void fifo_set_connect(struct fifo_set *set)
         struct fifo *fifo = &set->fifos[i];
         const struct design *design = &set->designs[fifo->design];
         struct link *link = graph_find_link(&design->graph, fifo->name);
-        if (set->keeps_activity || (link && design_has_units(design)))
+        if (set->keeps_activity || (link && (link->frame_words || design_has_units(design))))
             fifo->activity.spool = &set->spool;
         if (!link || link->fifo != INDEX_NONE)
             continue;

@@ -53,6 +53,8 @@ static bool write_graph(const struct testbench *bench, const uint64_t *depths, c
         return false;
     struct graph graph = {0};
     testbench_copy_graph(bench, depths, &graph);
+    for (size_t i = 0; i < graph.link_count; i++)
+        graph.links[i].frame_words = bench->graph.links[i].frame_words;
     graph_write_csv(&graph, output.stream);
     graph_free(&graph);
     return output_commit(&output, err);

@@ -85,6 +85,21 @@ static uint64_t length_factor(const struct run_spec *spec)
     return spec->twice_again ? 4 : spec->twice_the_frames ? 2 : 1;
 }
 
+static void put_frame_marks(struct text *plan, const struct testbench *bench,
+                            const struct run_spec *spec, size_t run, size_t stream)
+{
+    const struct stimulus *stimulus = &bench->stimuli.items[spec->stimulus];
+    bool is_timed = spec->times_frames ||
+                    !(spec->reference || spec->twice_the_frames || spec->stalls_outputs),
+         is_counted = stimulus->streams[stream].frame_words != SETTING_NOT_GIVEN;
+    char *path = mem_format("%s/transfers-%zu-%zu", bench->scratch, run, stream);
+    put(plan, "frames", is_timed ? stimulus->frames : 0);
+    put(plan, "leading", LEADING_FRAMES);
+    put(plan, "stride", frames_stride(stimulus->frames));
+    put_text(plan, "transfers", run && is_timed && !is_counted ? path : "");
+    free(path);
+}
+
 static void put_stream(struct text *plan, const struct testbench *bench,
                        const struct run_spec *spec, size_t run, size_t number)
 {
@@ -119,6 +134,7 @@ static void put_stream(struct text *plan, const struct testbench *bench,
     put_recording(plan, "recording", bench, is_sink && spec->records ? run : 0, number);
     put_recording(plan, "reference", bench,
                   is_sink && spec->reference ? spec->reference->number : 0, number);
+    put_frame_marks(plan, bench, spec, run, number);
     put_stream_signal(plan, bench, "valid", mapped->valid);
     put_stream_signal(plan, bench, "ready", mapped->ready);
     put_stream_signal(plan, bench, "last", mapped->last);

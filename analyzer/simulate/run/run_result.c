@@ -104,6 +104,16 @@ static void take_stream(struct record *record, struct stream_result *stream)
     TAKE(stream, first_shifted);
     TAKE(stream, first_shifted_cycle);
     TAKE(stream, first_shifted_from);
+    TAKE(stream, cut);
+    TAKE(stream, is_uneven);
+}
+
+static void take_frame(struct record *record, struct stream_result *stream)
+{
+    struct frame_span *span = ARRAY_PUSH(stream->frames, stream->frame_count);
+    TAKE(span, first);
+    TAKE(span, last);
+    TAKE(span, previous_last);
 }
 
 static bool take_run(struct record *record, struct run_result *result)
@@ -144,6 +154,8 @@ bool run_result_read(struct run_result *result, const char *path)
             take_probe(&record, &result->gauges[result->gauge_count - 1]);
         else if (strcmp(keyword, "stream") == 0)
             take_stream(&record, ARRAY_PUSH(result->streams, result->stream_count));
+        else if (strcmp(keyword, "frame") == 0 && result->stream_count)
+            take_frame(&record, &result->streams[result->stream_count - 1]);
         else if (strcmp(keyword, "input_file") == 0)
             strings_add(&result->input_files, text_of(&record, "path"));
         else if (strcmp(keyword, "input_variable") != 0) /* which counts as part of `fields` */
@@ -154,6 +166,8 @@ bool run_result_read(struct run_result *result, const char *path)
 void run_result_free(struct run_result *result)
 {
     free(result->gauges);
+    for (size_t i = 0; i < result->stream_count; i++)
+        free(result->streams[i].frames);
     free(result->streams);
     strings_free(&result->input_files);
     text_free(&result->fields);

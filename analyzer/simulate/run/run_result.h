@@ -4,6 +4,7 @@
 
 #include "base/error.h"
 #include "base/text.h"
+#include "fifo/latency/frames.h"
 #include "fifo/model/observation.h"
 
 #define NO_COUNT UINT64_MAX
@@ -35,7 +36,13 @@ struct gauge_result {
     uint64_t words_flushed;
 };
 
+/* How a stream was cut into frames. sim/frame_marks.h has the same numbers. */
+enum { CUT_NONE, CUT_BY_COUNT, CUT_BY_LAST, CUT_EVENLY };
+
 struct stream_result {
+    uint64_t cut, is_uneven;
+    struct frame_span *frames; /* those that `struct frames` keeps */
+    size_t frame_count;
     const char *got, *expected; /* the first wrong word */
     uint64_t total, words, stalled_cycles, moved_until;
     uint64_t wrong_words, first_wrong, first_wrong_cycle, wrong_against_reference;

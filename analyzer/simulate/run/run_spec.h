@@ -16,6 +16,7 @@ struct run_spec {
     const struct run_result *reference; /* whose outputs it must repeat; optional */
     uint64_t deadline;                  /* 0 for none */
     bool is_search;                     /* silent, and stopped at the first wrong word */
+    bool times_frames;                  /* although it has a reference */
     const char *activity;               /* for the progress line */
 };
 

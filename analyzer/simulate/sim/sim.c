@@ -7,6 +7,7 @@
 #include "simulate/run/log_folder.h"
 #include "simulate/run/probes.h"
 #include "simulate/run/run_checks.h"
+#include "simulate/run/run_frames.h"
 #include "simulate/run/run_report.h"
 #include "simulate/run/unread_ready.h"
 #include "simulate/sim/depth_cost.h"
@@ -89,6 +90,7 @@ static bool explain_fifos(struct sim *sim, struct fifo_set *set, struct error *e
         .trials = trials.unbounded ? &trials : NULL};
     tracepoint_begin(channel, "explain");
     ok = ok && fifo_set_explain(set, &ending, bench->jobs, sim->report, err);
+    ok = ok && run_frames_report(sim->bench, &phase->spec, &phase->result, set, sim->report, err);
     tracepoint_end(channel);
     depth_cost_free(&trials);
     free(deadlock);

@@ -140,6 +140,34 @@ static size_t find_free_pin(const struct port_map *port_map,
     return found;
 }
 
+/* A [clock] section with no multiple must be that of the main clock, which alone has an mhz. */
+static bool find_frequency(struct port_map *port_map, const struct config *config, size_t main,
+                           struct error *err)
+{
+    for (const struct config_entry *entry = config->entries;
+         entry < config->entries + config->entry_count; entry++) {
+        if (strcmp(entry->section, "clock") != 0)
+            continue;
+        struct clock_settings clock;
+        config_get(config, (struct config_query){.section = "clock", .name = entry->name}, &clock);
+        size_t port = port_map_named_port(port_map, entry, entry->name, err);
+        if (port == INDEX_NONE)
+            return false;
+        if (port == main)
+            port_map->mhz = clock.mhz;
+        else if (clock.multiple == SETTING_NOT_GIVEN)
+            return config_error(err, entry,
+                                "say how fast %s is; add 'multiple = 2' for twice the main clock%s",
+                                entry->name, clock.mhz > 0 ? ", which alone takes mhz" : "");
+        else if (clock.mhz > 0)
+            return config_error(err, entry,
+                                "%s has both mhz and multiple; give mhz to the main clock alone, "
+                                "and multiple to the others",
+                                entry->name);
+    }
+    return true;
+}
+
 static bool find_clocks(struct port_map *port_map, const struct config *config, struct error *err)
 {
     size_t main = INDEX_NONE, other;
@@ -151,10 +179,6 @@ static bool find_clocks(struct port_map *port_map, const struct config *config, 
         struct clock_settings clock;
         struct config_query query = {.section = "clock", .name = entry->name};
         config_get(config, query, &clock);
-        if (clock.multiple == SETTING_NOT_GIVEN)
-            return config_error(err, entry,
-                                "say how fast %s is; add 'multiple = 2' for twice the main clock",
-                                entry->name);
         if (entry != config_find(config, query, "multiple"))
             continue;
         if (!claim_named_pin(port_map, entry, entry->name, &other, err))
@@ -171,7 +195,7 @@ static bool find_clocks(struct port_map *port_map, const struct config *config, 
         port_map->clocks[0].bits = claim_pin(port_map, main);
     else
         port_map->clock_count = 0;
-    return true;
+    return find_frequency(port_map, config, main, err);
 }
 
 static void add_reset(struct port_map *port_map, const struct config *config, size_t number)

@@ -42,6 +42,7 @@ struct port_map {
     bool *tied;
     struct mapped_clock *clocks; /* the main one first */
     size_t clock_count;
+    double mhz; /* of the main clock; 0 when unknown */
     struct mapped_reset *resets;
     size_t reset_count;
     struct tie *ties;

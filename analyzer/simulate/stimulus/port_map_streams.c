@@ -13,6 +13,7 @@
 struct group {
     char *name;
     size_t valid, ready, last;
+    size_t output_last; /* which is among the payload */
     size_t *payload;
     size_t payload_count;
     bool by_hand;
@@ -95,6 +96,8 @@ static void add_usual_sidebands(const struct stream_finder *finder, struct group
             if (!is_free(finder, i, direction) ||
                 !handshake_name_has(name, sidebands[kind][0], finder->ports[i].name))
                 continue;
+            if (direction == PORT_OUTPUT && !level)
+                group->output_last = i;
             if (direction == PORT_OUTPUT)
                 *ARRAY_PUSH(group->payload, group->payload_count) = claim(finder, i);
             else if (level && port_map_tie(finder->port_map, i, level) && level[0] == '0')
@@ -148,6 +151,7 @@ static bool complete_group(const struct stream_finder *finder, const struct conf
     }
     if (ok && direction == PORT_OUTPUT && group->last != INDEX_NONE) {
         *ARRAY_PUSH(group->payload, group->payload_count) = group->last;
+        group->output_last = group->last;
         group->last = INDEX_NONE;
     }
     return ok;
@@ -156,8 +160,11 @@ static bool complete_group(const struct stream_finder *finder, const struct conf
 static struct group *add_group(struct stream_finder *finder, char *name, size_t valid)
 {
     struct group *group = ARRAY_PUSH(finder->groups, finder->group_count);
-    *group = (struct group){
-        .name = name, .valid = claim(finder, valid), .ready = INDEX_NONE, .last = INDEX_NONE};
+    *group = (struct group){.name = name,
+                            .valid = claim(finder, valid),
+                            .ready = INDEX_NONE,
+                            .last = INDEX_NONE,
+                            .output_last = INDEX_NONE};
     return group;
 }
 
@@ -291,6 +298,9 @@ static bool add_lanes(const struct stream_finder *finder, const struct config *c
         for (size_t i = 0; ok && i < group->payload_count; i++)
             ok = add_share(finder, group->payload[i], lane, lanes, &stream->fields,
                            &stream->field_count);
+        for (size_t i = 0; i < stream->field_count; i++)
+            if (stream->fields[i].port == group->output_last && stream->fields[i].width == 1)
+                stream->last = stream->fields[i];
         stream->keep = find_qualifier(finder, stream, "(^|_)t?keep(_o|_out)?$");
         stream->strobe = find_qualifier(finder, stream, "(^|_)t?strb(_o|_out)?$");
     }

@@ -1,0 +1,124 @@
+#include "simulate/run/run_frames.h"
+
+#include "base/number.h"
+#include "fifo/latency/frames_report.h"
+#include "fifo/latency/path_report.h"
+#include "simulate/run/log_folder.h"
+#include "simulate/run/run_status.h"
+
+/* False, with a note, if that output's frames cannot be known. */
+static bool check_cut(const struct testbench *bench, const struct run_result *result, size_t number,
+                      uint64_t total, struct report *report)
+{
+    const struct stream_result *stream = &result->streams[number];
+    const char *name = bench->port_map.streams[number].name;
+    if (stream_surplus(bench, result, number)) {
+        report_add_note(report,
+                        "There is no frame latency or interval, since %s gives more than its "
+                        "'words' in a frame.",
+                        name);
+        return false;
+    }
+    if (stream->cut == CUT_NONE)
+        report_add_note(report,
+                        "There is no frame latency or interval, since nothing shows how the %s "
+                        "words of %s divide among %s frames. Add its 'words' per frame to "
+                        "[stream %s], or end each frame with a tlast.",
+                        number_grouped(stream->words).text, name, number_grouped(total).text, name);
+    else if (stream->cut == CUT_BY_LAST && total > 1)
+        report_add_note(report, "The frames of %s are inferred from its tlast.", name);
+    else if (stream->cut == CUT_EVENLY && total > 1)
+        report_add_note(report,
+                        "The frames of %s are inferred, since its words divide evenly. If each has "
+                        "%s, say so with 'words' in [stream %s].",
+                        name, number_grouped(stream->words / total).text, name);
+    return stream->cut != CUT_NONE;
+}
+
+void run_frames_find(const struct testbench *bench, const struct run_spec *spec,
+                     const struct run_result *result, struct frames *frames, struct report *report)
+{
+    if (run_status_of(bench, spec, result) != RUN_PASSED)
+        return;
+    bool is_known = true, has_output = false;
+    frames_start(frames, bench->stimuli.items[spec->stimulus].frames);
+    for (size_t i = 0; i < result->stream_count; i++) {
+        const struct stream_result *stream = &result->streams[i];
+        bool is_source = bench->port_map.streams[i].is_source;
+        if (!stream->words)
+            continue;
+        has_output |= !is_source;
+        /* A design may end the run itself, with $finish, before its last frame. */
+        is_known &= (is_source || check_cut(bench, result, i, frames->total, report)) &&
+                    stream->frame_count == frames->count;
+        frames->is_inferred |= stream->cut != CUT_BY_COUNT && frames->total > 1;
+        frames->is_uneven |= stream->is_uneven != 0;
+        for (size_t kept = 0; is_known && kept < frames->count; kept++)
+            frames_note(frames, kept, is_source, stream->frames[kept]);
+    }
+    if (is_known && has_output && !frames_are_causal(frames)) {
+        report_add_note(report, "There is no frame latency or interval, since a frame would come "
+                                "out before it went in. Check each stream's 'words'.");
+        is_known = false;
+    }
+    frames->is_at_ports = true;
+    frames->mhz = bench->port_map.mhz;
+    /* With no input, nothing says what a frame is but an output's own 'words'. */
+    if (!is_known || !has_output || (frames->is_inferred && !frames->has_inputs))
+        frames_free(frames);
+}
+
+/* Only of the outermost FIFOs: those inside may divide evenly by chance, and nothing needs them. */
+static bool learn_frame_words(struct testbench *bench, const struct run_result *result,
+                              const struct frames *frames)
+{
+    bool has_learnt = false;
+    for (size_t i = 0; frames->count && !frames->is_uneven && i < bench->gauge_count; i++) {
+        const struct gauge_result *gauge = &result->gauges[i];
+        struct link *link = &bench->graph.links[i];
+        uint64_t words = gauge->words_in / frames->total;
+        if ((link_is_input(&bench->graph, link) || link_is_output(&bench->graph, link)) &&
+            !gauge->resets && gauge->words_out == gauge->words_in &&
+            gauge->words_in == words * frames->total && words <= UINT32_MAX) {
+            link->frame_words = words;
+            has_learnt = true;
+        }
+    }
+    return has_learnt;
+}
+
+/* A gauge counts cycles from the end of its own reset, which the design may have delayed. False if
+ * the gauges disagree on that, or the first frame came earlier. */
+static bool move_to_log_cycles(const struct run_result *result, struct frames *frames)
+{
+    uint64_t cycles = result->gauges[0].cycles, delay = result->cycles_run - cycles;
+    for (size_t i = 0; i < result->gauge_count; i++)
+        if (result->gauges[i].cycles != cycles || result->gauges[i].resets)
+            return false;
+    if (cycles > result->cycles_run || !frames->has_inputs || frames->kept[0].in.first < delay)
+        return false;
+    for (struct frame *frame = frames->kept; frame < frames->kept + frames->count; frame++) {
+        frame->in.first -= delay;
+        frame->out.last -= delay;
+    }
+    return true;
+}
+
+bool run_frames_report(struct testbench *bench, const struct run_spec *spec,
+                       const struct run_result *result, struct fifo_set *set, struct report *report,
+                       struct error *err)
+{
+    struct frames frames = {0};
+    struct traffic traffic;
+    run_frames_find(bench, spec, result, &frames, report);
+    frames_report(&frames, report);
+    bool ok = !spec->log_paths || !learn_frame_words(bench, result, &frames) ||
+              log_folder_update_graph(bench, set->designs[0].label, spec->depths, err);
+    if (!result->gauge_count || !move_to_log_cycles(result, &frames))
+        frames_free(&frames);
+    traffic_open(&traffic, set, 0);
+    path_report(&traffic, &frames, report);
+    traffic_close(&traffic);
+    frames_free(&frames);
+    return ok && spool_check(&set->spool, err);
+}

@@ -1,0 +1,21 @@
+/* The frames of a run, as the harness timed them at the design's ports. */
+#ifndef SIMULATE_RUN_RUN_FRAMES_H
+#define SIMULATE_RUN_RUN_FRAMES_H
+
+#include "fifo/latency/frames.h"
+#include "fifo/model/fifo_set.h"
+#include "report/report.h"
+#include "simulate/run/run_spec.h"
+
+/* Fills a zeroed `frames`, which the caller frees. A run that failed has none. Notes say where an
+ * output's frames are inferred, or cannot be known. */
+void run_frames_find(const struct testbench *bench, const struct run_spec *spec,
+                     const struct run_result *result, struct frames *frames, struct report *report);
+
+/* Reports them and, if `set` has the run's verbose logs, where their latency goes. The graph beside
+ * the logs gets the `frame_words` that the run showed. */
+bool run_frames_report(struct testbench *bench, const struct run_spec *spec,
+                       const struct run_result *result, struct fifo_set *set, struct report *report,
+                       struct error *err);
+
+#endif
