@@ -56,7 +56,7 @@ def test_commands_print_what_is_shown(page, tmp_path):
 def test_the_readme_shows_real_output(tmp_path):
     shown = blocks(PAGES[0].read_text(), "text")[0]
     printed = run("sim", "enriched", cwd=tmp_path).stdout.splitlines()
-    assert [line for line in shown.splitlines() if line not in printed] == ["..."]
+    assert [line for line in shown.splitlines() if line not in printed + ["..."]] == []
 
 
 @pytest.mark.parametrize("command", COMMANDS)

@@ -2,6 +2,7 @@
 
 #include "base/os/interrupt.h"
 #include "simulate/minimize/minimize_report.h"
+#include "simulate/minimize/search_frames.h"
 #include "simulate/run/gauge_rules.h"
 #include "simulate/run/run_checks.h"
 #include "simulate/run/unread_ready.h"
@@ -195,10 +196,13 @@ bool minimize_run(struct testbench *bench, const struct minimize_options *option
         ok = !work.interrupted || interrupt_signal();
     }
     work.sizing.is_unverified = !work.verified;
-    if (ok && report->design_failed)
+    if (ok && report->design_failed) {
         minimize_report_failure(bench, report);
-    else if (ok && !work.is_refuted)
+    } else if (ok && !work.is_refuted) {
         minimize_report(&work, options, report);
+        ok = search_frames_report(&work.evaluator, (struct sized_design){bench, work.search.depths},
+                                  NULL, report, err);
+    }
     depth_evaluator_close(&work.evaluator, ok && !work.interrupted);
     search_free(&work.search);
     free(work.fifos);

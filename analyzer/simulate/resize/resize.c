@@ -1,6 +1,7 @@
 #include "simulate/resize/resize.h"
 
 #include "base/os/interrupt.h"
+#include "simulate/minimize/search_frames.h"
 #include "simulate/resize/edits.h"
 #include "simulate/resize/resizing.h"
 
@@ -142,6 +143,20 @@ static bool search_further(struct resizing *work, struct error *err)
     return ok;
 }
 
+static bool report_frames(const struct resizing *work, struct report *report, struct error *err)
+{
+    struct rebuild written = {0};
+    bool ok = interrupt_signal() || work->as_written->status != RUN_PASSED ||
+              rebuild_open(&written, work->settings, work->as_written->depths, REBUILD_TRIAL,
+                           work->quick, err);
+    ok = ok &&
+         search_frames_report(&work->reference->evaluator,
+                              (struct sized_design){work->final.bench, work->final.depths},
+                              &(struct sized_design){written.bench, written.depths}, report, err);
+    rebuild_close(&written);
+    return ok;
+}
+
 /* Trials of another search must not be taken for this one's. */
 static uint64_t digest_of(const struct depth_settings *settings)
 {
@@ -188,7 +203,7 @@ static bool search_by_rebuilding(struct depth_settings *settings,
         minimize_report_failure(bench, report);
         resizing_report_obstacles(&work, report);
     } else if (ok) {
-        ok = resizing_report(&work, report, err);
+        ok = resizing_report(&work, report, err) && report_frames(&work, report, err);
     }
     rebuild_close(&work.final);
     speed_sample_free(work.reference, ok && (has_ended || report->design_failed));
