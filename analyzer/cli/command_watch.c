@@ -5,6 +5,7 @@
 #include "cli/fifo_baseline.h"
 #include "cli/live_screen.h"
 #include "fifo/analysis/findings.h"
+#include "fifo/latency/frames_report.h"
 #include "fifo/present/tables.h"
 #include "fifo/watch/watch.h"
 #include "report/data/json.h"
@@ -98,6 +99,7 @@ static bool run(struct invocation *invocation, struct report *report, struct err
         live_screen_close(invocation->terminal.out);
     ok = ok && watch_finish(&watch, invocation->jobs, invocation->progress, report, err);
     tables_add_changes(baseline, report);
+    frames_report_changes(baseline, report);
     report_free(baseline);
     watch_free(&watch);
     if (view == VIEW_JSON) {

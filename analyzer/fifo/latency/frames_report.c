@@ -70,13 +70,13 @@ static void add_table(const struct frames *frames, struct report *report)
 }
 
 static void add_curve(struct chart *chart, const struct frames *frames, const char *label,
+                      enum series_style style,
                       struct value (*figure)(const struct frames *frames, size_t kept))
 {
-    enum { MOST_DOTS = 32 };
     if (figure(frames, frames->count - 1).kind == VALUE_NULL)
         return;
-    size_t series = chart_add_series(chart, label, NULL,
-                                     frames->count <= MOST_DOTS ? SERIES_POINTS : SERIES_LINE);
+    bool is_one_point = frames->count == 1 || figure(frames, frames->count - 2).kind == VALUE_NULL;
+    size_t series = chart_add_series(chart, label, NULL, is_one_point ? SERIES_POINTS : style);
     for (size_t i = 0; i < frames->count; i++)
         chart_add_point(chart, series, (double)frames->kept[i].number,
                         value_number(figure(frames, i)));
@@ -95,8 +95,8 @@ void frames_report(const struct frames *frames, struct report *report)
                                                      .x_label = "Frame",
                                                      .y_label = "Time (cycles)",
                                                      .x_key = "frame"});
-    add_curve(chart, frames, "Latency", latency_of);
-    add_curve(chart, frames, "Interval", interval_of);
+    add_curve(chart, frames, "Latency", SERIES_LINE, latency_of);
+    add_curve(chart, frames, "Interval", SERIES_LINE, interval_of);
 }
 
 static void set_fact_before(const char *figure, const char *suffix, const char *label,
@@ -117,7 +117,7 @@ void frames_report_before(const struct frames *frames, const char *suffix, const
     char *curve = mem_format("Latency %s", label);
     for (size_t i = 0; i < report->chart_count; i++)
         if (strcmp(report->charts[i]->spec.name, CHART_NAME) == 0)
-            add_curve(report->charts[i], frames, curve, latency_of);
+            add_curve(report->charts[i], frames, curve, SERIES_LIMIT, latency_of);
     free(curve);
 }
 

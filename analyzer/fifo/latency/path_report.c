@@ -79,7 +79,8 @@ static char *key_of(const struct traffic *traffic, const struct path_part *part)
     if (part->kind == PART_UNIT)
         return fifo_set_unit_key(traffic->set, traffic->design,
                                  &traffic->graph->units[part->place]);
-    return part->kind == PART_FIFO ? mem_strdup(traffic_fifo(traffic, part->place)->key) : NULL;
+    return part->kind == PART_FIFO ? mem_strdup(traffic_fifo(traffic, part->place)->key)
+                                   : name_of(traffic, part);
 }
 
 static void add_table(const struct paths *paths, struct report *report)
@@ -119,7 +120,8 @@ static void add_table(const struct paths *paths, struct report *report)
         }
     }
     text_append(&note, ". They follow the last word back. Its time in a FIFO is exact; which word "
-                       "a unit made it from is estimated by counting.");
+                       "a unit made it from is estimated by counting. 'before' is the time until "
+                       "it entered the first FIFO, backpressure included.");
     table_set_note(table, note.data);
     text_free(&note);
 }
@@ -201,7 +203,7 @@ static void add_chart(const struct paths *paths, struct report *report)
     }
     if (!others[0] && !others[1])
         return;
-    size_t series = chart_add_series(chart, "all other parts", NULL, SERIES_LINE);
+    size_t series = chart_add_series(chart, "all other parts", "all other parts", SERIES_LINE);
     for (size_t i = 0; i < paths->count; i++)
         chart_add_point(chart, series, (double)i, (double)others[i]);
 }

@@ -1,4 +1,5 @@
 #include "fifo/watch/watch.h"
+#include "fifo/latency/latency.h"
 
 #include "base/os/interrupt.h"
 #include "base/os/path.h"
@@ -305,5 +306,5 @@ bool watch_finish(struct watch *watch, size_t jobs, const struct progress *progr
         if (watch->tails[i]->is_other_file)
             strings_add(&set->other_files, watch->tails[i]->fifo.path);
     index_free(&numbers);
-    return ok && fifo_set_explain(set, NULL, jobs, report, err);
+    return ok && fifo_set_explain(set, NULL, jobs, report, err) && latency_report(set, report, err);
 }

@@ -12,13 +12,6 @@ static bool check_cut(const struct testbench *bench, const struct run_result *re
 {
     const struct stream_result *stream = &result->streams[number];
     const char *name = bench->port_map.streams[number].name;
-    if (stream_surplus(bench, result, number)) {
-        report_add_note(report,
-                        "There is no frame latency or interval, since %s gives more than its "
-                        "'words' in a frame.",
-                        name);
-        return false;
-    }
     if (stream->cut == CUT_NONE)
         report_add_note(report,
                         "There is no frame latency or interval, since nothing shows how the %s "
