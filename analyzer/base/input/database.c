@@ -92,7 +92,8 @@ static bool check_length(const char *path, const char *name, uint64_t bytes, str
     return true;
 }
 
-/* An immutable database needs no lock and gets no file beside it, but its log is not read. */
+/* An immutable database needs no lock and gets no file beside it, but its log is not read. An
+ * empty log holds nothing, and any other way of opening would write to the -shm file. */
 static char *uri_of(const char *path)
 {
     struct text uri = {0};
@@ -100,7 +101,9 @@ static char *uri_of(const char *path)
     text_append(&uri, "file:");
     for (const unsigned char *at = (const unsigned char *)absolute; *at; at++)
         text_format(&uri, isalnum(*at) || *at == '/' ? "%c" : "%%%02X", *at);
-    text_append(&uri, path_exists(log) ? "?mode=ro" : "?immutable=1");
+    struct stat status;
+    bool has_log = stat(log, &status) == 0 && status.st_size > 0;
+    text_append(&uri, has_log ? "?mode=ro" : "?immutable=1");
     free(log);
     free(absolute);
     return text_take(&uri);

@@ -1,5 +1,7 @@
 """The profiler's SQLite exports."""
 import shutil
+import sqlite3
+from contextlib import closing
 
 import pytest
 from ops.profiles import (as_op_summary, call, details, nanoseconds, totals, write, write_analysis,
@@ -49,6 +51,16 @@ def test_a_run_in_two_forms_counts_once(tmp_path, names):
     report = run_json("ops", tmp_path)
     assert totals(report) == TOTALS and report["facts"]["ranks"] == 1
     assert sorted(row["used"] for row in report["tables"]["files"]) == [False, True]
+
+
+def test_a_log_is_read_and_an_empty_one_is_left_alone(tmp_path):
+    path = write_database(tmp_path / TORCH, CALLS, "PRAGMA journal_mode = WAL")
+    path.with_name(path.name + "-wal").touch()
+    before = set(path.parent.iterdir())
+    assert totals(run_json("ops", path)) == TOTALS and set(path.parent.iterdir()) == before
+    with closing(sqlite3.connect(path, isolation_level=None)) as writer:
+        writer.execute("DELETE FROM TASK WHERE globalTaskId > 0")
+        assert totals(run_json("ops", path)) == {"MatMulV2": 30.5}
 
 
 def test_steps_in_two_forms_count_once(tmp_path):
