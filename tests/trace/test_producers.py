@@ -106,6 +106,18 @@ def test_files_on_another_clock_move_together(tmp_path):
     assert findings(report, "unrelated_clock")[0]["message"].startswith("2 files")
 
 
+@pytest.mark.parametrize("first", ['{"name": "a"b", "ph": "X"}', '{"name": "a"}'])
+def test_a_malformed_first_event_does_not_hide_a_trace_in_a_folder(tmp_path, first):
+    write(tmp_path / "rank0.json", [span("step", 0, 4)])
+    (tmp_path / "rank1.json").write_text(f"[{first},\n{json.dumps(span('step', 0, 4))}]")
+    report = run_json("trace", tmp_path)
+    assert times(report) == {"step": (2, 8, 8)}
+    assert "rank1.json:1" in findings(report, "skipped_event")[0]["message"]
+    assert "[skipped_event]" in run("trace", tmp_path, "--format", "csv").stderr
+    threads = run("trace", tmp_path).stdout.split("by thread")[1].split("\n\n")[0]
+    assert "rank0.json" in threads and "rank1.json" in threads
+
+
 def test_a_folder_gives_each_trace_once(tmp_path):
     folder, events = tmp_path / "runs", [span("step", 0, 4)]
     for name in ["rank0/ASCEND_PROFILER_OUTPUT/trace_view.json", "rank0/PROF_1/out/msprof_1.json",

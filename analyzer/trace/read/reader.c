@@ -118,15 +118,22 @@ bool trace_read(struct trace *trace, const char *path, size_t jobs, const struct
 
 bool trace_is_in_file(const char *path)
 {
+    enum { EVENTS_TRIED = 16 };
     struct error ignored;
     struct text event = {0};
     struct splitter splitter = {.input = input_open_user_text(path, &ignored), .path = path};
     if (!splitter.input)
         return true; /* so that reading it says what is wrong */
     uint64_t line;
-    enum split_result result = splitter_next(&splitter, &event, &line, &ignored);
-    bool found = (splitter.in_object && splitter.has_events) ||
-                 (result == SPLIT_EVENT && strstr(event.data, "\"ph\""));
+    bool found = false;
+    for (int i = 0; i < EVENTS_TRIED && !found; i++) { /* The first may be malformed. */
+        text_clear(&event);
+        enum split_result result = splitter_next(&splitter, &event, &line, &ignored);
+        found = (splitter.in_object && splitter.has_events) ||
+                (result == SPLIT_EVENT && strstr(event.data, "\"ph\""));
+        if (result == SPLIT_END || result == SPLIT_FAILED)
+            break;
+    }
     text_free(&event);
     splitter_free(&splitter);
     input_close(splitter.input);

@@ -42,7 +42,7 @@ static const struct column busy_columns[] = {
     {"idle_us", "idle µs", "The rest of the time from the trace's first span to its last",
      .decimals = 1},
     {"busy_share", "busy", .style = STYLE_PERCENT},
-    {"file", .detail = true},
+    {.name = "file"},
 };
 
 static const struct column gap_columns[] = {
