@@ -26,12 +26,17 @@ bool file_is_sqlite(const char *path)
 void file_explain_format(const char *path, struct error *err)
 {
     static const char WORKBOOK[] = "a workbook; save it as CSV";
+    static const char JSON[] = "JSON; give a CSV file, or if it is a trace, use 'flowgauge trace'";
     static const struct {
         const char *start, *what;
     } formats[] = {
         {"PK\3\4", WORKBOOK},
         {"\xD0\xCF\x11\xE0", WORKBOOK},
         {SQLITE_START, "an SQLite database; export its table as CSV"},
+        {"{\"", JSON},
+        {"{\n", JSON},
+        {"[{", JSON},
+        {"[\n", JSON},
         {"PAR1", "a Parquet file; save it as CSV"},
         {"%PDF", "a PDF document; give the CSV that it was made from"},
         {"\x28\xB5\x2F\xFD", "compressed with zstd; unpack it first"},

@@ -1,4 +1,4 @@
-/* Binary formats, told by a file's first bytes, so that a refusal can say what the file is. */
+/* Formats, told by a file's first bytes, so that a refusal can say what the file is. */
 #ifndef BASE_INPUT_FILE_FORMAT_H
 #define BASE_INPUT_FILE_FORMAT_H
 

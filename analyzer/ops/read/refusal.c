@@ -51,8 +51,9 @@ bool refuse_folder(const struct sources *sources, const struct strings *paths, s
                         "it holds raw profiler data but no CSV or database; " HOW_TO_EXPORT);
     if (found.unread && (name_is_table(found.unread) || !found.table))
         return error_at(err, request->path, 0,
-                        "it has no kernel_details, op_summary or database. Its %s is "
+                        "it has no kernel_details, op_summary or database%s. Its %s is "
                         "%s. " WHEN_CALLS_ARE_WRITTEN "; copy the whole folder, or profile again",
+                        request->steps_suffice ? ", and no step_trace_time for a verdict" : "",
                         found.unread, name_describe_unread(found.unread));
     return error_at(err, request->path, 0,
                     "no kernel_details, op_summary or %s CSV, and no profiler's database, is under "

@@ -110,6 +110,7 @@ def test_one_file_or_standard_input(tmp_path):
 @pytest.mark.parametrize("name, content, cause", [
     ("PROF_1/device_0/data/stars_soc.data.0.slice_0", "raw", "msprof --export"),
     ("notes.txt", "x", "no kernel_details, op_summary or op_statistic"),
+    ("task_time.csv", "kernel_name\nN/A\n", "no step_trace_time for a verdict"),
     ("kernel_details.xlsx", "PK\3\4", "save it as CSV"),
     ("kernel_details.csv", "PK\3\4\0", "workbook"),
     ("kernel_details.csv", "", "empty"),
@@ -126,6 +127,7 @@ def test_a_folder_with_no_profile_says_why(tmp_path, name, content, cause):
     ("operator_details.csv", "Name,Host Self Duration(us)\naten::mm,5\n", "calls on the host"),
     ("communication_statistic.csv", "OP Type,Count,Total Time(us)\nx,1,5\n", "communication alone"),
     ("trace_view.json", "[]", "flowgauge trace"),
+    ("op_summary.csv", '{"traceEvents": []}', "this is JSON"),
     ("kernel_details.xlsx", b"PK\3\4\x81\x8d\x90 ", "a workbook; save it as CSV"),
     ("kernel_details.csv", b"\xd0\xcf\x11\xe0\x81\x8d", "a workbook"),
     ("op_summary.csv", b"\x28\xb5\x2f\xfd\x81", "zstd")])
