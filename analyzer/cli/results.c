@@ -10,6 +10,7 @@
 #include "report/terminal/text_table.h"
 
 #include <stdlib.h>
+#include <string.h>
 #include <unistd.h>
 
 bool results_reserve(struct invocation *invocation, enum folder_lock_patience patience,
@@ -66,12 +67,30 @@ static bool print_page(FILE *out, struct report *report, const struct table *onl
     return ok;
 }
 
+/* A table alone does not show that some of the input was left out of it, or may be misread. */
+static void warn_of_input(const struct report *report, const struct progress *progress)
+{
+    static const char *const kinds[] = {"ambiguous_number", "damaged_row",   "impossible_counter",
+                                        "unreadable_file",  "missing_calls", "statistic_mismatch",
+                                        "incomplete_trace", "skipped_event", "lost_kernel",
+                                        "unrelated_clock"};
+    for (size_t i = 0; i < report->finding_count; i++) {
+        const struct finding *finding = &report->findings[i];
+        for (size_t k = 0; k < COUNT_OF(kinds); k++)
+            if (strcmp(finding->kind, kinds[k]) == 0)
+                progress_say(progress, "warning [%s] %s: %s", finding->kind,
+                             finding->subject ? finding->subject : report->title, finding->message);
+    }
+}
+
 bool results_print(const struct invocation *invocation, struct report *report, struct error *err)
 {
     const char *name = option_text(&invocation->arguments, "--table");
     const struct table *table = name ? report_find_table(report, name) : NULL;
     if (name && !table)
         return refuse_table(report, name, err);
+    if (invocation->format == FORMAT_CSV || (table && invocation->format == FORMAT_TEXT))
+        warn_of_input(report, invocation->progress);
     FILE *out = invocation->terminal.out;
     switch (invocation->format) {
     case FORMAT_TEXT:

@@ -85,7 +85,8 @@ struct call_file {
     call_fn *on_call;
     void *context;
     struct call_texts texts;
-    struct text fault; /* of the current row */
+    uint64_t line;     /* of the current row */
+    struct text fault; /* of the same */
     char *doubt;
 };
 
@@ -146,16 +147,19 @@ struct call_file *call_file_open(const char *path, bool needs_duration, struct e
 }
 
 /* NaN if it is unknown, and infinite if it is no number. */
-static double read_number(struct call_file *file, const char *const *cells, size_t field)
+__attribute__((always_inline)) static inline double
+read_number(struct call_file *file, const char *const *cells, size_t field)
 {
+    const char *cell = cells[field];
     double number;
-    if (csv_cell_is_unknown(cells[field]))
+    if ((cell[0] < '0' || cell[0] > '9') && csv_cell_is_unknown(cell))
         return NAN;
-    return csv_number_parse(&file->numbers[field], cells[field], 0, &number) ? (double)INFINITY
-                                                                             : number;
+    return csv_number_parse(&file->numbers[field], cell, file->line, &number) ? (double)INFINITY
+                                                                              : number;
 }
 
-static int64_t read_id(struct call_file *file, const char *const *cells, enum field field)
+__attribute__((always_inline)) static inline int64_t
+read_id(struct call_file *file, const char *const *cells, enum field field)
 {
     double id = read_number(file, cells, field);
     return id >= 0 && id <= INT32_MAX ? (int64_t)id : ID_UNKNOWN;
@@ -269,6 +273,7 @@ static bool on_record(void *context, const char *const *cells, uint64_t line, st
     struct call_file *file = context;
     struct call call = {.line = line, .is_summary = file->columns.kind == HOLDS_SUMMARY};
     const char *kept[FIELD_COUNT];
+    file->line = line;
     size_t width = csv_reader_row_width(file->reader);
     if (width < file->header->width) {
         call.damage = repair_short_row(file, cells, width, kept);
@@ -286,13 +291,21 @@ static bool on_record(void *context, const char *const *cells, uint64_t line, st
     return file->on_call(file->context, &call, err);
 }
 
-static bool settle_durations(struct call_file *file, struct error *err)
+/* A ratio cannot reach the thousands, and the start only ever confirms a mark. */
+static bool settle_numbers(struct call_file *file, struct error *err)
 {
-    enum csv_reading reading = csv_numbers_settle(file->numbers, FIELD_COUNT, DURATION, file->path,
-                                                  file->header->headings[DURATION], err);
-    if (reading == CSV_READING_LIKELY)
-        file->doubt = mem_strdup(err->message);
-    return reading != CSV_READING_AMBIGUOUS;
+    static const enum field large[] = {DURATION, SHORTEST,  LONGEST,    STEP,
+                                       BLOCKS,   CUBE_TIME, VECTOR_TIME};
+    for (size_t i = 0; i < COUNT_OF(large); i++) {
+        enum csv_reading reading =
+            csv_numbers_settle(file->numbers, FIELD_COUNT, large[i], file->path,
+                               file->header->headings[large[i]], err);
+        if (reading == CSV_READING_AMBIGUOUS)
+            return false;
+        if (reading == CSV_READING_LIKELY && !file->doubt)
+            file->doubt = mem_strdup(err->message);
+    }
+    return true;
 }
 
 bool call_file_read(struct call_file *file, uint64_t most, size_t jobs,
@@ -306,7 +319,7 @@ bool call_file_read(struct call_file *file, uint64_t most, size_t jobs,
     file->on_call = on_call;
     file->context = context;
     return csv_reader_run(file->reader, jobs, progress, on_record, file, err) &&
-           (most < UINT64_MAX || !file->needs_duration || settle_durations(file, err));
+           (most < UINT64_MAX || !file->needs_duration || settle_numbers(file, err));
 }
 
 const struct call_columns *call_file_columns(const struct call_file *file)

@@ -122,8 +122,8 @@ static bool read_table(struct reading *reading, struct error *err)
         reading->numbers[i].separator = csv_reader_header(reader)->separator;
     bool ok = csv_reader_run(reader, 1, NULL, on_row, reading, err);
     csv_reader_close(reader);
-    for (size_t i = 0; ok && i < ACTIVITY_COUNT; i++) {
-        enum csv_reading result = csv_numbers_settle(reading->numbers, ACTIVITY_COUNT, i,
+    for (size_t i = 0; ok && i < FIELD_COUNT; i++) {
+        enum csv_reading result = csv_numbers_settle(reading->numbers, FIELD_COUNT, i,
                                                      reading->path, fields[i].name, err);
         if (result == CSV_READING_LIKELY && !file->doubt)
             file->doubt = mem_strdup(err->message);

@@ -2,8 +2,8 @@
 import gzip
 
 import pytest
-from ops.profiles import call, csv_text, details, totals, write, write_calls
-from support import findings, refusal, run_json
+from ops.profiles import call, csv_text, details, statistic, totals, write, write_calls
+from support import findings, refusal, run, run_json
 
 CALLS = [call("矩阵乘法", "1234.5", "2,3;3,4", aic_mac_ratio="0.25"),
          call("Add", "6.125", "8", aic_mac_ratio="0.5")]
@@ -78,6 +78,29 @@ def test_a_point_is_doubted_only_where_the_file_was_saved_again(tmp_path):
         write_calls(tmp_path, f"Type{separator}Duration(us)\nA{separator}1.234")
         report = run_json("ops", tmp_path)
         assert totals(report) == {"A": 1.234} and len(findings(report, "ambiguous_number")) == warns
+
+
+@pytest.mark.parametrize("separator", ",\t")
+@pytest.mark.parametrize("name, column", [
+    ("kernel_details", "Step Id"), ("kernel_details", "Block Dim"),
+    ("kernel_details", "aicore_time(us)"), ("kernel_details", "aiv_time(us)"),
+    ("op_statistic", "Min Time(us)"), ("op_statistic", "Max Time(us)")])
+def test_thousands_are_refused_in_every_column_that_can_reach_them(tmp_path, separator, name,
+                                                                   column):
+    row = statistic("A", 2, 5000) if name == "op_statistic" else call("A", 5000)
+    rows = [{**row, column: "999"}, {**row, column: "1,234"}]
+    message = refusal("ops", write(tmp_path / f"{name}.csv", csv_text(rows, delimiter=separator)))
+    assert f":3: {column} '1,234' is ambiguous" in message
+
+
+@pytest.mark.parametrize("options", [("--format", "csv"), ("--table", "operators")])
+def test_a_table_alone_comes_with_the_warnings_about_its_input(tmp_path, options):
+    assert run("ops", write_calls(tmp_path, CALLS), *options).stderr == ""
+    write_calls(tmp_path, "Type;Duration(us)\nA;1,234\nB;N/A")
+    done = run("ops", tmp_path, *options)
+    assert "'1,234' is ambiguous" in done.stderr and "Line 3 is left out" in done.stderr
+    assert "warning" not in done.stdout
+    assert run("ops", tmp_path).stderr == ""
 
 
 def test_ambiguous_steps_give_no_verdict(tmp_path):
