@@ -12,6 +12,7 @@ static bool has_odd_quotes(const char *bytes, size_t length)
     enum { LANES = 16 }; /* A fixed inner loop becomes one vector instruction. */
     unsigned char lanes[LANES] = {0}, quotes = 0;
     size_t at = 0;
+#pragma GCC unroll 4
     for (; at + LANES <= length; at += LANES)
         for (size_t i = 0; i < LANES; i++)
             lanes[i] ^= bytes[at + i] == '"';
@@ -40,7 +41,7 @@ struct cursor {
     struct csv_block *block;
     const struct csv_layout *layout;
     struct csv_row row;
-    const char **values;
+    const char **values, **empty_row;
     char *free_cell;
     bool is_comment; /* starts with #, or is the fence of a table copied from Markdown */
 };
@@ -57,8 +58,7 @@ static void start_row(struct cursor *cursor)
     }
     cursor->row = (struct csv_row){0};
     cursor->values = block->values + block->row_count * field_count;
-    for (size_t i = 0; i < field_count; i++)
-        cursor->values[i] = "";
+    memcpy(cursor->values, cursor->empty_row, field_count * sizeof *cursor->values);
 }
 
 static bool is_space(char byte)
@@ -85,16 +85,21 @@ static void trim(const char **start, const char **end)
         *end -= is_space((*end)[-1]) ? 1 : 2;
 }
 
-static const char *keep_cell(struct cursor *cursor, const char *start, const char *end)
+/* Out of line, so that a cell which nobody reads does not pay for its frame. */
+__attribute__((noinline)) static void keep_cell(struct cursor *cursor, size_t field,
+                                                const char *start, const char *end)
 {
     if (!is_printing_ascii(*start) || !is_printing_ascii(end[-1]))
         trim(&start, &end);
     char *cell = cursor->free_cell;
     size_t length = (size_t)(end - start);
-    memcpy(cell, start, length);
-    cell[length] = '\0';
+    cursor->values[field] = cell;
     cursor->free_cell += length + 1;
-    return cell[0] == '\'' ? csv_unguarded(cell) : cell;
+    cell[length] = '\0';
+    if (length && *start == '\'')
+        cursor->values[field] = csv_unguarded(memcpy(cell, start, length));
+    else
+        memcpy(cell, start, length);
 }
 
 static void on_cell(void *bytes, size_t length, void *context)
@@ -111,7 +116,7 @@ static void on_cell(void *bytes, size_t length, void *context)
         return;
     size_t field = cursor->layout->field_of_column[column];
     if (field != INDEX_NONE)
-        cursor->values[field] = keep_cell(cursor, cell, cell + length);
+        keep_cell(cursor, field, cell, cell + length);
 }
 
 static void on_row(int terminator, void *context)
@@ -123,13 +128,22 @@ static void on_row(int terminator, void *context)
     start_row(cursor);
 }
 
+/* Several times as fast as csv_line_length, for text that has no CR. */
+static size_t plain_line_length(const char *line)
+{
+    const char *end = strchrnul(line, '\n');
+    return (size_t)(end - line) + (*end == '\n');
+}
+
 /* libcsv counts no lines, so it is fed one at a time. */
 static const char *parse_lines(struct cursor *cursor, struct csv_parser *parser, const char *line,
                                const char *end)
 {
     struct csv_block *block = cursor->block;
+    bool has_cr = memchr(line, '\r', (size_t)(end - line));
     for (bool inside_row = false; line < end; block->line_count++) {
-        size_t length = csv_line_length(line), rows = block->row_count;
+        size_t length = has_cr ? csv_line_length(line) : plain_line_length(line);
+        size_t rows = block->row_count;
         if (!inside_row)
             cursor->row.line = block->line_count;
         if (length == 0)
@@ -157,6 +171,9 @@ void csv_block_parse(struct csv_block *block, const struct csv_layout *layout, c
     }
     block->row_count = block->line_count = 0;
     struct cursor cursor = {.block = block, .layout = layout, .free_cell = block->cells};
+    cursor.empty_row = mem_alloc(layout->field_count, sizeof *cursor.empty_row);
+    for (size_t i = 0; i < layout->field_count; i++)
+        cursor.empty_row[i] = "";
     start_row(&cursor);
     struct csv_parser parser;
     csv_init(&parser, CSV_STRICT | CSV_STRICT_FINI);
@@ -167,6 +184,7 @@ void csv_block_parse(struct csv_block *block, const struct csv_layout *layout, c
     if (block->fault)
         block->line_count = cursor.row.line;
     csv_free(&parser);
+    free(cursor.empty_row);
 }
 
 void csv_block_free(struct csv_block *block)

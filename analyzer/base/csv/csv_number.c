@@ -4,35 +4,11 @@
 
 #include <string.h>
 
-enum { EXACT_DIGITS = 15, LONGEST_NUMBER = 63 };
+enum { LONGEST_NUMBER = 63 };
 
 #define PLAIN_NUMBERS "save the file with plain numbers, such as 1234.5"
 
 static const char NOT_A_NUMBER[] = "is not a number; correct it, or write N/A";
-
-static bool is_digit(char character)
-{
-    return character >= '0' && character <= '9';
-}
-
-/* Nearly every cell: a few digits around the known mark. One division of two exact doubles rounds
- * just as strtod does, in a fraction of its time. */
-static bool parse_short(const char *cell, char mark, double *number)
-{
-    static const double powers[EXACT_DIGITS + 1] = {1,   1e1, 1e2,  1e3,  1e4,  1e5,  1e6,  1e7,
-                                                    1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14, 1e15};
-    uint64_t value = 0;
-    size_t whole = 0, decimals = 0;
-    for (; is_digit(*cell); whole++)
-        value = 10 * value + (uint64_t)(*cell++ - '0');
-    if (mark && *cell == mark)
-        for (cell++; is_digit(*cell); decimals++)
-            value = 10 * value + (uint64_t)(*cell++ - '0');
-    if (*cell || !whole || whole + decimals > EXACT_DIGITS)
-        return false;
-    *number = (double)value / powers[decimals];
-    return true;
-}
 
 /* The length of a mark that stands before a group of three digits, or 0. */
 static size_t group_mark_length(const char *at, char decimal_mark)
@@ -63,9 +39,8 @@ static bool parse_with_mark(const char *cell, char mark, double *number)
     return !*cell && number_parse_real(plain, number);
 }
 
-/* Kept out of line, so that the usual cell does not pay for its frame. */
-__attribute__((noinline)) static const char *
-parse_either_way(struct csv_numbers *numbers, const char *cell, uint64_t line, double *number)
+const char *csv_number_parse_any(struct csv_numbers *numbers, const char *cell, uint64_t line,
+                                 double *number)
 {
     double with_point = 0, with_comma = 0;
     bool point_fits = parse_with_mark(cell, '.', &with_point);
@@ -90,13 +65,6 @@ parse_either_way(struct csv_numbers *numbers, const char *cell, uint64_t line, d
     numbers->is_certain |= !both_fit || (mark == '.' && numbers->separator == ',');
     *number = mark == '.' ? with_point : with_comma;
     return NULL;
-}
-
-const char *csv_number_parse(struct csv_numbers *numbers, const char *cell, uint64_t line,
-                             double *number)
-{
-    char mark = (char)(numbers->is_certain ? numbers->decimal_mark : '\0');
-    return parse_short(cell, mark, number) ? NULL : parse_either_way(numbers, cell, line, number);
 }
 
 enum csv_reading csv_numbers_settle(const struct csv_numbers *columns, size_t count, size_t column,

@@ -16,18 +16,47 @@ struct csv_numbers {
     uint64_t first_ambiguous_line;
 };
 
-/* Empty, or N/A as profilers and spreadsheets write it. */
+/* Empty, or N/A or NA as profilers and spreadsheets write it. */
 static inline bool csv_cell_is_unknown(const char *cell)
 {
     const char *word = cell + (cell[0] == '#');
-    return !cell[0] || ((word[0] | ' ') == 'n' &&
-                        (strcasecmp(word, "N/A") == 0 || strcasecmp(word, "NA") == 0));
+    if ((word[0] | ' ') != 'n')
+        return !cell[0];
+    word += word[1] == '/' ? 2 : 1;
+    return (word[0] | ' ') == 'a' && !word[1];
+}
+
+/* The slow part of csv_number_parse. */
+const char *csv_number_parse_any(struct csv_numbers *numbers, const char *cell, uint64_t line,
+                                 double *number);
+
+static inline const char *csv_add_digits(const char *at, uint64_t *value)
+{
+    for (uint64_t digit; (digit = (uint64_t)(unsigned char)*at - '0') <= 9; at++)
+        *value = 10 * *value + digit;
+    return at;
 }
 
 /* NULL when *number is set. Otherwise the cause and remedy, worded to follow the value:
- * "'abc' <is not a number; ...>". */
-const char *csv_number_parse(struct csv_numbers *numbers, const char *cell, uint64_t line,
-                             double *number);
+ * "'abc' <is not a number; ...>".
+ *
+ * Nearly every cell is a few digits around the known mark. One division of two exact doubles rounds
+ * just as strtod does, in a fraction of its time. */
+__attribute__((always_inline)) static inline const char *
+csv_number_parse(struct csv_numbers *numbers, const char *cell, uint64_t line, double *number)
+{
+    enum { EXACT_DIGITS = 15 };
+    static const double powers[EXACT_DIGITS] = {1,   1e1, 1e2,  1e3,  1e4,  1e5,  1e6, 1e7,
+                                                1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14};
+    uint64_t value = 0;
+    const char *mark = csv_add_digits(cell, &value);
+    const char *decimals = mark + (*mark == numbers->decimal_mark && numbers->is_certain);
+    const char *end = csv_add_digits(decimals, &value);
+    if (*end || mark == cell || end - cell > EXACT_DIGITS)
+        return csv_number_parse_any(numbers, cell, line, number);
+    *number = (double)(int64_t)value / powers[end - decimals];
+    return NULL;
+}
 
 enum csv_reading {
     CSV_READING_CERTAIN,

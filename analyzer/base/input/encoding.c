@@ -31,10 +31,16 @@ struct encoding_start encoding_of_start(const unsigned char *bytes, size_t lengt
 
 size_t encoding_ascii_length(const unsigned char *bytes, size_t length)
 {
+    enum { STRIDE = 64 };
     size_t at = 0;
-    for (uint64_t word; at + sizeof word <= length; at += sizeof word) {
-        memcpy(&word, bytes + at, sizeof word);
-        if (word & UINT64_C(0x8080808080808080))
+    for (; at + STRIDE <= length; at += STRIDE) {
+        uint64_t all = 0, word;
+#pragma GCC unroll 8
+        for (size_t i = 0; i < STRIDE; i += sizeof word) {
+            memcpy(&word, bytes + at + i, sizeof word);
+            all |= word;
+        }
+        if (all & UINT64_C(0x8080808080808080))
             break;
     }
     while (at < length && bytes[at] < 0x80)

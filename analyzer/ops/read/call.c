@@ -33,7 +33,7 @@ static enum core core_named(const char *name)
         {"mix", CORE_CUBE},
     };
     for (size_t i = 0; i < COUNT_OF(cores); i++)
-        if (strcasecmp(name, cores[i].name) == 0)
+        if ((name[0] | ' ') == (cores[i].name[0] | ' ') && strcasecmp(name, cores[i].name) == 0)
             return cores[i].core;
     return CORE_OTHER;
 }
@@ -43,9 +43,10 @@ static const char *read_shapes(const char *cell, struct text *unquoted)
 {
     if (cell[0] != '"')
         return strcmp(cell, "scalar") == 0 ? "" : known(cell);
-    cell += strspn(cell, "\"");
+    while (*cell == '"')
+        cell++;
     text_clear(unquoted);
-    text_append_bytes(unquoted, cell, strcspn(cell, "\""));
+    text_append_bytes(unquoted, cell, (size_t)(strchrnul(cell, '"') - cell));
     return unquoted->length ? known(unquoted->data) : "";
 }
 
@@ -70,18 +71,15 @@ void call_identify(struct call *call, struct call_labels labels, struct call_tex
                                          NULL, known(labels.outputs.formats)};
 }
 
-double call_check_counter(struct call *call, const char *name, double counter, double full,
-                          struct call_texts *texts)
+void call_mark_counter(struct call *call, const char *name, double counter,
+                       struct call_texts *texts)
 {
-    if (isnan(counter) || (counter >= 0 && counter <= full * COUNTER_SLACK))
-        return counter;
-    if (!call->impossible_counter) {
-        text_clear(&texts->counter);
-        text_format(&texts->counter, isinf(counter) ? "%s is not a number" : "%s is %.10g", name,
-                    counter);
-        call->impossible_counter = texts->counter.data;
-    }
-    return NAN;
+    if (call->impossible_counter)
+        return;
+    text_clear(&texts->counter);
+    text_format(&texts->counter, isinf(counter) ? "%s is not a number" : "%s is %.10g", name,
+                counter);
+    call->impossible_counter = texts->counter.data;
 }
 
 void call_check_core_times(struct call *call, bool has_one_core, struct call_texts *texts)
@@ -118,17 +116,17 @@ bool call_has_exact_start(const struct call *call)
 int64_t call_start_nanoseconds(const struct call *call)
 {
     enum { NANOSECOND_DIGITS = 3 };
-    static const int64_t LATEST_MICROSECOND = INT64_MAX / 2000;
-    const char *at = call->start;
-    int64_t time = 0;
-    if (!at)
+    enum { MOST_DIGITS = 18 };
+    static const uint64_t LATEST_MICROSECOND = INT64_MAX / 2000;
+    uint64_t time = 0, fraction = 0;
+    if (!call->start)
         return ID_UNKNOWN;
-    while (*at >= '0' && *at <= '9' && time <= LATEST_MICROSECOND)
-        time = 10 * time + (*at++ - '0');
-    at += *at == '.' || *at == ',';
-    if (time > LATEST_MICROSECOND || at[strspn(at, "0123456789")])
+    const char *mark = csv_add_digits(call->start, &time);
+    const char *at = mark + (*mark == '.' || *mark == ',');
+    if (mark - call->start > MOST_DIGITS || time > LATEST_MICROSECOND ||
+        *csv_add_digits(at, &fraction))
         return ID_UNKNOWN;
     for (int i = 0; i < NANOSECOND_DIGITS; i++)
-        time = 10 * time + (*at ? *at++ - '0' : 0);
-    return time;
+        time = 10 * time + (uint64_t)(*at ? *at++ - '0' : 0);
+    return (int64_t)time;
 }

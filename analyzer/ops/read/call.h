@@ -7,6 +7,8 @@
 #include "ops/dimensions/tensor.h"
 #include "ops/read/pipes.h"
 
+#include <math.h>
+
 enum core { CORE_OTHER, CORE_CUBE, CORE_VECTOR, CORE_CPU, CORE_COMMUNICATION };
 
 enum { ID_UNKNOWN = -1 };
@@ -47,9 +49,19 @@ struct call_labels {
 };
 
 void call_identify(struct call *call, struct call_labels labels, struct call_texts *texts);
+void call_mark_counter(struct call *call, const char *name, double counter,
+                       struct call_texts *texts);
+
 /* Gives `counter` if it is from 0 to `full`. Otherwise NaN, and the call is marked. */
-double call_check_counter(struct call *call, const char *name, double counter, double full,
-                          struct call_texts *texts);
+static inline double call_check_counter(struct call *call, const char *name, double counter,
+                                        double full, struct call_texts *texts)
+{
+    if (!(counter < 0 || counter > full * COUNTER_SLACK))
+        return counter;
+    call_mark_counter(call, name, counter, texts);
+    return NAN;
+}
+
 /* Drops the ratios of a core that counted far more time than the call took. */
 void call_check_core_times(struct call *call, bool has_one_core, struct call_texts *texts);
 void call_texts_free(struct call_texts *texts);

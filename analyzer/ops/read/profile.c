@@ -25,7 +25,6 @@ size_t profile_type_of(struct profile *profile, const struct call *call, struct 
 /* Returns where the string starts in the key, or 0 for NULL. */
 static size_t add_to_key(struct text *key, const char *string)
 {
-    text_append_bytes(key, string ? "+" : "-", 1);
     size_t start = key->length;
     if (string)
         text_append_bytes(key, string, strlen(string) + 1);
@@ -38,7 +37,9 @@ size_t profile_variant_of(struct profile *profile, size_t type, const struct cal
     const char *strings[] = {call->inputs.shapes, call->inputs.types, call->inputs.formats,
                              call->outputs.shapes, call->outputs.formats};
     size_t starts[COUNT_OF(strings)] = {0};
-    int32_t numbers[] = {(int32_t)type, (int32_t)call->core, (int32_t)call->blocks};
+    int32_t numbers[] = {(int32_t)type, (int32_t)call->core, (int32_t)call->blocks, 0};
+    for (size_t i = 0; i < COUNT_OF(strings); i++)
+        numbers[3] |= (strings[i] != NULL) << i; /* which of them the key has */
     text_clear(key);
     text_append_bytes(key, numbers, sizeof numbers);
     for (size_t i = 0; i < COUNT_OF(strings); i++)
@@ -62,6 +63,10 @@ size_t profile_variant_of(struct profile *profile, size_t type, const struct cal
 
 size_t profile_rank_of(struct profile *profile, size_t run, int64_t device)
 {
+    size_t last = profile->rank_count - 1; /* which nearly every call belongs to */
+    if (profile->rank_count && profile->ranks[last].run == run &&
+        profile->ranks[last].device == device)
+        return last;
     int64_t key[] = {(int64_t)run, device};
     size_t number = index_add_bytes(&profile->rank_keys, key, sizeof key);
     if (number == profile->rank_count)

@@ -58,9 +58,9 @@ static void add_to_variant(struct tally *tally, size_t type, const struct call *
     struct variant *variant = &profile->variants[number];
     usage_add(&variant->usage, usage);
     durations_add(&variant->durations, usage.time);
-    variant->longest = fmax(variant->longest, usage.time);
+    variant->longest = MAX(variant->longest, usage.time);
     for (size_t side = 0; side < SIDE_COUNT; side++)
-        variant->core_times[side] += fmax(call->core_times[side], 0);
+        variant->core_times[side] += call->core_times[side] > 0 ? call->core_times[side] : 0;
     const double *ratios = tally->ratios ? tally->ratios : call->ratios;
     for (size_t pipe = 0; pipe < PIPE_COUNT; pipe++) {
         if (!isnan(ratios[pipe])) {
