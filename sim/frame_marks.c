@@ -75,7 +75,7 @@ static void cut_evenly(struct frame_marks *marks, uint64_t frame_words)
 
 void frame_marks_finish(struct frame_marks *marks, uint64_t words)
 {
-    if (!marks->transfers) {
+    if (!marks->transfers || !marks->frames) {
         marks->cut = marks->ended ? CUT_BY_COUNT : CUT_NONE;
         return;
     }

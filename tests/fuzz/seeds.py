@@ -81,7 +81,8 @@ def tool_output():
     writer = (Path(__file__).parents[2] / "sim" / "results.c").read_text()
     names = re.findall(r'(?:PUT\w*\([^,]+, |out, ")(\w+)', writer)
     fields = ["ending=idle", *(f"{name}=1" for name in names)]
-    records = [word for kind in ("run", "gauge", "probe", "stream") for word in (kind, *fields)]
+    records = [word for kind in ("run", "gauge", "probe", "stream", "frame")
+               for word in (kind, *fields)]
     return [parts("\0".join([*records, "input_file", "path=a.hex", "end", ""])),
             parts("", "hello\nflowgauge-files-follow folder\n9 2 ./a\0ab1 1 ./b\0c")]
 

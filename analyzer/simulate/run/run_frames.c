@@ -2,6 +2,7 @@
 
 #include "base/number.h"
 #include "fifo/latency/frames_report.h"
+#include "fifo/latency/latency.h"
 #include "fifo/latency/path_report.h"
 #include "simulate/run/log_folder.h"
 #include "simulate/run/run_status.h"
@@ -97,10 +98,21 @@ static bool move_to_log_cycles(const struct run_result *result, struct frames *f
     return true;
 }
 
+/* A design that drives itself has no ports to time, but its graph may have frame_words. */
+static bool report_from_logs(const struct testbench *bench, struct fifo_set *set,
+                             struct report *report, struct error *err)
+{
+    for (size_t i = 0; i < bench->gauge_count; i++)
+        set->designs[0].graph.links[i].frame_words = bench->graph.links[i].frame_words;
+    return latency_report(set, report, err);
+}
+
 bool run_frames_report(struct testbench *bench, const struct run_spec *spec,
                        const struct run_result *result, struct fifo_set *set, struct report *report,
                        struct error *err)
 {
+    if (!bench->port_map.stream_count)
+        return report_from_logs(bench, set, report, err);
     struct frames frames = {0};
     struct traffic traffic;
     run_frames_find(bench, spec, result, &frames, report);

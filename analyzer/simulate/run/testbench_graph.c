@@ -33,12 +33,14 @@ static bool read_file(struct testbench *bench, const char *path, struct error *e
     bool ok = graph_read(&given, path, err);
     for (size_t i = 0; ok && i < bench->gauge_count; i++) {
         const struct link *link = graph_find_link(&given, bench->gauges[i].name);
-        if (link)
+        if (link) {
             copy_link(&bench->graph, &bench->gauges[i], &given, link, 0);
-        else
+            bench->graph.links[i].frame_words = link->frame_words;
+        } else {
             ok = error_at(err, path, 0,
                           "it does not have the FIFO %s (%s); add a row for every gauge",
                           bench->gauges[i].name, bench->gauges[i].path);
+        }
     }
     graph_free(&given);
     return ok;

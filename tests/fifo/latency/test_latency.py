@@ -46,7 +46,8 @@ def notes(report):
 def chain(folder, words=30, latency=5, **frame_words):
     """Ten words a frame arrive at full rate at a unit that takes 3 cycles for each."""
     design = Design("source a sink", source=Unit(words=words), a=Unit(interval=3, latency=latency))
-    return add_frame_words(design.run().save(folder), **{"source_a": 10, "a_sink": 10, **frame_words})
+    design.run().save(folder)
+    return add_frame_words(folder, **{"source_a": 10, "a_sink": 10, **frame_words})
 
 
 def test_a_chain_by_arithmetic(tmp_path):
@@ -64,7 +65,8 @@ def test_a_chain_by_arithmetic(tmp_path):
 def test_a_frame_spans_every_input_and_output(tmp_path):
     design = Design(
         "source1 join fork slow sink1, source2 join, fork halve sink2",
-        source1=Unit(words=40, interval=2, is_random=True), source2=Unit(words=40, burst=8, pause=9),
+        source1=Unit(words=40, interval=2, is_random=True),
+        source2=Unit(words=40, burst=8, pause=9),
         slow=Unit(interval=3, is_random=True), halve=Unit(takes=2, latency=14)).run()
     inputs, outputs = {"source1_join": 8, "source2_join": 8}, {"slow_sink1": 8, "halve_sink2": 4}
     report = any_report(add_frame_words(design.save(tmp_path), **inputs, **outputs))
@@ -115,6 +117,20 @@ def test_a_loop_counts_each_pass(tmp_path):
         assert (parts["exit_entry"]["passes"], parts["source_entry"]["passes"]) == (2, 1)
     # Each pass is 22 cycles in units and 2 in FIFOs; 4 more FIFOs lead in, round and out.
     assert report["facts"]["frame_latency"] == 4 + 3 * 24 + 4
+
+
+def test_a_sum_that_feeds_itself_spends_its_time_in_the_loop(tmp_path):
+    """`add` needs its last result, which takes 5 cycles to come back. `keep` starts with one."""
+    reads = [1 + 5 * word for word in range(6)]
+    events = {"in": (range(6), reads), "sum": ([c + 1 for c in reads], [c + 2 for c in reads]),
+              "back": ([0] + [c + 4 for c in reads], reads),
+              "out": ([c + 4 for c in reads], [c + 5 for c in reads])}
+    for name, (entries, exits) in events.items():
+        write(tmp_path / f"{name}.log", verbose_log(events_of(entries, exits), 40))
+    write(tmp_path / "graph.csv",
+          "fifo,from,to,frame_words\nin,,add,6\nsum,add,keep,\nback,keep,add,\nout,keep,,6\n")
+    assert column(path(any_report(tmp_path)), "cycles") == {
+        "before in": 1, "in": 1, "add": 6, "sum": 6, "keep": 6 * 2, "back": 5, "out": 1}
 
 
 def test_rate_changes_are_estimates(tmp_path):

@@ -44,4 +44,7 @@ def test_a_literal_that_is_too_narrow_for_full_speed_is_not_verified(tmp_path):
                       "[fifo a_fifo]\n[stream in]\ninterval = 2\n[stream out]\nstart = 40\n")
     assert [row["new"] for row in report["tables"]["edits"]] == [15]
     assert report["facts"]["verified"] is False
+    # Word DEPTH + 1 enters in cycle 42, and the rest in every second cycle.
+    assert [report["facts"][name] for name in ("frame_latency_as_written", "frame_latency")] == [
+        42 + 2 * (62 - depth) + 2 for depth in (12, 15)]
     assert "too few bits" in findings(report, "not_verified")[0]["message"]

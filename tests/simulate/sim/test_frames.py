@@ -1,14 +1,15 @@
 """Frames at the ports. In frame_filter, word n comes in cycle n and can leave in n + 3."""
 import pytest
 
-from simulation import VERBOSE, configure, settings, small_graph
+from simulation import VERBOSE, configure, configure_source, settings, small_graph
 from support import refusal, rows, run_json
 
 COUNTED = settings("stream.out.words=10")
 
 
-def frame_filter(folder, drop=0, has_last=0):
+def frame_filter(folder, drop=0, has_last=0, longer_reset=0):
     return configure(folder, "frame_filter", f"[ports]\ndrop = {drop}\nhas_last = {has_last}\n"
+                     f"longer_reset = {longer_reset}\n"
                      "[run]\nwords = 10\nframes = 4\nidle_cycles = 50\n")
 
 
@@ -44,7 +45,8 @@ def test_frames_need_no_logs(tmp_path, counted, has_last, note):
 def test_a_million_frames_give_a_thousand_rows(tmp_path, counted):
     report = sim(tmp_path, *counted,
                  *settings("run.words=1", "run.frames=1000000", "run.verify=false"))
-    assert [(row["frame"], row["last_out"], row["latency"]) for row in report["tables"]["frames"]] == [
+    frames = report["tables"]["frames"]
+    assert [(row["frame"], row["last_out"], row["latency"]) for row in frames] == [
         (number, number + 3, 4) for number in (*range(500), *range(2000, 1000000, 2000), 999999)]
     assert figures(report) == (4, 1)
 
@@ -69,8 +71,9 @@ def test_too_few_words_in_the_settings_get_no_figure(tmp_path):
     assert figures(report) == (None, None)
 
 
-def test_logs_leave_out_the_logic_before_the_first_fifo(tmp_path):
-    report = sim(tmp_path, *COUNTED, *VERBOSE)
+@pytest.mark.parametrize("longer_reset", [0, 6])
+def test_logs_leave_out_the_logic_before_the_first_fifo(tmp_path, longer_reset):
+    report = sim(tmp_path, *COUNTED, *VERBOSE, longer_reset=longer_reset)
     assert [(row["name"], row["cycles"], row["basis"])
             for row in report["tables"]["latency_path"] if row["path"] == "frame 3"] == [
         ("before a", 11, "remainder"), ("a", 1, "exact"), ("filter", 0, "in order"),
@@ -88,6 +91,22 @@ def test_a_frame_starts_on_the_earliest_input(tmp_path):
     config = small_graph(tmp_path, "two", "[stream b]\nstart = 500\n[stream out]\nwords = 24\n")
     first = rows(run_json("sim", config, "-o", tmp_path / "out"), "frames", "frame")[0]
     assert (first["first_in"], first["last_in"], first["last_out"]) == (0, 523, 524)
+
+
+@pytest.mark.once
+def test_a_design_that_drives_itself_has_the_frames_of_its_graph(tmp_path):
+    """A word enters in every fourth cycle, and spends one in each FIFO."""
+    (tmp_path / "graph.csv").write_text("fifo,from,to,frame_words\na,,pass,5\nb,pass,,5\n")
+    config = configure_source(tmp_path, """module top(input clk, rst);
+      logic [7:0] cycle, word;
+      wire valid, ready;
+      always @(posedge clk) cycle <= rst ? 0 : cycle + 1;
+      always @(posedge clk) if (!rst && cycle == 90) $finish;
+      stream_fifo #(.WIDTH(8), .NAME("a")) a(clk, rst, cycle, cycle % 4 == 0 && cycle < 60, ,
+                                             word, valid, ready);
+      stream_fifo #(.WIDTH(8), .NAME("b")) b(clk, rst, word, valid, ready, , , 1'b1);
+    endmodule""", "graph = graph.csv")
+    assert figures(run_json("sim", config, "-o", tmp_path / "out", *VERBOSE)) == (4 * 4 + 3, 20)
 
 
 def test_minimize_shows_before_and_after(tmp_path):
