@@ -142,7 +142,8 @@ bool run_result_read(struct run_result *result, const char *path)
         text_append_bytes(&result->fields, chunk, length);
     fclose(in);
 
-    struct record record = {.next = text_string(&result->fields),
+    struct record record = {.fields = text_string(&result->fields),
+                            .next = text_string(&result->fields),
                             .end_of_file = text_string(&result->fields) + result->fields.length};
     if (!take_run(&record, result))
         return false;
