@@ -158,6 +158,7 @@ lint-rtl: | needs-run
 		for top in looped residual; do \
 			$(RTL_LINT) $$define -F rtl/examples/examples.f --top-module $$top || exit 1; \
 		done; \
+		$(RTL_LINT) $$define docs/examples/packets/rtl/packet_pkg.sv -y docs/examples/packets/rtl packets.sv --top-module packets || exit 1; \
 		for file in $(RTL_TOPS); do \
 			$(RTL_LINT) $$define $$file -y tests/designs -y bench --top-module $$(basename $$file .sv) || exit 1; \
 		done; \

@@ -77,6 +77,11 @@ def file_list():
     return [b'/* a */ +incdir+a+b // c\n# d\n-GA=8\'h1 -GB=\'"x y"\' "$(HOME)/a b.v" ${A}\\ $B\n']
 
 
+def source_text():
+    return [parts((ROOT / "tests/designs/own_fifo.sv").read_text()),
+            parts("`define D 8 'h 1_0 \\\n + 1.5e3 // c\n f #(\\a+b , \"s\\\"\", 'sb1) /* open")]
+
+
 def tool_output():
     writer = (Path(__file__).parents[2] / "sim" / "results.c").read_text()
     names = re.findall(r'(?:PUT\w*\([^,]+, |out, ")(\w+)', writer)
@@ -251,5 +256,5 @@ def ipu_profile():
 
 SEEDS = {"logs": fifo_logs, **{seeds.__name__: seeds for seeds in (
     log_lines, waveform, settings, tool_output,
-    sources, netlist, graph, sizing, csv, operators, trace, ipu_documents,
+    source_text, sources, netlist, graph, sizing, csv, operators, trace, ipu_documents,
     ipu_profile, file_list, operator_database)}}

@@ -87,7 +87,7 @@ static void report_size(const struct fifo *fifo, struct report *report)
                     when.length ? "," : "", text_string(&when));
     if (fifo->seen.full_cycles)
         report_add_note(report, "Watching cannot tell how deep a FIFO that ran full would have to "
-                                "be. Deepen it and run again, or put a gauge in its place.");
+                                "be. 'flowgauge minimize' finds that.");
     if (fifo->may_follow_depth && !fifo->seen.full_cycles)
         report_add_note(report,
                         "The writer of %s never looks at ready, so its low peak says nothing of "

@@ -149,6 +149,7 @@ void search_report(const struct search_summary *work, struct report *report)
         add_tradeoff(work, options, report);
     add_streams(work, work->best, report);
     add_trials(work, unbounded_cycles, report);
+    testbench_report_graph(bench, NULL, report);
     if (bench->stimuli.count > 1)
         report_add_note(report,
                         "All %zu seeds and stimuli pass. Cycles and stalls are the most of any.",

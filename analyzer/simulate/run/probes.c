@@ -52,7 +52,6 @@ bool probes_require_gauges(const struct testbench *bench, const char *purpose, s
     return testbench_count_gauges(bench) || !bench->gauge_count ||
            error_at(err, bench->config->path, 0,
                     "%s needs gauges, whose depths it can change, and %s has only probes, which "
-                    "watch FIFOs as they are built; put a fifo_gauge or a stream_fifo in place of "
-                    "each FIFO to size, or use 'flowgauge sim' to see how full they get",
+                    "watch FIFOs as they are built; 'flowgauge minimize' sizes those by rebuilding",
                     purpose, bench->config->design.top);
 }

@@ -188,9 +188,8 @@ def test_styles_of_fifo(tmp_path, logging):
         assert rows(report, "fifos")["direct"]["latency_max"] == 0
 
 
-def test_only_gauges_can_be_sized(tmp_path):
+def test_only_gauges_take_depths_from_a_file(tmp_path):
     config = configure(tmp_path, "probe_bench", PROBED)
-    assert "minimize needs gauges" in refusal("minimize", config, "-o", tmp_path / "out")
     assert "--depths needs gauges" in refusal(
         "sim", config, "-o", tmp_path / "out", "--depths", write_depths(tmp_path, {"tail": 9})
     )
