@@ -37,9 +37,8 @@ def options_of(command):
 @functools.cache
 def finding_kinds(command):
     """Those that `--fail-on` takes."""
-    return re.findall(
-        r"\w+", run(command, "--help").stdout.split("Finding kinds")[1].split("\n\n")[0]
-    )
+    listed = run(command, "--help").stdout.partition("Finding kinds")[2]
+    return re.findall(r"\w+", listed.split("\n\n")[0])
 
 
 def run_json(*arguments, **options):

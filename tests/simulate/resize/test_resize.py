@@ -76,7 +76,7 @@ def test_a_depth_is_followed_to_the_number_that_the_user_would_edit(tmp_path):
             for row in report["tables"]["edits"]] == [
         ["my pkg.sv", 2, "LOG_DEPTH", "a.inner", 4, 1], ["top.sv", 17, "BYTES", "b.inner", 64, 8],
         ["sizes.svh", 1, "C_DEPTH", "c", 12, 2], ["design.ini", 4, "GIVEN", "d", 9, 2],
-        ["top.sv", 9, "SHARED", "lane[0].e, f", 10, 2]]
+        ["top.sv", 9, "SHARED", "f, lane[0].e", 10, 2]]
     assert {path.name: path.read_bytes() for path in project.iterdir()} == before
     changes = [(b"LOG_DEPTH = 4", b"LOG_DEPTH = 1"), (b"16'h40", b"16'h8"), (b"= 1_0", b"= 2"),
                (b"C_DEPTH 12", b"C_DEPTH 2"), (b"GIVEN=9\n", b"GIVEN=2\n")]
