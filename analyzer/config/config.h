@@ -27,6 +27,7 @@ struct config {
     struct design_settings design;
     struct run_settings run;
     struct log_settings log;
+    struct device_settings device;
 };
 
 /* Which entries apply. A section's name may be a pattern, and matches `name` or `alias`. */

@@ -13,9 +13,9 @@
 #include <string.h>
 #include <strings.h>
 
-static const char *const sections[] = {"design", "run",  "log",       "ports",    "stream", "clock",
-                                       "gauge",  "fifo", "parameter", "stimulus", NULL};
-enum { FIRST_NAMED_SECTION = 4, MOST_ENTRIES = 50000, LONGEST_HEADING = 4096 };
+static const char *const sections[] = {"design", "run",   "log",  "device",    "ports",    "stream",
+                                       "clock",  "gauge", "fifo", "parameter", "stimulus", NULL};
+enum { FIRST_NAMED_SECTION = 5, MOST_ENTRIES = 50000, LONGEST_HEADING = 4096 };
 
 /* `heading` is "stream m_axis", or "stream.m_axis". */
 static bool open_section(struct config_entry *entry, const char *heading, struct error *err)
@@ -29,9 +29,9 @@ static bool open_section(struct config_entry *entry, const char *heading, struct
         kind++;
     if (!sections[kind]) {
         config_error(err, entry, "there is no section [%s]", entry->section);
-        return suggest_remedy(
-            err, entry->section, sections,
-            "use design, run, log, ports, stream, clock, gauge, fifo, parameter or stimulus");
+        return suggest_remedy(err, entry->section, sections,
+                              "use design, run, log, device, ports, stream, clock, gauge, fifo, "
+                              "parameter or stimulus");
     }
     if ((kind >= FIRST_NAMED_SECTION) != (entry->name[0] != '\0'))
         return config_error(err, entry, "write this section as [%s%s]", entry->section,
@@ -105,6 +105,7 @@ static bool check_value(const struct config *config, struct config_entry *entry,
         struct design_settings design;
         struct run_settings run;
         struct log_settings log;
+        struct device_settings device;
         struct stream_settings stream;
         struct gauge_settings gauge;
         struct fifo_settings fifo;
@@ -298,6 +299,7 @@ static bool read_all(struct config *config, const struct strings *overrides, str
     config_get(config, (struct config_query){.section = "design"}, &config->design);
     config_get(config, (struct config_query){.section = "run"}, &config->run);
     config_get(config, (struct config_query){.section = "log"}, &config->log);
+    config_get(config, (struct config_query){.section = "device"}, &config->device);
     return true;
 }
 

@@ -53,6 +53,10 @@ const struct setting setting_table[] = {
     KEY(log, fifo_log_gzip, BOOL, "false"),
     KEY(log, writer, CHOICE, "dpi", CHOICES("dpi", "fwrite")),
 
+    KEY(device, luts, COUNT, "230400", 0, UINT32_MAX),
+    KEY(device, bram18, COUNT, "624", 0, UINT32_MAX),
+    KEY(device, uram, COUNT, "96", 0, UINT32_MAX),
+
     KEY(stream, valid, TEXT, NULL),
     KEY(stream, ready, TEXT, NULL),
     KEY(stream, last, TEXT, NULL),

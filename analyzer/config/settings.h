@@ -38,6 +38,10 @@ struct log_settings {
 };
 enum { WRITER_DPI, WRITER_FWRITE };
 
+struct device_settings {
+    uint64_t luts, bram18, uram;
+};
+
 struct stream_settings {
     const char *valid, *ready, *last;
     const char *data, *expect;

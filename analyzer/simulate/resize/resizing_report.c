@@ -137,6 +137,12 @@ static void set_headline(const struct rows *rows, bool is_rebuilt, struct report
     report_set_fact(report, "bits_as_written", "Bits as written", value_count(bits));
     report_set_fact(report, "cycles_as_written", "Cycles as written",
                     value_if(worked, value_count(worked ? before->cycles : 0)));
+    double saving = 1 - value_number(report_fact(report, "total_bits")) / (double)bits;
+    report_set_styled_fact(report,
+                           (struct fact){"memory_saved", saving >= 0 ? "Memory saved" : NULL,
+                                         value_real(saving), STYLE_PERCENT});
+    struct table *depths = report->tables[0];
+    depths->columns[table_find_column(depths, "bits_saved")].detail = true; /* against the peaks */
     struct text text = {0};
     text_format(&text, "%s%s bits of FIFO ", work->answer_count ? "" : "Interrupted. So far, ",
                 number_grouped((uint64_t)report_fact(report, "total_bits").integer).text);
@@ -154,12 +160,29 @@ static void set_headline(const struct rows *rows, bool is_rebuilt, struct report
         text_append(&text, ". But the patched sources fail: see below.");
     else
         text_format(&text,
-                    ". The patched sources were built and run with the real FIFOs, and one step "
-                    "lower fails for each setting. That holds for the simulated stimulus%s.",
+                    ". The patched sources were built and run%s, and no setting can go one step "
+                    "lower. That holds for the simulated stimulus%s.",
+                    rebuild_is_real(work->settings) ? " with the real FIFOs" : "",
                     rows->sizing.is_unverified ? ", but the answer is not verified: see below"
                                                : "");
     report_set_headline(report, "%s", text.data);
     text_free(&text);
+}
+
+static void note_spent_factors(const struct resizing *work, struct report *report)
+{
+    for (size_t i = 0; i < work->settings->count; i++) {
+        const struct depth_setting *setting = &work->settings->items[i];
+        if (!setting->has_origin || setting->origin.is_whole || work->values[i] != 1 ||
+            !setting->fifo_count || setting_capacity(setting, setting->fifos, 1) <= 2)
+            continue;
+        char *place = setting_describe(setting);
+        report_add_note(report,
+                        "%s is a factor of the depth of %s, and cannot go below 1. A smaller "
+                        "FIFO may do: write its depth as one number, and search again.",
+                        place, work->settings->bench->gauges[setting->fifos[0].gauge].name);
+        free(place);
+    }
 }
 
 bool resizing_report(const struct resizing *work, struct report *report, struct error *err)
@@ -190,6 +213,7 @@ bool resizing_report(const struct resizing *work, struct report *report, struct 
                     value_bool(is_rebuilt && rebuild_is_real(settings)));
     report_set_fact(report, "builds", "Builds", value_count(settings->bench->builds));
     set_headline(&rows, is_rebuilt, report);
+    note_spent_factors(work, report);
     char *list = strings_summary(&unfilled, 8);
     if (unfilled.count)
         report_add_note(report,

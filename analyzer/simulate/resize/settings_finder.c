@@ -9,7 +9,10 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { MOST_CANDIDATES = 16 };
+enum { MOST_REFUSALS = 16 };
+
+/* What a number must do to become a setting. */
+enum demand { ANY_EFFECT, GROWS_A_FIFO, GROWS_ONLY_FIFOS };
 
 struct finder {
     struct depth_settings *settings;
@@ -131,7 +134,7 @@ static char *refuse_kept_fifo(const struct testbench *bench, const struct depth_
 
 /* Adds it to the settings, or else to the refused. */
 static bool try_origin(struct finder *finder, const struct origin *origin, const char *values,
-                       bool needs_fifo, struct error *err)
+                       enum demand demand, struct error *err)
 {
     struct depth_settings *settings = finder->settings;
     if (find_setting(settings->items, settings->count, origin) ||
@@ -140,7 +143,11 @@ static bool try_origin(struct finder *finder, const struct origin *origin, const
     struct depth_setting setting = new_setting(origin, values);
     char *refusal = NULL;
     bool ok = setting_calibrate(settings, &setting, &refusal, err);
-    if (!refusal && needs_fifo && !setting.fifo_count)
+    if (demand == GROWS_ONLY_FIFOS && !refusal && setting.is_coupled) {
+        setting_free(&setting);
+        return ok;
+    }
+    if (!refusal && demand != ANY_EFFECT && !setting.fifo_count)
         refusal = mem_strdup("no FIFO grows with it");
     if ((setting.raise_obstacle = refusal ? refusal : refuse_kept_fifo(finder->bench, &setting)))
         *ARRAY_PUSH(finder->refused, finder->refused_count) = setting;
@@ -173,10 +180,16 @@ static bool find_for_fifo(struct finder *finder, size_t gauge, struct error *err
     struct origins origins = {0};
     bool ok = true;
     find_candidates(finder, gauge, &origins);
-    for (size_t i = 0; ok && i < MIN(origins.count, MOST_CANDIDATES) &&
+    const char *legal = values ? values->value : NULL;
+    size_t most_refused = finder->refused_count + MOST_REFUSALS;
+    /* In DEPTH = 2 * N, a larger N gives finer steps, unless the design computes with it. */
+    if (origins.count > 1 && !origins.items[0].is_whole && origins.items[1].is_whole &&
+        origins.items[1].value > origins.items[0].value)
+        ok = try_origin(finder, &origins.items[1], legal, GROWS_ONLY_FIFOS, err);
+    for (size_t i = 0; ok && i < origins.count && finder->refused_count < most_refused &&
                        !depth_settings_of(finder->settings, gauge, NULL);
          i++)
-        ok = try_origin(finder, &origins.items[i], values ? values->value : NULL, true, err);
+        ok = try_origin(finder, &origins.items[i], legal, GROWS_A_FIFO, err);
     if (bench->gauges[gauge].ports && !depth_settings_of(finder->settings, gauge, NULL))
         leave_out(finder, bench->gauges[gauge].name, &origins);
     origins_free(&origins);
@@ -208,7 +221,7 @@ static bool find_by_hand(struct finder *finder, const struct config_entry *entry
     struct origins chosen = {
         origins.count == 1 && origins.items[0].is_unaltered ? origins.items : &outside, 1};
     size_t known = finder->refused_count;
-    bool ok = try_origin(finder, chosen.items, given.values, false, err);
+    bool ok = try_origin(finder, chosen.items, given.values, ANY_EFFECT, err);
     if (finder->refused_count > known)
         leave_out(finder, entry->name, &chosen);
     origins_free(&origins);

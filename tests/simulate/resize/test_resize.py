@@ -226,3 +226,14 @@ def test_the_packet_example_from_init_to_a_patch_that_icarus_confirms(tmp_path):
             path.write_text("\n".join(lines))
             assert count == 1 and cycles_under_icarus(project) > facts["cycles"], (edit, value)
         path.write_text(patched)
+
+@pytest.mark.once
+def test_the_larger_factor_is_sized_unless_the_design_computes_with_it(tmp_path):
+    body = f"""own_fifo #(.DEPTH(2 * N)) a({lane_pins("a")});
+        own_fifo #(.DEPTH(2 * LINE)) b({lane_pins("b", s_data="b_in_data + 8'(LINE)")});"""
+    write_design(tmp_path, top("ab", body, "#(parameter N = 32, LINE = 8)"))
+    report = minimize(tmp_path)
+    assert [(row["parameter"], row["old"], row["new"]) for row in report["tables"]["edits"]] == [
+        ("N", 32, 1), ("DEPTH", 2, 1)]
+    assert report["facts"]["memory_saved"] == pytest.approx(1 - (2 + 8) / (64 + 16))
+    assert any("factor of the depth of b" in note for note in report["notes"])
