@@ -100,10 +100,13 @@ const struct command command_minimize = {
     .least_operands = 1,
     .most_operands = 1,
     .summary = "Find the smallest depths that keep full speed, by simulating again",
-    .details = "It writes depths.csv and fifo_depths_pkg.sv to build/<CONFIG's name>/, unless -o "
-               "says otherwise. After Ctrl-C it reports the best depths so far, and the same "
-               "command resumes. --baseline takes an earlier report.json, its folder, or logs.",
-    .examples = "flowgauge minimize residual\n"
+    .details =
+        "It sizes gauges, and the FIFOs that [fifo MODULE] names, with no edit to their sources. "
+        "It writes depths.patch, depths.csv and fifo_depths_pkg.sv to build/<CONFIG's name>/, "
+        "unless -o "
+        "says otherwise. After Ctrl-C it reports the best depths so far, and the same "
+        "command resumes. --baseline takes an earlier report.json, its folder, or logs.",
+    .examples = "flowgauge minimize design.ini\n"
                 "flowgauge minimize residual --set 'gauge.*.latency=3' --also-slack 5,any\n"
                 "flowgauge minimize big.ini --launcher 'srun -n1' --jobs 16 -o /shared/big",
     .options = options,
