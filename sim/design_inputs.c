@@ -87,6 +87,13 @@ static bool is_input_file(const struct design_input *input)
            strncmp(input->name, "/sys/", strlen("/sys/")) != 0;
 }
 
+/* Not a log of ours, nor the results. */
+static bool is_output_file(const struct design_input *input)
+{
+    return (input->uses & USE_WRITTEN) && !strstr(input->name, "/debug/fifo_logs/") &&
+           !strstr(input->name, "/.flowgauge-scratch/");
+}
+
 void design_inputs_put(FILE *out)
 {
     for (const struct design_input *input = inputs; input < inputs + input_count; input++) {
@@ -94,6 +101,8 @@ void design_inputs_put(FILE *out)
             record_put_keyword(out, "input_file");
             record_put_text(out, "path", input->name);
         }
+        if (is_output_file(input))
+            record_put_keyword(out, "output_file");
         if (input->uses & USE_VARIABLE) {
             const char *value = secure_getenv(input->name);
             record_put_keyword(out, "input_variable");

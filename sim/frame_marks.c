@@ -21,7 +21,7 @@ void frame_marks_end_frame(struct frame_marks *marks, uint64_t cycle)
 
 static _Noreturn void refuse_file(const struct frame_marks *marks, const char *action)
 {
-    flowgauge_fault("%s: cannot %s it: %s; check the disk and its free space",
+    flowgauge_fault("%s: cannot %s it: %s; free some space, or write to another disk with -o",
                     marks->transfers_path, action, strerror(errno));
 }
 

@@ -35,8 +35,8 @@ void stream_begin(struct stream *stream)
 
 static _Noreturn void refuse_file(const struct word_file *file, const char *action)
 {
-    flowgauge_fault("%s: cannot %s it: %s; check the disk and its free space", file->path, action,
-                    strerror(errno));
+    flowgauge_fault("%s: cannot %s it: %s; free some space, or write to another disk with -o",
+                    file->path, action, strerror(errno));
 }
 
 static void read_given(struct stream *stream, uint64_t *limbs)

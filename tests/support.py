@@ -11,7 +11,8 @@ import pytest
 ROOT = Path(__file__).resolve().parent.parent
 PROGRAM = Path(os.environ.get("FLOWGAUGE", ROOT / "build" / "flowgauge"))
 SANITIZED = "sanitized" in PROGRAM.parts
-COMMANDS = ["init", "sim", "minimize", "report", "watch", "size", "ops", "shapes", "ipu", "trace"]
+REPORTING = ["sim", "minimize", "report", "watch", "size", "ops", "shapes", "ipu", "trace"]
+COMMANDS = ["init", *REPORTING]
 
 os.environ["FLOWGAUGE_CACHE"] = str(ROOT / "build" / "test-cache")
 # A sanitizer's own exit code must not pass for one of ours.

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 from faults.commands import contents, environment, job, report_in
-from support import COMMANDS, PROGRAM
+from support import PROGRAM, REPORTING
 
 PAGE = os.sysconf("SC_PAGE_SIZE")
 
@@ -47,7 +47,7 @@ def growing():
     return itertools.accumulate(itertools.count(), lambda pages, _: pages + 1 + pages // 3)
 
 
-@pytest.mark.parametrize("command", COMMANDS)
+@pytest.mark.parametrize("command", REPORTING)
 def test_with_any_room_the_report_is_the_old_or_the_new(tmp_path, disk, command):
     env, where = environment(tmp_path), ["--jobs", 1, "-o", disk.path / "out"]
     assert disk.run(*job(command, tmp_path), *where, env=env).returncode == 0
@@ -73,7 +73,8 @@ def test_a_disk_that_fills_while_logging(tmp_path, disk, setting):
     env = environment(tmp_path)
     disk.leave_free(150)
     done = disk.run(*job("sim", tmp_path, 30000), "--set", f"log.{setting}", "--set",
-                    "run.verify=false", "-o", disk.path / "out", env=env)
+                    "run.verify=false", "--set", "stream.out.words=run.words",
+                    "-o", disk.path / "out", env=env)
     assert done.returncode == 2 and ".log" in done.stderr and "free some space" in done.stderr
     assert report_in(disk.view / "out") == {}
 

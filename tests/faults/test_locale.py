@@ -4,7 +4,7 @@ import subprocess
 
 import pytest
 from faults.commands import environment, job, report_in
-from support import COMMANDS, run, run_json
+from support import REPORTING, run, run_json
 
 
 @pytest.fixture(scope="module")
@@ -20,7 +20,7 @@ def german(tmp_path_factory):
     return settings
 
 
-@pytest.mark.parametrize("command", [command for command in COMMANDS if command != "watch"])
+@pytest.mark.parametrize("command", [command for command in REPORTING if command != "watch"])
 def test_every_output_is_as_in_the_c_locale(tmp_path, german, command):
     arguments, results = [*job(command, tmp_path), "--jobs", 1], []
     if command == "size":

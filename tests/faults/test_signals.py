@@ -9,7 +9,7 @@ import pytest
 from faults.commands import (HOLD, STOPS, contents, environment, job, processes_of,
                              reader_held, report_in, script, started, stop, wait_until_held)
 from simulation import events, logs, wait_for
-from support import COMMANDS, PROGRAM, findings, run, run_json
+from support import PROGRAM, REPORTING, findings, run, run_json
 
 
 def halting_in_run(folder, number, hold=HOLD):
@@ -25,7 +25,8 @@ def test_a_stopped_phase_keeps_the_report_and_no_earlier_log(tmp_path, phase, nu
     out, plain = tmp_path / "out", environment(tmp_path)
     run(*job("sim", tmp_path, 100), "-o", out, env=plain)
     before = report_in(out)
-    with started(*job("sim", tmp_path, 50), "-o", out, env=halting_in_run(tmp_path, phase)) as sim:
+    halting = halting_in_run(tmp_path, {1: 1, 2: 3}[phase])  # The second run checks the first.
+    with started(*job("sim", tmp_path, 50), "-o", out, env=halting) as sim:
         wait_until_held(sim, tmp_path)
         assert stop(sim, number)[0] == ""
     assert report_in(out) == before
@@ -77,7 +78,7 @@ def test_a_program_that_closed_its_output_can_be_stopped(tmp_path):
 
 
 @pytest.mark.parametrize("command, program", [
-    *((command, "gnuplot") for command in COMMANDS if command != "shapes"), ("report", "dot")])
+    *((command, "gnuplot") for command in REPORTING if command != "shapes"), ("report", "dot")])
 def test_stopped_while_plotting(tmp_path, command, program):
     out = tmp_path / "out"
     run(*job(command, tmp_path), "-o", out, env=environment(tmp_path))
@@ -139,7 +140,7 @@ def into_closed_pipe(arguments, stream, env):
         assert process.returncode == -signal.SIGPIPE, printed
 
 
-@pytest.mark.parametrize("command", COMMANDS)
+@pytest.mark.parametrize("command", REPORTING)
 def test_a_closed_pipe_costs_no_file(tmp_path, command):
     out, env = tmp_path / "out", environment(tmp_path)
     into_closed_pipe([*job(command, tmp_path), "--format", "html", "-o", out], "stdout", env)

@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 from faults.commands import INPUTS, contents, environment, job
 from simulation import DESIGNS, configure
-from support import COMMANDS, PROGRAM, ROOT, refusal, run, run_json
+from support import PROGRAM, REPORTING, ROOT, refusal, run, run_json
 
 NOBODY = pwd.getpwnam("nobody")
 
@@ -43,7 +43,7 @@ def as_user(folder, *arguments, code=2):
     return done.stderr
 
 
-@pytest.mark.parametrize("command", COMMANDS)
+@pytest.mark.parametrize("command", REPORTING)
 def test_an_unreadable_input_is_named(public, command):
     arguments = job(command, public)
     (public / "in" / INPUTS[command]).chmod(0)
@@ -83,13 +83,13 @@ def make_loop(path):
     return path
 
 
-@pytest.mark.parametrize("command", COMMANDS)
+@pytest.mark.parametrize("command", REPORTING)
 def test_a_loop_as_the_output_folder_is_named(tmp_path, command):
     message = refusal(*job(command, tmp_path), "-o", make_loop(tmp_path / "loop"))
     assert "loop: cannot create the folder: Too many levels of symbolic links" in message
 
 
-@pytest.mark.parametrize("command", COMMANDS)
+@pytest.mark.parametrize("command", REPORTING)
 def test_a_loop_in_the_place_of_an_input_is_named(tmp_path, command):
     arguments = job(command, tmp_path)
     make_loop(tmp_path / "in" / INPUTS[command])

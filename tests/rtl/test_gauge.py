@@ -218,14 +218,15 @@ def test_a_missing_memory_file_stops_the_run(tmp_path):
     assert "stimulus.hex: the design reads this memory file" in message
 
 
-def test_a_top_that_drives_itself_is_sized_and_verified(tmp_path):
+def test_a_top_that_drives_itself_and_ignores_ready_is_sized_but_not_verified(tmp_path):
     write_stimulus(tmp_path, random_stimulus())
     report = run_json(
         "sim", configure(tmp_path, "replay_bench"), "-o", tmp_path / "out", "--no-report"
     )
     peak = max(int(line.split()[3]) for line in model(random_stimulus(), "a", True)[0])
     assert report["tables"]["fifos"][0]["max_occupancy"] == peak
-    assert report["facts"]["verified"] is True
+    assert report["facts"]["verified"] is False and report["facts"]["verified_cycles"]
+    assert any("never looks at ready" in finding["message"] for finding in report["findings"])
 
 
 @pytest.mark.parametrize("latency, memory", [(1, "RAM64M|RAM128X1D"), (2, "RAMB18")])
@@ -250,7 +251,7 @@ def test_names_may_be_string_parameters(tmp_path):
     config = configure_source(tmp_path, source, "[log]\ndebug_fifo = true")
     run("sim", config, "--no-report", "-o", tmp_path)
     graph = (tmp_path / "debug/fifo_logs/fifo_sizing/graph.csv").read_text()
-    assert graph.splitlines()[1] == "held,writer,reader,8"
+    assert graph.splitlines()[1] == "held,writer,reader,8,4096"
 
 
 def test_slips_in_wiring_are_pointed_out(tmp_path):

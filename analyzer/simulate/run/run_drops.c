@@ -144,7 +144,7 @@ void run_count_drops(const struct testbench *bench, const struct run_spec *spec,
     for (size_t i = 0; i < result->gauge_count; i++)
         if (bench->gauges[i].mode == FIFO_WATCHED && bench->gauges[i].is_ready_unread &&
             !result->gauges[i].seen.overflows)
-            set_overflows(&result->gauges[i], result->gauges[i].abandoned_offers);
+            set_overflows(&result->gauges[i], result->gauges[i].refused_cycles);
     if ((result->ending == ENDED_IDLE || result->ending == ENDED_FINISH ||
          result->ending == ENDED_COMPLETE) &&
         !blame(bench, spec, result, unbounded, WORD_IS_MISSING))

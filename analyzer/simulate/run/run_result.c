@@ -159,6 +159,8 @@ bool run_result_read(struct run_result *result, const char *path)
             take_frame(&record, &result->streams[result->stream_count - 1]);
         else if (strcmp(keyword, "input_file") == 0)
             strings_add(&result->input_files, text_of(&record, "path"));
+        else if (strcmp(keyword, "output_file") == 0)
+            result->wrote_files = true;
         else if (strcmp(keyword, "input_variable") != 0) /* which counts as part of `fields` */
             return strcmp(keyword, "end") == 0 && !record.lacks_field;
     }

@@ -56,6 +56,7 @@ struct run_result {
     const char *detail;
     uint64_t cycles_run, reset_until;
     bool output_stops;          /* more frames brought no more output */
+    bool wrote_files;           /* of its own */
     struct strings input_files; /* that the design read, from its working folder */
     struct gauge_result *gauges;
     size_t gauge_count;

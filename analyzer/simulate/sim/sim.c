@@ -22,6 +22,7 @@ struct phase {
     struct run_result result;
     struct strings log_paths;
     enum run_status status;
+    size_t runs; /* of the testbench, once this was made */
 };
 
 struct sim {
@@ -57,6 +58,7 @@ static bool run_phase(struct sim *sim, struct phase *phase, const char *descript
     phase->spec.activity = phase->name;
     progress_say(bench->progress, "Simulating %s: %zu FIFO%s, %s", phase->name, bench->gauge_count,
                  plural(bench->gauge_count), description);
+    phase->runs = bench->runs + 1;
     if (!run_simulator(bench, &phase->spec, &phase->result, err) ||
         (phase == &sim->first &&
          !run_cross_check(bench, &phase->spec, &phase->result,
@@ -264,6 +266,23 @@ static bool run_phases(struct sim *sim, struct error *err)
            !testbench_cycles(sim->bench, &sim->first.result) || verify(sim, err);
 }
 
+/* The runs that check a phase overwrite the files that the design wrote in it. */
+static bool restore_design_files(struct sim *sim, struct error *err)
+{
+    const struct phase *last = sim->second.runs ? &sim->second : &sim->first;
+    if (!last->result.wrote_files || sim->bench->runs == last->runs)
+        return true;
+    struct run_spec again = last->spec;
+    struct run_result result = {0};
+    again.log_paths = NULL;
+    again.records = false;
+    progress_say(sim->bench->progress, "Repeating %s, for the files that the design writes",
+                 last->name);
+    bool ok = run_simulator(sim->bench, &again, &result, err);
+    run_result_free(&result);
+    return ok;
+}
+
 bool sim_run(struct testbench *bench, struct sim_options options, struct report *report,
              struct error *err)
 {
@@ -273,7 +292,7 @@ bool sim_run(struct testbench *bench, struct sim_options options, struct report 
         strings_add(&sim.names, bench->gauges[i].mode == FIFO_WATCHED ? "" : bench->gauges[i].name);
     report_set_title(report, "FIFOs of %s (%s)", bench->config->design.top, bench->config->name);
     config_report_ignored(bench->config, report);
-    bool ok = run_phases(&sim, err);
+    bool ok = run_phases(&sim, err) && restore_design_files(&sim, err);
     run_result_free(&sim.first.result);
     run_result_free(&sim.second.result);
     strings_free(&sim.first.log_paths);

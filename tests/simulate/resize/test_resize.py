@@ -236,4 +236,4 @@ def test_the_larger_factor_is_sized_unless_the_design_computes_with_it(tmp_path)
     assert [(row["parameter"], row["old"], row["new"]) for row in report["tables"]["edits"]] == [
         ("N", 32, 1), ("DEPTH", 2, 1)]
     assert report["facts"]["memory_saved"] == pytest.approx(1 - (2 + 8) / (64 + 16))
-    assert any("factor of the depth of b" in note for note in report["notes"])
+    assert "factor of the depth of b" in report["facts"]["notes"]

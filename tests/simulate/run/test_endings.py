@@ -211,7 +211,8 @@ def test_more_gauges_than_descriptors(tmp_path):
     assert [(row["words_out"], row["latency_max"]) for row in report["tables"]["fifos"]] == [
         (20000, 1)
     ] * 24
-    assert report["facts"]["cycles"] == 20000 + 24 and not report["findings"]
+    assert report["facts"]["cycles"] == 20000 + 24
+    assert [finding["subject"] for finding in report["findings"]] == ["source"]
 
 
 @pytest.mark.parametrize("sanitizer", ["thread", "address,undefined"])

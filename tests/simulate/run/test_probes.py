@@ -180,7 +180,8 @@ def test_styles_of_fifo(tmp_path, logging):
     assert rows(report, "fifos")["slice"]["width"] == 16
     assert rows(report, "fifos")["tokens"]["full_cycles"] == 31 - 5
     dropped = {f["subject"]: f["message"] for f in findings(report, "words_dropped")}
-    assert sorted(dropped) == ["lossy", "overrun"]
+    assert sorted(dropped) == ["lossy", "overrun", "slice", "tokens"]  # No writer reads a ready.
+    assert f"{20 - 5} words" in dropped["tokens"] and f"{20 - 1} words" in dropped["slice"]
     assert "took 20 words and dropped 4 of them." in dropped["lossy"]
     assert "4 words written while it was full, the first in cycle 16" in dropped["overrun"]
     assert not findings(report, "data_mismatch") and not findings(report, "left_over")
