@@ -169,12 +169,35 @@ static void raise_peak(struct gauge *gauge)
     gauge->count_width = 0;
 }
 
+/* A word's slot then holds the step, not the cycle, in which it is due. */
+static void step_stages(struct gauge *gauge, bool pops)
+{
+    struct read_stages *stages = &gauge->stages;
+    const struct gauge_queue *queue = &gauge->queue;
+    if (read_stages_step(stages, gauge->occupancy, gauge->settings.queue_words,
+                         gauge->offering && !pops)) {
+        size_t place = (queue->oldest + stages->words - 1) & (queue->capacity - 1);
+        queue->slots[place * queue->stride + gauge->limbs] =
+            stages->steps + gauge->settings.latency - 2;
+    }
+    stages->words -= pops;
+}
+
+static void show_stages(struct gauge *gauge, const uint64_t *oldest)
+{
+    const struct read_stages *stages = &gauge->stages;
+    gauge->has_room = gauge->occupancy - stages->words <= gauge->settings.memory_words - 1;
+    gauge->offering = stages->words && oldest[gauge->limbs] <= stages->steps;
+}
+
 static long long step(struct gauge *gauge, int pins, long long limb_in, long long *limb_out)
 {
     bool pushes = (pins & PIN_IVLD) && gauge->has_room, pops = (pins & PIN_ORDY) && gauge->offering;
     if (gauge->refusing || !gauge->has_room || gauge->misses_word)
         gauge_note_offer(gauge, pins & PIN_IVLD, pushes, (uint64_t)limb_in);
     gauge->full_cycles += !gauge->has_room;
+    if (gauge->settings.has_read_stages)
+        step_stages(gauge, pops);
     if (pushes)
         push(gauge, (uint64_t)limb_in);
     if (pops)
@@ -195,6 +218,8 @@ static long long step(struct gauge *gauge, int pins, long long limb_in, long lon
     const uint64_t *oldest = gauge->queue.slots + gauge->queue.oldest * gauge->queue.stride;
     gauge->offering = gauge->occupancy > 0 &&
                       (gauge->settings.latency == 1 || oldest[gauge->limbs] <= gauge->cycle);
+    if (gauge->settings.has_read_stages)
+        show_stages(gauge, oldest);
     *limb_out = gauge->offering ? (long long)oldest[0] : 0;
     return (long long)(gauge->occupancy << 2 | (uint64_t)gauge->has_room << 1 | gauge->offering);
 }
@@ -209,7 +234,7 @@ static long long reset(struct gauge *gauge, int pins, long long *limb_out)
     if (gauge->peak > gauge->earlier_peak)
         gauge->earlier_peak = gauge->peak;
     gauge->cycle = gauge->words_in = gauge->words_out = gauge->peak = gauge->moved_until = 0;
-    gauge->occupancy = gauge->refused_until = 0;
+    gauge->occupancy = gauge->refused_until = gauge->stages.words = 0;
     gauge->has_room = true;
     gauge->offering = gauge->refusing = false;
     *limb_out = 0;

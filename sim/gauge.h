@@ -3,13 +3,17 @@
 #ifndef SIM_GAUGE_H
 #define SIM_GAUGE_H
 
+#include "read_stages.h"
+
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 
 struct gauge_plan {
     uint64_t depth, latency;
-    const char *log_path; /* "" for none */
+    bool has_read_stages;
+    uint64_t memory_words, queue_words; /* for read_stages.h */
+    const char *log_path;               /* "" for none */
     bool verbose;
     bool by_fwrite; /* the module writes the log itself */
     bool digest;    /* keep a digest of the words that leave */
@@ -30,6 +34,7 @@ struct gauge {
     uint64_t fast_occupancy; /* below it, and up to `peak`, an edge can take the fast path */
     size_t limbs;
     struct gauge_queue queue;
+    struct read_stages stages;
     struct log_file *log;
     uint64_t unflushed;
     struct gauge_plan settings;

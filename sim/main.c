@@ -80,9 +80,11 @@ void model_on_missing_memory(const char *file)
 {
     flowgauge_fault(
         "%s: the design reads this memory file with $readmem, but it is not there, and the "
-        "memory would read as zeros; set workdir in [design] to the folder that its path "
-        "starts from",
-        file);
+        "memory would read as zeros; %s",
+        file,
+        file[0] == '/'
+            ? "copy or link its folder to that path, from the machine that generated the design"
+            : "set workdir in [design] to the folder that its path starts from");
 }
 
 static void note_interrupt(int number)

@@ -130,6 +130,9 @@ static void read_gauge(struct plan *plan, const struct record *record)
     settings->log_path = record_text(record, "log_path");
     TAKE(settings, depth);
     TAKE(settings, latency);
+    TAKE(settings, has_read_stages);
+    TAKE(settings, memory_words);
+    TAKE(settings, queue_words);
     TAKE(settings, digest);
     TAKE(settings, verbose);
     TAKE(settings, by_fwrite);

@@ -4,7 +4,7 @@
 #include "cli/fifo_baseline.h"
 #include "fifo/analysis/findings.h"
 #include "fifo/latency/frames_report.h"
-#include "simulate/resize/resize.h"
+#include "simulate/generated/generated.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -16,6 +16,7 @@ static const struct option_spec options[] = {
     {"--also-slack", "LIST", "Then search these larger slacks too, for comparison: 1,5,any", 0},
     OPTION_SET,
     OPTION_FOLDING,
+    {"--hls-source", "FILE", "Patch the STREAM pragmas of this C++ source; may be repeated", 0},
     {"--launcher", "CMD",
      "Run each trial through this command, such as 'srun -n1', --jobs at a time", 0},
     {0},
@@ -77,19 +78,23 @@ static bool load_baseline(const struct invocation *invocation, struct report *in
 static bool run(struct invocation *invocation, struct report *report, struct error *err)
 {
     struct config config = {0};
-    struct testbench bench = {0};
+    struct testbench bench = {.replaces_generated = true};
+    struct strings hls_sources = {0};
     struct minimize_options chosen = {0};
     struct report *baseline = report_new(report->command);
+    option_all(&invocation->arguments, "--hls-source", &hls_sources);
     bool ok = read_options(&invocation->arguments, &chosen, &bench.launcher, err) &&
               (!invocation->baseline || load_baseline(invocation, baseline, err)) &&
               design_open(invocation, &config, &bench, err) &&
-              resize_run(&bench, &chosen, report, err) && design_conclude(&bench, report, err);
+              generated_run(&bench, &chosen, &hls_sources, report, err) &&
+              design_conclude(&bench, report, err);
     depth_report_add_changes(baseline, report);
     frames_report_changes(baseline, report);
     testbench_close(&bench);
     config_free(&config);
     folding_free(chosen.folding);
     free(chosen.slacks);
+    strings_free(&hls_sources);
     report_free(baseline);
     return ok;
 }

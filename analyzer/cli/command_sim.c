@@ -21,6 +21,7 @@ static bool run(struct invocation *invocation, struct report *report, struct err
     invocation->saves_nothing = option_given(&invocation->arguments, "--no-report");
     struct sim_options chosen = {option_text(&invocation->arguments, "--depths"),
                                  !invocation->saves_nothing};
+    bench.replaces_generated = chosen.depths_path != NULL;
     /* The baseline comes first, since it may be what this run replaces. */
     bool ok = fifo_baseline_load(invocation, WHOLE_RUN, NULL, baseline, err) &&
               design_open(invocation, &config, &bench, err) &&

@@ -4,7 +4,7 @@
 #include "fifo/load/discover.h"
 #include "fifo/load/load.h"
 #include "fifo/sizing/depth_policy.h"
-#include "fifo/sizing/folding.h"
+#include "fifo/sizing/folding_merge.h"
 #include "simulate/run/gauge_rules.h"
 
 #include <stdlib.h>
@@ -47,6 +47,19 @@ static bool read_options(const struct invocation *invocation, struct request *re
     return ok;
 }
 
+static bool apply_folding(struct sizing *sizing, const struct folding *folding, struct error *err)
+{
+    struct strings names = {0};
+    for (struct sized_fifo *fifo = sizing->fifos; fifo < sizing->fifos + sizing->count; fifo++) {
+        folding_complete_model(folding, fifo->name, fifo->scope, &fifo->model);
+        if (fifo->depth)
+            strings_add(&names, fifo->name);
+    }
+    bool ok = folding_check_names(folding, &names, err);
+    strings_free(&names);
+    return ok;
+}
+
 static bool size_logs(const struct invocation *invocation, const struct strings *paths,
                       const struct request *request, struct folding *folding, struct report *report,
                       struct error *err)
@@ -59,7 +72,8 @@ static bool size_logs(const struct invocation *invocation, const struct strings 
               (set->fifo_count || discover_refuse_no_logs(paths->items[0], err));
     if (ok)
         sizing = depth_policy_apply(set, request->size, report);
-    ok = ok && sizing_apply_config(&sizing, &request->config, err);
+    ok = ok && sizing_apply_config(&sizing, &request->config, err) &&
+         (!folding || apply_folding(&sizing, folding, err));
     if (ok) {
         depth_policy_set_headline(&sizing, report);
         depth_report_add(&sizing, report);

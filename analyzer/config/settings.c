@@ -51,6 +51,7 @@ const struct setting setting_table[] = {
     KEY(log, fifo_log_flush, COUNT, "65536", 0, INT64_MAX),
     KEY(log, fifo_log_flush_cycles, COUNT, "0", 0, INT64_MAX),
     KEY(log, fifo_log_gzip, BOOL, "false"),
+    KEY(log, fifo_log_suffix, BOOL, "true"),
     KEY(log, writer, CHOICE, "dpi", CHOICES("dpi", "fwrite")),
 
     KEY(device, luts, COUNT, "230400", 0, UINT32_MAX),
@@ -76,6 +77,7 @@ const struct setting setting_table[] = {
     KEY(clock, multiple, COUNT, NULL, 1, 16),
     KEY(clock, mhz, MEGAHERTZ, NULL),
 
+    KEY(gauge, model, CHOICE, "none", CHOICES("none", "finn", "q_srl", "vitis")),
     KEY(gauge, latency, COUNT, NULL, 1, 1000000),
     KEY(gauge, depth, COUNT, NULL, 1, UINT32_MAX),
     KEY(gauge, min_depth, COUNT, "1", 1, UINT32_MAX),

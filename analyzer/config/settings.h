@@ -32,7 +32,7 @@ struct run_settings {
 };
 
 struct log_settings {
-    bool debug_fifo, fifo_log_verbose, fifo_log_gzip;
+    bool debug_fifo, fifo_log_verbose, fifo_log_gzip, fifo_log_suffix;
     uint64_t fifo_log_flush, fifo_log_flush_cycles;
     size_t writer;
 };
@@ -59,7 +59,7 @@ struct clock_settings {
 
 struct gauge_settings {
     uint64_t latency, depth, min_depth, parameter_min, parameter_multiple, word_bytes;
-    size_t parameter_unit;
+    size_t parameter_unit, model;
     bool parameter_pow2, output;
 };
 enum { UNIT_WORDS, UNIT_BYTES };

@@ -28,10 +28,8 @@ struct report *report_new(const char *command)
     return report;
 }
 
-void report_free(struct report *report)
+static void free_contents(struct report *report)
 {
-    if (!report)
-        return;
     for (size_t i = 0; i < report->table_count; i++)
         table_free(report->tables[i]);
     for (size_t i = 0; i < report->chart_count; i++)
@@ -46,6 +44,20 @@ void report_free(struct report *report)
     free(report->tables);
     free(report->charts);
     free(report->attachments);
+}
+
+void report_clear(struct report *report)
+{
+    free_contents(report);
+    *report =
+        (struct report){.pool = report->pool, .command = report->command, .title = report->title};
+}
+
+void report_free(struct report *report)
+{
+    if (!report)
+        return;
+    free_contents(report);
     string_pool_free(&report->pool);
     free(report);
 }

@@ -68,6 +68,8 @@ struct report {
 };
 
 struct report *report_new(const char *command) NEVER_NULL;
+/* Leaves only its command and its title. */
+void report_clear(struct report *report);
 void report_free(struct report *report);
 
 void report_set_title(struct report *report, const char *format, ...) PRINTF_LIKE(2, 3);

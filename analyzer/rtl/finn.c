@@ -2,6 +2,7 @@
 
 #include "base/text.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 static const char DIGITS[] = "0123456789";
@@ -39,13 +40,44 @@ bool finn_is_fifo_key(const char *key)
            (finn_is_fifo_name(stem) || is_number(stem + strlen(FINN_FIFO_TYPE "_")));
 }
 
-char *finn_folding_key(const char *name)
+char *finn_folding_key(const char *name, bool repeats_loop)
 {
     struct text key = {0};
-    for (size_t length; (length = finn_loop_length(name)) && name[length]; name += length + 1)
-        text_format(&key, "%.*s_body_", (int)length, name);
-    text_append(&key, name);
+    const char *rest = name;
+    for (size_t length; (length = finn_loop_length(rest)) && rest[length]; rest += length + 1) {
+        const char *loop = repeats_loop ? name : rest;
+        text_format(&key, "%.*s_body_", (int)(rest + length - loop), loop);
+    }
+    text_append(&key, repeats_loop ? name : rest);
     return text_take(&key);
+}
+
+size_t finn_unsplit_length(const char *name)
+{
+    const char *last = strrchr(name, '_');
+    char *whole = mem_strndup(name, last ? (size_t)(last - name) : 0);
+    size_t length = finn_is_fifo_key(whole) && is_number(last + 1) ? strlen(whole) : 0;
+    free(whole);
+    return length;
+}
+
+char *finn_node_name(const char *path)
+{
+    if (!string_starts_with(path, FINN_DESIGN_INSTANCE "."))
+        return NULL;
+    struct strings levels = {0};
+    const char *loop = NULL;
+    char *node = NULL;
+    strings_split(&levels, path, ".");
+    for (char **level = levels.items; *level && !node; level++) {
+        size_t length = finn_loop_length(*level);
+        if (finn_is_fifo_key(*level) || finn_unsplit_length(*level))
+            node = loop && !length ? mem_format("%s_%s", loop, *level) : mem_strdup(*level);
+        else if (length && !(*level)[length])
+            loop = *level;
+    }
+    strings_free(&levels);
+    return node;
 }
 
 size_t finn_unsuffixed_length(const char *name)

@@ -18,7 +18,14 @@ enum { FINN_SUFFIX_LENGTH = 8 };
 /* ONNX models: a scope's own, in that folder beside its logs; the whole design's, from a phase. */
 #define FINN_MODEL_FOLDER "intermediate_models"
 #define FINN_SCOPE_MODEL "pre_fifosim.onnx"
-#define FINN_STITCHED_MODEL "../../../" FINN_MODEL_FOLDER "/step_create_stitched_ip.onnx"
+#define FINN_STITCHED_MODEL_NAME "step_create_stitched_ip.onnx"
+#define FINN_STITCHED_MODEL "../../../" FINN_MODEL_FOLDER "/" FINN_STITCHED_MODEL_NAME
+
+/* A stitched IP. */
+#define FINN_STITCHED_FOLDER "stitched_ip"
+#define FINN_SOURCE_LIST "all_verilog_srcs.txt"
+#define FINN_TOP "finn_design_wrapper"
+#define FINN_DESIGN_INSTANCE "finn_design_i"
 
 #define FINN_FIFO_TYPE "StreamingFIFO"
 #define FINN_SIMULATION_DEFINE "FINN_SIMULATION" /* makes its FIFO wrapper use a gauge */
@@ -32,8 +39,14 @@ char *finn_scope_of(const char *name);
 bool finn_is_fifo_name(const char *name);
 /* Whether it could be a FIFO's key in a folding configuration. */
 bool finn_is_fifo_key(const char *key);
-/* FINNLoop_0_<node> is the key FINNLoop_0_body_<node>. The caller frees it. */
-char *finn_folding_key(const char *name);
+/* FINNLoop_0_<node> is the key FINNLoop_0_body_FINNLoop_0_<node>; or, in a model whose nodes do not
+ * repeat their loop's name, FINNLoop_0_body_<node>. The caller frees it. */
+char *finn_folding_key(const char *name, bool repeats_loop);
+/* For a piece such as StreamingFIFO_rtl_3_1, the length of the name that was split; otherwise 0. */
+size_t finn_unsplit_length(const char *name);
+/* The FIFO node that an instance path below a stitched IP's top is in, or NULL. The caller frees
+ * it. */
+char *finn_node_name(const char *path);
 /* The length of a log's name without its suffix; 0 if it does not end like one. */
 size_t finn_unsuffixed_length(const char *name);
 /* Cuts the .inst.fifo or .fifo that FINN's wrappers add to an instance path. */

@@ -78,7 +78,7 @@ def file_list():
 
 
 def source_text():
-    return [parts((ROOT / "tests/designs/own_fifo.sv").read_text()),
+    return [parts((Path(__file__).parents[1] / "designs/own_fifo.sv").read_text()),
             parts("`define D 8 'h 1_0 \\\n + 1.5e3 // c\n f #(\\a+b , \"s\\\"\", 'sb1) /* open")]
 
 

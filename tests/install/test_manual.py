@@ -48,7 +48,7 @@ def test_the_page_has_all_that_help_has(page, command):
 def test_completion_offers_the_options_and_kinds_of_help(command):
     names = re.findall(r"-[-\w]+", " ".join(term for term, _ in helped_options(command)))
     assert offered(command, "-") == set(names)
-    kinds = re.findall(r"\w+", run(command, "--help").stdout.split("Finding kinds")[1])
+    kinds = re.findall(r"\w+", run(command, "--help").stdout.partition("Finding kinds")[2])
     assert offered(command, "--fail-on", "") == set(kinds)
 
 

@@ -54,7 +54,7 @@ static bool file_holds(const char *path, const char *text)
     struct input *input = input_open(path, &(struct error){{0}});
     struct text content = {0};
     assert_true(input && input_read_all(input, SIZE_MAX, &content, &(struct error){{0}}));
-    bool holds = memmem(content.data, content.length, text, strlen(text)) != NULL;
+    bool holds = memmem(text_string(&content), content.length, text, strlen(text)) != NULL;
     input_close(input);
     text_free(&content);
     return holds;

@@ -120,7 +120,7 @@ void observed_report(const struct fifo_set *set, struct report *report)
         report_flushes_and_obstacles(fifo, report);
         report_doubts(fifo, report);
         report_losses(fifo, report);
-        if (fifo->seen.kind)
+        if (fifo->seen.kind && !fifo->is_start_token)
             report_size(fifo, report);
     }
 }
@@ -138,8 +138,9 @@ void observed_report_losses(const struct fifo_set *set, struct report *report)
 static bool is_backed_up(const struct fifo *fifo)
 {
     const struct fifo_stats *stats = &fifo->stats;
-    return fifo->seen.kind == OBSERVED_HANDSHAKES && stats->knowledge == KNOWS_EVENTS &&
-           !fifo->seen.lost_words && stats->last_out != NO_CYCLE && stats->first_in != NO_CYCLE &&
+    return !fifo->is_start_token && fifo->seen.kind == OBSERVED_HANDSHAKES &&
+           stats->knowledge == KNOWS_EVENTS && !fifo->seen.lost_words &&
+           stats->last_out != NO_CYCLE && stats->first_in != NO_CYCLE &&
            stats->stall_cycles > (stats->last_out - stats->first_in) / 5;
 }
 
@@ -186,6 +187,8 @@ bool observed_describe_sizes(const struct fifo_set *set, struct text *headline)
     for (const struct fifo *fifo = set->fifos; fifo < set->fifos + set->fifo_count; fifo++) {
         if (!fifo->seen.kind && !fifo->seen.obstacle)
             return false;
+        if (fifo->is_start_token)
+            continue;
         measured += !fifo->seen.obstacle;
         full += fifo->seen.full_cycles > 0;
         oversized += observed_spare(fifo) > 0;

@@ -26,7 +26,7 @@ void undersized_find_at_full_rate(struct undersized *undersized, const struct fi
 {
     for (const struct link *link = graph->links; link < graph->links + graph->link_count; link++) {
         const struct fifo *fifo = fifo_set_fifo_of(set, link);
-        if (fifo_turnaround_cycles(fifo) && fifo->stats.resets == 0 &&
+        if (fifo_turnaround_cycles(fifo) && fifo->stats.resets == 0 && !fifo->is_start_token &&
             unit_share(fifo->stats.words_in + fifo_turnaround_cycles(fifo), limit) >= AT_FULL_RATE)
             add_undersized(undersized, fifo,
                            mem_format("%s to %" PRIu64, fifo->key, fifo->latency + 1));
@@ -36,7 +36,7 @@ void undersized_find_at_full_rate(struct undersized *undersized, const struct fi
 static bool costs_speed(const struct fifo *fifo, const struct unit *writer,
                         const struct unit *reader, double least_share)
 {
-    if (!fifo || !fifo->capacity || !reader->stats.measured)
+    if (!fifo || !fifo->capacity || fifo->is_start_token || !reader->stats.measured)
         return false;
     uint64_t lost = MIN(fifo->stats.full_cycles, MIN(reader->stats.starved, writer->stats.blocked));
     return unit_share(lost - MIN(fifo_turnaround_cycles(fifo), lost), reader) > least_share;

@@ -3,6 +3,7 @@
 #include "base/input/input.h"
 #include "base/number.h"
 #include "base/text.h"
+#include "rtl/vitis.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -56,7 +57,8 @@ bool graph_add_link(struct graph *graph, struct link link)
     link.fifo = INDEX_NONE;
     struct unit *from = &graph->units[link.from], *to = &graph->units[link.to];
     *ARRAY_PUSH(from->outputs, from->output_count) = graph->link_count;
-    *ARRAY_PUSH(to->inputs, to->input_count) = graph->link_count;
+    if (!link.name || to->role != ROLE_UNIT || !vitis_is_start_token(link.name))
+        *ARRAY_PUSH(to->inputs, to->input_count) = graph->link_count;
     *ARRAY_PUSH(graph->links, graph->link_count) = link;
     return true;
 }

@@ -35,7 +35,7 @@ struct unit {
     char *loop; /* the loop that holds it, or NULL */
     enum unit_role role;
     size_t wire_number;       /* from 1 */
-    size_t *inputs, *outputs; /* links */
+    size_t *inputs, *outputs; /* links. A start token is no input: it waits for a whole call */
     size_t input_count, output_count;
     struct unit_stats stats;
 };

@@ -151,9 +151,10 @@ static bool find_design(struct discovery *discovery, const struct place *place, 
 static char *short_name(const char *name, const struct graph *graph)
 {
     size_t cut = finn_unsuffixed_length(name);
-    if (cut && !graph_find_link(graph, name)) {
+    if (cut && !graph_find_link(graph, name) && !finn_is_fifo_name(name)) {
         char *shorter = mem_strndup(name, cut);
-        if (finn_is_fifo_name(shorter) || graph_find_link(graph, shorter))
+        if (finn_is_fifo_name(shorter) || finn_unsplit_length(shorter) ||
+            graph_find_link(graph, shorter))
             return shorter;
         free(shorter);
     }
@@ -177,7 +178,7 @@ static void add_fifo(struct discovery *discovery, const char *path, const struct
         fifo->scope = mem_strdup(place->scope);
     }
     fifo->may_be_other_file = !was_named && !place->phase && !finn_is_fifo_name(shorter) &&
-                              !graph_find_link(graph, shorter);
+                              !finn_unsplit_length(shorter) && !graph_find_link(graph, shorter);
     strings_adopt(&discovery->short_names, shorter);
     free(name);
 }

@@ -65,6 +65,7 @@ struct fifo {
     char *path;  /* of its log; NULL when it has none */
     char *key;   /* distinct within a report */
     size_t design;
+    bool is_start_token;    /* HLS control, which holds no data */
     bool may_be_other_file; /* found in a folder that may hold other logs too */
 
     /* From the graph; 0 when unknown. */

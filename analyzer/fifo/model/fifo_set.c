@@ -1,4 +1,5 @@
 #include "fifo/model/fifo_set.h"
+#include "rtl/vitis.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -50,6 +51,7 @@ struct fifo *fifo_set_add_fifo(struct fifo_set *set, size_t design, const char *
 
     fifo->name = mem_strdup(name);
     fifo->scope = finn_scope_of(name);
+    fifo->is_start_token = vitis_is_start_token(name);
     fifo->design = design;
     fifo->latency = 1;
     fifo_clear_stats(fifo);

@@ -20,7 +20,9 @@ uint64_t sized_parameter(const struct sized_fifo *fifo)
     if (fifo->built_value || parameter == 0)
         return fifo->built_value;
     parameter = (MAX(parameter, fifo->rule.least) + multiple - 1) / multiple * multiple;
-    return fifo->rule.power_of_two ? number_round_up_to_power_of_two(parameter) : parameter;
+    parameter = fifo->rule.power_of_two ? number_round_up_to_power_of_two(parameter) : parameter;
+    return fifo->rule.counts_bytes ? parameter
+                                   : fifo_model_build(fifo->model, parameter, fifo->width).depth;
 }
 
 uint64_t sized_built_depth(const struct sized_fifo *fifo)
@@ -38,9 +40,11 @@ struct totals {
     uint64_t words, bits, luts, bram18, uram;
 };
 
-static struct storage add_cost(struct totals *totals, uint64_t depth, uint64_t width)
+static struct storage add_cost(struct totals *totals, struct fifo_model model, uint64_t depth,
+                               uint64_t width)
 {
-    struct storage storage = depth && width ? storage_estimate(depth, width) : (struct storage){0};
+    struct storage storage =
+        depth && width ? storage_estimate(model, depth, width) : (struct storage){0};
     totals->words += depth;
     totals->bits += depth * width;
     totals->luts += storage.luts;
@@ -54,8 +58,8 @@ static struct storage add_built_cost(struct totals *totals, const struct sized_f
 {
     uint64_t entries = fifo->memory_bits ? fifo->memory_entries : sized_built_depth(fifo);
     struct totals before = *totals;
-    struct storage storage =
-        add_cost(totals, entries, entries ? (built_bits(fifo) + entries - 1) / entries : 0);
+    struct storage storage = add_cost(totals, fifo->model, entries,
+                                      entries ? (built_bits(fifo) + entries - 1) / entries : 0);
     totals->words = before.words + fifo->depth;
     totals->bits = before.bits + built_bits(fifo);
     return storage;
@@ -68,6 +72,10 @@ static void add_row(struct table *table, const struct sized_fifo *fifo, struct s
         mem_format("%s%s%s", is_unverified ? "not_verified" : "",
                    is_unverified && fifo->caveat ? ", " : "", fifo->caveat ? fifo->caveat : "");
     bool costed = storage.style != NULL;
+    struct built_fifo built = {.capacity = fifo->built_value ? fifo->depth : 0,
+                               .latency = fifo->latency};
+    if (fifo->is_modelled)
+        built = fifo_model_build(fifo->model, sized_built_depth(fifo), fifo->width);
     TABLE_ADD_ROW(
         table, fifo->name, value_text(fifo->name), value_if(fifo->width, value_count(fifo->width)),
         value_if(fifo->peak_depth, value_count(fifo->peak_depth)),
@@ -81,7 +89,8 @@ static void add_row(struct table *table, const struct sized_fifo *fifo, struct s
         value_text(storage.style), value_if(costed, value_count(storage.luts)),
         value_if(costed, value_count(storage.bram18)), value_if(costed, value_count(storage.uram)),
         value_if(caveat[0], value_text(caveat)),
-        value_if(fifo->latency, value_count(fifo->latency)));
+        value_if(built.latency, value_count(built.latency)),
+        value_if(built.capacity, value_count(built.capacity)));
     free(caveat);
 }
 
@@ -153,12 +162,15 @@ void depth_report_add(const struct sizing *sizing, struct report *report)
          .help = "Bits fewer than at the depth by peak",
          .detail = true},
         {.name = "frames", .help = "The depth in frames", .decimals = 2},
-        {.name = "style", .help = "The storage that FINN's FIFO would use"},
+        {.name = "style", .help = "The storage that its model, or else FINN's FIFO, would use"},
         {.name = "luts", .help = "Estimated, for the storage alone", .detail = true},
         {.name = "bram18", .help = "Estimated", .detail = true},
         {.name = "uram", .help = "Estimated", .detail = true},
         {.name = "caveat", .help = "Why this depth cannot be trusted"},
-        {.name = "latency", .help = "As measured, for a FIFO of your own", .detail = true},
+        {.name = "latency",
+         .help = "As measured for a FIFO of your own, or as modelled",
+         .detail = true},
+        {.name = "capacity", .help = "The words that it then holds", .detail = true},
     };
     struct table *table = report_add_table(report, "depths", "Depths", columns, COUNT_OF(columns));
     struct totals chosen = {0}, peak = {0};
@@ -166,7 +178,7 @@ void depth_report_add(const struct sizing *sizing, struct report *report)
     table->rank_by = "peak_depth";
     for (const struct sized_fifo *fifo = sizing->fifos; fifo < sizing->fifos + sizing->count;
          fifo++) {
-        add_cost(&peak, fifo->peak_depth, fifo->width);
+        add_cost(&peak, fifo->model, fifo->peak_depth, fifo->width);
         add_row(table, fifo, add_built_cost(&chosen, fifo), sizing->is_unverified);
         uncosted += !fifo->width || !fifo->depth;
         table->columns[table_find_column(table, "parameter")].detail &=

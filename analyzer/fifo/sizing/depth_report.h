@@ -2,6 +2,7 @@
 #ifndef FIFO_SIZING_DEPTH_REPORT_H
 #define FIFO_SIZING_DEPTH_REPORT_H
 
+#include "fifo/sizing/fifo_model.h"
 #include "report/report.h"
 
 /* How a depth in words becomes the parameter of a user's own FIFO. A zeroed one changes nothing. */
@@ -17,6 +18,8 @@ struct sized_fifo {
     uint64_t peak_depth, depth;  /* 0 when unknown */
     const char *caveat;          /* why not to trust the depth, or NULL */
     struct parameter_rule rule;
+    struct fifo_model model;
+    bool is_modelled; /* it was simulated as that model, and not only costed */
     /* Of a FIFO that was built as it is: the value of its setting, the latency that a run showed,
      * and its memory. Each is 0 otherwise. */
     uint64_t built_value, latency, memory_entries, memory_bits;

@@ -5,6 +5,7 @@
 #include "base/index.h"
 #include "base/number.h"
 #include "base/suggest.h"
+#include "rtl/finn.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -21,6 +22,9 @@ static bool on_row(void *context, const char *const *values, uint64_t line, stru
 {
     struct reading *reading = context;
     size_t number = strings_find(reading->names, values[0]);
+    char *node = number == INDEX_NONE ? finn_node_name(values[0]) : NULL;
+    number = node ? strings_find(reading->names, node) : number;
+    free(node);
     uint64_t depth = 0;
     if (!values[0][0])
         return error_at(err, reading->path, line,

@@ -7,12 +7,15 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { LARGEST_FILE = 64 << 20, NAMES_LISTED = 20 };
+enum { LARGEST_FILE = 64 << 20 };
 
 struct folding {
     char *path;
     json_t *root;
+    bool has_vivado_style;
 };
+
+static bool has_vivado_style(const struct folding *folding);
 
 struct folding *folding_read(const char *path, struct error *err)
 {
@@ -30,10 +33,12 @@ struct folding *folding_read(const char *path, struct error *err)
                      "this is not an object keyed by node name; give FINN's folding configuration");
         else
             *(folding = mem_alloc(1, sizeof *folding)) =
-                (struct folding){mem_strdup(path), json_incref(root)};
+                (struct folding){mem_strdup(path), json_incref(root), false};
         json_decref(root);
     }
     text_free(&content);
+    if (folding)
+        folding->has_vivado_style = has_vivado_style(folding);
     return folding;
 }
 
@@ -46,27 +51,146 @@ void folding_free(struct folding *folding)
     free(folding);
 }
 
-/* A node in a loop may also carry the loop's prefix itself, or its log may lack it. */
-static char *key_of(const struct folding *folding, const struct sized_fifo *fifo)
+/* FINN+ keeps depths in a file of their own, which has an object for each attribute. */
+static json_t *attribute_table(const struct folding *folding, const char *attribute)
 {
-    char *key = mem_format("%s_body_%s", fifo->scope, fifo->name);
-    if (finn_loop_length(fifo->scope) &&
-        (!finn_loop_length(fifo->name) || json_object_get(folding->root, key)))
-        return key;
-    free(key);
-    return finn_folding_key(fifo->name);
+    return json_object_get(folding->root, strcmp(attribute, "depth") ? attribute : "fifo_depths");
 }
 
-static void report_names(const struct folding *folding, const struct strings *names,
-                         enum severity severity, const char *what, struct report *report)
+bool folding_is_fifo_config(const struct folding *folding)
 {
-    char *list = strings_summary(names, NAMES_LISTED);
-    if (names->count)
-        report_add_finding(report, "name_mismatch", severity, folding->path,
-                           "%s: %s. FINN ignores an entry that names no node, so check that the "
-                           "file and the depths come from the same model.",
-                           what, list);
-    free(list);
+    return json_is_object(attribute_table(folding, "depth"));
+}
+
+static json_t *entries_of(const struct folding *folding)
+{
+    return folding_is_fifo_config(folding) ? attribute_table(folding, "depth") : folding->root;
+}
+
+const char *folding_path(const struct folding *folding)
+{
+    return folding->path;
+}
+
+bool folding_has(const struct folding *folding, const char *key)
+{
+    return json_object_get(entries_of(folding), key) != NULL;
+}
+
+static json_t *get(const struct folding *folding, const char *key, const char *attribute)
+{
+    return folding_is_fifo_config(folding)
+               ? json_object_get(attribute_table(folding, attribute), key)
+               : json_object_get(json_object_get(folding->root, key), attribute);
+}
+
+/* Defaults has, for an attribute, pairs of a value and the types of node that get it. */
+static const char *default_text(const struct folding *folding, const char *attribute)
+{
+    json_t *pairs = json_object_get(json_object_get(folding->root, "Defaults"), attribute);
+    const char *found = NULL;
+    for (size_t i = 0; i + 1 < json_array_size(pairs); i += 2) {
+        char *types = json_dumps(json_array_get(pairs, i + 1), JSON_ENCODE_ANY);
+        if (strcmp(types, "\"all\"") == 0 || strstr(types, "\"" FINN_FIFO_TYPE "_rtl\""))
+            found = json_string_value(json_array_get(pairs, i));
+        free(types);
+    }
+    return found;
+}
+
+const char *folding_text(const struct folding *folding, const char *key, const char *attribute)
+{
+    const char *text = json_string_value(get(folding, key, attribute));
+    text = text ? text : default_text(folding, attribute);
+    return text ? text : "";
+}
+
+static void set(struct folding *folding, const char *key, const char *attribute, json_t *value)
+{
+    bool is_table = folding_is_fifo_config(folding);
+    json_t *owner =
+        is_table ? attribute_table(folding, attribute) : json_object_get(folding->root, key);
+    if (!json_is_object(owner))
+        json_object_set_new(folding->root, is_table ? attribute : key, owner = json_object());
+    json_object_set_new(owner, is_table ? key : attribute, value);
+}
+
+void folding_set_depth(struct folding *folding, const char *key, uint64_t depth)
+{
+    set(folding, key, "depth", json_integer((json_int_t)depth));
+}
+
+void folding_set_text(struct folding *folding, const char *key, const char *attribute,
+                      const char *text)
+{
+    set(folding, key, attribute, json_string(text));
+}
+
+void folding_list_fifos(const struct folding *folding, struct strings *keys)
+{
+    json_t *entries = entries_of(folding);
+    for (void *at = json_object_iter(entries); at; at = json_object_iter_next(entries, at)) {
+        const char *key = json_object_iter_key(at);
+        json_t *depth = get(folding, key, "depth");
+        if (strstr(key, FINN_FIFO_TYPE) && (!json_is_integer(depth) || json_integer_value(depth)))
+            strings_add(keys, key);
+    }
+}
+
+/* The log of a node in a loop may lack the loop's name. */
+static char *node_of(const char *name, const char *scope)
+{
+    char *node = finn_node_name(name);
+    if (node)
+        return node;
+    return finn_loop_length(scope) && !finn_loop_length(name) ? mem_format("%s_%s", scope, name)
+                                                              : mem_strdup(name);
+}
+
+static char *key_of_node(const struct folding *folding, const char *node)
+{
+    char *key = finn_folding_key(node, true), *shorter = finn_folding_key(node, false);
+    bool takes_shorter = !folding_has(folding, key) && folding_has(folding, shorter);
+    free(takes_shorter ? key : shorter);
+    return takes_shorter ? shorter : key;
+}
+
+char *folding_key(const struct folding *folding, const char *name, const char *scope)
+{
+    char *node = node_of(name, scope), *key = key_of_node(folding, node);
+    if (!folding_has(folding, key) && finn_unsplit_length(node)) {
+        node[finn_unsplit_length(node)] = '\0';
+        free(key);
+        key = key_of_node(folding, node);
+    }
+    free(node);
+    if (finn_is_fifo_key(key) || (folding_has(folding, key) && strstr(key, FINN_FIFO_TYPE)))
+        return key;
+    free(key);
+    return NULL;
+}
+
+/* Only a FINN that builds Q_srl has that style. */
+static bool has_vivado_style(const struct folding *folding)
+{
+    struct strings keys = {0};
+    bool has = false;
+    folding_list_fifos(folding, &keys);
+    for (size_t i = 0; i < keys.count; i++)
+        has |= strcmp(folding_text(folding, keys.items[i], "impl_style"), "vivado") == 0;
+    strings_free(&keys);
+    return has;
+}
+
+void folding_complete_model(const struct folding *folding, const char *name, const char *scope,
+                            struct fifo_model *model)
+{
+    char *key = folding_key(folding, name, scope);
+    if (key && model->kind == MODEL_NONE && folding->has_vivado_style)
+        model->kind = MODEL_Q_SRL;
+    if (key && model->kind != MODEL_VITIS)
+        model->asked = memory_style_named(folding_text(folding, key, "ram_style"));
+    free(key);
 }
 
 /* With the fewest digits that read back as the same numbers, so that 0.1 stays 0.1. */
@@ -83,61 +207,16 @@ static char *format_json(const json_t *root)
     }
 }
 
-void folding_merge(struct folding *folding, const struct sizing *sizing, struct report *report)
+char *folding_format(struct folding *folding, bool is_unverified)
 {
-    struct strings added = {0}, foreign = {0}, untouched = {0};
-    struct index merged = {0};
-    for (const struct sized_fifo *fifo = sizing->fifos; fifo < sizing->fifos + sizing->count;
-         fifo++) {
-        char *key = key_of(folding, fifo);
-        json_t *entry = json_object_get(folding->root, key);
-        if (fifo->depth && !entry && finn_is_fifo_key(key)) {
-            json_object_set_new(folding->root, key, entry = json_object());
-            strings_add(&added, key);
-        }
-        if (fifo->depth && json_is_object(entry) && strstr(key, FINN_FIFO_TYPE)) {
-            uint64_t depth = sized_built_depth(fifo);
-            json_object_set_new(entry, "depth",
-                                json_integer((json_int_t)MAX(depth, FINN_LEAST_DEPTH)));
-            index_add(&merged, key);
-            if (depth < FINN_LEAST_DEPTH)
-                report_add_note(
-                    report,
-                    "FINN builds no FIFO of depth 1, so folding_config.json has 2 for those.");
-        } else {
-            strings_add(&foreign, fifo->name);
-        }
-        free(key);
-    }
-    for (void *at = json_object_iter(folding->root); at;
-         at = json_object_iter_next(folding->root, at))
-        if (strstr(json_object_iter_key(at), FINN_FIFO_TYPE) &&
-            index_find(&merged, json_object_iter_key(at)) == INDEX_NONE)
-            strings_add(&untouched, json_object_iter_key(at));
-    report_names(folding, &foreign, SEVERITY_WARNING,
-                 "Not merged, since they have no depth or are not named as FINN's FIFOs are",
-                 report);
-    report_names(folding, &untouched, SEVERITY_WARNING,
-                 "These entries match no FIFO that was sized, and keep their old depth", report);
-    report_names(folding, &added, SEVERITY_INFO,
-                 "These FIFOs had no entry, and were given one at the end", report);
-    report_add_note(
-        report,
-        "Give folding_config.json to FINN as folding_config_file, with auto_fifo_depths off.");
-
     /* FINN ignores an entry that names no node, and JSON has no comments. */
     json_object_del(folding->root, "flowgauge");
-    if (sizing->is_unverified)
+    if (is_unverified)
         json_object_set_new(
             folding->root, "flowgauge",
             json_pack("{s:s}", "caveat",
                       "not_verified: report.html says why these depths cannot be trusted"));
     char *text = format_json(folding->root), *line = mem_format("%s\n", text);
-    report_attach_text(report, "folding_config.json", line);
     free(text);
-    free(line);
-    strings_free(&added);
-    strings_free(&foreign);
-    strings_free(&untouched);
-    index_free(&merged);
+    return line;
 }

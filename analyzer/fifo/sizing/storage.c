@@ -2,8 +2,7 @@
 
 #include "base/memory.h"
 
-/* The words that FINN's FIFO keeps in registers, outside the memory. */
-enum { BLOCK_RAM_REGISTERS = 2, ULTRA_RAM_REGISTERS = 17, WIDEST_BLOCK = 36 };
+enum { WIDEST_BLOCK = 36, MOST_ENTRIES_IN_LUTS = 256, ULTRA_ENTRIES = 4096 };
 
 static uint64_t pieces(uint64_t total, uint64_t piece)
 {
@@ -29,16 +28,35 @@ static uint64_t count_block_rams(uint64_t words, uint64_t width)
     return columns * cheapest[WIDEST_BLOCK] + cheapest[width - columns * WIDEST_BLOCK];
 }
 
-struct storage storage_estimate(uint64_t depth, uint64_t width)
+static void add_memory(struct storage *storage, enum memory_style style, uint64_t entries,
+                       uint64_t width)
 {
-    if (depth <= 33 || (depth <= 64 && width < 12))
-        return (struct storage){"shift_register", .luts = pieces(depth, 32) * width};
-    if (depth <= 257) /* Four LUTs hold 64 words of 3 bits, with a port to write and one to read. */
-        return (struct storage){"distributed_ram",
-                                .luts = pieces(depth - 1, 64) * pieces(width, 3) * 4};
-    if (depth <= 2028)
-        return (struct storage){"block_ram",
-                                .bram18 = count_block_rams(depth - BLOCK_RAM_REGISTERS, width)};
-    return (struct storage){"ultra_ram",
-                            .uram = pieces(depth - ULTRA_RAM_REGISTERS, 4096) * pieces(width, 72)};
+    if (style == MEMORY_SHIFT)
+        storage->luts += pieces(entries, 32) * width;
+    else if (style == MEMORY_DISTRIBUTED) /* Four LUTs hold 64 words of 3 bits, with two ports. */
+        storage->luts += pieces(entries, 64) * pieces(width, 3) * 4;
+    else if (style == MEMORY_BLOCK)
+        storage->bram18 += count_block_rams(entries, width);
+    else
+        storage->uram += pieces(entries, ULTRA_ENTRIES) * pieces(width, 72);
+}
+
+/* A second part that does not fill a primitive is left to synthesis, which takes a smaller one. */
+static enum memory_style style_of_rest(enum memory_style style, uint64_t entries)
+{
+    return entries <= MOST_ENTRIES_IN_LUTS ? MEMORY_DISTRIBUTED
+           : entries < ULTRA_ENTRIES       ? MEMORY_BLOCK
+                                           : style;
+}
+
+struct storage storage_estimate(struct fifo_model model, uint64_t depth, uint64_t width)
+{
+    static const char *const names[] = {NULL, "shift_register", "distributed_ram", "block_ram",
+                                        "ultra_ram"};
+    struct built_fifo built = fifo_model_build(model, depth, width);
+    struct storage storage = {.style = names[built.style]};
+    add_memory(&storage, built.style, built.entries[0], width);
+    if (built.entries[1])
+        add_memory(&storage, style_of_rest(built.style, built.entries[1]), built.entries[1], width);
+    return storage;
 }

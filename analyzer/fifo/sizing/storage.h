@@ -1,8 +1,8 @@
-/* What a FIFO costs on an AMD FPGA, built as FINN builds it. These are estimates. */
+/* What a FIFO costs on an AMD FPGA, built as its model builds it. These are estimates. */
 #ifndef FIFO_SIZING_STORAGE_H
 #define FIFO_SIZING_STORAGE_H
 
-#include <stdint.h>
+#include "fifo/sizing/fifo_model.h"
 
 struct storage {
     const char *style; /* shift_register, distributed_ram, block_ram or ultra_ram */
@@ -10,6 +10,6 @@ struct storage {
 };
 
 /* `width` must not be 0. */
-struct storage storage_estimate(uint64_t depth, uint64_t width);
+struct storage storage_estimate(struct fifo_model model, uint64_t depth, uint64_t width);
 
 #endif

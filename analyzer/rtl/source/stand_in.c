@@ -1,7 +1,11 @@
 #include "rtl/source/stand_in.h"
 
+#include "rtl/source/generated_fifo.h"
+
 #include <stdlib.h>
 #include <string.h>
+
+#define REAL_NAME "%s_flowgauge_real"
 
 /* Between edges, when the probe has counted the last one. */
 #define GATE                                                                                     \
@@ -105,21 +109,38 @@ static bool is_plain_port(const struct netlist *netlist, size_t instance, const 
     return false;
 }
 
+/* NULL if the module's name is not found where it is declared. */
+static const struct token *find_name(struct source_files *files, const struct netlist *netlist,
+                                     size_t instance, const struct source_file **file)
+{
+    const struct netlist_module *module = &netlist->modules[netlist->instances[instance].module];
+    *file = source_files_get(files, module->place.file);
+    return token_find(*file, module->place.line, module->place.column, module->original_name);
+}
+
+/* Ends the new module, and lets the old one go on under its new name. */
+static struct stand_in conclude(const struct source_file *file, const struct token *name,
+                                const struct token *header_end, struct text *text, char *real_name)
+{
+    const struct token *end = seek(header_end, "endmodule");
+    bool has_label = end->kind && token_is(end + 1, ":");
+    text_format(text, "endmodule\nmodule %s", real_name);
+    return (struct stand_in){file, name, has_label ? end + 2 : NULL, text_take(text), real_name};
+}
+
 bool stand_in_write(struct stand_in *stand_in, struct source_files *files,
                     const struct netlist *netlist, size_t instance, const struct fifo_ports *ports,
                     const char *probe)
 {
-    const struct netlist_module *module = &netlist->modules[netlist->instances[instance].module];
-    const struct source_file *file = source_files_get(files, module->place.file);
-    const struct token *name =
-        token_find(file, module->place.line, module->place.column, module->original_name);
+    const struct source_file *file;
+    const struct token *name = find_name(files, netlist, instance, &file);
     const char *valid = ports->pins[PIN_IN_VALID], *ready = ports->pins[PIN_IN_READY];
     if (!name || !is_plain_port(netlist, instance, valid) ||
         !is_plain_port(netlist, instance, ready))
         return false;
     struct text text = {0}, parameters = {0};
-    const struct token *end = seek(copy_interface(&text, &parameters, name), "endmodule");
-    char *real_name = mem_format("%s_flowgauge_real", module->original_name);
+    const struct token *end = copy_interface(&text, &parameters, name);
+    char *real_name = mem_format(REAL_NAME, netlist_module_name(netlist, instance));
     text_format(&text, GATE, probe, ports->pins[PIN_CLOCK]);
     text_format(&text, "assign %s = flowgauge_ready %sflowgauge_room;\n", ready,
                 ports->inverted[PIN_IN_READY] ? "|| !" : "&& ");
@@ -127,10 +148,43 @@ bool stand_in_write(struct stand_in *stand_in, struct source_files *files,
                 "%s #(%s) flowgauge_real (.%s(%s %sflowgauge_room), .%s(flowgauge_ready), .*);\n",
                 real_name, text_string(&parameters), valid, valid,
                 ports->inverted[PIN_IN_VALID] ? "|| !" : "&& ", ready);
-    text_format(&text, "endmodule\nmodule %s", real_name);
     text_free(&parameters);
-    bool has_label = end->kind && token_is(end + 1, ":");
-    *stand_in =
-        (struct stand_in){file, name, has_label ? end + 2 : NULL, text_take(&text), real_name};
+    *stand_in = conclude(file, name, end, &text, real_name);
+    return true;
+}
+
+static bool is_simple(const struct netlist *netlist, size_t instance,
+                      const struct fifo_ports *ports)
+{
+    bool is = ports->in_data.count == 1 && ports->out_data.count <= 1;
+    for (enum pin pin = PIN_CLOCK; pin <= PIN_OUT_READY; pin++)
+        is &= is_plain_port(netlist, instance, ports->pins[pin]) &&
+              (pin == PIN_RESET || !ports->inverted[pin]);
+    return is && (ports->out_data.count || ports->pins[PIN_READ_DATA]);
+}
+
+bool stand_in_write_gauge(struct stand_in *stand_in, struct source_files *files,
+                          const struct netlist *netlist, size_t instance,
+                          const struct fifo_ports *ports)
+{
+    const struct source_file *file;
+    const struct token *name = find_name(files, netlist, instance, &file);
+    if (!name || !is_simple(netlist, instance, ports))
+        return false;
+    struct text text = {0}, parameters = {0};
+    const struct token *end = copy_interface(&text, &parameters, name);
+    char *const *pins = ports->pins;
+    text_format(
+        &text,
+        "localparam " REPLACED_MARK " = 1;\n"
+        "fifo_gauge #(.WIDTH($bits(%s))) fifo (.clk(%s), .rst(%s%s), .count(), .maxcount(),\n"
+        "  .idat(%s), .ivld(%s), .irdy(%s), .odat(%s), .ovld(%s), .ordy(%s));\n",
+        ports->in_data.items[0], pins[PIN_CLOCK], ports->inverted[PIN_RESET] ? "!" : "",
+        pins[PIN_RESET], ports->in_data.items[0], pins[PIN_IN_VALID], pins[PIN_IN_READY],
+        ports->out_data.count ? ports->out_data.items[0] : pins[PIN_READ_DATA], pins[PIN_OUT_VALID],
+        pins[PIN_OUT_READY]);
+    text_free(&parameters);
+    *stand_in = conclude(file, name, end, &text,
+                         mem_format(REAL_NAME, netlist_module_name(netlist, instance)));
     return true;
 }

@@ -1,5 +1,6 @@
-/* A stand-in for a FIFO of the user's own, so that one build serves many depths: the real FIFO,
- * built deep, in a wrapper that closes its input once its probe counts the depth under trial. */
+/* Stand-ins, so that one build serves many depths. That of a FIFO of the user's own is the real
+ * one, built deep, in a wrapper that closes its input once its probe counts the depth under trial.
+ */
 #ifndef RTL_SOURCE_STAND_IN_H
 #define RTL_SOURCE_STAND_IN_H
 
@@ -20,5 +21,10 @@ struct stand_in {
 bool stand_in_write(struct stand_in *stand_in, struct source_files *files,
                     const struct netlist *netlist, size_t instance, const struct fifo_ports *ports,
                     const char *probe);
+
+/* The same for a gauge alone, called `fifo`, in a module that is marked with REPLACED_MARK. */
+bool stand_in_write_gauge(struct stand_in *stand_in, struct source_files *files,
+                          const struct netlist *netlist, size_t instance,
+                          const struct fifo_ports *ports);
 
 #endif

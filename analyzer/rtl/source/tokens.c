@@ -168,7 +168,7 @@ static bool is_one_of(const struct token *token, const char *symbols)
 
 static const struct token *skip(const struct token *token, int direction)
 {
-    long depth = 0;
+    int depth = 0;
     for (; token->kind; token += direction) {
         depth += direction * (is_one_of(token, "([{") - is_one_of(token, ")]}"));
         if (depth <= 0)

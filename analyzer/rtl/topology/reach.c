@@ -2,12 +2,16 @@
 #include "rtl/netlist/walk.h"
 #include "rtl/pin_names.h"
 #include "rtl/topology/survey.h"
+#include "rtl/vitis.h"
 
 #include <stdlib.h>
 
 static const char VALID[] = "valid|vld";
 static const char HANDSHAKE[] = "valid|vld|ready|rdy|empty|full|push|pop|req|ack|stb|strobe|"
                                 "(^|_)(v|r|en|we|wr|rd|write|read|go)(_|$)";
+/* HLS processes start and end each other by these, which says nothing of where words go. */
+static const char BLOCK_CONTROL[] =
+    "^(ap_(start|ready|done|continue|idle)|start_(write|full_n|out))$";
 enum { MOST_STEPS = 50000000 };
 
 /* The signal of an end that lies in some variable. */
@@ -17,7 +21,7 @@ struct pin_of_end {
     struct bit_span span;
 };
 
-enum gate { GATE_NOT_SEEN, GATE_OPEN, GATE_SIDEBAND, GATE_RESET };
+enum gate { GATE_NOT_SEEN, GATE_OPEN, GATE_SIDEBAND, GATE_RESET, GATE_CONTROL };
 
 struct follower {
     struct survey *survey;
@@ -27,7 +31,7 @@ struct follower {
     enum gate *gates;   /* for each variable */
     struct index names; /* of variables, for the next two */
     struct name_kind {
-        bool is_reset, is_valid, is_handshake;
+        bool is_reset, is_valid, is_handshake, is_control;
     } * name_kinds;
     uint64_t steps;
 };
@@ -36,9 +40,9 @@ static struct name_kind kind_of_name(struct follower *follower, const char *name
 {
     size_t count = follower->names.count, number = index_add(&follower->names, name);
     if (number == count)
-        *ARRAY_PUSH(follower->name_kinds, count) =
-            (struct name_kind){pin_is_usual_reset(name), pin_name_matches(VALID, name),
-                               pin_name_matches(HANDSHAKE, name)};
+        *ARRAY_PUSH(follower->name_kinds, count) = (struct name_kind){
+            pin_is_usual_reset(name), pin_name_matches(VALID, name),
+            pin_name_matches(HANDSHAKE, name), pin_name_matches(BLOCK_CONTROL, name)};
     return follower->name_kinds[number];
 }
 
@@ -58,12 +62,20 @@ static bool is_sideband(struct follower *follower, const struct netlist_variable
     return false;
 }
 
+static bool is_block_control(struct follower *follower, const struct netlist_variable *variable)
+{
+    return variable->direction != DIRECTION_NONE &&
+           follower->survey->blocks[variable->instance] == variable->instance &&
+           kind_of_name(follower, variable->name).is_control;
+}
+
 static enum gate gate_of(struct follower *follower, size_t number)
 {
     const struct netlist_variable *variable = &follower->survey->netlist->variables[number];
     if (!follower->gates[number])
         follower->gates[number] =
             variable->width == 1 && kind_of_name(follower, variable->name).is_reset ? GATE_RESET
+            : is_block_control(follower, variable)                                  ? GATE_CONTROL
             : is_sideband(follower, variable)                                       ? GATE_SIDEBAND
                                                                                     : GATE_OPEN;
     return follower->gates[number];
@@ -133,6 +145,19 @@ static void note_touch(const struct survey *survey, struct end *end, enum channe
     end->is_gated |= has_state && !is_outgoing(end, channel);
 }
 
+/* A start token belongs to the first process whose control answers it. */
+static void note_controlled_block(struct end *end, size_t block)
+{
+    size_t key[] = {block, 0}, count = end->touched.count;
+    unsigned both = 1U << CHANNEL_VALID | 1U << CHANNEL_READY;
+    for (size_t i = 0; i < count; i++)
+        if (end->touches[i].block != INDEX_NONE)
+            return;
+    index_add_bytes(&end->touched, key, sizeof key);
+    *ARRAY_PUSH(end->touches, count) =
+        (struct touch){.block = block, .passed = both, .changed = both};
+}
+
 static void follow(struct follower *follower, struct end *end, enum channel channel)
 {
     const struct survey *survey = follower->survey;
@@ -143,7 +168,11 @@ static void follow(struct follower *follower, struct end *end, enum channel chan
         if (survey->places[step.instance] == PLACE_FIFO)
             continue;
         enum gate gate = gate_of(follower, step.far.variable);
-        if (gate == GATE_RESET || (gate == GATE_SIDEBAND && channel == CHANNEL_VALID) ||
+        if (gate == GATE_CONTROL && walk.is_backward && channel != CHANNEL_DATA &&
+            vitis_is_start_token(end->name))
+            note_controlled_block(end, survey->netlist->variables[step.far.variable].instance);
+        if (gate == GATE_RESET || gate == GATE_CONTROL ||
+            (gate == GATE_SIDEBAND && channel == CHANNEL_VALID) ||
             (channel == CHANNEL_DATA && step.flow->kind == FLOW_CONDITION))
             continue;
         note_touch(survey, end, channel, &step);

@@ -1,6 +1,7 @@
 #include "simulate/build/elaborate.h"
 
 #include "base/os/path.h"
+#include "rtl/pin_names.h"
 #include "simulate/build/verilator.h"
 
 #include <stdlib.h>
@@ -27,6 +28,30 @@ static bool run(const struct strings *arguments, const char *folder, const char 
     return ok;
 }
 
+/* Goes before the last line of the message, which names the log. */
+static void explain_vendor_module(struct error *err)
+{
+    static const char missing[] = "Cannot find file containing module: '";
+    const char *at = strstr(err->message, missing), *last_line = strrchr(err->message, '\n');
+    if (!at || !last_line)
+        return;
+    at += strlen(missing);
+    char *name = mem_strndup(at, strcspn(at, "'"));
+    if (pin_name_matches("^(xpm_|axis_[a-z_]+_v[0-9]|dsp[0-9]|ramb[0-9]|uram[0-9]|srlc?[0-9]|lut[1-"
+                         "6]|carry[48]|lookahead8|fd[rscp]e$)",
+                         name))
+        error_set(err,
+                  "%.*s\n%s is one of Vivado's own modules, which no generated folder holds. %s%s",
+                  (int)(last_line - err->message), err->message, name,
+                  strstr(name, "fifo")
+                      ? "Have FINN stitch the IP again with impl_style rtl for every "
+                        "FIFO and split_large_fifos off, or add a model of it to 'sources'."
+                      : "Add its simulation model, from data/verilog/src/unisims or data/ip/xpm in "
+                        "Vivado's folder, to 'sources'.",
+                  last_line);
+    free(name);
+}
+
 bool elaborate(const struct strings *arguments, const char *folder, const char *path,
                const char *log_path, struct error *err)
 {
@@ -36,6 +61,8 @@ bool elaborate(const struct strings *arguments, const char *folder, const char *
                (strstr(err->message, "Invalid option: --json-only") &&
                 run(arguments, folder, path, false, log_path, err))) &&
               verilator_check_made("Verilator", output_folder, path_name(path), err);
+    if (!ok)
+        explain_vendor_module(err);
     free(output_folder);
     return ok;
 }

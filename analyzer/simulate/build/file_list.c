@@ -2,6 +2,8 @@
 
 #include "base/input/input.h"
 #include "base/os/path.h"
+#include "rtl/finn.h"
+#include "simulate/build/finn_sources.h"
 
 #include <ctype.h>
 #include <stdlib.h>
@@ -154,6 +156,8 @@ static bool expand_list(struct expansion *expansion, const char *path, bool is_r
     char *folder = path_folder(path);
     bool ok = input_read_text_file(path, LARGEST_LIST, &content, err);
     file_list_split(text_string(&content), &words);
+    ok = ok && (strcmp(path_name(path), FINN_SOURCE_LIST) != 0 || !is_relative ||
+                finn_sources_adapt(path, &words, err));
     expansion->depth++;
     ok = ok && expand(expansion, &words, is_relative ? folder : expansion->working_folder, err);
     expansion->depth--;

@@ -2,9 +2,12 @@
 
 #include "base/suggest.h"
 #include "config/fifo_sections.h"
+#include "fifo/sizing/fifo_model.h"
 #include "rtl/netlist/instance_ports.h"
+#include "rtl/source/generated_fifo.h"
 
 #include <ctype.h>
+#include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -61,13 +64,31 @@ static bool check_ports(const struct netlist *netlist, size_t instance,
     return false;
 }
 
+/* The DEPTH of a generated FIFO is not always what it holds. Each module has one size. */
+static void set_true_capacity(struct fifo_ports *ports, const struct netlist *netlist,
+                              size_t instance)
+{
+    struct generated_fifo fifo;
+    if (!generated_fifo_find(netlist, instance, &fifo))
+        return;
+    struct fifo_model model = {model_kind_named(fifo.model), memory_style_named(fifo.memory)};
+    free(ports->pins[PIN_DEPTH]);
+    ports->pins[PIN_DEPTH] = mem_format(
+        "%" PRIu64,
+        fifo.capacity ? fifo.capacity : fifo_model_build(model, fifo.depth, fifo.width).capacity);
+}
+
 static bool add_module(struct probed_modules *modules, const struct netlist *netlist,
                        size_t instance, const struct map_section *section, struct error *why_not)
 {
     struct probed_module module = {netlist_module_name(netlist, instance), .width = section->width};
     if (probed_modules_get(modules, module.name))
         return true;
+    if (netlist_find_parameter(netlist, instance, REPLACED_MARK))
+        return true;
     instance_find_fifo_ports(netlist, instance, &section->ports, &module.ports);
+    if (!section->ports.pins[PIN_DEPTH])
+        set_true_capacity(&module.ports, netlist, instance);
     if (!check_ports(netlist, instance, &module.ports, why_not)) {
         fifo_ports_free(&module.ports);
         strings_add(&modules->misfits, module.name);

@@ -10,7 +10,7 @@
 static const char COUNT[] = "depth|size|len|entries|words|slots|^n$|^d$";
 static const char LOGARITHM[] = "lg|log|^aw|addr|abits|asize|depth|ptr";
 static const char HOLDS_PACKETS[] = "^(frame|packet|pkt)_?(fifo|mode)$|store_?(and_?)?forward";
-enum { NAMES_LISTED = 4, USUAL_PACKET_WORDS = 32 };
+enum { NAMES_LISTED = 4 };
 
 /* A section covers every instance of a module, so one that is a FIFO decides. A probe leaves out
  * those that it cannot measure. */

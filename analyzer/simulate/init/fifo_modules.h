@@ -4,6 +4,8 @@
 
 #include "rtl/netlist/netlist.h"
 
+enum { USUAL_PACKET_WORDS = 32 };
+
 struct fifo_census {
     size_t own_fifos, gauges;
     uint64_t packet_words; /* that fit twice into each FIFO that holds whole packets */

@@ -3,10 +3,12 @@
 #include "base/os/output.h"
 #include "base/os/path.h"
 #include "config/home.h"
+#include "rtl/finn.h"
 #include "simulate/build/arguments.h"
 #include "simulate/build/elaborate.h"
 #include "simulate/build/plain_paths.h"
 #include "simulate/init/fifo_modules.h"
+#include "simulate/init/generated_project.h"
 #include "simulate/init/ini_writer.h"
 #include "simulate/init/source_choice.h"
 #include "simulate/init/top_inputs.h"
@@ -17,6 +19,7 @@
 
 struct draft {
     const struct init_request *request;
+    struct generated_project project;
     struct source_set set;
     struct source_choice choice;
     char *scratch;
@@ -123,7 +126,11 @@ static bool write_rest(struct text *out, const struct draft *draft, struct error
     struct ports ports = {0};
     struct port_map port_map = {0};
     struct text fifos = {0};
-    struct fifo_census census = fifo_modules_write(&fifos, &draft->netlist);
+    bool is_generated =
+        generated_project_write_fifos(&fifos, &draft->project, &draft->set, &draft->netlist);
+    struct fifo_census census =
+        is_generated ? (struct fifo_census){.own_fifos = 1, .packet_words = USUAL_PACKET_WORDS}
+                     : fifo_modules_write(&fifos, &draft->netlist);
     ports_list(&ports, &draft->netlist);
     bool ok = load(draft, &config, err);
     if (ok && !port_map_make(&port_map, &config, &ports, err) &&
@@ -131,7 +138,10 @@ static bool write_rest(struct text *out, const struct draft *draft, struct error
         ini_comment(out, "This needs a fix before it runs: %s",
                     err->message + strlen(config.path) + 2);
     if (ok) {
-        top_inputs_write_streams(out, &port_map, census.packet_words);
+        top_inputs_write_streams(out, &port_map,
+                                 (struct known_lengths){census.packet_words,
+                                                        draft->project.input_words,
+                                                        draft->project.output_words});
         top_inputs_write_ties(out, &port_map);
         text_append(out, text_string(&fifos));
         write_census(out, draft, census);
@@ -159,6 +169,25 @@ static bool make_scratch(struct draft *draft, struct error *err)
     return ok;
 }
 
+static bool choose_sources(struct draft *draft, struct error *err)
+{
+    const char *top = draft->request->top;
+    if (!generated_project_find(&draft->project, draft->request->paths, err) ||
+        !source_set_read(&draft->set, &draft->project.paths, err))
+        return false;
+    if (!top && draft->project.paths.count == 1)
+        top = draft->project.hls_top;
+    if (!top && draft->project.stitched_ip && source_set_find(&draft->set, FINN_TOP))
+        top = FINN_TOP;
+    return source_choice_make(&draft->choice, &draft->set, top, err);
+}
+
+static const char *top_file(const struct draft *draft)
+{
+    const struct definition *top = source_set_find(&draft->set, draft->choice.top);
+    return top ? draft->set.files[top->file].path : NULL;
+}
+
 bool init_write_configuration(const struct init_request *request, struct text *out,
                               struct error *err)
 {
@@ -170,11 +199,11 @@ bool init_write_configuration(const struct init_request *request, struct text *o
         "there. Read the lines marked 'check', then give it to 'flowgauge sim' or 'flowgauge "
         "minimize'.");
     text_append(out, "\n");
-    bool ok = source_set_read(&draft.set, request->paths, err) &&
-              source_choice_make(&draft.choice, &draft.set, request->top, err) &&
-              make_scratch(&draft, err) && read_design(&draft, err) &&
-              top_inputs_write_timing(&draft.timing, &draft.netlist, err) &&
-              write_design(out, &draft, false, err);
+    bool ok =
+        choose_sources(&draft, err) && make_scratch(&draft, err) && read_design(&draft, err) &&
+        top_inputs_write_timing(&draft.timing, &draft.netlist, err) &&
+        write_design(out, &draft, false, err) &&
+        generated_project_write_design(out, &draft.project, top_file(&draft), &draft.netlist, err);
     text_append(out, text_string(&draft.timing));
     ok = ok && write_rest(out, &draft, err);
     if (draft.scratch)
@@ -184,5 +213,6 @@ bool init_write_configuration(const struct init_request *request, struct text *o
     netlist_free(&draft.netlist);
     source_choice_free(&draft.choice);
     source_set_free(&draft.set);
+    generated_project_free(&draft.project);
     return ok;
 }

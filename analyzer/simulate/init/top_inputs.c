@@ -96,7 +96,7 @@ bool top_inputs_write_timing(struct text *out, const struct netlist *netlist, st
 }
 
 static void write_stream(struct text *out, const struct port_map *port_map,
-                         const struct mapped_stream *stream)
+                         const struct mapped_stream *stream, uint64_t output_words)
 {
     const struct port *ports = port_map->ports->items;
     text_append(out, "\n[stream ");
@@ -104,6 +104,10 @@ static void write_stream(struct text *out, const struct port_map *port_map,
     text_append(out, "]");
     ini_end_line(out, "an %s, by %s%s", stream->is_source ? "input" : "output",
                  ports[stream->valid.port].name, stream->ready.width ? "" : ", with no ready");
+    if (!stream->is_source && output_words) {
+        text_format(out, "words = %" PRIu64 "\n", output_words);
+        return;
+    }
     text_append(out, stream->is_source ? "; idle_percent = 20" : "; words = run.words");
     ini_end_line(out, stream->is_source
                           ? "as it is, it sends random words at full rate"
@@ -131,25 +135,40 @@ static void explain_no_source(struct text *out, const struct ports *ports)
                          "payload in a section [stream NAME], and take them out of [ports].");
 }
 
-void top_inputs_write_streams(struct text *out, const struct port_map *port_map,
-                              uint64_t packet_words)
+static void write_run(struct text *out, const struct port_map *port_map,
+                      struct known_lengths lengths)
 {
-    bool has_sources = false, has_packets = false;
+    bool has_sources = false, has_packets = false, has_calls = false;
     for (size_t i = 0; i < port_map->stream_count; i++) {
         has_sources |= port_map->streams[i].is_source;
         has_packets |= port_map->streams[i].is_source && port_map->streams[i].last.width;
+        has_calls |= port_map->streams[i].is_control;
     }
-    if (!has_sources && port_map->clock_count)
-        explain_no_source(out, port_map->ports);
-    if (has_sources) {
-        text_format(out, "\n[run]\nwords = %" PRIu64, has_packets ? packet_words : 4096);
+    if (has_calls) {
+        text_append(out, "\n[run]\nframes = 4");
+        ini_end_line(out, "one call each, with as many words as a call takes");
+    } else if (lengths.input) {
+        text_format(out, "\n[run]\nwords = %" PRIu64, lengths.input);
+        ini_end_line(out, "a frame, by the ONNX model");
+        text_append(out, "frames = 4\n");
+    } else if (has_sources) {
+        text_format(out, "\n[run]\nwords = %" PRIu64, has_packets ? lengths.packet : 4096);
         ini_end_line(out, "check: the words of a %s; the depths hold for this input",
                      has_packets ? "packet" : "frame");
         text_format(out, "frames = %d\n", has_packets ? 128 : 4);
+    } else if (port_map->clock_count) {
+        explain_no_source(out, port_map->ports);
     }
+}
+
+void top_inputs_write_streams(struct text *out, const struct port_map *port_map,
+                              struct known_lengths lengths)
+{
+    write_run(out, port_map, lengths);
     for (size_t i = 0; i < port_map->stream_count; i++)
-        if (!i || strcmp(port_map->streams[i].group, port_map->streams[i - 1].group) != 0)
-            write_stream(out, port_map, &port_map->streams[i]);
+        if (!port_map->streams[i].is_control &&
+            (!i || strcmp(port_map->streams[i].group, port_map->streams[i - 1].group) != 0))
+            write_stream(out, port_map, &port_map->streams[i], lengths.output);
 }
 
 static const char *usual_value(const struct port_map *port_map, size_t number)

@@ -6,9 +6,15 @@
 
 /* Continues [design] with the clock and the resets, and adds a section for each other clock. */
 bool top_inputs_write_timing(struct text *out, const struct netlist *netlist, struct error *err);
-/* [run] and the streams. `packet_words` is for a design whose inputs mark packets. */
+/* In words. The last two are of a frame, and 0 if they are not known. */
+struct known_lengths {
+    uint64_t packet; /* for a design whose inputs mark packets */
+    uint64_t input, output;
+};
+
+/* [run] and the streams. */
 void top_inputs_write_streams(struct text *out, const struct port_map *port_map,
-                              uint64_t packet_words);
+                              struct known_lengths lengths);
 /* [ports], with each input that the map ties or leaves alone. */
 void top_inputs_write_ties(struct text *out, const struct port_map *port_map);
 

@@ -177,7 +177,8 @@ bool depth_evaluator_record(struct depth_evaluator *evaluator, const uint64_t *k
     struct journal_entry *entry = journal_new_entry(&evaluator->journal, key, slack);
     bool ok = true;
     entry->status = bench ? RUN_PASSED : RUN_NOT_BUILT;
-    for (size_t i = 0; ok && entry->status == RUN_PASSED && i < bench->stimuli.count; i++) {
+    for (size_t i = 0; ok && bench && entry->status == RUN_PASSED && i < bench->stimuli.count;
+         i++) {
         struct run_spec spec = bounded_spec(evaluator, i, depths, slack);
         struct run_result result = {0};
         if ((ok = run_simulator(bench, &spec, &result, err))) {

@@ -23,7 +23,9 @@ struct sized_fifo minimize_describe_fifo(const struct depth_evaluator *evaluator
         .width = gauge->width,
         .caveat = "never_used",
         .frame_words = bench->port_map.stream_count && words % frames == 0 ? words / frames : 0,
-        .rule = parameter_rule_of(&gauge->settings)};
+        .rule = parameter_rule_of(&gauge->settings),
+        .model = gauge->model,
+        .is_modelled = gauge->is_modelled};
     for (size_t s = 0; s < bench->stimuli.count; s++) {
         const struct gauge_result *counted = &evaluator->references[s].gauges[number];
         sized.peak_depth = MAX(sized.peak_depth, counted->required_depth);

@@ -2,7 +2,7 @@
 #ifndef SIMULATE_MINIMIZE_MINIMIZE_H
 #define SIMULATE_MINIMIZE_MINIMIZE_H
 
-#include "fifo/sizing/folding.h"
+#include "fifo/sizing/folding_merge.h"
 #include "simulate/minimize/depth_evaluator.h"
 #include "simulate/minimize/journal.h"
 
@@ -23,7 +23,7 @@ bool minimize_run(struct testbench *bench, const struct minimize_options *option
                   struct report *report, struct error *err);
 
 /* Parts that a search by rebuilding shares. */
-struct sized_fifo minimize_describe_fifo(const struct depth_evaluator *evaluator, size_t gauge);
+struct sized_fifo minimize_describe_fifo(const struct depth_evaluator *evaluator, size_t number);
 /* Of an answer that passed on `bench`: sets `verified`, or adds the findings that say why not. */
 bool minimize_check_answer(struct depth_evaluator *evaluator, struct testbench *bench,
                            const uint64_t *depths, double slack, bool *verified,

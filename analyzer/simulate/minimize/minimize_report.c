@@ -58,12 +58,12 @@ static void add_notes(const struct minimization *work, struct report *report)
     bool all_ideal = true;
     for (size_t row = 0; row < work->sizing.count; row++) {
         size_t i = work->gauge_of_row[row];
-        all_ideal &= bench->gauges[i].latency == 1;
+        all_ideal &= bench->gauges[i].latency == 1 && !bench->gauges[i].is_modelled;
         if (work->sizing.fifos[row].depth > work->sizing.fifos[row].peak_depth &&
             !work->fifos[i].is_fixed && work->search.depths[i] > work->fifos[i].floor)
             report_add_note(report, "A FIFO may need more than by peak, since it now holds words "
                                     "that used to wait in another.");
-        if (!work->fifos[i].is_fixed && work->fifos[i].floor > 1 &&
+        if (!work->fifos[i].is_fixed && work->fifos[i].floor > 1 && !bench->gauges[i].is_modelled &&
             work->search.depths[i] == work->fifos[i].floor)
             report_add_note(report, "A FIFO that stands at its min_depth was not tried any lower.");
     }

@@ -22,6 +22,7 @@ static void add_streams(const struct search_summary *work, const struct journal_
             shown.streams[i].moved_until = trial->moved_until[i];
         }
         if (work->evaluator->bench->port_map.streams[i].is_source &&
+            !work->evaluator->bench->port_map.streams[i].is_control &&
             shown.streams[i].stalled_cycles)
             report_add_note(report, "These depths make a source wait. If yours cannot, such as an "
                                     "ADC, set stallable = false in its [stream] section.");

@@ -20,7 +20,7 @@ struct search_summary {
 };
 
 /* All but the headline. */
-void search_report(const struct search_summary *summary, struct report *report);
+void search_report(const struct search_summary *work, struct report *report);
 /* Appends "keep full speed", or the like. */
 void search_describe_goal(struct text *text, double slack);
 

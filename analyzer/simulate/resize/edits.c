@@ -79,8 +79,8 @@ static void add_row(struct table *table, const struct testbench *bench,
     text_free(&fifos);
 }
 
-static void say_how_to_apply(const struct testbench *bench, const char *root, size_t count,
-                             struct report *report)
+void edits_say_how_to_apply(const struct testbench *bench, const char *root, size_t count,
+                            struct report *report)
 {
     char *here = path_absolute("."), *patch = path_join(bench->folder, PATCH_FILE);
     if (!count)
@@ -112,8 +112,7 @@ static bool say_what_it_lacks(const struct depth_settings *settings, struct repo
     return lacks_any;
 }
 
-bool edits_report(const struct depth_settings *settings, const uint64_t *values, bool is_verified,
-                  struct report *report, struct error *err)
+struct table *edits_add_table(struct report *report)
 {
     static const struct column columns[] = {
         {.name = "file", .help = "From the folder in which the patch applies"},
@@ -124,13 +123,19 @@ bool edits_report(const struct depth_settings *settings, const uint64_t *values,
         {.name = "new", .style = STYLE_ID},
         {.name = "caveat", .detail = true},
     };
+    return REPORT_ADD_TABLE(report, "edits", "Edits", columns, 20);
+}
+
+bool edits_report(const struct depth_settings *settings, const uint64_t *values, bool is_verified,
+                  struct report *report, struct error *err)
+{
     struct patch_edit *edits = mem_alloc(settings->count, sizeof *edits);
     size_t count = 0;
     for (size_t i = 0; i < settings->count; i++)
         if (settings->items[i].has_origin && values[i] != settings->items[i].origin.value)
             edits[i] = edit_of(settings, &settings->items[i].origin, values[i]);
     char *root = patch_root(settings->bench->config->folder, edits, settings->count);
-    struct table *table = REPORT_ADD_TABLE(report, "edits", "Edits", columns, 20);
+    struct table *table = edits_add_table(report);
     for (size_t i = 0; i < settings->count; i++) {
         if (!edits[i].text)
             continue;
@@ -145,7 +150,7 @@ bool edits_report(const struct depth_settings *settings, const uint64_t *values,
                             edits[i].text);
     }
     if (!say_what_it_lacks(settings, report) || count)
-        say_how_to_apply(settings->bench, root, count, report);
+        edits_say_how_to_apply(settings->bench, root, count, report);
     bool ok = patch_attach(edits, settings->count, root, settings->bench->scratch, is_verified,
                            report, err);
     for (size_t i = 0; i < settings->count; i++)

@@ -8,4 +8,9 @@
 bool edits_report(const struct depth_settings *settings, const uint64_t *values, bool is_verified,
                   struct report *report, struct error *err);
 
+/* Its parts, for other edits. `count` of them are in the patch, which applies in `root`. */
+struct table *edits_add_table(struct report *report);
+void edits_say_how_to_apply(const struct testbench *bench, const char *root, size_t count,
+                            struct report *report);
+
 #endif

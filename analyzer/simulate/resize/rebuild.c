@@ -22,6 +22,16 @@ static void replace_token(struct changes *changes, const struct source_file *fil
     strings_adopt(&changes->texts, text);
 }
 
+/* Every variant keeps the gauges that stand for generated FIFOs. */
+static struct changes start_changes(const struct testbench *bench)
+{
+    size_t count = bench->replaced.edit_count;
+    struct changes changes = {0};
+    for (size_t i = 0; i < count; i++)
+        *ARRAY_PUSH(changes.edits, changes.edit_count) = bench->replaced.edits[i];
+    return changes;
+}
+
 static void set_value(struct changes *changes, const struct origin *origin, uint64_t value)
 {
     if (value == origin->value)
@@ -144,7 +154,7 @@ static void choose_depths(struct rebuild *rebuild, const struct depth_settings *
 bool rebuild_open(struct rebuild *rebuild, const struct depth_settings *settings,
                   const uint64_t *values, enum rebuild_kind kind, bool quick, struct error *err)
 {
-    struct changes changes = {0};
+    struct changes changes = start_changes(settings->bench);
     for (size_t i = 0; i < settings->count; i++)
         if (settings->items[i].has_origin &&
             (kind == REBUILD_FINAL || !settings->items[i].is_exact))
@@ -154,7 +164,8 @@ bool rebuild_open(struct rebuild *rebuild, const struct depth_settings *settings
     if (kind == REBUILD_FINAL && has_stream_fifos(settings->bench) && rebuild_is_real(settings))
         strings_add(&changes.defines, "FLOWGAUGE_AS_BUILT=1");
     struct build_variant variant = variant_of(&changes, quick);
-    bool differs = changes.edit_count || changes.parameters.count || changes.defines.count;
+    bool differs = changes.edit_count > settings->bench->replaced.edit_count ||
+                   changes.parameters.count || changes.defines.count;
     *rebuild = (struct rebuild){differs ? mem_alloc(1, sizeof(struct testbench)) : settings->bench,
                                 NULL, NULL};
     bool ok = !differs || testbench_open_variant(rebuild->bench, settings->bench, &variant, err);
@@ -184,7 +195,7 @@ bool rebuild_elaborate(const struct depth_settings *settings, const struct depth
                        size_t count, const uint64_t *values, struct netlist *netlist,
                        char **complaint, struct error *err)
 {
-    struct changes changes = {0};
+    struct changes changes = start_changes(settings->bench);
     for (size_t i = 0; i < count; i++)
         if (changed[i].has_origin)
             set_value(&changes, &changed[i].origin, values[i]);

@@ -29,15 +29,26 @@ static struct config_query fifo_section(const struct testbench *bench, size_t ga
         .name = netlist_module_name(&bench->netlist, bench->gauges[gauge].instance)};
 }
 
+static bool has_gauges_of_its_own(const struct testbench *bench)
+{
+    for (size_t i = 0; i < bench->gauge_count; i++)
+        if (bench->gauges[i].mode != FIFO_WATCHED && !bench->gauges[i].is_replacement)
+            return true;
+    return false;
+}
+
 static bool is_own_fifo_wanted(const struct testbench *bench, size_t gauge)
 {
     struct fifo_settings given;
-    if (!bench->gauges[gauge].ports)
+    struct generated_fifo generated;
+    if (!bench->gauges[gauge].ports ||
+        (generated_fifo_find(&bench->netlist, bench->gauges[gauge].instance, &generated) &&
+         generated.why_kept))
         return false;
     config_get(bench->config, fifo_section(bench, gauge), &given);
     return config_find(bench->config, fifo_section(bench, gauge), "resize")
                ? given.resize
-               : !testbench_count_gauges(bench);
+               : !has_gauges_of_its_own(bench);
 }
 
 /* Not one that [gauge] makes stand for a slower FIFO, or for one that counts its depth otherwise.
@@ -49,7 +60,8 @@ static bool is_stream_fifo_wanted(const struct testbench *bench, size_t gauge)
     const struct netlist_variable *latency =
         instance == INDEX_NONE ? NULL
                                : netlist_find_parameter(&bench->netlist, instance, "LATENCY");
-    return latency && (uint64_t)latency->value == bench->gauges[gauge].latency &&
+    return latency && !bench->gauges[gauge].is_modelled &&
+           (uint64_t)latency->value == bench->gauges[gauge].latency &&
            given->parameter_unit == UNIT_WORDS && !given->parameter_pow2 &&
            given->parameter_min == 1 && given->parameter_multiple == 1;
 }

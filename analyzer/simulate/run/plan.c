@@ -1,4 +1,6 @@
 /* Writes the plan of a run, in the form of sim/record.h. */
+#include "simulate/run/calls.h"
+#include "simulate/run/gauge_models.h"
 #include "simulate/run/run_spec.h"
 
 #include <inttypes.h>
@@ -89,8 +91,8 @@ static void put_frame_marks(struct text *plan, const struct testbench *bench,
                             const struct run_spec *spec, size_t run, size_t stream)
 {
     const struct stimulus *stimulus = &bench->stimuli.items[spec->stimulus];
-    bool is_timed = spec->times_frames ||
-                    !(spec->reference || spec->twice_the_frames || spec->stalls_outputs),
+    bool is_timed = spec->times_frames || !(spec->reference || spec->twice_the_frames ||
+                                            spec->stalls_outputs || spec->calls),
          is_counted = stimulus->streams[stream].frame_words != SETTING_NOT_GIVEN;
     char *path = mem_format("%s/transfers-%zu-%zu", bench->scratch, run, stream);
     put(plan, "frames", is_timed ? stimulus->frames : 0);
@@ -98,6 +100,18 @@ static void put_frame_marks(struct text *plan, const struct testbench *bench,
     put(plan, "stride", frames_stride(stimulus->frames));
     put_text(plan, "transfers", run && is_timed && !is_counted ? path : "");
     free(path);
+}
+
+static uint64_t total_of(const struct mapped_stream *mapped, const struct stream_stimulus *stream,
+                         const struct stimulus *stimulus, const struct run_spec *spec,
+                         size_t number)
+{
+    if (spec->calls)
+        return !mapped->is_source ? NO_COUNT
+                                  : spec->calls * (mapped->is_control ? 1 : MOST_WORDS_PER_CALL);
+    if (stream->frame_words != SETTING_NOT_GIVEN)
+        return stream->frame_words * stimulus->frames * length_factor(spec);
+    return spec->reference ? spec->reference->streams[number].words : NO_COUNT;
 }
 
 static void put_stream(struct text *plan, const struct testbench *bench,
@@ -108,17 +122,13 @@ static void put_stream(struct text *plan, const struct testbench *bench,
     const struct stream_stimulus *stream = &stimulus->streams[number];
     const struct stream_settings *given = &stream->settings;
     bool counted = stream->frame_words != SETTING_NOT_GIVEN, is_sink = !mapped->is_source;
-    uint64_t frames = stimulus->frames * length_factor(spec);
     double pause_percent = is_sink ? given->backpressure_percent : given->idle_percent;
     /* The user's expected words say nothing of frames that they did not ask for. */
-    bool uses_file = stream->word_file && !(is_sink && spec->twice_the_frames);
+    bool uses_file = stream->word_file && !(is_sink && (spec->twice_the_frames || spec->calls));
 
     put_keyword(plan, "stream");
     put(plan, "is_source", mapped->is_source);
-    put(plan, "total",
-        counted           ? stream->frame_words * frames
-        : spec->reference ? spec->reference->streams[number].words
-                          : NO_COUNT);
+    put(plan, "total", total_of(mapped, stream, stimulus, spec, number));
     put(plan, "frame_words", counted ? stream->frame_words : 0);
     put(plan, "start",
         is_sink ? spec->stalls_outputs ? NO_COUNT : given->start
@@ -151,7 +161,11 @@ static void put_gauge(struct text *plan, const struct testbench *bench, const st
     const struct log_settings *log = &bench->config->log;
     put_keyword(plan, "gauge");
     put_text(plan, "path", gauge->path);
-    put(plan, "depth", spec->depths ? spec->depths[number] : 0);
+    struct built_fifo built = gauge_model_at(gauge, spec->depths ? spec->depths[number] : 0);
+    put(plan, "depth", built.capacity);
+    put(plan, "has_read_stages", built.read_path != READ_PLAIN);
+    put(plan, "memory_words", built.entries[0] + built.entries[1]);
+    put(plan, "queue_words", built.queue_words);
     put(plan, "latency", gauge->latency);
     put(plan, "digest", gauge->is_output && (spec->records || spec->reference));
     put_text(plan, "log_path", spec->log_paths ? spec->log_paths->items[number] : "");

@@ -2,14 +2,18 @@
 
 #include <string.h>
 
-static bool check_sections_used(const struct config *config, const struct run_result *listing,
+static bool check_sections_used(const struct testbench *bench, const struct run_result *listing,
                                 struct error *err)
 {
+    const struct config *config = bench->config;
+    const struct index *replaced = &(bench->original ? bench->original : bench)->replaced.modules;
     for (const struct config_entry *entry = config->entries;
          entry < config->entries + config->entry_count; entry++) {
         bool is_used = strcmp(entry->section, "fifo") != 0;
         for (size_t i = 0; i < listing->gauge_count && !is_used; i++)
             is_used = config_name_matches(entry->name, listing->gauges[i].probed_module);
+        for (size_t i = 0; i < replaced->count && !is_used; i++)
+            is_used = config_name_matches(entry->name, replaced->keys[i].bytes);
         if (!is_used)
             return config_error(err, entry,
                                 "%s has no instance of %s to probe; check the module's name, and "
@@ -33,7 +37,7 @@ bool probes_adopt(struct testbench *bench, const struct run_result *listing, str
         gauge->settings.output |= given.output;
         gauge->built_capacity = listed->seen.declared_depth;
     }
-    return listing->ending == ENDED_FAILED || check_sections_used(bench->config, listing, err);
+    return listing->ending == ENDED_FAILED || check_sections_used(bench, listing, err);
 }
 
 void probes_learn(struct testbench *bench, const struct run_result *result)

@@ -4,6 +4,7 @@
 #include "base/number.h"
 #include "fifo/analysis/deadlock.h"
 #include "fifo/analysis/observed.h"
+#include "simulate/run/calls.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -22,10 +23,11 @@ char *run_describe_deadlock(const struct testbench *bench, const struct run_spec
         const struct stream_result *stream = &result->streams[i];
         if (stream_is_short(stream))
             strings_adopt(&missing,
-                          mem_format("%s had %s %s of %s words", bench->port_map.streams[i].name,
+                          mem_format("%s had %s %s of %s %s", bench->port_map.streams[i].name,
                                      bench->port_map.streams[i].is_source ? "sent" : "given",
                                      number_grouped(stream->words).text,
-                                     number_grouped(stream->total).text));
+                                     number_grouped(stream->total).text,
+                                     bench->port_map.streams[i].is_control ? "calls" : "words"));
         is_one_frame |= frames > 1 && !bench->port_map.streams[i].is_source &&
                         stream->words * frames == stream->total && !spec->reference;
     }
@@ -35,10 +37,10 @@ char *run_describe_deadlock(const struct testbench *bench, const struct run_spec
                                   : "fewer words had passed than in the unbounded run");
     char *list = strings_summary(&missing, 4);
     char *text = mem_format(
-        "By then %s.%s The run ended after %s quiet cycles; if a unit really takes longer than "
+        "By then %s.%s%s The run ended after %s quiet cycles; if a unit really takes longer than "
         "that, raise idle_cycles in [run].",
         list, is_one_frame ? " That is one frame: 'words' counts a frame, not the run." : "",
-        number_grouped(bench->config->run.idle_cycles).text);
+        calls_explain_deadlock(bench, result), number_grouped(bench->config->run.idle_cycles).text);
     free(list);
     strings_free(&missing);
     return text;
@@ -175,6 +177,8 @@ bool run_report_failure(const struct testbench *bench, const struct run_spec *sp
             number_grouped(result->cycles_run).text,
             result->ending == ENDED_ENDLESS ? ", and getting no closer to an end"
                                             : ", which is max_cycles");
+    if (status == RUN_DEADLOCK && !calls_check_input(bench, spec, result, err))
+        return false;
     if (status == RUN_WRONG_OUTPUT)
         report_wrong_output(bench, spec, result, report);
     else if (status == RUN_REFUSED)

@@ -39,7 +39,7 @@ void run_frames_find(const struct testbench *bench, const struct run_spec *spec,
     for (size_t i = 0; i < result->stream_count; i++) {
         const struct stream_result *stream = &result->streams[i];
         bool is_source = bench->port_map.streams[i].is_source;
-        if (!stream->words)
+        if (!stream->words || bench->port_map.streams[i].is_control)
             continue;
         has_output |= !is_source;
         /* A design may end the run itself, with $finish, before its last frame. */

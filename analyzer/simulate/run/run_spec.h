@@ -5,18 +5,19 @@
 #include "simulate/run/testbench.h"
 
 struct run_spec {
-    bool only_describe;
     size_t stimulus;
+    uint64_t calls; /* if not 0: so many of a block, on as much input as they take */
+    bool only_describe;
     bool twice_the_frames, twice_again;
     bool stalls_outputs;    /* until the deadline, so that the FIFOs fill and show their capacity */
     bool drains;            /* go on after the last expected word, to see whether more come */
+    bool records;           /* its outputs, so that it can be a reference */
+    bool is_search;         /* silent, and stopped at the first wrong word */
+    bool times_frames;      /* although it has a reference */
     const uint64_t *depths; /* for each gauge; NULL, or 0, is unbounded */
     const struct strings *log_paths;    /* for each gauge; NULL for no logs */
-    bool records;                       /* its outputs, so that it can be a reference */
     const struct run_result *reference; /* whose outputs it must repeat; optional */
     uint64_t deadline;                  /* 0 for none */
-    bool is_search;                     /* silent, and stopped at the first wrong word */
-    bool times_frames;                  /* although it has a reference */
     const char *activity;               /* for the progress line */
 };
 

@@ -24,8 +24,7 @@ enum run_status run_status_of(const struct testbench *bench, const struct run_sp
                               const struct run_result *result);
 
 /* All the words that it gave, where that is more than its `words`; otherwise 0. */
-uint64_t stream_surplus(const struct testbench *bench, const struct run_result *result,
-                        size_t stream);
+uint64_t stream_surplus(const struct testbench *bench, const struct run_result *result, size_t i);
 bool run_has_outstanding(const struct testbench *bench, const struct run_spec *spec,
                          const struct run_result *result);
 bool stream_is_short(const struct stream_result *stream);

@@ -1,6 +1,8 @@
 #include "simulate/run/testbench.h"
 
 #include "base/os/path.h"
+#include "simulate/run/calls.h"
+#include "simulate/run/gauge_models.h"
 #include "simulate/run/probes.h"
 #include "simulate/run/run_spec.h"
 #include "simulate/run/unread_ready.h"
@@ -59,10 +61,14 @@ bool testbench_open(struct testbench *bench, struct error *err)
         path_absolute(config->design.workdir ? config->design.workdir : config->folder);
     free(folder);
 
+    if (bench->replaces_generated && !replaced_fifos_find(&bench->replaced, config, err))
+        return false;
     struct build_request request = request_for(bench);
-
+    request.variant =
+        &(struct build_variant){bench->replaced.edits, .edit_count = bench->replaced.edit_count};
     return path_remove_tree(bench->scratch, err) && path_make_folders(bench->scratch, err) &&
-           build_simulator(&request, &bench->ports, err) && list_gauges(bench, err);
+           build_simulator(&request, &bench->ports, err) && list_gauges(bench, err) &&
+           calls_measure_inputs(bench, err);
 }
 
 static bool has_same_parts(const struct testbench *a, const struct testbench *b)
@@ -101,6 +107,8 @@ bool testbench_open_variant(struct testbench *bench, struct testbench *original,
     if (!build_simulator(&request, &bench->ports, err) || !list_gauges(bench, err))
         return false;
     bench->jobs = original->jobs;
+    for (size_t i = 0; i < MIN(bench->gauge_count, original->gauge_count); i++)
+        gauge_model_copy(&bench->gauges[i], &original->gauges[i]);
     bench->build.is_refused = !has_same_parts(bench, original);
     return !bench->build.is_refused || error_set(err, "the design then has other FIFOs or streams");
 }
@@ -118,6 +126,7 @@ void testbench_close(struct testbench *bench)
         free(bench->gauges[i].path);
         free(bench->gauges[i].name);
         free(bench->gauges[i].file_stem);
+        free(bench->gauges[i].long_name);
     }
     free(bench->gauges);
     free(bench->scratch);
@@ -128,6 +137,7 @@ void testbench_close(struct testbench *bench)
     port_map_free(&bench->port_map);
     ports_free(&bench->ports);
     probed_modules_free(&bench->probed);
+    replaced_fifos_free(&bench->replaced);
     netlist_free(&bench->netlist);
 }
 

@@ -4,7 +4,9 @@
 
 #include "base/progress.h"
 #include "fifo/graph/graph.h"
+#include "fifo/sizing/fifo_model.h"
 #include "simulate/build/build.h"
+#include "simulate/build/replaced_fifos.h"
 #include "simulate/run/run_result.h"
 #include "simulate/stimulus/stimulus.h"
 
@@ -20,10 +22,17 @@ struct bench_gauge {
     char *path;
     char *name;      /* distinct within the design */
     char *file_stem; /* of its log */
+    char *long_name; /* its path below the top, if that is not its name and may stand for it; or
+                        NULL */
     uint64_t width, latency;
     uint64_t built_capacity; /* its DEPTH parameter, or what a probe showed */
     struct gauge_settings settings;
-    bool is_output; /* its words stand for the design's, which has no output stream */
+    struct fifo_model model;
+    bool is_modelled; /* it is simulated as that model, and not only costed */
+    struct built_fifo
+        timing;          /* then, the shallowest FIFO with the latency that it has in every run */
+    bool is_replacement; /* for the body of a generated FIFO */
+    bool is_output;      /* its words stand for the design's, which has no output stream */
     enum fifo_mode mode;
     size_t instance; /* in the netlist: the gauge, a probe put in by hand, or the FIFO that a
                         section names; INDEX_NONE if it is not found there */
@@ -39,7 +48,9 @@ struct testbench {
     size_t jobs;
     const struct progress *progress;
     struct strings launcher;
+    bool replaces_generated; /* FIFOs by gauges, which take any depth */
 
+    struct replaced_fifos replaced;
     char *scratch, *simulator, *workdir;
     struct build_outcome build;
     struct netlist netlist;

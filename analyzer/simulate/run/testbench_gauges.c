@@ -4,6 +4,7 @@
 #include "rtl/finn.h"
 #include "rtl/netlist/instance_ports.h"
 #include "simulate/build/probe_binding.h"
+#include "simulate/run/gauge_models.h"
 #include "simulate/run/probes.h"
 
 #include <stdlib.h>
@@ -59,6 +60,9 @@ static void name_gauges(struct testbench *bench, const struct run_result *listin
         struct bench_gauge *gauge = ARRAY_PUSH(bench->gauges, bench->gauge_count);
         gauge->path = mem_strdup(listed->path);
         gauge->name = usable_name(listed, bench->config->design.top);
+        char *node = listed->name[0] ? NULL : finn_node_name(gauge->name);
+        gauge->long_name = node ? gauge->name : NULL;
+        gauge->name = node ? node : gauge->name;
         gauge->file_stem = file_stem(gauge->name, gauge->path);
         uses[index_add(&names, gauge->name)]++;
     }
@@ -66,7 +70,11 @@ static void name_gauges(struct testbench *bench, const struct run_result *listin
         struct bench_gauge *gauge = &bench->gauges[i];
         if (uses[index_find(&names, gauge->name)] > 1) {
             free(gauge->name);
-            gauge->name = mem_strdup(gauge->file_stem);
+            gauge->name = mem_strdup(gauge->long_name ? gauge->long_name : gauge->file_stem);
+        }
+        if (!bench->config->log.fifo_log_suffix) {
+            free(gauge->file_stem);
+            gauge->file_stem = mem_strdup(gauge->name);
         }
     }
     free(uses);
@@ -101,7 +109,8 @@ static bool apply_settings(struct testbench *bench, const struct run_result *lis
     bool any_marked = false;
     for (size_t i = 0; i < bench->gauge_count; i++) {
         struct bench_gauge *gauge = &bench->gauges[i];
-        config_get(bench->config, (struct config_query){.section = "gauge", .name = gauge->name},
+        config_get(bench->config,
+                   (struct config_query){"gauge", gauge->name, gauge->long_name, NULL},
                    &gauge->settings);
         gauge->mode = gauge->settings.depth == SETTING_NOT_GIVEN ? FIFO_SIZED : FIFO_FIXED;
         gauge->width = listing->gauges[i].width;
@@ -110,8 +119,10 @@ static bool apply_settings(struct testbench *bench, const struct run_result *lis
         gauge->latency = gauge->settings.latency == SETTING_NOT_GIVEN ? listing->gauges[i].latency
                                                                       : gauge->settings.latency;
         strings_add(&names, gauge->name);
+        if (gauge->long_name)
+            strings_add(&names, gauge->long_name);
     }
-    bool ok = probes_adopt(bench, listing, err);
+    bool ok = probes_adopt(bench, listing, err) && gauge_models_adopt(bench, err);
     for (size_t i = 0; i < bench->gauge_count; i++)
         any_marked |= bench->gauges[i].settings.output;
     bool stand_in = !any_marked && !testbench_has_sinks(bench);

@@ -1,7 +1,9 @@
 /* The graph between the gauges: from a file, from their FROM and TO, or from the RTL. */
 #include "simulate/run/testbench.h"
 
+#include "rtl/finn.h"
 #include "rtl/topology/topology.h"
+#include "simulate/run/gauge_models.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -33,6 +35,11 @@ static bool read_file(struct testbench *bench, const char *path, struct error *e
     bool ok = graph_read(&given, path, err);
     for (size_t i = 0; ok && i < bench->gauge_count; i++) {
         const struct link *link = graph_find_link(&given, bench->gauges[i].name);
+        if (!link && bench->gauges[i].long_name)
+            link = graph_find_link(&given, bench->gauges[i].long_name);
+        if (link && link->width && bench->gauges[i].model.kind == MODEL_FINN)
+            bench->gauges[i].width =
+                MIN(bench->gauges[i].width, link->width); /* It stores no padding. */
         if (link) {
             copy_link(&bench->graph, &bench->gauges[i], &given, link, 0);
             bench->graph.links[i].frame_words = link->frame_words;
@@ -60,6 +67,9 @@ static char *name_of(struct testbench *bench, const char *fifo, const struct nei
 {
     switch (neighbour->kind) {
     case NEIGHBOUR_UNIT:
+        for (char *at; (at = strstr(neighbour->name, FINN_DESIGN_INSTANCE "."));)
+            memmove(at, at + sizeof FINN_DESIGN_INSTANCE,
+                    strlen(at + sizeof FINN_DESIGN_INSTANCE) + 1);
         return neighbour->name;
     case NEIGHBOUR_WIRE:
         return mem_format(GRAPH_WIRE_FORMAT, neighbour->number);
@@ -80,14 +90,16 @@ static void read_rtl(struct testbench *bench)
     for (size_t i = 0; i < bench->gauge_count; i++)
         fifos[i] = (struct topology_fifo){bench->gauges[i].name, bench->gauges[i].instance,
                                           .ports = bench->gauges[i].ports};
+    size_t count = 0;
     for (size_t i = 0; i < port_map->stream_count; i++) {
         const struct mapped_stream *stream = &port_map->streams[i];
-        streams[i] = (struct topology_stream){
-            stream->name, stream->is_source, span_of(bench, stream->valid),
-            span_of(bench, stream->ready),
-            span_of(bench, stream->field_count ? stream->fields[0] : (struct bits){0})};
+        if (!stream->is_control)
+            streams[count++] = (struct topology_stream){
+                stream->name, stream->is_source, span_of(bench, stream->valid),
+                span_of(bench, stream->ready),
+                span_of(bench, stream->field_count ? stream->fields[0] : (struct bits){0})};
     }
-    topology_find(&bench->netlist, fifos, bench->gauge_count, streams, port_map->stream_count);
+    topology_find(&bench->netlist, fifos, bench->gauge_count, streams, count);
     for (size_t i = 0; i < bench->gauge_count; i++) {
         char *from = name_of(bench, fifos[i].name, &fifos[i].writer),
              *to = name_of(bench, fifos[i].name, &fifos[i].reader);
@@ -122,8 +134,8 @@ void testbench_copy_graph(const struct testbench *bench, const uint64_t *depths,
     for (size_t i = 0; i < bench->graph.link_count; i++)
         copy_link(graph, &bench->gauges[i], &bench->graph, &bench->graph.links[i],
                   bench->gauges[i].mode == FIFO_WATCHED ? bench->gauges[i].built_capacity
-                  : depths                              ? depths[i]
-                                                        : 0);
+                  : depths ? gauge_model_at(&bench->gauges[i], depths[i]).capacity
+                           : 0);
     graph->is_from_rtl = bench->graph.is_from_rtl;
     graph_find_loops(graph);
 }

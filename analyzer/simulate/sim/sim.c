@@ -3,6 +3,7 @@
 #include "base/number.h"
 #include "base/os/interrupt.h"
 #include "fifo/sizing/depths_file.h"
+#include "simulate/run/gauge_models.h"
 #include "simulate/run/gauge_rules.h"
 #include "simulate/run/log_folder.h"
 #include "simulate/run/probes.h"
@@ -126,6 +127,8 @@ static bool explain_first(struct sim *sim, struct error *err)
                             "The second run and peak_depths.csv give %s a depth of %s, as its "
                             "[gauge] section asks.",
                             sim->bench->gauges[i].name, number_grouped(sim->depths[i]).text);
+        if (sim->bench->gauges[i].mode == FIFO_SIZED)
+            sim->depths[i] = MAX(sim->depths[i], sim->bench->gauges[i].timing.depth);
     }
     fifo_set_free(set);
     return true;
@@ -201,6 +204,8 @@ static bool read_depths(struct sim *sim, struct error *err)
         strings_add(&absent, gauge->name);
         sim->depths[i] = gauge->mode == FIFO_FIXED ? gauge->settings.depth : gauge->built_capacity;
     }
+    for (size_t i = 0; i < sim->names.count; i++)
+        gauge_model_start(&sim->bench->gauges[i], sim->depths[i]);
     char *list = strings_summary(&absent, 8);
     if (absent.count)
         report_add_note(sim->report,
@@ -258,6 +263,7 @@ static bool run_phases(struct sim *sim, struct error *err)
         (struct phase){.name = bounded ? PHASE_BOUNDED : PHASE_UNBOUNDED,
                        .spec = {.depths = bounded ? sim->depths : NULL, .records = verifies}};
     if ((given && !(probes_require_gauges(sim->bench, "--depths", err) && read_depths(sim, err))) ||
+        (!given && !gauge_models_fit_peaks(sim->bench, err)) ||
         !log_folder_clear(sim->bench, err) || !run_phase(sim, &sim->first, description, err) ||
         !explain_first(sim, err))
         return false;

@@ -15,6 +15,7 @@ struct mapped_stream {
     char *name;  /* "s_axis", or "s_axis.2" for a lane */
     char *group; /* "s_axis" */
     bool is_source;
+    bool is_control; /* ap_start and ap_ready, on which each frame is one call */
     struct bits valid, ready, last;
     struct bits keep, strobe; /* among the fields of a sink: which lanes of its data count */
     struct bits *fields;      /* data; for a sink, its sidebands too */

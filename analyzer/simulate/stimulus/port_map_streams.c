@@ -3,6 +3,7 @@
 
 #include "rtl/handshake_names.h"
 #include "rtl/pin_names.h"
+#include "rtl/vitis.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -16,7 +17,7 @@ struct group {
     size_t output_last; /* which is among the payload */
     size_t *payload;
     size_t payload_count;
-    bool by_hand;
+    bool by_hand, is_control;
 };
 
 struct stream_finder {
@@ -232,6 +233,53 @@ static void add_usual_groups(struct stream_finder *finder)
     free(is_vague);
 }
 
+/* The free port that is called `stem` and then `ending`, or INDEX_NONE. */
+static size_t find_free(const struct stream_finder *finder, const char *stem, const char *ending,
+                        enum port_direction direction)
+{
+    char *name = mem_format("%s%s", stem, ending);
+    size_t port = ports_find(finder->port_map->ports, name);
+    free(name);
+    return port != INDEX_NONE && is_free(finder, port, direction) ? port : INDEX_NONE;
+}
+
+/* The ports of an ap_fifo, which are a valid, a ready and data by other names. */
+static void add_ap_fifo(struct stream_finder *finder, size_t valid)
+{
+    static const char *const input[] = {"_empty_n", "_read", "_dout"}, *const output[] = {"_write",
+                                                                                          "_full_n",
+                                                                                          "_din"};
+    const struct port *port = &finder->ports[valid];
+    const char *const *endings = port->direction == PORT_INPUT ? input : output;
+    if (finder->port_map->claimed[valid] || !string_ends_with(port->name, endings[0]))
+        return;
+    char *stem = mem_strndup(port->name, strlen(port->name) - strlen(endings[0]));
+    size_t ready = find_free(finder, stem, endings[1], opposite(port->direction)),
+           data = find_free(finder, stem, endings[2], port->direction);
+    if (ready == INDEX_NONE || data == INDEX_NONE) {
+        free(stem);
+        return;
+    }
+    struct group *group = add_group(finder, stem, valid);
+    group->ready = claim(finder, ready);
+    *ARRAY_PUSH(group->payload, group->payload_count) = claim(finder, data);
+}
+
+/* A call starts with ap_start high until ap_ready, which is a transfer like any other. */
+static void add_block_control(struct stream_finder *finder)
+{
+    size_t start = find_free(finder, VITIS_START, "", PORT_INPUT),
+           ready = find_free(finder, VITIS_READY, "", PORT_OUTPUT),
+           proceed = find_free(finder, VITIS_CONTINUE, "", PORT_INPUT);
+    if (start == INDEX_NONE || ready == INDEX_NONE)
+        return;
+    struct group *group = add_group(finder, mem_strdup(VITIS_START), start);
+    group->ready = claim(finder, ready);
+    group->by_hand = group->is_control = true;
+    if (proceed != INDEX_NONE)
+        port_map_tie(finder->port_map, proceed, "1");
+}
+
 /* Appends a lane's share of a port: some elements, or some bits of one. False if it has none. */
 static bool add_share(const struct stream_finder *finder, size_t number, uint64_t lane,
                       uint64_t lanes, struct bits **all, size_t *count)
@@ -292,6 +340,7 @@ static bool add_lanes(const struct stream_finder *finder, const struct config *c
             lanes > 1 ? mem_format("%s.%" PRIu64, group->name, lane) : mem_strdup(group->name);
         stream->group = mem_strdup(group->name);
         stream->is_source = valid->direction == PORT_INPUT;
+        stream->is_control = group->is_control;
         ok = take_pin(finder, group->valid, lane, lanes, &stream->valid) &&
              take_pin(finder, group->ready, lane, lanes, &stream->ready) &&
              take_pin(finder, group->last, lane, lanes, &stream->last);
@@ -320,8 +369,12 @@ bool port_map_find_streams(struct port_map *port_map, const struct config *confi
     for (size_t i = 0; i < finder.port_count; i++)
         strings_add(&finder.names[finder.ports[i].direction], finder.ports[i].name);
     bool ok = add_groups_by_hand(&finder, config, err);
-    if (ok)
+    for (size_t i = 0; ok && i < finder.port_count; i++)
+        add_ap_fifo(&finder, i);
+    if (ok) {
         add_usual_groups(&finder);
+        add_block_control(&finder);
+    }
     for (struct group *group = finder.groups; group < finder.groups + finder.group_count; group++) {
         ok = ok && (group->by_hand || complete_group(&finder, config, group, err)) &&
              add_lanes(&finder, config, group, err);

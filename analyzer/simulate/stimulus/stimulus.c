@@ -64,10 +64,18 @@ static bool make_stream(const struct stimuli_builder *builder, const char *name,
 {
     struct config_query query = {"stream", mapped->name, mapped->group, name};
     config_get(builder->config, query, &stream->settings);
+    if (mapped->is_control) {
+        *stream = (struct stream_stimulus){{.interval = 1, .stallable = true}, .frame_words = 1};
+        return true;
+    }
     uint64_t words = stream->settings.words, seeds[] = {seed, stream->settings.seed};
     stream->frame_words =
         words == SETTING_RUN_WORDS || (words == SETTING_NOT_GIVEN && mapped->is_source) ? run_words
                                                                                         : words;
+    stream->is_default_length =
+        mapped->is_source && words == SETTING_NOT_GIVEN && !stream->settings.data &&
+        !config_find(builder->config, (struct config_query){.section = "run", .stimulus = name},
+                     "words");
     stream->seed =
         hash_bytes(mapped->name, strlen(mapped->name), hash_bytes(seeds, sizeof seeds, 0));
     bool holds_back = stream->settings.backpressure_percent > 0 || stream->settings.interval > 1 ||

@@ -1,0 +1,14 @@
+/* Merges depths into a copy of FINN's folding configuration, so that they take effect. */
+#ifndef FIFO_SIZING_FOLDING_MERGE_H
+#define FIFO_SIZING_FOLDING_MERGE_H
+
+#include "fifo/sizing/depth_report.h"
+#include "fifo/sizing/folding.h"
+
+/* Fails if none of these FIFOs could be merged. */
+bool folding_check_names(const struct folding *folding, const struct strings *names,
+                         struct error *err);
+/* Attaches folding_config.json, and reports what FINN would not apply. */
+void folding_merge(struct folding *folding, const struct sizing *sizing, struct report *report);
+
+#endif

@@ -1,0 +1,44 @@
+#include "rtl/vitis.h"
+
+#include "rtl/pin_names.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+bool vitis_is_start_token(const char *name)
+{
+    const char *last = strrchr(name, '.');
+    return strstr(last ? last : name, "start_for_") != NULL;
+}
+
+/* A module whose name is taken gets _x, _x0 and so on. */
+bool vitis_parse_fifo_module(const char *module, uint64_t *depth, char *memory)
+{
+    if (!pin_name_matches("(^|_)fifo_w[0-9]+_d[0-9]{1,9}_[A-Z](_x[0-9]*)*$", module))
+        return false;
+    const char *digits = module + strlen(module);
+    while (strncmp(digits, "_d", 2) != 0 || digits[2] < '0' || digits[2] > '9')
+        digits--;
+    char *end;
+    *depth = strtoull(digits + 2, &end, 10);
+    *memory = end[1];
+    return *depth > 0;
+}
+
+bool vitis_is_fifo_of(const char *instance, const char *stream)
+{
+    return string_starts_with(instance, stream) &&
+           pin_name_matches("^(_[0-9]+)*(_V(_[a-z0-9_]+)?)?(_i)*_U$", instance + strlen(stream));
+}
+
+char *vitis_stream_name(const char *instance)
+{
+    char *name = mem_strdup(instance), *member = strstr(name, "_V_");
+    if (member)
+        *member = '\0';
+    else if (string_ends_with(name, "_U"))
+        name[strlen(name) - 2] = '\0';
+    while (!member && string_ends_with(name, "_i"))
+        name[strlen(name) - 2] = '\0';
+    return name;
+}

@@ -1,0 +1,93 @@
+#include "simulate/build/finn_sources.h"
+
+#include "base/index.h"
+#include "base/input/input.h"
+#include "base/os/path.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+
+static char *file_in(const char *folder, const char *name)
+{
+    char *path = path_join(folder, name);
+    if (path_is_file(path))
+        return path;
+    free(path);
+    return NULL;
+}
+
+/* The stitched IP's folder is a copy of the one that Vivado worked in, and has every other source
+ * in its packaged IP. The caller frees it; NULL if it is nowhere. */
+static char *find_here(const char *folder, const char *listed)
+{
+    char *found = file_in(folder, listed), *packaged = path_join(folder, "ip/src");
+    for (const char *slash = strchr(listed, '/'); !found && slash; slash = strchr(slash + 1, '/'))
+        found = file_in(folder, slash + 1);
+    found = found ? found : file_in(packaged, path_name(listed));
+    free(packaged);
+    return found;
+}
+
+struct sorted {
+    struct index seen; /* each file's name and the hash of its text */
+    struct strings packages, others, missing;
+};
+
+static bool add_file(struct sorted *sorted, const char *path, struct error *err)
+{
+    struct text content = {0};
+    bool ok = input_read_text_file(path, SIZE_MAX, &content, err);
+    char *key =
+        mem_format("%s %" PRIx64, path_name(path), hash_bytes(content.data, content.length, 0));
+    size_t known = sorted->seen.count;
+    if (index_add(&sorted->seen, key) == known)
+        strings_add(strstr(text_string(&content), "endpackage") ? &sorted->packages
+                                                                : &sorted->others,
+                    path);
+    free(key);
+    text_free(&content);
+    return ok;
+}
+
+static bool add_word(struct sorted *sorted, const char *list, const char *word, struct error *err)
+{
+    if (string_ends_with(word, ".xci") || string_ends_with(word, ".dat"))
+        return true;
+    if (string_ends_with(word, ".vhd"))
+        return error_at(err, list, 0,
+                        "%s is VHDL, which Verilator cannot read; have FINN build that "
+                        "node in Verilog, or remove the line and give a model of it in 'sources'",
+                        word);
+    char *folder = path_folder(list),
+         *path = word[0] == '/' ? find_here(folder, word) : file_in(folder, word);
+    bool ok = !path || add_file(sorted, path, err);
+    if (!path) /* What is no absolute path may be an option, or hold a variable. */
+        strings_add(word[0] == '/' ? &sorted->missing : &sorted->others, word);
+    free(folder);
+    free(path);
+    return ok;
+}
+
+bool finn_sources_adapt(const char *path, struct strings *words, struct error *err)
+{
+    struct sorted sorted = {0};
+    bool ok = true;
+    for (size_t i = 0; ok && i < words->count; i++)
+        ok = add_word(&sorted, path, words->items[i], err);
+    char *missing = strings_summary(&sorted.missing, 3);
+    if (ok && sorted.missing.count)
+        ok = error_at(err, path, 0,
+                      "these sources are neither where it says nor in its own folder: %s; "
+                      "copy the whole stitched_ip folder, or FINN's build folder, to this machine",
+                      missing);
+    free(missing);
+    strings_free(words);
+    *words = sorted.packages;
+    for (size_t i = 0; i < sorted.others.count; i++)
+        strings_add(words, sorted.others.items[i]);
+    strings_free(&sorted.others);
+    strings_free(&sorted.missing);
+    index_free(&sorted.seen);
+    return ok;
+}

@@ -1,0 +1,124 @@
+#include "simulate/run/gauge_models.h"
+
+#include "simulate/run/run_spec.h"
+
+#include <stdlib.h>
+
+/* A memory other than the one that Vitis picks by itself was bound by the user, and stays. */
+static enum memory_style asked_memory(struct fifo_model model, const struct generated_fifo *fifo)
+{
+    enum memory_style built = memory_style_named(fifo->memory);
+    return model.kind == MODEL_VITIS &&
+                   built == fifo_model_build(model, fifo->depth, fifo->width).style
+               ? MEMORY_AUTO
+               : built;
+}
+
+static void adopt_replaced(const struct testbench *bench, struct bench_gauge *gauge,
+                           bool is_model_given)
+{
+    const struct netlist *netlist = &bench->netlist;
+    size_t parent =
+        gauge->instance == INDEX_NONE ? INDEX_NONE : netlist->instances[gauge->instance].parent;
+    const struct generated_fifo *fifo =
+        parent == INDEX_NONE
+            ? NULL
+            : replaced_fifos_get(&(bench->original ? bench->original : bench)->replaced,
+                                 netlist_module_name(netlist, parent));
+    if (!fifo)
+        return;
+    gauge->is_replacement = true;
+    gauge->built_capacity = fifo->depth;
+    gauge->width = fifo->width;
+    if (!is_model_given)
+        gauge->model.kind = model_kind_named(fifo->model);
+    gauge->model.asked = asked_memory(gauge->model, fifo);
+}
+
+bool gauge_models_adopt(struct testbench *bench, struct error *err)
+{
+    for (struct bench_gauge *gauge = bench->gauges; gauge < bench->gauges + bench->gauge_count;
+         gauge++) {
+        struct config_query query = {"gauge", gauge->name, gauge->long_name, NULL};
+        const struct config_entry *latency = config_find(bench->config, query, "latency");
+        gauge->model.kind = (enum model_kind)gauge->settings.model;
+        adopt_replaced(bench, gauge, config_find(bench->config, query, "model"));
+        gauge->is_modelled = gauge->model.kind != MODEL_NONE && gauge->mode != FIFO_WATCHED;
+        if (gauge->is_modelled && latency)
+            return config_error(err, latency,
+                                "%s follows a model, which sets its latency; remove this, or "
+                                "give it 'model = none'",
+                                gauge->name);
+        gauge_model_start(gauge, 0);
+    }
+    return true;
+}
+
+void gauge_model_start(struct bench_gauge *gauge, uint64_t depth)
+{
+    gauge->timing = (struct built_fifo){0};
+    gauge_model_fit(gauge, depth ? depth : gauge->mode == FIFO_FIXED ? gauge->settings.depth : 1);
+}
+
+bool gauge_model_fit(struct bench_gauge *gauge, uint64_t depth)
+{
+    if (!gauge->is_modelled || !depth ||
+        fifo_model_build(gauge->model, depth, gauge->width).latency <= gauge->timing.latency)
+        return false;
+    gauge->timing = fifo_model_build(
+        gauge->model, fifo_model_least_alike(gauge->model, depth, gauge->width), gauge->width);
+    gauge->latency = gauge->timing.latency;
+    return true;
+}
+
+void gauge_model_copy(struct bench_gauge *to, const struct bench_gauge *from)
+{
+    to->model = from->model;
+    to->timing = from->timing;
+    to->latency = from->is_modelled ? from->latency : to->latency;
+}
+
+/* A depth with another latency is only passed through by a search, and is taken at its word. */
+struct built_fifo gauge_model_at(const struct bench_gauge *gauge, uint64_t depth)
+{
+    struct built_fifo built = gauge->timing;
+    if (gauge->is_modelled && depth &&
+        fifo_model_build(gauge->model, depth, gauge->width).latency == built.latency)
+        return fifo_model_build(gauge->model, depth, gauge->width);
+    built.capacity = built.entries[0] = depth;
+    built.entries[1] = 0;
+    return built;
+}
+
+bool gauge_models_fit_peaks(struct testbench *bench, struct error *err)
+{
+    bool ok = true, has_changed = false;
+    for (size_t i = 0; i < bench->gauge_count; i++)
+        has_changed |= bench->gauges[i].is_modelled && bench->gauges[i].mode == FIFO_SIZED;
+    while (ok && has_changed) {
+        struct run_result result = {0};
+        ok = run_simulator(bench, &(struct run_spec){.is_search = true}, &result, err);
+        has_changed = false;
+        for (size_t i = 0; ok && i < result.gauge_count; i++)
+            if (bench->gauges[i].mode == FIFO_SIZED)
+                has_changed |=
+                    gauge_model_fit(&bench->gauges[i], MAX(result.gauges[i].required_depth,
+                                                           bench->gauges[i].settings.min_depth));
+        run_result_free(&result);
+    }
+    return ok;
+}
+
+void gauge_models_report(const struct testbench *bench, struct report *report)
+{
+    for (size_t i = 0; i < bench->gauge_count; i++)
+        if (bench->gauges[i].timing.is_vivados)
+            report_add_note(report,
+                            "FINN leaves a FIFO that is deeper than %d to Vivado. Its latency of "
+                            "3 cycles is assumed, and was not measured.",
+                            Q_SRL_MOST_DEPTH);
+    char *list = strings_summary(&bench->replaced.kept, 4);
+    if (bench->replaced.kept.count)
+        report_add_note(report, "No gauge can stand for %s. Each such FIFO keeps its depth.", list);
+    free(list);
+}
