@@ -1,6 +1,7 @@
 #include "rtl/source/generated_fifo.h"
 
 #include "rtl/finn.h"
+#include "rtl/pin_names.h"
 #include "rtl/vitis.h"
 
 #include <string.h>
@@ -46,13 +47,9 @@ static bool find_vitis(const struct netlist *netlist, size_t instance, struct ge
         return false;
     bool is_ram = entries + 1 == depth || width_of(netlist, instance, "dout_vld") ||
                   width_of(netlist, instance, "dout_valid");
-    *fifo = (struct generated_fifo){"vitis",
-                                    vitis_memory(letter, is_ram),
-                                    depth,
+    *fifo = (struct generated_fifo){"vitis", vitis_memory(letter, is_ram), depth,
                                     width_of(netlist, instance, "if_din"),
-                                    entries + is_ram,
-                                    1 + is_ram,
-                                    NULL};
+                                    .capacity = entries + is_ram};
     if (is_read(netlist, instance, "if_num_data_valid") ||
         is_read(netlist, instance, "if_fifo_cap"))
         fifo->why_kept = "a free-running pipeline reads its level";
@@ -76,29 +73,49 @@ static const char *finn_memory(const struct netlist_variable *ram_style)
     return "distributed";
 }
 
+static size_t first_child(const struct netlist *netlist, size_t parent)
+{
+    for (size_t i = parent + 1; parent != INDEX_NONE && i < netlist->instance_count; i++)
+        if (netlist->instances[i].parent == parent)
+            return i;
+    return INDEX_NONE;
+}
+
+/* Vivado wraps it in a module called like StreamingFIFO_rtl_3_imp_1NUYQLI, and then in another. */
+static bool find_vivados(const struct netlist *netlist, size_t wrapper, struct generated_fifo *fifo)
+{
+    if (!pin_name_matches(FINN_FIFO_TYPE "_[a-z0-9_]+_imp_[a-z0-9]+$",
+                          netlist_module_name(netlist, wrapper)))
+        return false;
+    size_t inner = first_child(netlist, first_child(netlist, wrapper));
+    const struct netlist_variable *memory =
+        inner == INDEX_NONE ? NULL : netlist_find_parameter(netlist, inner, "C_FIFO_MEMORY_TYPE");
+    if (!memory)
+        return false;
+    uint64_t depth = parameter_of(netlist, inner, "C_FIFO_DEPTH");
+    *fifo = (struct generated_fifo){"q_srl", finn_memory(memory), depth,
+                                    parameter_of(netlist, inner, "C_AXIS_TDATA_WIDTH"),
+                                    .capacity = depth};
+    return fifo->depth && fifo->width;
+}
+
 /* By the node's wrapper, since FINN's units use the same FIFOs inside, where no folding file
  * reaches. */
 static bool find_finn(const struct netlist *netlist, size_t wrapper, struct generated_fifo *fifo)
 {
     const char *name = netlist_module_name(netlist, wrapper);
-    size_t inner = wrapper + 1;
     if (!finn_is_fifo_key(name) && !finn_unsplit_length(name))
         return false;
-    while (inner < netlist->instance_count && netlist->instances[inner].parent != wrapper)
-        inner++;
-    if (inner == netlist->instance_count)
+    size_t inner = first_child(netlist, wrapper);
+    if (inner == INDEX_NONE)
         return false;
     const char *module = netlist_module_name(netlist, inner);
     const struct netlist_variable *ram_style = netlist_find_parameter(netlist, inner, "RAM_STYLE");
     *fifo = (struct generated_fifo){0};
     if (strcmp(module, "Q_srl") == 0)
-        *fifo = (struct generated_fifo){"q_srl",
-                                        "auto",
-                                        parameter_of(netlist, inner, "depth"),
+        *fifo = (struct generated_fifo){"q_srl", "auto", parameter_of(netlist, inner, "depth"),
                                         parameter_of(netlist, inner, "width"),
-                                        parameter_of(netlist, inner, "depth"),
-                                        1,
-                                        NULL};
+                                        .capacity = parameter_of(netlist, inner, "depth")};
     else if (strcmp(module, "fifo") == 0 && ram_style)
         *fifo = (struct generated_fifo){"finn", finn_memory(ram_style),
                                         parameter_of(netlist, inner, "DEPTH"),
@@ -109,5 +126,6 @@ static bool find_finn(const struct netlist *netlist, size_t wrapper, struct gene
 bool generated_fifo_find(const struct netlist *netlist, size_t instance,
                          struct generated_fifo *fifo)
 {
-    return find_vitis(netlist, instance, fifo) || find_finn(netlist, instance, fifo);
+    return find_vitis(netlist, instance, fifo) || find_finn(netlist, instance, fifo) ||
+           find_vivados(netlist, instance, fifo);
 }

@@ -9,12 +9,12 @@
 
 /* The strings are static. */
 struct generated_fifo {
-    const char *model;          /* as in [gauge] */
-    const char *memory;         /* as a ram_style */
-    uint64_t depth;             /* that the generator was asked for */
-    uint64_t width;             /* of the words that it stores */
-    uint64_t capacity, latency; /* 0 where only the model tells */
-    const char *why_kept;       /* a clause, if no gauge can stand for it; otherwise NULL */
+    const char *model;    /* as in [gauge] */
+    const char *memory;   /* as a ram_style */
+    uint64_t depth;       /* that the generator was asked for */
+    uint64_t width;       /* of the words that it stores */
+    uint64_t capacity;    /* 0 where only the model tells */
+    const char *why_kept; /* a clause, if no gauge can stand for it; otherwise NULL */
 };
 
 bool generated_fifo_find(const struct netlist *netlist, size_t instance,

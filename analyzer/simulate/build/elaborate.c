@@ -28,26 +28,35 @@ static bool run(const struct strings *arguments, const char *folder, const char 
     return ok;
 }
 
-/* Goes before the last line of the message, which names the log. */
-static void explain_vendor_module(struct error *err)
+/* The one that the message is about, or NULL. The caller frees it. */
+static char *vendor_module(const char *message)
 {
-    static const char missing[] = "Cannot find file containing module: '";
-    const char *at = strstr(err->message, missing), *last_line = strrchr(err->message, '\n');
-    if (!at || !last_line)
-        return;
+    static const char missing[] = "Cannot find file containing module: '",
+                      vendors[] =
+                          "^(xpm_|axis_[a-z_]+_v[0-9]|dsp[0-9]|ramb[0-9]|uram[0-9]|srlc?[0-9]|"
+                          "lut[1-6]|carry[48]|lookahead8|fd[rscp]e$)";
+    const char *at = strstr(message, missing);
+    if (!at)
+        return NULL;
     at += strlen(missing);
     char *name = mem_strndup(at, strcspn(at, "'"));
-    if (pin_name_matches("^(xpm_|axis_[a-z_]+_v[0-9]|dsp[0-9]|ramb[0-9]|uram[0-9]|srlc?[0-9]|lut[1-"
-                         "6]|carry[48]|lookahead8|fd[rscp]e$)",
-                         name))
+    if (pin_name_matches(vendors, name))
+        return name;
+    free(name);
+    return NULL;
+}
+
+/* Keeps the first error, and the last line, which names the log. */
+static void explain_vendor_module(struct error *err)
+{
+    char *name = vendor_module(err->message);
+    const char *first = strstr(err->message, "%Error"), *last_line = strrchr(err->message, '\n');
+    if (name && first && last_line)
         error_set(err,
-                  "%.*s\n%s is one of Vivado's own modules, which no generated folder holds. %s%s",
-                  (int)(last_line - err->message), err->message, name,
-                  strstr(name, "fifo")
-                      ? "Have FINN stitch the IP again with impl_style rtl for every "
-                        "FIFO and split_large_fifos off, or add a model of it to 'sources'."
-                      : "Add its simulation model, from data/verilog/src/unisims or data/ip/xpm in "
-                        "Vivado's folder, to 'sources'.",
+                  "%.*s\nThe design needs %s, one of Vivado's own modules, which no generated "
+                  "folder holds. Add its simulation model, from data/verilog/src/unisims or "
+                  "data/ip/xpm in Vivado's folder, to 'sources'.%s",
+                  (int)(first + strcspn(first, "\n") - err->message), err->message, name,
                   last_line);
     free(name);
 }

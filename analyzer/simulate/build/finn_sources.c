@@ -3,10 +3,13 @@
 #include "base/index.h"
 #include "base/input/input.h"
 #include "base/os/path.h"
+#include "config/home.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
+
+#define VIVADO_FIFO "axis_data_fifo_v2_"
 
 static char *file_in(const char *folder, const char *name)
 {
@@ -29,6 +32,23 @@ static char *find_here(const char *folder, const char *listed)
     return found;
 }
 
+/* The module is called axis_data_fifo_v2_0_9_top, or the like. */
+static bool add_vivado_fifo(struct strings *words, const char *text, struct error *err)
+{
+    const char *name = strstr(text, "module " VIVADO_FIFO);
+    char *home = home_folder(err);
+    if (home && name) {
+        name += strlen("module ");
+        strings_adopt(words,
+                      mem_format("-DFLOWGAUGE_VIVADO_FIFO=%.*s",
+                                 (int)strspn(name, "abcdefghijklmnopqrstuvwxyz0123456789_"), name));
+        strings_adopt(words, path_join(home, "rtl/vivado_axis_fifo.sv"));
+    }
+    bool ok = home != NULL;
+    free(home);
+    return ok;
+}
+
 struct sorted {
     struct index seen; /* each file's name and the hash of its text */
     struct strings packages, others, missing;
@@ -41,10 +61,18 @@ static bool add_file(struct sorted *sorted, const char *path, struct error *err)
     char *key =
         mem_format("%s %" PRIx64, path_name(path), hash_bytes(content.data, content.length, 0));
     size_t known = sorted->seen.count;
-    if (index_add(&sorted->seen, key) == known)
+    bool is_new = index_add(&sorted->seen, key) == known;
+    char *folder = path_folder(path);
+    /* Vitis HLS leaves pieces of modules as headers, which nothing may include. */
+    if (is_new && string_ends_with(path, ".vh") && !strstr(text_string(&content), "`define"))
+        strings_adopt(&sorted->others, mem_format("-I%s", folder));
+    else if (is_new && string_starts_with(path_name(path), VIVADO_FIFO))
+        ok = ok && add_vivado_fifo(&sorted->others, text_string(&content), err);
+    else if (is_new)
         strings_add(strstr(text_string(&content), "endpackage") ? &sorted->packages
                                                                 : &sorted->others,
                     path);
+    free(folder);
     free(key);
     text_free(&content);
     return ok;

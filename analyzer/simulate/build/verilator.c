@@ -95,9 +95,12 @@ static bool run_step(const struct strings *argv, const char *folder, const char 
                        argv->items[0], strsignal(result.signal), log_path);
     else if (ok && result.exit_code != 0)
         ok = error_set(err,
-                       "%s" REFUSAL "\n%.3000s\nFix that and run again. All that "
+                       "%s" REFUSAL "\n%.3000s\n%s All that "
                        "it printed is in %s",
                        argv->items[0], transcript.errors.length ? transcript.errors.data : tail,
+                       string_starts_with(text_string(&transcript.errors), "units/../Vdesign")
+                           ? "That is in code that Verilator wrote, so try a newer Verilator."
+                           : "Fix that and run again.",
                        log_path);
     else if (ok && !logged)
         ok = error_set(err, "%s", log_failure.message);

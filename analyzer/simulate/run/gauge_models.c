@@ -111,12 +111,18 @@ bool gauge_models_fit_peaks(struct testbench *bench, struct error *err)
 
 void gauge_models_report(const struct testbench *bench, struct report *report)
 {
+    bool has_vivados = false;
     for (size_t i = 0; i < bench->gauge_count; i++)
-        if (bench->gauges[i].timing.is_vivados)
-            report_add_note(report,
-                            "FINN leaves a FIFO that is deeper than %d to Vivado. Its latency of "
-                            "3 cycles is assumed, and was not measured.",
-                            Q_SRL_MOST_DEPTH);
+        has_vivados |= bench->gauges[i].timing.is_vivados;
+    for (size_t i = 0; i < bench->netlist.module_count; i++)
+        has_vivados |=
+            string_ends_with(bench->netlist.modules[i].place.file, "/vivado_axis_fifo.sv");
+    if (has_vivados)
+        report_add_note(report,
+                        "FINN leaves a FIFO that is deeper than %d to Vivado. That one is "
+                        "modelled, with a latency of "
+                        "3 cycles that is assumed, not measured.",
+                        Q_SRL_MOST_DEPTH);
     char *list = strings_summary(&bench->replaced.kept, 4);
     if (bench->replaced.kept.count)
         report_add_note(report, "No gauge can stand for %s. Each such FIFO keeps its depth.", list);

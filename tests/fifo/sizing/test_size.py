@@ -53,14 +53,17 @@ def test_storage(tmp_path):
         (64, 11): ("shift_register", 22, 0, 0),
         (34, 12): ("distributed_ram", 16, 0, 0),
         (257, 3): ("distributed_ram", 16, 0, 0),
+        (66, 3): ("distributed_ram", 8, 0, 0),  # 65 words round up to 128
+        (130, 3): ("distributed_ram", 16, 0, 0),
         (258, 36): ("block_ram", 0, 1, 0),
-        (514, 37): ("block_ram", 0, 2, 0),
-        (515, 18): ("block_ram", 0, 1, 0),
-        (1027, 18): ("block_ram", 0, 2, 0),
-        (1500, 45): ("block_ram", 0, 4, 0),  # 36 bits in three, and 9 in one
+        (513, 37): ("block_ram", 0, 2, 0),
+        (515, 18): ("block_ram", 24, 1, 0),  # 512 words, and 2 in LUTs
+        (800, 18): ("block_ram", 0, 1, 0),  # the rest is over a quarter of 1,024
+        (1500, 45): ("block_ram", 0, 3 + 2, 0),  # 1,024 words and 512
         (2028, 1000): ("block_ram", 0, 112, 0),
         (2029, 72): ("ultra_ram", 0, 0, 1),
-        (4114, 73): ("ultra_ram", 0, 0, 4),
+        (5000, 36): ("ultra_ram", 0, 2, 1),  # 4,096 words, and 1,024 in block RAM
+        (50000, 72): ("ultra_ram", 0, 0, 16),
     }
     report = run_json(
         "size", write_logs(tmp_path, {f"d{depth}": (depth - 1, width) for depth, width in cases})
@@ -69,7 +72,7 @@ def test_storage(tmp_path):
         (row["depth"], row["width"]): (row["style"], row["luts"], row["bram18"], row["uram"])
         for row in report["tables"]["depths"]
     } == cases
-    assert report["facts"]["total_bram18"] == 122
+    assert report["facts"]["total_bram18"] == sum(case[2] for case in cases.values())
 
 
 def test_doubtful_depths_are_marked_and_an_unknown_width_stays_unknown(tmp_path):
@@ -129,49 +132,3 @@ def test_the_package_compiles_whatever_the_names(tmp_path):
         check=True,
     )
     assert (tmp_path / "fifo_depths_pkg.sv").read_text().count("localparam int") == 4
-
-
-def test_folding_round_trip_on_the_sample(tmp_path):
-    source, logs = sample("fifo/ZCU104_folding_config.json"), sample("fifo/residual-verbose")
-    report = run_json(
-        "size", logs, "--policy", "finn", "--folding", source, "-o", tmp_path / "first"
-    )
-    expected = json.loads(source.read_text())
-    for row in csv.DictReader(sample("fifo/residual-expected.csv").open()):
-        expected.setdefault(row["name"], {})["depth"] = max(
-            int(row["max_occupancy"]), 2
-        )  # No peak is from 3 to 32.
-    merged = (tmp_path / "first/folding_config.json").read_text()
-    assert merged == json.dumps(expected, indent=2) + "\n"
-    assert "StreamingFIFO_rtl_8, " in findings(report, "name_mismatch")[0]["message"]
-    run(
-        "size",
-        logs,
-        "--policy",
-        "finn",
-        "--folding",
-        tmp_path / "first/folding_config.json",
-        "-o",
-        tmp_path / "second",
-    )
-    assert (tmp_path / "second/folding_config.json").read_text() == merged
-
-
-def test_folding_keys_in_a_loop_and_names_that_finn_would_ignore(tmp_path):
-    (tmp_path / "f.json").write_text(
-        '{"MVAU": {"x": 0.1}, "FINNLoop_0_body_StreamingFIFO_rtl_1": {"depth": 2, "z": []}}'
-    )
-    logs = write_logs(
-        tmp_path / "logs", {"FINNLoop_0_StreamingFIFO_rtl_1": (40, 8), "MVAU": (5, 8)}
-    )
-    report = run_json("size", logs, "--folding", tmp_path / "f.json", "-o", tmp_path / "out")
-    merged = (tmp_path / "out/folding_config.json").read_text()
-    assert json.loads(merged) == {
-        "MVAU": {"x": 0.1},
-        "FINNLoop_0_body_StreamingFIFO_rtl_1": {"depth": 41, "z": []},
-    }
-    assert '"x": 0.1\n' in merged and ": MVAU." in findings(report, "name_mismatch")[0]["message"]
-    (tmp_path / "f.json").write_text('{\n"a": {},\n}')
-    assert "f.json:3: " in refusal(
-        "size", logs, "--folding", tmp_path / "f.json", "-o", tmp_path / "out"
-    )

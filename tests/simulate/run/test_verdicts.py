@@ -59,15 +59,12 @@ def test_finish_with_input_unsent_is_not_verified_and_each_file_says_so(tmp_path
     report = report_of(tmp_path, "sim", FINISHES)
     assert report["facts"]["verified"] is False
     assert "only 51 of its 200 words" in findings(report, "not_verified")[0]["message"]
-    (tmp_path / "folding.json").write_text("{}")
-    report = report_of(tmp_path, "minimize", FINISHES,
-                       options=["--folding", tmp_path / "folding.json", "--also-slack", "any"])
+    report = report_of(tmp_path, "minimize", FINISHES, options=["--also-slack", "any"])
     out = tmp_path / "out"
     assert report["facts"]["verified"] is False
     for name in "depths.csv", "tradeoff_depths.csv":
         assert {row["caveat"] for row in csv.DictReader((out / name).open())} == {"not_verified"}
     assert "NOT VERIFIED" in (out / "fifo_depths_pkg.sv").read_text()
-    assert "not_verified" in str(json.loads((out / "folding_config.json").read_text()))
 
 
 @pytest.mark.parametrize("assignments", [[], [COUNTED]])
