@@ -151,7 +151,7 @@ static uint64_t fast_occupancy_of(const struct gauge *gauge)
 {
     const struct gauge_plan *settings = &gauge->settings;
     if (gauge->queue.stride > 1 || settings->digest || !gauge->has_room || gauge->refusing ||
-        gauge->misses_word || (gauge->log && settings->flush_cycles))
+        gauge->misses_word || !gauge->clock.period || (gauge->log && settings->flush_cycles))
         return 0;
     uint64_t limit = gauge->required_depth < gauge->queue.capacity ? gauge->required_depth
                                                                    : gauge->queue.capacity;
@@ -244,6 +244,7 @@ static long long reset(struct gauge *gauge, int pins, long long *limb_out)
 __attribute__((noinline)) static long long any_edge(struct gauge *gauge, int pins,
                                                     long long limb_in, long long *limb_out)
 {
+    gauge_note_edge(gauge);
     return pins & PIN_RST ? reset(gauge, pins, limb_out) : step(gauge, pins, limb_in, limb_out);
 }
 

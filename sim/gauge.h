@@ -5,6 +5,7 @@
 
 #include "read_stages.h"
 
+#include "cadence.h"
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
@@ -18,6 +19,9 @@ struct gauge_plan {
     bool by_fwrite; /* the module writes the log itself */
     bool digest;    /* keep a digest of the words that leave */
     uint64_t flush_lines, flush_cycles;
+    bool is_one_to_one;    /* a probe's word in is one word out, whatever their widths */
+    bool logs_observation; /* a probe ends its log with what the words do not show, */
+    bool may_follow_depth; /* such as this */
 };
 
 /* A ring of slots. A slot is a word's limbs and, at a latency above 1, the cycle when it is due. */
@@ -56,6 +60,7 @@ struct gauge {
     uint64_t width;
     int count_width; /* of the module's count port; 0 once there is no overflow left to report */
     char *path, *name, *from, *to;
+    struct cadence clock;
     uint64_t *incoming;  /* the limbs of a wide word, gathered before its edge */
     struct probe *probe; /* NULL unless it only watches */
 };
@@ -91,9 +96,20 @@ struct gauges {
     /* A harness sets these before the model starts. The first may change any setting. */
     void (*configure)(const char *path, struct gauge_plan *settings);
     void (*on_fwrite_opened)(const char *log_path, int descriptor);
+    sim_time (*now)(void);
 };
 
 extern struct gauges flowgauge_gauges;
+
+static inline void gauge_note_edge(struct gauge *gauge)
+{
+    if (__builtin_expect(gauge->clock.period != 0, 1))
+        return;
+    if (flowgauge_gauges.now)
+        cadence_note_edge(&gauge->clock, flowgauge_gauges.now());
+    else
+        gauge->clock.period = 1;
+}
 
 /* Imported by fifo_gauge.sv. `pins` is {rst, ordy, ivld}; the result is {count, irdy, ovld}. */
 void *flowgauge_open(const char *path, const char *name, const char *from, const char *to,

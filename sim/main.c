@@ -4,6 +4,7 @@
 #include "fault.h"
 #include "log_file.h"
 #include "model.h"
+#include "probe.h"
 #include "results.h"
 
 #include <errno.h>
@@ -44,6 +45,7 @@ static void note_fwrite_log(const char *log_path, int descriptor)
 
 static _Noreturn void conclude(const char *detail)
 {
+    flowgauge_probes_settle();
     log_files_close();
     for (size_t i = 0; i < fwrite_log_count; i++) {
         errno = EIO;
@@ -87,6 +89,11 @@ void model_on_missing_memory(const char *file)
             : "set workdir in [design] to the folder that its path starts from");
 }
 
+static sim_time now(void)
+{
+    return run_now(&run);
+}
+
 static void note_interrupt(int number)
 {
     (void)number;
@@ -121,6 +128,7 @@ int main(int argc, char **argv)
     log_files_expect(run.plan.gauge_count);
     flowgauge_gauges.configure = configure_gauge;
     flowgauge_gauges.on_fwrite_opened = note_fwrite_log;
+    flowgauge_gauges.now = now;
 
     design_inputs_start();
     run_to_end(&run);

@@ -67,6 +67,19 @@ uint64_t model_time_unit()
     return ticks;
 }
 
+double model_ticks_per_second()
+{
+    double ticks = 1;
+    for (int power = context->timeprecision(); power < 0; power++)
+        ticks *= 10;
+    return ticks;
+}
+
+uint64_t model_time()
+{
+    return context->time();
+}
+
 bool model_run_next_event()
 {
     if (!design->eventsPending())

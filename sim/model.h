@@ -11,6 +11,8 @@
 extern "C" {
 #endif
 
+enum { MODEL_HALF_PERIOD = 5 }; /* time units of a clock that has no frequency */
+
 struct model_port {
     unsigned char *bytes;
     size_t size; /* of all its elements, if it is an unpacked array */
@@ -23,6 +25,8 @@ void model_allow_dump(bool allowed);
 struct model_port model_port(size_t number);
 /* The ticks of simulated time in one time unit of the top module. */
 uint64_t model_time_unit(void);
+double model_ticks_per_second(void);
+uint64_t model_time(void);
 
 /* Runs the design's own delays that end before `time`, then settles it at that time. */
 void model_run_to(uint64_t time);

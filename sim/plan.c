@@ -55,12 +55,15 @@ static void read_run(struct plan *plan, const struct record *record)
     TAKE(plan, idle_cycles);
     TAKE(plan, max_cycles);
     TAKE(plan, deadline);
+    TAKE(plan, hertz);
 }
 
 static void read_clock(struct plan *plan, const struct record *record)
 {
     *APPEND(plan->clocks, plan->clock_count) =
-        (struct clock){take_signal(record), record_number(record, "multiple")};
+        (struct clock){.signal = take_signal(record),
+                       .period = record_number(record, "period"),
+                       .phase = record_number(record, "phase")};
 }
 
 static void read_reset(struct plan *plan, const struct record *record)
@@ -85,6 +88,7 @@ static void read_stream(struct plan *plan, const struct record *record)
 {
     struct stream *stream = APPEND(plan->streams, plan->stream_count);
     TAKE(stream, is_source);
+    TAKE(stream, clock);
     TAKE(stream, total);
     TAKE(stream, frame_words);
     TAKE(stream, start);
@@ -138,6 +142,9 @@ static void read_gauge(struct plan *plan, const struct record *record)
     TAKE(settings, by_fwrite);
     TAKE(settings, flush_lines);
     TAKE(settings, flush_cycles);
+    TAKE(settings, is_one_to_one);
+    TAKE(settings, logs_observation);
+    TAKE(settings, may_follow_depth);
 }
 
 static void read_record(struct plan *plan, const struct record *record)

@@ -2,13 +2,9 @@
 #ifndef SIM_PLAN_H
 #define SIM_PLAN_H
 
+#include "clocks.h"
 #include "gauge.h"
 #include "stream.h"
-
-struct clock {
-    struct signal signal;
-    uint64_t multiple; /* of the main clock */
-};
 
 struct reset {
     struct signal signal;
@@ -33,6 +29,7 @@ struct plan {
 
     struct clock *clocks;
     size_t clock_count;
+    uint64_t hertz; /* of the main one, which is the first; 0 if not known */
     struct reset *resets;
     size_t reset_count;
     struct stream *streams;

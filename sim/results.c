@@ -12,7 +12,20 @@
 #define PUT(owner, member) record_put_number(out, #member, (owner)->member)
 #define PUT_TEXT(owner, member) record_put_text(out, #member, (owner)->member)
 
-static void put_gauge(FILE *out, const struct gauge *gauge)
+/* `start` is from the end of the main clock's cycle 0 to the end of this one's. */
+static void put_clock(FILE *out, const char *side, const struct run *run, sim_time first,
+                      uint64_t period, uint64_t earlier_edges)
+{
+    __extension__ __int128 start =
+        (__int128)(first + (sim_time)earlier_edges * period - run->origin);
+    char name[sizeof "out_period"];
+    snprintf(name, sizeof name, "%speriod", side);
+    record_put_number(out, name, period);
+    snprintf(name, sizeof name, "%sstart", side);
+    record_put_number(out, name, (uint64_t)(start > INT64_MAX / 2 ? INT64_MAX / 2 : start));
+}
+
+static void put_gauge(FILE *out, const struct run *run, const struct gauge *gauge)
 {
     record_put_keyword(out, "gauge");
     PUT_TEXT(gauge, path);
@@ -21,6 +34,7 @@ static void put_gauge(FILE *out, const struct gauge *gauge)
     PUT_TEXT(gauge, to);
     PUT(&gauge->settings, depth);
     PUT(&gauge->settings, latency);
+    put_clock(out, "", run, gauge->clock.first, gauge->clock.period, gauge->earlier_edges);
     PUT(gauge, width);
     PUT(gauge, required_depth);
     PUT(gauge, occupancy);
@@ -44,7 +58,7 @@ static void put_gauge(FILE *out, const struct gauge *gauge)
 }
 
 /* More about the gauge above it. */
-static void put_probe(FILE *out, const struct gauge *gauge)
+static void put_probe(FILE *out, const struct run *run, const struct gauge *gauge)
 {
     const struct probe *probe = gauge->probe;
     record_put_keyword(out, "probe");
@@ -60,14 +74,30 @@ static void put_probe(FILE *out, const struct gauge *gauge)
     PUT(probe, overflows);
     PUT(probe, first_overflow_cycle);
     PUT(probe, words_flushed);
+    PUT(probe, has_packets);
+    PUT(probe, packets_in);
+    PUT(probe, packets_out);
+    PUT(probe, largest_packet);
+    PUT(probe, has_out_clock_port);
+    PUT(probe, has_two_clocks);
+    record_put_number(out, "out_clock_runs", probe->out_clock.has_ticked);
+    PUT(probe, out_cycle);
+    PUT(probe, out_moved_until);
+    put_clock(out, "out_", run, probe->out_clock.first, probe->out_clock.period,
+              probe->earlier_out_edges);
+    record_put_number(out, "out_width", probe->parts ? probe->out_width : 0);
+    record_put_number(out, "seems_one_to_one", flowgauge_probe_seems_one_to_one(gauge));
     record_put_number(out, "obstacle", flowgauge_probe_obstacle(gauge));
 }
 
-static void put_stream(FILE *out, const struct stream *stream)
+static void put_stream(FILE *out, const struct run *run, const struct stream *stream)
 {
+    const struct clock *clock = &run->plan.clocks[stream->clock];
+    uint64_t period = stream->clock ? clock->period : run->period;
     record_put_keyword(out, "stream");
     PUT_TEXT(stream, got);
     PUT_TEXT(stream, expected);
+    put_clock(out, "", run, stream->clock ? clock->first : run->origin, period, 0);
     PUT(stream, total);
     PUT(stream, words);
     PUT(stream, stalled_cycles);
@@ -99,18 +129,20 @@ void results_write(const struct run *run, const char *detail)
         record_put_text(out, "detail", detail);
         record_put_number(out, "cycles_run", run->cycle);
         PUT(run, reset_until);
+        PUT(run, period);
+        record_put_number(out, "has_clocks", run->plan.clock_count > 1);
         /* Tables list the gauges ahead of the probes. */
         for (size_t i = 0; i < flowgauge_gauges.count; i++)
             if (!flowgauge_gauges.all[i]->probe)
-                put_gauge(out, flowgauge_gauges.all[i]);
+                put_gauge(out, run, flowgauge_gauges.all[i]);
         for (size_t i = 0; i < flowgauge_gauges.count; i++) {
             if (flowgauge_gauges.all[i]->probe) {
-                put_gauge(out, flowgauge_gauges.all[i]);
-                put_probe(out, flowgauge_gauges.all[i]);
+                put_gauge(out, run, flowgauge_gauges.all[i]);
+                put_probe(out, run, flowgauge_gauges.all[i]);
             }
         }
         for (size_t i = 0; i < run->plan.stream_count; i++)
-            put_stream(out, &run->plan.streams[i]);
+            put_stream(out, run, &run->plan.streams[i]);
         design_inputs_put(out);
         record_put_keyword(out, "end");
     }

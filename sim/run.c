@@ -2,6 +2,7 @@
 
 #include "fault.h"
 #include "model.h"
+#include "probe.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -9,7 +10,7 @@
 #include <time.h>
 
 enum {
-    HALF_PERIOD = 5, /* time units of the fastest clock */
+
     CHECK_INTERVAL_CYCLES = 1024,
     ENDLESS_IDLE_PERIODS = 100,
     MOST_EVENTS_PER_EDGE = 50000000,
@@ -17,25 +18,20 @@ enum {
     SHORTEST_DRAIN = 256,
 };
 
-/* Steps of time in a cycle, such that every clock's edges fall on one. */
-static uint64_t steps_per_cycle(const struct plan *plan)
+static bool has_several_clocks(const struct run *run)
 {
-    uint64_t steps = 2;
-    for (size_t i = 0; i < plan->clock_count; i++)
-        for (uint64_t stride = steps; steps % (2 * plan->clocks[i].multiple) != 0;)
-            steps += stride;
-    return steps;
+    return run->plan.clock_count > 1;
 }
 
-/* All clocks rise together at step 0, and stay low until they first do. */
-static void take_step(struct run *run, uint64_t step, uint64_t steps, uint64_t step_time)
+sim_time run_now(const struct run *run)
 {
-    for (size_t i = 0; i < run->plan.clock_count; i++) {
-        const struct clock *clock = &run->plan.clocks[i];
-        signal_set_bit(&clock->signal, step == 0 || (steps > 2 && run->edges > 0 &&
-                                                     2 * clock->multiple * step / steps % 2 == 0));
-    }
-    model_run_to(run->time += step_time);
+    return has_several_clocks(run) ? run->schedule.now : model_time();
+}
+
+static inline void set_only_clock(struct run *run, bool level)
+{
+    signal_set_bit(&run->plan.clocks[0].signal, level);
+    model_run_to(run->time += run->period / 2);
 }
 
 static void set_resets(const struct plan *plan, bool active)
@@ -49,15 +45,20 @@ static uint64_t edges_of(const struct gauge *gauge)
     return gauge->earlier_edges + gauge->cycle;
 }
 
-static void check_clocks(uint64_t edges, uint64_t tolerance)
+/* A log has cycles and no times, so each clock must keep the pace of its first two edges. */
+static void check_clocks(const struct run *run, uint64_t tolerance)
 {
+    flowgauge_probes_settle();
     for (size_t i = 0; i < flowgauge_gauges.count; i++) {
-        const struct gauge *gauge = flowgauge_gauges.all[i];
-        if (edges_of(gauge) > edges + tolerance || edges_of(gauge) + tolerance < edges)
-            flowgauge_fault("the gauge %s is not on the main clock: it saw %" PRIu64
-                            " edges in %" PRIu64
-                            " cycles; clock every gauge by the main clock, ungated",
-                            gauge->path, edges_of(gauge), edges);
+        struct gauge *gauge = flowgauge_gauges.all[i];
+        bool is_early = !gauge->clock.period && run->edges <= 2 * run->slowness + tolerance;
+        if (!is_early && !cadence_is_kept(&gauge->clock, edges_of(gauge), run_now(run), tolerance))
+            flowgauge_fault("the gauge %s is not on the main clock, nor on another that runs "
+                            "evenly: it saw %" PRIu64 " edges in %" PRIu64
+                            " cycles; give every gauge a clock that is not gated",
+                            gauge->path, edges_of(gauge), run->edges);
+        if (gauge->probe)
+            flowgauge_probe_check_out_clock(gauge, run_now(run), tolerance);
     }
 }
 
@@ -110,7 +111,7 @@ static void periodic_checks(struct run *run)
     static uint64_t last_look;
     const struct plan *plan = &run->plan;
     /* A design that makes its own clock may end between two gauges' edges. */
-    check_clocks(run->edges, plan->clock_count ? 0 : 1);
+    check_clocks(run, plan->clock_count ? 0 : 1);
     report_progress(run);
     if (plan->stream_count && !plan->max_cycles &&
         (run->cycle - last_look) / ENDLESS_IDLE_PERIODS >=
@@ -140,18 +141,26 @@ static inline void close_cycle(struct run *run, bool alive)
         run->ending = "interrupted";
 }
 
+static uint64_t cycle_of(const struct run *run, const struct stream *stream)
+{
+    return stream->clock ? run->plan.clocks[stream->clock].cycle : run->cycle;
+}
+
 /* Whether every output has been quiet for far longer than it ever was before a word, and no FIFO is
  * still being emptied. */
 static bool is_drained(struct run *run)
 {
     const struct plan *plan = &run->plan;
+    uint64_t shortest = SHORTEST_DRAIN * run->slowness;
     bool is_quiet = true;
     if (!run->drain_until)
-        run->drain_until = 4 * run->cycle + SHORTEST_DRAIN;
+        run->drain_until = 4 * run->cycle + shortest;
     for (const struct stream *stream = plan->streams; stream < plan->streams + plan->stream_count;
          stream++)
         is_quiet &= stream->is_source ||
-                    run->cycle >= stream->moved_until + 2 * stream->longest_gap + SHORTEST_DRAIN;
+                    (cycle_of(run, stream) >=
+                         stream->moved_until + 2 * stream->longest_gap + SHORTEST_DRAIN &&
+                     (run->slowness == 1 || run->cycle >= run->output_until + shortest));
     for (size_t i = 0; is_quiet && i < flowgauge_gauges.count; i++) {
         const struct gauge *gauge = flowgauge_gauges.all[i];
         is_quiet = !gauge->occupancy || gauge->cycle >= gauge->moved_until + SHORTEST_DRAIN;
@@ -159,24 +168,39 @@ static bool is_drained(struct run *run)
     return is_quiet || run->cycle >= run->drain_until;
 }
 
-/* Gives whether any stream showed life. */
-static inline bool sample_streams(struct run *run)
+/* The whole cycles that a sink needs at least for the rest of its words. */
+static uint64_t cycles_to_end(const struct run *run, const struct stream *sink)
+{
+    return (uint64_t)((sim_time)(sink->total - sink->words) * run->plan.clocks[sink->clock].period /
+                      run->period);
+}
+
+/* Those whose clocks are about to rise. Gives whether any showed life. */
+__attribute__((always_inline)) static inline bool sample_streams(struct run *run, bool are_all_due)
 {
     const struct plan *plan = &run->plan;
     bool alive = false, complete = true, has_sink = false;
     for (struct stream *stream = plan->streams; stream < plan->streams + plan->stream_count;
          stream++) {
-        enum stream_event event = stream_sample(stream, run->cycle);
+        bool is_due = are_all_due || plan->clocks[stream->clock].rises;
+        enum stream_event event =
+            is_due ? stream_sample(stream, are_all_due ? run->cycle : cycle_of(run, stream))
+                   : STREAM_QUIET;
         bool outstanding = stream->words < stream->total;
         alive |= event != STREAM_QUIET;
         complete &= !outstanding;
         has_sink |= !stream->is_source;
+        if (!are_all_due && event == STREAM_MOVED && !stream->is_source)
+            run->output_until = run->cycle + 1;
         if (event == STREAM_REFUSED)
             run->ending = "refused";
         else if (stream->wrong_words && plan->stop_at_wrong_word)
             run->ending = "wrong";
-        else if (plan->deadline && !stream->is_source && outstanding &&
-                 run->cycle + 1 + (stream->total - stream->words) > plan->deadline)
+        else if (plan->deadline && is_due && !stream->is_source && outstanding &&
+                 run->cycle + 1 +
+                         (are_all_due ? stream->total - stream->words
+                                      : cycles_to_end(run, stream)) >
+                     plan->deadline)
             run->ending = "late"; /* even at a word in every cycle from now on */
     }
     if (complete && has_sink && !run->ending && (!plan->drains || is_drained(run)))
@@ -184,17 +208,31 @@ static inline bool sample_streams(struct run *run)
     return alive;
 }
 
+/* With no stimulus. */
 static void take_cycle(struct run *run)
 {
-    uint64_t steps = steps_per_cycle(&run->plan);
-    for (uint64_t step = 1; step <= steps; step++)
-        take_step(run, step % steps, steps, HALF_PERIOD * model_time_unit());
+    if (has_several_clocks(run)) {
+        do {
+            schedule_look_ahead(&run->schedule);
+            schedule_take_instant(&run->schedule);
+        } while (!run->plan.clocks[0].rises);
+    } else {
+        set_only_clock(run, false);
+        set_only_clock(run, true);
+    }
     run->edges++;
 }
 
 static bool has_been_reset(const struct gauge *gauge)
 {
     return gauge->earlier_edges > 0;
+}
+
+static bool has_left_reset(const struct gauge *gauge)
+{
+    const struct probe *probe = gauge->probe;
+    return has_been_reset(gauge) && gauge->cycle > 0 &&
+           (!probe || !probe->has_two_clocks || probe->out_cycle > 0);
 }
 
 static bool has_reset_reached_all(void)
@@ -207,8 +245,9 @@ static bool has_reset_reached_all(void)
 
 static void apply_reset(struct run *run)
 {
-    while (run->edges < run->plan.reset_cycles && run->plan.reset_count) {
+    while (run->edges < run->plan.reset_cycles) {
         take_cycle(run);
+        flowgauge_probes_settle();
         model_check_assertions(has_reset_reached_all());
     }
     set_resets(&run->plan, false);
@@ -224,7 +263,7 @@ static bool start_assertions(const struct run *run)
     for (size_t i = 0; i < run->plan.stream_count; i++) {
         const struct stream *stream = &run->plan.streams[i];
         has_source |= stream->is_source;
-        has_begun |= stream->is_source && run->cycle >= stream->start;
+        has_begun |= stream->is_source && cycle_of(run, stream) >= stream->start;
     }
     bool counts = has_begun || !has_source || has_reset_reached_all();
     if (counts)
@@ -241,43 +280,89 @@ static void find_end_of_reset(struct run *run)
     for (; is_held && !run->ending && !run->interrupted && run->cycle < run->plan.idle_cycles;
          run->cycle++) {
         take_cycle(run);
+        flowgauge_probes_settle();
         is_held = false;
         for (size_t i = 0; i < flowgauge_gauges.count; i++) {
             const struct gauge *gauge = flowgauge_gauges.all[i];
-            if (!has_left[i] && has_been_reset(gauge) && gauge->cycle > 0) {
+            if (!has_left[i] && has_left_reset(gauge)) {
                 has_left[i] = true;
                 run->reset_until = run->cycle;
             }
-            is_held |= !has_left[i] && (has_been_reset(gauge) || run->cycle < LATEST_RESET_START);
+            is_held |= !has_left[i] &&
+                       (has_been_reset(gauge) || run->cycle < LATEST_RESET_START * run->slowness);
         }
     }
     free(has_left);
 }
 
-static void run_clocked(struct run *run)
+static void run_on_one_clock(struct run *run)
 {
     const struct plan *plan = &run->plan;
-    uint64_t steps = steps_per_cycle(plan), step_time = HALF_PERIOD * model_time_unit();
-    apply_reset(run);
-
     for (bool checks_assertions = false; !run->ending;) {
         checks_assertions = checks_assertions || start_assertions(run);
         for (size_t i = 0; i < plan->stream_count; i++)
             stream_drive(&plan->streams[i], run->cycle);
-        for (uint64_t step = 1; step < steps; step++)
-            take_step(run, step, steps, step_time);
+        set_only_clock(run, false);
         if (run->ending)
             break;
-        bool alive = sample_streams(run);
-        take_step(run, 0, steps, step_time);
+        bool alive = sample_streams(run, true);
+        set_only_clock(run, true);
         run->edges++;
         run->cycle++;
         close_cycle(run, alive);
     }
+}
+
+/* Those whose clocks have just risen. Gives whether there was one. */
+static bool drive_streams(struct run *run, bool are_all_due)
+{
+    const struct plan *plan = &run->plan;
+    bool has_driven = false;
+    for (struct stream *stream = plan->streams; stream < plan->streams + plan->stream_count;
+         stream++) {
+        if (are_all_due || plan->clocks[stream->clock].rises) {
+            stream_drive(stream, cycle_of(run, stream));
+            has_driven = true;
+        }
+    }
+    return has_driven;
+}
+
+static void run_on_several_clocks(struct run *run)
+{
+    const struct plan *plan = &run->plan;
+    bool checks_assertions = start_assertions(run), alive = false, is_unsettled = true;
+    drive_streams(run, true);
+    while (!run->ending) {
+        bool any_rises = schedule_look_ahead(&run->schedule);
+        if (any_rises && is_unsettled)
+            schedule_settle(&run->schedule);
+        alive |= any_rises && sample_streams(run, false);
+        schedule_take_instant(&run->schedule);
+        for (size_t i = 1; i < plan->clock_count; i++)
+            plan->clocks[i].cycle += plan->clocks[i].rises;
+        run->edges += plan->clocks[0].rises;
+        if (plan->clocks[0].rises || (any_rises && run->ending)) {
+            run->cycle++;
+            close_cycle(run, alive);
+            alive = false;
+        }
+        checks_assertions = checks_assertions || start_assertions(run);
+        is_unsettled = any_rises && !run->ending && drive_streams(run, false);
+    }
+}
+
+static void run_clocked(struct run *run)
+{
+    apply_reset(run);
+    if (has_several_clocks(run))
+        run_on_several_clocks(run);
+    else
+        run_on_one_clock(run);
     if (run->drain_until && strcmp(run->ending, "interrupted") != 0 &&
         strcmp(run->ending, "wrong") != 0)
         run->ending = "complete";
-    check_clocks(run->edges, 0);
+    check_clocks(run, 0);
 }
 
 /* The first gauge's clock counts the cycles. */
@@ -298,17 +383,38 @@ static void run_by_itself(struct run *run)
                             first->path);
         }
     }
-    check_clocks(run->edges, 1);
+    check_clocks(run, 1);
     if (run->edges == 0)
         flowgauge_fault(
             "the clock of the gauge %s never ticked; give the top a clock port, or let it "
             "drive one",
             first->path);
     run->cycle = first->cycle;
+    run->period = first->clock.period;
+    run->origin = first->clock.first + (sim_time)first->earlier_edges * run->period;
+}
+
+static void start_clocks(struct run *run)
+{
+    struct plan *plan = &run->plan;
+    plan->reset_cycles =
+        plan->reset_count ? clocks_cycles_for(plan->clocks, plan->clock_count, plan->reset_cycles)
+                          : 0;
+    run->slowness = 1;
+    run->period = model_time_unit() * 2 * MODEL_HALF_PERIOD;
+    if (has_several_clocks(run)) {
+        schedule_start(&run->schedule, plan->clocks, plan->clock_count, plan->reset_cycles,
+                       plan->hertz);
+        run->slowness = clocks_cycles_for(plan->clocks, plan->clock_count, 1);
+        run->period = plan->clocks[0].period;
+        plan->idle_cycles = clocks_cycles_for(plan->clocks, plan->clock_count, plan->idle_cycles);
+    }
+    run->origin = (sim_time)run->period * (plan->reset_cycles + 1);
 }
 
 void run_to_end(struct run *run)
 {
+    start_clocks(run);
     set_resets(&run->plan, true);
     model_check_assertions(!run->plan.reset_count);
     model_run_to(0);

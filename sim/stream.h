@@ -20,6 +20,7 @@ struct word_file {
 
 struct stream {
     bool is_source;
+    size_t clock; /* in the plan. All cycles below are that clock's */
     struct signal valid, ready, last;
     struct signal keep, strobe; /* of a sink: a bit for each lane of its first field */
     struct signal *fields;      /* data, then sidebands */

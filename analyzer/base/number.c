@@ -102,3 +102,8 @@ uint64_t number_round_up_to_power_of_two(uint64_t number)
         power *= 2;
     return power;
 }
+
+uint64_t number_common_divisor(uint64_t a, uint64_t b)
+{
+    return b ? number_common_divisor(b, a % b) : a;
+}

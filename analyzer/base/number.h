@@ -24,5 +24,6 @@ struct number_text number_fixed(double real, int decimals); /* -1,234.50 */
 struct number_text number_bytes(uint64_t bytes);            /* 1.5 MiB */
 
 uint64_t number_round_up_to_power_of_two(uint64_t number);
+uint64_t number_common_divisor(uint64_t a, uint64_t b); /* the greatest */
 
 #endif

@@ -2,9 +2,9 @@
 
 #include "base/os/path.h"
 #include "cli/results.h"
+#include "simulate/run/bench_clocks.h"
 #include "simulate/run/calls.h"
 #include "simulate/run/gauge_models.h"
-#include "simulate/run/stream_clocks.h"
 
 bool design_open(struct invocation *invocation, struct config *config, struct testbench *bench,
                  struct error *err)
@@ -29,5 +29,7 @@ bool design_conclude(const struct testbench *bench, struct report *report, struc
     probed_modules_report_left_out(&bench->probed, &bench->netlist, report);
     gauge_models_report(bench, report);
     calls_report(bench, report);
-    return stream_clocks_check(bench, report, err);
+    bench_clocks_report(bench, report);
+    (void)err;
+    return true;
 }

@@ -107,6 +107,7 @@ static bool check_value(const struct config *config, struct config_entry *entry,
         struct log_settings log;
         struct device_settings device;
         struct stream_settings stream;
+        struct clock_settings clock;
         struct gauge_settings gauge;
         struct fifo_settings fifo;
     } trial;
@@ -172,13 +173,16 @@ static bool enter_stimulus(struct config_entry *entry, struct error *err)
     free(whole);
     bool varies =
         strcmp(entry->section, "stream") == 0
-            ? !strstr(" valid ready last payload ", entry->key)
-            : strcmp(entry->section, "run") == 0 && strstr(" words frames seeds ", entry->key);
+            ? !strstr(" valid ready last payload clock ", entry->key)
+            : strcmp(entry->section, "clock") == 0 || (strcmp(entry->section, "run") == 0 &&
+                                                       strstr(" words frames seeds ", entry->key));
     return ok &&
-           (varies || config_error(err, entry,
-                                   "a stimulus cannot change %s.%s; it sets run.words, run.frames, "
-                                   "run.seeds, or a stream's words, data and pacing",
-                                   entry->section, entry->key));
+           (varies ||
+            config_error(
+                err, entry,
+                "a stimulus cannot change %s.%s; it sets run.words, run.frames, "
+                "run.seeds, a clock's frequency and phase, or a stream's words, data and pacing",
+                entry->section, entry->key));
 }
 
 static bool add_entry(struct config *config, const char *heading, const char *key,

@@ -16,7 +16,10 @@ static const struct pin_key {
     {"fifo", "read", PIN_OUT_READY, false},      {"fifo", "level", PIN_LEVEL, false},
     {"fifo", "depth", PIN_DEPTH, false},         {"stream", "valid", PIN_IN_VALID, false},
     {"stream", "ready", PIN_IN_READY, false},    {"fifo", "flush", PIN_FLUSH, false},
-    {"fifo", "out_clock", PIN_OUT_CLOCK, false},
+    {"fifo", "out_clock", PIN_OUT_CLOCK, false}, {"fifo", "in_clock", PIN_CLOCK, false},
+    {"fifo", "in_reset", PIN_RESET, false},      {"fifo", "out_reset", PIN_OUT_RESET, false},
+    {"fifo", "in_last", PIN_IN_LAST, false},     {"fifo", "out_last", PIN_OUT_LAST, false},
+    {"fifo", "in_keep", PIN_IN_KEEP, false},     {"fifo", "out_keep", PIN_OUT_KEEP, false},
 };
 
 static bool read_pins(struct fifo_ports *ports, const struct config *config,
@@ -64,8 +67,11 @@ static bool read_fifo(struct map_section *section, const struct config *config,
     if (given.reset_active == RESET_BY_NAME)
         return true;
     ports->inverted[PIN_RESET] = given.reset_active == RESET_LOW;
-    return given.reset || config_error(err, config_find(config, query, "reset_active"),
-                                       "say which signal is meant; add 'reset = SIGNAL'");
+    if (given.out_reset)
+        ports->inverted[PIN_OUT_RESET] = ports->inverted[PIN_RESET];
+    return given.reset || given.in_reset ||
+           config_error(err, config_find(config, query, "reset_active"),
+                        "say which signal is meant; add 'reset = SIGNAL'");
 }
 
 static bool is_first_of_section(const struct config *config, const struct config_entry *entry)

@@ -4,6 +4,8 @@
 #include "base/text.h"
 
 #include <inttypes.h>
+#include <math.h>
+#include <stdlib.h>
 #include <string.h>
 #include <strings.h>
 
@@ -44,6 +46,7 @@ const struct setting setting_table[] = {
     KEY(run, reset_cycles, COUNT, "16", 1, 1000000),
     KEY(run, settle_cycles, COUNT, "0", 0, HUGE_COUNT),
     KEY(run, verify, BOOL, "true"),
+    KEY(run, phases, COUNT, "4", 1, 64),
     LIST(run, seeds, LIST),
 
     KEY(log, debug_fifo, BOOL, "false"),
@@ -61,6 +64,7 @@ const struct setting setting_table[] = {
     KEY(stream, valid, TEXT, NULL),
     KEY(stream, ready, TEXT, NULL),
     KEY(stream, last, TEXT, NULL),
+    KEY(stream, clock, TEXT, NULL),
     LIST(stream, payload, LIST),
     KEY(stream, words, WORDS, NULL, 0, HUGE_COUNT),
     KEY(stream, data, PATH, NULL),
@@ -74,8 +78,9 @@ const struct setting setting_table[] = {
     KEY(stream, seed, COUNT, "0", 0, INT64_MAX),
     KEY(stream, stallable, BOOL, "true"),
 
-    KEY(clock, multiple, COUNT, NULL, 1, 16),
+    KEY(clock, multiple, RATIO, NULL),
     KEY(clock, mhz, MEGAHERTZ, NULL),
+    KEY(clock, phase, DEGREES, "0"),
 
     KEY(gauge, model, CHOICE, "none", CHOICES("none", "finn", "q_srl", "vitis")),
     KEY(gauge, latency, COUNT, NULL, 1, 1000000),
@@ -91,7 +96,14 @@ const struct setting setting_table[] = {
     KEY(fifo, clock, TEXT, NULL),
     KEY(fifo, reset, TEXT, NULL),
     KEY(fifo, reset_active, CHOICE, "auto", CHOICES("auto", "high", "low")),
+    KEY(fifo, in_clock, TEXT, NULL),
     KEY(fifo, out_clock, TEXT, NULL),
+    KEY(fifo, in_reset, TEXT, NULL),
+    KEY(fifo, out_reset, TEXT, NULL),
+    KEY(fifo, in_last, TEXT, NULL),
+    KEY(fifo, out_last, TEXT, NULL),
+    KEY(fifo, in_keep, TEXT, NULL),
+    KEY(fifo, out_keep, TEXT, NULL),
     KEY(fifo, flush, TEXT, NULL),
     KEY(fifo, in_valid, TEXT, NULL),
     KEY(fifo, in_ready, TEXT, NULL),
@@ -170,6 +182,22 @@ static bool store_count(const struct setting *setting, const char *value, uint64
     return true;
 }
 
+static bool store_ratio(const struct setting *setting, const char *value, double *ratio,
+                        struct error *err)
+{
+    char *above = mem_strndup(value ? value : "", value ? strcspn(value, "/") : 0);
+    const char *slash = value ? strchr(value, '/') : NULL;
+    double below = 1;
+    *ratio = 0;
+    bool ok = !value || (number_parse_real(above, ratio) &&
+                         (!slash || number_parse_real(slash + 1, &below)) && below > 0 &&
+                         (*ratio /= below) >= 1e-3 && *ratio <= 1e3);
+    free(above);
+    return ok ||
+           error_set(err, "%s is '%s'; write a number from 0.001 to 1000, such as 2, 1.25 or 1/3",
+                     setting->key, value);
+}
+
 bool setting_store(const struct setting *setting, const char *value, void *section,
                    struct error *err)
 {
@@ -196,6 +224,12 @@ bool setting_store(const struct setting *setting, const char *value, void *secti
                        *(double *)field <= 1e5))
             return true;
         return error_set(err, "%s is '%s'; write a number from 0.001 to 100000, with no unit",
+                         setting->key, value);
+    case SETTING_RATIO:
+        return store_ratio(setting, value, field, err);
+    case SETTING_DEGREES:
+        return (number_parse_real(value, field) && fabs(*(double *)field) <= 360) ||
+               error_set(err, "%s is '%s'; write a number of degrees from -360 to 360",
                          setting->key, value);
     case SETTING_CHOICE:
         return store_choice(setting, value, field, err);

@@ -17,6 +17,8 @@ enum setting_kind {
     SETTING_WORDS, /* a count, or run.words */
     SETTING_PERCENT,
     SETTING_MEGAHERTZ, /* 0 where it is not given */
+    SETTING_RATIO,     /* likewise */
+    SETTING_DEGREES,
     SETTING_CHOICE,
 };
 
@@ -27,7 +29,7 @@ struct design_settings {
 enum { RESET_BY_NAME, RESET_HIGH, RESET_LOW };
 
 struct run_settings {
-    uint64_t words, frames, idle_cycles, max_cycles, reset_cycles, settle_cycles;
+    uint64_t words, frames, idle_cycles, max_cycles, reset_cycles, settle_cycles, phases;
     bool verify;
 };
 
@@ -43,7 +45,7 @@ struct device_settings {
 };
 
 struct stream_settings {
-    const char *valid, *ready, *last;
+    const char *valid, *ready, *last, *clock;
     const char *data, *expect;
     size_t pattern;
     uint64_t words, start, interval, frame_gap, seed;
@@ -53,8 +55,7 @@ struct stream_settings {
 enum { PATTERN_RANDOM, PATTERN_COUNT };
 
 struct clock_settings {
-    uint64_t multiple;
-    double mhz;
+    double multiple, mhz, phase;
 };
 
 struct gauge_settings {
@@ -66,7 +67,8 @@ enum { UNIT_WORDS, UNIT_BYTES };
 
 struct fifo_settings {
     const char *clock, *reset, *in_valid, *in_ready, *out_valid, *out_ready;
-    const char *out_clock, *flush;
+    const char *in_clock, *out_clock, *in_reset, *out_reset, *flush;
+    const char *in_last, *out_last, *in_keep, *out_keep;
     const char *write, *full, *read, *empty, *level, *depth, *width;
     size_t reset_active;
     uint64_t period;

@@ -196,6 +196,14 @@ const char *fifo_ports_why_not(const struct strings *names)
     return NULL;
 }
 
+static void find_sideband(struct fifo_ports *ports, const struct strings *names,
+                          const struct handshake_name *valid, enum pin pin, const char *word)
+{
+    for (size_t i = 0; i < names->count && !ports->pins[pin]; i++)
+        if (handshake_name_has(valid, word, names->items[i]))
+            fifo_ports_set(ports, pin, names->items[i], false);
+}
+
 static void find_handshake(struct fifo_ports *ports, const struct strings *names, enum side side,
                            bool other_reading)
 {
@@ -212,6 +220,8 @@ static void find_handshake(struct fifo_ports *ports, const struct strings *names
     for (size_t i = 0; i < names->count && !ports->data_is_given; i++)
         if (handshake_name_is_data(&name, names->items[i]))
             strings_add(side == SIDE_IN ? &ports->in_data : &ports->out_data, names->items[i]);
+    find_sideband(ports, names, &name, side == SIDE_IN ? PIN_IN_LAST : PIN_OUT_LAST, "last");
+    find_sideband(ports, names, &name, side == SIDE_IN ? PIN_IN_KEEP : PIN_OUT_KEEP, "keep");
     handshake_name_free(&name);
 }
 
@@ -269,6 +279,7 @@ static const char *other_than(const char *name, const char *taken)
 static void find_clocks(struct fifo_ports *ports, const struct strings *names)
 {
     const char *in = pin_find_port(names, IN_CLOCK), *out = pin_find_port(names, OUT_CLOCK);
+    bool is_out_given = ports->pins[PIN_OUT_CLOCK] != NULL;
     set_if_unknown(ports, PIN_CLOCK, other_than(pin_find_inner_clock(names), in ? out : NULL));
     set_if_unknown(ports, PIN_CLOCK, in);
     if (!ports->pins[PIN_CLOCK])
@@ -277,18 +288,26 @@ static void find_clocks(struct fifo_ports *ports, const struct strings *names)
     set_if_unknown(ports, PIN_OUT_CLOCK, other_than(in, ports->pins[PIN_CLOCK]));
     if (out && !other_than(out, ports->pins[PIN_CLOCK]))
         set_if_unknown(ports, PIN_OUT_CLOCK, other_than(pin_find_inner_clock(names), out));
+    if (out && !is_out_given && ports->pins[PIN_OUT_CLOCK] &&
+        !other_than(out, ports->pins[PIN_CLOCK])) {
+        char *own = ports->pins[PIN_CLOCK];
+        ports->pins[PIN_CLOCK] = ports->pins[PIN_OUT_CLOCK];
+        ports->pins[PIN_OUT_CLOCK] = own;
+    }
 }
 
 void fifo_ports_find_timing(struct fifo_ports *ports, const struct strings *names)
 {
     find_clocks(ports, names);
-    if (ports->pins[PIN_RESET])
-        return;
     const char *in = pin_find_port(names, IN_RESET), *out = pin_find_port(names, OUT_RESET);
+    bool is_given = ports->pins[PIN_RESET] != NULL;
     set_if_unknown(ports, PIN_RESET, other_than(pin_find_inner_reset(names), in ? out : NULL));
     set_if_unknown(ports, PIN_RESET, in);
     if (in && out && strcmp(ports->pins[PIN_RESET], in) == 0)
         set_if_unknown(ports, PIN_OUT_RESET, out);
+    ports->has_sided_resets = ports->pins[PIN_OUT_RESET] != NULL;
+    if (is_given)
+        return;
     /* Some have a synchronous reset beside an asynchronous one. */
     for (size_t i = 0; i < names->count; i++)
         if (pin_is_usual_reset(names->items[i]))
@@ -388,10 +407,10 @@ const char *fifo_ports_missing(const struct fifo_ports *ports)
 bool fifo_ports_may_be_usual(const char *name)
 {
     static const char *const parts[] = {
-        "valid", "vld",   "ready", "rdy",   "dat",   "bits",  "payload", "clk",   "clock",
-        "rst",   "reset", "full",  "empty", "wr",    "rd",    "read",    "push",  "pop",
-        "pull",  "enq",   "deq",   "inc",   "depth", "din",   "d_in",    "usedw", "level",
-        "count", "fill",  "occup", "flush", "clr",   "clear", "dout",    "d_out", "keep_"};
+        "valid", "vld",  "ready", "rdy",  "dat",   "bits",  "payload", "clk",   "clock", "rst",
+        "reset", "full", "empty", "wr",   "rd",    "read",  "push",    "pop",   "pull",  "enq",
+        "deq",   "inc",  "depth", "din",  "d_in",  "usedw", "level",   "count", "fill",  "occup",
+        "flush", "clr",  "clear", "dout", "d_out", "keep",  "last"};
     for (size_t i = 0; i < COUNT_OF(parts); i++)
         if (strcasestr(name, parts[i]))
             return true;

@@ -14,12 +14,16 @@ enum pin {
     PIN_OUT_VALID,
     PIN_OUT_READY,
     PIN_OUT_CLOCK, /* only where the output has a clock port of its own */
-    PIN_OUT_RESET, /* the output's, or any second one: either resets it */
+    PIN_OUT_RESET, /* the output's, or any second one: either empties it */
     PIN_FLUSH,     /* either of these two empties it */
     PIN_CLEAR,
+    PIN_IN_LAST, /* of a packet */
+    PIN_OUT_LAST,
     PIN_LEVEL,
     PIN_DEPTH,
     PIN_READ_DATA, /* the output beside a read, of which only the width counts */
+    PIN_IN_KEEP,   /* the lanes of a word that carry data */
+    PIN_OUT_KEEP,
     PIN_COUNT,
 };
 
@@ -29,6 +33,7 @@ struct fifo_ports {
     bool inverted[PIN_COUNT];
     struct strings in_data, out_data;
     bool data_is_given;
+    bool has_sided_resets;    /* the second reset is the output's */
     bool has_write, has_read; /* in place of valid and ready */
     bool is_ambiguous;        /* ready_in could belong to either side */
     bool is_guess;            /* a side had several handshakes, and the likeliest was taken */

@@ -23,5 +23,11 @@ module probe_sides;
   probe_sided_fifo #(.RATIO(2)) widening_fifo (
     .wr_clk(clk), .rd_clk(clk), .rst, .clr_i(1'b0), .in_data(word), .in_valid(gives),
     .in_ready(), .out_data(), .out_valid(), .out_ready(late));
+  probe_sided_fifo #(.EXTRA(8)) stamping_fifo (
+    .wr_clk(clk), .rd_clk(other_clk), .rst, .clr_i(1'b0), .in_data(word), .in_valid(gives),
+    .in_ready(), .out_data(), .out_valid(), .out_ready(late));
+  probe_sided_fifo #(.RATIO(2), .EXTRA(1)) uneven_fifo (
+    .wr_clk(clk), .rd_clk(clk), .rst, .clr_i(1'b0), .in_data(word), .in_valid(gives),
+    .in_ready(), .out_data(), .out_valid(), .out_ready(late));
   /* verilator lint_on PINCONNECTEMPTY */
 endmodule

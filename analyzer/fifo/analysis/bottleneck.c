@@ -70,7 +70,7 @@ static bool keeps_words_waiting(const struct fifo_set *set, const struct graph *
 
 struct candidate {
     const struct unit *unit;
-    uint64_t busy;
+    uint64_t busy; /* in cycles of the main clock */
 };
 
 static bool outranks(struct candidate a, struct candidate b)
@@ -78,7 +78,7 @@ static bool outranks(struct candidate a, struct candidate b)
     uint64_t margin = MAX(a.busy, b.busy) / 200;
     if (!b.unit || a.busy > b.busy + margin || b.busy > a.busy + margin)
         return a.busy > b.busy;
-    return a.unit->stats.held > b.unit->stats.held;
+    return unit_time(a.unit->stats.held, a.unit) > unit_time(b.unit->stats.held, b.unit);
 }
 
 /* A unit that only reads may feed one that only writes, which then waits until its first word. */
@@ -101,9 +101,10 @@ static const struct unit *find_limit(const struct fifo_set *set, size_t design)
     for (const struct unit *unit = graph->units; unit < graph->units + graph->unit_count; unit++) {
         if (!unit->stats.measured || unit->role == ROLE_WIRE)
             continue;
-        struct candidate candidate = {unit, busy_cycles(set, graph, unit)};
+        struct candidate candidate = {unit, unit_time(busy_cycles(set, graph, unit), unit)};
         if (unit->input_count == 0) {
-            candidate.busy -= MIN(doubtful_start(set, graph, unit), candidate.busy);
+            uint64_t doubtful = unit_time(doubtful_start(set, graph, unit), unit);
+            candidate.busy -= MIN(doubtful, candidate.busy);
             if (unit->stats.write_cycles && candidate.busy > source.busy)
                 source = candidate;
         } else if (keeps_words_waiting(set, graph, unit) && outranks(candidate, busiest)) {
@@ -113,8 +114,11 @@ static const struct unit *find_limit(const struct fifo_set *set, size_t design)
     if (!source.unit || !busiest.unit)
         return source.unit ? source.unit : busiest.unit;
     const struct unit_stats *stats = &source.unit->stats;
-    uint64_t margin = source.busy / 100 + 2, unheld = stats->working + stats->blocked;
-    bool is_held_back = unit_share(unheld - MIN(source.busy, unheld), source.unit) > HELD_BACK;
+    uint64_t margin = source.busy / 100 + 2,
+             unheld = unit_time(stats->working + stats->blocked, source.unit);
+    bool is_held_back = (double)(unheld - MIN(source.busy, unheld)) /
+                            (double)unit_time(stats->cycles, source.unit) >
+                        HELD_BACK;
     return is_held_back || busiest.busy > source.busy + margin ? busiest.unit : source.unit;
 }
 
@@ -252,7 +256,8 @@ static void name_equals(struct text *message, const struct graph *graph, const s
     struct strings names = {0};
     for (const struct unit *unit = graph->units; unit < graph->units + graph->unit_count; unit++)
         if (unit != limit && unit->role == ROLE_UNIT &&
-            unit->stats.working >= limit->stats.working - limit->stats.working / 50)
+            unit_time(unit->stats.working, unit) >=
+                unit_time(limit->stats.working - limit->stats.working / 50, limit))
             strings_add(&names, unit->name);
     char *list = strings_summary(&names, MOST_NAMED);
     if (names.count)
@@ -308,6 +313,16 @@ static const char *way_to_settle(const struct fifo_set *set, size_t design)
                  "trial, and compare the cycles.";
 }
 
+static void name_clock(struct text *message, const struct unit *limit)
+{
+    const struct clock *clock = &limit->stats.clock;
+    if (clock->unit && clock->name && unit_share(limit->stats.write_cycles, limit) >= SATURATED)
+        text_format(
+            message,
+            " It writes in nearly every cycle of %s, so that takes a faster clock or wider words.",
+            clock->name);
+}
+
 /* Gives whether it is a guess. */
 static bool explain_limit(struct text *message, const struct fifo_set *set, size_t design,
                           const struct unit *unit)
@@ -317,6 +332,7 @@ static bool explain_limit(struct text *message, const struct fifo_set *set, size
     describe_limit(message, set, graph, unit, is_guess);
     if (is_guess || unit->role != ROLE_UNKNOWN)
         text_format(message, " %s", is_guess ? way_to_settle(set, design) : remedy_for(unit));
+    name_clock(message, unit);
     if (unit->role == ROLE_UNIT)
         name_equals(message, graph, unit);
     if (unit->input_count == 0)

@@ -8,6 +8,7 @@
 struct bottleneck {
     const struct unit *unit; /* a unit, source or sink of the design's graph; or NULL */
     bool is_guess;
+    const struct fifo *slow_output; /* in place of a unit: see rate_limit.h */
 };
 
 /* What further runs showed of a bounded one. */

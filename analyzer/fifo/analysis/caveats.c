@@ -41,7 +41,11 @@ static void add_notes(const struct fifo_set *set, bool skipped_logs, struct repo
         if (knowledge == KNOWS_COUNTS && fifo->stats.resets && fifo->path)
             report_add_note(
                 report, "After a reset, a plain log's peak and depth cover only the last stretch.");
-        if (knowledge == KNOWS_EVENTS && fifo->stats.resets)
+        if (knowledge == KNOWS_EVENTS && !fifo->seen.kind && fifo->sides.out_width &&
+            MIN(fifo->width, fifo->sides.out_width) > 64)
+            report_add_note(report, "Where both widths of a FIFO are above 64 bits, its log does "
+                                    "not show whether the words left in order.");
+        if (knowledge == KNOWS_EVENTS && fifo->stats.resets && !fifo->sided)
             report_add_note(report, "There were resets. Charts show the stretches end to end; the "
                                     "units' figures cover the last.");
         if (knowledge == KNOWS_EVENTS && has_window && fifo->stats.cycles == 0)
@@ -70,7 +74,7 @@ static void note_quiet_end(const struct fifo_set *set, size_t design, struct rep
     uint64_t moved_until = fifo_set_moved_until(set, design), end = 0;
     for (const struct fifo *fifo = set->fifos; fifo < set->fifos + set->fifo_count; fifo++)
         if (fifo->design == design && fifo->stats.knowledge == KNOWS_EVENTS)
-            end = MAX(end, fifo->stats.end_cycle);
+            end = MAX(end, fifo_seen_until(fifo));
     uint64_t quiet = end - MIN(moved_until, end);
     if (moved_until && !report->design_failed && quiet > 100 && quiet > end / 5)
         report_add_note(report,

@@ -127,7 +127,7 @@ static uint64_t known_until(const struct standstill *at)
     for (size_t i = 0; i < at->graph->link_count; i++) {
         const struct fifo *fifo = fifo_set_fifo_of(at->set, &at->graph->links[i]);
         if (fifo)
-            end = MIN(end, fifo->stats.complete ? fifo->stats.end_cycle : 0);
+            end = MIN(end, fifo->stats.complete ? fifo_seen_until(fifo) : 0);
     }
     return end > at->set->window.to ? 0 : end;
 }
@@ -139,7 +139,20 @@ static uint64_t usual_silence(const struct standstill *at)
     for (size_t i = 0; i < at->graph->link_count; i++) {
         const struct fifo *fifo = fifo_set_fifo_of(at->set, &at->graph->links[i]);
         if (fifo)
-            longest = MAX(longest, fifo->stats.longest_gap);
+            longest =
+                MAX(longest, clock_main_cycles(fifo_clock(fifo, SIDE_IN), fifo->stats.longest_gap));
+    }
+    return longest;
+}
+
+/* That many cycles of the slowest clock. */
+static uint64_t in_slowest_clock(const struct standstill *at, uint64_t cycles)
+{
+    uint64_t longest = cycles;
+    for (size_t i = 0; i < at->graph->link_count; i++) {
+        const struct fifo *fifo = fifo_set_fifo_of(at->set, &at->graph->links[i]);
+        for (enum side side = SIDE_IN; fifo && side <= SIDE_OUT; side++)
+            longest = MAX(longest, clock_main_cycles(fifo_clock(fifo, side), cycles));
     }
     return longest;
 }
@@ -151,7 +164,8 @@ bool deadlock_is_evident(const struct fifo_set *set, size_t design)
     if (!moved_until || end <= moved_until)
         return false;
     struct circular_wait circle = find_circle(&at);
-    uint64_t shortest = circle.count ? SHORTEST_SILENCE : SHORTEST_SILENCE_WITHOUT_CIRCLE;
+    uint64_t shortest =
+        in_slowest_clock(&at, circle.count ? SHORTEST_SILENCE : SHORTEST_SILENCE_WITHOUT_CIRCLE);
     free(circle.links);
     if (end - moved_until < MAX(2 * usual_silence(&at), shortest))
         return false;

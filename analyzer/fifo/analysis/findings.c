@@ -139,14 +139,18 @@ void findings_of_growth(const struct fifo_set *set, struct report *report)
     array_sort(fifos, set->fifo_count, sizeof *fifos, compare_highest_first);
     for (size_t i = 0; i < set->fifo_count; i++) {
         const struct fifo_stats *stats = &fifos[i]->stats;
+        const struct clock *clock = fifo_clock(fifos[i], SIDE_IN);
+        bool names_clock = clock->unit && clock->name;
         if (stats->growth.trend == TREND_RISING)
-            add_finding(report, set, fifos[i], "accumulating", SEVERITY_WARNING,
-                        "Its occupancy grows by %.3g words per cycle for as long as input arrives, "
-                        "to %s at cycle %s. That peak is no depth to build: it grows with the run. "
-                        "Let backpressure slow the writer; 'flowgauge minimize' finds the depth "
-                        "that keeps the speed.",
-                        stats->growth.words_per_cycle, number_grouped(stats->max_occupancy).text,
-                        number_grouped(stats->max_cycle).text);
+            add_finding(
+                report, set, fifos[i], "accumulating", SEVERITY_WARNING,
+                "Its occupancy grows by %.3g words per cycle%s%s for as long as input arrives, "
+                "to %s at cycle %s. That peak is no depth to build: it grows with the run. "
+                "Let backpressure slow the writer; 'flowgauge minimize' finds the depth "
+                "that keeps the speed.",
+                stats->growth.words_per_cycle, names_clock ? " of " : "",
+                names_clock ? clock->name : "", number_grouped(stats->max_occupancy).text,
+                number_grouped(stats->max_cycle).text);
         else if (stats->growth.trend == TREND_LATE_PEAK)
             add_finding(report, set, fifos[i], "not_steady", SEVERITY_WARNING,
                         "Its peak was %s for the first half of its input, and then rose to %s at "
@@ -168,10 +172,11 @@ static void check_length(const struct fifo_set *set, size_t design, struct repor
         const struct fifo *fifo = fifo_set_fifo_of(set, link);
         if (!fifo || fifo->stats.first_in == NO_CYCLE || !fifo->stats.complete)
             continue;
-        first = MIN(first, fifo->stats.first_in);
-        if (graph->units[link->to].role == ROLE_SINK && fifo->stats.first_in > latest_start) {
+        uint64_t start = fifo_main_cycle(fifo, SIDE_IN, fifo->stats.first_in);
+        first = MIN(first, start);
+        if (graph->units[link->to].role == ROLE_SINK && start > latest_start) {
             output = fifo;
-            latest_start = fifo->stats.first_in;
+            latest_start = start;
         }
     }
     if (output && latest_start - first > (until - first) / 2)
@@ -207,7 +212,7 @@ void findings_of_ending(const struct fifo_set *set, size_t design, struct report
         if (fifo->design != design || !stats->complete || fifo->seen.obstacle)
             continue;
         /* A process takes its start token only after its last word. */
-        if (stats->final_occupancy > fifo->is_start_token && set->window.to >= stats->end_cycle)
+        if (stats->final_occupancy > fifo->is_start_token && set->window.to >= fifo_seen_until(fifo))
             report_left_over(report, set, fifo);
         if (stats->words_in == 0 && (stats->cycles || !fifo->seen.is_from_waveform) &&
             set->window.from == 0 && set->window.to == NO_CYCLE)

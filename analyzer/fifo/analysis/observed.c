@@ -3,6 +3,7 @@
 #include "base/number.h"
 
 #include <inttypes.h>
+#include <stdlib.h>
 
 /* The entries that it has beyond those that this run needed; 0 also when that is not known. */
 static uint64_t observed_spare(const struct fifo *fifo)
@@ -10,7 +11,8 @@ static uint64_t observed_spare(const struct fifo *fifo)
     bool is_known = fifo->seen.kind && !fifo->may_follow_depth && !fifo->seen.full_cycles &&
                     !fifo->seen.lost_words && !fifo->seen.wrong_words && fifo->stats.words_in &&
                     fifo->stats.growth.trend != TREND_RISING;
-    return is_known && fifo->capacity > fifo->stats.depth ? fifo->capacity - fifo->stats.depth : 0;
+    uint64_t needed = fifo->stats.depth + observation_unseen_entries(&fifo->seen);
+    return is_known && fifo->capacity > needed ? fifo->capacity - needed : 0;
 }
 
 static void link_finding(struct report *report, struct finding *finding, const struct fifo *fifo)
@@ -31,14 +33,19 @@ static void report_losses(const struct fifo *fifo, struct report *report)
                     ". Deepen it, or make its writer wait.",
                     number_grouped(seen->overflows).text, plural(seen->overflows),
                     seen->first_overflow_cycle);
+    char *packets = observation_packets_dropped(seen)
+                        ? mem_format(", in %s of %s packets",
+                                     number_grouped(observation_packets_dropped(seen)).text,
+                                     number_grouped(seen->packets_in).text)
+                        : mem_strdup("");
     if (seen->lost_words)
-        ADD_FINDING(report, fifo, "words_dropped", SEVERITY_ERROR,
-                    "It took %s words and dropped %s of them%s. Its occupancy cannot be told from "
-                    "its ports, so its peak and latencies are left out. If it drops when full, it "
-                    "lacks depth: 'flowgauge minimize' finds how much.",
-                    number_grouped(fifo->stats.words_in).text,
-                    number_grouped(seen->lost_words).text,
-                    seen->wrong_words ? "" : ", or keeps them back as an unfinished frame");
+        ADD_FINDING(
+            report, fifo, "words_dropped", SEVERITY_ERROR,
+            "It took %s words and dropped %s of them%s%s. Its occupancy cannot be told from "
+            "its ports, so its peak and latencies are left out. If it drops when full, it "
+            "lacks depth: 'flowgauge minimize' finds how much.",
+            number_grouped(fifo->stats.words_in).text, number_grouped(seen->lost_words).text,
+            packets, seen->wrong_words ? "" : ", or keeps them back as an unfinished frame");
     else if (seen->wrong_words)
         ADD_FINDING(
             report, fifo, "data_mismatch", SEVERITY_ERROR,
@@ -47,6 +54,7 @@ static void report_losses(const struct fifo *fifo, struct report *report)
             "are not those assumed, so name them in a [fifo] section.",
             number_grouped(seen->wrong_words).text, plural(seen->wrong_words),
             seen->first_wrong_cycle);
+    free(packets);
 }
 
 static void report_doubts(const struct fifo *fifo, struct report *report)
@@ -95,13 +103,20 @@ static void report_size(const struct fifo *fifo, struct report *report)
                         fifo->key);
     if (observed_spare(fifo))
         ADD_FINDING(report, fifo, "oversized", SEVERITY_INFO,
-                    "It has %s entries, and this run needed %s%s.",
+                    "It has %s entries, and this run needed %s%s%s.",
                     number_grouped(fifo->capacity).text, number_grouped(stats->depth).text,
+                    fifo->seen.has_two_clocks
+                        ? ", and a few for the reads that its writer had not seen yet"
+                        : "",
                     fifo->seen.is_from_waveform
                         ? " if its writer waits for ready, which a waveform cannot show of a FIFO "
                           "that never ran full. "
                           "With credits or almost-full, it may need them all"
                         : "");
+    if (fifo->seen.has_two_clocks)
+        report_add_note(
+            report, "Across two clocks, the writer learns of each read some cycles late, so a FIFO "
+                    "needs more than its 'depth'. 'flowgauge minimize' finds how much.");
     if (!fifo->capacity && fifo->seen.declared_depth)
         report_add_note(report,
                         "%s held %s words, so its depth is not the %s that was given or found. "
@@ -138,17 +153,23 @@ void observed_report_losses(const struct fifo_set *set, struct report *report)
 static bool is_backed_up(const struct fifo *fifo)
 {
     const struct fifo_stats *stats = &fifo->stats;
-    return !fifo->is_start_token && fifo->seen.kind == OBSERVED_HANDSHAKES &&
-           stats->knowledge == KNOWS_EVENTS && !fifo->seen.lost_words &&
-           stats->last_out != NO_CYCLE && stats->first_in != NO_CYCLE &&
-           stats->stall_cycles > (stats->last_out - stats->first_in) / 5;
+    uint64_t first_in = clock_cycle_in(fifo_clock(fifo, SIDE_OUT), fifo_clock(fifo, SIDE_IN), stats->first_in);
+    return !fifo->is_start_token && fifo->seen.kind == OBSERVED_HANDSHAKES && stats->knowledge == KNOWS_EVENTS &&
+           !fifo->seen.lost_words && stats->last_out != NO_CYCLE && stats->first_in != NO_CYCLE &&
+           stats->stall_cycles >
+               (stats->last_out - first_in) /
+                   5;
 }
 
 /* Words back up in every FIFO before the slowest unit, and in none after it. The first word tells
  * their order; a bypass gets it as early as the path beside it, but gives it later. */
-static bool lies_further_on(const struct fifo_stats *a, const struct fifo_stats *b)
+static bool lies_further_on(const struct fifo *a, const struct fifo *b)
 {
-    return a->first_in != b->first_in ? a->first_in > b->first_in : a->first_out < b->first_out;
+    int order = COMPARE(fifo_main_cycle(a, SIDE_IN, a->stats.first_in),
+                        fifo_main_cycle(b, SIDE_IN, b->stats.first_in));
+    return order ? order > 0
+                 : fifo_main_cycle(a, SIDE_OUT, a->stats.first_out) <
+                       fifo_main_cycle(b, SIDE_OUT, b->stats.first_out);
 }
 
 const struct fifo *observed_report_bottleneck(const struct fifo_set *set, size_t design,
@@ -156,15 +177,17 @@ const struct fifo *observed_report_bottleneck(const struct fifo_set *set, size_t
 {
     const struct fifo *last = NULL;
     for (const struct fifo *fifo = set->fifos; fifo < set->fifos + set->fifo_count; fifo++)
-        if (fifo->design == design && is_backed_up(fifo) &&
-            (!last || lies_further_on(&fifo->stats, &last->stats)))
+        if (fifo->design == design && is_backed_up(fifo) && (!last || lies_further_on(fifo, last)))
             last = fifo;
     if (last)
         ADD_FINDING(report, last, "bottleneck", SEVERITY_INFO,
                     "Words back up as far as this FIFO, and wait for its reader in %s of %s "
                     "cycles, so that reader seems to set the pace. A graph would make sure.",
                     number_grouped(last->stats.stall_cycles).text,
-                    number_grouped(last->stats.cycles).text);
+                    number_grouped(last->sided ? last->stats.out_end_cycle -
+                                                     last->stats.first_cycles[SIDE_OUT]
+                                               : last->stats.cycles)
+                        .text);
     return last;
 }
 

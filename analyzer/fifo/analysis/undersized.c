@@ -9,7 +9,7 @@ static const double AT_FULL_RATE = 0.9;
 
 uint64_t fifo_turnaround_cycles(const struct fifo *fifo)
 {
-    if (!fifo || !fifo->capacity || fifo->capacity > fifo->latency)
+    if (!fifo || !fifo->capacity || fifo->capacity > fifo->latency || fifo->sided)
         return 0;
     return fifo->stats.words_in * (fifo->latency + 1 - fifo->capacity) / fifo->capacity;
 }
@@ -27,7 +27,9 @@ void undersized_find_at_full_rate(struct undersized *undersized, const struct fi
     for (const struct link *link = graph->links; link < graph->links + graph->link_count; link++) {
         const struct fifo *fifo = fifo_set_fifo_of(set, link);
         if (fifo_turnaround_cycles(fifo) && fifo->stats.resets == 0 && !fifo->is_start_token &&
-            unit_share(fifo->stats.words_in + fifo_turnaround_cycles(fifo), limit) >= AT_FULL_RATE)
+            unit_share(unit_cycles(fifo->stats.words_in + fifo_turnaround_cycles(fifo), fifo,
+                                   SIDE_IN, limit),
+                       limit) >= AT_FULL_RATE)
             add_undersized(undersized, fifo,
                            mem_format("%s to %" PRIu64, fifo->key, fifo->latency + 1));
     }
@@ -38,7 +40,9 @@ static bool costs_speed(const struct fifo *fifo, const struct unit *writer,
 {
     if (!fifo || !fifo->capacity || fifo->is_start_token || !reader->stats.measured)
         return false;
-    uint64_t lost = MIN(fifo->stats.full_cycles, MIN(reader->stats.starved, writer->stats.blocked));
+    uint64_t full = unit_cycles(fifo->stats.full_cycles, fifo, SIDE_IN, reader),
+             blocked = unit_cycles(writer->stats.blocked, fifo, SIDE_IN, reader),
+             lost = MIN(full, MIN(reader->stats.starved, blocked));
     return unit_share(lost - MIN(fifo_turnaround_cycles(fifo), lost), reader) > least_share;
 }
 
@@ -57,8 +61,8 @@ void undersized_find_costly(struct undersized *undersized, const struct fifo_set
             if ((reader == limit || writer == limit ? AT_LIMIT : place) != turn ||
                 !costs_speed(fifo, writer, reader, least_share))
                 continue;
-            double full =
-                100 * unit_share(MIN(fifo->stats.full_cycles, reader->stats.cycles), reader);
+            uint64_t cycles = unit_cycles(fifo->stats.full_cycles, fifo, SIDE_IN, reader);
+            double full = 100 * unit_share(MIN(cycles, reader->stats.cycles), reader);
             add_undersized(undersized, fifo,
                            mem_format("%s (depth %" PRIu64 ", full in %.0f%% of the run)",
                                       fifo->key, fifo->capacity, full));

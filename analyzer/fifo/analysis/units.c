@@ -1,7 +1,9 @@
 #include "fifo/analysis/units.h"
 
 #include "base/os/parallel.h"
+#include "fifo/model/activity_view.h"
 
+#include <math.h>
 #include <stdlib.h>
 
 /* For a FIFO with a latency above 1: its input again, as late as its reader sees it. */
@@ -13,6 +15,7 @@ struct arrivals {
 };
 
 struct port {
+    struct activity view; /* unless the FIFO's own will do */
     struct activity_cursor cursor;
     struct arrivals arrivals; /* if its delay is not 0 */
     struct block_state state;
@@ -29,6 +32,7 @@ struct tally {
     size_t input_count, port_count;
     struct unit_stats *stats;
     uint64_t undecided;
+    uint64_t start; /* of the window */
 };
 
 static uint64_t count_bits(uint64_t bits)
@@ -181,31 +185,71 @@ struct measuring {
     uint64_t end;
 };
 
+/* NULL unless its events are known. Inputs come first. */
+static const struct fifo *fifo_at(const struct measuring *measuring, const struct unit *unit,
+                                  size_t port, enum side *side)
+{
+    *side = port < unit->input_count ? SIDE_OUT : SIDE_IN;
+    size_t link = *side == SIDE_OUT ? unit->inputs[port] : unit->outputs[port - unit->input_count];
+    const struct fifo *fifo = fifo_set_fifo_of(measuring->set, &measuring->graph->links[link]);
+    return fifo && fifo->stats.knowledge == KNOWS_EVENTS ? fifo : NULL;
+}
+
+/* The fastest, and of those the first to leave its reset. */
+static struct clock clock_of(const struct measuring *measuring, const struct unit *unit)
+{
+    const struct clock *best = NULL;
+    for (size_t i = 0; i < unit->input_count + unit->output_count; i++) {
+        enum side side;
+        const struct fifo *fifo = fifo_at(measuring, unit, i, &side);
+        const struct clock *clock = fifo ? fifo_clock(fifo, side) : NULL;
+        int order =
+            clock && best ? COMPARE(clock_cycle_length(clock), clock_cycle_length(best)) : -1;
+        if (clock &&
+            (order < 0 || (order == 0 && clock_time_of(clock, 0) < clock_time_of(best, 0))))
+            best = clock;
+    }
+    return best ? *best : MAIN_CLOCK;
+}
+
+static void open_port(struct tally *tally, const struct fifo *fifo, enum side side)
+{
+    struct unit_stats *stats = tally->stats;
+    const struct clock *clock = &stats->clock, *own = fifo_clock(fifo, side);
+    const struct fifo_stats *moves = &fifo->stats;
+    struct port *port = &tally->ports[tally->port_count++];
+    const struct activity *activity = activity_view(&port->view, fifo, side, clock);
+    uint64_t start = clock_cycles_by(clock, own, moves->first_cycles[side]);
+    tally->start = MIN(tally->start, start);
+    activity_cursor_open(&port->cursor, activity, fifo->capacity);
+    if (side == SIDE_IN) {
+        widen_span(clock_cycle_in(clock, own, moves->first_in),
+                   clock_cycle_in(clock, own, moves->last_in), &stats->first_write,
+                   &stats->last_write);
+        return;
+    }
+    if (fifo->latency > 1) {
+        activity_cursor_open(&port->arrivals.cursor, activity, 0);
+        port->arrivals.delay =
+            (uint64_t)fmin(round((double)(fifo->latency - 1) * clock_cycle_length(own) /
+                                 clock_cycle_length(clock)),
+                           (double)CLOCK_LAST_CYCLE);
+        port->arrivals.ready = (int64_t)activity->first_occupancy;
+    }
+    tally->input_count++;
+    widen_span(clock_cycle_in(clock, own, moves->first_out),
+               clock_cycle_in(clock, own, moves->last_out), &stats->first_read, &stats->last_read);
+}
+
 /* Opens the ports whose events are known. False if an input's are not. */
 static bool open_ports(const struct measuring *measuring, const struct unit *unit,
                        struct tally *tally)
 {
-    struct unit_stats *stats = tally->stats;
     for (size_t i = 0; i < unit->input_count + unit->output_count; i++) {
-        bool is_input = i < unit->input_count;
-        size_t link = is_input ? unit->inputs[i] : unit->outputs[i - unit->input_count];
-        const struct fifo *fifo = fifo_set_fifo_of(measuring->set, &measuring->graph->links[link]);
-        if (!fifo || fifo->stats.knowledge != KNOWS_EVENTS)
-            continue;
-        struct port *port = &tally->ports[tally->port_count++];
-        activity_cursor_open(&port->cursor, &fifo->activity, fifo->capacity);
-        if (is_input && fifo->latency > 1) {
-            activity_cursor_open(&port->arrivals.cursor, &fifo->activity, 0);
-            port->arrivals.delay = fifo->latency - 1;
-            port->arrivals.ready = (int64_t)fifo->activity.first_occupancy;
-        }
-        tally->input_count += is_input;
-        if (is_input)
-            widen_span(fifo->stats.first_out, fifo->stats.last_out, &stats->first_read,
-                       &stats->last_read);
-        else
-            widen_span(fifo->stats.first_in, fifo->stats.last_in, &stats->first_write,
-                       &stats->last_write);
+        enum side side;
+        const struct fifo *fifo = fifo_at(measuring, unit, i, &side);
+        if (fifo)
+            open_port(tally, fifo, side);
     }
     return unit->input_count ? tally->input_count > 0 : tally->port_count > 0;
 }
@@ -233,14 +277,17 @@ static bool measure_unit(void *context, size_t number, struct error *err)
     struct unit_stats *stats = &unit->stats;
     struct tally tally = {
         .ports = mem_alloc(unit->input_count + unit->output_count, sizeof(struct port)),
-        .stats = stats};
-    uint64_t start = measuring->set->window.from, end = measuring->end;
+        .stats = stats,
+        .start = NO_CYCLE};
     (void)err;
-    *stats = (struct unit_stats){.first_read = NO_CYCLE,
+    *stats = (struct unit_stats){.clock = clock_of(measuring, unit),
+                                 .first_read = NO_CYCLE,
                                  .last_read = NO_CYCLE,
                                  .first_write = NO_CYCLE,
                                  .last_write = NO_CYCLE};
-    stats->measured = open_ports(measuring, unit, &tally) && end > start;
+    bool is_known = open_ports(measuring, unit, &tally);
+    uint64_t start = tally.start, end = clock_cycles_by(&stats->clock, &MAIN_CLOCK, measuring->end);
+    stats->measured = is_known && end > start;
     if (stats->measured) {
         /* With no input to wait for, it works until its last word, and then has nothing to do. */
         uint64_t active_end = unit->input_count ? end : MAX(stats->last_write + 1, start);
@@ -251,6 +298,7 @@ static bool measure_unit(void *context, size_t number, struct error *err)
         stats->working = stats->cycles - stats->starved - stats->blocked;
     }
     for (size_t i = 0; i < tally.port_count; i++) {
+        activity_free(&tally.ports[i].view);
         activity_cursor_close(&tally.ports[i].cursor);
         activity_cursor_close(&tally.ports[i].arrivals.cursor);
     }

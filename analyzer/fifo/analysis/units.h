@@ -12,4 +12,22 @@ static inline double unit_share(uint64_t cycles, const struct unit *unit)
     return (double)cycles / (double)unit->stats.cycles;
 }
 
+/* Some of its cycles, as the nearest count of the main clock's. */
+static inline uint64_t unit_time(uint64_t cycles, const struct unit *unit)
+{
+    return clock_main_cycles(&unit->stats.clock, cycles);
+}
+
+/* Some cycles of a FIFO's side, as the nearest count of its own. */
+static inline uint64_t unit_cycles(uint64_t cycles, const struct fifo *fifo, enum side side,
+                                   const struct unit *unit)
+{
+    const struct clock *clock = &unit->stats.clock, *own = fifo_clock(fifo, side);
+    return clock->unit || own->unit
+               ? (uint64_t)MIN(
+                     (double)cycles * clock_cycle_length(own) / clock_cycle_length(clock) + 0.5,
+                     1e18)
+               : cycles;
+}
+
 #endif

@@ -41,6 +41,41 @@ char *graph_end_name(const struct graph *graph, size_t number)
     return mem_strdup(unit->role == ROLE_UNIT ? unit->name : "");
 }
 
+const char *graph_keep_clock_name(struct graph *graph, const char *name)
+{
+    if (!name || !name[0])
+        return NULL;
+    size_t number = index_add(&graph->clock_names, name);
+    return graph->clock_names.keys[number].bytes;
+}
+
+void graph_set_sides(struct graph *graph, struct link *link, const struct sides *sides)
+{
+    link->sides = *sides;
+    for (struct clock *clock = link->sides.clocks; clock <= &link->sides.clocks[SIDE_OUT]; clock++)
+        clock->name = graph_keep_clock_name(graph, clock->name);
+}
+
+void graph_take_sides(struct graph *graph, const struct graph *from)
+{
+    for (struct link *link = graph->links; link < graph->links + graph->link_count; link++) {
+        const struct link *other = link->name ? graph_find_link(from, link->name) : NULL;
+        if (!other || !other->sides.clocks[SIDE_IN].unit || link->sides.clocks[SIDE_IN].unit)
+            continue;
+        graph_set_sides(graph, link, &other->sides);
+        link->width = other->width;
+        link->latency = link->latency ? link->latency : other->latency;
+    }
+}
+
+bool graph_has_clocks(const struct graph *graph)
+{
+    for (size_t i = 0; i < graph->link_count; i++)
+        if (graph->links[i].sides.clocks[SIDE_IN].unit)
+            return true;
+    return false;
+}
+
 bool graph_add_link(struct graph *graph, struct link link)
 {
     if (link.name) {
@@ -55,6 +90,7 @@ bool graph_add_link(struct graph *graph, struct link link)
     if (link.to == INDEX_NONE)
         link.to = graph_add_end(graph, ROLE_SINK, "sink");
     link.fifo = INDEX_NONE;
+    graph_set_sides(graph, &link, &link.sides);
     struct unit *from = &graph->units[link.from], *to = &graph->units[link.to];
     *ARRAY_PUSH(from->outputs, from->output_count) = graph->link_count;
     if (!link.name || to->role != ROLE_UNIT || !vitis_is_start_token(link.name))
@@ -83,6 +119,7 @@ void graph_free(struct graph *graph)
     free(graph->link_of_name);
     index_free(&graph->unit_names);
     index_free(&graph->link_names);
+    index_free(&graph->clock_names);
     *graph = (struct graph){0};
 }
 

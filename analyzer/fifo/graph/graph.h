@@ -4,6 +4,7 @@
 
 #include "base/error.h"
 #include "base/index.h"
+#include "fifo/graph/sides.h"
 
 #include <stdio.h>
 
@@ -25,6 +26,7 @@ enum unit_role {
 /* docs/figures.md defines these. */
 struct unit_stats {
     bool measured;
+    struct clock clock; /* whose cycles these are: the fastest of its FIFOs' */
     uint64_t cycles, working, starved, blocked;
     uint64_t held; /* working cycles in which it left a word waiting */
     uint64_t first_read, last_read, first_write, last_write, write_cycles;
@@ -45,6 +47,7 @@ struct link {
     size_t from, to;
     uint64_t width, capacity, latency, frame_words; /* 0 when unknown */
     size_t fifo;                                    /* in the FIFO set; INDEX_NONE with no log */
+    struct sides sides;
 };
 
 struct graph {
@@ -52,7 +55,7 @@ struct graph {
     size_t unit_count, wire_count;
     struct link *links;
     size_t link_count;
-    struct index unit_names, link_names;
+    struct index unit_names, link_names, clock_names;
     size_t *unit_of_name, *link_of_name;
     bool is_from_rtl;
 };
@@ -65,6 +68,20 @@ char *graph_end_name(const struct graph *graph, size_t number) NEVER_NULL;
 size_t graph_add_end(struct graph *graph, enum unit_role role, const char *label);
 /* Gives it a source or a sink for an end that is INDEX_NONE. False if the name is taken. */
 bool graph_add_link(struct graph *graph, struct link link);
+/* Its own copy of the clocks' names goes with them. */
+void graph_set_sides(struct graph *graph, struct link *link, const struct sides *sides);
+/* For each of its links that says nothing of them. */
+void graph_take_sides(struct graph *graph, const struct graph *from);
+/* Whether any link's clocks are placed in time. If not, all cycles are the same. */
+bool graph_has_clocks(const struct graph *graph);
+const char *graph_keep_clock_name(struct graph *graph, const char *name);
+/* Of a frame of so many words in. Its last word out may be short. */
+static inline uint64_t link_frame_words_out(const struct link *link, uint64_t words)
+{
+    uint64_t out_width = link->sides.out_width;
+    return out_width ? (words * link->width + out_width - 1) / out_width : words;
+}
+
 /* NULL if there is none. */
 struct link *graph_find_link(const struct graph *graph, const char *name);
 /* Gives units their `loop`: the FINNLoop of their FIFOs, or else a cycle of the graph. */

@@ -5,22 +5,25 @@
 #include "base/groups.h"
 #include "base/number.h"
 #include "base/utf8.h"
+#include "fifo/graph/sides_csv.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
 
-enum { FIFO, FROM, TO, WIDTH, DEPTH, LATENCY, FRAME_WORDS };
+enum { FIFO, FROM, TO, WIDTH, DEPTH, LATENCY, FRAME_WORDS, SIDES };
 enum { LONGEST_NAMES = 16 << 10 };
 
 static const struct csv_field fields[] = {
     {"fifo", true},   {"from", true},     {"to", true},           {"width", false},
-    {"depth", false}, {"latency", false}, {"frame_words", false},
+    {"depth", false}, {"latency", false}, {"frame_words", false}, SIDES_CSV_FIELDS,
 };
 
 /* Rows are kept until the end, since a later one may join their units. */
 struct reading {
     const char *path;
+    struct graph *graph;
+    double main_mhz;
     struct index units, fifos;
     struct row {
         struct link link; /* whose ends are numbers in `units` */
@@ -58,18 +61,23 @@ static bool on_link(void *context, const char *const *values, uint64_t line, str
     struct reading *reading = context;
     struct link link = {.name = values[FIFO]};
     uint64_t *numbers[] = {[WIDTH] = &link.width, &link.capacity, &link.latency, &link.frame_words};
-    for (size_t i = WIDTH; i < COUNT_OF(fields); i++)
+    for (size_t i = WIDTH; i < SIDES; i++)
         if (values[i][0] && !number_parse_whole_cell(values[i], numbers[i]))
             return error_at(
                 err, reading->path, line,
                 "%s is '%s'; write a whole number below 2^32 in plain digits, or leave it empty",
                 fields[i].name, values[i]);
+    if (!sides_read_csv(&link.sides, values + SIDES, link.width, &reading->main_mhz, err))
+        return error_at(err, reading->path, line, "%s", err->message);
     if (reading->row_count == MOST_FIFOS)
         return refuse_many_fifos(reading->path, line, err);
-    if (strlen(link.name) + strlen(values[FROM]) + strlen(values[TO]) > LONGEST_NAMES)
+    if (strlen(link.name) + strlen(values[FROM]) + strlen(values[TO]) +
+            strlen(link.sides.clocks[SIDE_IN].name) + strlen(link.sides.clocks[SIDE_OUT].name) >
+        LONGEST_NAMES)
         return error_at(
             err, reading->path, line,
             "this row's names are longer than the limit of 16 KiB; look for a missing quote");
+    graph_set_sides(reading->graph, &link, &link.sides);
     link.from = unit_named(reading, values[FROM]);
     link.to = unit_named(reading, values[TO]);
     if (!link.name[0] && !(is_unit(reading, link.from) && is_unit(reading, link.to)))
@@ -126,7 +134,7 @@ static void add_rows(struct graph *graph, const struct reading *reading, size_t 
 
 bool graph_read_csv(struct graph *graph, const char *path, struct error *err)
 {
-    struct reading reading = {.path = path};
+    struct reading reading = {.path = path, .graph = graph};
     bool ok = csv_read_records(path, fields, COUNT_OF(fields), on_link, &reading, err);
     size_t *groups = groups_new(reading.units.count);
     if ((ok = ok && join_units(&reading, groups, err))) {
@@ -151,14 +159,16 @@ static void write_end(const struct graph *graph, size_t unit, FILE *out)
 
 void graph_write_csv(const struct graph *graph, FILE *out)
 {
-    bool has_bounds = false, has_latencies = false, has_frames = false;
+    bool has_bounds = false, has_latencies = false, has_frames = false,
+         has_sides = graph_has_clocks(graph);
     for (size_t i = 0; i < graph->link_count; i++) {
         has_bounds |= graph->links[i].capacity > 0;
         has_latencies |= graph->links[i].latency > 1;
         has_frames |= graph->links[i].frame_words > 0;
     }
-    fprintf(out, "fifo,from,to,width%s%s%s\n", has_bounds ? ",depth" : "",
-            has_latencies ? ",latency" : "", has_frames ? ",frame_words" : "");
+    fprintf(out, "fifo,from,to,width%s%s%s%s\n", has_bounds ? ",depth" : "",
+            has_latencies ? ",latency" : "", has_frames ? ",frame_words" : "",
+            has_sides ? SIDES_CSV_HEADER : "");
     for (const struct link *link = graph->links; link < graph->links + graph->link_count; link++) {
         csv_write_text(out, link->name);
         write_end(graph, link->from, out);
@@ -172,6 +182,8 @@ void graph_write_csv(const struct graph *graph, FILE *out)
             fputc(',', out);
         if (link->frame_words)
             fprintf(out, "%" PRIu64, link->frame_words);
+        if (has_sides)
+            sides_write_csv(&link->sides, out);
         fputc('\n', out);
     }
 }

@@ -68,11 +68,13 @@ static bool follow(struct walk *walk, struct unit_causes *causes, struct word wo
     if (cycle_of(traffic, word, SIDE_OUT) < walk->cycle)
         go_back(walk, cycle_of(traffic, word, SIDE_OUT), PART_OUTPUT, word.link, BASIS_REMAINDER);
     for (size_t step = 0; step < MOST_PATH_STEPS; step++) {
+        word.number = activity_index_origin(traffic_index(traffic, word.link), word.number);
         uint64_t entered = cycle_of(traffic, word, SIDE_IN);
         size_t writer = traffic->graph->links[word.link].from;
         struct word read;
         enum basis basis;
-        go_back(walk, entered, PART_FIFO, word.link, BASIS_EXACT);
+        go_back(walk, entered, PART_FIFO, word.link,
+                traffic_fifo(traffic, word.link)->sides.out_width ? BASIS_BY_RATIO : BASIS_EXACT);
         if (entered < walk->start || !unit_causes_find(causes, word, &read, &basis)) {
             reach_input(walk, word.link);
             return true;

@@ -45,7 +45,8 @@ static bool add_end(struct traffic *traffic, size_t number, enum side side, stru
                         link->name);
     else
         *ARRAY_PUSH(ends->items, ends->count) = (struct end){
-            number, side, traffic_index(traffic, number)->words[side], link->frame_words};
+            number, side, traffic_index(traffic, number)->words[side],
+            side == SIDE_IN ? link->frame_words : link_frame_words_out(link, link->frame_words)};
     return fifo && link->frame_words && !fifo->stats.words_flushed;
 }
 
@@ -107,6 +108,9 @@ static uint64_t count_frames(const struct traffic *traffic, const struct ends *e
 static void note_end(struct traffic *traffic, const struct end *end, struct frames *frames)
 {
     struct activity_index *index = traffic_index(traffic, end->link);
+    const struct clock *clock = fifo_clock(traffic_fifo(traffic, end->link), SIDE_IN);
+    if (clock->mhz > 0)
+        frames->mhz = clock->mhz * clock_cycle_length(clock);
     for (size_t i = 0; i < frames->count; i++) {
         uint64_t first = frames->kept[i].number * end->frame_words;
         frames_note(frames, i, end->side == SIDE_IN,
@@ -172,10 +176,13 @@ void logged_frames_of_run(const struct traffic *traffic, struct frames *frames)
             continue;
         const struct fifo_stats *stats = &fifo->stats;
         if (link_is_input(graph, &graph->links[i]))
-            frames_note(frames, 0, true, (struct frame_span){stats->first_in, stats->last_in, 0});
+            frames_note(frames, 0, true,
+                        (struct frame_span){fifo_main_cycle(fifo, SIDE_IN, stats->first_in),
+                                            fifo_main_cycle(fifo, SIDE_IN, stats->last_in), 0});
         if (link_is_output(graph, &graph->links[i]))
             frames_note(frames, 0, false,
-                        (struct frame_span){stats->first_out, stats->last_out, 0});
+                        (struct frame_span){fifo_main_cycle(fifo, SIDE_OUT, stats->first_out),
+                                            fifo_main_cycle(fifo, SIDE_OUT, stats->last_out), 0});
     }
     if (!frames->has_inputs || frames->kept[0].out.first == NO_CYCLE || !frames_are_causal(frames))
         frames_free(frames);

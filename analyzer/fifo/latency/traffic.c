@@ -29,7 +29,7 @@ struct activity_index *traffic_index(struct traffic *traffic, size_t link)
 {
     struct activity_index *index = &traffic->indexes[link];
     if (!index->activity)
-        activity_index_open(index, &traffic->set->fifos[traffic->graph->links[link].fifo].activity);
+        activity_index_open(index, &traffic->set->fifos[traffic->graph->links[link].fifo]);
     return index;
 }
 

@@ -36,7 +36,8 @@ static bool ever_move_together(const struct traffic *traffic, const struct ports
 {
     struct activity_cursor *cursors = mem_alloc(ports->count, sizeof *cursors);
     for (size_t i = 0; i < ports->count; i++)
-        activity_cursor_open(&cursors[i], &traffic_fifo(traffic, ports->links[i])->activity, 0);
+        activity_cursor_open(
+            &cursors[i], fifo_transfers(traffic_fifo(traffic, ports->links[i]), ports->side), 0);
     uint64_t together = 0;
     for (uint64_t block = 0, next; block != UINT64_MAX && !together; block = next) {
         uint64_t moved = 0;
@@ -152,9 +153,11 @@ static struct candidate find_candidate(const struct unit_causes *causes, const s
     uint64_t count = count_needed(causes, inputs, write, &found.basis);
     if ((found.exists = count > 0)) {
         found.word = find_read(causes->traffic, inputs, count, write.cycle);
-        found.arrival = activity_index_cycle(traffic_index(causes->traffic, found.word.link),
-                                             SIDE_IN, found.word.number) +
-                        traffic_fifo(causes->traffic, found.word.link)->latency;
+        struct activity_index *index = traffic_index(causes->traffic, found.word.link);
+        const struct fifo *fifo = traffic_fifo(causes->traffic, found.word.link);
+        found.arrival =
+            activity_index_cycle(index, SIDE_IN, activity_index_origin(index, found.word.number)) +
+            clock_main_cycles(fifo_clock(fifo, SIDE_OUT), fifo->latency);
     }
     return found;
 }

@@ -105,6 +105,19 @@ static char *find_graph(const struct place *place, bool *is_scope_model)
     return found;
 }
 
+/* A graph that the user gives names the units, and the run's own still knows the clocks. */
+static void take_sides_of_run(struct graph *graph, const struct place *place)
+{
+    bool is_scope_model = false;
+    char *path = find_graph(place, &is_scope_model);
+    struct graph own = {0};
+    struct error ignored;
+    if (path && string_ends_with(path, ".csv") && graph_read_csv(&own, path, &ignored))
+        graph_take_sides(graph, &own);
+    graph_free(&own);
+    free(path);
+}
+
 static bool add_design(struct discovery *discovery, const struct place *place, bool is_input,
                        size_t *number, struct error *err)
 {
@@ -132,7 +145,11 @@ static bool add_design(struct discovery *discovery, const struct place *place, b
     design->graph_path = graph_path;
     if (is_scope_model)
         return graph_read_onnx(&design->graph, graph_path, loop, false, err);
-    return !graph_path || graph_read(&design->graph, graph_path, err);
+    if (graph_path && !graph_read(&design->graph, graph_path, err))
+        return false;
+    if (discovery->graph_path && !is_input)
+        take_sides_of_run(&design->graph, place);
+    return true;
 }
 
 static bool find_design(struct discovery *discovery, const struct place *place, bool is_input,

@@ -2,6 +2,7 @@
 
 #include "base/number.h"
 #include "base/text.h"
+#include "fifo/log/log_comments.h"
 #include "fifo/log/log_lines.h"
 
 #include <ctype.h>
@@ -14,13 +15,33 @@ enum { QUOTED_BYTES = 60 };
 
 void log_decoder_init(struct log_decoder *decoder, struct fifo *fifo, struct window window)
 {
-    *decoder = (struct log_decoder){.fifo = fifo, .replay = replay_new(fifo, window)};
+    *decoder = (struct log_decoder){.fifo = fifo,
+                                    .takes_observation = !fifo->seen.kind && window.from == 0 &&
+                                                         window.to == NO_CYCLE};
+    if (sides_differ(&fifo->sides))
+        sided_log_open(&decoder->sided, fifo, fifo_own_window(fifo, window));
+    else
+        decoder->replay = replay_new(fifo, fifo_own_window(fifo, window));
 }
 
 void log_decoder_free(struct log_decoder *decoder)
 {
     replay_free(decoder->replay);
+    sided_replay_free(decoder->sided.replay);
     decoder->replay = NULL;
+    decoder->sided.replay = NULL;
+}
+
+struct replay_counts log_decoder_counts(const struct log_decoder *decoder)
+{
+    return decoder->replay ? replay_counts(decoder->replay)
+                           : sided_replay_counts(decoder->sided.replay);
+}
+
+struct growth log_decoder_growth(const struct log_decoder *decoder)
+{
+    return decoder->replay ? replay_growth(decoder->replay)
+                           : sided_replay_growth(decoder->sided.replay);
 }
 
 bool log_decoder_is_unrecognised(const struct log_decoder *decoder)
@@ -33,31 +54,15 @@ static const char *file_name(const struct log_decoder *decoder)
     return strcmp(decoder->fifo->path, "-") == 0 ? "standard input" : decoder->fifo->path;
 }
 
-/* Reads "<label> <number>" at or after *at. */
-static bool read_labelled(const char **at, const char *label, uint64_t *number)
-{
-    const char *digits = strstr(*at, label);
-    if (!digits)
-        return false;
-    digits += strlen(label);
-    digits += strspn(digits, " \t");
-    size_t length = strcspn(digits, "; \t");
-    char *copy = mem_strndup(digits, length);
-    bool ok = number_parse_count(copy, number) && *number <= EVENT_LAST_CYCLE + 1;
-    free(copy);
-    *at = digits + length;
-    return ok;
-}
-
 static bool parse_summary(const char *line, struct log_summary *summary)
 {
     const char *path_end = strrchr(line, ']'), *at = path_end ? path_end : line;
     *summary = (struct log_summary){.has_cycles = strstr(at, "Cycles:") != NULL};
-    return (!summary->has_cycles || read_labelled(&at, "Cycles:", &summary->cycles)) &&
-           read_labelled(&at, "MaxFill:", &summary->peak) &&
-           read_labelled(&at, "in=", &summary->words_in) &&
-           read_labelled(&at, "out=", &summary->words_out) &&
-           (!strstr(at, "flushed=") || read_labelled(&at, "flushed=", &summary->words_flushed));
+    return (!summary->has_cycles || log_read_labelled(&at, "Cycles:", &summary->cycles)) &&
+           log_read_labelled(&at, "MaxFill:", &summary->peak) &&
+           log_read_labelled(&at, "in=", &summary->words_in) &&
+           log_read_labelled(&at, "out=", &summary->words_out) &&
+           (!strstr(at, "flushed=") || log_read_labelled(&at, "flushed=", &summary->words_flushed));
 }
 
 static enum log_form form_of_header(const char *line)
@@ -105,25 +110,6 @@ static bool refuse_line(const struct log_decoder *decoder, const char *line, siz
                     log_line_fault(line, length));
 }
 
-/* A probe tells of flushes and obstacles in comments, which other readers pass over. */
-static bool take_comment(struct log_decoder *decoder, const char *line, struct error *err)
-{
-    static const char flush[] = "# flushed in cycle";
-    uint64_t cycle;
-    if (strcmp(line, "# not measured: two clocks") == 0)
-        decoder->fifo->seen.obstacle = OBSTACLE_TWO_CLOCKS;
-    if (strcmp(line, "# not measured: two widths") == 0)
-        decoder->fifo->seen.obstacle = OBSTACLE_TWO_WIDTHS;
-    if (!string_starts_with(line, flush) || decoder->form != FORM_VERBOSE)
-        return true;
-    if (!read_labelled(&line, flush, &cycle) || cycle > EVENT_LAST_CYCLE)
-        return error_at(err, file_name(decoder), decoder->lines + 1,
-                        "the cycle of this flush is not a whole decimal number below 2^62; fix the "
-                        "line, or log the run again");
-    replay_flush(decoder->replay, cycle);
-    return true;
-}
-
 static bool take_other_line(struct log_decoder *decoder, const char *start, size_t length,
                             struct error *err)
 {
@@ -144,10 +130,22 @@ static bool take_other_line(struct log_decoder *decoder, const char *start, size
     } else if (form_of_header(line) != FORM_UNKNOWN) {
         ok = expect_form(decoder, form_of_header(line), err);
     } else {
-        ok = take_comment(decoder, line, err);
+        ok = log_comments_take(decoder, line, err) ||
+             error_at(err, file_name(decoder), decoder->lines + 1, "%s", err->message);
     }
     free(copy);
     return ok;
+}
+
+static bool take_sided_line(struct log_decoder *decoder, const struct event *event,
+                            struct error *err)
+{
+    enum side side = (event->when & 1) == DIRECTION_IN ? SIDE_IN : SIDE_OUT;
+    return decoder->fifo->seen.obstacle ||
+           sided_log_take(&decoder->sided, LINE_MOVES, side, event->when >> 1, event->word,
+                          decoder->lines + 1) ||
+           log_refuse_order(err) ||
+           error_at(err, file_name(decoder), decoder->lines + 1, "%s", err->message);
 }
 
 bool log_decoder_take(struct log_decoder *decoder, const char *text, const struct event *events,
@@ -165,6 +163,9 @@ bool log_decoder_take(struct log_decoder *decoder, const char *text, const struc
             return false;
         } else if (event->when == LINE_PLAIN) {
             decoder->plain_words++;
+        } else if (!decoder->replay || decoder->fifo->seen.obstacle) {
+            if (!take_sided_line(decoder, event, err))
+                return false;
         } else {
             taken = replay_events(decoder->replay, event, count - done, decoder->lines + 1);
         }
@@ -179,7 +180,8 @@ static bool is_whole_summary(const struct log_decoder *decoder, const char *line
     if (decoder->has_summary || !parse_summary(line, summary))
         return false;
     if (decoder->form == FORM_VERBOSE)
-        return summary->words_out == replay_counts(decoder->replay).words_out;
+        return summary->words_out ==
+               log_decoder_counts(decoder).words_out + decoder->sided.instant.moves[SIDE_OUT];
     return summary->words_in <= summary->words_out + summary->words_flushed + summary->peak;
 }
 
@@ -220,10 +222,12 @@ static void compare_with_summary(struct text *differences, const char *label, ui
 static void finish_verbose(struct log_decoder *decoder, struct text *differences)
 {
     const struct log_summary *summary = &decoder->summary;
-    struct replay_counts counts = replay_counts(decoder->replay);
+    if (decoder->sided.replay)
+        sided_log_end(&decoder->sided);
+    struct replay_counts counts = log_decoder_counts(decoder);
     bool ends_early =
         decoder->has_summary && summary->has_cycles && summary->cycles < counts.cycles;
-    if (ends_early && summary->words_in == 0 && summary->words_out == 0) {
+    if (decoder->replay && ends_early && summary->words_in == 0 && summary->words_out == 0) {
         replay_reset(decoder->replay, 0); /* with no word after it */
         counts = replay_counts(decoder->replay);
     } else if (ends_early) {
@@ -234,7 +238,10 @@ static void finish_verbose(struct log_decoder *decoder, struct text *differences
         compare_with_summary(differences, "in=", summary->words_in, counts.words_in);
         compare_with_summary(differences, "out=", summary->words_out, counts.words_out);
     }
-    replay_finish(decoder->replay, summary->cycles);
+    if (decoder->replay)
+        replay_finish(decoder->replay, summary->cycles);
+    else
+        sided_log_finish(&decoder->sided, summary->cycles, decoder->observation.out_cycle);
 }
 
 static void finish_plain(struct log_decoder *decoder, struct text *differences)
@@ -257,11 +264,16 @@ static void finish_plain(struct log_decoder *decoder, struct text *differences)
     stats->resets = decoder->plain_words > summary->words_in;
     if (!stats->resets)
         compare_with_summary(differences, "in=", summary->words_in, decoder->plain_words);
-    if (summary->words_out > summary->words_in || stats->final_occupancy > summary->peak)
+    if (decoder->observation.seen.kind) {
+        stats->final_occupancy = decoder->observation.occupancy;
+        stats->depth = decoder->observation.required_depth;
+        stats->resets = decoder->observation.resets;
+    } else if (summary->words_out > summary->words_in || stats->final_occupancy > summary->peak) {
         text_format(differences,
                     "%sin=%" PRIu64 " and out=%" PRIu64 ", which cannot be with MaxFill: %" PRIu64,
                     differences->length ? ", and " : "", summary->words_in, summary->words_out,
                     summary->peak);
+    }
 }
 
 bool log_decoder_finish(struct log_decoder *decoder, const char *rest, size_t length,
@@ -278,7 +290,13 @@ bool log_decoder_finish(struct log_decoder *decoder, const char *rest, size_t le
     fifo->stats.complete = decoder->has_summary;
     fifo->faults.is_empty = decoder->lines == 0 && length == 0;
     fifo->faults.summary_disagreement = differences.data;
-    if (fifo->seen.obstacle)
+    bool is_observed =
+        decoder->takes_observation && decoder->observation.seen.kind && !fifo->seen.obstacle;
+    if (is_observed) {
+        fifo->seen = decoder->observation.seen;
+        fifo->may_follow_depth = decoder->observation.may_follow_depth != 0;
+    }
+    if (is_observed || fifo->seen.obstacle)
         fifo_apply_observation(fifo);
     return true;
 }

@@ -8,6 +8,13 @@ void fifo_clear_stats(struct fifo *fifo)
     free(fifo->faults.summary_disagreement);
     occupancy_series_free(&fifo->occupancy);
     activity_free(&fifo->activity);
+    for (enum side side = SIDE_IN; fifo->sided && side <= SIDE_OUT; side++) {
+        activity_free(&fifo->sided->entries[side]);
+        activity_free(&fifo->sided->exits[side]);
+        activity_free(&fifo->sided->levels);
+    }
+    free(fifo->sided);
+    fifo->sided = NULL;
     fifo->faults = (struct log_faults){0};
     fifo->stats = (struct fifo_stats){
         .first_in = NO_CYCLE, .last_in = NO_CYCLE, .first_out = NO_CYCLE, .last_out = NO_CYCLE};
@@ -21,4 +28,14 @@ void fifo_free(struct fifo *fifo)
     free(fifo->phase);
     free(fifo->path);
     free(fifo->key);
+}
+
+struct window fifo_own_window(const struct fifo *fifo, struct window window)
+{
+    const struct clock *own = fifo_clock(fifo, SIDE_IN);
+    if (!own->unit)
+        return window;
+    uint64_t from = clock_cycles_by(own, &MAIN_CLOCK, window.from),
+             end = clock_cycles_by(own, &MAIN_CLOCK, window.to + 1);
+    return (struct window){from, window.to == NO_CYCLE ? NO_CYCLE : MAX(end, from + 1) - 1};
 }

@@ -2,11 +2,10 @@
 #ifndef FIFO_MODEL_FIFO_H
 #define FIFO_MODEL_FIFO_H
 
+#include "fifo/graph/sides.h"
 #include "fifo/model/activity.h"
 #include "fifo/model/observation.h"
 #include "fifo/model/occupancy_series.h"
-
-#define NO_CYCLE UINT64_MAX
 
 /* Inclusive. */
 struct window {
@@ -28,6 +27,12 @@ struct latency_share {
     double share; /* of words that waited no longer */
 };
 
+struct latency_times {
+    double min, mean, p50, p99, max; /* nanoseconds */
+};
+
+/* Cycles are those of the side that they describe: stalls and latencies the output's, and the rest
+ * the input's. */
 struct fifo_stats {
     enum knowledge knowledge;
     bool complete, has_cycles, has_full_cycles;
@@ -39,13 +44,16 @@ struct fifo_stats {
     uint64_t timed_words; /* the latencies are known if this is not 0 */
     uint64_t latency_min, latency_p50, latency_p99, latency_max;
     double latency_mean;
+    struct latency_times latency_ns; /* where the sides differ, and a frequency is known */
     struct latency_share *distribution;
     size_t distribution_count;
 
     /* Since the last reset, inside the window. A cycle is NO_CYCLE where no word moved. */
     uint64_t first_in, last_in, first_out, last_out;
-    uint64_t end_cycle;   /* the first that was not seen */
-    uint64_t longest_gap; /* between transfers; one below 64 may be missed */
+    uint64_t first_cycles[2]; /* of the window, on each side */
+    uint64_t out_end_cycle;   /* where the sides differ */
+    uint64_t end_cycle;       /* the first that was not seen */
+    uint64_t longest_gap;     /* between transfers; one below 64 may be missed */
     struct growth growth;
 };
 
@@ -57,6 +65,14 @@ struct log_faults {
     uint64_t torn_line;     /* 0 if none */
     bool is_empty, gzip_cut;
     char *summary_disagreement; /* or NULL */
+};
+
+/* The activity of a FIFO whose sides differ, as each side sees it: in its own cycles and words. */
+struct sided_activity {
+    struct activity entries[2], exits[2];
+    /* For the timeline, a block for each change of occupancy: `number` is a cycle of the side
+     * `out`, and `in` is the occupancy. */
+    struct activity levels;
 };
 
 struct fifo {
@@ -71,7 +87,8 @@ struct fifo {
     /* From the graph; 0 when unknown. */
     uint64_t width, capacity, frame_words;
     uint64_t latency; /* at least 1 */
-    bool refusing;    /* known to have been refusing a word when the run ended */
+    struct sides sides;
+    bool refusing; /* known to have been refusing a word when the run ended */
 
     bool may_follow_depth;   /* its writer is known never to look at ready */
     bool is_stuck;           /* known to hold words that its reader never takes */
@@ -79,14 +96,48 @@ struct fifo {
     struct fifo_stats stats;
     struct log_faults faults;
     struct occupancy_series occupancy;
-    struct activity activity;
+    struct activity activity;     /* where the sides differ, it only names the spool */
+    struct sided_activity *sided; /* NULL unless they do */
+    bool keeps_levels;
 };
 
-/* The cycle after its last transfer; 0 if it had none. */
+static inline const struct clock *fifo_clock(const struct fifo *fifo, enum side side)
+{
+    return &fifo->sides.clocks[side];
+}
+
+/* The cycle of the main clock in which a cycle of that side ends. */
+static inline uint64_t fifo_main_cycle(const struct fifo *fifo, enum side side, uint64_t cycle)
+{
+    return clock_cycle_in(&MAIN_CLOCK, fifo_clock(fifo, side), cycle);
+}
+
+/* In the main clock, the cycle after its last transfer; 0 if it had none. */
 static inline uint64_t fifo_moved_until(const struct fifo *fifo)
 {
-    return MAX(fifo->stats.last_in + 1, fifo->stats.last_out + 1); /* NO_CYCLE wraps to 0. */
+    uint64_t in = fifo_main_cycle(fifo, SIDE_IN, fifo->stats.last_in) + 1,
+             out = fifo_main_cycle(fifo, SIDE_OUT, fifo->stats.last_out) + 1;
+    return MAX(in, out); /* NO_CYCLE wraps to 0. */
 }
+
+/* In the main clock, the first cycle that was not seen. */
+static inline uint64_t fifo_seen_until(const struct fifo *fifo)
+{
+    uint64_t in = fifo_main_cycle(fifo, SIDE_IN, fifo->stats.end_cycle - 1) + 1,
+             out = fifo_main_cycle(fifo, SIDE_OUT, fifo->stats.out_end_cycle - 1) + 1;
+    return MAX(in, out);
+}
+
+/* What has the bits of that side's transfers. */
+static inline const struct activity *fifo_transfers(const struct fifo *fifo, enum side side)
+{
+    return !fifo->sided      ? &fifo->activity
+           : side == SIDE_IN ? &fifo->sided->entries[side]
+                             : &fifo->sided->exits[side];
+}
+
+/* A window of the main clock, in the cycles of its input. */
+struct window fifo_own_window(const struct fifo *fifo, struct window window);
 
 static inline bool fifo_ends_full(const struct fifo *fifo)
 {

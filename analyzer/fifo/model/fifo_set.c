@@ -105,14 +105,18 @@ void fifo_set_connect(struct fifo_set *set)
         struct link *link = graph_find_link(&design->graph, fifo->name);
         if (set->keeps_activity || (link && (link->frame_words || design_has_units(design))))
             fifo->activity.spool = &set->spool;
+        fifo->keeps_levels = set->keeps_activity;
         if (!link || link->fifo != INDEX_NONE)
             continue;
         link->fifo = i;
-        fifo->width = link->width ? link->width : fifo->width;
+        fifo->width = link->width && !(fifo->seen.kind && fifo->sided) ? link->width : fifo->width;
         fifo->frame_words = link->frame_words;
         if (fifo->seen.kind) {
-            link->capacity = fifo->capacity; /* A measured capacity overrides the graph's. */
+            link->capacity = fifo->capacity; /* What was measured overrides the graph. */
+            link->sides = fifo->sides;
+            link->width = fifo->sided ? fifo->width : link->width;
         } else {
+            fifo->sides = link->sides;
             fifo->capacity = link->capacity;
             fifo->latency = MAX(link->latency, 1);
         }

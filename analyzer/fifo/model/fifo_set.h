@@ -9,7 +9,7 @@
 #include "rtl/finn.h"
 #include "rtl/signal_map.h"
 
-/* FIFOs that were simulated together, and so share their cycle numbers. */
+/* FIFOs that were simulated together, and so share a main clock. */
 struct design {
     char *label; /* tells it from the others of a set */
     char *graph_path;

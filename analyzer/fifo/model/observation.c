@@ -2,10 +2,14 @@
 
 const char *obstacle_reason(enum obstacle obstacle)
 {
-    return obstacle == OBSTACLE_TWO_CLOCKS
-               ? "its two sides are on different clocks, which flowgauge cannot measure"
-               : "its input and output differ in width, which flowgauge cannot measure; if one "
-                 "word in is one word out, set in_data = none in its [fifo] section";
+    if (obstacle == OBSTACLE_UNEVEN_CLOCK)
+        return "the clock of its output is gated or uneven, which a log cannot hold; dump a "
+               "waveform, and give that to 'flowgauge report'";
+    if (obstacle == OBSTACLE_NO_SIDES)
+        return "its sides differ in clock or width, and no graph says how; keep the graph.csv of "
+               "the run with its logs";
+    return "its input and output differ in width, and not by a whole factor; if one word in is one "
+           "word out, set in_data = none in its [fifo] section";
 }
 
 void fifo_apply_observation(struct fifo *fifo)

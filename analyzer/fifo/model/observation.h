@@ -8,11 +8,12 @@
 enum observation_kind { NOT_OBSERVED, OBSERVED_HANDSHAKES, OBSERVED_LEVEL };
 
 /* Why a FIFO was watched and could not be measured. sim/probe.h has the same numbers. */
-enum obstacle { OBSTACLE_NONE, OBSTACLE_TWO_CLOCKS, OBSTACLE_TWO_WIDTHS };
+enum obstacle { OBSTACLE_NONE, OBSTACLE_UNEVEN_CLOCK, OBSTACLE_TWO_WIDTHS, OBSTACLE_NO_SIDES };
 
 struct observation {
     enum obstacle obstacle; /* with one, nothing else is known */
     bool is_from_waveform;
+    bool has_two_clocks, has_packets;
     enum observation_kind kind;
     uint64_t declared_depth; /* 0 when unknown */
     uint64_t full_cycles;    /* it held words and was not ready */
@@ -24,18 +25,28 @@ struct observation {
     uint64_t overflows, first_overflow_cycle; /* written while full, and not written again */
     uint64_t withdrawn_words; /* refused and then withdrawn, and not known to be lost */
     uint64_t first_withdrawn_cycle;
-    uint64_t lost_words; /* taken and never given; set by fifo_apply_observation */
+    uint64_t packets_in, packets_out;
+    uint64_t largest_packet; /* in words of the input */
+    uint64_t lost_words;     /* taken and never given; set by fifo_apply_observation */
 };
 
 /* As a clause, with the remedy if there is one. */
 const char *obstacle_reason(enum obstacle obstacle);
 
+/* Across two clocks, the entries that may be free already while the writer still counts them. */
+static inline uint64_t observation_unseen_entries(const struct observation *seen)
+{
+    return seen->has_two_clocks ? seen->latency + 1 : 0;
+}
+
 /* A FIFO's own depth parameter may count other things than words, so what was seen comes first. */
 static inline uint64_t observation_capacity(const struct observation *seen, uint64_t peak)
 {
-    if (seen->full_cycles)
-        return peak > seen->full_level ? peak : seen->full_level;
-    return seen->declared_depth >= peak ? seen->declared_depth : 0;
+    uint64_t most = seen->full_cycles && seen->full_level > peak ? seen->full_level : peak;
+    bool fits =
+        seen->declared_depth >= most &&
+        (!seen->full_cycles || seen->declared_depth - most <= observation_unseen_entries(seen));
+    return fits ? seen->declared_depth : seen->full_cycles ? most : 0;
 }
 
 /* Whether the words that it should hold at the end have gone unoffered for too long to be inside.
@@ -45,6 +56,14 @@ static inline bool observation_has_lost_words(const struct observation *seen, ui
     enum { LONGEST_TRANSIT = 64 };
     uint64_t transit = 2 * seen->latency > LONGEST_TRANSIT ? 2 * seen->latency : LONGEST_TRANSIT;
     return occupancy && seen->withheld_cycles > (seen->wrong_words ? seen->latency : transit);
+}
+
+/* Those whose last words were among the lost. */
+static inline uint64_t observation_packets_dropped(const struct observation *seen)
+{
+    return seen->lost_words && seen->packets_in > seen->packets_out
+               ? seen->packets_in - seen->packets_out
+               : 0;
 }
 
 #endif

@@ -138,7 +138,8 @@ struct plotting {
     struct index named;        /* the keys of warnings and errors */
     struct candidate *ranking; /* the most telling first */
     size_t count, featured;
-    size_t stride; /* slices to a point */
+    bool has_clocks; /* so that an axis must say whose cycles it has */
+    size_t stride;   /* slices to a point */
 };
 
 static int compare_candidates(const void *a, const void *b)
@@ -212,7 +213,9 @@ static size_t add_sliced_series(const struct plotting *plotting, struct chart *c
                                 const struct fifo *fifo, enum series_style style)
 {
     size_t series = chart_add_series(chart, fifo->key, fifo->key, style);
-    chart->series[series].slice_width = ldexp((double)plotting->stride, (int)fifo->occupancy.shift);
+    chart->series[series].slice_width =
+        ldexp((double)plotting->stride, (int)fifo->occupancy.shift) *
+        clock_cycle_length(fifo_clock(fifo, SIDE_IN));
     return series;
 }
 
@@ -227,20 +230,24 @@ static struct slice merged_slices(const struct occupancy_series *occupancy, size
     return merged;
 }
 
-static double cycle_of(const struct plotting *plotting, const struct occupancy_series *occupancy,
-                       size_t slice)
+static double cycle_of(const struct plotting *plotting, const struct fifo *fifo, size_t slice)
 {
-    return (double)plotting->set->window.from + ldexp((double)slice, (int)occupancy->shift);
+    const struct clock *clock = fifo_clock(fifo, SIDE_IN);
+    uint64_t first = clock->unit ? fifo->stats.first_cycles[SIDE_IN] : plotting->set->window.from;
+    return fmax(
+        clock_time_of(clock, (double)first + ldexp((double)slice, (int)fifo->occupancy.shift)), 0);
 }
 
 static void add_occupancy(const struct plotting *plotting, struct report *report)
 {
-    struct chart *chart = add_panels(plotting, OCCUPANCY,
-                                     (struct chart_spec){.name = "occupancy",
-                                                         .title = "Occupancy over time",
-                                                         .x_label = "Time (cycles)",
-                                                         .y_label = "Peak occupancy (words)"},
-                                     report);
+    struct chart *chart = add_panels(
+        plotting, OCCUPANCY,
+        (struct chart_spec){.name = "occupancy",
+                            .title = "Occupancy over time",
+                            .x_label = plotting->has_clocks ? "Time (cycles of the main clock)"
+                                                            : "Time (cycles)",
+                            .y_label = "Peak occupancy (words)"},
+        report);
     for (size_t i = 0; i < plotting->count; i++) {
         const struct fifo *fifo = plotting->ranking[i].fifo;
         const struct occupancy_series *occupancy = &fifo->occupancy;
@@ -248,10 +255,10 @@ static void add_occupancy(const struct plotting *plotting, struct report *report
         for (uint64_t shown = UINT64_MAX; slice < occupancy->count; slice += plotting->stride) {
             uint64_t peak = merged_slices(occupancy, slice, plotting->stride).peak;
             if (peak != shown)
-                chart_add_point(chart, series, cycle_of(plotting, occupancy, slice),
+                chart_add_point(chart, series, cycle_of(plotting, fifo, slice),
                                 (double)(shown = peak));
         }
-        chart_add_point(chart, series, cycle_of(plotting, occupancy, slice),
+        chart_add_point(chart, series, cycle_of(plotting, fifo, slice),
                         (double)fifo->stats.final_occupancy);
     }
 }
@@ -260,10 +267,14 @@ static void add_latency(const struct plotting *plotting, struct report *report)
 {
     struct chart *chart =
         add_panels(plotting, LATENCY,
-                   (struct chart_spec){.name = "latency",
-                                       .title = "Latency over time",
-                                       .x_label = "Time at which the word left (cycles)",
-                                       .y_label = "Longest latency (cycles)"},
+                   (struct chart_spec){
+                       .name = "latency",
+                       .title = "Latency over time",
+                       .x_label = plotting->has_clocks
+                                      ? "Time at which the word left (cycles of the main clock)"
+                                      : "Time at which the word left (cycles)",
+                       .y_label = plotting->has_clocks ? "Longest latency (cycles of its output)"
+                                                       : "Longest latency (cycles)"},
                    report);
     for (size_t i = 0; i < plotting->count; i++) {
         const struct fifo *fifo = plotting->ranking[i].fifo;
@@ -272,7 +283,7 @@ static void add_latency(const struct plotting *plotting, struct report *report)
             uint64_t longest =
                 merged_slices(&fifo->occupancy, slice, plotting->stride).longest_latency;
             if (longest)
-                chart_add_point(chart, series, cycle_of(plotting, &fifo->occupancy, slice),
+                chart_add_point(chart, series, cycle_of(plotting, fifo, slice),
                                 (double)(longest - 1));
         }
     }
@@ -284,7 +295,9 @@ static void add_distribution(const struct plotting *plotting, struct report *rep
         add_panels(plotting, LATENCY,
                    (struct chart_spec){.name = "latency_distribution",
                                        .title = "Latency distribution",
-                                       .x_label = "Latency in the FIFO (cycles)",
+                                       .x_label = plotting->has_clocks
+                                                      ? "Latency in the FIFO (cycles of its output)"
+                                                      : "Latency in the FIFO (cycles)",
                                        .y_label = "Words with at most that latency (%)"},
                    report);
     uint64_t longest = 0;
@@ -337,6 +350,8 @@ void charts_add_fifos(const struct fifo_set *set, struct report *report)
     for (size_t i = 0; i < report->finding_count; i++)
         if (report->findings[i].key && report->findings[i].severity > SEVERITY_INFO)
             index_add(&plotting.named, report->findings[i].key);
+    for (size_t i = 0; i < set->fifo_count; i++)
+        plotting.has_clocks |= fifo_clock(&set->fifos[i], SIDE_IN)->unit != 0;
     rank_by_interest(&plotting, OCCUPANCY);
     add_occupancy(&plotting, report);
     rank_by_interest(&plotting, LATENCY);

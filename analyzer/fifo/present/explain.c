@@ -6,6 +6,7 @@
 #include "fifo/analysis/deadlock.h"
 #include "fifo/analysis/findings.h"
 #include "fifo/analysis/observed.h"
+#include "fifo/analysis/rate_limit.h"
 #include "fifo/analysis/units.h"
 #include "fifo/present/charts.h"
 #include "fifo/present/tables.h"
@@ -59,7 +60,9 @@ static void add_facts(const struct fifo_set *set, struct report *report)
     bool has_cycles = false;
     for (const struct fifo *fifo = set->fifos; fifo < set->fifos + set->fifo_count; fifo++) {
         has_cycles |= fifo->stats.has_cycles;
-        cycles = MAX(cycles, fifo->stats.cycles);
+        uint64_t until = fifo_seen_until(fifo);
+        cycles = MAX(cycles, fifo_clock(fifo, SIDE_IN)->unit ? until - MIN(set->window.from, until)
+                                                             : fifo->stats.cycles);
     }
     for (size_t i = 0; i < set->stream_count; i++) {
         has_cycles = true;
@@ -118,8 +121,9 @@ static void set_headline(const struct fifo_set *set, struct bottleneck limit,
 {
     struct text headline = {0};
     bool has_losses = observed_describe_losses(set, &headline);
-    if (limit.unit) {
-        char *name = bottleneck_describe(&set->designs[0].graph, limit.unit);
+    if (limit.unit || limit.slow_output) {
+        char *name = limit.unit ? bottleneck_describe(&set->designs[0].graph, limit.unit)
+                                : rate_limit_describe(limit.slow_output);
         text_format(&headline, "The bottleneck %s %s. ", limit.is_guess ? "seems to be" : "is",
                     name);
         free(name);
@@ -148,7 +152,9 @@ static struct bottleneck judge_design(const struct fifo_set *set, size_t design,
         return (struct bottleneck){0};
     if (!ending->was_cut_short)
         findings_of_ending(set, design, report);
-    return bottleneck_report(set, design, ending->trials, report);
+    const struct fifo *slow_output = rate_limit_report(set, design, report);
+    return slow_output ? (struct bottleneck){.slow_output = slow_output}
+                       : bottleneck_report(set, design, ending->trials, report);
 }
 
 bool fifo_set_explain(struct fifo_set *set, const struct ending_knowledge *ending, size_t jobs,
@@ -158,6 +164,7 @@ bool fifo_set_explain(struct fifo_set *set, const struct ending_knowledge *endin
     if (!units_measure(set, jobs, err))
         return false;
     const struct unit **limits = mem_alloc(set->design_count, sizeof *limits);
+    bool *is_explained = mem_alloc(set->design_count, sizeof *is_explained);
     add_facts(set, report);
     findings_of_logs(set, report);
     struct bottleneck first = {0};
@@ -165,16 +172,21 @@ bool fifo_set_explain(struct fifo_set *set, const struct ending_knowledge *endin
         struct bottleneck limit = judge_design(set, i, ending ? ending : &unknown, report);
         limits[i] = limit.unit;
         first = i ? first : limit;
+        is_explained[i] = limit.slow_output || design_has_units(&set->designs[i]);
     }
     const struct fifo *backlog = NULL;
     for (size_t i = set->design_count; i-- > 0;)
-        if (!design_has_units(&set->designs[i]) && !report->design_failed)
+        if (!is_explained[i] && !report->design_failed)
             backlog = observed_report_bottleneck(set, i, report);
+    free(is_explained);
     findings_of_growth(set, report);
     observed_report(set, report);
     fifo_set_explain_names(set, report);
     caveats_report(set, ending && ending->skipped_logs, ending != NULL, report);
-    report_set_fact(report, "bottleneck", NULL, value_text(limits[0] ? limits[0]->name : NULL));
+    report_set_fact(report, "bottleneck", NULL,
+                    value_text(first.slow_output ? rate_limit_subject(first.slow_output)
+                               : first.unit      ? first.unit->name
+                                                 : NULL));
     if (!report->headline)
         set_headline(set, first, backlog, report);
     if (!set->fifo_count)

@@ -3,8 +3,8 @@
 #include "base/os/path.h"
 #include "report/compare.h"
 
+#include <math.h>
 #include <stdlib.h>
-#include <string.h>
 
 #define MAIN(key, short_name, meaning)                            \
     {                                                             \
@@ -13,6 +13,10 @@
 #define DETAIL(key, meaning)                             \
     {                                                    \
         .name = (key), .help = (meaning), .detail = true \
+    }
+#define TIME(key, meaning)                                              \
+    {                                                                   \
+        .name = (key), .help = (meaning), .detail = true, .decimals = 2 \
     }
 #define SHARE(key, meaning)                                      \
     {                                                            \
@@ -50,7 +54,40 @@ static const struct column fifo_columns[] = {
      .detail = true},
     DETAIL("run", "The simulation or waveform that it belongs to"),
     DETAIL("words_flushed", "Words that its flush input discarded"),
+    DETAIL("in_clock", "The clock of its input, in which its cycles and full cycles count"),
+    DETAIL("out_clock", "The clock of its output, in which its latencies and stalls count"),
+    DETAIL("out_width", "Bits per word of its output"),
+    DETAIL("words_dropped",
+           "Words that it took and never gave, or that were written while it was full"),
+    DETAIL("packets_in", "Packets whose last word entered"),
+    DETAIL("packets_out", "Packets whose last word left"),
+    DETAIL("packets_dropped", "Packets that it took and never gave"),
+    DETAIL("largest_packet", "In words of its input"),
+    TIME("latency_min_ns", "The shortest latency of a word, in nanoseconds"),
+    TIME("latency_mean_ns", "The mean latency of a word, in nanoseconds"),
+    TIME("latency_p50_ns", "Half the words waited no longer, in nanoseconds"),
+    TIME("latency_p99_ns", "99% of the words waited no longer, in nanoseconds"),
+    TIME("latency_max_ns", "The longest latency of a word, in nanoseconds"),
 };
+
+/* All 0 where no frequency is known. */
+static struct latency_times latency_times_of(const struct fifo *fifo)
+{
+    const struct fifo_stats *f = &fifo->stats;
+    double mhz = fifo_clock(fifo, SIDE_OUT)->mhz, cycle = mhz > 0 ? 1000 / mhz : 0;
+    return fifo->sided
+               ? f->latency_ns
+               : (struct latency_times){cycle * (double)f->latency_min, cycle * f->latency_mean,
+                                        cycle * (double)f->latency_p50,
+                                        cycle * (double)f->latency_p99,
+                                        cycle * (double)f->latency_max};
+}
+
+static struct value nanoseconds(const struct fifo *fifo, double time)
+{
+    return value_if(fifo->stats.timed_words && fifo_clock(fifo, SIDE_OUT)->mhz > 0,
+                    value_real(round(1e4 * time) / 1e4));
+}
 
 static void add_fifo_row(struct table *table, const struct fifo *fifo, const char *run)
 {
@@ -62,6 +99,8 @@ static void add_fifo_row(struct table *table, const struct fifo *fifo, const cha
     bool counts = f->knowledge >= KNOWS_COUNTS && !is_level,
          fills = f->knowledge >= KNOWS_COUNTS && !drops,
          events = f->knowledge == KNOWS_EVENTS && !drops, timed = f->timed_words > 0;
+    const struct observation *seen = &fifo->seen;
+    struct latency_times times = latency_times_of(fifo);
     enum emphasis depth_emphasis = f->growth.trend == TREND_RISING ? EMPHASIS_BAD : EMPHASIS_STRONG;
     TABLE_ADD_ROW(
         table, fifo->key, value_text(fifo->name), value_text(fifo->scope), value_text(fifo->phase),
@@ -83,7 +122,24 @@ static void add_fifo_row(struct table *table, const struct fifo *fifo, const cha
         value_if(counts, value_count(f->resets)), value_bool(f->complete),
         value_if(fifo->width, value_count(fifo->width)),
         value_if(fifo->capacity, value_count(fifo->capacity)), value_text(run),
-        value_if(counts, value_count(f->words_flushed)));
+        value_if(counts, value_count(f->words_flushed)),
+        value_text(fifo_clock(fifo, SIDE_IN)->name), value_text(fifo_clock(fifo, SIDE_OUT)->name),
+        value_if(fifo->width,
+                 value_count(fifo->sides.out_width ? fifo->sides.out_width : fifo->width)),
+        value_if(seen->kind == OBSERVED_HANDSHAKES || seen->overflows,
+                 value_count(seen->lost_words + seen->overflows)),
+        value_if(seen->has_packets, value_count(seen->packets_in)),
+        value_if(seen->has_packets, value_count(seen->packets_out)),
+        value_if(seen->has_packets, value_count(observation_packets_dropped(seen))),
+        value_if(seen->has_packets && seen->packets_in, value_count(seen->largest_packet)),
+        nanoseconds(fifo, times.min), nanoseconds(fifo, times.mean), nanoseconds(fifo, times.p50),
+        nanoseconds(fifo, times.p99), nanoseconds(fifo, times.max));
+}
+
+static void show_column(struct table *table, const char *name, bool is_wanted)
+{
+    if (is_wanted)
+        table->columns[table_find_column(table, name)].detail = false;
 }
 
 struct table *tables_add_fifos(const struct fifo_set *set, struct report *report)
@@ -93,9 +149,12 @@ struct table *tables_add_fifos(const struct fifo_set *set, struct report *report
     table->rank_by = "depth";
     if (!set->fifo_count)
         table->preview_rows = 0;
-    for (size_t i = 0; i < set->fifo_count; i++)
-        if (set->fifos[i].capacity)
-            table->columns[table_find_column(table, "capacity")].detail = false;
+    for (const struct fifo *fifo = set->fifos; fifo < set->fifos + set->fifo_count; fifo++) {
+        show_column(table, "capacity", fifo->capacity);
+        show_column(table, "in_clock", sides_have_two_clocks(&fifo->sides));
+        show_column(table, "out_clock", sides_have_two_clocks(&fifo->sides));
+        show_column(table, "words_dropped", fifo->seen.lost_words);
+    }
     table->group_by = set->design_count > 1 ? "run" : NULL;
     for (size_t i = 0; i < set->fifo_count; i++)
         add_fifo_row(table, &set->fifos[i],
@@ -124,7 +183,7 @@ static void add_unit_row(struct table *table, const struct fifo_set *set, size_t
                                                  (double)(f->write_cycles - 1))),
         value_emphasised(value_real((double)f->working / cycles), emphasis),
         value_real((double)f->starved / cycles), value_real((double)f->blocked / cycles),
-        value_text(unit->loop), value_text(design->label));
+        value_text(unit->loop), value_text(design->label), value_text(f->clock.name));
     free(key);
 }
 
@@ -140,6 +199,7 @@ void tables_add_units(const struct fifo_set *set, const struct unit *const *limi
         SHARE("blocked", "Cycles in which an output was full"),
         DETAIL("loop", "The loop that holds it"),
         DETAIL("phase", "The run that it belongs to"),
+        DETAIL("clock", "The clock in which its latency and interval count"),
     };
     struct table *table = report_add_table(report, "units", "Units", columns, COUNT_OF(columns));
     bool any_measured = false;

@@ -1,10 +1,11 @@
 #include "fifo/present/timeline.h"
 
+#include "fifo/model/activity_view.h"
 #include "report/data/trace_events.h"
 
 #include <stdlib.h>
 
-/* One FIFO's tracks. A cycle is shown as a microsecond. */
+/* One FIFO's tracks. A cycle of the main clock is shown as a microsecond. */
 struct track {
     struct trace_events *events;
     const struct fifo *fifo;
@@ -13,6 +14,17 @@ struct track {
     uint64_t *entries; /* the cycles in which the newest `latency` words came, as a ring */
     uint64_t entry_count, ring_mask;
 };
+
+static double time_of(const struct track *track, enum side side, uint64_t cycle)
+{
+    return clock_time_of(fifo_clock(track->fifo, side), (double)cycle);
+}
+
+static void add_level(const struct track *track, enum side side, uint64_t cycle, uint64_t occupancy)
+{
+    trace_events_add_counter(track->events, track->process, track->fifo->key, "words",
+                             time_of(track, side, cycle), (double)occupancy);
+}
 
 /* The oldest word leaves, or the run ends, in `cycle`. */
 static void end_stall(struct track *track, uint64_t cycle)
@@ -26,12 +38,14 @@ static void end_stall(struct track *track, uint64_t cycle)
     }
     if (cycle > start)
         trace_events_add_span(track->events,
-                              (struct trace_events_span){.process = track->process,
-                                                         .thread = track->thread,
-                                                         .start = (double)start,
-                                                         .length = (double)(cycle - start),
-                                                         .name = "stall",
-                                                         .category = "stall"});
+                              (struct trace_events_span){
+                                  .process = track->process,
+                                  .thread = track->thread,
+                                  .start = time_of(track, SIDE_OUT, start),
+                                  .length = (double)(cycle - start) *
+                                            clock_cycle_length(fifo_clock(track->fifo, SIDE_OUT)),
+                                  .name = "stall",
+                                  .category = "stall"});
     track->head_free = cycle + 1;
 }
 
@@ -52,28 +66,44 @@ static void add_cycle(struct track *track, uint64_t cycle, bool enters, bool lea
         track->head_free = cycle + 1;
         track->occupancy = 0;
     }
-    if (track->occupancy != before)
-        trace_events_add_counter(track->events, track->process, track->fifo->key, "words",
-                                 (double)cycle, (double)track->occupancy);
+    if (track->occupancy != before && !track->fifo->sided)
+        add_level(track, SIDE_IN, cycle, track->occupancy);
 }
 
+static void add_sided_levels(const struct track *track)
+{
+    struct block *page = NULL;
+    for (size_t number = 0, count;
+         (count = activity_read_page(&track->fifo->sided->levels, number, &page)); number++)
+        for (const struct block *level = page; level < page + count; level++)
+            add_level(track, level->out ? SIDE_OUT : SIDE_IN, level->number, level->in);
+    free(page);
+}
+
+/* Stalls are as the output sees them. */
 static void write_fifo(const struct fifo_set *set, size_t number, struct trace_events *events)
 {
     const struct fifo *fifo = &set->fifos[number];
+    struct activity view = {0};
+    const struct activity *activity =
+        activity_view(&view, fifo, SIDE_OUT, fifo_clock(fifo, SIDE_OUT));
+    uint64_t most =
+        fifo->sided ? MIN(fifo->latency, fifo->stats.words_out) : fifo->stats.max_occupancy;
     struct track track = {events,
                           fifo,
                           fifo->design + 1,
                           number + 1,
-                          .occupancy = fifo->activity.first_occupancy,
-                          .head_free = set->window.from,
-                          .ring_mask =
-                              UINT64_MAX >> __builtin_clzll(fifo->stats.max_occupancy | 1)};
+                          .occupancy = activity->first_occupancy,
+                          .head_free = fifo->stats.first_cycles[SIDE_OUT],
+                          .ring_mask = UINT64_MAX >> __builtin_clzll(most | 1)};
     struct activity_cursor cursor;
     track.entries = mem_alloc(track.ring_mask + 1, sizeof *track.entries);
     trace_events_name_thread(events, track.process, track.thread, fifo->key);
-    trace_events_add_counter(events, track.process, fifo->key, "words", (double)set->window.from,
-                             (double)track.occupancy);
-    for (activity_cursor_open(&cursor, &fifo->activity, 0); cursor.next_number != UINT64_MAX;) {
+    add_level(&track, SIDE_IN, fifo->stats.first_cycles[SIDE_IN],
+              fifo_transfers(fifo, SIDE_IN)->first_occupancy);
+    if (fifo->sided)
+        add_sided_levels(&track);
+    for (activity_cursor_open(&cursor, activity, 0); cursor.next_number != UINT64_MAX;) {
         uint64_t block = cursor.next_number;
         struct block_state state = activity_cursor_take(&cursor, block);
         for (uint64_t moves = state.in | state.out | state.flush; moves; moves &= moves - 1) {
@@ -83,8 +113,9 @@ static void write_fifo(const struct fifo_set *set, size_t number, struct trace_e
         }
     }
     if (track.occupancy)
-        end_stall(&track, fifo->stats.end_cycle);
+        end_stall(&track, fifo->sided ? fifo->stats.out_end_cycle : fifo->stats.end_cycle);
     activity_cursor_close(&cursor);
+    activity_free(&view);
     free(track.entries);
 }
 

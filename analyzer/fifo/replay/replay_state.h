@@ -52,4 +52,6 @@ void replay_note_peak(struct replay *replay, uint64_t cycle, uint64_t occupancy)
 void replay_end_block(struct replay *replay, uint64_t cycle, uint64_t next_cycle, uint64_t in_bits,
                       uint64_t out_bits);
 
+void replay_summarise_latencies(struct fifo_stats *stats, const struct histogram *latencies);
+
 #endif

@@ -12,6 +12,7 @@ struct replay *replay_new(struct fifo *fifo, struct window window)
     fifo_clear_stats(fifo);
     fifo->stats.depth = 1;
     fifo->stats.max_cycle = NO_CYCLE;
+    fifo->stats.first_cycles[SIDE_IN] = fifo->stats.first_cycles[SIDE_OUT] = window.from;
     replay->fifo = fifo;
     replay->window = (struct window){window.from, MIN(window.to, EVENT_LAST_CYCLE)};
     replay->ring = mem_alloc(FIRST_RING, sizeof *replay->ring);
@@ -284,6 +285,18 @@ static void keep_distribution(struct fifo_stats *stats, const struct histogram *
     }
 }
 
+void replay_summarise_latencies(struct fifo_stats *stats, const struct histogram *latencies)
+{
+    if (!(stats->timed_words = latencies->count))
+        return;
+    stats->latency_min = latencies->min;
+    stats->latency_mean = latencies->sum / (double)latencies->count;
+    stats->latency_p50 = histogram_percentile(latencies, 50);
+    stats->latency_p99 = histogram_percentile(latencies, 99);
+    stats->latency_max = latencies->max;
+    keep_distribution(stats, latencies);
+}
+
 void replay_finish(struct replay *replay, uint64_t cycles)
 {
     struct fifo_stats *stats = &replay->fifo->stats;
@@ -302,13 +315,5 @@ void replay_finish(struct replay *replay, uint64_t cycles)
     stats->empty_cycles = stats->cycles - MIN(accounted, stats->cycles);
     stats->mean_occupancy =
         (double)((latencies->sum + replay->edge_area) / (long double)stats->cycles);
-    stats->timed_words = latencies->count;
-    if (latencies->count) {
-        stats->latency_min = latencies->min;
-        stats->latency_mean = latencies->sum / (double)latencies->count;
-        stats->latency_p50 = histogram_percentile(latencies, 50);
-        stats->latency_p99 = histogram_percentile(latencies, 99);
-        stats->latency_max = latencies->max;
-        keep_distribution(stats, latencies);
-    }
+    replay_summarise_latencies(stats, latencies);
 }

@@ -94,6 +94,19 @@ static bool is_payload_name(const char *name)
     return false;
 }
 
+/* "10ps", or "10 ps". */
+static double read_timescale(const struct strings *words)
+{
+    static const char *const units[] = {"fs", "ps", "ns", "us", "ms", "s"};
+    char *unit;
+    double nanoseconds = (double)strtoul(words->items[1], &unit, 10) * 1e-6;
+    unit = !*unit && words->count > 2 ? words->items[2] : unit;
+    for (size_t i = 0; i < COUNT_OF(units); i++, nanoseconds *= 1000)
+        if (strcmp(unit, units[i]) == 0)
+            return nanoseconds;
+    return 0;
+}
+
 static bool open_scope(struct parser *parser, const struct strings *words)
 {
     const char *name = words->count > 2 ? words->items[2] : "";
@@ -223,6 +236,8 @@ bool vcd_header_read(struct vcd_header *header, struct input *input, const char 
             ok = open_scope(parser, &words);
         else if (strcmp(keyword, "$upscope") == 0)
             close_scope(parser);
+        else if (strcmp(keyword, "$timescale") == 0 && words.count > 1)
+            header->nanoseconds = read_timescale(&words);
         ended = strcmp(keyword, "$enddefinitions") == 0;
         strings_free(&words);
     }

@@ -18,7 +18,8 @@ struct vcd_header {
     size_t count;
     struct index scopes; /* of those, and all above them */
     uint64_t declared, lines;
-    struct text rest; /* what was read beyond it */
+    double nanoseconds; /* in a unit of its time; 0 if it does not say */
+    struct text rest;   /* what was read beyond it */
 };
 
 /* Keeps the variables with a usual name or one of `named`, and what lies inside a payload. Whatever

@@ -176,6 +176,7 @@ static bool name_tails(struct watch *watch, struct error *err)
         replace_text(&tail->fifo.name, found->name);
         replace_text(&tail->fifo.scope, found->scope);
         replace_text(&tail->fifo.phase, found->phase);
+        tail_set_sides(tail, found);
         if (tail->offset == 0) {
             tail->fifo.capacity = found->capacity;
             tail->fifo.latency = found->latency;
@@ -263,7 +264,7 @@ bool watch_has_ended(const struct watch *watch)
     return has_log;
 }
 
-/* A log is read again only if its depth or latency came to light after its first lines. */
+/* A log is read again only if its depth, latency or clocks came to light after its first lines. */
 static bool take_stats(struct watch *watch, const struct index *numbers, size_t jobs,
                        const struct progress *progress, struct error *err)
 {
@@ -272,8 +273,9 @@ static bool take_stats(struct watch *watch, const struct index *numbers, size_t 
     for (size_t i = 0; i < set->fifo_count; i++) {
         struct fifo *fifo = &set->fifos[i];
         struct tail *tail = watch->tails[index_find(numbers, fifo->path)];
-        bool is_stale =
-            fifo->capacity != tail->fifo.capacity || fifo->latency != tail->fifo.latency;
+        bool is_stale = fifo->capacity != tail->fifo.capacity ||
+                        fifo->latency != tail->fifo.latency ||
+                        !sides_are_equal(&fifo->sides, &tail->fifo.sides);
         if (is_stale && !interrupt_signal() && !tail->absences)
             continue;
         tail_move_stats(tail, fifo);

@@ -17,7 +17,7 @@ static void report_quiet(const struct watch *watch, double seconds, struct repor
 {
     struct strings holding = {0};
     for (size_t i = 0; i < watch->tail_count; i++) {
-        uint64_t occupancy = replay_counts(watch->tails[i]->log.decoder.replay).occupancy;
+        uint64_t occupancy = log_decoder_counts(&watch->tails[i]->log.decoder).occupancy;
         if (occupancy && !tail_has_ended(watch->tails[i]))
             strings_adopt(&holding, mem_format("%s (%s)", name_of(watch->tails[i]),
                                                number_grouped(occupancy).text));
@@ -68,14 +68,16 @@ static const struct column columns[] = {
 static void add_fifo(struct table *table, const struct tail *tail, struct report *report)
 {
     const struct log_decoder *decoder = &tail->log.decoder;
-    struct replay_counts counts = replay_counts(decoder->replay);
-    struct growth growth = replay_growth(decoder->replay);
+    struct replay_counts counts = log_decoder_counts(decoder);
+    struct growth growth = log_decoder_growth(decoder);
     bool is_verbose = decoder->form == FORM_VERBOSE, rises = growth.trend == TREND_RISING;
-    bool has_counts = is_verbose || decoder->has_summary;
+    bool has_counts = (is_verbose || decoder->has_summary) && !tail->fifo.seen.obstacle;
     if (!is_verbose) {
         counts.words_out = decoder->summary.words_out;
         counts.occupancy =
             decoder->summary.words_in - MIN(counts.words_out, decoder->summary.words_in);
+        counts.occupancy =
+            decoder->observation.seen.kind ? decoder->observation.occupancy : counts.occupancy;
         counts.peak = decoder->summary.peak;
     }
     TABLE_ADD_ROW(table, NULL, value_text(name_of(tail)), value_text(tail->fifo.scope),
@@ -85,7 +87,8 @@ static void add_fifo(struct table *table, const struct tail *tail, struct report
                                                         rises ? EMPHASIS_BAD : EMPHASIS_NONE)),
                   value_if(has_counts, value_count(counts.peak)), value_real(tail->words_per_cycle),
                   value_real(round(tail->words_per_second)),
-                  value_if(counts.cycles, value_count(counts.cycles - 1)),
+                  value_if(counts.cycles,
+                           value_count(fifo_main_cycle(&tail->fifo, SIDE_IN, counts.cycles - 1))),
                   value_real(round(10 * (progress_clock() - tail->last_growth)) / 10),
                   value_bool(decoder->has_summary));
     if (rises && !decoder->has_summary)
@@ -93,6 +96,9 @@ static void add_fifo(struct table *table, const struct tail *tail, struct report
                            "Its occupancy grows by %.3g words per cycle, to %s so far: its reader "
                            "does not keep up.",
                            growth.words_per_cycle, number_grouped(counts.peak).text);
+    if (tail->fifo.seen.obstacle)
+        report_add_note(report, "Left out %s for now: %s.", name_of(tail),
+                        obstacle_reason(tail->fifo.seen.obstacle));
     if (decoder->form == FORM_PLAIN)
         report_add_note(report, "Occupancy and peak need verbose logs: set fifo_log_verbose, or "
                                 "LOG_VERBOSE on the gauge.");
@@ -111,7 +117,10 @@ void watch_report_live(const struct watch *watch, struct report *report)
             continue;
         add_fifo(table, tail, report);
         complete += tail->log.decoder.has_summary;
-        cycles = MAX(cycles, replay_counts(tail->log.decoder.replay).cycles);
+        uint64_t until = fifo_main_cycle(&tail->fifo, SIDE_IN,
+                                         log_decoder_counts(&tail->log.decoder).cycles - 1) +
+                         1;
+        cycles = MAX(cycles, until);
     }
     report_set_fact(report, "cycles", NULL, value_if(cycles, value_count(cycles)));
     report_set_fact(report, "fifos", NULL, value_count(table->row_count));

@@ -24,6 +24,7 @@ static void restart(struct tail *tail)
 {
     log_reader_free(&tail->log);
     tail->log = (struct log_reader){.input = input_new_fed(tail->fifo.path)};
+    tail->fifo.seen = (struct observation){0};
     log_decoder_init(&tail->log.decoder, &tail->fifo, WHOLE_RUN);
     tail->offset = tail->noted_offset = tail->noted_words = tail->noted_cycles = 0;
     tail->mark_length = 0;
@@ -38,6 +39,17 @@ struct tail *tail_new(const char *path, struct spool *spool)
     tail->fifo = (struct fifo){.path = mem_strdup(path), .latency = 1, .activity.spool = spool};
     restart(tail);
     return tail;
+}
+
+void tail_set_sides(struct tail *tail, const struct fifo *named)
+{
+    bool is_new = !sides_are_equal(&tail->fifo.sides, &named->sides) ||
+                  tail->fifo.sides.clocks[SIDE_IN].unit != named->sides.clocks[SIDE_IN].unit;
+    tail->fifo.width = named->width;
+    tail->fifo.sides = named->sides;
+    tail->fifo.sides.clocks[SIDE_IN].name = tail->fifo.sides.clocks[SIDE_OUT].name = NULL;
+    if (is_new)
+        restart(tail);
 }
 
 void tail_free(struct tail *tail)
@@ -124,12 +136,12 @@ bool tail_read(struct tail *tail, struct tail_scratch *scratch, struct error *er
 
 uint64_t tail_words_in(const struct tail *tail)
 {
-    return tail->log.decoder.plain_words + replay_counts(tail->log.decoder.replay).words_in;
+    return tail->log.decoder.plain_words + log_decoder_counts(&tail->log.decoder).words_in;
 }
 
 void tail_update_rates(struct tail *tail, double now)
 {
-    uint64_t words = tail_words_in(tail), cycles = replay_counts(tail->log.decoder.replay).cycles;
+    uint64_t words = tail_words_in(tail), cycles = log_decoder_counts(&tail->log.decoder).cycles;
     tail->is_still = tail->offset == tail->noted_offset;
     if (tail->is_still)
         return;
@@ -170,6 +182,13 @@ void tail_move_stats(struct tail *tail, struct fifo *fifo)
     fifo->faults = own->faults;
     fifo->occupancy = own->occupancy;
     fifo->activity = own->activity;
+    fifo->sided = own->sided;
+    own->sided = empty.sided;
+    if ((fifo->seen = own->seen).kind) {
+        fifo->capacity = own->capacity;
+        fifo->latency = own->latency;
+        fifo->may_follow_depth = own->may_follow_depth;
+    }
     own->stats = empty.stats;
     own->faults = empty.faults;
     own->occupancy = empty.occupancy;

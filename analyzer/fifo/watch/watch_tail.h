@@ -38,6 +38,8 @@ void tail_scratch_free(struct tail_scratch *scratch);
 
 struct tail *tail_new(const char *path, struct spool *spool) NEVER_NULL;
 void tail_free(struct tail *tail);
+/* Takes the clocks and widths that a graph gave. If they are new, the log is read again. */
+void tail_set_sides(struct tail *tail, const struct fifo *named);
 
 /* Tells it where its file is now, and in what state. */
 void tail_update_status(struct tail *tail, const char *path, const struct stat *status);

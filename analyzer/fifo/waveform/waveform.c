@@ -6,6 +6,7 @@
 #include "fifo/vcd/waveform_source.h"
 #include "fifo/waveform/vcd_body.h"
 #include "fifo/waveform/waveform_choice.h"
+#include "fifo/waveform/waveform_clocks.h"
 #include "fifo/waveform/waveform_handshakes.h"
 #include "fifo/waveform/waveform_left_out.h"
 
@@ -24,6 +25,7 @@ struct waveform {
     struct sampled *results;
     struct fifo *fifos; /* one for each target, until the FIFO set takes those that are FIFOs */
     enum choice *choices;
+    struct waveform_clocks clocks;
     uint64_t pauses;
     bool is_cut;
 };
@@ -54,11 +56,13 @@ static bool sample_all(struct waveform *waveform, size_t jobs, const struct prog
         struct fifo *fifo = &waveform->fifos[i];
         fifo->latency = 1;
         fifo->activity.spool = &set->spool;
+        fifo->keeps_levels = set->keeps_activity;
         fifo_clear_stats(fifo);
         if (waveform->targets.items[i].kind != TARGET_STREAM)
             waveform->results[i].fifo = fifo;
     }
-    struct sampler *sampler = sampler_new(&waveform->targets, waveform->results, set->window);
+    struct sampler *sampler = sampler_new(&waveform->targets, waveform->results, set->window,
+                                          waveform->header.nanoseconds);
     struct vcd_body body = {waveform->source.input,
                             waveform->path,
                             &waveform->header,
@@ -84,6 +88,9 @@ static void adopt_fifo(struct waveform *waveform, size_t number, const char *nam
     fifo->occupancy = sampled->occupancy;
     fifo->activity = sampled->activity;
     fifo->seen = sampled->seen;
+    fifo->sides = waveform_clocks_sides(&waveform->clocks, target, &waveform->results[number],
+                                        &waveform->set->designs[waveform->design].graph);
+    fifo->sided = sampled->sided;
     *sampled = (struct fifo){0};
     fifo->stats.complete = !waveform->is_cut;
     fifo->width = target->in_data.width;
@@ -132,6 +139,20 @@ static void remark_on(struct waveform *waveform, bool is_warning, struct strings
     strings_free(names);
 }
 
+static void remark_on_clocks(struct waveform *waveform)
+{
+    const struct waveform_clocks *clocks = &waveform->clocks;
+    if (!clocks->are_several || !clocks->names[clocks->main->signal])
+        return;
+    remark(waveform, false,
+           mem_format("The main clock, in which the run's cycles count, is taken to be %s.%s",
+                      scope_below_top(clocks->names[clocks->main->signal]),
+                      clocks->any_is_uneven
+                          ? " Some clock is gated or uneven. Each FIFO's own figures are exact, "
+                            "but the units and the charts take each clock at its mean rate."
+                          : ""));
+}
+
 static void add_remarks(struct waveform *waveform)
 {
     struct strings left_out = {0}, still = {0}, unknown = {0}, skipped = {0};
@@ -164,6 +185,7 @@ static void add_remarks(struct waveform *waveform)
     remark_on(waveform, false, &waveform->targets.idle_sections,
               "These [fifo] sections have no effect, since no scope has their name: ",
               ". A waveform has the names of instances, not of modules.");
+    remark_on_clocks(waveform);
     if (waveform->pauses)
         remark(waveform, true,
                mem_format(
@@ -241,6 +263,8 @@ bool waveform_load(struct fifo_set *set, const char *path, const char *graph_pat
               read_waveform(&waveform, jobs, progress, err) &&
               choose(&waveform, &design->graph, err);
     if (ok) {
+        waveform_clocks_find(&waveform.clocks, &waveform.header, &waveform.targets,
+                             waveform.results, waveform.choices);
         adopt_all(&waveform);
         add_remarks(&waveform);
         fifo_set_connect(set);
@@ -250,6 +274,7 @@ bool waveform_load(struct fifo_set *set, const char *path, const char *graph_pat
     free(waveform.fifos);
     free(waveform.results);
     free(waveform.choices);
+    waveform_clocks_free(&waveform.clocks);
     targets_free(&waveform.targets);
     vcd_header_free(&waveform.header);
     return ok;

@@ -32,17 +32,25 @@ static bool is_candidate(const struct chooser *chooser, size_t i)
     return chooser->choices[i] == CHOICE_KEPT && chooser->targets[i].kind == TARGET_FIFO;
 }
 
-/* The two readings of one scope are neighbours. */
+static uint64_t count_faults(const struct fifo *fifo)
+{
+    return fifo->seen.obstacle ? UINT64_MAX - (fifo->seen.obstacle != OBSTACLE_UNEVEN_CLOCK)
+                               : fifo->seen.wrong_words + fifo->stats.final_occupancy;
+}
+
+/* The readings of one scope are neighbours, and the plainest is the first. */
 static void choose_readings(struct chooser *chooser)
 {
-    for (size_t i = 1; i < chooser->count; i++) {
-        if (!is_candidate(chooser, i - 1) || !is_candidate(chooser, i) ||
-            strcmp(chooser->targets[i - 1].scope, chooser->targets[i].scope) != 0)
+    for (size_t i = 1, best = 0; i < chooser->count; i++) {
+        if (!is_candidate(chooser, best) || !is_candidate(chooser, i) ||
+            strcmp(chooser->targets[best].scope, chooser->targets[i].scope) != 0) {
+            best = i;
             continue;
-        const struct fifo *usual = chooser->results[i - 1].fifo, *other = chooser->results[i].fifo;
-        bool other_is_better = other->seen.wrong_words + other->stats.final_occupancy <
-                               usual->seen.wrong_words + usual->stats.final_occupancy;
-        chooser->choices[other_is_better ? i - 1 : i] = CHOICE_REPEATS;
+        }
+        bool is_better =
+            count_faults(chooser->results[i].fifo) < count_faults(chooser->results[best].fifo);
+        chooser->choices[is_better ? best : i] = CHOICE_REPEATS;
+        best = is_better ? i : best;
     }
 }
 

@@ -1,73 +1,8 @@
 #include "fifo/waveform/waveform_sampler.h"
 
-#include "fifo/replay/replay.h"
-#include "fifo/waveform/waveform_level.h"
-#include "fifo/waveform/withdrawn_offers.h"
+#include "fifo/waveform/sampler_state.h"
 
 #include <stdlib.h>
-
-enum { BATCH_EVENTS = 256, USUAL_TRANSIT = 4 };
-enum { IN_VALID = 1, IN_READY = 2, OUT_VALID = 4, OUT_READY = 8 };
-
-/* Its value before the current time step is `previous` if it changed in that step. */
-struct signal {
-    uint64_t value, previous, step;
-    bool is_clock;
-    struct tracked_target *tracked_targets; /* that it clocks */
-    uint64_t rises;                         /* a digest of the steps in which it rose */
-    uint64_t earlier_rises;                 /* the same, without the last */
-    uint64_t last_rise;
-};
-
-struct tracked_target {
-    struct tracked_target *next; /* on the same clock */
-    struct target target;
-    struct sampled *result;
-    struct observation seen;
-    uint64_t cycle, occupancy, stall_run;
-    uint64_t awaited_since; /* the cycle, plus 1, in which a word entered it empty; or 0 */
-    uint64_t quiet_cycles;  /* while unsure */
-    uint64_t gaps, first_out_cycle;
-    bool compares, has_rare_pins;
-    bool is_unsure; /* it may hold words that we did not see enter */
-    bool is_restarting, has_moved, gap_pending;
-    struct replay *replay;
-    struct level_trace level;
-    struct withdrawn_offers offers;
-    size_t event_count;
-    struct event events[BATCH_EVENTS];
-};
-
-struct sampler {
-    struct signal *signals;
-    struct tracked_target *tracked_targets;
-    size_t watch_count;
-    struct tracked_target *unclocked;
-    struct window window;
-    uint64_t step, time, pauses, pause_step;
-    bool is_paused;
-    struct moved_words moved;
-};
-
-static inline uint64_t value_before(const struct sampler *sampler, size_t number)
-{
-    const struct signal *signal = &sampler->signals[number];
-    return signal->step == sampler->step ? signal->previous : signal->value;
-}
-
-static inline uint64_t number_before(const struct sampler *sampler,
-                                     const struct target_number *number)
-{
-    uint64_t sum = 0;
-    for (const struct number_part *part = number->parts, *end = part + number->count; part < end;
-         part++) {
-        uint64_t value = value_before(sampler, part->signal);
-        if (value == VCD_UNKNOWN)
-            return value;
-        sum += value * part->weight;
-    }
-    return sum;
-}
 
 static void replay_batch(struct tracked_target *tracked)
 {
@@ -88,35 +23,9 @@ static void restart(struct tracked_target *tracked)
         level_trace_reset(&tracked->level, tracked->cycle);
     }
     tracked->cycle = tracked->occupancy = tracked->stall_run = tracked->awaited_since = 0;
+    tracked->packet_words = 0;
     tracked->is_restarting = tracked->has_moved = tracked->gap_pending = false;
     withdrawn_offers_cancel(&tracked->offers);
-}
-
-/* It is surely empty once it offers nothing, and no word can still be on its way through. */
-static bool becomes_sure(struct tracked_target *tracked, unsigned pins)
-{
-    uint64_t transit = tracked->seen.latency ? tracked->seen.latency : USUAL_TRANSIT;
-    bool pushes = (pins & IN_VALID) && (pins & IN_READY), is_first = tracked->cycle == 0;
-    tracked->is_unsure =
-        pins & OUT_VALID ? !(is_first && pushes && !tracked->gaps && tracked->result->edges == 1)
-                         : !is_first && tracked->quiet_cycles + 1 < transit;
-    tracked->quiet_cycles = pushes ? 0 : tracked->quiet_cycles + 1;
-    tracked->result->skipped_cycles += tracked->is_unsure;
-    return !tracked->is_unsure;
-}
-
-static inline void follow_offer(struct sampler *sampler, struct tracked_target *tracked,
-                                unsigned pins)
-{
-    if (sampler->moved.is_needed && (pins & OUT_VALID) && (pins & OUT_READY))
-        moved_words_note_given(&sampler->moved, number_before(sampler, &tracked->target.out_data),
-                               sampler->step);
-    if (!(pins & IN_VALID) && !tracked->offers.was_refused)
-        return;
-    withdrawn_offers_take(&tracked->offers, &sampler->moved,
-                          (struct offer){pins & IN_VALID, pins & IN_READY,
-                                         number_before(sampler, &tracked->target.in_data),
-                                         tracked->cycle, sampler->step});
 }
 
 /* As sim/probe.c counts. Handshakes are as good as random, so it avoids branching on them. */
@@ -154,18 +63,12 @@ static inline void add_event(const struct sampler *sampler, struct tracked_targe
     tracked->event_count += happens;
 }
 
-static inline bool is_active(const struct sampler *sampler, const struct tracked_target *tracked,
-                             enum pin pin)
-{
-    const struct target_bit *bit = &tracked->target.bits[pin];
-    return value_before(sampler, bit->signal) == bit->active;
-}
-
 static void flush_words(struct tracked_target *tracked)
 {
     replay_batch(tracked);
     if (tracked->occupancy)
         replay_flush(tracked->replay, tracked->cycle);
+    tracked->packet_words = 0;
     tracked->occupancy = tracked->stall_run = tracked->awaited_since = 0;
     withdrawn_offers_cancel(&tracked->offers);
 }
@@ -190,9 +93,11 @@ static inline void sample_fifo(struct sampler *sampler, struct tracked_target *t
         tracked->first_out_cycle = tracked->cycle;
     tracked->result->signature =
         tracked->result->signature * 1000003 + (uint64_t)(pushes + 2 * pops);
-    if (tracked->has_rare_pins &&
-        (is_active(sampler, tracked, PIN_FLUSH) || is_active(sampler, tracked, PIN_CLEAR)))
-        flush_words(tracked);
+    if (tracked->has_rare_pins) {
+        count_packets(sampler, tracked, pushes, pops, is_inside);
+        if (is_active(sampler, tracked, PIN_FLUSH) || is_active(sampler, tracked, PIN_CLEAR))
+            flush_words(tracked);
+    }
     if (tracked->event_count >= BATCH_EVENTS - 2)
         replay_batch(tracked);
 }
@@ -221,25 +126,15 @@ static void sample_level(const struct sampler *sampler, struct tracked_target *t
 
 static inline void sample(struct sampler *sampler, struct tracked_target *tracked)
 {
-    const struct target_bit *bits = tracked->target.bits;
-    if (value_before(sampler, bits[PIN_RESET].signal) != (bits[PIN_RESET].active ^ 1) ||
+    if (is_in_reset(sampler, tracked, PIN_RESET) ||
         (tracked->has_rare_pins && is_active(sampler, tracked, PIN_OUT_RESET))) {
-        tracked->is_restarting = true; /* An unknown reset counts as one. */
+        tracked->is_restarting = true;
         tracked->is_unsure = false;
         return;
     }
     if (tracked->is_restarting)
         restart(tracked);
-    unsigned pins = 0;
-    uint64_t all_values = 0;
-    _Pragma("GCC unroll 4") for (unsigned i = 0; i < 4; i++)
-    {
-        uint64_t value = value_before(sampler, bits[PIN_IN_VALID + i].signal);
-        pins |= (unsigned)(value == bits[PIN_IN_VALID + i].active) << i;
-        all_values |= value;
-    }
-    tracked->result->edges++;
-    tracked->result->unknown_cycles += all_values > 1;
+    unsigned pins = read_pins(sampler, tracked);
     bool is_inside = tracked->cycle >= sampler->window.from && tracked->cycle <= sampler->window.to;
     if (tracked->target.kind == TARGET_FIFO)
         sample_fifo(sampler, tracked, pins, is_inside);
@@ -247,7 +142,8 @@ static inline void sample(struct sampler *sampler, struct tracked_target *tracke
         sample_level(sampler, tracked, tracked->cycle - (tracked->cycle > 0));
     else if (is_inside)
         sample_stream(&tracked->result->stream, pins, tracked->cycle);
-    tracked->cycle++;
+    if (tracked->cycle++ == 0)
+        tracked->start_times[SIDE_IN] = sampler->time;
 }
 
 static uint64_t unclocked_cycle(const struct sampler *sampler, const struct tracked_target *tracked)
@@ -255,8 +151,10 @@ static uint64_t unclocked_cycle(const struct sampler *sampler, const struct trac
     return MIN(sampler->time / MAX(tracked->target.period, 1), EVENT_LAST_CYCLE);
 }
 
-static void end_step(struct sampler *sampler)
+static inline void end_step(struct sampler *sampler)
 {
+    for (struct tracked_target *tracked = sampler->sided; tracked; tracked = tracked->next)
+        sampler_sides_take(sampler, tracked);
     sampler->step++;
     for (struct tracked_target *tracked = sampler->unclocked; tracked; tracked = tracked->next)
         sample_level(sampler, tracked, unclocked_cycle(sampler, tracked));
@@ -287,6 +185,22 @@ static void pause_dump(struct sampler *sampler)
     sampler->pause_step = sampler->step;
 }
 
+/* Rounding to the file's unit of time does not make a clock uneven. */
+static inline void time_rise(struct signal *clock, uint64_t time)
+{
+    uint64_t gap = time - clock->last_time;
+    clock->last_time = time;
+    if (++clock->rise_count > 2 && gap == clock->first_gap)
+        return;
+    if (clock->rise_count == 1)
+        clock->first_time = time;
+    else if (clock->rise_count == 2)
+        clock->first_gap = gap;
+    else
+        clock->is_uneven |=
+            MAX(gap, clock->first_gap) - MIN(gap, clock->first_gap) > 1 + clock->first_gap / 16;
+}
+
 static inline void rise(struct sampler *sampler, struct signal *clock)
 {
     if (sampler->is_paused && sampler->pause_step == sampler->step)
@@ -294,6 +208,7 @@ static inline void rise(struct sampler *sampler, struct signal *clock)
     clock->earlier_rises = clock->rises;
     clock->rises = clock->rises * 1000003 + sampler->step;
     clock->last_rise = sampler->step;
+    time_rise(clock, sampler->time);
     for (struct tracked_target *tracked = clock->tracked_targets; tracked; tracked = tracked->next)
         sample(sampler, tracked);
 }
@@ -325,14 +240,20 @@ static void start_watch(struct sampler *sampler, struct tracked_target *tracked)
 {
     const struct target *target = &tracked->target;
     size_t clock = target->bits[PIN_CLOCK].signal;
-    struct tracked_target **list =
-        clock == SIGNAL_ZERO ? &sampler->unclocked : &sampler->signals[clock].tracked_targets;
+    bool is_sided = target->takes_two_clocks || target->takes_two_widths;
+    struct tracked_target **list = is_sided ? &sampler->sided
+                                   : clock == SIGNAL_ZERO
+                                       ? &sampler->unclocked
+                                       : &sampler->signals[clock].tracked_targets;
     bool counts_cycles = clock != SIGNAL_ZERO || target->period;
     sampler->signals[clock].is_clock = true;
     sampler->signals[target->bits[PIN_OUT_CLOCK].signal].is_clock = true;
-    for (enum pin pin = PIN_OUT_RESET; pin <= PIN_CLEAR; pin++)
+    for (enum pin pin = PIN_OUT_RESET; pin <= PIN_OUT_LAST; pin++)
         tracked->has_rare_pins |= target->bits[pin].signal != SIGNAL_ZERO;
     tracked->seen.is_from_waveform = true;
+    tracked->seen.has_packets = target->kind == TARGET_FIFO &&
+                                target->bits[PIN_IN_LAST].signal != SIGNAL_ZERO &&
+                                target->bits[PIN_OUT_LAST].signal != SIGNAL_ZERO;
     tracked->next = *list;
     *list = tracked;
     tracked->is_unsure = true;
@@ -340,7 +261,9 @@ static void start_watch(struct sampler *sampler, struct tracked_target *tracked)
     tracked->compares = target->in_data.width && target->in_data.width == target->out_data.width;
     tracked->seen.kind = target->kind == TARGET_LEVEL ? OBSERVED_LEVEL : OBSERVED_HANDSHAKES;
     tracked->seen.declared_depth = target->depth;
-    if (target->kind == TARGET_FIFO)
+    if (is_sided)
+        sampler_sides_start(sampler, tracked);
+    else if (target->kind == TARGET_FIFO)
         tracked->replay = replay_new(tracked->result->fifo, sampler->window);
     tracked->level = (struct level_trace){.fifo = tracked->result->fifo,
                                           .window = counts_cycles ? sampler->window : WHOLE_RUN,
@@ -348,7 +271,7 @@ static void start_watch(struct sampler *sampler, struct tracked_target *tracked)
 }
 
 struct sampler *sampler_new(const struct targets *targets, struct sampled *results,
-                            struct window window)
+                            struct window window, double nanoseconds)
 {
     struct sampler *sampler = mem_alloc(1, sizeof *sampler);
     *sampler = (struct sampler){.signals = mem_alloc(targets->codes.count, sizeof(struct signal)),
@@ -356,6 +279,7 @@ struct sampler *sampler_new(const struct targets *targets, struct sampled *resul
                                     mem_alloc(targets->count, sizeof(struct tracked_target)),
                                 .watch_count = targets->count,
                                 .window = window,
+                                .nanoseconds = nanoseconds,
                                 .step = 1};
     sampler->signals[SIGNAL_ONE].value = 1;
     for (size_t i = FIRST_SIGNAL; i < targets->codes.count; i++)
@@ -382,11 +306,11 @@ static enum obstacle find_obstacle(const struct sampler *sampler, const struct t
 {
     const struct signal *in = &sampler->signals[target->bits[PIN_CLOCK].signal],
                         *out = &sampler->signals[target->bits[PIN_OUT_CLOCK].signal];
-    if (out->rises && out->rises != in->rises && !is_one_rise_ahead(sampler, in, out) &&
-        !is_one_rise_ahead(sampler, out, in))
-        return OBSTACLE_TWO_CLOCKS;
-    bool has_two_widths =
-        target->in_data.width && target->out_width && target->in_data.width != target->out_width;
+    if (!target->takes_two_clocks && out->rises && out->rises != in->rises &&
+        !is_one_rise_ahead(sampler, in, out) && !is_one_rise_ahead(sampler, out, in))
+        return OBSTACLE_UNEVEN_CLOCK; /* Another reading takes both. */
+    bool has_two_widths = !target->takes_two_widths && target->in_data.width && target->out_width &&
+                          target->in_data.width != target->out_width;
     return has_two_widths && (fifo->stats.final_occupancy || fifo->faults.wrong_words)
                ? OBSTACLE_TWO_WIDTHS
                : OBSTACLE_NONE;
@@ -395,8 +319,12 @@ static enum obstacle find_obstacle(const struct sampler *sampler, const struct t
 static void finish_fifo(const struct sampler *sampler, struct tracked_target *tracked,
                         struct fifo *fifo)
 {
-    replay_batch(tracked);
-    replay_finish(tracked->replay, tracked->cycle);
+    if (tracked->sided) {
+        sampler_sides_finish(sampler, tracked);
+    } else {
+        replay_batch(tracked);
+        replay_finish(tracked->replay, tracked->cycle);
+    }
     fifo->stats.resets -= tracked->gaps;
     fifo->seen.obstacle = find_obstacle(sampler, &tracked->target, fifo);
     withdrawn_offers_judge(&tracked->offers, &sampler->moved, tracked->target.has_write,
@@ -406,6 +334,22 @@ static void finish_fifo(const struct sampler *sampler, struct tracked_target *tr
     tracked->result->starts_wrong =
         fifo->faults.wrong_words && (fifo->faults.first_wrong_from_empty ||
                                      fifo->faults.first_wrong_cycle <= tracked->first_out_cycle);
+}
+
+static void note_clocks(const struct sampler *sampler, const struct tracked_target *tracked)
+{
+    for (enum side side = SIDE_IN; side <= SIDE_OUT; side++) {
+        bool is_own = side == SIDE_OUT && tracked->target.takes_two_clocks &&
+                      sampler->signals[tracked->target.bits[PIN_OUT_CLOCK].signal].rise_count;
+        size_t number = tracked->target.bits[is_own ? PIN_OUT_CLOCK : PIN_CLOCK].signal;
+        const struct signal *signal = &sampler->signals[number];
+        tracked->result->clocks[side] = (struct sampled_clock){number,
+                                                               signal_period(signal),
+                                                               tracked->start_times[is_own],
+                                                               signal->is_uneven,
+                                                               signal->earlier_rises,
+                                                               signal->rises};
+    }
 }
 
 uint64_t sampler_finish(struct sampler *sampler)
@@ -418,7 +362,8 @@ uint64_t sampler_finish(struct sampler *sampler)
         if (!fifo)
             continue;
         fifo->seen = tracked->seen;
-        if (tracked->replay) {
+        note_clocks(sampler, tracked);
+        if (tracked->replay || tracked->sided) {
             finish_fifo(sampler, tracked, fifo);
         } else if (tracked->target.bits[PIN_CLOCK].signal == SIGNAL_ZERO) {
             tracked->result->edges = 1;
@@ -434,8 +379,10 @@ uint64_t sampler_finish(struct sampler *sampler)
 
 void sampler_free(struct sampler *sampler)
 {
-    for (size_t i = 0; i < sampler->watch_count; i++)
+    for (size_t i = 0; i < sampler->watch_count; i++) {
         replay_free(sampler->tracked_targets[i].replay);
+        sided_replay_free(sampler->tracked_targets[i].sided);
+    }
     free(sampler->tracked_targets);
     free(sampler->signals);
     free(sampler);

@@ -2,6 +2,7 @@
 
 #include "base/number.h"
 #include "fifo/graph/graph.h"
+#include "fifo/graph/sides.h"
 #include "fifo/vcd/vcd_changes.h"
 #include "fifo/vcd/waveform_scopes.h"
 #include "fifo/waveform/waveform_handshakes.h"
@@ -59,6 +60,7 @@ static void target_free(struct target *target)
     free(target->out_data.parts);
     free(target->level.parts);
     free(target->depth_signal.parts);
+    free(target->keep.parts);
 }
 
 static bool add_number(struct finder *finder, struct draft *draft, const char *name,
@@ -177,6 +179,7 @@ static bool add_signals(struct finder *finder, struct draft *draft)
         ok = add_bit(finder, draft, pin) || may_go_without(draft, pin);
     target->is_guess = ports->is_guess;
     target->has_write = ports->has_write;
+    target->has_sided_resets = ports->has_sided_resets;
     if (ok && depth && depth[0] && !number_parse_count(depth, &target->depth))
         add_number(finder, draft, depth, &target->depth_signal); /* Few dump their parameters. */
     if (target->kind == TARGET_LEVEL)
@@ -187,6 +190,10 @@ static bool add_signals(struct finder *finder, struct draft *draft)
     target->out_width = read_data && !target->out_data.width
                             ? width_of(finder, target->scope, read_data)
                             : target->out_data.width;
+    const char *keep =
+        ports->pins[target->out_width > target->in_data.width ? PIN_OUT_KEEP : PIN_IN_KEEP];
+    if (ok && target->takes_two_widths && keep && keep[0])
+        add_number(finder, draft, keep, &target->keep);
     return ok;
 }
 
@@ -221,28 +228,50 @@ static bool has_named_signals(const struct map_section *section, const struct st
     return names_any && has_all;
 }
 
-/* `section` may be NULL. Where ready could be either side's, both readings are watched. */
+/* The ways to watch one scope. What each then sees tells which is right. */
+enum reading { OTHER_READY = 1, TWO_CLOCKS = 2, TWO_WIDTHS = 4, READINGS = 8 };
+
+static unsigned readings_of(const struct draft *draft)
+{
+    const struct target *target = &draft->target;
+    size_t out_clock = target->bits[PIN_OUT_CLOCK].signal;
+    bool has_sides = target->kind == TARGET_FIFO;
+    return (draft->ports.is_ambiguous ? OTHER_READY : 0) |
+           (has_sides && out_clock != SIGNAL_ZERO && out_clock != target->bits[PIN_CLOCK].signal
+                ? TWO_CLOCKS
+                : 0) |
+           (has_sides && widths_have_whole_factor(target->in_data.width, target->out_width)
+                ? TWO_WIDTHS
+                : 0);
+}
+
+/* `section` may be NULL. */
 static bool try_fifo(struct finder *finder, const char *scope, const struct strings *names,
                      const struct map_section *section, struct error *why_not)
 {
-    bool ok = true, is_ambiguous = true;
-    for (int reading = 0; ok && is_ambiguous && reading < 2; reading++) {
-        struct draft draft = {.target = {.scope = mem_strdup(scope), .is_mapped = section != NULL}};
+    bool ok = true;
+    for (unsigned reading = 0, possible = 0; ok && reading < READINGS; reading++) {
+        if (reading & ~possible)
+            continue;
+        struct draft draft = {.target = {.scope = mem_strdup(scope),
+                                         .is_mapped = section != NULL,
+                                         .takes_two_clocks = reading & TWO_CLOCKS,
+                                         .takes_two_widths = reading & TWO_WIDTHS}};
         if (section) {
             fifo_ports_copy(&draft.ports, &section->ports);
             draft.given = &section->ports;
             draft.target.period = section->period;
         }
-        fifo_ports_complete(&draft.ports, names, reading);
-        is_ambiguous = draft.ports.is_ambiguous;
+        fifo_ports_complete(&draft.ports, names, reading & OTHER_READY);
         const char *level = draft.ports.pins[PIN_LEVEL],
                    *missing = fifo_ports_missing(&draft.ports);
         draft.target.kind = level && level[0] ? TARGET_LEVEL : TARGET_FIFO;
         if (draft.target.kind == TARGET_FIFO && missing)
             ok = error_set(&draft.why_not, "in %s, no usual name tells which is %s; name it", scope,
                            missing);
-        ok = conclude(finder, &draft, ok && add_signals(finder, &draft));
-        if (!ok)
+        ok = ok && add_signals(finder, &draft);
+        possible |= readings_of(&draft);
+        if (!conclude(finder, &draft, ok))
             *why_not = draft.why_not;
     }
     return ok;

@@ -29,11 +29,15 @@ struct target {
     enum target_kind kind;
     char *scope;
     bool is_mapped, has_write;
-    bool is_guess; /* see struct fifo_ports */
+    bool is_guess, has_sided_resets; /* see struct fifo_ports */
+    /* One scope may be watched as a FIFO with like sides, and again with either or both of these.
+     */
+    bool takes_two_clocks, takes_two_widths;
     struct target_bit bits[PIN_LEVEL];
     struct target_number in_data, out_data, level, depth_signal;
-    uint64_t out_width;     /* 0 when unknown */
-    uint64_t depth, period; /* from the map; or 0 */
+    struct target_number keep; /* of the wider side */
+    uint64_t out_width;        /* 0 when unknown */
+    uint64_t depth, period;    /* from the map; or 0 */
 };
 
 /* A scope that looked like a FIFO, and is not measured. */

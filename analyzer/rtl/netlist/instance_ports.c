@@ -1,5 +1,6 @@
 #include "rtl/netlist/instance_ports.h"
 
+#include "rtl/netlist/clock_domains.h"
 #include "rtl/netlist/types.h"
 
 #include <stdlib.h>
@@ -93,6 +94,8 @@ void instance_find_fifo_ports(const struct netlist *netlist, size_t instance,
         fifo_ports_copy(ports, given);
         fifo_ports_complete(ports, &names, true);
     }
+    if (!fifo_ports_missing(ports))
+        instance_find_sided_timing(netlist, instance, given, ports);
     if (!given->pins[PIN_DEPTH] && ports->pins[PIN_DEPTH] &&
         strstr(ports->pins[PIN_DEPTH], "KEEP_WIDTH") &&
         depth_counts_words(netlist, netlist_module_name(netlist, instance)))

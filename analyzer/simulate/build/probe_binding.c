@@ -34,7 +34,8 @@ static void connect_bit(struct text *out, const char *port, const struct fifo_po
                         enum pin pin)
 {
     const char *signal = ports->pins[pin][0] ? ports->pins[pin] : "1'b1";
-    text_format(out, "  .%s(%s(%s)),\n", port, ports->inverted[pin] ? "!" : "", signal);
+    text_format(out, "  .%s(%s(%s))%s\n", port, ports->inverted[pin] ? "!" : "", signal,
+                pin == PIN_OUT_READY ? "" : ",");
 }
 
 static bool has_pin(const struct fifo_ports *ports, enum pin pin)
@@ -53,17 +54,20 @@ static void write_either(struct text *out, const struct fifo_ports *ports, enum 
                         ports->pins[pins[i]]);
 }
 
-/* For a probe with FLUSH = 1, and with CLOCKS = 2 where the output has a clock port. */
+/* For a probe with FLUSH = 2, and with CLOCKS = 2 where the output has a clock port. */
 static void connect_timing(struct text *out, const struct fifo_ports *ports)
 {
+    bool is_sided = ports->has_sided_resets;
     if (has_pin(ports, PIN_OUT_CLOCK))
         text_format(out, "  .clk({%s, %s}),\n", ports->pins[PIN_OUT_CLOCK], ports->pins[PIN_CLOCK]);
     else
         text_format(out, "  .clk(%s),\n", ports->pins[PIN_CLOCK]);
     text_append(out, "  .rst({");
+    write_either(out, ports, PIN_OUT_RESET, is_sided ? PIN_OUT_RESET : PIN_RESET);
+    text_append(out, ", ");
     write_either(out, ports, PIN_FLUSH, PIN_CLEAR);
     text_append(out, ", ");
-    write_either(out, ports, PIN_RESET, PIN_OUT_RESET);
+    write_either(out, ports, PIN_RESET, is_sided ? PIN_RESET : PIN_OUT_RESET);
     text_append(out, "}),\n");
 }
 
@@ -102,45 +106,79 @@ static char *width_of(const struct netlist *netlist, const char *module,
     return width;
 }
 
-static void write_widths(struct text *out, const struct netlist *netlist,
-                         const struct probed_module *module)
+/* What one side gives the probe, as SystemVerilog. */
+struct side_text {
+    char *word, *width, *keep, *lanes, *last;
+};
+
+static struct side_text side_text_of(const struct netlist *netlist,
+                                     const struct probed_module *module, bool is_input)
 {
     const struct fifo_ports *ports = &module->ports;
-    if (module->width) {
-        text_format(out, "  .WIDTH(%s), .OUT_DATA(%d)\n", module->width, ports->out_data.count > 0);
-        return;
-    }
-    char *in = width_of(netlist, module->name, &ports->in_data),
-         *out_word = width_of(netlist, module->name, &ports->out_data);
-    if (ports->out_data.count)
-        text_format(out, "  .OUT_WIDTH(%s),\n", out_word);
-    else if (has_pin(ports, PIN_READ_DATA))
-        text_format(out, "  .OUT_WIDTH($bits(%s)),\n", ports->pins[PIN_READ_DATA]);
-    text_format(out, "  .WIDTH(%s), .OUT_DATA(%d && %s == %s)\n", in, ports->out_data.count > 0, in,
-                out_word);
-    free(in);
-    free(out_word);
+    const struct strings *data = is_input ? &ports->in_data : &ports->out_data;
+    enum pin keep_pin = is_input ? PIN_IN_KEEP : PIN_OUT_KEEP,
+             last = is_input ? PIN_IN_LAST : PIN_OUT_LAST;
+    const struct strings keep = {(char *[]){ports->pins[keep_pin]}, has_pin(ports, keep_pin)},
+                         read_data = {(char *[]){ports->pins[PIN_READ_DATA]},
+                                      has_pin(ports, PIN_READ_DATA)};
+    const struct strings *measured = data->count       ? data
+                                     : read_data.count ? &read_data
+                                                       : &ports->in_data;
+    return (struct side_text){
+        concatenation(data),
+        module->width ? mem_strdup(module->width) : width_of(netlist, module->name, measured),
+        concatenation(&keep), width_of(netlist, module->name, &keep),
+        has_pin(ports, last)
+            ? mem_format("%s|(%s)", ports->inverted[last] ? "~" : "", ports->pins[last])
+            : mem_strdup("1'b0")};
+}
+
+static void side_text_free(struct side_text *side)
+{
+    free(side->word);
+    free(side->width);
+    free(side->keep);
+    free(side->lanes);
+    free(side->last);
+}
+
+/* The probe takes an output word at the input's width, unless they differ by a whole factor. */
+static void write_words(struct text *text, const struct fifo_ports *ports,
+                        const struct side_text *in, const struct side_text *out)
+{
+    char *is_whole = mem_format("((%s) %% (%s) == 0 || (%s) %% (%s) == 0)", in->width, out->width,
+                                out->width, in->width);
+    text_format(text, "  .WIDTH(%s), .OUT_WIDTH(%s), .OUT_DATA(%d && %s),\n", in->width, out->width,
+                ports->out_data.count > 0, is_whole);
+    text_format(text, "  .MARKS(1 + ((%s) > (%s) ? %s : %s)), .PACKETS(%d)\n", out->width,
+                in->width, out->lanes, in->lanes,
+                has_pin(ports, PIN_IN_LAST) && has_pin(ports, PIN_OUT_LAST));
+    text_append(text, ") " PROBE_INSTANCE " (\n");
+    text_format(text, "  .idat({%s, %s, (%s)'(%s)}),\n", in->keep, in->last, in->width, in->word);
+    text_format(text, "  .odat({%s, %s, (%s ? (%s) : (%s))'(%s)}),\n", out->keep, out->last,
+                is_whole, out->width, in->width, out->word);
+    free(is_whole);
 }
 
 static void write_statement(struct text *out, const struct netlist *netlist,
                             const struct probed_module *module)
 {
     const struct fifo_ports *ports = &module->ports;
-    char *in = concatenation(&ports->in_data), *out_word = concatenation(&ports->out_data);
+    struct side_text input = side_text_of(netlist, module, true),
+                     output = side_text_of(netlist, module, false);
     const char *depth = ports->pins[PIN_DEPTH];
     text_format(out, "bind %s fifo_probe #(\n  .SECTION(\"%s\"), .DEPTH(%s), .WRITE_STROBE(%d),\n",
                 module->name, module->name, depth && depth[0] ? depth : "0", ports->has_write);
-    text_format(out, "  .FLUSH(1), .CLOCKS(%d),\n", 1 + has_pin(ports, PIN_OUT_CLOCK));
-    write_widths(out, netlist, module);
-    text_append(out, ") " PROBE_INSTANCE " (\n");
+    text_format(out, "  .FLUSH(2), .CLOCKS(%d),\n", 1 + has_pin(ports, PIN_OUT_CLOCK));
+    write_words(out, ports, &input, &output);
     connect_timing(out, ports);
     connect_bit(out, "ivld", ports, PIN_IN_VALID);
     connect_bit(out, "irdy", ports, PIN_IN_READY);
     connect_bit(out, "ovld", ports, PIN_OUT_VALID);
     connect_bit(out, "ordy", ports, PIN_OUT_READY);
-    text_format(out, "  .idat(%s),\n  .odat(%s)\n);\n", in, out_word);
-    free(in);
-    free(out_word);
+    text_append(out, ");\n");
+    side_text_free(&input);
+    side_text_free(&output);
 }
 
 bool probe_binding_add(const struct probed_modules *modules, const struct netlist *netlist,

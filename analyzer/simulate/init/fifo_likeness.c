@@ -1,5 +1,6 @@
 #include "simulate/init/fifo_likeness.h"
 
+#include "fifo/graph/sides.h"
 #include "rtl/netlist/walk.h"
 #include "rtl/pin_names.h"
 
@@ -45,7 +46,8 @@ static const char *why_not_by_words(const struct netlist *netlist, size_t instan
              out = instance_bits(netlist, instance, &outputs);
     const char *why_not = NULL;
     if (in && out && in != out)
-        why_not = "its two sides differ in width";
+        why_not =
+            is_named && widths_have_whole_factor(in, out) ? NULL : "its two sides differ in width";
     else if (in && out && reaches(netlist, instance, ports, &outputs, true) &&
              (!is_named || !reaches(netlist, instance, ports, &outputs, false)))
         why_not = "it changes the words that pass";

@@ -68,6 +68,23 @@ static void write_polarity(struct text *out, const struct timing *timing)
     }
 }
 
+static void write_clocks(struct text *out, const struct strings *clocks, const char *main)
+{
+    text_format(out, "\n[clock %s]\nmhz = 100", main);
+    ini_end_line(out, "check: the frequency of the main clock");
+    for (size_t i = 0; i < clocks->count; i++) {
+        bool is_doubled = pin_name_matches("2x|x2", clocks->items[i]);
+        if (strcmp(clocks->items[i], main) == 0)
+            continue;
+        text_format(out, "\n[clock %s]\n%s", clocks->items[i],
+                    is_doubled ? "multiple = 2" : "mhz = 100");
+        ini_end_line(out,
+                     is_doubled ? "check: how many times as fast as %s"
+                                : "check: its frequency; or its 'multiple', if it is locked to %s",
+                     main);
+    }
+}
+
 bool top_inputs_write_timing(struct text *out, const struct netlist *netlist, struct error *err)
 {
     const struct netlist_instance *top = &netlist->instances[0];
@@ -83,12 +100,8 @@ bool top_inputs_write_timing(struct text *out, const struct netlist *netlist, st
         strings_add(&main, usual ? usual : timing.clocks.items[0]);
     bool ok = ini_list(out, "clock", &main, err) && ini_list(out, "reset", &timing.resets, err);
     write_polarity(out, &timing);
-    for (size_t i = 0; i < timing.clocks.count; i++) {
-        if (strings_contain(&main, timing.clocks.items[i]))
-            continue;
-        text_format(out, "\n[clock %s]\nmultiple = 1", timing.clocks.items[i]);
-        ini_end_line(out, "check: how many times as fast as %s", main.items[0]);
-    }
+    if (timing.clocks.count > 1)
+        write_clocks(out, &timing.clocks, main.items[0]);
     strings_free(&main);
     strings_free(&timing.clocks);
     strings_free(&timing.resets);

@@ -4,6 +4,7 @@
 #include "simulate/run/run_spec.h"
 
 #include <inttypes.h>
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -39,12 +40,14 @@ static void put_signal(struct text *plan, const char *keyword, const struct test
     put(plan, "is_whole", bits.width == port->width);
 }
 
-static void put_pins(struct text *plan, const struct testbench *bench)
+static void put_pins(struct text *plan, const struct testbench *bench,
+                     const struct clock_rates *rates)
 {
     const struct port_map *map = &bench->port_map;
     for (size_t i = 0; i < map->clock_count; i++) {
-        put_signal(plan, "clock", bench, map->clocks[i].bits);
-        put(plan, "multiple", map->clocks[i].multiple);
+        put_signal(plan, "clock", bench, map->clocks[i]);
+        put(plan, "period", rates->items[i].period);
+        put(plan, "phase", rates->items[i].phase);
     }
     for (size_t i = 0; i < map->reset_count; i++) {
         put_signal(plan, "reset", bench, map->resets[i].bits);
@@ -95,9 +98,10 @@ static void put_frame_marks(struct text *plan, const struct testbench *bench,
                                             spec->stalls_outputs || spec->calls),
          is_counted = stimulus->streams[stream].frame_words != SETTING_NOT_GIVEN;
     char *path = mem_format("%s/transfers-%zu-%zu", bench->scratch, run, stream);
-    put(plan, "frames", is_timed ? stimulus->frames : 0);
+    uint64_t frames = stimulus->frames * length_factor(spec);
+    put(plan, "frames", is_timed ? frames : 0);
     put(plan, "leading", LEADING_FRAMES);
-    put(plan, "stride", frames_stride(stimulus->frames));
+    put(plan, "stride", frames_stride(frames));
     put_text(plan, "transfers", run && is_timed && !is_counted ? path : "");
     free(path);
 }
@@ -114,6 +118,25 @@ static uint64_t total_of(const struct mapped_stream *mapped, const struct stream
     return spec->reference ? spec->reference->streams[number].words : NO_COUNT;
 }
 
+/* In that clock. The design's own reset was timed in the first stimulus, and may follow any clock.
+ */
+static uint64_t first_input_cycle(const struct testbench *bench, const struct stimulus *stimulus,
+                                  size_t clock)
+{
+    const struct clock_rate *rates = stimulus->clocks.items,
+                            *timed = bench->stimuli.items[0].clocks.items;
+    double stretch = 1, lead = bench->first_input_cycle && stimulus != bench->stimuli.items;
+    if (bench->port_map.clock_count < 2)
+        return bench->first_input_cycle;
+    for (size_t i = 1; i < bench->port_map.clock_count; i++) {
+        double length = (double)rates[i].period / (double)rates[0].period;
+        stretch = fmax(stretch, length / ((double)timed[i].period / (double)timed[0].period));
+        lead = lead > 0 ? fmax(lead, length) : 0;
+    }
+    return (uint64_t)ceil(((double)bench->first_input_cycle * stretch + lead) *
+                          (double)rates[0].period / (double)rates[clock].period);
+}
+
 static void put_stream(struct text *plan, const struct testbench *bench,
                        const struct run_spec *spec, size_t run, size_t number)
 {
@@ -128,11 +151,12 @@ static void put_stream(struct text *plan, const struct testbench *bench,
 
     put_keyword(plan, "stream");
     put(plan, "is_source", mapped->is_source);
+    put(plan, "clock", mapped->clock);
     put(plan, "total", total_of(mapped, stream, stimulus, spec, number));
     put(plan, "frame_words", counted ? stream->frame_words : 0);
     put(plan, "start",
         is_sink ? spec->stalls_outputs ? NO_COUNT : given->start
-                : MAX(given->start, bench->first_input_cycle));
+                : MAX(given->start, first_input_cycle(bench, stimulus, mapped->clock)));
     put(plan, "interval", given->interval);
     put(plan, "frame_gap", given->frame_gap);
     put(plan, "pause_chance", (uint64_t)(pause_percent * CHANCE_PER_PERCENT + 0.5));
@@ -170,7 +194,10 @@ static void put_gauge(struct text *plan, const struct testbench *bench, const st
     put(plan, "digest", gauge->is_output && (spec->records || spec->reference));
     put_text(plan, "log_path", spec->log_paths ? spec->log_paths->items[number] : "");
     put(plan, "verbose", log->fifo_log_verbose);
-    put(plan, "by_fwrite", log->writer == WRITER_FWRITE);
+    put(plan, "by_fwrite", log->writer == WRITER_FWRITE && !gauge->may_have_two_sides);
+    put(plan, "is_one_to_one", gauge->is_one_to_one);
+    put(plan, "logs_observation", bench->port_map.clock_count > 1);
+    put(plan, "may_follow_depth", gauge->may_follow_depth);
     put(plan, "flush_lines", log->fifo_log_flush);
     put(plan, "flush_cycles", log->fifo_log_flush_cycles);
 }
@@ -179,6 +206,7 @@ void plan_write(const struct testbench *bench, const struct run_spec *spec, size
                 const char *results_path, struct text *plan)
 {
     const struct run_settings *run = &bench->config->run;
+    const struct clock_rates *rates = &bench->stimuli.items[spec->stimulus].clocks;
     put_keyword(plan, "run");
     put_text(plan, "results_path", results_path);
     put_text(plan, "workdir", bench->workdir);
@@ -194,7 +222,8 @@ void plan_write(const struct testbench *bench, const struct run_spec *spec, size
     put(plan, "max_cycles",
         spec->stalls_outputs ? spec->deadline : run->max_cycles * length_factor(spec));
     put(plan, "deadline", spec->stalls_outputs ? 0 : spec->deadline);
-    put_pins(plan, bench);
+    put(plan, "hertz", (uint64_t)llround(rates->mhz * 1e6));
+    put_pins(plan, bench, rates);
     for (size_t i = 0; !spec->only_describe && i < bench->port_map.stream_count; i++)
         put_stream(plan, bench, spec, number, i);
     for (size_t i = 0; i < bench->gauge_count; i++)

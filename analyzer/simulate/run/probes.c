@@ -36,6 +36,7 @@ bool probes_adopt(struct testbench *bench, const struct run_result *listing, str
                    (struct config_query){.section = "fifo", .name = listed->probed_module}, &given);
         gauge->settings.output |= given.output;
         gauge->built_capacity = listed->seen.declared_depth;
+        gauge->may_have_two_sides = listed->has_out_clock_port || listed->sides.out_width;
     }
     return listing->ending == ENDED_FAILED || check_sections_used(bench, listing, err);
 }

@@ -209,7 +209,9 @@ static bool may_be_stuck(const struct testbench *bench, const struct run_result 
     if (testbench_has_sources(bench))
         return result->ending == ENDED_FINISH || gauge->may_be_stuck;
     return result->ending != ENDED_COMPLETE &&
-           (result->ending == ENDED_IDLE || gauge->moved_until < gauge->cycles / 2 ||
+           (result->ending == ENDED_IDLE ||
+            gauge->moved_until <
+                clock_main_cycles(&gauge->sides.clocks[SIDE_IN], gauge->cycles) / 2 ||
             gauge->occupancy > gauge->words_out);
 }
 

@@ -1,6 +1,7 @@
 #include "simulate/run/run_report.h"
 
 #include "fifo/load/load.h"
+#include "simulate/run/bench_clocks.h"
 #include "tracepoint/tracepoint.h"
 
 static void take_counts(struct fifo *fifo, const struct gauge_result *gauge,
@@ -20,7 +21,10 @@ static void take_counts(struct fifo *fifo, const struct gauge_result *gauge,
     stats->final_occupancy = gauge->occupancy;
     stats->full_cycles = gauge->full_cycles;
     stats->resets = gauge->resets;
-    stats->last_in = gauge->moved_until - 1; /* Only the later of the two matters here. */
+    stats->last_in =
+        gauge->own_moved_until[SIDE_IN] - 1; /* Only the later of the two matters here. */
+    stats->last_out = gauge->own_moved_until[SIDE_OUT] - 1;
+    stats->out_end_cycle = sides_differ(&fifo->sides) ? gauge->out_cycle : 0;
 }
 
 struct fifo_set *run_fifo_set(const struct testbench *bench, const struct run_spec *spec,
@@ -35,7 +39,10 @@ struct fifo_set *run_fifo_set(const struct testbench *bench, const struct run_sp
         fifo->phase = mem_strdup(phase);
         fifo->path = reads_logs && spec->log_paths ? mem_strdup(spec->log_paths->items[i]) : NULL;
     }
+    bench_clocks_learn(bench, spec, result, &set->designs[0].graph);
     fifo_set_connect(set);
+    for (size_t i = 0; i < bench->gauge_count; i++)
+        set->fifos[i].seen.kind = result->gauges[i].seen.kind; /* so its log need not tell */
     tracepoint_begin(channel, "read logs");
     bool ok = fifo_set_read_logs(set, bench->jobs, bench->progress, err);
     tracepoint_end(channel);

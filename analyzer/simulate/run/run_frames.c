@@ -56,7 +56,7 @@ void run_frames_find(const struct testbench *bench, const struct run_spec *spec,
         is_known = false;
     }
     frames->is_at_ports = true;
-    frames->mhz = bench->port_map.mhz;
+    frames->mhz = bench->stimuli.items[spec->stimulus].clocks.mhz;
     /* With no input, nothing says what a frame is but an output's own 'words'. */
     if (!is_known || !has_output || (frames->is_inferred && !frames->has_inputs))
         frames_free(frames);
@@ -72,7 +72,8 @@ static bool learn_frame_words(struct testbench *bench, const struct run_result *
         struct link *link = &bench->graph.links[i];
         uint64_t words = gauge->words_in / frames->total;
         if ((link_is_input(&bench->graph, link) || link_is_output(&bench->graph, link)) &&
-            !gauge->resets && gauge->words_out == gauge->words_in &&
+            !gauge->resets && !gauge->occupancy &&
+            gauge->words_out == frames->total * link_frame_words_out(link, words) &&
             gauge->words_in == words * frames->total && words <= UINT32_MAX) {
             link->frame_words = words;
             has_learnt = true;
@@ -85,6 +86,8 @@ static bool learn_frame_words(struct testbench *bench, const struct run_result *
  * the gauges disagree on that, or the first frame came earlier. */
 static bool move_to_log_cycles(const struct run_result *result, struct frames *frames)
 {
+    if (result->has_clocks)
+        return frames->has_inputs; /* Their logs are placed in time. */
     uint64_t cycles = result->gauges[0].cycles, delay = result->cycles_run - cycles;
     for (size_t i = 0; i < result->gauge_count; i++)
         if (result->gauges[i].cycles != cycles || result->gauges[i].resets)

@@ -1,4 +1,5 @@
 #include "simulate/run/run_result.h"
+#include "base/number.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -35,6 +36,13 @@ static const char *text_of(struct record *record, const char *name)
     return "";
 }
 
+/* Its unit comes later. */
+static struct clock take_clock(struct record *record, const char *period, const char *start)
+{
+    return (struct clock){.period = strtoull(text_of(record, period), NULL, 10),
+                          .start = (int64_t)strtoull(text_of(record, start), NULL, 10)};
+}
+
 static void take_gauge(struct record *record, struct gauge_result *gauge)
 {
     TAKE_TEXT(gauge, path);
@@ -62,6 +70,9 @@ static void take_gauge(struct record *record, struct gauge_result *gauge)
     TAKE(gauge, abandoned_offers);
     TAKE(gauge, misses_word);
     TAKE(gauge, words_past_missing);
+    gauge->sides.clocks[SIDE_IN] = gauge->sides.clocks[SIDE_OUT] =
+        take_clock(record, "period", "start");
+    gauge->own_moved_until[SIDE_IN] = gauge->moved_until;
 }
 
 static void take_probe(struct record *record, struct gauge_result *gauge)
@@ -81,9 +92,23 @@ static void take_probe(struct record *record, struct gauge_result *gauge)
     TAKE(seen, overflows);
     TAKE(seen, first_overflow_cycle);
     TAKE(gauge, words_flushed);
+    TAKE(seen, has_packets);
+    TAKE(seen, packets_in);
+    TAKE(seen, packets_out);
+    TAKE(seen, largest_packet);
+    TAKE(seen, has_two_clocks);
+    TAKE(gauge, has_out_clock_port);
+    TAKE(gauge, seems_one_to_one);
+    TAKE(gauge, out_clock_runs);
+    TAKE(gauge, out_cycle);
+    TAKE(&gauge->sides, out_width);
+    gauge->own_moved_until[SIDE_OUT] = strtoull(text_of(record, "out_moved_until"), NULL, 10);
+    if (seen->has_two_clocks)
+        gauge->sides.clocks[SIDE_OUT] = take_clock(record, "out_period", "out_start");
     seen->obstacle = (enum obstacle)strtoul(text_of(record, "obstacle"), NULL, 10);
     if (seen->obstacle) { /* Its counts would only blame the design. */
         *seen = (struct observation){.kind = seen->kind, .obstacle = seen->obstacle};
+        gauge->sides.clocks[SIDE_OUT] = gauge->sides.clocks[SIDE_IN];
         gauge->occupancy = gauge->peak = gauge->abandoned_offers = 0;
     }
 }
@@ -92,6 +117,7 @@ static void take_stream(struct record *record, struct stream_result *stream)
 {
     TAKE_TEXT(stream, got);
     TAKE_TEXT(stream, expected);
+    stream->clock = take_clock(record, "period", "start");
     TAKE(stream, total);
     TAKE(stream, words);
     TAKE(stream, stalled_cycles);
@@ -129,10 +155,72 @@ static bool take_run(struct record *record, struct run_result *result)
     TAKE_TEXT(result, detail);
     TAKE(result, cycles_run);
     TAKE(result, reset_until);
+    TAKE(result, period);
+    TAKE(result, has_clocks);
     return strcmp(keyword, "run") == 0 && number < COUNT_OF(endings);
 }
 
-bool run_result_read(struct run_result *result, const char *path)
+static bool is_off_main(const struct run_result *result, const struct clock *clock)
+{
+    return clock->period && result->period && clock->period != result->period;
+}
+
+/* One that never ticked twice is taken for the main one. */
+static void place_clock(const struct run_result *result, struct clock *clock)
+{
+    if (!clock->period || !result->period)
+        *clock = (struct clock){.unit = 1, .period = 1};
+    else
+        clock->unit = result->period;
+    uint64_t divisor = number_common_divisor(number_common_divisor(clock->unit, clock->period),
+                                             (uint64_t)llabs(clock->start));
+    divisor *= 1 + (MAX(clock->unit, clock->period) / divisor - 1) / CLOCK_LARGEST_TERM;
+    *clock = (struct clock){.unit = MAX(clock->unit / divisor, 1),
+                            .period = MAX(clock->period / divisor, 1),
+                            .start = clock->start / (int64_t)divisor};
+}
+
+static uint64_t main_until(const struct clock *clock, uint64_t until)
+{
+    return clock_cycle_in(&MAIN_CLOCK, clock, until - 1) + 1;
+}
+
+static void place_stream(const struct run_result *result, struct stream_result *stream)
+{
+    place_clock(result, &stream->clock);
+    stream->moved_until = main_until(&stream->clock, stream->moved_until);
+    for (struct frame_span *span = stream->frames; span < stream->frames + stream->frame_count;
+         span++)
+        *span =
+            (struct frame_span){clock_cycle_in(&MAIN_CLOCK, &stream->clock, span->first),
+                                clock_cycle_in(&MAIN_CLOCK, &stream->clock, span->last),
+                                clock_cycle_in(&MAIN_CLOCK, &stream->clock, span->previous_last)};
+}
+
+/* Under one clock, a FIFO's cycles count as the main clock's even if its reset ends later. */
+static void place_clocks(struct run_result *result)
+{
+    struct gauge_result *end = result->gauges + result->gauge_count;
+    for (const struct gauge_result *gauge = result->gauges; gauge < end; gauge++)
+        result->has_clocks |= gauge->seen.has_two_clocks || gauge->sides.out_width ||
+                              is_off_main(result, &gauge->sides.clocks[SIDE_IN]);
+    for (size_t i = 0; result->has_clocks && i < result->stream_count; i++)
+        place_stream(result, &result->streams[i]);
+    for (struct gauge_result *gauge = result->gauges; gauge < end; gauge++) {
+        gauge->moved_until = 0;
+        for (enum side side = SIDE_IN; side <= SIDE_OUT; side++) {
+            struct clock *clock = &gauge->sides.clocks[side];
+            if (result->has_clocks)
+                place_clock(result, clock);
+            else
+                *clock = MAIN_CLOCK;
+            gauge->moved_until =
+                MAX(gauge->moved_until, main_until(clock, gauge->own_moved_until[side]));
+        }
+    }
+}
+
+static bool read_records(struct run_result *result, const char *path)
 {
     FILE *in = fopen(path, "rbe");
     if (!in)
@@ -164,6 +252,14 @@ bool run_result_read(struct run_result *result, const char *path)
         else if (strcmp(keyword, "input_variable") != 0) /* which counts as part of `fields` */
             return strcmp(keyword, "end") == 0 && !record.lacks_field;
     }
+}
+
+bool run_result_read(struct run_result *result, const char *path)
+{
+    if (!read_records(result, path))
+        return false;
+    place_clocks(result);
+    return true;
 }
 
 void run_result_free(struct run_result *result)

@@ -4,6 +4,7 @@
 
 #include "base/error.h"
 #include "base/text.h"
+#include "fifo/graph/sides.h"
 #include "fifo/latency/frames.h"
 #include "fifo/model/observation.h"
 
@@ -34,12 +35,18 @@ struct gauge_result {
     bool is_stuck;     /* more frames moved none of the words that it ended with */
     bool may_be_stuck; /* the run of more frames broke off before it moved any */
     uint64_t words_flushed;
+    struct sides
+        sides; /* with no names or frequencies. Its cycles are the input's, but for these: */
+    uint64_t own_moved_until[2]; /* in each side's; `moved_until` is in the main clock's */
+    uint64_t out_cycle, has_out_clock_port, out_clock_runs, seems_one_to_one;
 };
 
 /* How a stream was cut into frames. sim/frame_marks.h has the same numbers. */
 enum { CUT_NONE, CUT_BY_COUNT, CUT_BY_LAST, CUT_EVENLY };
 
+/* Frames and `moved_until` are in cycles of the main clock, and the rest in the stream's own. */
 struct stream_result {
+    struct clock clock;
     uint64_t cut, is_uneven;
     struct frame_span *frames; /* those that `struct frames` keeps */
     size_t frame_count;
@@ -55,6 +62,8 @@ struct run_result {
     enum ending ending;
     const char *detail;
     uint64_t cycles_run, reset_until;
+    uint64_t period;            /* of the main clock, in the harness's unit */
+    bool has_clocks;            /* some FIFO or stream counts other cycles or words than the rest */
     bool output_stops;          /* more frames brought no more output */
     bool wrote_files;           /* of its own */
     struct strings input_files; /* that the design read, from its working folder */

@@ -145,8 +145,8 @@ static enum attempt attempt_run(struct testbench *bench, const struct run_spec *
     return attempt;
 }
 
-bool run_simulator(struct testbench *bench, const struct run_spec *spec, struct run_result *result,
-                   struct error *err)
+static bool run_until_done(struct testbench *bench, const struct run_spec *spec,
+                           struct run_result *result, struct error *err)
 {
     struct tracepoint_channel *channel = tracepoint_channel_named("run");
     enum attempt attempt = ATTEMPT_LOST;
@@ -167,4 +167,23 @@ bool run_simulator(struct testbench *bench, const struct run_spec *spec, struct 
     if (attempt == ATTEMPT_DONE && !spec->only_describe)
         run_count_drops(bench, spec, result, spec->reference);
     return attempt == ATTEMPT_DONE;
+}
+
+/* A FIFO that adds flags to its words may look like one that joins them, until a run shows that
+ * each gave one. Gives whether the run showed that. */
+static bool learn_one_to_one(struct testbench *bench, const struct run_result *result)
+{
+    bool has_learnt = false;
+    for (size_t i = 0; i < bench->gauge_count; i++) {
+        if (result->gauges[i].seems_one_to_one)
+            has_learnt = bench->gauges[i].is_one_to_one = true;
+    }
+    return has_learnt;
+}
+
+bool run_simulator(struct testbench *bench, const struct run_spec *spec, struct run_result *result,
+                   struct error *err)
+{
+    return run_until_done(bench, spec, result, err) &&
+           (!learn_one_to_one(bench, result) || run_until_done(bench, spec, result, err));
 }

@@ -55,15 +55,18 @@ void run_report_streams(const struct testbench *bench, const struct run_result *
          .heading = "stalled",
          .help = "Cycles in which a word was on offer and not taken"},
         {.name = "last_cycle", .heading = "last word", .help = "The cycle of its last word"},
+        {.name = "clock", .help = "In which its stalls count", .detail = true},
     };
     struct table *table =
         report_add_table(report, "streams", "Streams", columns, COUNT_OF(columns));
     for (size_t i = 0; i < result->stream_count; i++) {
         const struct stream_result *stream = &result->streams[i];
-        TABLE_ADD_ROW(table, NULL, value_text(bench->port_map.streams[i].name),
-                      value_text(bench->port_map.streams[i].is_source ? "in" : "out"),
-                      value_count(stream->words), value_count(stream->stalled_cycles),
-                      value_if(stream->words, value_count(stream->moved_until - 1)));
+        TABLE_ADD_ROW(
+            table, NULL, value_text(bench->port_map.streams[i].name),
+            value_text(bench->port_map.streams[i].is_source ? "in" : "out"),
+            value_count(stream->words), value_count(stream->stalled_cycles),
+            value_if(stream->words, value_count(stream->moved_until - 1)),
+            value_text(port_map_clock_name(&bench->port_map, bench->port_map.streams[i].clock)));
     }
     add_stream_notes(bench, result, report);
 }

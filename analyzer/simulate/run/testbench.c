@@ -1,6 +1,7 @@
 #include "simulate/run/testbench.h"
 
 #include "base/os/path.h"
+#include "simulate/run/bench_clocks.h"
 #include "simulate/run/calls.h"
 #include "simulate/run/gauge_models.h"
 #include "simulate/run/probes.h"
@@ -32,6 +33,8 @@ static bool list_gauges(struct testbench *bench, struct error *err)
     /* A design that fails at once does so again in the real run, which reports it. */
     ok = ok && testbench_add_gauges(bench, &listing, err);
     unread_ready_mark(bench);
+    if (ok)
+        bench_clocks_learn(bench, &(struct run_spec){0}, &listing, &bench->graph);
     bench->first_input_cycle = listing.reset_until + bench->config->run.settle_cycles;
     run_result_free(&listing);
 
@@ -68,7 +71,7 @@ bool testbench_open(struct testbench *bench, struct error *err)
         &(struct build_variant){bench->replaced.edits, .edit_count = bench->replaced.edit_count};
     return path_remove_tree(bench->scratch, err) && path_make_folders(bench->scratch, err) &&
            build_simulator(&request, &bench->ports, err) && list_gauges(bench, err) &&
-           calls_measure_inputs(bench, err);
+           bench_clocks_place_streams(bench, err) && calls_measure_inputs(bench, err);
 }
 
 static bool has_same_parts(const struct testbench *a, const struct testbench *b)
@@ -110,7 +113,8 @@ bool testbench_open_variant(struct testbench *bench, struct testbench *original,
     for (size_t i = 0; i < MIN(bench->gauge_count, original->gauge_count); i++)
         gauge_model_copy(&bench->gauges[i], &original->gauges[i]);
     bench->build.is_refused = !has_same_parts(bench, original);
-    return !bench->build.is_refused || error_set(err, "the design then has other FIFOs or streams");
+    return bench->build.is_refused ? error_set(err, "the design then has other FIFOs or streams")
+                                   : bench_clocks_place_streams(bench, err);
 }
 
 void testbench_close(struct testbench *bench)

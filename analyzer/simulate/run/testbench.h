@@ -37,7 +37,9 @@ struct bench_gauge {
     size_t instance; /* in the netlist: the gauge, a probe put in by hand, or the FIFO that a
                         section names; INDEX_NONE if it is not found there */
     const struct fifo_ports *ports; /* of that FIFO; otherwise NULL */
-    bool is_ready_unread;           /* by the design */
+    bool may_have_two_sides;        /* which only the harness's own writer can log */
+    atomic_bool is_one_to_one; /* a run showed that, although its widths differ by a whole factor */
+    bool is_ready_unread;      /* by the design */
     bool may_follow_depth; /* so its writer may go by credits or a level, which no rebuild has tried
                             */
 };

@@ -8,7 +8,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-static void add_link(struct graph *graph, const struct bench_gauge *gauge, const char *from,
+static bool add_link(struct graph *graph, const struct bench_gauge *gauge, const char *from,
                      const char *to, uint64_t depth)
 {
     struct link link = {.name = gauge->name,
@@ -17,14 +17,15 @@ static void add_link(struct graph *graph, const struct bench_gauge *gauge, const
                         .capacity = depth,
                         .latency = gauge->latency};
     link.to = graph_unit(graph, to);
-    graph_add_link(graph, link);
+    return graph_add_link(graph, link);
 }
 
 static void copy_link(struct graph *graph, const struct bench_gauge *gauge,
                       const struct graph *original, const struct link *link, uint64_t depth)
 {
     char *from = graph_end_name(original, link->from), *to = graph_end_name(original, link->to);
-    add_link(graph, gauge, from, to, depth);
+    if (add_link(graph, gauge, from, to, depth))
+        graph_set_sides(graph, &graph->links[graph->link_count - 1], &link->sides);
     free(from);
     free(to);
 }

@@ -3,6 +3,7 @@
 #include "base/number.h"
 #include "base/os/interrupt.h"
 #include "fifo/sizing/depths_file.h"
+#include "simulate/run/bench_clocks.h"
 #include "simulate/run/gauge_models.h"
 #include "simulate/run/gauge_rules.h"
 #include "simulate/run/log_folder.h"
@@ -69,7 +70,9 @@ static bool run_phase(struct sim *sim, struct phase *phase, const char *descript
         return false;
     phase->status = run_status_of(bench, &phase->spec, &phase->result);
     probes_learn(bench, &phase->result);
-    return !phase->spec.log_paths || testbench_count_gauges(bench) == bench->gauge_count ||
+    bench_clocks_learn(bench, &phase->spec, &phase->result, &bench->graph);
+    return !phase->spec.log_paths ||
+           (testbench_count_gauges(bench) == bench->gauge_count && !phase->result.has_clocks) ||
            log_folder_update_graph(bench, phase->name, phase->spec.depths, err);
 }
 
@@ -240,8 +243,8 @@ static void conclude_first(struct sim *sim)
     if (bench->stimuli.count > 1)
         report_add_note(
             report,
-            "This is the first seed and stimulus alone; 'flowgauge minimize' requires all %zu.",
-            bench->stimuli.count);
+            "This is the first seed%s and stimulus alone; 'flowgauge minimize' requires all %zu.",
+            bench->stimuli.items[0].clocks.any_drifts ? ", phase" : "", bench->stimuli.count);
     if (cycles == 0)
         report_set_headline(report,
                             "No word is expected to come out, so there is no output to compare.");

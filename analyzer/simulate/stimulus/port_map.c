@@ -140,62 +140,86 @@ static size_t find_free_pin(const struct port_map *port_map,
     return found;
 }
 
-/* A [clock] section with no multiple must be that of the main clock, which alone has an mhz. */
-static bool find_frequency(struct port_map *port_map, const struct config *config, size_t main,
-                           struct error *err)
+static bool is_clock_entry(const struct config_entry *entry)
+{
+    return strcmp(entry->section, "clock") == 0;
+}
+
+/* Among the free pins, the only one named like a clock; or else the first with a section. */
+static size_t find_main_clock(const struct port_map *port_map, const struct config *config)
+{
+    size_t main = find_free_pin(port_map, pin_find_clock);
+    for (size_t i = 0; i < config->entry_count && main == INDEX_NONE; i++) {
+        size_t port = is_clock_entry(&config->entries[i])
+                          ? ports_find(port_map->ports, config->entries[i].name)
+                          : INDEX_NONE;
+        main = port != INDEX_NONE && is_free_pin(port_map, port) ? port : main;
+    }
+    return main;
+}
+
+/* Those with a multiple, or all that are left. */
+static bool claim_other_clocks(struct port_map *port_map, const struct config *config,
+                               bool need_multiple, struct error *err)
 {
     for (const struct config_entry *entry = config->entries;
          entry < config->entries + config->entry_count; entry++) {
-        if (strcmp(entry->section, "clock") != 0)
+        bool is_skipped =
+            !is_clock_entry(entry) ||
+            (need_multiple &&
+             !config_find(config, (struct config_query){.section = "clock", .name = entry->name},
+                          "multiple"));
+        for (size_t i = 0; i < port_map->clock_count && !is_skipped; i++)
+            is_skipped = port_map->clocks[i].width &&
+                         strcmp(port_map_clock_name(port_map, i), entry->name) == 0;
+        size_t port;
+        if (is_skipped)
             continue;
-        struct clock_settings clock;
-        config_get(config, (struct config_query){.section = "clock", .name = entry->name}, &clock);
-        size_t port = port_map_named_port(port_map, entry, entry->name, err);
-        if (port == INDEX_NONE)
+        if (!claim_named_pin(port_map, entry, entry->name, &port, err))
             return false;
-        if (port == main)
-            port_map->mhz = clock.mhz;
-        else if (clock.multiple == SETTING_NOT_GIVEN)
-            return config_error(err, entry,
-                                "say how fast %s is; add 'multiple = 2' for twice the main clock%s",
-                                entry->name, clock.mhz > 0 ? ", which alone takes mhz" : "");
-        else if (clock.mhz > 0)
-            return config_error(err, entry,
-                                "%s has both mhz and multiple; give mhz to the main clock alone, "
-                                "and multiple to the others",
-                                entry->name);
+        *ARRAY_PUSH(port_map->clocks, port_map->clock_count) = claim_pin(port_map, port);
     }
     return true;
 }
 
 static bool find_clocks(struct port_map *port_map, const struct config *config, struct error *err)
 {
-    size_t main = INDEX_NONE, other;
-    ARRAY_PUSH(port_map->clocks, port_map->clock_count)->multiple = 1;
-    for (const struct config_entry *entry = config->entries;
-         entry < config->entries + config->entry_count; entry++) {
-        if (strcmp(entry->section, "clock") != 0)
-            continue;
-        struct clock_settings clock;
-        struct config_query query = {.section = "clock", .name = entry->name};
-        config_get(config, query, &clock);
-        if (entry != config_find(config, query, "multiple"))
-            continue;
-        if (!claim_named_pin(port_map, entry, entry->name, &other, err))
-            return false;
-        *ARRAY_PUSH(port_map->clocks, port_map->clock_count) =
-            (struct mapped_clock){claim_pin(port_map, other), clock.multiple};
-    }
-    if (config->design.clock && !claim_named_pin(port_map, config_find(config, DESIGN, "clock"),
-                                                 config->design.clock, &main, err))
+    size_t main = INDEX_NONE;
+    ARRAY_PUSH(port_map->clocks, port_map->clock_count)->width = 0;
+    if (!claim_other_clocks(port_map, config, true, err) ||
+        (config->design.clock && !claim_named_pin(port_map, config_find(config, DESIGN, "clock"),
+                                                  config->design.clock, &main, err)))
         return false;
     if (main == INDEX_NONE)
-        main = find_free_pin(port_map, pin_find_clock);
+        main = find_main_clock(port_map, config);
     if (main != INDEX_NONE)
-        port_map->clocks[0].bits = claim_pin(port_map, main);
-    else
-        port_map->clock_count = 0;
-    return find_frequency(port_map, config, main, err);
+        port_map->clocks[0] = claim_pin(port_map, main);
+    bool ok = claim_other_clocks(port_map, config, false, err);
+    port_map->clock_count = main == INDEX_NONE ? 0 : port_map->clock_count;
+    return ok;
+}
+
+static bool find_stream_clocks(struct port_map *port_map, const struct config *config,
+                               struct error *err)
+{
+    struct strings names = {0};
+    bool ok = true;
+    for (size_t i = 0; i < port_map->clock_count; i++)
+        strings_add(&names, port_map_clock_name(port_map, i));
+    for (struct mapped_stream *stream = port_map->streams;
+         ok && stream < port_map->streams + port_map->stream_count; stream++) {
+        const struct config_entry *entry = config_find(
+            config, (struct config_query){"stream", stream->name, stream->group, NULL}, "clock");
+        stream->is_clock_given = entry && entry->value[0];
+        if (stream->is_clock_given &&
+            (stream->clock = strings_find(&names, entry->value)) == INDEX_NONE) {
+            config_error(err, entry, "'%s' is none of the clocks", entry->value);
+            ok = suggest_remedy(err, entry->value, (const char *const *)names.items,
+                                "give it a section [clock %s]", entry->value);
+        }
+    }
+    strings_free(&names);
+    return ok;
 }
 
 static void add_reset(struct port_map *port_map, const struct config *config, size_t number)
@@ -205,6 +229,13 @@ static void add_reset(struct port_map *port_map, const struct config *config, si
                                        : level == RESET_HIGH;
     *ARRAY_PUSH(port_map->resets, port_map->reset_count) =
         (struct mapped_reset){claim_pin(port_map, number), high};
+}
+
+/* Each of several clocks may have a reset of its own, such as tx_rst. */
+static bool is_reset_name(const struct port_map *port_map, char *name)
+{
+    return pin_is_usual_reset(name) ||
+           (port_map->clock_count > 1 && pin_find_reset(&(struct strings){&name, 1}));
 }
 
 static bool find_resets(struct port_map *port_map, const struct config *config, struct error *err)
@@ -218,7 +249,7 @@ static bool find_resets(struct port_map *port_map, const struct config *config, 
                                   &number, err)))
             add_reset(port_map, config, number);
     for (size_t i = 0; !names.count && i < port_map->ports->count; i++)
-        if (is_free_pin(port_map, i) && pin_is_usual_reset(port_map->ports->items[i].name))
+        if (is_free_pin(port_map, i) && is_reset_name(port_map, port_map->ports->items[i].name))
             add_reset(port_map, config, i);
     if (!port_map->reset_count && (number = find_free_pin(port_map, pin_find_reset)) != INDEX_NONE)
         add_reset(port_map, config, number);
@@ -245,7 +276,7 @@ static bool check_all_driven(const struct port_map *port_map, const struct confi
                       "nothing drives the input%s %s of %s, and flowgauge will not guess.\n"
                       "  Tie one to a value:  [ports] %s = 0\n"
                       "  Name a clock or reset:  [design] clock = NAME or reset = NAME; for a "
-                      "faster clock, [clock NAME] multiple = 2\n"
+                      "second clock, [clock NAME] mhz = 156.25 or multiple = 2\n"
                       "  Make it part of a stream:  [stream NAME] valid, ready or payload = NAME",
                       plural(loose.count), list, config->design.top, loose.items[0]);
     else if (!port_map->clock_count && (port_map->stream_count || port_map->reset_count))
@@ -269,7 +300,8 @@ bool port_map_make(struct port_map *port_map, const struct config *config,
         if (entry->key && strcmp(entry->section, "ports") == 0 && !tie_ports(port_map, entry, err))
             return false;
     return find_clocks(port_map, config, err) && find_resets(port_map, config, err) &&
-           port_map_find_streams(port_map, config, err) && check_all_driven(port_map, config, err);
+           port_map_find_streams(port_map, config, err) &&
+           find_stream_clocks(port_map, config, err) && check_all_driven(port_map, config, err);
 }
 
 void port_map_free(struct port_map *port_map)

@@ -15,16 +15,13 @@ struct mapped_stream {
     char *name;  /* "s_axis", or "s_axis.2" for a lane */
     char *group; /* "s_axis" */
     bool is_source;
+    size_t clock, traced_clock; /* the one that it is on, and the one that registers it */
+    bool is_clock_given;
     bool is_control; /* ap_start and ap_ready, on which each frame is one call */
     struct bits valid, ready, last;
     struct bits keep, strobe; /* among the fields of a sink: which lanes of its data count */
     struct bits *fields;      /* data; for a sink, its sidebands too */
     size_t field_count;
-};
-
-struct mapped_clock {
-    struct bits bits;
-    uint64_t multiple;
 };
 
 struct mapped_reset {
@@ -41,9 +38,9 @@ struct port_map {
     const struct ports *ports;
     bool *claimed; /* for each port */
     bool *tied;
-    struct mapped_clock *clocks; /* the main one first */
+    struct bits *clocks; /* the main one first */
     size_t clock_count;
-    double mhz; /* of the main clock; 0 when unknown */
+
     struct mapped_reset *resets;
     size_t reset_count;
     struct tie *ties;
@@ -57,6 +54,11 @@ struct port_map {
 bool port_map_make(struct port_map *port_map, const struct config *config,
                    const struct ports *ports, struct error *err);
 void port_map_free(struct port_map *port_map);
+
+static inline const char *port_map_clock_name(const struct port_map *port_map, size_t clock)
+{
+    return port_map->ports->items[port_map->clocks[clock].port].name;
+}
 
 /* For port_map_streams.c. */
 bool port_map_find_streams(struct port_map *port_map, const struct config *config,

@@ -88,6 +88,27 @@ static bool make_stream(const struct stimuli_builder *builder, const char *name,
            load_words(builder, query, mapped, stream, err);
 }
 
+/* Repeats the last stimulus with its unrelated clocks shifted. The odd degrees keep their edges
+ * apart, which a quarter of a period does not at 5:4. */
+static bool add_phases(const struct stimuli_builder *builder, const char *name, uint64_t phases,
+                       struct error *err)
+{
+    enum { ODD_DEGREES = 1 };
+    struct stimuli *stimuli = builder->stimuli;
+    const struct stimulus first = stimuli->items[stimuli->count - 1];
+    bool ok = true;
+    for (uint64_t i = 1; ok && first.clocks.any_drifts && i < phases; i++) {
+        uint64_t degrees = 360 * i / phases + ODD_DEGREES;
+        struct stimulus *stimulus = ARRAY_PUSH(stimuli->items, stimuli->count);
+        *stimulus = first;
+        stimulus->label = mem_format("%s, phase %" PRIu64, first.label, degrees);
+        stimulus->is_shifted_copy = true;
+        ok = clock_rates_make(&stimulus->clocks, builder->config, builder->port_map, name, degrees,
+                              err);
+    }
+    return ok;
+}
+
 static bool make_for_seeds(const struct stimuli_builder *builder, const char *name,
                            struct error *err)
 {
@@ -105,9 +126,11 @@ static bool make_for_seeds(const struct stimuli_builder *builder, const char *na
         stimulus->label = mem_format("%s%sseed %" PRIu64, name, name[0] ? ", " : "", seed);
         stimulus->frames = run.frames;
         stimulus->streams = mem_alloc(builder->port_map->stream_count, sizeof *stimulus->streams);
+        ok = clock_rates_make(&stimulus->clocks, builder->config, builder->port_map, name, 0, err);
         for (size_t s = 0; ok && s < builder->port_map->stream_count; s++)
             ok = make_stream(builder, name, run.words, seed, &builder->port_map->streams[s],
                              &stimulus->streams[s], err);
+        ok = ok && add_phases(builder, name, run.phases, err);
     }
     strings_free(&seeds);
     return ok;
@@ -132,13 +155,20 @@ bool stimuli_make(struct stimuli *stimuli, const struct config *config,
     return ok;
 }
 
+static void free_streams(struct stream_stimulus *streams, size_t count)
+{
+    for (size_t i = 0; i < count; i++)
+        free(streams[i].word_file);
+    free(streams);
+}
+
 void stimuli_free(struct stimuli *stimuli)
 {
     for (size_t i = 0; i < stimuli->count; i++) {
-        for (size_t s = 0; s < stimuli->stream_count; s++)
-            free(stimuli->items[i].streams[s].word_file);
-        free(stimuli->items[i].streams);
+        if (!stimuli->items[i].is_shifted_copy)
+            free_streams(stimuli->items[i].streams, stimuli->stream_count);
         free(stimuli->items[i].label);
+        free(stimuli->items[i].clocks.items);
     }
     free(stimuli->items);
     *stimuli = (struct stimuli){0};

@@ -1,7 +1,8 @@
-/* What the sources send and the sinks expect, for one [stimulus] and one seed. */
+/* What the sources send and the sinks expect, for one [stimulus], one seed and one phase. */
 #ifndef SIMULATE_STIMULUS_STIMULUS_H
 #define SIMULATE_STIMULUS_STIMULUS_H
 
+#include "simulate/stimulus/clock_rates.h"
 #include "simulate/stimulus/port_map.h"
 
 struct stream_stimulus {
@@ -18,7 +19,9 @@ struct stream_stimulus {
 struct stimulus {
     char *label; /* "seed 2", "bursty, seed 1"; "" when it is the only one */
     uint64_t frames;
+    struct clock_rates clocks;
     struct stream_stimulus *streams; /* as in the port map */
+    bool is_shifted_copy;            /* of one before it, whose streams it borrows */
 };
 
 struct stimuli {

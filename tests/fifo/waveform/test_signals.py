@@ -159,21 +159,22 @@ def test_a_clear_that_empties_nothing_can_be_turned_off(tmp_path):
 
 @pytest.mark.parametrize("clocks", ["wr_clk rd_clk", "s_clk m_clk", "wclk rclk", "clk rd_clk",
                                     "src_clk_i dst_clk_i", "s_axis_aclk m_axis_aclk"])
-def test_two_clock_ports(tmp_path, clocks):
+def test_two_clock_ports_with_one_clock(tmp_path, clocks):
     first, second = clocks.split()
     text = vcd(RUN.signals()).replace("! clk $end", f"! {first} $end $var wire 1 ~ {second} $end")
     same = re.sub(r"(?m)^([01])!$", r"\1!\n\1~", text)
     check(read(tmp_path, same), RUN)
-    opposite = re.sub(r"(?m)^([01])!$", lambda m: f"{m[0]}\n{1 - int(m[1])}~", text)
-    for signal_map in None, f"[fifo dut]\nclock = {second}":
-        assert "different clocks" in refusal(*save(tmp_path, opposite, signal_map))
+    
 
 
 def test_two_widths_beside_a_read(tmp_path):
     signals = {"wr_en": (1, [1, 1] + [0] * 98), "din": (8, [1, 2]), "full": (1, [0]),
                "rd_en": (1, [0, 0, 1, 0]), "empty": (1, [1, 1, 0, 1]), "dout": (16, [0x201])}
     text = vcd({f"tb.dut.{name}": signal for name, signal in signals.items()})
-    assert "differ in width" in refusal(*save(tmp_path, text))
+    [row] = read(tmp_path, text)["tables"]["fifos"]
+    assert [row[key] for key in ("words_in", "words_out", "out_width", "max_occupancy",
+                                 "final_occupancy")] == [2, 1, 16, 2, 0]
+    assert "differ in width" in refusal(*save(tmp_path, text.replace("wire 16 ", "wire 12 ")))
 
 
 def written_by(writer, depth=4):

@@ -1,7 +1,7 @@
-"""A stream on another clock is refused, and a module that cannot be probed is listed."""
+"""A stream on a faster clock is found, and a module that cannot be probed is listed."""
 import pytest
 from simulation import configure, configure_source
-from support import refusal, rows, run_json
+from support import rows, run_json
 
 
 def fast_output(folder, paced):
@@ -12,10 +12,10 @@ def fast_output(folder, paced):
 
 
 @pytest.mark.parametrize("command", ["sim", "minimize"])
-def test_a_stream_on_another_clock_is_refused_and_not_blamed(tmp_path, command):
-    said = refusal(command, fast_output(tmp_path, paced=0), "-o", tmp_path / "out")
-    assert "the stream m_axis is registered only on clk2x" in said
-    assert not (tmp_path / "out" / "report.json").exists()
+def test_a_stream_on_another_clock_is_driven_on_that(tmp_path, command):
+    report = run_json(command, fast_output(tmp_path, paced=0), "-o", tmp_path / "out")
+    assert report["facts"]["verified"] is True
+    assert "was driven and sampled on clk2x" in report["facts"]["notes"]
 
 
 def test_a_fast_clock_that_keeps_to_the_main_edges_still_works(tmp_path):

@@ -19,14 +19,14 @@ def check(report):
         name: [row[key] for key in ("words_in", "words_flushed", "words_out", "max_occupancy",
                                     "final_occupancy")]
         for name, row in rows(report, "fifos").items()
-    } == {"flushed_fifo": [20, 5, 15, 15, 0]}
+    } == {"flushed_fifo": [20, 5, 15, 15, 0], "crossing_fifo": [20, 0, 20, 20, 0],
+          "widening_fifo": [20, 0, 10, 20, 0], "stamping_fifo": [20, 0, 20, 20, 0]}
     kinds = {finding["kind"] for finding in report["findings"] if finding["severity"] != "info"}
     assert kinds <= {"accumulating"}  # Its reader starts late.
-    assert report["facts"]["fifos"] == 1
+    assert report["facts"]["fifos"] == 4
     notes = report["facts"]["notes"]
     assert "flushed_fifo was flushed of 5 words" in notes
-    assert "Left out crossing_fifo: its two sides are on different clocks" in notes
-    assert "Left out widening_fifo: its input and output differ in width" in notes
+    assert re.search("Left out uneven_fifo: .* differ in width, and not by a whole factor", notes)
 
 
 def test_without_logs(tmp_path):
@@ -43,7 +43,8 @@ def test_the_logs_of_both_writers_read_back(tmp_path, verbose):
         written.append(logs(tmp_path / "out", "stitched_ip_rtlsim")["flushed_fifo"])
     assert written[0] == written[1]
     [crossing] = (tmp_path / "out").rglob("crossing_fifo*.log")
-    assert "different clocks" in refusal("report", crossing)
+    (crossing.parent.parent / "graph.csv").unlink()
+    assert "no graph says how" in refusal("report", crossing)
 
 
 def test_a_waveform_gives_the_same_figures(tmp_path):

@@ -29,9 +29,11 @@ def sim(folder, top, text, *arguments):
 
 
 def figures(report):
-    """Icarus does not dump parameters, so it cannot give a capacity."""
+    """Icarus does not dump parameters, so it cannot give a capacity. Logs of one clock do not name
+    it, nor show what was dropped, and only a waveform has times."""
+    unlike = ("phase", "capacity", "_clock", "words_dropped", "_ns")
     return {
-        name: {key: value for key, value in row.items() if key not in ("phase", "capacity")}
+        name: {key: value for key, value in row.items() if not key.endswith(unlike)}
         for name, row in rows(report, "fifos").items()
     }
 

@@ -1,0 +1,170 @@
+#include "simulate/run/bench_clocks.h"
+
+#include "rtl/netlist/clock_domains.h"
+#include "rtl/netlist/walk.h"
+#include "simulate/run/run_status.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum { MAIN = 0 }; /* its number in the port map */
+
+static struct bit_span span_of(const struct netlist *netlist, struct bits bits)
+{
+    size_t variable = netlist->instances[0].ports[bits.port].variable;
+    return (struct bit_span){
+        variable, bits.element * netlist->variables[variable].width + bits.first, bits.width};
+}
+
+/* For each variable, the clock that reaches it through wires and gates. The main clock stands for
+ * none, and for a mix with it. The caller frees the array. */
+static size_t *trace_clocks(const struct testbench *bench)
+{
+    size_t *clock_of = mem_alloc(bench->netlist.variable_count, sizeof *clock_of);
+    for (size_t clock = bench->port_map.clock_count; clock-- > 0;) {
+        struct walk walk = {.netlist = &bench->netlist};
+        struct bit_span pin = span_of(&bench->netlist, bench->port_map.clocks[clock]);
+        clock_of[pin.variable] = clock;
+        walk_add(&walk, pin);
+        for (struct step step; walk_next(&walk, &step);) {
+            if (!step.flow->is_clocked) {
+                clock_of[step.far.variable] = clock;
+                walk_add(&walk, step.far);
+            }
+        }
+        walk_free(&walk);
+    }
+    return clock_of;
+}
+
+/* The clock of the first registers behind the handshake's input, or before a valid that has no
+ * ready: the main one, if any is on it. */
+static size_t clock_of_stream(const struct netlist *netlist, const size_t *clock_of,
+                              const struct mapped_stream *stream)
+{
+    struct walk walk = {.netlist = netlist,
+                        .is_backward = !stream->is_source && !stream->ready.width};
+    size_t clock = MAIN;
+    walk_add(&walk, span_of(netlist,
+                            stream->is_source || walk.is_backward ? stream->valid : stream->ready));
+    for (struct step step; walk_next(&walk, &step);) {
+        if (!step.flow->is_clocked) {
+            walk_add(&walk, step.far);
+            continue;
+        }
+        clock = step.flow->clock == INDEX_NONE ? MAIN : clock_of[step.flow->clock];
+        if (clock == MAIN)
+            break;
+    }
+    walk_free(&walk);
+    return clock;
+}
+
+/* A design may enable such a clock on the main one's edges alone, which no netlist shows. */
+static bool shares_main_edges(const struct testbench *bench, size_t clock)
+{
+    bool shares = true;
+    for (size_t i = 0; i < bench->stimuli.count; i++) {
+        const struct clock_rate *rates = bench->stimuli.items[i].clocks.items;
+        shares &= rates[MAIN].period % rates[clock].period == 0 && !rates[clock].phase;
+    }
+    return shares;
+}
+
+/* With every output counted, a run on the main clock shows whether that is the right one. */
+static bool try_main_clock(struct testbench *bench, bool *has_passed, struct error *err)
+{
+    const struct stream_stimulus *streams = bench->stimuli.items[0].streams;
+    struct run_spec spec = {.is_search = true, .drains = true};
+    struct run_result result = {0};
+    *has_passed = false;
+    for (size_t i = 0; i < bench->port_map.stream_count; i++)
+        if (streams[i].frame_words == SETTING_NOT_GIVEN)
+            return true;
+    bool ok = run_simulator(bench, &spec, &result, err);
+    *has_passed = ok && run_status_of(bench, &spec, &result) == RUN_PASSED;
+    run_result_free(&result);
+    return ok;
+}
+
+bool bench_clocks_place_streams(struct testbench *bench, struct error *err)
+{
+    struct mapped_stream *streams = bench->port_map.streams;
+    size_t count = bench->port_map.stream_count;
+    for (size_t i = 0; bench->original && i < count; i++)
+        streams[i].clock = bench->original->port_map.streams[i].clock;
+    if (bench->port_map.clock_count < 2 || bench->original)
+        return true;
+    size_t *clock_of = trace_clocks(bench);
+    bool may_keep_to_main = true, any_is_off_main = false, keeps_to_main = false;
+    for (struct mapped_stream *stream = streams; stream < streams + count; stream++) {
+        stream->traced_clock =
+            stream->is_clock_given ? MAIN : clock_of_stream(&bench->netlist, clock_of, stream);
+        any_is_off_main |= stream->traced_clock != MAIN;
+        may_keep_to_main &= shares_main_edges(bench, stream->traced_clock);
+    }
+    free(clock_of);
+    if (any_is_off_main && may_keep_to_main && !try_main_clock(bench, &keeps_to_main, err))
+        return false;
+    for (size_t i = 0; i < count && !keeps_to_main; i++)
+        streams[i].clock = streams[i].is_clock_given ? streams[i].clock : streams[i].traced_clock;
+    return true;
+}
+
+void bench_clocks_report(const struct testbench *bench, struct report *report)
+{
+    const struct port_map *map = &bench->port_map;
+    for (const struct mapped_stream *stream = map->streams;
+         stream < map->streams + map->stream_count; stream++) {
+        size_t traced = stream->traced_clock;
+        if (traced != MAIN && shares_main_edges(bench, traced))
+            report_add_note(
+                report,
+                "The stream %s is registered only on %s, and was driven and sampled on %s%s. If it "
+                "moves its words on the edges of %s, say so with 'clock' in [stream %s].",
+                stream->name, port_map_clock_name(map, traced),
+                port_map_clock_name(map, stream->clock),
+                stream->clock == MAIN ? ", on which every word arrives" : "",
+                port_map_clock_name(map, stream->clock == MAIN ? traced : MAIN), stream->name);
+    }
+}
+
+/* That of the net which the clock pin is wired to, below the top. The caller frees it. */
+static char *clock_name_of(const struct testbench *bench, const struct bench_gauge *gauge,
+                           enum side side)
+{
+    const struct netlist *netlist = &bench->netlist;
+    const char *pin =
+        gauge->ports ? gauge->ports->pins[side == SIDE_IN ? PIN_CLOCK : PIN_OUT_CLOCK] : "clk";
+    struct bit_span span;
+    if (gauge->instance == INDEX_NONE || !pin ||
+        !netlist_find_signal(netlist, gauge->instance, pin, &span))
+        return NULL;
+    const struct netlist_variable *net =
+        &netlist->variables[netlist_origin_within(netlist, span.variable, 0)];
+    const char *below_top = strchr(netlist->instances[net->instance].path, '.');
+    return mem_format("%s%s%s", below_top ? below_top + 1 : "", below_top ? "." : "", net->name);
+}
+
+void bench_clocks_learn(const struct testbench *bench, const struct run_spec *spec,
+                        const struct run_result *result, struct graph *graph)
+{
+    double mhz = bench->stimuli.items[spec->stimulus].clocks.mhz;
+    for (size_t i = 0; i < graph->link_count; i++) {
+        const struct gauge_result *gauge = &result->gauges[i];
+        struct sides sides = gauge->sides;
+        char *names[2];
+        for (enum side side = SIDE_IN; side <= SIDE_OUT; side++) {
+            struct clock *clock = &sides.clocks[side];
+            bool is_own = side == SIDE_IN || gauge->out_clock_runs;
+            names[side] = !result->has_clocks && bench->port_map.clock_count
+                              ? mem_strdup(port_map_clock_name(&bench->port_map, MAIN))
+                              : clock_name_of(bench, &bench->gauges[i], is_own ? side : SIDE_IN);
+            clock->name = names[side];
+            clock->mhz = clock->unit ? mhz * (double)clock->unit / (double)clock->period : mhz;
+        }
+        graph_set_sides(graph, &graph->links[i], &sides);
+        free(names[SIDE_IN]);
+        free(names[SIDE_OUT]);
+    }
+}
