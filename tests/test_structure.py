@@ -15,7 +15,7 @@ FOLDERS = {
     "rtl": ". netlist topology source",
     "config": ".",
     "fifo": "graph model replay log vcd waveform load analysis latency present sizing watch",
-    "simulate": "build stimulus init run sim minimize resize generated",
+    "simulate": "build stimulus init run sim search minimize resize generated",
     "ops": "dimensions read section shapes .",
     "ipu": "model container read load view .",
     "trace": "model read analysis section .",

@@ -14,11 +14,16 @@ static const struct option_spec options[] = {
      "Allow this many more cycles than the unbounded run (default: 0); 'any' only avoids deadlock",
      0},
     {"--also-slack", "LIST", "Then search these larger slacks too, for comparison: 1,5,any", 0},
+    {"--cost", "bits|fpga",
+     "Make the bits fewest (default), or the share of the [device] least, in far fewer runs", 0},
+    {"--keep", "cycles|interval",
+     "Keep the length of the run (default), or only the interval between frames", 0},
+    {"--max-runs", "N", "Stop after so many runs, with the best depths that passed", 0},
+    {"--max-time", "SECONDS", "Stop after about so long, with the best depths that passed", 0},
     OPTION_SET,
     OPTION_FOLDING,
     {"--hls-source", "FILE", "Patch the STREAM pragmas of this C++ source; may be repeated", 0},
-    {"--launcher", "CMD",
-     "Run each trial through this command, such as 'srun -n1', --jobs at a time", 0},
+    {"--launcher", "CMD", "Run each trial through this command, such as srun, --jobs at a time", 0},
     {0},
 };
 
@@ -37,6 +42,20 @@ static bool add_slack(struct minimize_options *chosen, const char *option, char 
             option, text);
     *ARRAY_PUSH(chosen->slacks, chosen->slack_count) = slack;
     return true;
+}
+
+static bool read_goal(const struct arguments *arguments, struct goal *goal, struct error *err)
+{
+    size_t cost = COST_BITS, keep = KEEP_CYCLES;
+    double seconds = 0;
+    bool ok = option_choice(arguments, "--cost", cost_kind_names, &cost, err) &&
+              option_choice(arguments, "--keep", kept_speed_names, &keep, err) &&
+              option_count(arguments, "--max-runs", 1, &goal->most_runs, err) &&
+              option_real(arguments, "--max-time", 0, &seconds, err);
+    goal->cost = (enum cost_kind)cost;
+    goal->keep = (enum kept_speed)keep;
+    goal->ends_at = option_given(arguments, "--max-time") ? progress_clock() + seconds : 0;
+    return ok;
 }
 
 static bool read_options(const struct arguments *arguments, struct minimize_options *chosen,
@@ -83,9 +102,11 @@ static bool run(struct invocation *invocation, struct report *report, struct err
     struct minimize_options chosen = {0};
     struct report *baseline = report_new(report->command);
     option_all(&invocation->arguments, "--hls-source", &hls_sources);
-    bool ok = read_options(&invocation->arguments, &chosen, &bench.launcher, err) &&
+    bool ok = read_goal(&invocation->arguments, &chosen.goal, err) &&
+              read_options(&invocation->arguments, &chosen, &bench.launcher, err) &&
               (!invocation->baseline || load_baseline(invocation, baseline, err)) &&
               design_open(invocation, &config, &bench, err) &&
+              goal_read_device(&chosen.goal, &config, err) &&
               generated_run(&bench, &chosen, &hls_sources, report, err) &&
               design_conclude(&bench, report, err);
     depth_report_add_changes(baseline, report);
@@ -113,7 +134,7 @@ const struct command command_minimize = {
         "command resumes. --baseline takes an earlier report.json, its folder, or logs.",
     .examples = "flowgauge minimize design.ini\n"
                 "flowgauge minimize residual --set 'gauge.*.latency=3' --also-slack 5,any\n"
-                "flowgauge minimize big.ini --launcher 'srun -n1' --jobs 16 -o /shared/big",
+                "flowgauge minimize big.ini --launcher 'srun --exact -N1 -n1' --jobs 16",
     .options = options,
     .finding_kinds = fifo_finding_kinds,
     .catches_interrupt = true,

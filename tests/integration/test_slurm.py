@@ -1,7 +1,10 @@
 """minimize through a real one-node Slurm, which the test starts on loopback."""
 import contextlib
 import getpass
+import json
 import os
+import re
+import shlex
 import socket
 import subprocess
 import tempfile
@@ -10,7 +13,7 @@ from pathlib import Path
 import pytest
 
 from simulation import small_graph, wait_for
-from support import run_json
+from support import PROGRAM, ROOT, run_json
 
 
 def free_port():
@@ -40,11 +43,12 @@ ProctrackType=proctrack/linuxproc
 TaskPlugin=task/none
 MpiDefault=none
 SelectType=select/cons_tres
-SelectTypeParameters=CR_CPU
+SelectTypeParameters=CR_CPU_Memory
+DefMemPerCPU=100
 SchedulerParameters=sched_min_interval=0
 SlurmdParameters=config_overrides
 ReturnToService=2
-NodeName=localhost NodeAddr=127.0.0.1 CPUs=4
+NodeName=localhost NodeAddr=127.0.0.1 CPUs=4 RealMemory=1000
 PartitionName=test Nodes=localhost Default=YES State=UP
 """
 
@@ -128,3 +132,23 @@ def test_slurm_gives_the_local_answer_although_a_job_is_cancelled(slurm, tmp_pat
         lambda: len((folder / "jobs.txt").read_text().splitlines()) == remote["facts"]["runs"], 30
     )
     assert (folder / "jobs.txt").read_text().count("JobState=CANCELLED") == 1
+
+def test_trials_overlap_inside_an_allocation_with_the_manuals_command(slurm, tmp_path):
+    """Each trial waits a moment for company, and notes how many are there."""
+    _, environment = slurm
+    [(allocation, launcher)] = re.findall(r"^(salloc .*?) flowgauge .*\n? *--launcher '(.*?)'",
+                                          (ROOT / "docs/search.md").read_text(), re.M)
+    allocation = allocation.replace("-n16", "-n3").replace("2G", "200M")
+    config, present = small_graph(tmp_path, "fork"), tmp_path / "present"
+    present.mkdir()
+    wrapper = tmp_path / "count"
+    wrapper.write_text(f'#!/bin/sh\ncd "{present}"\ntouch $$\nsleep 1\nls | wc -l >> ../counts\n'
+                       'rm $$\nexec "$@"\n')
+    wrapper.chmod(0o755)
+    done = subprocess.run(
+        [*shlex.split(allocation), PROGRAM, "minimize", config, "--format", "json", "--jobs", "3",
+         "--launcher", f"{launcher} {wrapper}"],
+        cwd=tmp_path, env=environment, check=True, stdout=subprocess.PIPE)
+    assert max(map(int, (tmp_path / "counts").read_text().split())) == 3
+    assert (json.loads(done.stdout)["tables"]["depths"]
+            == run_json("minimize", config, cwd=tmp_path)["tables"]["depths"])

@@ -3,73 +3,273 @@
 
 #include "base/index.h"
 #include "base/memory.h"
-#include "simulate/minimize/search.h"
+#include "simulate/search/cost_steps.h"
+#include "simulate/search/search.h"
 
+#include <math.h>
+#include <pthread.h>
+#include <stdlib.h>
 #include <string.h>
 
-enum { FIFOS = 4, PEAK = 1000 };
+enum { MOST_FIFOS = 40, PEAK = 1000 };
+static const uint64_t DEADLOCK = UINT64_MAX;
 
-typedef bool design_fn(const uint64_t *depths, uint64_t seed);
+/* Gives the cycles lost. No depth is unbounded. */
+typedef uint64_t design_fn(const uint64_t *depths, uint64_t seed);
 
-static void run_search(const struct search_fifo *fifos, const uint64_t *unbounded_peaks,
-                       design_fn *passes, uint64_t seed, uint64_t *answer)
+struct trial {
+    uint64_t cycles_lost, peaks[MOST_FIFOS], required[MOST_FIFOS];
+};
+
+struct design {
+    design_fn *run;
+    size_t count;
+    uint64_t seed, peak, least;
+    uint64_t widths[MOST_FIFOS];
+    size_t jobs, most_trials;
+    bool is_hurried;
+
+    struct search_variable variables[MOST_FIFOS];
+    struct index tried;
+    struct trial **trials;
+    size_t batches;
+    uint64_t answer[MOST_FIFOS];
+};
+
+static double bits_at(const void *context, size_t fifo, uint64_t depth)
 {
-    struct search search;
-    search_start(&search, fifos, FIFOS, (uint64_t[FIFOS]){0}, unbounded_peaks);
-    for (uint64_t trial[FIFOS], peaks[FIFOS]; search_next(&search, trial);) {
-        for (size_t i = 0; i < FIFOS; i++)
-            peaks[i] = fifos[i].width > 1 ? MIN(trial[i], PEAK)
-                                          : 1; /* Those of one bit stay nearly empty. */
-        search_learn(&search, passes(trial, seed) ? peaks : NULL);
+    return (double)(depth * ((const struct design *)context)->widths[fifo]);
+}
+
+static uint64_t depth_for(const void *context, size_t fifo, const uint64_t *words, uint64_t spare)
+{
+    return ladder_nearest(&((const struct design *)context)->variables[fifo].ladder,
+                          words[fifo] + spare);
+}
+
+static bool look_up(void *context, const uint64_t *depths, struct search_outcome *outcome)
+{
+    const struct design *design = context;
+    size_t number = index_find_bytes(&design->tried, depths, design->count * sizeof *depths);
+    if (number == INDEX_NONE)
+        return false;
+    const struct trial *trial = design->trials[number];
+    *outcome = (struct search_outcome){!trial->cycles_lost,
+                                       trial->cycles_lost == DEADLOCK ? 0 : trial->cycles_lost,
+                                       trial->peaks, trial->required};
+    return true;
+}
+
+/* Every FIFO fills to the design's peak, if it may. */
+static bool evaluate(void *context, const uint64_t *depths, struct error *err)
+{
+    static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+    struct design *design = context;
+    struct trial *trial = mem_alloc(1, sizeof *trial);
+    uint64_t alike[MOST_FIFOS];
+    (void)err;
+    for (size_t i = 0; i < design->count; i++) {
+        alike[i] = depths[i] ? MIN(depths[i], design->peak + 1) : design->peak + 1;
+        trial->peaks[i] = trial->required[i] = MIN(alike[i], design->peak);
     }
-    assert_int_equal(search.stage, SEARCH_DONE);
-    memcpy(answer, search.depths, FIFOS * sizeof *answer);
-    search_free(&search);
+    trial->cycles_lost = design->run(alike, design->seed);
+    pthread_mutex_lock(&lock);
+    size_t known = design->tried.count;
+    *ARRAY_PUSH(design->trials, known) = trial;
+    index_add_bytes(&design->tried, depths, design->count * sizeof *depths);
+    pthread_mutex_unlock(&lock);
+    return true;
 }
 
-static bool passes_by_chance(const uint64_t *depths, uint64_t seed)
+static bool may_try(void *context, size_t trials, bool is_known)
 {
-    return depths[0] + depths[1] + depths[2] + depths[3] == (uint64_t)FIFOS * (PEAK + 1) ||
-           hash_bytes(depths, FIFOS * sizeof *depths, seed) % 3 == 0;
+    const struct design *design = context;
+    (void)is_known;
+    return !design->most_trials || trials < design->most_trials;
 }
 
-UNIT_TEST(the_guarantee_holds_where_deeper_is_not_better)
+static void count_batch(void *context, const uint64_t *best, size_t trials, double left)
 {
-    static const struct search_fifo fifos[FIFOS] = {
-        {8, 1, 1, false}, {8, 1, 1, false}, {8, 1, 5, false}, {8, 1, 1, false}};
+    (void)best, (void)trials, (void)left;
+    ((struct design *)context)->batches++;
+}
+
+/* Gives the trials on its path. The FIFOs are a chain. */
+static size_t search(struct design *design, enum search_stage expected)
+{
+    static const uint64_t unbounded[MOST_FIFOS];
+    struct search_plan plan = {unbounded, .is_hurried = design->is_hurried};
+    struct search_result result;
+    struct error err;
+    for (size_t i = 0; i < design->count; i++) {
+        design->widths[i] = design->widths[i] ? design->widths[i] : 8;
+        design->variables[i] =
+            (struct search_variable){{MAX(design->least, 1), UINT32_MAX, .step = 1},
+                                     .weight = (double)design->widths[i],
+                                     .full_rate = 2,
+                                     .neighbours = {(i + 1) % design->count},
+                                     .neighbour_count = 1};
+    }
+    evaluate(design, unbounded, &err);
+    look_up(design, unbounded, &plan.outcome);
+    assert_true(search_run(
+        &(struct search_space){design->variables, design->count, bits_at, depth_for, design}, &plan,
+        &(struct search_evaluator){look_up, evaluate, may_try, count_batch, design,
+                                   MAX(design->jobs, 1)},
+        &result, &err));
+    assert_int_equal(result.stage, expected);
+    memcpy(design->answer, result.values, design->count * sizeof(uint64_t));
+    size_t trials = result.trials;
+    search_result_free(&result);
+    for (size_t i = 0; i < design->tried.count; i++)
+        free(design->trials[i]);
+    free(design->trials);
+    index_free(&design->tried);
+    return trials;
+}
+
+static uint64_t passes_by_chance(const uint64_t *depths, uint64_t seed)
+{
+    uint64_t hash = hash_bytes(depths, 4 * sizeof *depths, seed);
+    return depths[0] + depths[1] + depths[2] + depths[3] == 4 * (uint64_t)(PEAK + 1) ||
+                   hash % 3 == 0
+               ? 0
+               : hash % 1000 + 1;
+}
+
+UNIT_TEST(the_guarantee_holds_where_deeper_is_not_better_for_any_jobs)
+{
     for (uint64_t seed = 0; seed < 300; seed++) {
-        uint64_t answer[FIFOS];
-        run_search(fifos, (uint64_t[]){PEAK, PEAK, PEAK, PEAK}, passes_by_chance, seed, answer);
-        assert_true(passes_by_chance(answer, seed));
-        for (size_t i = 0; i < FIFOS; i++) {
-            assert_true(answer[i] >= fifos[i].floor);
-            answer[i]--;
-            assert_true(answer[i] < fifos[i].floor || !passes_by_chance(answer, seed));
-            answer[i]++;
+        struct design one = {passes_by_chance,      4, seed, PEAK, .least = 1 + seed % 5,
+                             .is_hurried = seed % 2},
+                      many = one;
+        many.jobs = seed % 10 < 2 ? 5 : 1;
+        assert_int_equal(search(&one, SEARCH_DONE), search(&many, SEARCH_DONE));
+        assert_memory_equal(one.answer, many.answer, sizeof one.answer);
+        assert_int_equal(passes_by_chance(one.answer, seed), 0);
+        for (size_t i = 0; i < 4; i++) {
+            assert_true(one.answer[i]-- >= one.least);
+            assert_true(one.answer[i] < one.least || passes_by_chance(one.answer, seed));
+            one.answer[i]++;
         }
     }
 }
 
-static bool holds_a_burst_between_two(const uint64_t *depths, uint64_t burst)
+/* Each word of the first holds as much as `ratio` words of the second. */
+static uint64_t holds_a_burst(const uint64_t *depths, uint64_t ratio)
 {
-    return depths[1] + depths[2] >= burst;
+    return 100 - MIN(100, ratio * depths[0] + depths[1]);
 }
 
-UNIT_TEST(words_wait_in_the_narrower_fifo)
+UNIT_TEST(words_wait_where_they_cost_least)
 {
-    static const struct search_fifo fifos[FIFOS] = {
-        {1, 1, 1, false}, {4, 1, 1, false}, {512, 1, 1, false}, {1, 1, 1, false}};
-    uint64_t answer[FIFOS];
-    run_search(fifos, (uint64_t[]){1, 1, 100, 1}, holds_a_burst_between_two, 100, answer);
-    assert_int_equal(answer[2], 1);
-    assert_int_equal(answer[1], 99);
+    static const struct {
+        uint64_t widths[2], ratio, expected[2];
+    } cases[] = {{{4, 512}, 1, {99, 1}}, {{512, 4}, 1, {1, 99}}, {{16, 8}, 11, {9, 1}}};
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        struct design design = {holds_a_burst, 2, cases[i].ratio, 100,
+                                .widths = {cases[i].widths[0], cases[i].widths[1]}};
+        search(&design, SEARCH_DONE);
+        assert_memory_equal(design.answer, cases[i].expected, sizeof cases[i].expected);
+    }
+}
+
+static uint64_t need_of(size_t fifo)
+{
+    return fifo % 8 == 3 ? 20 * fifo : 1 + fifo % 2;
+}
+
+static uint64_t loses_in_a_line(const uint64_t *depths, uint64_t cycles_per_word)
+{
+    uint64_t lost = 0;
+    for (size_t i = 0; i < MOST_FIFOS; i++)
+        lost += need_of(i) - MIN(need_of(i), depths[i]);
+    return lost && !cycles_per_word ? DEADLOCK : lost * cycles_per_word;
+}
+
+/* A depth of 1 takes a trial, and one of 2 takes two. A deep one takes two that are late and one
+ * that passes. Then come the proofs. */
+UNIT_TEST(late_trials_show_the_need_and_deadlocks_are_bisected)
+{
+    struct design late = {loses_in_a_line, MOST_FIFOS, 7, .peak = PEAK}, stuck = late,
+                  parallel = late;
+    stuck.seed = 0;
+    parallel.jobs = 16;
+    assert_in_range(search(&late, SEARCH_DONE), 1, 20 + 2 * 15 + 3 * 5 + 20 + 4);
+    assert_in_range(search(&stuck, SEARCH_DONE), 1, 20 + 2 * 15 + 16 * 5 + 20 + 4);
+    search(&parallel, SEARCH_DONE);
+    assert_in_range(parallel.batches, 1, late.batches / 2);
+    for (size_t i = 0; i < MOST_FIFOS; i++)
+        assert_true(late.answer[i] == need_of(i) && stuck.answer[i] == need_of(i));
+}
+
+UNIT_TEST(a_hurried_search_that_is_stopped_has_a_fair_answer)
+{
+    struct design design = {loses_in_a_line,   MOST_FIFOS,        7, PEAK,
+                            .most_trials = 40, .is_hurried = true};
+    uint64_t words = 0, needed = 0;
+    assert_int_equal(search(&design, SEARCH_GROUPING), 40);
+    assert_int_equal(loses_in_a_line(design.answer, 1), 0);
+    for (size_t i = 0; i < MOST_FIFOS; i++) {
+        words += design.answer[i];
+        needed += need_of(i);
+    }
+    assert_in_range(words, needed, 3 * needed);
+}
+
+/* As when a unit looks at ready before it has a word. */
+static uint64_t one_must_never_fill(const uint64_t *depths, uint64_t fifo)
+{
+    return depths[fifo] < 2 ? DEADLOCK : 0;
+}
+
+UNIT_TEST(a_depth_that_refuses_no_word_may_still_fail)
+{
+    struct design design = {one_must_never_fill, MOST_FIFOS, 17, .peak = 1};
+    search(&design, SEARCH_DONE);
+    for (size_t i = 0; i < MOST_FIFOS; i++)
+        assert_int_equal(design.answer[i], i == 17 ? 2 : 1);
+}
+
+static double stepped_cost(const void *context, uint64_t value)
+{
+    (void)context;
+    return value <= 32     ? 1
+           : value <= 33   ? 5
+           : value <= 64   ? 3
+           : value <= 500  ? HUGE_VAL
+           : value <= 1000 ? 9
+                           : 4 + ceil((double)value / 4096);
+}
+
+static void assert_steps(struct ladder legal, const uint64_t *expected, size_t count)
+{
+    struct ladder steps = cost_steps(&legal, 5000, stepped_cost, NULL);
+    assert_int_equal(steps.count, count);
+    for (size_t i = 0; i < count; i++)
+        assert_int_equal(ladder_at_least(&steps, i ? expected[i - 1] + 1 : 1), expected[i]);
+    free(steps.list);
+}
+
+UNIT_TEST(steps_of_cost_are_legal_and_none_has_a_cheaper_one_above_it)
+{
+    assert_steps((struct ladder){1, UINT32_MAX, .step = 1}, (uint64_t[]){32, 64, 4096, 8192}, 4);
+    assert_steps((struct ladder){40, 1000, .step = 10}, (uint64_t[]){60, 1000}, 2);
+    assert_steps((struct ladder){1, 2048, 1, .is_pow2 = true}, (uint64_t[]){32, 64, 2048}, 3);
+    assert_steps((struct ladder){3, 33, 1, false, (uint64_t[]){33, 3, 20}, 3}, (uint64_t[]){20, 33},
+                 2);
+    assert_steps((struct ladder){100, 200, .step = 1}, NULL, 0);
 }
 
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(the_guarantee_holds_where_deeper_is_not_better),
-        cmocka_unit_test(words_wait_in_the_narrower_fifo),
+        cmocka_unit_test(the_guarantee_holds_where_deeper_is_not_better_for_any_jobs),
+        cmocka_unit_test(words_wait_where_they_cost_least),
+        cmocka_unit_test(late_trials_show_the_need_and_deadlocks_are_bisected),
+        cmocka_unit_test(a_hurried_search_that_is_stopped_has_a_fair_answer),
+        cmocka_unit_test(a_depth_that_refuses_no_word_may_still_fail),
+        cmocka_unit_test(steps_of_cost_are_legal_and_none_has_a_cheaper_one_above_it),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

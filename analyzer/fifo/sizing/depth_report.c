@@ -2,7 +2,6 @@
 
 #include "base/number.h"
 #include "fifo/sizing/depths_package.h"
-#include "fifo/sizing/storage.h"
 #include "report/compare.h"
 
 #include <stdlib.h>
@@ -65,6 +64,11 @@ static struct storage add_built_cost(struct totals *totals, const struct sized_f
     return storage;
 }
 
+struct storage sized_storage(const struct sized_fifo *fifo)
+{
+    return add_built_cost(&(struct totals){0}, fifo);
+}
+
 static void add_row(struct table *table, const struct sized_fifo *fifo, struct storage storage,
                     bool is_unverified)
 {
@@ -90,7 +94,10 @@ static void add_row(struct table *table, const struct sized_fifo *fifo, struct s
         value_if(costed, value_count(storage.bram18)), value_if(costed, value_count(storage.uram)),
         value_if(caveat[0], value_text(caveat)),
         value_if(built.latency, value_count(built.latency)),
-        value_if(built.capacity, value_count(built.capacity)));
+        value_if(built.capacity, value_count(built.capacity)),
+        value_if(fifo->reason.text[0], value_text(fifo->reason.text)),
+        value_if(fifo->reason.failed_at, value_count(fifo->reason.failed_at)),
+        value_if(fifo->reason.cycles_lost, value_count(fifo->reason.cycles_lost)));
     free(caveat);
 }
 
@@ -171,6 +178,15 @@ void depth_report_add(const struct sizing *sizing, struct report *report)
          .help = "As measured for a FIFO of your own, or as modelled",
          .detail = true},
         {.name = "capacity", .help = "The words that it then holds", .detail = true},
+        {.name = "reason", .heading = "why no less", .help = "What happened one step lower"},
+        {.name = "failed_at",
+         .heading = "failed at",
+         .help = "The depth or value of that step",
+         .detail = true},
+        {.name = "cycles_lost",
+         .heading = "cycles lost",
+         .help = "There, beyond the slack",
+         .detail = true},
     };
     struct table *table = report_add_table(report, "depths", "Depths", columns, COUNT_OF(columns));
     struct totals chosen = {0}, peak = {0};

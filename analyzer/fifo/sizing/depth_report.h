@@ -2,7 +2,7 @@
 #ifndef FIFO_SIZING_DEPTH_REPORT_H
 #define FIFO_SIZING_DEPTH_REPORT_H
 
-#include "fifo/sizing/fifo_model.h"
+#include "fifo/sizing/storage.h"
 #include "report/report.h"
 
 /* How a depth in words becomes the parameter of a user's own FIFO. A zeroed one changes nothing. */
@@ -10,6 +10,12 @@ struct parameter_rule {
     bool counts_bytes, power_of_two;
     uint64_t least, multiple;
     uint64_t word_bytes; /* 0: its whole width, rounded up */
+};
+
+/* Why a search left a FIFO as deep as it is. A zeroed one says nothing. */
+struct depth_reason {
+    char text[64];
+    uint64_t failed_at, cycles_lost; /* the depth or value just below; each may be 0 */
 };
 
 struct sized_fifo {
@@ -23,6 +29,7 @@ struct sized_fifo {
     /* Of a FIFO that was built as it is: the value of its setting, the latency that a run showed,
      * and its memory. Each is 0 otherwise. */
     uint64_t built_value, latency, memory_entries, memory_bits;
+    struct depth_reason reason;
 };
 
 struct sizing {
@@ -35,6 +42,9 @@ struct sizing {
 uint64_t sized_parameter(const struct sized_fifo *fifo);
 /* The words that a FIFO with that parameter holds. */
 uint64_t sized_built_depth(const struct sized_fifo *fifo);
+
+/* What it is estimated to take, as it would be built. */
+struct storage sized_storage(const struct sized_fifo *fifo);
 
 /* The table `depths`, which is also depths.csv; the totals; a chart; and the SystemVerilog package.
  */

@@ -130,8 +130,14 @@ enum model_kind model_kind_named(const char *name)
     return (enum model_kind)number_of(name, names);
 }
 
+static const char *const STYLE_NAMES[] = {"auto", "shift", "distributed", "block", "ultra", NULL};
+
 enum memory_style memory_style_named(const char *name)
 {
-    static const char *const names[] = {"auto", "shift", "distributed", "block", "ultra", NULL};
-    return (enum memory_style)number_of(name, names);
+    return (enum memory_style)number_of(name, STYLE_NAMES);
+}
+
+const char *memory_style_name(enum memory_style style)
+{
+    return STYLE_NAMES[style];
 }

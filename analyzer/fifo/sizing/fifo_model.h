@@ -44,5 +44,6 @@ bool fifo_model_drops_style(struct fifo_model model, uint64_t depth);
 /* From [gauge] model, and from a ram_style. */
 enum model_kind model_kind_named(const char *name);
 enum memory_style memory_style_named(const char *name);
+const char *memory_style_name(enum memory_style style);
 
 #endif

@@ -74,8 +74,11 @@ static void set_style(struct merge *merge, const char *key, struct fifo_model mo
     bool has_impl_style = folding_text(merge->folding, key, "impl_style")[0];
     if (built.is_vivados || (model.kind != MODEL_NONE && has_impl_style))
         change_text(merge, key, "impl_style", built.is_vivados ? "vivado" : "rtl");
+    enum memory_style written = memory_style_named(folding_text(merge->folding, key, "ram_style"));
     if (fifo_model_drops_style(model, built.depth))
         change_text(merge, key, "ram_style", "auto");
+    else if (model.asked && model.asked != written) /* The device lacks the other. */
+        change_text(merge, key, "ram_style", memory_style_name(model.asked));
     if (built.is_vivados)
         strings_add(built.depth > VIVADO_MOST_DEPTH ? &merge->too_deep : &merge->vivados, key);
     if (model.kind == MODEL_NONE && built.depth > Q_SRL_MOST_DEPTH)

@@ -196,6 +196,7 @@ bool generated_run(struct testbench *bench, const struct minimize_options *optio
               run_as_written(&work, err) &&
               (!options->folding || adopt_folding(bench, options->folding, err));
     for (size_t i = 0; i < bench->gauge_count; i++) {
+        goal_fit_model(&options->goal, &bench->gauges[i].model);
         gauge_model_start(&bench->gauges[i], 0);
         raise_floor(&bench->gauges[i], 0);
     }

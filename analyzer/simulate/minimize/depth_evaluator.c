@@ -10,16 +10,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-uint64_t reference_deadline(const struct testbench *bench, const struct run_result *reference,
-                            double slack)
-{
-    uint64_t cycles = testbench_cycles(bench, reference);
-    /* With a rounding margin, so that 10% of 100 is 10 although 0.1 is not exact. */
-    return slack == SLACK_ANY
-               ? 0
-               : cycles + (uint64_t)fmin((double)cycles * slack / 100 * (1 + 1e-12), 1e18);
-}
-
 bool trial_report_failure(const struct testbench *bench, const struct run_spec *spec,
                           const struct run_result *result, struct report *report, struct error *err)
 {
@@ -92,14 +82,20 @@ bool depth_evaluator_open(struct depth_evaluator *evaluator, struct testbench *b
         .bench = bench,
         .reference_depths = depths,
         .references = mem_alloc(bench->stimuli.count, sizeof(struct run_result))};
-    return parallel_run(bench->stimuli.count, bench->jobs, run_reference, evaluator, err);
+    double began_at = progress_clock();
+    bool ok = parallel_run(bench->stimuli.count, bench->jobs, run_reference, evaluator, err);
+    evaluator->reference_seconds = progress_clock() - began_at;
+    return ok;
 }
 
-bool depth_evaluator_start(struct depth_evaluator *evaluator, size_t key_count, uint64_t salt,
-                           struct report *report, struct error *err)
+bool depth_evaluator_start(struct depth_evaluator *evaluator, const struct goal *goal,
+                           size_t key_count, uint64_t salt, struct report *report,
+                           struct error *err)
 {
     struct testbench *bench = evaluator->bench;
-    const struct progress *progress = (bench->original ? bench->original : bench)->progress;
+    const struct testbench *original = bench->original ? bench->original : bench;
+    evaluator->goal = goal;
+    budget_open(&evaluator->budget, goal, original, evaluator->reference_seconds);
     for (size_t i = 0; i < bench->stimuli.count; i++) {
         struct run_spec spec = reference_spec(evaluator, i);
         if (run_status_of(bench, &spec, &evaluator->references[i]) != RUN_PASSED)
@@ -108,12 +104,18 @@ bool depth_evaluator_start(struct depth_evaluator *evaluator, size_t key_count, 
             return error_at(err, bench->config->path, 0,
                             "no word is expected to come out of the design, so there is no speed "
                             "to keep; check the outputs' 'words'");
+        if (goal_speed(goal, bench, &evaluator->references[i]) == 0)
+            return error_at(
+                err, bench->config->path, 0,
+                "--keep interval needs the interval between two frames at the design's outputs; "
+                "set 'frames' in [run] to 4 or more, and give each output its 'words' per frame");
     }
     evaluator->inputs_digest = digest_inputs(evaluator);
-    if (!journal_open(&evaluator->journal, bench, key_count, fingerprint_of(evaluator) ^ salt, err))
+    if (!journal_open(&evaluator->journal, bench, key_count,
+                      fingerprint_of(evaluator) ^ salt ^ goal->keep, err))
         return false;
     if (evaluator->journal.resumed)
-        progress_say(progress, "Resuming, with %zu trial%s already done",
+        progress_say(original->progress, "Resuming, with %zu trial%s already done",
                      evaluator->journal.resumed, plural(evaluator->journal.resumed));
     return true;
 }
@@ -151,23 +153,49 @@ static void note_result(const struct testbench *bench, struct journal_entry *ent
     else
         entry->cycles =
             entry->status <= RUN_LATE ? MAX(entry->cycles, testbench_cycles(bench, result)) : 0;
-    for (size_t i = 0; i < bench->gauge_count; i++)
-        entry->peaks[i] = MAX(entry->peaks[i], result->gauges[i].peak);
+    journal_note_levels(entry, result);
     for (size_t i = 0; i < result->stream_count; i++) {
         entry->stalls[i] = MAX(entry->stalls[i], result->streams[i].stalled_cycles);
         entry->moved_until[i] = MAX(entry->moved_until[i], result->streams[i].moved_until);
     }
 }
 
+static void note_lateness(const struct depth_evaluator *evaluator, struct journal_entry *entry,
+                          const struct run_spec *spec, const struct run_result *result)
+{
+    entry->was_stopped = result->ending == ENDED_LATE;
+    uint64_t limit = goal_limit(evaluator->goal, evaluator->bench, spec->reference, entry->slack),
+             speed = entry->was_stopped ? MAX(entry->cycles, spec->deadline + 1)
+                                        : goal_speed(evaluator->goal, evaluator->bench, result);
+    entry->cycles_lost = speed - MIN(speed, limit);
+}
+
 struct run_spec bounded_spec(const struct depth_evaluator *evaluator, size_t stimulus,
                              const uint64_t *depths, double slack)
 {
+    enum { OVERTIME_DIVISOR = 8, LEAST_OVERTIME = 1000 };
     const struct run_result *reference = &evaluator->references[stimulus];
+    bool keeps_interval = evaluator->goal && evaluator->goal->keep == KEEP_INTERVAL;
+    uint64_t limit = slack == SLACK_ANY || keeps_interval
+                         ? 0
+                         : goal_limit(evaluator->goal, evaluator->bench, reference, slack);
     return (struct run_spec){.stimulus = stimulus,
                              .depths = depths,
                              .reference = reference,
-                             .deadline = reference_deadline(evaluator->bench, reference, slack),
-                             .is_search = true};
+                             .deadline =
+                                 limit ? limit + MAX(limit / OVERTIME_DIVISOR, LEAST_OVERTIME) : 0,
+                             .is_search = true,
+                             .times_frames = keeps_interval};
+}
+
+enum run_status trial_status(const struct depth_evaluator *evaluator, const struct testbench *bench,
+                             const struct run_spec *spec, const struct run_result *result,
+                             double slack)
+{
+    enum run_status status = run_status_of(bench, spec, result);
+    uint64_t limit = goal_limit(evaluator->goal, bench, spec->reference, slack),
+             speed = goal_speed(evaluator->goal, bench, result);
+    return status == RUN_PASSED && limit && (speed > limit || !speed) ? RUN_LATE : status;
 }
 
 bool depth_evaluator_record(struct depth_evaluator *evaluator, const uint64_t *key,
@@ -182,8 +210,10 @@ bool depth_evaluator_record(struct depth_evaluator *evaluator, const uint64_t *k
         struct run_spec spec = bounded_spec(evaluator, i, depths, slack);
         struct run_result result = {0};
         if ((ok = run_simulator(bench, &spec, &result, err))) {
-            entry->status = run_status_of(bench, &spec, &result);
+            entry->status = trial_status(evaluator, bench, &spec, &result, slack);
             note_result(bench, entry, &result);
+            if (entry->status == RUN_LATE)
+                note_lateness(evaluator, entry, &spec, &result);
         }
         run_result_free(&result);
     }
@@ -207,46 +237,17 @@ const struct journal_entry *depth_evaluator_try(struct depth_evaluator *evaluato
     return journal_find(&evaluator->journal, depths, slack);
 }
 
-struct slack_search {
-    struct depth_evaluator *evaluator;
-    double slack;
-};
-
-static bool look_up(void *context, const uint64_t *depths, const uint64_t **peaks)
+/* Most FIFOs end on the cheapest step of an FPGA's cost, so there it pays to try many at once. */
+struct search_plan depth_evaluator_plan(const struct depth_evaluator *evaluator,
+                                        const struct journal_entry *start)
 {
-    const struct slack_search *at = context;
-    const struct journal_entry *entry = journal_find(&at->evaluator->journal, depths, at->slack);
-    *peaks = entry && entry->status == RUN_PASSED ? entry->peaks : NULL;
-    return entry != NULL;
-}
-
-static bool evaluate(void *context, const uint64_t *depths, struct error *err)
-{
-    const struct slack_search *at = context;
-    return depth_evaluator_record(at->evaluator, depths, at->evaluator->bench, depths, at->slack,
-                                  err);
-}
-
-static void show_progress(void *context, const struct search *search)
-{
-    const struct testbench *bench = ((const struct slack_search *)context)->evaluator->bench;
-    char *activity = mem_format("Searching: %zu runs, down to %s bits", (size_t)bench->runs,
-                                number_grouped(search_total_bits(search, search->depths)).text);
-    progress_show(bench->progress, activity, search_progress(search));
-    free(activity);
-}
-
-bool depth_evaluator_search(struct depth_evaluator *evaluator, struct search *search, double slack,
-                            struct error *err)
-{
-    struct search_evaluator calls = {look_up, evaluate, show_progress,
-                                     &(struct slack_search){evaluator, slack}};
-    return search_run(search, &calls, evaluator->bench->jobs, err) &&
-           (search->stage != SEARCH_CONTRADICTED ||
-            error_at(err, evaluator->bench->config->path, 0,
-                     "two runs that should be the same edge for edge were not; give the design's "
-                     "own random numbers a fixed seed, and keep it from reading the time or "
-                     "changing its files"));
+    bool is_fpga = evaluator->goal->cost == COST_FPGA;
+    struct search_plan plan = {.start = start->depths,
+                               .is_hurried = is_fpga || budget_is_limited(&evaluator->budget),
+                               .spare_trials =
+                                   is_fpga ? 0 : budget_trials_left(&evaluator->budget)};
+    journal_outcome(start, &plan.outcome);
+    return plan;
 }
 
 bool depth_evaluator_explain_failure(struct depth_evaluator *evaluator, const uint64_t *depths,
@@ -257,17 +258,17 @@ bool depth_evaluator_explain_failure(struct depth_evaluator *evaluator, const ui
     for (size_t i = 0; ok && i < bench->stimuli.count && !report->design_failed; i++) {
         struct run_spec spec = bounded_spec(evaluator, i, depths, SLACK_ANY);
         struct run_result result = {0};
-        uint64_t deadline = reference_deadline(bench, spec.reference, slack);
+        const struct goal *goal = evaluator->goal;
         ok = run_simulator(bench, &spec, &result, err);
         if (ok && run_status_of(bench, &spec, &result) != RUN_PASSED) {
             ok = trial_report_failure(bench, &spec, &result, report, err);
-        } else if (ok && deadline && testbench_cycles(bench, &result) > deadline) {
+        } else if (ok && trial_status(evaluator, bench, &spec, &result, slack) == RUN_LATE) {
             report_add_finding(
                 report, "not_verified", SEVERITY_ERROR, "depth",
-                "The run takes %s cycles where %s are allowed, however deep the other FIFOs are. "
+                "The run takes %s %s where %s are allowed, however deep the other FIFOs are. "
                 "Raise the depths that [gauge] fixes, or allow more with --slack.",
-                number_grouped(testbench_cycles(bench, &result)).text,
-                number_grouped(deadline).text);
+                number_grouped(goal_speed(goal, bench, &result)).text, goal_speed_unit(goal),
+                number_grouped(goal_limit(goal, bench, spec.reference, slack)).text);
             report->design_failed = true;
         }
         run_result_free(&result);

@@ -2,8 +2,8 @@
 #ifndef SIMULATE_MINIMIZE_DEPTH_EVALUATOR_H
 #define SIMULATE_MINIMIZE_DEPTH_EVALUATOR_H
 
+#include "simulate/minimize/budget.h"
 #include "simulate/minimize/journal.h"
-#include "simulate/minimize/search.h"
 
 struct depth_evaluator {
     struct testbench *bench;
@@ -11,6 +11,10 @@ struct depth_evaluator {
     const struct strings *sources;    /* borrowed; set by a caller that builds them again */
     struct run_result *references;    /* for each stimulus */
     uint64_t inputs_digest;           /* of the files that they read */
+    double reference_seconds;
+    /* Once it has started. */
+    const struct goal *goal;
+    struct budget budget;
     struct journal journal;
 };
 
@@ -19,8 +23,9 @@ bool depth_evaluator_open(struct depth_evaluator *evaluator, struct testbench *b
                           const uint64_t *depths, struct error *err);
 /* If a reference failed, puts that in the report, with `design_failed`. Otherwise opens the
  * journal, whose keys have that many numbers; `salt` stands for what they mean. */
-bool depth_evaluator_start(struct depth_evaluator *evaluator, size_t key_count, uint64_t salt,
-                           struct report *report, struct error *err);
+bool depth_evaluator_start(struct depth_evaluator *evaluator, const struct goal *goal,
+                           size_t key_count, uint64_t salt, struct report *report,
+                           struct error *err);
 void depth_evaluator_close(struct depth_evaluator *evaluator, bool finished);
 
 /* Runs every stimulus on `bench`, which may be a variant, and files the result under `key`. A NULL
@@ -32,9 +37,9 @@ bool depth_evaluator_record(struct depth_evaluator *evaluator, const uint64_t *k
 const struct journal_entry *depth_evaluator_try(struct depth_evaluator *evaluator,
                                                 const uint64_t *depths, double slack,
                                                 struct error *err);
-/* Takes the search to its end. After a failure, it still holds the best depths so far. */
-bool depth_evaluator_search(struct depth_evaluator *evaluator, struct search *search, double slack,
-                            struct error *err);
+/* How to search from a trial that passed, for this goal and budget. */
+struct search_plan depth_evaluator_plan(const struct depth_evaluator *evaluator,
+                                        const struct journal_entry *start);
 
 /* Runs the depths on twice the frames, and adds a finding if they do not keep up. If they
  * deadlock, the design has failed. */
@@ -46,11 +51,13 @@ bool depth_evaluator_explain_failure(struct depth_evaluator *evaluator, const ui
                                      double slack, struct report *report, struct error *err);
 
 struct run_spec reference_spec(const struct depth_evaluator *evaluator, size_t stimulus);
+/* A run that is a little late goes on to its end, to show by how much. */
 struct run_spec bounded_spec(const struct depth_evaluator *evaluator, size_t stimulus,
                              const uint64_t *depths, double slack);
-/* The most cycles that the slack allows; 0 for any. */
-uint64_t reference_deadline(const struct testbench *bench, const struct run_result *reference,
-                            double slack);
+/* As run_status_of, and late if it is slower than the goal and the slack allow. */
+enum run_status trial_status(const struct depth_evaluator *evaluator, const struct testbench *bench,
+                             const struct run_spec *spec, const struct run_result *result,
+                             double slack);
 /* The findings and the headline of a run that failed. */
 bool trial_report_failure(const struct testbench *bench, const struct run_spec *spec,
                           const struct run_result *result, struct report *report,

@@ -14,7 +14,7 @@ static const char FILE_NAME[] = "minimize_progress.csv";
 
 static size_t number_count(const struct journal *journal)
 {
-    return journal->key_count + journal->gauge_count + 2 * journal->stream_count;
+    return journal->key_count + 2 * journal->gauge_count + 2 * journal->stream_count;
 }
 
 struct journal_entry *journal_new_entry(const struct journal *journal, const uint64_t *depths,
@@ -25,7 +25,8 @@ struct journal_entry *journal_new_entry(const struct journal *journal, const uin
     entry->slack = slack;
     entry->depths = (uint64_t *)(entry + 1);
     entry->peaks = entry->depths + journal->key_count;
-    entry->stalls = entry->peaks + journal->gauge_count;
+    entry->required = entry->peaks + journal->gauge_count;
+    entry->stalls = entry->required + journal->gauge_count;
     entry->moved_until = entry->stalls + journal->stream_count;
     if (depths)
         memcpy(entry->depths, depths, journal->key_count * sizeof *depths);
@@ -46,7 +47,8 @@ static void remember(struct journal *journal, struct journal_entry *entry)
 /* It covers the fingerprint too, so a torn row and a row of another design both fail it. */
 static uint64_t check_of(const struct journal *journal, const struct journal_entry *entry)
 {
-    uint64_t head[] = {journal->fingerprint, entry->status, entry->cycles};
+    uint64_t head[] = {journal->fingerprint, entry->status, entry->cycles, entry->cycles_lost,
+                       entry->was_stopped};
     uint64_t hash =
         hash_bytes(&entry->slack, sizeof entry->slack, hash_bytes(head, sizeof head, 0));
     return hash_bytes(entry->depths, number_count(journal) * sizeof(uint64_t), hash);
@@ -54,9 +56,10 @@ static uint64_t check_of(const struct journal *journal, const struct journal_ent
 
 static void write_entry(const struct journal *journal, const struct journal_entry *entry, FILE *out)
 {
-    fprintf(out, "%u,%.17g,%" PRIu64 ",", entry->status, entry->slack, entry->cycles);
+    fprintf(out, "%u,%.17g,%" PRIu64 ",%" PRIu64 " %d", entry->status, entry->slack, entry->cycles,
+            entry->cycles_lost, entry->was_stopped);
     for (size_t i = 0; i < number_count(journal); i++)
-        fprintf(out, "%s%" PRIu64, i ? " " : "", entry->depths[i]);
+        fprintf(out, " %" PRIu64, entry->depths[i]);
     fprintf(out, ",%" PRIu64 "\n", check_of(journal, entry));
 }
 
@@ -68,6 +71,8 @@ static bool on_row(void *context, const char *const *values, uint64_t line, stru
     (void)line, (void)err;
     entry->status = (enum run_status)(strtoul(values[0], NULL, 10) % RUN_STATUS_COUNT);
     entry->cycles = strtoull(values[2], NULL, 10);
+    entry->cycles_lost = strtoull(at, &at, 10);
+    entry->was_stopped = strtoull(at, &at, 10);
     for (size_t i = 0; i < number_count(journal); i++)
         entry->depths[i] = strtoull(at, &at, 10);
     if (strtoull(values[4], NULL, 10) == check_of(journal, entry))
@@ -155,4 +160,20 @@ const struct journal_entry *journal_find(const struct journal *journal, const ui
     if (entry && entry->status == RUN_PASSED && slack < entry->slack)
         return NULL;
     return entry && entry->status == RUN_LATE && slack > entry->slack ? NULL : entry;
+}
+
+void journal_note_levels(struct journal_entry *entry, const struct run_result *result)
+{
+    for (size_t i = 0; i < result->gauge_count; i++) {
+        entry->peaks[i] = MAX(entry->peaks[i], result->gauges[i].peak);
+        entry->required[i] = MAX(entry->required[i], result->gauges[i].required_depth);
+    }
+}
+
+bool journal_outcome(const struct journal_entry *entry, struct search_outcome *outcome)
+{
+    if (entry)
+        *outcome = (struct search_outcome){entry->status == RUN_PASSED, entry->cycles_lost,
+                                           entry->peaks, entry->required};
+    return entry != NULL;
 }

@@ -3,19 +3,21 @@
 #ifndef SIMULATE_MINIMIZE_JOURNAL_H
 #define SIMULATE_MINIMIZE_JOURNAL_H
 
+#include "simulate/minimize/goal.h"
 #include "simulate/run/run_status.h"
+#include "simulate/search/search.h"
 
 #include <pthread.h>
-
-#define SLACK_ANY HUGE_VAL
 
 struct journal_entry {
     enum run_status status; /* of the first stimulus that failed */
     double slack;           /* under which it ran */
     uint64_t cycles; /* the most of any stimulus; for a trial that was stopped, projected, or 0 */
+    uint64_t cycles_lost; /* of a late trial: beyond what its slack allows */
+    bool was_stopped;     /* so that is projected too */
     /* One block, in this order. */
-    uint64_t *depths; /* the key: a depth for each gauge, or a value for each setting */
-    uint64_t *peaks;  /* for each gauge */
+    uint64_t *depths;           /* the key: a depth for each gauge, or a value for each setting */
+    uint64_t *peaks, *required; /* for each gauge */
     uint64_t *stalls, *moved_until; /* for each stream; the most of any stimulus */
 };
 
@@ -45,5 +47,10 @@ bool journal_add(struct journal *journal, struct journal_entry *entry, struct er
 /* An entry that settles these depths at this slack, or NULL. */
 const struct journal_entry *journal_find(const struct journal *journal, const uint64_t *depths,
                                          double slack);
+
+/* Raises the entry's peaks and required depths to those of the run. */
+void journal_note_levels(struct journal_entry *entry, const struct run_result *result);
+/* False for a NULL entry. */
+bool journal_outcome(const struct journal_entry *entry, struct search_outcome *outcome);
 
 #endif

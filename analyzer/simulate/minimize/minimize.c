@@ -1,6 +1,7 @@
 #include "simulate/minimize/minimize.h"
 
 #include "base/os/interrupt.h"
+#include "simulate/minimize/depth_reason.h"
 #include "simulate/minimize/minimize_report.h"
 #include "simulate/minimize/search_frames.h"
 #include "simulate/run/gauge_rules.h"
@@ -34,53 +35,55 @@ struct sized_fifo minimize_describe_fifo(const struct depth_evaluator *evaluator
     return sized;
 }
 
-static void describe_fifos(struct minimization *work)
+static void list_rows(struct minimization *work)
 {
     const struct testbench *bench = work->evaluator.bench;
-    work->fifos = mem_alloc(bench->gauge_count, sizeof *work->fifos);
     work->gauge_of_row = mem_alloc(bench->gauge_count, sizeof *work->gauge_of_row);
     for (size_t i = 0; i < bench->gauge_count; i++) {
-        const struct bench_gauge *gauge = &bench->gauges[i];
-        work->fifos[i] = (struct search_fifo){gauge->width, gauge->latency,
-                                              gauge->settings.min_depth, gauge->mode != FIFO_SIZED};
-        if (gauge->mode == FIFO_WATCHED)
+        if (bench->gauges[i].mode == FIFO_WATCHED)
             continue;
         work->gauge_of_row[work->sizing.count] = i;
-        *ARRAY_PUSH(work->sizing.fifos, work->sizing.count) =
-            minimize_describe_fifo(&work->evaluator, i);
+        *ARRAY_PUSH(work->sizing.fifos, work->sizing.count) = work->search.fifos[i];
     }
+}
+
+/* What follows a search that is cut short: its best depths, those as built, the patched sources,
+ * two runs on twice the frames, and one for the frames. */
+static uint64_t runs_after_search(const struct minimization *work,
+                                  const struct minimize_options *options)
+{
+    bool rounds_up = false;
+    for (size_t i = 0; i < work->sizing.count; i++) {
+        struct parameter_rule rule = work->sizing.fifos[i].rule;
+        rounds_up |= rule.power_of_two || rule.least > 1 || rule.multiple > 1;
+    }
+    size_t trials = 3 + (size_t)rounds_up + (options->confirm != NULL);
+    return trials * work->evaluator.bench->stimuli.count + 1;
 }
 
 /* With no fixed depth, the unbounded runs are the starting point. With one, the words that it turns
  * away wait elsewhere, so the others' peaks have to be found again. */
-static bool start_search(struct minimization *work, double slack, struct report *report,
-                         struct error *err)
+static bool try_fixed_depths(struct minimization *work, double slack,
+                             const struct journal_entry **start, struct report *report,
+                             struct error *err)
 {
     const struct testbench *bench = work->evaluator.bench;
-    uint64_t *depths = mem_alloc(bench->gauge_count, sizeof *depths),
-             *peaks = mem_alloc(bench->gauge_count, sizeof *peaks);
-    bool any_fixed = false, ok = true;
+    uint64_t *depths = mem_alloc(bench->gauge_count, sizeof *depths);
+    bool any_fixed = false;
     for (size_t i = 0; i < bench->gauge_count; i++) {
         depths[i] = bench->gauges[i].mode == FIFO_FIXED ? bench->gauges[i].settings.depth : 0;
         any_fixed |= depths[i] != 0;
-        for (size_t s = 0; s < bench->stimuli.count; s++)
-            peaks[i] = MAX(peaks[i], work->evaluator.references[s].gauges[i].peak);
     }
-    const struct journal_entry *start =
-        any_fixed ? depth_evaluator_try(&work->evaluator, depths, slack, err) : NULL;
-    if (any_fixed && !start) {
-        ok = false;
-    } else if (start && start->status != RUN_PASSED) {
+    *start = any_fixed ? depth_evaluator_try(&work->evaluator, depths, slack, err) : NULL;
+    budget_charge(&work->evaluator.budget, any_fixed);
+    bool ok = *start || !any_fixed;
+    if (*start && (*start)->status != RUN_PASSED) {
         ok = depth_evaluator_explain_failure(&work->evaluator, depths, slack, report, err);
         report->design_failed = true;
         report_set_headline(report, "With the depths that [gauge] fixes, the design fails even "
                                     "when every other FIFO is unbounded.");
-    } else {
-        search_start(&work->search, work->fifos, bench->gauge_count, depths,
-                     start ? start->peaks : peaks);
     }
     free(depths);
-    free(peaks);
     return ok;
 }
 
@@ -88,7 +91,7 @@ static bool start_search(struct minimization *work, double slack, struct report 
 static bool check_as_built(struct minimization *work, double slack, struct report *report,
                            struct error *err)
 {
-    uint64_t *depths = mem_alloc(work->search.count, sizeof *depths);
+    uint64_t *depths = mem_alloc(work->search.space.count, sizeof *depths);
     for (size_t i = 0; i < work->sizing.count; i++)
         depths[work->gauge_of_row[i]] = sized_built_depth(&work->sizing.fifos[i]);
     const struct journal_entry *built = depth_evaluator_try(&work->evaluator, depths, slack, err);
@@ -137,39 +140,58 @@ static bool search_further(struct minimization *work, const struct minimize_opti
                            struct error *err)
 {
     bool ok = true;
-    for (size_t i = 1; ok && i < options->slack_count; i++) {
-        const struct journal_entry *before = work->answers[i - 1];
-        struct search search;
-        search_start(&search, work->fifos, work->search.count, before->depths, before->peaks);
-        if ((ok = depth_evaluator_search(&work->evaluator, &search, options->slacks[i], err)))
+    for (size_t i = 1; ok && i < options->slack_count && !work->evaluator.budget.is_spent; i++) {
+        struct search_result found;
+        ok = gauge_search_run(&work->search, work->answers[i - 1], options->slacks[i], &found, err);
+        if (ok && found.stage == SEARCH_DONE)
             work->answers[work->answer_count++] =
-                journal_find(&work->evaluator.journal, search.depths, options->slacks[i]);
-        search_free(&search);
+                journal_find(&work->evaluator.journal, found.values, options->slacks[i]);
+        search_result_free(&found);
     }
     return ok;
 }
 
-static bool find_depths(struct minimization *work, const struct minimize_options *options,
-                        struct report *report, struct error *err)
+static void give_reasons(struct minimization *work, double slack)
+{
+    size_t count = work->search.space.count;
+    uint64_t *lower = mem_duplicate(work->found.values, count, sizeof *lower);
+    for (size_t row = 0; row < work->sizing.count; row++) {
+        size_t i = work->gauge_of_row[row];
+        const struct search_variable *variable = &work->search.space.variables[i];
+        lower[i] = search_step_below(variable, work->found.values[i]);
+        work->sizing.fifos[row].reason =
+            depth_reason(work->evaluator.goal, variable, lower[i],
+                         journal_find(&work->evaluator.journal, lower, slack));
+        lower[i] = work->found.values[i];
+    }
+    free(lower);
+}
+
+static bool find_depths(struct minimization *work, const struct journal_entry *start,
+                        const struct minimize_options *options, struct report *report,
+                        struct error *err)
 {
     struct tracepoint_channel *channel = tracepoint_channel_named("search");
     double slack = options->slacks[0];
     progress_say(work->evaluator.bench->progress, "Searching for the smallest depths");
     tracepoint_begin(channel, "search");
-    bool ok = depth_evaluator_search(&work->evaluator, &work->search, slack, err);
+    work->evaluator.budget.reserved = runs_after_search(work, options);
+    bool ok = gauge_search_run(&work->search, start, slack, &work->found, err);
     tracepoint_end(channel);
     for (size_t i = 0; i < work->sizing.count; i++)
-        work->sizing.fifos[i].depth = work->search.depths[work->gauge_of_row[i]];
+        work->sizing.fifos[i].depth = work->found.values[work->gauge_of_row[i]];
     if (!ok)
         return false;
     work->answers[work->answer_count++] =
-        journal_find(&work->evaluator.journal, work->search.depths, slack);
+        journal_find(&work->evaluator.journal, work->found.values, slack);
+    if (work->found.stage == SEARCH_DONE)
+        give_reasons(work, slack);
     if (options->confirm && !options->confirm(options->context, &work->evaluator,
-                                              work->search.depths, &work->is_refuted, err))
+                                              work->found.values, &work->is_refuted, err))
         return false;
     if (work->is_refuted)
         return true;
-    if (!minimize_check_answer(&work->evaluator, work->evaluator.bench, work->search.depths, slack,
+    if (!minimize_check_answer(&work->evaluator, work->evaluator.bench, work->found.values, slack,
                                &work->verified, report, err) ||
         (!report->design_failed && !check_as_built(work, slack, report, err))) {
         work->verified = false;
@@ -181,20 +203,22 @@ static bool find_depths(struct minimization *work, const struct minimize_options
 bool minimize_run(struct testbench *bench, const struct minimize_options *options,
                   struct report *report, struct error *err)
 {
-
+    const struct journal_entry *start = NULL;
     struct minimization work = {
         .answers = mem_alloc(options->slack_count, sizeof(struct journal_entry *))};
 
     progress_say(bench->progress, "Simulating %zu FIFO%s unbounded, for the speed to keep",
                  testbench_count_gauges(bench), plural(testbench_count_gauges(bench)));
-    bool ok = depth_evaluator_open(&work.evaluator, bench, NULL, err) &&
-              depth_evaluator_start(&work.evaluator, bench->gauge_count, 0, report, err);
+    bool ok =
+        depth_evaluator_open(&work.evaluator, bench, NULL, err) &&
+        depth_evaluator_start(&work.evaluator, &options->goal, bench->gauge_count, 0, report, err);
     if (ok && !report->design_failed) {
-        describe_fifos(&work);
-        ok = start_search(&work, options->slacks[0], report, err);
+        ok = gauge_search_open(&work.search, &work.evaluator, err) &&
+             try_fixed_depths(&work, options->slacks[0], &start, report, err);
+        list_rows(&work);
     }
     if (ok && !report->design_failed) {
-        work.interrupted = !find_depths(&work, options, report, err);
+        work.interrupted = !find_depths(&work, start, options, report, err);
         ok = !work.interrupted || interrupt_signal();
     }
     work.sizing.is_unverified = !work.verified;
@@ -202,12 +226,13 @@ bool minimize_run(struct testbench *bench, const struct minimize_options *option
         minimize_report_failure(bench, report);
     } else if (ok && !work.is_refuted) {
         minimize_report(&work, options, report);
-        ok = search_frames_report(&work.evaluator, (struct sized_design){bench, work.search.depths},
+        ok = search_frames_report(&work.evaluator, (struct sized_design){bench, work.found.values},
                                   NULL, report, err);
     }
-    depth_evaluator_close(&work.evaluator, ok && !work.interrupted);
-    search_free(&work.search);
-    free(work.fifos);
+    depth_evaluator_close(&work.evaluator,
+                          ok && !work.interrupted && !work.evaluator.budget.is_spent);
+    gauge_search_close(&work.search);
+    search_result_free(&work.found);
     free(work.gauge_of_row);
     free(work.sizing.fifos);
     free(work.answers);

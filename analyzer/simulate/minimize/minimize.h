@@ -11,6 +11,7 @@ struct minimize_options {
      */
     double *slacks;
     size_t slack_count;
+    struct goal goal;
     struct folding *folding; /* optional */
     /* Optional: a last word on the answer. If it refutes that, nothing is reported. */
     bool (*confirm)(void *context, struct depth_evaluator *evaluator, const uint64_t *depths,

@@ -15,36 +15,50 @@ static const struct journal_entry *best_trial(const struct minimization *work)
         const struct journal_entry *entry = journal->entries[journal->count - 1 - i];
         bool same_run = entry->status == RUN_PASSED;
         for (size_t g = 0; g < journal->gauge_count; g++)
-            same_run &= entry->depths[g] == work->search.depths[g] ||
-                        (work->search.depths[g] > entry->peaks[g] &&
+            same_run &= entry->depths[g] == work->found.values[g] ||
+                        (work->found.values[g] > entry->peaks[g] &&
                          (!entry->depths[g] || entry->depths[g] > entry->peaks[g]));
         best = same_run ? entry : NULL;
     }
     return best;
 }
 
-static void set_headline(const struct minimization *work, double slack, struct report *report)
+static void describe_words(const struct minimization *work, double slack,
+                           const struct report *report, struct text *text)
 {
     uint64_t words = (uint64_t)report_fact(report, "total_words").integer,
              peak_words = (uint64_t)report_fact(report, "peak_words").integer;
     double saving = value_number(report_fact(report, "memory_saved"));
-    struct text text = {0};
-    text_format(&text, "%s%s words ", work->answer_count ? "" : "Interrupted. So far, ",
-                number_grouped(words).text);
-    search_describe_goal(&text, slack);
+    text_format(text, "%s words ", number_grouped(words).text);
+    goal_describe(work->evaluator.goal, slack, text);
     if (words == peak_words && saving <= 0)
-        text_append(&text, ", just as by peak: there is nothing to save");
+        text_append(text, ", just as by peak: there is nothing to save");
     else
-        text_format(&text, ", where sizing by peak takes %s", number_grouped(peak_words).text);
+        text_format(text, ", where sizing by peak takes %s", number_grouped(peak_words).text);
     if (saving > 0)
-        text_format(&text, ": %.1f%% less memory", fmin(100 * saving, 99.9));
+        text_format(text, ": %.1f%% less memory", fmin(100 * saving, 99.9));
+}
+
+static void set_headline(const struct minimization *work, double slack, struct report *report)
+{
+    bool is_fpga = work->evaluator.goal->cost == COST_FPGA, any_fixed = false;
+    struct text text = {0};
+    for (size_t row = 0; row < work->sizing.count; row++)
+        any_fixed |= work->search.space.variables[work->gauge_of_row[row]].is_fixed;
+    text_append(&text, work->answer_count ? "" : "Interrupted. So far, ");
+    if (is_fpga)
+        search_describe_device_use(work->evaluator.goal, slack, report, &text);
+    else
+        describe_words(work, slack, report, &text);
     if (!work->answer_count)
         text_append(&text, ". Run the same command again to go on from here.");
     else
-        text_format(&text,
-                    ". These depths pass, and lowering any one by 1 fails%s. That holds for the "
-                    "simulated stimulus%s.",
-                    work->search.order_count < work->sizing.count ? ", fixed ones aside" : "",
+        text_format(&text, ". These depths pass, %s%s. That holds for the simulated stimulus%s.",
+                    work->found.stage != SEARCH_DONE
+                        ? "but the search stopped at its limit, and smaller ones may too"
+                    : is_fpga ? "and lowering any one to a cheaper step fails"
+                              : "and lowering any one by 1 fails",
+                    any_fixed && work->found.stage == SEARCH_DONE ? ", fixed ones aside" : "",
                     work->verified      ? ""
                     : work->interrupted ? "; the last checks were interrupted"
                                         : ", but they are not verified: see below");
@@ -58,13 +72,16 @@ static void add_notes(const struct minimization *work, struct report *report)
     bool all_ideal = true;
     for (size_t row = 0; row < work->sizing.count; row++) {
         size_t i = work->gauge_of_row[row];
+        const struct search_variable *variable = &work->search.space.variables[i];
         all_ideal &= bench->gauges[i].latency == 1 && !bench->gauges[i].is_modelled;
+        if (work->evaluator.goal->cost == COST_FPGA)
+            continue;
         if (work->sizing.fifos[row].depth > work->sizing.fifos[row].peak_depth &&
-            !work->fifos[i].is_fixed && work->search.depths[i] > work->fifos[i].floor)
+            !variable->is_fixed && work->found.values[i] > variable->ladder.least)
             report_add_note(report, "A FIFO may need more than by peak, since it now holds words "
                                     "that used to wait in another.");
-        if (!work->fifos[i].is_fixed && work->fifos[i].floor > 1 && !bench->gauges[i].is_modelled &&
-            work->search.depths[i] == work->fifos[i].floor)
+        if (!variable->is_fixed && variable->ladder.least > 1 && !bench->gauges[i].is_modelled &&
+            work->found.values[i] == variable->ladder.least)
             report_add_note(report, "A FIFO that stands at its min_depth was not tried any lower.");
     }
     if (all_ideal)
@@ -77,9 +94,17 @@ static uint64_t depth_in(const void *work, const struct journal_entry *trial, si
     return trial->depths[((const struct minimization *)work)->gauge_of_row[row]];
 }
 
-static uint64_t bits_in(const void *work, const struct journal_entry *trial)
+/* A FIFO that was left unbounded counts at the depth that would have given the same run. */
+static uint64_t bits_in(const void *context, const struct journal_entry *trial)
 {
-    return search_total_bits(&((const struct minimization *)work)->search, trial->depths);
+    const struct minimization *work = context;
+    uint64_t bits = 0;
+    for (size_t row = 0; row < work->sizing.count; row++) {
+        size_t i = work->gauge_of_row[row];
+        bits += (trial->depths[i] ? trial->depths[i] : trial->peaks[i] + 1) *
+                work->sizing.fifos[row].width;
+    }
+    return bits;
 }
 
 void minimize_report(const struct minimization *work, const struct minimize_options *options,
@@ -87,7 +112,8 @@ void minimize_report(const struct minimization *work, const struct minimize_opti
 {
     search_report(&(struct search_summary){&work->evaluator, options, &work->sizing,
                                            best_trial(work), work->answers, work->answer_count,
-                                           depth_in, bits_in, work},
+                                           work->found.stage == SEARCH_DONE, depth_in, bits_in,
+                                           work},
                   report);
     set_headline(work, options->slacks[0], report);
     add_notes(work, report);

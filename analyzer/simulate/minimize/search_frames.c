@@ -1,5 +1,6 @@
 #include "simulate/minimize/search_frames.h"
 
+#include "base/number.h"
 #include "base/os/interrupt.h"
 #include "fifo/latency/frames_report.h"
 #include "simulate/run/run_frames.h"
@@ -19,6 +20,16 @@ static bool time_frames(const struct depth_evaluator *evaluator, struct sized_de
     return ok || interrupt_signal();
 }
 
+static void report_latency_cost(const struct frames *sized, const struct frames *reference,
+                                struct report *report)
+{
+    uint64_t now = frame_latency(&sized->kept[0]), before = frame_latency(&reference->kept[0]);
+    report_set_fact(report, "latency_cost", "Cycles of latency given up",
+                    value_int((int64_t)now - (int64_t)before));
+    report_set_headline(report, "%s The first frame takes %s cycles, against %s at full speed.",
+                        report->headline, number_grouped(now).text, number_grouped(before).text);
+}
+
 bool search_frames_report(const struct depth_evaluator *evaluator, struct sized_design answer,
                           const struct sized_design *as_written, struct report *report,
                           struct error *err)
@@ -35,6 +46,9 @@ bool search_frames_report(const struct depth_evaluator *evaluator, struct sized_
         frames_report_before(&written, "as_written", "as written", report);
     else
         frames_report_before(&reference, "unbounded", "unbounded", report);
+    if (sized.count && reference.count && sized.has_inputs &&
+        evaluator->goal->keep == KEEP_INTERVAL)
+        report_latency_cost(&sized, &reference, report);
     if (sized.count && bench->stimuli.count > 1)
         report_add_note(report, "The frames are those of %s.", bench->stimuli.items[0].label);
     report_set_fact(report, "runs", "Runs",

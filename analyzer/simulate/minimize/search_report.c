@@ -1,5 +1,6 @@
 #include "simulate/minimize/search_report.h"
 
+#include "base/number.h"
 #include "simulate/run/run_report.h"
 
 #include <stdlib.h>
@@ -31,23 +32,17 @@ static void add_streams(const struct search_summary *work, const struct journal_
     free(shown.streams);
 }
 
-static bool is_bounded(const struct search_summary *work, const struct journal_entry *entry)
-{
-    for (size_t i = 0; i < work->sizing->count; i++)
-        if (!work->depth_in(work->context, entry, i))
-            return false;
-    return true;
-}
-
 static void add_trials(const struct search_summary *work, uint64_t unbounded_cycles,
                        struct report *report)
 {
     static const struct column columns[] = {
         {.name = "trial", .style = STYLE_ID},
         {.name = "slack", .help = "In percent; unknown means any"},
-        {.name = "bits", .help = "Of all FIFOs, as they were tried"},
+        {.name = "bits",
+         .help = "Of all FIFOs as they were tried; one left unbounded counts at its peak plus 1"},
         {.name = "verdict"},
-        {.name = "cycles", .help = "For a late trial, projected from its pace when it was stopped"},
+        {.name = "cycles",
+         .help = "For a very late trial, projected from its pace when it was stopped"},
     };
     const struct journal *journal = &work->evaluator->journal;
     struct table *table = report_add_table(report, "trials", "Trials", columns, COUNT_OF(columns));
@@ -60,18 +55,17 @@ static void add_trials(const struct search_summary *work, uint64_t unbounded_cyc
                             .y_label = "Length of the run (cycles)",
                             .log_x = true});
     size_t passed = chart_add_series(chart, "Passed", NULL, SERIES_POINTS),
-           late = chart_add_series(chart, "Late (projected)", NULL, SERIES_POINTS);
+           late = chart_add_series(chart, "Late", NULL, SERIES_POINTS);
     double least = HUGE_VAL, most = 0;
     table->preview_rows = 0;
     for (size_t i = 0; i < journal->count; i++) {
         const struct journal_entry *entry = journal->entries[i];
         uint64_t bits = work->bits_in(work->context, entry);
         char *key = mem_format("trial %zu", i + 1);
-        TABLE_ADD_ROW(table, key, value_count(i + 1), slack_value(entry->slack),
-                      value_if(is_bounded(work, entry), value_count(bits)),
+        TABLE_ADD_ROW(table, key, value_count(i + 1), slack_value(entry->slack), value_count(bits),
                       value_text(run_status_label(entry->status)),
                       value_if(entry->cycles, value_count(entry->cycles)));
-        if (entry->cycles && is_bounded(work, entry)) {
+        if (entry->cycles) {
             chart_add_keyed_point(chart, entry->status == RUN_PASSED ? passed : late,
                                   (struct point){(double)bits, (double)entry->cycles, key});
             least = fmin(least, (double)bits);
@@ -115,6 +109,53 @@ static void add_tradeoff(const struct search_summary *work, const struct minimiz
     }
 }
 
+static struct storage total_storage(const struct report *report)
+{
+    return (struct storage){.luts = (uint64_t)report_fact(report, "total_luts").integer,
+                            .bram18 = (uint64_t)report_fact(report, "total_bram18").integer,
+                            .uram = (uint64_t)report_fact(report, "total_uram").integer};
+}
+
+/* Depths that are free on an FPGA make a count of bits say little. */
+static void add_cost(const struct search_summary *work, struct report *report)
+{
+    const struct goal *goal = work->evaluator->goal;
+    double saving = 1 - value_number(report_fact(report, "total_bits")) /
+                            value_number(report_fact(report, "peak_bits")),
+           share = goal_device_share(goal, total_storage(report));
+    bool is_fpga = goal->cost == COST_FPGA;
+    report_set_styled_fact(report, (struct fact){"memory_saved", is_fpga ? NULL : "Memory saved",
+                                                 value_real(saving), STYLE_PERCENT});
+    report_set_styled_fact(report,
+                           (struct fact){"device_share", is_fpga ? "Share of the device" : NULL,
+                                         value_real(share), STYLE_PERCENT});
+    report_set_fact(report, "cost", NULL, value_text(cost_kind_names[goal->cost]));
+    report_set_fact(report, "keep", NULL, value_text(kept_speed_names[goal->keep]));
+    struct table *depths = report->tables[0];
+    depths->columns[table_find_column(depths, "bits_saved")].detail = is_fpga;
+    depths->columns[table_find_column(depths, "frames")].detail = true;
+}
+
+static void note_effort(const struct search_summary *work, struct report *report)
+{
+    enum { MANY_TRIALS = 100, MANY_SECONDS = 60 };
+    const struct budget *budget = &work->evaluator->budget;
+    if (budget->is_spent)
+        report_add_note(report,
+                        "The search stopped at its limit%s. With a higher one and the same "
+                        "output folder, it reuses these trials.",
+                        work->is_minimal ? ", before it had tried every slack" : "");
+    if (budget->goal->most_runs && budget->runs + budget->reserved > budget->goal->most_runs &&
+        budget->is_spent)
+        report_add_note(report, "The speed to keep and the checks of the answer may take more runs "
+                                "than --max-runs allows. They are always made.");
+    if (budget->goal->cost == COST_BITS && (budget->earlier_trials >= MANY_TRIALS ||
+                                            progress_clock() - budget->began_at >= MANY_SECONDS))
+        report_add_note(
+            report, "On an FPGA, a FIFO costs the same over a range of depths. "
+                    "--cost fpga tries only the depths at which that changes, in far fewer runs.");
+}
+
 void search_report(const struct search_summary *work, struct report *report)
 {
     const struct testbench *bench = work->evaluator->bench;
@@ -131,19 +172,14 @@ void search_report(const struct search_summary *work, struct report *report)
     report_set_fact(report, "slack", NULL, slack_value(options->slacks[0]));
     report_set_fact(report, "verified", "Verified", value_bool(!work->sizing->is_unverified));
     report_set_fact(report, "rebuilt", NULL, value_bool(false));
-    report_set_fact(report, "minimal", NULL, value_bool(work->answer_count > 0));
+    report_set_fact(report, "minimal", NULL, value_bool(work->is_minimal));
     report_set_fact(report, "runs", "Runs",
                     value_count((bench->original ? bench->original : bench)->runs));
     report_set_fact(report, "resumed_trials", resumed ? "Trials resumed" : NULL,
                     value_count(resumed));
     depth_report_add(work->sizing, report);
-    double saving = 1 - value_number(report_fact(report, "total_bits")) /
-                            value_number(report_fact(report, "peak_bits"));
-    report_set_styled_fact(
-        report, (struct fact){"memory_saved", "Memory saved", value_real(saving), STYLE_PERCENT});
-    struct table *depths = report->tables[0];
-    depths->columns[table_find_column(depths, "bits_saved")].detail = false;
-    depths->columns[table_find_column(depths, "frames")].detail = true;
+    add_cost(work, report);
+    note_effort(work, report);
     if (options->folding)
         folding_merge(options->folding, work->sizing, report);
     if (options->slack_count > 1)
@@ -157,12 +193,14 @@ void search_report(const struct search_summary *work, struct report *report)
                         bench->stimuli.count);
 }
 
-void search_describe_goal(struct text *text, double slack)
+void search_describe_device_use(const struct goal *goal, double slack, const struct report *report,
+                                struct text *text)
 {
-    if (slack == SLACK_ANY)
-        text_append(text, "avoid deadlock");
-    else if (slack > 0)
-        text_format(text, "keep within %g%% of full speed", slack);
-    else
-        text_append(text, "keep full speed");
+    struct storage total = total_storage(report);
+    char *share = goal_describe_cost(goal, goal_device_share(goal, total));
+    text_format(text, "FIFOs of %s LUTs, %s BRAM18 and %s UltraRAM, an estimated %s, ",
+                number_grouped(total.luts).text, number_grouped(total.bram18).text,
+                number_grouped(total.uram).text, share);
+    goal_describe(goal, slack, text);
+    free(share);
 }

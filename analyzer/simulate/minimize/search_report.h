@@ -12,8 +12,8 @@ struct search_summary {
     const struct journal_entry *best; /* the run behind the depths; NULL for the reference */
     const struct journal_entry *const *answers; /* for each slack whose search ended */
     size_t answer_count;
-    /* The depth of a row of the sizing in a trial, and the bits of that trial; 0 where unbounded.
-     */
+    bool is_minimal;
+    /* The depth of a row of the sizing in a trial, and the bits of that trial. */
     uint64_t (*depth_in)(const void *context, const struct journal_entry *trial, size_t row);
     uint64_t (*bits_in)(const void *context, const struct journal_entry *trial);
     const void *context;
@@ -21,7 +21,8 @@ struct search_summary {
 
 /* All but the headline. */
 void search_report(const struct search_summary *work, struct report *report);
-/* Appends "keep full speed", or the like. */
-void search_describe_goal(struct text *text, double slack);
+/* After that, appends "FIFOs of 96 LUTs, 0.04% of the device, keep full speed", or the like. */
+void search_describe_device_use(const struct goal *goal, double slack, const struct report *report,
+                                struct text *text);
 
 #endif

@@ -49,6 +49,7 @@ static bool run_longer(void *context, size_t stimulus, struct error *err)
     run->spec = reference_spec(check->evaluator, stimulus);
     run->spec.twice_the_frames = true;
     run->spec.drains = true;
+    run->spec.times_frames = check->evaluator->goal->keep == KEEP_INTERVAL;
     if (!run_simulator(check->evaluator->bench, &run->spec, &run->unbounded, err))
         return false;
     struct run_spec usual = reference_spec(check->evaluator, stimulus);
@@ -74,19 +75,20 @@ static bool run_longer(void *context, size_t stimulus, struct error *err)
     return true;
 }
 
-static bool keeps_up(const struct testbench *bench, const struct longer_run *run, double slack,
-                     struct report *report)
+static bool keeps_up(const struct goal *goal, const struct testbench *bench,
+                     const struct longer_run *run, double slack, struct report *report)
 {
     const char *label = bench->stimuli.items[run->spec.stimulus].label;
-    uint64_t deadline = reference_deadline(bench, &run->unbounded, slack);
+    uint64_t limit = goal_limit(goal, bench, &run->unbounded, slack);
     char *seen = NULL;
     if (run->status != RUN_PASSED)
         seen = mem_format("the %s run fails (%s)", run->spec.reference ? "bounded" : "unbounded",
                           run_status_label(run->status));
-    else if (deadline && testbench_cycles(bench, &run->bounded) > deadline)
-        seen = mem_format("these depths fall behind: %s cycles, against %s unbounded",
-                          number_grouped(testbench_cycles(bench, &run->bounded)).text,
-                          number_grouped(testbench_cycles(bench, &run->unbounded)).text);
+    else if (limit && goal_speed(goal, bench, &run->bounded) > limit)
+        seen = mem_format("these depths fall behind: %s %s, against %s unbounded",
+                          number_grouped(goal_speed(goal, bench, &run->bounded)).text,
+                          goal_speed_unit(goal),
+                          number_grouped(goal_speed(goal, bench, &run->unbounded)).text);
     if (seen)
         report_add_finding(
             report, "not_steady", SEVERITY_WARNING, "frames",
@@ -139,7 +141,7 @@ bool depth_evaluator_check_steady(struct depth_evaluator *evaluator, struct test
 
     bool ok = *steady = parallel_run(bench->stimuli.count, bench->jobs, run_longer, &check, err);
     for (size_t i = 0; i < bench->stimuli.count; i++) {
-        *steady = *steady && keeps_up(bench, &check.runs[i], slack, report);
+        *steady = *steady && keeps_up(evaluator->goal, bench, &check.runs[i], slack, report);
         ok = ok && (report->design_failed || report_longer_run(&check, i, report, err));
         run_result_free(&check.runs[i].unbounded);
         run_result_free(&check.runs[i].bounded);

@@ -8,6 +8,7 @@
 
 struct descent {
     const struct depth_settings *settings;
+    const struct search_variable *variables;
     const uint64_t *hints;
     const size_t *order;
     size_t order_count;
@@ -37,19 +38,19 @@ static uint64_t between(const struct depth_setting *setting, uint64_t low, uint6
 static uint64_t value_to_try(const struct descent *descent)
 {
     const struct depth_setting *setting = &descent->settings->items[current(descent)];
+    const struct ladder *ladder = &descent->variables[current(descent)].ladder;
     uint64_t low = descent->too_low, high = descent->values[current(descent)],
              hint = descent->step < descent->order_count
                         ? MIN(descent->hints[current(descent)], high)
                         : high;
-    uint64_t lowest = ladder_at_least(&setting->ladder, low + 1),
-             highest = ladder_at_most(&setting->ladder, high - 1);
+    uint64_t lowest = ladder_at_least(ladder, low + 1), highest = ladder_at_most(ladder, high - 1);
     if (!lowest || lowest >= high)
         return 0;
     if (hint > low && hint < high)
         return hint;
     if (hint == high || hint == low)
         return hint == high ? highest : lowest;
-    return MAX(MIN(ladder_nearest(&setting->ladder, between(setting, low, high)), highest), lowest);
+    return MAX(MIN(ladder_nearest(ladder, between(setting, low, high)), highest), lowest);
 }
 
 /* False once a whole round has changed nothing. */
@@ -81,7 +82,7 @@ static void learn(struct descent *descent, const uint64_t *trial, bool has_passe
 }
 
 struct batch {
-    const struct ladder_evaluator *evaluator;
+    const struct search_evaluator *evaluator;
     struct index trials; /* each key is a set of values */
 };
 
@@ -93,17 +94,17 @@ static bool evaluate_trial(void *context, size_t number, struct error *err)
 }
 
 /* The next trial, and those that would follow if each failed. */
-static bool run_batch(struct descent ahead, const struct ladder_evaluator *evaluator,
+static bool run_batch(struct descent ahead, const struct search_evaluator *evaluator,
                       uint64_t *trial, struct error *err)
 {
-    size_t count = ahead.settings->count, jobs = ahead.settings->bench->jobs;
+    size_t count = ahead.settings->count, jobs = evaluator->jobs;
     struct batch batch = {evaluator, {0}};
     ahead.values = mem_duplicate(ahead.values, count, sizeof *trial);
     while (batch.trials.count < jobs && next_trial(&ahead, trial)) {
-        bool has_passed = false;
-        if (!evaluator->look_up(evaluator->context, trial, &has_passed))
+        struct search_outcome outcome = {0};
+        if (!evaluator->look_up(evaluator->context, trial, &outcome))
             index_add_bytes(&batch.trials, trial, count * sizeof *trial);
-        learn(&ahead, trial, has_passed);
+        learn(&ahead, trial, outcome.has_passed);
     }
     bool ok = parallel_run(batch.trials.count, jobs, evaluate_trial, &batch, err);
     index_free(&batch.trials);
@@ -111,37 +112,44 @@ static bool run_batch(struct descent ahead, const struct ladder_evaluator *evalu
     return ok;
 }
 
-static uint64_t width_of(const struct depth_settings *settings, size_t number)
+/* The heaviest first, while the lighter still have room for its words. Gives how many they are. */
+static size_t order_settings(const struct search_space *space, const uint64_t *hints, size_t *order)
 {
-    uint64_t width = 0;
-    for (size_t i = 0; i < settings->items[number].fifo_count; i++)
-        width += settings->bench->gauges[settings->items[number].fifos[i].gauge].width;
-    return width;
-}
-
-bool ladder_search(const struct depth_settings *settings, uint64_t *values, const uint64_t *hints,
-                   const struct ladder_evaluator *evaluator, struct error *err)
-{
-    size_t *order = mem_alloc(settings->count, sizeof *order), count = 0;
-    /* The widest first, while the narrower still have room for its words. */
-    for (size_t i = 0; i < settings->count; i++) {
+    size_t count = 0;
+    for (size_t i = 0; i < space->count; i++) {
         if (!hints[i])
             continue;
         size_t place = count++;
-        for (; place > 0 && width_of(settings, i) > width_of(settings, order[place - 1]); place--)
+        for (; place > 0 && space->variables[i].weight > space->variables[order[place - 1]].weight;
+             place--)
             order[place] = order[place - 1];
         order[place] = i;
     }
-    struct descent descent = {settings, hints, order, count, .values = values};
-    uint64_t *trial = mem_alloc(settings->count, sizeof *trial);
-    bool ok = true, has_passed;
-    while (next_trial(&descent, trial)) {
-        if (evaluator->look_up(evaluator->context, trial, &has_passed))
-            learn(&descent, trial, has_passed);
-        else if (ok)
-            ok = run_batch(descent, evaluator, trial, err);
-        else
+    return count;
+}
+
+bool ladder_search(const struct setting_space *space, uint64_t *values, const uint64_t *hints,
+                   const struct search_evaluator *evaluator, size_t *trials, struct error *err)
+{
+    size_t *order = mem_alloc(space->space.count, sizeof *order),
+           count = order_settings(&space->space, hints, order);
+    struct descent descent = {space->settings, space->space.variables, hints, order,
+                              count,           .values = values};
+    uint64_t *trial = mem_alloc(space->space.count, sizeof *trial);
+    bool ok = true;
+    for (*trials = 0; next_trial(&descent, trial);) {
+        struct search_outcome outcome;
+        bool is_known = evaluator->look_up(evaluator->context, trial, &outcome);
+        if (!evaluator->may_try(evaluator->context, *trials, is_known) || (!is_known && !ok))
             break; /* only now, so that the trials that did finish count */
+        if (is_known) {
+            learn(&descent, trial, outcome.has_passed);
+            ++*trials;
+            continue;
+        }
+        evaluator->show_progress(evaluator->context, values, *trials,
+                                 (double)(count - descent.unchanged));
+        ok = run_batch(descent, evaluator, trial, err);
     }
     free(trial);
     free(order);

@@ -4,18 +4,11 @@
 #ifndef SIMULATE_RESIZE_LADDER_SEARCH_H
 #define SIMULATE_RESIZE_LADDER_SEARCH_H
 
-#include "simulate/resize/depth_settings.h"
+#include "simulate/resize/setting_space.h"
 
-struct ladder_evaluator {
-    /* Whether these values have been evaluated, and if so whether they passed. */
-    bool (*look_up)(void *context, const uint64_t *values, bool *has_passed);
-    /* Makes them known to look_up. Several threads may call it at once. */
-    bool (*evaluate)(void *context, const uint64_t *values, struct error *err);
-    void *context;
-};
-
-/* `values` pass, and still do after a failure. A hint of 0 leaves that setting alone. */
-bool ladder_search(const struct depth_settings *settings, uint64_t *values, const uint64_t *hints,
-                   const struct ladder_evaluator *evaluator, struct error *err);
+/* `values` pass, and still do after a failure. A hint of 0 leaves that setting alone.
+ * `trials` gets the number on its path. */
+bool ladder_search(const struct setting_space *space, uint64_t *values, const uint64_t *hints,
+                   const struct search_evaluator *evaluator, size_t *trials, struct error *err);
 
 #endif

@@ -39,7 +39,8 @@ static bool confirm(void *context, struct depth_evaluator *evaluator, const uint
         struct run_spec spec = bounded_spec(evaluator, i, final.depths, check->slack);
         struct run_result result = {0};
         ok = run_simulator(final.bench, &spec, &result, err);
-        check->is_refuted = ok && run_status_of(final.bench, &spec, &result) != RUN_PASSED;
+        check->is_refuted =
+            ok && trial_status(evaluator, final.bench, &spec, &result, check->slack) != RUN_PASSED;
         run_result_free(&result);
     }
     rebuild_close(&final);
@@ -113,6 +114,7 @@ static bool find_answer(struct resizing *work, struct error *err)
         work->trial_kind = REBUILD_FINAL;
     }
     work->answers[work->answer_count++] = final;
+    work->is_minimal = !work->reference->evaluator.budget.is_spent;
     return rebuild_open(&work->final, work->settings, work->values, REBUILD_FINAL, work->quick,
                         err);
 }
@@ -134,9 +136,11 @@ static bool check_answer(struct resizing *work, struct report *report, struct er
 static bool search_further(struct resizing *work, struct error *err)
 {
     uint64_t *values = mem_duplicate(work->values, work->settings->count, sizeof *values);
+    const struct budget *budget = &work->reference->evaluator.budget;
     bool ok = true;
-    for (size_t i = 1; ok && i < work->options->slack_count; i++)
-        if ((ok = resizing_search(work, values, work->options->slacks[i], err)))
+    for (size_t i = 1; ok && i < work->options->slack_count && !budget->is_spent; i++)
+        if ((ok = resizing_search(work, values, work->options->slacks[i], err)) &&
+            !budget->is_spent)
             work->answers[work->answer_count++] =
                 resizing_find(work, values, work->trial_kind, work->options->slacks[i]);
     free(values);
@@ -173,6 +177,13 @@ static uint64_t digest_of(const struct depth_settings *settings)
     return digest;
 }
 
+/* For each stimulus: the values as written, the patched sources, and two on twice the frames. Then
+ * two that measure the FIFOs, and two for the frames. */
+static uint64_t runs_after_search(const struct testbench *bench)
+{
+    return 4 * bench->stimuli.count + 4;
+}
+
 static bool search_by_rebuilding(struct depth_settings *settings,
                                  const struct minimize_options *options, struct report *report,
                                  struct error *err)
@@ -189,11 +200,12 @@ static bool search_by_rebuilding(struct depth_settings *settings,
          has_ended = false;
     if (ok) {
         work.reference->evaluator.sources = &bench->netlist.files;
-        ok = depth_evaluator_start(&work.reference->evaluator, settings->count + 1,
+        ok = depth_evaluator_start(&work.reference->evaluator, &options->goal, settings->count + 1,
                                    digest_of(settings), report, err);
     }
     if (ok && !report->design_failed) {
         start_values(&work);
+        work.reference->evaluator.budget.reserved = runs_after_search(bench);
         has_ended = run_as_written(&work, err) && find_answer(&work, err) &&
                     check_answer(&work, report, err) &&
                     (report->design_failed || search_further(&work, err));
@@ -206,7 +218,8 @@ static bool search_by_rebuilding(struct depth_settings *settings,
         ok = resizing_report(&work, report, err) && report_frames(&work, report, err);
     }
     rebuild_close(&work.final);
-    speed_sample_free(work.reference, ok && (has_ended || report->design_failed));
+    speed_sample_free(work.reference, ok && (has_ended || report->design_failed) &&
+                                          !work.reference->evaluator.budget.is_spent);
     free(work.values);
     free(work.answers);
     free(work.measured);

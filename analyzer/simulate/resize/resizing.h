@@ -23,7 +23,7 @@ struct resizing {
     size_t answer_count;
     struct rebuild final;
     struct measured_fifo *measured; /* for each gauge */
-    bool is_verified;
+    bool is_verified, is_minimal;
 };
 
 /* A journal's key is a value for each setting, and then the rebuild_kind. */

@@ -1,9 +1,11 @@
 #include "simulate/resize/resizing.h"
 
 #include "base/number.h"
+#include "simulate/minimize/depth_reason.h"
 #include "simulate/minimize/search_report.h"
 #include "simulate/resize/calibration.h"
 #include "simulate/resize/edits.h"
+#include "simulate/resize/setting_space.h"
 
 #include <stdlib.h>
 
@@ -11,6 +13,7 @@ struct rows {
     const struct resizing *work;
     struct sizing sizing;
     size_t *gauges; /* for each row */
+    struct setting_space space;
 };
 
 static uint64_t depth_at(const struct depth_settings *settings, const uint64_t *values,
@@ -44,6 +47,19 @@ static struct netlist_storage storage_in(const struct testbench *bench, size_t g
                : (struct netlist_storage){fifo->built_capacity, fifo->built_capacity * fifo->width};
 }
 
+static struct depth_reason reason_for(const struct rows *rows, size_t setting)
+{
+    const struct resizing *work = rows->work;
+    const struct search_variable *variable = &rows->space.space.variables[setting];
+    uint64_t *lower = mem_duplicate(work->values, work->settings->count, sizeof *lower);
+    lower[setting] = search_step_below(variable, lower[setting]);
+    struct depth_reason reason =
+        depth_reason(&work->options->goal, variable, lower[setting],
+                     resizing_find(work, lower, work->trial_kind, work->options->slacks[0]));
+    free(lower);
+    return reason;
+}
+
 static void add_row(struct rows *rows, size_t gauge, const struct depth_setting *setting,
                     struct strings *unfilled)
 {
@@ -63,6 +79,8 @@ static void add_row(struct rows *rows, size_t gauge, const struct depth_setting 
         if (!measured && built->gauges[gauge].ports)
             strings_add(unfilled, row.name);
     }
+    if (work->is_minimal)
+        row.reason = reason_for(rows, (size_t)(setting - work->settings->items));
     rows->gauges[rows->sizing.count] = gauge;
     *ARRAY_PUSH(rows->sizing.fifos, rows->sizing.count) = row;
 }
@@ -128,6 +146,31 @@ static uint64_t bits_as_written(const struct rows *rows)
     return bits;
 }
 
+static void describe_cost(const struct rows *rows, uint64_t written_bits, struct report *report,
+                          struct text *text)
+{
+    const struct resizing *work = rows->work;
+    const struct goal *goal = &work->options->goal;
+    if (goal->cost == COST_BITS) {
+        text_format(text, "%s bits of FIFO ",
+                    number_grouped((uint64_t)report_fact(report, "total_bits").integer).text);
+        goal_describe(goal, work->options->slacks[0], text);
+        text_format(text, ", where the RTL as written has %s", number_grouped(written_bits).text);
+        return;
+    }
+    search_describe_device_use(goal, work->options->slacks[0], report, text);
+    double share =
+        work->as_written ? search_cost(&rows->space.space, work->as_written->depths) : HUGE_VAL;
+    report_set_styled_fact(
+        report, (struct fact){"device_share_as_written", NULL, value_real(share), STYLE_PERCENT});
+    if (isfinite(share))
+        text_format(text, ", where the RTL as written has %.3g%%", 100 * share);
+    else
+        text_append(text, work->as_written
+                              ? ", where the RTL as written needs a memory that it lacks"
+                              : "");
+}
+
 static void set_headline(const struct rows *rows, bool is_rebuilt, struct report *report)
 {
     const struct resizing *work = rows->work;
@@ -138,16 +181,16 @@ static void set_headline(const struct rows *rows, bool is_rebuilt, struct report
     report_set_fact(report, "cycles_as_written", "Cycles as written",
                     value_if(worked, value_count(worked ? before->cycles : 0)));
     double saving = 1 - value_number(report_fact(report, "total_bits")) / (double)bits;
-    report_set_styled_fact(report,
-                           (struct fact){"memory_saved", saving >= 0 ? "Memory saved" : NULL,
-                                         value_real(saving), STYLE_PERCENT});
+    report_set_styled_fact(
+        report,
+        (struct fact){"memory_saved",
+                      saving >= 0 && work->options->goal.cost == COST_BITS ? "Memory saved" : NULL,
+                      value_real(saving), STYLE_PERCENT});
     struct table *depths = report->tables[0];
     depths->columns[table_find_column(depths, "bits_saved")].detail = true; /* against the peaks */
     struct text text = {0};
-    text_format(&text, "%s%s bits of FIFO ", work->answer_count ? "" : "Interrupted. So far, ",
-                number_grouped((uint64_t)report_fact(report, "total_bits").integer).text);
-    search_describe_goal(&text, work->options->slacks[0]);
-    text_format(&text, ", where the RTL as written has %s", number_grouped(bits).text);
+    text_append(&text, work->answer_count ? "" : "Interrupted. So far, ");
+    describe_cost(rows, bits, report, &text);
     if (before && !worked)
         text_append(&text, before->status == RUN_DEADLOCK ? " and deadlocks"
                                                           : " and does not give the right words");
@@ -159,12 +202,16 @@ static void set_headline(const struct rows *rows, bool is_rebuilt, struct report
     else if (!is_rebuilt)
         text_append(&text, ". But the patched sources fail: see below.");
     else
-        text_format(&text,
-                    ". The patched sources were built and run%s, and no setting can go one step "
-                    "lower. That holds for the simulated stimulus%s.",
-                    rebuild_is_real(work->settings) ? " with the real FIFOs" : "",
-                    rows->sizing.is_unverified ? ", but the answer is not verified: see below"
-                                               : "");
+        text_format(
+            &text,
+            ". The patched sources were built and run%s, %s. That holds for the simulated "
+            "stimulus%s.",
+            rebuild_is_real(work->settings) ? " with the real FIFOs" : "",
+            !work->is_minimal
+                ? "but the search stopped at its limit, and smaller values may pass too"
+            : work->options->goal.cost == COST_FPGA ? "and no setting can go one step of cost lower"
+                                                    : "and no setting can go one step lower",
+            rows->sizing.is_unverified ? ", but the answer is not verified: see below" : "");
     report_set_headline(report, "%s", text.data);
     text_free(&text);
 }
@@ -190,6 +237,7 @@ bool resizing_report(const struct resizing *work, struct report *report, struct 
     const struct depth_settings *settings = work->settings;
     struct rows rows = {work, .gauges = mem_alloc(settings->bench->gauge_count, sizeof(size_t))};
     struct strings unfilled = {0};
+    setting_space_open(&rows.space, settings, &work->reference->evaluator);
     for (size_t i = 0; i < settings->bench->gauge_count; i++)
         if (depth_settings_of(settings, i, NULL))
             add_row(&rows, i, depth_settings_of(settings, i, NULL), &unfilled);
@@ -206,8 +254,8 @@ bool resizing_report(const struct resizing *work, struct report *report, struct 
             work->final.complaint ? work->final.complaint : "");
     rows.sizing.is_unverified = resizing_report_obstacles(work, report) || !work->is_verified;
     search_report(&(struct search_summary){&work->reference->evaluator, work->options, &rows.sizing,
-                                           best, work->answers, work->answer_count, depth_in,
-                                           bits_in, &rows},
+                                           best, work->answers, work->answer_count,
+                                           work->is_minimal, depth_in, bits_in, &rows},
                   report);
     report_set_fact(report, "rebuilt", "Rebuilt",
                     value_bool(is_rebuilt && rebuild_is_real(settings)));
@@ -225,5 +273,6 @@ bool resizing_report(const struct resizing *work, struct report *report, struct 
     strings_free(&unfilled);
     free(rows.sizing.fifos);
     free(rows.gauges);
+    setting_space_close(&rows.space);
     return ok;
 }
