@@ -151,7 +151,7 @@ $(BUILD)/tidy/%.c.ok: %.c .clang-tidy $(filter %.h,$(C_FILES)) | needs-lint $(GE
 
 # Each design with the gauge on its own, and as the harness builds it.
 RTL_LINT := verilator --lint-only -Wall --timing -y rtl rtl/fifo_gauge.sv
-RTL_TOPS := $(filter-out rtl/fifo_gauge.sv,$(wildcard rtl/*.sv tests/designs/*.sv tests/compatibility/*/*.sv bench/*.sv))
+RTL_TOPS := $(filter-out rtl/fifo_gauge.sv,$(wildcard rtl/*.sv rtl/models/*.sv tests/designs/*.sv tests/compatibility/*/*.sv bench/*.sv))
 
 lint-rtl: | needs-run
 	@for define in "" -DFLOWGAUGE; do \

@@ -29,6 +29,7 @@ pkg_config flowgauge-writer "The fast FIFO log writer, for a Verilator test benc
     "Libs: -L\${libdir} -lflowgauge_writer -lz -pthread"
 
 put share/flowgauge/rtl rtl/*.{sv,f,core}
+put share/flowgauge/rtl/models rtl/models/*.sv
 put share/flowgauge/rtl/examples rtl/examples/*.{sv,f}
 put share/flowgauge/sim sim/*.{c,h,cpp,hpp,mk,sh}
 put share/flowgauge/config config/*.ini

@@ -32,21 +32,34 @@ static char *find_here(const char *folder, const char *listed)
     return found;
 }
 
+/* Adds our rtl/models/`file`, whose module takes its name from `macro`. */
+static bool add_model(struct strings *words, const char *file, const char *macro, const char *name,
+                      struct error *err)
+{
+    char *home = home_folder(err);
+    if (!home)
+        return false;
+    strings_adopt(words,
+                  mem_format("-D%s=%.*s", macro,
+                             (int)strspn(name, "abcdefghijklmnopqrstuvwxyz0123456789_"), name));
+    strings_adopt(words, mem_format("%s/rtl/models/%s", home, file));
+    free(home);
+    return true;
+}
+
 /* The module is called axis_data_fifo_v2_0_9_top, or the like. */
 static bool add_vivado_fifo(struct strings *words, const char *text, struct error *err)
 {
-    const char *name = strstr(text, "module " VIVADO_FIFO);
-    char *home = home_folder(err);
-    if (home && name) {
-        name += strlen("module ");
-        strings_adopt(words,
-                      mem_format("-DFLOWGAUGE_VIVADO_FIFO=%.*s",
-                                 (int)strspn(name, "abcdefghijklmnopqrstuvwxyz0123456789_"), name));
-        strings_adopt(words, path_join(home, "rtl/vivado_axis_fifo.sv"));
-    }
-    bool ok = home != NULL;
-    free(home);
-    return ok;
+    const char *header = strstr(text, "module " VIVADO_FIFO);
+    return !header || add_model(words, VIVADO_FIFO_MODEL, "FLOWGAUGE_VIVADO_FIFO",
+                                header + strlen("module "), err);
+}
+
+/* Verilator 5.006 cannot compile its concatenations of unpacked arrays. */
+static bool is_finns_fifo(const char *path, const char *text)
+{
+    return strcmp(path_name(path), "fifo.sv") == 0 && strstr(text, "RAM_STYLE") &&
+           strstr(text, "module fifo");
 }
 
 struct sorted {
@@ -68,6 +81,8 @@ static bool add_file(struct sorted *sorted, const char *path, struct error *err)
         strings_adopt(&sorted->others, mem_format("-I%s", folder));
     else if (is_new && string_starts_with(path_name(path), VIVADO_FIFO))
         ok = ok && add_vivado_fifo(&sorted->others, text_string(&content), err);
+    else if (is_new && is_finns_fifo(path, text_string(&content)))
+        ok = ok && add_model(&sorted->others, FINN_FIFO_MODEL, "FLOWGAUGE_FINN_FIFO", "fifo", err);
     else if (is_new)
         strings_add(strstr(text_string(&content), "endpackage") ? &sorted->packages
                                                                 : &sorted->others,
@@ -112,6 +127,8 @@ bool finn_sources_adapt(const char *path, struct strings *words, struct error *e
     free(missing);
     strings_free(words);
     *words = sorted.packages;
+    /* FINN's units use unpacked structs in ways that Verilator supports only for packed ones. */
+    strings_add(words, "--structs-packed");
     for (size_t i = 0; i < sorted.others.count; i++)
         strings_add(words, sorted.others.items[i]);
     strings_free(&sorted.others);

@@ -7,6 +7,7 @@
 #include "rtl/pin_names.h"
 #include "rtl/source/generated_fifo.h"
 #include "rtl/vitis.h"
+#include "simulate/build/finn_sources.h"
 #include "simulate/init/ini_writer.h"
 
 #include <stdlib.h>
@@ -187,6 +188,14 @@ bool generated_project_write_design(struct text *out, const struct generated_pro
     return ok;
 }
 
+static bool has_finns_fifo(const struct source_set *set)
+{
+    for (size_t i = 0; i < set->file_count; i++)
+        if (strcmp(path_name(set->files[i].path), FINN_FIFO_MODEL) == 0)
+            return true;
+    return source_set_find(set, "fifo");
+}
+
 /* Where FINN's wrapper holds a gauge, its other branch names the FIFO that is built. */
 static const char *model_beside_gauges(const struct source_set *set)
 {
@@ -197,7 +206,7 @@ static const char *model_beside_gauges(const struct source_set *set)
         for (size_t mention = 0; mention < scan->mention_count; mention++)
             if (strcmp(scan->mentions[mention].name, "Q_srl") == 0)
                 return "q_srl";
-        return source_set_find(set, "fifo") ? "finn" : NULL;
+        return has_finns_fifo(set) ? "finn" : NULL;
     }
     return NULL;
 }

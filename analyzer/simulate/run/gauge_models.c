@@ -1,5 +1,6 @@
 #include "simulate/run/gauge_models.h"
 
+#include "simulate/build/finn_sources.h"
 #include "simulate/run/run_spec.h"
 
 #include <stdlib.h>
@@ -109,19 +110,26 @@ bool gauge_models_fit_peaks(struct testbench *bench, struct error *err)
     return ok;
 }
 
+static bool has_module_from(const struct netlist *netlist, const char *ending)
+{
+    for (size_t i = 0; i < netlist->module_count; i++)
+        if (string_ends_with(netlist->modules[i].place.file, ending))
+            return true;
+    return false;
+}
+
 void gauge_models_report(const struct testbench *bench, struct report *report)
 {
-    bool has_vivados = false;
+    bool has_vivados = has_module_from(&bench->netlist, "/" VIVADO_FIFO_MODEL);
     for (size_t i = 0; i < bench->gauge_count; i++)
         has_vivados |= bench->gauges[i].timing.is_vivados;
-    for (size_t i = 0; i < bench->netlist.module_count; i++)
-        has_vivados |=
-            string_ends_with(bench->netlist.modules[i].place.file, "/vivado_axis_fifo.sv");
+    if (has_module_from(&bench->netlist, "/" FINN_FIFO_MODEL))
+        report_add_note(report, "A model with the timing of FINN's fifo.sv ran in its place, since "
+                                "not every Verilator can compile that file.");
     if (has_vivados)
         report_add_note(report,
                         "FINN leaves a FIFO that is deeper than %d to Vivado. That one is "
-                        "modelled, with a latency of "
-                        "3 cycles that is assumed, not measured.",
+                        "modelled, with a latency of 3 cycles that is assumed, not measured.",
                         Q_SRL_MOST_DEPTH);
     char *list = strings_summary(&bench->replaced.kept, 4);
     if (bench->replaced.kept.count)

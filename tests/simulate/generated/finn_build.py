@@ -76,6 +76,16 @@ def onnx_model():
                           for name, inputs in nodes))
 
 
+# FINN too makes constants of unpacked structs.
+PACKAGE = f"""package shape_pkg;
+  typedef struct {{ int words; }} shape_t;
+  function shape_t shape(); return '{{words: {BLOCK}}}; endfunction
+  localparam shape_t SHAPE = shape();
+  localparam BLOCK = SHAPE.words;
+endpackage
+"""
+
+
 def build(folder, kind, folding, has_gauges=False):
     """Its list has another machine's paths, repeats, a late package and a header that is no module."""
     stitched, listed, fifos = folder / "stitched_ip", [], ""
@@ -97,7 +107,7 @@ def build(folder, kind, folding, has_gauges=False):
     for name in "staged_fifo.sv", "block_sum.sv":
         add(f"{FOREIGN}/code_gen_units", name, (DESIGNS / name).read_text())
     for n in range(2):
-        add(f"{FOREIGN}/code_gen_{n}", "shape_pkg.sv", f"package shape_pkg; localparam BLOCK = {BLOCK}; endpackage\n")
+        add(f"{FOREIGN}/code_gen_{n}", "shape_pkg.sv", PACKAGE)
     write(stitched / "all_verilog_srcs.txt", "\n".join([*listed, listed[0], f"{project}/fifo.xci", ""]))
     write(folder / "final_hw_config.json", json.dumps(folding))
     (folder / "intermediate_models").mkdir(exist_ok=True)

@@ -41,11 +41,12 @@ def test_the_next_build_takes_the_promised_cycles(gauged, tmp_path):
     folding = merged(tmp_path / "out")
     assert folding["Summer_0"] == {"PE": 2}
 
-    # It has no gauge, so that sim runs the FIFOs themselves, and minimize replaces them.
+    # It has no gauge, so that sim runs RTL for each FIFO, and minimize replaces that.
     rebuilt = init(build(tmp_path / "next", "fifo", folding), "stitched_ip")
     real = report_of("sim", rebuilt, tmp_path / "real")
     assert real["facts"]["cycles"] == report["facts"]["cycles"] and real["facts"]["bottleneck"] == "Summer_0"
     assert rows(real, "fifos")[fifo(2)]["capacity"] == 512 + 2
+    assert "timing of FINN's fifo.sv" in real["facts"]["notes"]
     again = report_of("minimize", rebuilt, tmp_path / "again", *MERGE)
     assert merged(tmp_path / "again") == folding and again["facts"]["cycles_as_written"] == real["facts"]["cycles"]
 
@@ -91,7 +92,8 @@ def test_what_is_missing_is_named(gauged, tmp_path):
     assert "which sets its latency" in refusal("sim", "design.ini", "-o", tmp_path / "out",
                                                *settings("gauge.*.latency=2"), cwd=gauged)
     sources = build(tmp_path, "fifo", FOLDING) / "stitched_ip/ip/src"
-    (sources / "staged_fifo.sv").write_text((sources / "staged_fifo.sv").read_text().replace("endmodule", "DSP48E2 mac(); endmodule"))
+    unit = sources / "block_sum.sv"
+    unit.write_text(unit.read_text().replace("endmodule", "DSP48E2 mac(); endmodule"))
     assert "needs DSP48E2, one of Vivado's own modules" in refusal("init", tmp_path)
-    (sources / "staged_fifo.sv").unlink()
-    assert "code_gen_units/staged_fifo.sv; copy the whole" in refusal("init", tmp_path)
+    unit.unlink()
+    assert "code_gen_units/block_sum.sv; copy the whole" in refusal("init", tmp_path)

@@ -3,7 +3,7 @@ import pytest
 
 from simulate.generated.finn_build import LIBRARY
 from simulation import DESIGNS, VERBOSE, configure, events, logs, settings, write_depths
-from support import rows, run_json
+from support import ROOT, rows, run_json
 
 # Each lane's model, depth, real FIFO, capacity and latency, for words of 16 bits.
 LANES = {
@@ -20,13 +20,20 @@ LANES = {
 
 
 def lane(name, real):
-    pins = (f"clk, rst, {name}_in_data, {name}_in_valid, {name}_in_ready, "
-            f"{name}_out_data, {name}_out_valid, {name}_out_ready")
-    return f"""fifo_gauge #(.WIDTH(16)) {name}({pins}, , );
-      wire {name}_ready, {name}_valid;
-      {real} real_{name}(clk, rst, {name}_in_data, {name}_in_valid, {name}_ready, , {name}_valid, {name}_out_ready);
-      always @(posedge clk) if (!rst) assert ({name}_ready == {name}_in_ready && {name}_valid == {name}_out_valid);
+    """Where the model is FINN's, rtl/models/finn_fifo.sv runs beside them."""
+    inputs = f"clk, rst, {name}_in_data, {name}_in_valid"
+    text = f"""fifo_gauge #(.WIDTH(16)) {name}({inputs}, {name}_in_ready,
+      {name}_out_data, {name}_out_valid, {name}_out_ready, , );"""
+    for twin, module in enumerate([real, f"finn_{real}"][:1 + real.startswith("fifo")]):
+        ready, data, valid = (f"{name}_{twin}_{signal}" for signal in "rdv")
+        text += f"""
+      wire {ready}, {valid};
+      wire [15:0] {data};
+      {module} {name}_{twin}({inputs}, {ready}, {data}, {valid}, {name}_out_ready);
+      always @(posedge clk) if (!rst) assert ({ready} == {name}_in_ready
+        && {valid} == {name}_out_valid && (!{valid} || {data} == {name}_out_data));
 """
+    return text
 
 
 @pytest.fixture(scope="module")
@@ -35,7 +42,8 @@ def design(tmp_path_factory):
     ports = ", ".join(f"input [15:0] {name}_in_data, input {name}_in_valid, {name}_out_ready, "
                       f"output [15:0] {name}_out_data, output {name}_out_valid, {name}_in_ready" for name in LANES)
     (folder / "top.sv").write_text(
-        (DESIGNS / "staged_fifo.sv").read_text() + LIBRARY["fifo"] + f"module top(input clk, rst, {ports});\n"
+        (DESIGNS / "staged_fifo.sv").read_text() + (ROOT / "rtl/models/finn_fifo.sv").read_text()
+        + LIBRARY["fifo"] + f"module top(input clk, rst, {ports});\n"
         + "".join(lane(name, real) for name, (_, _, real, *_) in LANES.items()) + "endmodule\n")
     models = "".join(f"[gauge {name}]\nmodel = {kind}\n" for name, (kind, *_) in LANES.items())
     return configure(folder, "top", f"[run]\nframes = 1\n[stream *_out]\nwords = run.words\n{models}", "top.sv")
