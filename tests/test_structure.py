@@ -55,7 +55,7 @@ def includes(path):
 
 def points_down(path, name):
     own = folders_of(part_of(path))
-    allowed = own[:own.index(path.parent) + 1]
+    allowed = own[: own.index(path.parent) + 1]
     allowed += [folder for part in USES[part_of(path)] for folder in folders_of(part)]
     return "/" not in name or (ANALYZER / name).parent in allowed
 
@@ -65,22 +65,31 @@ def test_every_folder_has_its_layer():
 
 
 def test_no_folder_is_a_heap():
-    sizes = {folder: len(list(folder.glob("*.c"))) for part in FOLDERS for folder in folders_of(part)}
+    sizes = {
+        folder: len(list(folder.glob("*.c"))) for part in FOLDERS for folder in folders_of(part)
+    }
     assert {folder: size for folder, size in sizes.items() if size > MOST_SOURCES} == {}
 
 
 def test_includes_point_down():
-    assert [(str(path.relative_to(ROOT)), name) for path in SOURCES for name in includes(path)
-            if not points_down(path, name)] == []
+    assert [
+        (str(path.relative_to(ROOT)), name)
+        for path in SOURCES
+        for name in includes(path)
+        if not points_down(path, name)
+    ] == []
 
 
-@pytest.mark.parametrize("source, header", [
-    ("fifo/model/fifo.c", "fifo/log/log_reader.h"),
-    ("report/report.c", "report/html/html.h"),
-    ("report/html/html.c", "fifo/model/fifo.h"),
-    ("ops/ops.c", "ipu/model/model.h"),
-    ("base/text.c", "base/../cli/options.h"),
-])
+@pytest.mark.parametrize(
+    "source, header",
+    [
+        ("fifo/model/fifo.c", "fifo/log/log_reader.h"),
+        ("report/report.c", "report/html/html.h"),
+        ("report/html/html.c", "fifo/model/fifo.h"),
+        ("ops/ops.c", "ipu/model/model.h"),
+        ("base/text.c", "base/../cli/options.h"),
+    ],
+)
 def test_an_include_that_points_up_is_noticed(source, header):
     assert not points_down(ANALYZER / source, header)
 

@@ -13,9 +13,14 @@ FIFO = "StreamingFIFO_rtl_"
 def merge(folder, depths, folding, *options, command=run_json):
     """Each log is of a FIFO of 16 bits that needs that depth."""
     for name, depth in depths.items():
-        write(folder / f"logs/{name}.log", "# data\n" + "0\n" * (depth - 1)
-              + summary(9 * depth, depth - 1, depth - 1, depth - 1))
-    write(folder / "logs/graph.csv", "fifo,from,to,width\n" + "".join(f"{name},,,16\n" for name in depths))
+        write(
+            folder / f"logs/{name}.log",
+            "# data\n" + "0\n" * (depth - 1) + summary(9 * depth, depth - 1, depth - 1, depth - 1),
+        )
+    write(
+        folder / "logs/graph.csv",
+        "fifo,from,to,width\n" + "".join(f"{name},,,16\n" for name in depths),
+    )
     path = write(folder / "f.json", folding if isinstance(folding, str) else json.dumps(folding))
     return command("size", folder / "logs", "--folding", path, "-o", folder / "out", *options)
 
@@ -36,51 +41,97 @@ def test_a_round_trip_on_the_sample(tmp_path):
     text = (tmp_path / "out/folding_config.json").read_text()
     assert text == json.dumps(expected, indent=2) + "\n"
     assert f"{FIFO}8, " in findings(report, "name_mismatch")[0]["message"]
-    run("size", logs, "--policy", "finn", "--folding", tmp_path / "out/folding_config.json",
-        "-o", tmp_path / "second")
+    run(
+        "size",
+        logs,
+        "--policy",
+        "finn",
+        "--folding",
+        tmp_path / "out/folding_config.json",
+        "-o",
+        tmp_path / "second",
+    )
     assert (tmp_path / "second/folding_config.json").read_text() == text
 
 
 def test_a_finn_with_q_srl_gets_legal_depths_and_styles_that_suit_them(tmp_path):
-    report = merge(tmp_path, {f"{FIFO}0": 3, f"{FIFO}1": 300, f"{FIFO}2": 256, f"{FIFO}3": 40000}, {
-        f"{FIFO}0": {"depth": 512, "impl_style": "vivado"},
-        f"{FIFO}1": {"impl_style": "rtl", "ram_style": "distributed"},
-        f"{FIFO}2": {"depth": 2}, f"{FIFO}3": {"depth": 2}, f"{FIFO}4": {"depth": 0}})
+    report = merge(
+        tmp_path,
+        {f"{FIFO}0": 3, f"{FIFO}1": 300, f"{FIFO}2": 256, f"{FIFO}3": 40000},
+        {
+            f"{FIFO}0": {"depth": 512, "impl_style": "vivado"},
+            f"{FIFO}1": {"impl_style": "rtl", "ram_style": "distributed"},
+            f"{FIFO}2": {"depth": 2},
+            f"{FIFO}3": {"depth": 2},
+            f"{FIFO}4": {"depth": 0},
+        },
+    )
     assert merged(tmp_path) == {
         f"{FIFO}0": {"depth": 3, "impl_style": "rtl"},
         f"{FIFO}1": {"impl_style": "vivado", "ram_style": "distributed", "depth": 512},
-        f"{FIFO}2": {"depth": 256}, f"{FIFO}3": {"depth": 65536, "impl_style": "vivado"},
-        f"{FIFO}4": {"depth": 0}}
+        f"{FIFO}2": {"depth": 256},
+        f"{FIFO}3": {"depth": 65536, "impl_style": "vivado"},
+        f"{FIFO}4": {"depth": 0},
+    }
     assert [(row["style"], row["luts"]) for row in report["tables"]["depths"]][:3] == [
-        ("shift_register", 16), ("distributed_ram", 512 // 64 * 6 * 4), ("shift_register", 8 * 16)]
+        ("shift_register", 16),
+        ("distributed_ram", 512 // 64 * 6 * 4),
+        ("shift_register", 8 * 16),
+    ]
     [finding] = report["findings"]
     assert finding["kind"] == "setting_ignored" and "split_large_fifos" in finding["message"]
 
 
 def test_the_newest_finn_keeps_a_memory_only_where_the_depth_can_use_it(tmp_path):
-    config = write(tmp_path / "c.ini", "[design]\ntop = t\nsources = c.ini\n[gauge *]\nmodel = finn\n")
-    report = merge(tmp_path, {f"{FIFO}0": 40, f"{FIFO}1": 300, f"{FIFO}2": 3000}, {
-        "Defaults": {"ram_style": ["block", ["MVAU_hls", "StreamingFIFO_rtl"]]},
-        f"{FIFO}0": {"impl_style": "vivado"}, f"{FIFO}1": {"ram_style": "ultra"}}, "--config", config)
+    config = write(
+        tmp_path / "c.ini", "[design]\ntop = t\nsources = c.ini\n[gauge *]\nmodel = finn\n"
+    )
+    report = merge(
+        tmp_path,
+        {f"{FIFO}0": 40, f"{FIFO}1": 300, f"{FIFO}2": 3000},
+        {
+            "Defaults": {"ram_style": ["block", ["MVAU_hls", "StreamingFIFO_rtl"]]},
+            f"{FIFO}0": {"impl_style": "vivado"},
+            f"{FIFO}1": {"ram_style": "ultra"},
+        },
+        "--config",
+        config,
+    )
     assert [merged(tmp_path)[f"{FIFO}{n}"] for n in range(3)] == [
         {"impl_style": "rtl", "depth": 40, "ram_style": "auto"},
-        {"ram_style": "ultra", "depth": 300}, {"depth": 3000}]
+        {"ram_style": "ultra", "depth": 300},
+        {"depth": 3000},
+    ]
     assert [(row["style"], row["bram18"]) for row in report["tables"]["depths"]] == [
-        ("distributed_ram", 0), ("ultra_ram", 0), ("block_ram", 2 + 1)]
+        ("distributed_ram", 0),
+        ("ultra_ram", 0),
+        ("block_ram", 2 + 1),
+    ]
 
 
 def test_the_pieces_of_a_split_fifo_are_summed(tmp_path):
-    report = merge(tmp_path, {f"{FIFO}3_0": 100, f"{FIFO}3_1": 7, f"finn_design_i.{FIFO}30": 5}, {f"{FIFO}3": {}})
+    report = merge(
+        tmp_path,
+        {f"{FIFO}3_0": 100, f"{FIFO}3_1": 7, f"finn_design_i.{FIFO}30": 5},
+        {f"{FIFO}3": {}},
+    )
     assert merged(tmp_path) == {f"{FIFO}3": {"depth": 107}, f"{FIFO}30": {"depth": 5}}
     assert len(rows(report, "depths", "fifo")) == 3
 
 
-@pytest.mark.parametrize("node, given, key", [
-    (f"FINNLoop_0_{FIFO}1", None, f"FINNLoop_0_body_FINNLoop_0_{FIFO}1"),
-    (f"FINNLoop_0_{FIFO}1", f"FINNLoop_0_body_{FIFO}1", f"FINNLoop_0_body_{FIFO}1"),
-    (f"FINNLoop_0_{FIFO}1_0", None, f"FINNLoop_0_body_FINNLoop_0_{FIFO}1"),
-    (f"FINNLoop_0_FINNLoop_2_{FIFO}1", None,
-     f"FINNLoop_0_body_FINNLoop_0_FINNLoop_2_body_FINNLoop_0_FINNLoop_2_{FIFO}1")])
+@pytest.mark.parametrize(
+    "node, given, key",
+    [
+        (f"FINNLoop_0_{FIFO}1", None, f"FINNLoop_0_body_FINNLoop_0_{FIFO}1"),
+        (f"FINNLoop_0_{FIFO}1", f"FINNLoop_0_body_{FIFO}1", f"FINNLoop_0_body_{FIFO}1"),
+        (f"FINNLoop_0_{FIFO}1_0", None, f"FINNLoop_0_body_FINNLoop_0_{FIFO}1"),
+        (
+            f"FINNLoop_0_FINNLoop_2_{FIFO}1",
+            None,
+            f"FINNLoop_0_body_FINNLoop_0_FINNLoop_2_body_FINNLoop_0_FINNLoop_2_{FIFO}1",
+        ),
+    ],
+)
 def test_keys_in_a_loop(tmp_path, node, given, key):
     report = merge(tmp_path, {node: 41}, {given: {}} if given else {})
     assert merged(tmp_path) == {key: {"depth": 41}}
@@ -88,20 +139,34 @@ def test_keys_in_a_loop(tmp_path, node, given, key):
 
 
 def test_a_fifo_config_of_finn_plus(tmp_path):
-    report = merge(tmp_path, {f"{FIFO}0": 9, f"{FIFO}1": 300}, {
-        "fifo_depths": {f"{FIFO}0": 1024, f"{FIFO}1": 2}, "impl_style": {f"{FIFO}0": "vivado", f"{FIFO}1": "rtl"}})
-    assert merged(tmp_path) == {"fifo_depths": {f"{FIFO}0": 9, f"{FIFO}1": 512},
-                                "impl_style": {f"{FIFO}0": "rtl", f"{FIFO}1": "vivado"}}
+    report = merge(
+        tmp_path,
+        {f"{FIFO}0": 9, f"{FIFO}1": 300},
+        {
+            "fifo_depths": {f"{FIFO}0": 1024, f"{FIFO}1": 2},
+            "impl_style": {f"{FIFO}0": "vivado", f"{FIFO}1": "rtl"},
+        },
+    )
+    assert merged(tmp_path) == {
+        "fifo_depths": {f"{FIFO}0": 9, f"{FIFO}1": 512},
+        "impl_style": {f"{FIFO}0": "rtl", f"{FIFO}1": "vivado"},
+    }
     assert "as fifo_config_file" in report["facts"]["notes"]
 
 
 def test_other_entries_stay_and_other_names_are_findings(tmp_path):
-    report = merge(tmp_path, {f"{FIFO}1": 41, "MVAU": 5}, f'{{"MVAU": {{"x": 0.1}}, "{FIFO}1": {{"depth": 2, "z": []}}}}')
+    report = merge(
+        tmp_path,
+        {f"{FIFO}1": 41, "MVAU": 5},
+        f'{{"MVAU": {{"x": 0.1}}, "{FIFO}1": {{"depth": 2, "z": []}}}}',
+    )
     assert merged(tmp_path) == {"MVAU": {"x": 0.1}, f"{FIFO}1": {"depth": 41, "z": []}}
     assert '"x": 0.1\n' in (tmp_path / "out/folding_config.json").read_text()
     assert ": MVAU." in findings(report, "name_mismatch")[0]["message"]
 
 
-@pytest.mark.parametrize("folding, message", [('{\n"a": {},\n}', "f.json:3: "), ({}, "nothing can be merged")])
+@pytest.mark.parametrize(
+    "folding, message", [('{\n"a": {},\n}', "f.json:3: "), ({}, "nothing can be merged")]
+)
 def test_what_cannot_be_merged_is_an_error(tmp_path, folding, message):
     assert message in merge(tmp_path, {"mine": 4}, folding, command=refusal)

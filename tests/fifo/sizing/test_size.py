@@ -1,11 +1,10 @@
 """Depths and costs from logs."""
 import csv
-import json
 import subprocess
 
 import pytest
 
-from support import findings, refusal, rows, run, run_json, sample
+from support import rows, run, run_json
 
 
 def write_logs(folder, fifos):

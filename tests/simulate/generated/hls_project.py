@@ -71,14 +71,21 @@ module kernel(input ap_clk, ap_rst_n, ap_start, ap_continue, output ap_ready,
     .b_dout(skip_dout), .b_empty_n(skip_empty_n), .b_read(skip_read));
 endmodule
 """
-INSTANCES = {"feed": "feed_V_V_U", "skip": "skip_U", "sums": "sums_i_U",
-             "token": "start_for_join_U0_U"}
+INSTANCES = {
+    "feed": "feed_V_V_U",
+    "skip": "skip_U",
+    "sums": "sums_i_U",
+    "token": "start_for_join_U0_U",
+}
 
 
 def depths_in(source):
     lines = [line.split("//")[0] for line in source.splitlines()]
-    return {re.search(r"variable ?= ?(\w+)", line)[1]: eval(found[1])
-            for line in lines if (found := re.search(r"depth ?= ?([\d *]+)", line))}
+    return {
+        re.search(r"variable ?= ?(\w+)", line)[1]: eval(found[1])
+        for line in lines
+        if (found := re.search(r"depth ?= ?([\d *]+)", line))
+    }
 
 
 def fifo_module(stream, depth):
@@ -86,8 +93,12 @@ def fifo_module(stream, depth):
     if stream == "token":
         return dict(name="kernel_start_for_join_U0", width=1, entries=depth, stages=0)
     in_ram = depth * 16 > 1024
-    return dict(name=f"kernel_fifo_w16_d{depth}_{'SA'[in_ram]}", width=16, entries=depth - in_ram,
-                stages=int(in_ram))
+    return dict(
+        name=f"kernel_fifo_w16_d{depth}_{'SA'[in_ram]}",
+        width=16,
+        entries=depth - in_ram,
+        stages=int(in_ram),
+    )
 
 
 def synthesize(folder, token_depth=2, **changes):
@@ -100,11 +111,13 @@ def synthesize(folder, token_depth=2, **changes):
         module = fifo_module(stream, depth)
         files[module["name"]] = FIFO.format(**module)
         pins = ["write", "full_n", "read", "empty_n", "din", "dout"]
-        fifos += (f"  wire {', '.join(f'{stream}_{pin}' for pin in pins[:4])};\n"
-                  f"  wire [{module['width'] - 1}:0] {stream}_din, {stream}_dout;\n"
-                  f"  {module['name']} {INSTANCES[stream]}(.clk(ap_clk), .reset(ap_rst), "
-                  ".if_write_ce(1'b1), .if_read_ce(1'b1), .if_num_data_valid(), .if_fifo_cap(), "
-                  f"{', '.join(f'.if_{pin}({stream}_{pin})' for pin in pins)});\n")
+        fifos += (
+            f"  wire {', '.join(f'{stream}_{pin}' for pin in pins[:4])};\n"
+            f"  wire [{module['width'] - 1}:0] {stream}_din, {stream}_dout;\n"
+            f"  {module['name']} {INSTANCES[stream]}(.clk(ap_clk), .reset(ap_rst), "
+            ".if_write_ce(1'b1), .if_read_ce(1'b1), .if_num_data_valid(), .if_fifo_cap(), "
+            f"{', '.join(f'.if_{pin}({stream}_{pin})' for pin in pins)});\n"
+        )
     files["kernel"] = TOP.format(fifos=fifos)
     files |= {name: (DESIGNS / f"{name}.sv").read_text() for name in ("staged_fifo", "block_sum")}
     for copy in RTL, RTL.replace("syn", "impl"):

@@ -8,7 +8,10 @@ from simulate.generated.finn_build import BLOCK, build
 from simulation import settings, write_depths
 from support import refusal, rows, run, run_json
 
-FOLDING = {"Summer_0": {"PE": 2}, **{fifo(n): {"depth": 200, "impl_style": "rtl"} for n in range(4)}}
+FOLDING = {
+    "Summer_0": {"PE": 2},
+    **{fifo(n): {"depth": 200, "impl_style": "rtl"} for n in range(4)},
+}
 MERGE = ["--folding", "final_hw_config.json"]
 
 
@@ -18,8 +21,16 @@ def init(folder, path="."):
 
 
 def report_of(command, folder, out, *options, **keywords):
-    return run_json(command, "design.ini", "-o", out, *settings("run.idle_cycles=500"), *options,
-                    cwd=folder, **keywords)
+    return run_json(
+        command,
+        "design.ini",
+        "-o",
+        out,
+        *settings("run.idle_cycles=500"),
+        *options,
+        cwd=folder,
+        **keywords,
+    )
 
 
 @pytest.fixture(scope="module")
@@ -36,19 +47,27 @@ def test_the_next_build_takes_the_promised_cycles(gauged, tmp_path):
     assert "model = finn" in (gauged / "design.ini").read_text()
     report = report_of("minimize", gauged, tmp_path / "out", *MERGE)
     assert report["facts"]["verified"] and not report["facts"]["rebuilt"] and not report["findings"]
-    assert [(row["style"], row["capacity"], row["latency"]) for _, row in sorted(rows(report, "depths", "fifo").items())] == [
-        ("shift_register", 5, 2)] * 2 + [("block_ram", 512 + 2, 3), ("shift_register", 5, 2)]
+    assert [
+        (row["style"], row["capacity"], row["latency"])
+        for _, row in sorted(rows(report, "depths", "fifo").items())
+    ] == [("shift_register", 5, 2)] * 2 + [("block_ram", 512 + 2, 3), ("shift_register", 5, 2)]
     folding = merged(tmp_path / "out")
     assert folding["Summer_0"] == {"PE": 2}
 
     # It has no gauge, so that sim runs RTL for each FIFO, and minimize replaces that.
     rebuilt = init(build(tmp_path / "next", "fifo", folding), "stitched_ip")
     real = report_of("sim", rebuilt, tmp_path / "real")
-    assert real["facts"]["cycles"] == report["facts"]["cycles"] and real["facts"]["bottleneck"] == "Summer_0"
+    assert (
+        real["facts"]["cycles"] == report["facts"]["cycles"]
+        and real["facts"]["bottleneck"] == "Summer_0"
+    )
     assert rows(real, "fifos")[fifo(2)]["capacity"] == 512 + 2
     assert "timing of FINN's fifo.sv" in real["facts"]["notes"]
     again = report_of("minimize", rebuilt, tmp_path / "again", *MERGE)
-    assert merged(tmp_path / "again") == folding and again["facts"]["cycles_as_written"] == real["facts"]["cycles"]
+    assert (
+        merged(tmp_path / "again") == folding
+        and again["facts"]["cycles_as_written"] == real["facts"]["cycles"]
+    )
 
 
 @pytest.mark.once
@@ -77,20 +96,33 @@ def test_sim_verifies_at_the_latencies_of_the_depths_by_peak(gauged, tmp_path):
 
 def test_the_names_of_release_0_1_still_work(gauged, tmp_path):
     depths = write_depths(tmp_path, {f"finn_design_i.{fifo(2)}": 600})
-    report = report_of("sim", gauged, tmp_path / "out", "--depths", depths,
-                       *settings(f"gauge.finn_design_i.{fifo(3)}.depth=9"))
+    report = report_of(
+        "sim",
+        gauged,
+        tmp_path / "out",
+        "--depths",
+        depths,
+        *settings(f"gauge.finn_design_i.{fifo(3)}.depth=9"),
+    )
     assert [rows(report, "fifos")[fifo(n)]["capacity"] for n in (2, 3)] == [512 + 128 + 2, 9]
 
 
 def test_an_answer_that_is_not_verified_says_so_in_the_folding_file(gauged, tmp_path):
     """A sink that starts late hides, in one frame, that a second would fall behind."""
-    report = report_of("minimize", gauged, tmp_path, *MERGE, *settings("run.frames=1", "stream.m_axis_0.start=900", "gauge.*.model=none"))
+    report = report_of(
+        "minimize",
+        gauged,
+        tmp_path,
+        *MERGE,
+        *settings("run.frames=1", "stream.m_axis_0.start=900", "gauge.*.model=none"),
+    )
     assert not report["facts"]["verified"] and "not_verified" in str(merged(tmp_path)["flowgauge"])
 
 
 def test_what_is_missing_is_named(gauged, tmp_path):
-    assert "which sets its latency" in refusal("sim", "design.ini", "-o", tmp_path / "out",
-                                               *settings("gauge.*.latency=2"), cwd=gauged)
+    assert "which sets its latency" in refusal(
+        "sim", "design.ini", "-o", tmp_path / "out", *settings("gauge.*.latency=2"), cwd=gauged
+    )
     sources = build(tmp_path, "fifo", FOLDING) / "stitched_ip/ip/src"
     unit = sources / "block_sum.sv"
     unit.write_text(unit.read_text().replace("endmodule", "DSP48E2 mac(); endmodule"))

@@ -31,9 +31,16 @@ def report_of(command, project, out, *options, **keywords):
 def test_sim_makes_a_call_for_each_frame_and_names_the_processes(project, tmp_path):
     report = report_of("sim", project, tmp_path)
     assert {name: row["words"] for name, row in rows(report, "streams").items()} == {
-        "x": 4 * BLOCK, "y": 4 * BLOCK, "ap_start": 4}
+        "x": 4 * BLOCK,
+        "y": 4 * BLOCK,
+        "ap_start": 4,
+    }
     assert {name: row["capacity"] for name, row in rows(report, "fifos").items()} == {
-        "feed_V_V_U": 16, "skip_U": 400, "sums_i_U": 16, "start_for_join_U0_U": 2}
+        "feed_V_V_U": 16,
+        "skip_U": 400,
+        "sums_i_U": 16,
+        "start_for_join_U0_U": 2,
+    }
     assert rows(report, "fifos")["skip_U"]["latency_min"] >= 2
     assert sorted(rows(report, "units")) == ["join_U0+y", "summer_U0", "x+split_U0"]
     assert report["facts"]["bottleneck"] == "summer_U0"
@@ -54,15 +61,20 @@ def test_the_next_synthesis_takes_the_promised_cycles(project, tmp_path):
     assert depths["start_for_join_U0_U"]["depth"] == 2
     assert sorted((out / "stream_depths.tcl").read_text().splitlines()[1:]) == [
         f"set_directive_stream -depth {skip['depth']} kernel skip",
-        "set_directive_stream -depth 2 kernel feed", "set_directive_stream -depth 2 kernel sums"]
+        "set_directive_stream -depth 2 kernel feed",
+        "set_directive_stream -depth 2 kernel sums",
+    ]
     assert json.loads((out / "fifo_depths.json").read_text())["feed"] == {
-        "initial": 16, "optimized": 2}
+        "initial": 16,
+        "optimized": 2,
+    }
 
     copy = tmp_path / "copy"
     shutil.copytree(project / "firmware", copy / "firmware")
     apply(copy, out / "depths.patch", "git", "apply")
     assert (copy / "firmware/kernel.cpp").read_bytes().decode() == SOURCE.replace(
-        "=400", f"={skip['depth']}").replace("4 * 4", "2").replace("=16 dim", "=2 dim")
+        "=400", f"={skip['depth']}"
+    ).replace("4 * 4", "2").replace("=16 dim", "=2 dim")
     assert cycles_under_icarus(synthesize(copy)) == facts["cycles"] == facts["cycles_as_written"]
     for lower in {"skip": skip["depth"] - 1}, {"feed": 1}, {"sums": 1}:
         assert cycles_under_icarus(synthesize(copy, **lower)) > facts["cycles"], lower
@@ -73,7 +85,8 @@ BENCH = f"""module bench;
   int cycle = 0, calls = 0, taken = 0;
   always #1 clk = !clk;
   kernel dut(.ap_clk(clk), .ap_rst_n(rst_n), .ap_start(rst_n && calls < 4), .ap_ready(started),
-             .ap_continue(1'b1), .x_dout(16'd1), .x_empty_n(1'b1), .y_TVALID(valid), .y_TREADY(1'b1));
+             .ap_continue(1'b1), .x_dout(16'd1), .x_empty_n(1'b1),
+             .y_TVALID(valid), .y_TREADY(1'b1));
   always @(posedge clk) begin
     rst_n <= 1;
     if (rst_n) begin
@@ -91,8 +104,20 @@ def cycles_under_icarus(folder):
     """3,001 for a design that hangs."""
     rtl = folder / RTL
     (folder / "bench.sv").write_text(BENCH)
-    subprocess.run(["iverilog", "-g2012", "-s", "bench", "-o", folder / "bench", *rtl.glob("*.v"),
-                    folder / "bench.sv"], check=True, capture_output=True)
+    subprocess.run(
+        [
+            "iverilog",
+            "-g2012",
+            "-s",
+            "bench",
+            "-o",
+            folder / "bench",
+            *rtl.glob("*.v"),
+            folder / "bench.sv",
+        ],
+        check=True,
+        capture_output=True,
+    )
     return int(subprocess.check_output(["vvp", folder / "bench"], cwd=rtl, text=True).split()[0])
 
 
@@ -100,18 +125,25 @@ def test_streams_that_share_a_module_take_depths_of_their_own(project, tmp_path)
     depths = write_depths(tmp_path, {"feed_V_V_U": 5, "skip_U": 64})
     report = report_of("sim", project, tmp_path / "out", "--depths", depths, code=1)
     assert {name: row["capacity"] for name, row in rows(report, "fifos").items()} == {
-        "feed_V_V_U": 5, "skip_U": 64, "sums_i_U": 16, "start_for_join_U0_U": 2}
+        "feed_V_V_U": 5,
+        "skip_U": 64,
+        "sums_i_U": 16,
+        "start_for_join_U0_U": 2,
+    }
     assert findings(report, "deadlock")[0]["subject"] == "skip_U"
 
 
 def test_a_stream_that_the_source_lacks_is_a_finding(project, tmp_path):
-    (tmp_path / "part.cpp").write_text("/*\n#pragma HLS STREAM variable=skip depth=3\n*/\n"
-                                       "#pragma HLS STREAM variable=feed depth=16\n")
+    (tmp_path / "part.cpp").write_text(
+        "/*\n#pragma HLS STREAM variable=skip depth=3\n*/\n"
+        "#pragma HLS STREAM variable=feed depth=16\n"
+    )
     report = report_of("minimize", project, tmp_path / "out", "--hls-source", tmp_path / "part.cpp")
     assert "names skip and sums, so" in findings(report, "name_mismatch")[0]["message"]
     assert [(row["line"], row["parameter"]) for row in report["tables"]["edits"]] == [(4, "feed")]
-    assert "absent.cpp" in refusal("minimize", "design.ini", "--hls-source", "absent.cpp",
-                                   "-o", tmp_path / "out", cwd=project)
+    assert "absent.cpp" in refusal(
+        "minimize", "design.ini", "--hls-source", "absent.cpp", "-o", tmp_path / "out", cwd=project
+    )
 
 
 @pytest.mark.once
@@ -119,14 +151,17 @@ def test_start_tokens_grow_only_where_they_limit_the_rate(tmp_path):
     """With one token, a call cannot start before the last has ended."""
     report = report_of("minimize", init(synthesize(tmp_path, token_depth=1), RTL), tmp_path / "out")
     assert rows(report, "depths", "fifo")["start_for_join_U0_U"]["depth"] == 2
-    assert "config_dataflow -start_fifo_depth 2\n" in (tmp_path / "out/stream_depths.tcl").read_text()
+    assert (
+        "config_dataflow -start_fifo_depth 2\n" in (tmp_path / "out/stream_depths.tcl").read_text()
+    )
     assert report["facts"]["cycles_as_written"] == cycles_under_icarus(tmp_path)
     assert report["facts"]["cycles"] == cycles_under_icarus(synthesize(tmp_path, token_depth=2))
 
 
 def test_frames_that_do_not_fit_the_calls_are_explained(project, tmp_path):
-    message = refusal("sim", "design.ini", "-o", tmp_path, *QUICK, *settings("run.words=101"),
-                      cwd=project)
+    message = refusal(
+        "sim", "design.ini", "-o", tmp_path, *QUICK, *settings("run.words=101"), cwd=project
+    )
     assert "all 4 calls are done, and took only 400 of the 404 words of x" in message
     report = report_of("sim", project, tmp_path, *settings("run.words=99"), code=1)
     assert "A call was still waiting" in findings(report, "deadlock")[0]["message"]
@@ -141,4 +176,5 @@ def test_init_asks_which_solution(tmp_path):
     synthesize(tmp_path)
     shutil.copytree(tmp_path / "kernel_prj/solution1", tmp_path / "kernel_prj/solution2")
     assert "kernel_prj/solution1/ and kernel_prj/solution2/" in refusal(
-        "init", "kernel_prj", cwd=tmp_path)
+        "init", "kernel_prj", cwd=tmp_path
+    )

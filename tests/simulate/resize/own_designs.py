@@ -5,13 +5,18 @@ from simulation import DESIGNS
 
 
 def lane_ports(name):
-    return (f"input [7:0] {name}_in_data, input {name}_in_valid, output {name}_in_ready, "
-            f"output [7:0] {name}_out_data, output {name}_out_valid, input {name}_out_ready")
+    return (
+        f"input [7:0] {name}_in_data, input {name}_in_valid, output {name}_in_ready, "
+        f"output [7:0] {name}_out_data, output {name}_out_valid, input {name}_out_ready"
+    )
 
 
 def lane_pins(name, **others):
-    pins = {f"{side}_{signal}": f"{name}_{way}_{signal}" for side, way in (("s", "in"), ("m", "out"))
-            for signal in ("data", "valid", "ready")} | others
+    pins = {
+        f"{side}_{signal}": f"{name}_{way}_{signal}"
+        for side, way in (("s", "in"), ("m", "out"))
+        for signal in ("data", "valid", "ready")
+    } | others
     return ".clk, .rst, " + ", ".join(f".{pin}({net})" for pin, net in pins.items())
 
 
@@ -27,7 +32,8 @@ def write_design(folder, source, text="", sources="top.sv"):
     (folder / "design.ini").write_text(
         f"[design]\ntop = top\nsources = {sources} own_fifo.sv\n{text}\n"
         "[run]\nwords = 40\nidle_cycles = 200\n[stream *_out]\nwords = run.words\n"
-        "[fifo own_fifo]\n")
+        "[fifo own_fifo]\n"
+    )
     return folder / "design.ini"
 
 

@@ -1,4 +1,4 @@
-"""Sizing unedited RTL. Each search is a dozen builds, so one design holds many cases side by side."""
+"""Sizing unedited RTL. Each search is a dozen builds, so one design holds many cases."""
 import re
 import shutil
 import signal
@@ -6,8 +6,7 @@ import subprocess
 
 import pytest
 
-from simulate.resize.own_designs import (apply, lane_pins, lane_ports, new_values, top,
-                                         write_design)
+from simulate.resize.own_designs import apply, lane_pins, lane_ports, new_values, top, write_design
 from simulation import configure_source, running, settings, wait_for
 from support import ROOT, findings, refusal, rows, run, run_json
 
@@ -21,16 +20,27 @@ def minimize(folder, *options, **keywords):
 
 @pytest.mark.once
 def test_each_kind_of_fifo_gets_what_it_really_needs(tmp_path):
-    kinds = {"dropping": ".DEPTH(8), .DROPS(1)", "registered": ".OUTPUT_REGISTER(1), .DEPTH(24)",
-             "through": ".FALLS_THROUGH(1), .DEPTH(24)", "wrapping": ".WRAPS_BY_ITSELF(1), .DEPTH(64)"}
-    body = "".join(f"own_fifo #({given}) {name}({lane_pins(name)});\n" for name, given in kinds.items())
+    kinds = {
+        "dropping": ".DEPTH(8), .DROPS(1)",
+        "registered": ".OUTPUT_REGISTER(1), .DEPTH(24)",
+        "through": ".FALLS_THROUGH(1), .DEPTH(24)",
+        "wrapping": ".WRAPS_BY_ITSELF(1), .DEPTH(64)",
+    }
+    body = "".join(
+        f"own_fifo #({given}) {name}({lane_pins(name)});\n" for name, given in kinds.items()
+    )
     body += f"""wire near; assign guarded_in_ready = !near;
         own_fifo #(.DEPTH(32), .MARGIN(5)) guarded({lane_pins(
             "guarded", s_valid="guarded_in_valid && !near", s_ready="", almost_full="near")});"""
     write_design(tmp_path, top([*kinds, "guarded"], body), BURST)
     report = minimize(tmp_path)
-    assert new_values(report) == {"dropping": 21, "registered": 21 - 1, "through": 21 - 1,
-                                  "wrapping": 32, "guarded": 21 + 5}
+    assert new_values(report) == {
+        "dropping": 21,
+        "registered": 21 - 1,
+        "through": 21 - 1,
+        "wrapping": 32,
+        "guarded": 21 + 5,
+    }
     assert report["facts"]["verified"] and report["facts"]["rebuilt"]
     assert report["facts"]["cycles"] == 20 + 160 and report["facts"]["cycles_as_written"] is None
     registered = rows(report, "depths", "fifo")["registered"]
@@ -53,17 +63,21 @@ def wrapped(name):
 
 @pytest.mark.once
 def test_a_depth_is_followed_to_the_number_that_the_user_would_edit(tmp_path):
-    """Two entries pass a word in every cycle. The files have CRLF, Latin-1 and a space in a name."""
+    """Two entries pass a word in every cycle. The files have CRLF, Latin-1 and a spaced name."""
     body = f"""logarithmic #(.LG(pkg::LOG_DEPTH)) a({wrapped("a")});
         in_bytes #(.BYTES(16'h40)) b({wrapped("b")});
         own_fifo #(.DEPTH(`C_DEPTH)) c({lane_pins("c")});  // 12 stays 12
         own_fifo #(.DEPTH(GIVEN)) d({lane_pins("d")});
-        for (genvar i = 0; i < 1; i++) begin : lane own_fifo #(.DEPTH(SHARED)) e({lane_pins("e")}); end
+        for (genvar i = 0; i < 1; i++) begin : lane
+          own_fifo #(.DEPTH(SHARED)) e({lane_pins("e")}); end
         own_fifo f({lane_pins("f")}); defparam f.DEPTH = SHARED;"""
-    files = {"top.sv": '`include "sizes.svh"\n' + WRAPPERS
-             + top("abcdef", body, "#(parameter GIVEN = 99, SHARED = 1_0)"),
-             "sizes.svh": "`define C_DEPTH 12 // gr\xf6\xdfe",
-             "my pkg.sv": "package pkg;\n  localparam int OTHER = 4, LOG_DEPTH = 4;\nendpackage\n"}
+    files = {
+        "top.sv": '`include "sizes.svh"\n'
+        + WRAPPERS
+        + top("abcdef", body, "#(parameter GIVEN = 99, SHARED = 1_0)"),
+        "sizes.svh": "`define C_DEPTH 12 // gr\xf6\xdfe",
+        "my pkg.sv": "package pkg;\n  localparam int OTHER = 4, LOG_DEPTH = 4;\nendpackage\n",
+    }
     project = tmp_path / "project"
     project.mkdir()
     write_design(project, "", "parameters = GIVEN=9", '"my pkg.sv" top.sv')
@@ -72,14 +86,24 @@ def test_a_depth_is_followed_to_the_number_that_the_user_would_edit(tmp_path):
     before = {path.name: path.read_bytes() for path in project.iterdir()}
 
     report = minimize(project, "-o", tmp_path / "out")
-    assert [[row[key] for key in ("file", "line", "parameter", "fifos", "old", "new")]
-            for row in report["tables"]["edits"]] == [
-        ["my pkg.sv", 2, "LOG_DEPTH", "a.inner", 4, 1], ["top.sv", 17, "BYTES", "b.inner", 64, 8],
-        ["sizes.svh", 1, "C_DEPTH", "c", 12, 2], ["design.ini", 4, "GIVEN", "d", 9, 2],
-        ["top.sv", 9, "SHARED", "f, lane[0].e", 10, 2]]
+    assert [
+        [row[key] for key in ("file", "line", "parameter", "fifos", "old", "new")]
+        for row in report["tables"]["edits"]
+    ] == [
+        ["my pkg.sv", 2, "LOG_DEPTH", "a.inner", 4, 1],
+        ["top.sv", 17, "BYTES", "b.inner", 64, 8],
+        ["sizes.svh", 1, "C_DEPTH", "c", 12, 2],
+        ["design.ini", 4, "GIVEN", "d", 9, 2],
+        ["top.sv", 9, "SHARED", "f, lane[0].e", 10, 2],
+    ]
     assert {path.name: path.read_bytes() for path in project.iterdir()} == before
-    changes = [(b"LOG_DEPTH = 4", b"LOG_DEPTH = 1"), (b"16'h40", b"16'h8"), (b"= 1_0", b"= 2"),
-               (b"C_DEPTH 12", b"C_DEPTH 2"), (b"GIVEN=9\n", b"GIVEN=2\n")]
+    changes = [
+        (b"LOG_DEPTH = 4", b"LOG_DEPTH = 1"),
+        (b"16'h40", b"16'h8"),
+        (b"= 1_0", b"= 2"),
+        (b"C_DEPTH 12", b"C_DEPTH 2"),
+        (b"GIVEN=9\n", b"GIVEN=2\n"),
+    ]
     for old, new in changes:
         before = {name: content.replace(old, new) for name, content in before.items()}
     for command in ["patch", "-p1"], ["git", "apply"]:
@@ -128,17 +152,22 @@ endmodule
 
 @pytest.mark.threads
 def test_credits_are_sized_only_by_a_rebuild_and_the_search_resumes(tmp_path):
-    config = configure_source(tmp_path, CREDITS, "[run]\nwords = 50\n[stream m]\nwords = run.words\n"
-                              "[parameter D]\nvalues = 6..12")
+    config = configure_source(
+        tmp_path,
+        CREDITS,
+        "[run]\nwords = 50\n[stream m]\nwords = run.words\n" "[parameter D]\nvalues = 6..12",
+    )
     out = tmp_path / "out"
     simulated = run_json("sim", config, "-o", out)
     assert simulated["facts"]["verified"] is False
     assert "never looks at ready" in findings(simulated, "not_verified")[0]["message"]
 
     launcher = tmp_path / "launcher"
-    launcher.write_text(f"""#!/bin/sh
+    launcher.write_text(
+        f"""#!/bin/sh
         [ "$(cat "{out}/minimize_progress.csv" | wc -l)" -lt 4 ] && exec "$@"
-        touch "{tmp_path}/stalled"; exec sleep 600\n""")
+        touch "{tmp_path}/stalled"; exec sleep 600\n"""
+    )
     launcher.chmod(0o755)
     with running("minimize", config, "-o", out, "--launcher", launcher, "-j", 1) as process:
         wait_for((tmp_path / "stalled").exists)
@@ -158,14 +187,20 @@ def test_a_stream_fifo_with_a_number_of_its_own_is_patched_after_one_rebuild(tmp
     apply(config.parent, tmp_path / "depths.patch", "patch", "-p1", "--dry-run")
 
 
-@pytest.mark.parametrize("assignment, message", [
-    ("parameter.DEPHT.values=1..4", "has no parameter 'DEPHT' that is a positive number; did you mean"),
-    ("parameter.DEPTH.values=9..3", "values is '9..3'; write a range"),
-    ("parameter.DEPTH.values=pow2 5..7", "values is 'pow2 5..7'"),
-    ("fifo.own_fifo.values=0 4", "values is '0 4'"),
-    ("fifo.own_fifo.values=1,024", "values is '1,024'"),
-    ("fifo.own_fifo.resize=false", "has nothing to size"),
-])
+@pytest.mark.parametrize(
+    "assignment, message",
+    [
+        (
+            "parameter.DEPHT.values=1..4",
+            "has no parameter 'DEPHT' that is a positive number; did you mean",
+        ),
+        ("parameter.DEPTH.values=9..3", "values is '9..3'; write a range"),
+        ("parameter.DEPTH.values=pow2 5..7", "values is 'pow2 5..7'"),
+        ("fifo.own_fifo.values=0 4", "values is '0 4'"),
+        ("fifo.own_fifo.values=1,024", "values is '1,024'"),
+        ("fifo.own_fifo.resize=false", "has nothing to size"),
+    ],
+)
 def test_bad_settings_are_refused(tmp_path_factory, assignment, message):
     folder = tmp_path_factory.getbasetemp() / "bad_settings"
     if not folder.exists():
@@ -197,8 +232,11 @@ endmodule
 def cycles_under_icarus(folder):
     """2,001 for a design that hangs."""
     others = [path for path in (folder / "rtl").iterdir() if path.name != "packet_pkg.sv"]
-    subprocess.run(["iverilog", "-g2012", "-o", "bench", "rtl/packet_pkg.sv", *others, "bench.sv"],
-                   cwd=folder, check=True)
+    subprocess.run(
+        ["iverilog", "-g2012", "-o", "bench", "rtl/packet_pkg.sv", *others, "bench.sv"],
+        cwd=folder,
+        check=True,
+    )
     return int(subprocess.check_output(["vvp", "bench"], cwd=folder, text=True).split()[0])
 
 
@@ -222,10 +260,14 @@ def test_the_packet_example_from_init_to_a_patch_that_icarus_confirms(tmp_path):
         for value in range(1, 17 if edit["fifos"] == "store" else edit["new"]):
             lines = patched.split("\n")
             lines[edit["line"] - 1], count = re.subn(
-                rf"({edit['parameter']}\W+){edit['new']}\b", rf"\g<1>{value}", lines[edit["line"] - 1])
+                rf"({edit['parameter']}\W+){edit['new']}\b",
+                rf"\g<1>{value}",
+                lines[edit["line"] - 1],
+            )
             path.write_text("\n".join(lines))
             assert count == 1 and cycles_under_icarus(project) > facts["cycles"], (edit, value)
         path.write_text(patched)
+
 
 @pytest.mark.once
 def test_the_larger_factor_is_sized_unless_the_design_computes_with_it(tmp_path):
@@ -234,6 +276,8 @@ def test_the_larger_factor_is_sized_unless_the_design_computes_with_it(tmp_path)
     write_design(tmp_path, top("ab", body, "#(parameter N = 32, LINE = 8)"))
     report = minimize(tmp_path)
     assert [(row["parameter"], row["old"], row["new"]) for row in report["tables"]["edits"]] == [
-        ("N", 32, 1), ("DEPTH", 2, 1)]
+        ("N", 32, 1),
+        ("DEPTH", 2, 1),
+    ]
     assert report["facts"]["memory_saved"] == pytest.approx(1 - (2 + 8) / (64 + 16))
     assert "factor of the depth of b" in report["facts"]["notes"]

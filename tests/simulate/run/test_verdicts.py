@@ -1,6 +1,5 @@
 """A broken design never passes, and a sound one is never blamed. Each run sends 200 words."""
 import csv
-import json
 import os
 
 import pytest
