@@ -11,6 +11,13 @@ bool vitis_is_start_token(const char *name)
     return strstr(last ? last : name, "start_for_") != NULL;
 }
 
+const char *vitis_scalar_option(const char *instance)
+{
+    return pin_name_matches("_c[0-9]*(_i)*_U$", instance)         ? "scalar_fifo_depth"
+           : pin_name_matches("_channel[0-9]*(_i)*_U$", instance) ? "task_level_fifo_depth"
+                                                                  : NULL;
+}
+
 /* A module whose name is taken gets _x, _x0 and so on. */
 bool vitis_parse_fifo_module(const char *module, uint64_t *depth, char *memory)
 {

@@ -11,6 +11,9 @@
 
 /* Whether a FIFO of that name or module holds the tokens that start a process, and no data. */
 bool vitis_is_start_token(const char *name);
+/* The option of config_dataflow that sets the depth of a FIFO so named, if Vitis made it to pass a
+ * scalar on; or NULL. A user's stream may have such a name too. */
+const char *vitis_scalar_option(const char *instance);
 /* From a module named like top_fifo_w16_d25_A: the depth, and the letter of its memory. */
 bool vitis_parse_fifo_module(const char *module, uint64_t *depth, char *memory);
 /* Whether Vitis would call the FIFO of the C++ variable `stream` so. An array of streams, and in

@@ -223,9 +223,10 @@ static void open_port(struct tally *tally, const struct fifo *fifo, enum side si
     tally->start = MIN(tally->start, start);
     activity_cursor_open(&port->cursor, activity, fifo->capacity);
     if (side == SIDE_IN) {
-        widen_span(clock_cycle_in(clock, own, moves->first_in),
-                   clock_cycle_in(clock, own, moves->last_in), &stats->first_write,
-                   &stats->last_write);
+        if (!fifo->is_start_token) /* It goes out before the unit has read anything. */
+            widen_span(clock_cycle_in(clock, own, moves->first_in),
+                       clock_cycle_in(clock, own, moves->last_in), &stats->first_write,
+                       &stats->last_write);
         return;
     }
     if (fifo->latency > 1) {

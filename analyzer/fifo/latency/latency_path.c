@@ -40,7 +40,8 @@ static bool find_last_word(struct traffic *traffic, const struct frames *frames,
 {
     bool is_found = false;
     for (size_t link = 0; link < traffic->graph->link_count; link++) {
-        if (!link_is_output(traffic->graph, &traffic->graph->links[link]))
+        if (!link_is_output(traffic->graph, &traffic->graph->links[link]) ||
+            traffic_fifo(traffic, link)->is_start_token)
             continue;
         uint64_t count = count_through_frame(traffic, link, frames, frame);
         struct word word = {link, count - 1};

@@ -35,12 +35,15 @@ static const char *vitis_memory(char letter, bool is_ram)
     return !is_ram ? "shift" : letter == 'D' ? "distributed" : letter == 'U' ? "ultra" : "block";
 }
 
-/* One in RAM has an output register, which holds a word too. Its DEPTH may leave that out. */
+/* One in RAM has an output register, which holds a word too. Its DEPTH may leave that out; where it
+ * does not, newer releases have a MEM_DEPTH. */
 static bool find_vitis(const struct netlist *netlist, size_t instance, struct generated_fifo *fifo)
 {
     const char *module = netlist_module_name(netlist, instance);
     uint64_t entries = parameter_of(netlist, instance, "DEPTH"), depth = entries;
     char letter = 'S';
+    if (parameter_of(netlist, instance, "MEM_DEPTH"))
+        entries = parameter_of(netlist, instance, "MEM_DEPTH");
     if (!(vitis_parse_fifo_module(module, &depth, &letter) || vitis_is_start_token(module)) ||
         !entries || !width_of(netlist, instance, "if_din") ||
         !width_of(netlist, instance, "if_full_n") || !width_of(netlist, instance, "if_empty_n"))

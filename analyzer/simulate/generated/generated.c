@@ -3,7 +3,7 @@
 #include "base/number.h"
 #include "base/os/interrupt.h"
 #include "rtl/finn.h"
-#include "rtl/vitis.h"
+
 #include "simulate/generated/hls_files.h"
 #include "simulate/resize/resize.h"
 #include "simulate/run/gauge_models.h"
@@ -19,11 +19,6 @@ struct generation {
     uint64_t bits_as_written, cycles_as_written; /* each 0 if it is not known */
     bool fails_as_written;
 };
-
-static bool is_token(const struct bench_gauge *gauge)
-{
-    return gauge->is_replacement && vitis_is_start_token(gauge->name);
-}
 
 /* The most of any stimulus; 0 if one fails. */
 static bool count_cycles(struct testbench *bench, const uint64_t *depths, uint64_t *cycles,
@@ -59,14 +54,16 @@ static bool run_as_written(struct generation *work, struct error *err)
     return ok;
 }
 
-/* They keep their depths if that costs no cycle, and otherwise may only grow. */
-static bool settle_tokens(struct generation *work, struct error *err)
+/* Start tokens and scalars keep their depths if that costs no cycle, and otherwise may only grow.
+ */
+static bool settle_control(struct generation *work, struct error *err)
 {
     struct testbench *bench = work->bench;
     uint64_t unbounded = 0, bounded = 0;
     bool any = false;
     for (size_t i = 0; i < bench->gauge_count; i++) {
-        bool is_free = is_token(&bench->gauges[i]) && bench->gauges[i].mode == FIFO_SIZED;
+        bool is_free =
+            hls_streams_is_control(&work->streams, i) && bench->gauges[i].mode == FIFO_SIZED;
         work->depths[i] = is_free ? bench->gauges[i].built_capacity : 0;
         any |= is_free;
     }
@@ -200,7 +197,7 @@ bool generated_run(struct testbench *bench, const struct minimize_options *optio
         gauge_model_start(&bench->gauges[i], 0);
         raise_floor(&bench->gauges[i], 0);
     }
-    ok = ok && (is_modelled ? settle_tokens(&work, err) && search(&work, options, report, err)
+    ok = ok && (is_modelled ? settle_control(&work, err) && search(&work, options, report, err)
                             : resize_run(bench, options, report, err));
     hls_streams_free(&work.streams);
     free(work.depths);

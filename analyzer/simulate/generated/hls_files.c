@@ -30,11 +30,11 @@ static uint64_t old_depth_of(const struct answer *answer, const struct hls_strea
     return answer->streams->bench->gauges[stream->gauges[0]].built_capacity;
 }
 
-/* The least that every start token must have, or 0 if none has to grow. */
-static uint64_t token_depth(const struct answer *answer, const struct hls_stream *tokens)
+/* The least that all FIFOs of an option must have, or 0 if none has to grow. */
+static uint64_t option_depth(const struct answer *answer, const struct hls_stream *stream)
 {
     uint64_t depth = 0;
-    for (const size_t *gauge = tokens->gauges; gauge < tokens->gauges + tokens->gauge_count;
+    for (const size_t *gauge = stream->gauges; gauge < stream->gauges + stream->gauge_count;
          gauge++)
         if (answer->depths[*gauge] > answer->streams->bench->gauges[*gauge].built_capacity)
             depth = MAX(depth, answer->depths[*gauge]);
@@ -64,12 +64,14 @@ static void attach_directives(const struct answer *answer, struct report *report
             append_tcl_word(&tcl, stream->function);
             append_tcl_word(&tcl, stream->name);
             text_append(&tcl, "\n");
-        } else if (token_depth(answer, stream)) {
-            text_format(&tcl, "config_dataflow -start_fifo_depth %" PRIu64 "\n",
-                        token_depth(answer, stream));
-            report_add_note(report,
-                            "The start tokens limit the rate. No pragma deepens them, so "
-                            "add the line config_dataflow of stream_depths.tcl to your script.");
+        } else if (option_depth(answer, stream)) {
+            text_format(&tcl, "config_dataflow -%s %" PRIu64 "\n", stream->option,
+                        option_depth(answer, stream));
+            report_add_note(
+                report,
+                "FIFOs that Vitis made by itself limit the rate. No pragma deepens them, so add "
+                "config_dataflow -%s from stream_depths.tcl to your script.",
+                stream->option);
         }
     }
     report_attach_text(report, "stream_depths.tcl", tcl.data);
@@ -120,10 +122,8 @@ static void report_names(const struct hls_streams *streams, struct report *repor
     if (streams->sources.count && absent.count)
         report_add_finding(
             report, "name_mismatch", SEVERITY_WARNING, "--hls-source",
-            "No '#pragma HLS STREAM' with a depth names %s, so the patch leaves %s as "
-            "before. Name the file that has it too, add the pragma, or use "
-            "stream_depths.tcl. A FIFO that Vitis made for a scalar has no name in the "
-            "source: config_dataflow -scalar_fifo_depth sets those.",
+            "No '#pragma HLS STREAM' with a depth names %s, so the patch leaves %s as before. Name "
+            "the file that has it too, add the pragma, or use stream_depths.tcl.",
             names, absent.count > 1 ? "them" : "it");
     if (!streams->sources.count)
         report_add_note(report,

@@ -3,6 +3,7 @@
 #include "base/input/input.h"
 #include "base/os/path.h"
 #include "rtl/vitis.h"
+#include "simulate/run/run_spec.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -96,18 +97,39 @@ static char *function_of(const struct testbench *bench, const struct bench_gauge
     return mem_strdup(module + (has_prefix ? strlen(top) + 1 : 0));
 }
 
-static void add_gauge(struct hls_streams *streams, struct index *keys, size_t number)
+static bool may_pass_scalar(const struct bench_gauge *gauge)
+{
+    return gauge->is_replacement && gauge->model.kind == MODEL_VITIS &&
+           vitis_scalar_option(gauge->name);
+}
+
+/* A stream that is named like a scalar's FIFO shows itself by more words than there are calls. */
+static bool count_words(struct testbench *bench, struct run_result *result, struct error *err)
+{
+    for (size_t i = 0; i < bench->gauge_count; i++)
+        if (may_pass_scalar(&bench->gauges[i]))
+            return run_simulator(bench, &(struct run_spec){.is_search = true}, result, err);
+    return true;
+}
+
+static void add_gauge(struct hls_streams *streams, struct index *keys, size_t number,
+                      const struct run_result *counted)
 {
     const struct bench_gauge *gauge = &streams->bench->gauges[number];
     const char *dot = strrchr(gauge->name, '.'), *instance = dot ? dot + 1 : gauge->name,
                *variable = find_variable(streams, instance);
     struct hls_stream stream = {0};
-    if (!vitis_is_start_token(instance))
+    if (vitis_is_start_token(instance))
+        stream.option = "start_fifo_depth";
+    else if (!variable && may_pass_scalar(gauge) &&
+             counted->gauges[number].words_out <= streams->bench->stimuli.items[0].frames + 1)
+        stream.option = vitis_scalar_option(instance);
+    else
         stream = (struct hls_stream){variable ? mem_strdup(variable) : vitis_stream_name(instance),
                                      function_of(streams->bench, gauge), .is_in_source = variable};
     /* One pragma serves every function that has a stream of its name. */
     char *key = stream.name ? mem_format("%s %s", variable ? "" : stream.function, stream.name)
-                            : mem_strdup("");
+                            : mem_strdup(stream.option);
     if ((streams->stream_of[number] = index_add(keys, key)) == streams->count) {
         *ARRAY_PUSH(streams->items, streams->count) = stream;
     } else {
@@ -119,31 +141,41 @@ static void add_gauge(struct hls_streams *streams, struct index *keys, size_t nu
     free(key);
 }
 
-bool hls_streams_find(struct hls_streams *streams, const struct testbench *bench,
+bool hls_streams_find(struct hls_streams *streams, struct testbench *bench,
                       const struct strings *sources, struct error *err)
 {
     struct index keys = {0};
+    struct run_result counted = {0};
     bool ok = true;
     *streams =
         (struct hls_streams){bench, .stream_of = mem_alloc(bench->gauge_count, sizeof(size_t))};
     for (size_t i = 0; ok && i < sources->count; i++)
         ok = read_pragmas(streams, sources->items[i], err);
-    for (size_t i = 0; i < bench->gauge_count; i++) {
+    ok = ok && count_words(bench, &counted, err);
+    for (size_t i = 0; ok && i < bench->gauge_count; i++) {
         streams->stream_of[i] = INDEX_NONE;
         if (bench->gauges[i].is_modelled && bench->gauges[i].model.kind == MODEL_VITIS)
-            add_gauge(streams, &keys, i);
+            add_gauge(streams, &keys, i, &counted);
     }
     index_free(&keys);
-    return ok && (streams->count || !sources->count ||
-                  error_at(err, bench->config->path, 0,
-                           "--hls-source is for a design that Vitis HLS "
-                           "generated, and %s has no FIFO of its; name their modules with [fifo "
-                           "*fifo_w*_d*], or "
-                           "give its gauges 'model = vitis'",
-                           bench->config->design.top));
+    run_result_free(&counted);
+    return ok &&
+           (streams->count || !sources->count ||
+            error_at(
+                err, bench->config->path, 0,
+                "--hls-source is for a design that Vitis HLS generated, and %s has no FIFO of its; "
+                "name their modules with [fifo *fifo_w*_d*], or give its gauges 'model = vitis'",
+                bench->config->design.top));
 }
 
-/* Vitis has a least depth for all start tokens, and gives some more by itself. */
+bool hls_streams_is_control(const struct hls_streams *streams, size_t gauge)
+{
+    return streams->bench->gauges[gauge].is_replacement &&
+           streams->stream_of[gauge] != INDEX_NONE &&
+           streams->items[streams->stream_of[gauge]].option;
+}
+
+/* An option is a least depth, and Vitis gives some FIFOs more by itself. */
 uint64_t hls_streams_depth(const struct hls_streams *streams, size_t gauge, const uint64_t *depths)
 {
     uint64_t depth = depths[gauge];

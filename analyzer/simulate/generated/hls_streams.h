@@ -12,9 +12,11 @@ struct stream_pragma {
     const struct token *depth, *depth_end; /* its value; NULL if it has none */
 };
 
-/* The FIFOs that get one depth. All start tokens are one such, since one setting governs them. */
+/* The FIFOs that get one depth. Start tokens and scalars have no name in the source, and one option
+ * of config_dataflow governs all of a kind. */
 struct hls_stream {
-    char *name, *function; /* NULL for the start tokens */
+    char *name, *function; /* NULL where it has an `option` */
+    const char *option;
     bool is_in_source;
     size_t *gauges, gauge_count;
 };
@@ -30,8 +32,10 @@ struct hls_streams {
 };
 
 /* Of the gauges that follow Vitis's model. Whatever happens, the caller frees the result. */
-bool hls_streams_find(struct hls_streams *streams, const struct testbench *bench,
+bool hls_streams_find(struct hls_streams *streams, struct testbench *bench,
                       const struct strings *sources, struct error *err);
+/* Whether it stands for a FIFO that Vitis made by itself. */
+bool hls_streams_is_control(const struct hls_streams *streams, size_t gauge);
 /* What that gauge is built with, where each asks for its own of `depths`. */
 uint64_t hls_streams_depth(const struct hls_streams *streams, size_t gauge, const uint64_t *depths);
 void hls_streams_free(struct hls_streams *streams);

@@ -17,11 +17,11 @@ SOURCE = """void kernel(hls::stream<word> &x, hls::stream<word> &y) {\r
     #pragma HLS STREAM variable=sums depth=16 dim=1\r
 }\r
 """
-FIFO = """module {name} #(parameter DATA_WIDTH = {width}, DEPTH = {entries}) (
+FIFO = """module {name} #(parameter DATA_WIDTH = {width}, {parameters}) (
   input wire clk, reset, if_write_ce, if_write, if_read_ce, if_read,
   input wire [DATA_WIDTH-1:0] if_din, output wire [DATA_WIDTH-1:0] if_dout,
   output wire if_full_n, if_empty_n, output wire [9:0] if_num_data_valid, if_fifo_cap);
-  staged_fifo #(DATA_WIDTH, DEPTH, {stages}) body(clk, reset, if_din, if_write, if_full_n,
+  staged_fifo #(DATA_WIDTH, {entries}, {stages}) body(clk, reset, if_din, if_write, if_full_n,
                                                   if_dout, if_empty_n, if_read);
   assign if_fifo_cap = DEPTH;
 endmodule
@@ -61,7 +61,7 @@ module kernel(input ap_clk, ap_rst_n, ap_start, ap_continue, output ap_ready,
     output [15:0] y_TDATA, output y_TVALID, input y_TREADY);
   wire ap_rst = !ap_rst_n;
 {fifos}
-  kernel_split split_U0(.*, .start_write(token_write), .start_full_n(token_full_n),
+  kernel_split split_U0(.*, .start_write(token_write), .start_full_n(token_full_n{more_room}),
     .a_din(feed_din), .a_full_n(feed_full_n), .a_write(feed_write),
     .b_din(skip_din), .b_full_n(skip_full_n), .b_write(skip_write));
   kernel_summer summer_U0(.*, .a_dout(feed_dout), .a_empty_n(feed_empty_n), .a_read(feed_read),
@@ -76,6 +76,7 @@ INSTANCES = {
     "skip": "skip_U",
     "sums": "sums_i_U",
     "token": "start_for_join_U0_U",
+    "gain": "gain_c_U",
 }
 
 
@@ -88,27 +89,37 @@ def depths_in(source):
     }
 
 
-def fifo_module(stream, depth):
-    """Beyond 1,024 bits it is a RAM and an output register."""
-    if stream == "token":
-        return dict(name="kernel_start_for_join_U0", width=1, entries=depth, stages=0)
-    in_ram = depth * 16 > 1024
+SCALAR = """  assign gain_write = token_write, gain_din = x_dout, gain_read = token_read;
+"""
+
+
+def fifo_module(stream, depth, is_new):
+    """Beyond 1,024 bits it is a RAM and an output register, which only newer DEPTHs count."""
+    in_ram = stream != "token" and depth * 16 > 1024
+    entries = depth - in_ram
     return dict(
-        name=f"kernel_fifo_w16_d{depth}_{'SA'[in_ram]}",
-        width=16,
-        entries=depth - in_ram,
+        name="kernel_start_for_join_U0"
+        if stream == "token"
+        else f"kernel_fifo_w16_d{depth}_{'SA'[in_ram]}",
+        width=1 if stream == "token" else 16,
+        parameters=f"DEPTH = {depth}, MEM_DEPTH = {entries}"
+        if is_new and in_ram
+        else f"DEPTH = {entries}",
+        entries=entries,
         stages=int(in_ram),
     )
 
 
 def synthesize(folder, token_depth=2, **changes):
+    """A depth for `gain` adds a scalar's FIFO, and gives the RTL of a newer release."""
+    is_new = "gain" in changes
     source = folder / "firmware/kernel.cpp"
     if not source.exists():
         source.parent.mkdir(parents=True)
         source.write_text(SOURCE, newline="")
     files, fifos = {"kernel_processes": PROCESSES}, ""
     for stream, depth in (depths_in(source.read_text()) | {"token": token_depth} | changes).items():
-        module = fifo_module(stream, depth)
+        module = fifo_module(stream, depth, is_new)
         files[module["name"]] = FIFO.format(**module)
         pins = ["write", "full_n", "read", "empty_n", "din", "dout"]
         fifos += (
@@ -118,7 +129,9 @@ def synthesize(folder, token_depth=2, **changes):
             ".if_write_ce(1'b1), .if_read_ce(1'b1), .if_num_data_valid(), .if_fifo_cap(), "
             f"{', '.join(f'.if_{pin}({stream}_{pin})' for pin in pins)});\n"
         )
-    files["kernel"] = TOP.format(fifos=fifos)
+    files["kernel"] = TOP.format(
+        fifos=fifos + SCALAR * is_new, more_room=" && gain_full_n" * is_new
+    )
     files |= {name: (DESIGNS / f"{name}.sv").read_text() for name in ("staged_fifo", "block_sum")}
     for copy in RTL, RTL.replace("syn", "impl"):
         (folder / copy).mkdir(parents=True, exist_ok=True)

@@ -46,6 +46,7 @@ def test_sim_makes_a_call_for_each_frame_and_names_the_processes(project, tmp_pa
     assert report["facts"]["bottleneck"] == "summer_U0"
     assert report["facts"]["frame_interval"] == 2 * BLOCK
     assert not any("start_for" in finding["subject"] for finding in report["findings"])
+    assert "start_for" not in str(report["tables"]["latency_path"])
 
 
 def test_the_next_synthesis_takes_the_promised_cycles(project, tmp_path):
@@ -147,15 +148,18 @@ def test_a_stream_that_the_source_lacks_is_a_finding(project, tmp_path):
 
 
 @pytest.mark.once
-def test_start_tokens_grow_only_where_they_limit_the_rate(tmp_path):
-    """With one token, a call cannot start before the last has ended."""
-    report = report_of("minimize", init(synthesize(tmp_path, token_depth=1), RTL), tmp_path / "out")
-    assert rows(report, "depths", "fifo")["start_for_join_U0_U"]["depth"] == 2
-    assert (
-        "config_dataflow -start_fifo_depth 2\n" in (tmp_path / "out/stream_depths.tcl").read_text()
-    )
+def test_start_tokens_and_scalars_grow_only_where_they_limit_the_rate(tmp_path):
+    """With room for one of either, a call cannot start before the last has ended."""
+    init(synthesize(tmp_path, token_depth=1, gain=1), RTL)
+    assert rows(report_of("sim", tmp_path, tmp_path / "sim"), "fifos")["skip_U"]["capacity"] == 400
+    report = report_of("minimize", tmp_path, tmp_path / "out")
+    depths = rows(report, "depths", "fifo")
+    assert depths["start_for_join_U0_U"]["depth"] == depths["gain_c_U"]["depth"] == 2
+    directives = (tmp_path / "out/stream_depths.tcl").read_text()
+    assert "config_dataflow -start_fifo_depth 2\n" in directives
+    assert "config_dataflow -scalar_fifo_depth 2\n" in directives and "gain" not in directives
     assert report["facts"]["cycles_as_written"] == cycles_under_icarus(tmp_path)
-    assert report["facts"]["cycles"] == cycles_under_icarus(synthesize(tmp_path, token_depth=2))
+    assert report["facts"]["cycles"] == cycles_under_icarus(synthesize(tmp_path, gain=2))
 
 
 def test_frames_that_do_not_fit_the_calls_are_explained(project, tmp_path):
