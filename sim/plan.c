@@ -100,6 +100,7 @@ static void read_stream(struct plan *plan, const struct record *record)
     TAKE(stream, counts);
     TAKE(stream, given_limbs);
     stream->given = take_file(record, "given", "rbe");
+    stream->lengths = take_file(record, "lengths", "rbe");
     stream->recording = take_file(record, "recording", "wbe");
     stream->reference = take_file(record, "reference", "rbe");
     TAKE(&stream->marks, frames);

@@ -4,6 +4,7 @@
 #include "log_format.h"
 
 #include <errno.h>
+#include <inttypes.h>
 #include <stdlib.h>
 
 /* SplitMix64. Stimuli must stay the same from release to release, so do not change it. */
@@ -21,6 +22,37 @@ static bool pauses(struct stream *stream)
            next_random(&stream->pause_state) % STREAM_CHANCE_SCALE < stream->pause_chance;
 }
 
+static _Noreturn void refuse_file(const struct word_file *file, const char *action)
+{
+    flowgauge_fault("%s: cannot %s it: %s; free some space, or write to another disk with -o",
+                    file->path, action, strerror(errno));
+}
+
+/* From its start again, once it has ended. */
+static inline void read_round(const struct word_file *file, void *item, size_t size)
+{
+    for (int attempt = 0; attempt < 2; attempt++) {
+        if ((fread_unlocked)(item, 1, size, file->stream) == size)
+            return;
+        if (ferror(file->stream))
+            break;
+        rewind(file->stream);
+    }
+    refuse_file(file, "read");
+}
+
+static void read_given(struct stream *stream, uint64_t *limbs)
+{
+    read_round(&stream->given, limbs, stream->given_limbs * sizeof *limbs);
+}
+
+static void start_packet(struct stream *stream)
+{
+    size_t word_bytes = stream->fields[0].width / 8;
+    read_round(&stream->lengths, &stream->packet_bytes, sizeof stream->packet_bytes);
+    stream->frame_words = (stream->packet_bytes + word_bytes - 1) / word_bytes;
+}
+
 void stream_begin(struct stream *stream)
 {
     for (size_t i = 0; i < stream->field_count; i++)
@@ -28,28 +60,56 @@ void stream_begin(struct stream *stream)
     stream->word = flowgauge_alloc(1 + stream->limbs, sizeof(uint64_t));
     stream->wanted = flowgauge_alloc(1 + stream->limbs, sizeof(uint64_t));
     stream->next_cycle = stream->start;
+    if (stream->lengths.stream)
+        start_packet(stream);
     stream->pause_state = stream->seed;
     stream->data_state = next_random(&stream->pause_state);
     stream->pause_state = next_random(&stream->pause_state);
 }
 
-static _Noreturn void refuse_file(const struct word_file *file, const char *action)
+/* Zeroes the lanes of the data that a qualifier marks as carrying none. */
+static void clear_null_lanes(const struct stream *stream, const struct signal *qualifier,
+                             uint64_t *data)
 {
-    flowgauge_fault("%s: cannot %s it: %s; free some space, or write to another disk with -o",
-                    file->path, action, strerror(errno));
+    for (size_t lane = 0; lane < qualifier->width; lane++) {
+        struct signal bit = {qualifier->bytes, qualifier->first_bit + lane, 1, 0};
+        size_t lane_bits = stream->fields[0].width / qualifier->width;
+        for (size_t at = lane * lane_bits; !signal_bit(&bit) && at < (lane + 1) * lane_bits; at++)
+            data[at / 64] &= ~(UINT64_C(1) << at % 64);
+    }
 }
 
-static void read_given(struct stream *stream, uint64_t *limbs)
+static void clear_null_bytes(const struct stream *stream, uint64_t *data)
 {
-    for (int attempt = 0; attempt < 2; attempt++) {
-        if ((fread_unlocked)(limbs, sizeof *limbs, stream->given_limbs, stream->given.stream) ==
-            stream->given_limbs)
-            return;
-        if (ferror(stream->given.stream))
-            break;
-        rewind(stream->given.stream);
-    }
-    refuse_file(&stream->given, "read");
+    clear_null_lanes(stream, &stream->keep, data);
+    clear_null_lanes(stream, &stream->strobe, data);
+}
+
+/* The bytes of the packet that the present word and the later ones carry. */
+static uint64_t bytes_left(const struct stream *stream)
+{
+    return stream->packet_bytes - stream->index_in_frame * (stream->fields[0].width / 8);
+}
+
+static void mark_lanes(const struct stream *stream, const struct signal *qualifier)
+{
+    for (size_t lane = 0; lane < qualifier->width; lane++)
+        signal_set_bit(&(struct signal){qualifier->bytes, qualifier->first_bit + lane, 1, 0},
+                       lane * (stream->fields[0].width / 8 / qualifier->width) <
+                           bytes_left(stream));
+}
+
+/* Only a packet's first and last words change the marks. Bytes past its end are 0. */
+static void shape_packet(struct stream *stream)
+{
+    uint64_t *data = stream->word + 1;
+    if (stream->index_in_frame && stream->index_in_frame + 1 < stream->frame_words)
+        return;
+    mark_lanes(stream, &stream->keep);
+    mark_lanes(stream, &stream->strobe);
+    for (uint64_t byte = bytes_left(stream); byte < stream->fields[0].width / 8; byte++)
+        data[byte / 8] &= ~(UINT64_C(0xFF) << 8 * (byte % 8));
+    signal_write(&stream->fields[0], data);
 }
 
 static void offer_word(struct stream *stream, uint64_t cycle)
@@ -66,8 +126,11 @@ static void offer_word(struct stream *stream, uint64_t cycle)
         signal_write(&stream->fields[i], limbs);
         limbs += count;
     }
-    if (stream->last.bytes)
+    if (stream->last.bytes) {
         signal_set_bit(&stream->last, stream->index_in_frame + 1 == stream->frame_words);
+        if (stream->lengths.stream)
+            shape_packet(stream);
+    }
     stream->next_cycle = cycle + stream->interval;
     stream->active = true;
 }
@@ -103,14 +166,22 @@ static void describe_word(const struct stream *stream, const uint64_t *limbs, si
     free(whole);
 }
 
+/* Gives whether it is the first, which the caller then describes. */
+static bool note_wrong_word(struct stream *stream, uint64_t cycle, bool against_reference)
+{
+    if (stream->wrong_words++)
+        return false;
+    stream->first_wrong = stream->words;
+    stream->first_wrong_cycle = cycle;
+    stream->wrong_against_reference = against_reference;
+    return true;
+}
+
 static void compare_word(struct stream *stream, size_t limbs, bool against_reference)
 {
     if (memcmp(stream->word + 1, stream->wanted + 1, limbs * sizeof(uint64_t)) == 0 ||
-        stream->wrong_words++)
+        !note_wrong_word(stream, stream->word[0], against_reference))
         return;
-    stream->first_wrong = stream->words;
-    stream->first_wrong_cycle = stream->word[0];
-    stream->wrong_against_reference = against_reference;
     describe_word(stream, stream->word + 1, limbs, stream->got);
     describe_word(stream, stream->wanted + 1, limbs, stream->expected);
 }
@@ -132,22 +203,26 @@ static void compare_with_reference(struct stream *stream)
     }
 }
 
-/* Zeroes the lanes of the data that a qualifier marks as carrying none. */
-static void clear_null_lanes(const struct stream *stream, const struct signal *qualifier,
-                             uint64_t *data)
+/* Whether tlast and tkeep end a sink's packet where they should. */
+static bool check_length(struct stream *stream, uint64_t cycle)
 {
-    for (size_t lane = 0; lane < qualifier->width; lane++) {
-        struct signal bit = {qualifier->bytes, qualifier->first_bit + lane, 1, 0};
-        size_t lane_bits = stream->fields[0].width / qualifier->width;
-        for (size_t at = lane * lane_bits; !signal_bit(&bit) && at < (lane + 1) * lane_bits; at++)
-            data[at / 64] &= ~(UINT64_C(1) << at % 64);
+    uint64_t word_bytes = stream->fields[0].width / 8,
+             lanes = stream->keep.width ? stream->keep.width : 1, lane_bytes = word_bytes / lanes,
+             bytes = stream->index_in_frame * word_bytes;
+    for (size_t lane = 0; lane < lanes; lane++)
+        if (!stream->keep.bytes ||
+            signal_bit(&(struct signal){stream->keep.bytes, stream->keep.first_bit + lane, 1, 0}))
+            bytes += lane_bytes;
+    bool ends = signal_bit(&stream->last),
+         should_end = stream->index_in_frame + 1 == stream->frame_words;
+    if (ends == should_end && (!ends || bytes - stream->packet_bytes < lane_bytes))
+        return true;
+    if (note_wrong_word(stream, cycle, false)) {
+        snprintf(stream->got, STREAM_WORD_TEXT, "%sthe end of a packet of %" PRIu64 " bytes",
+                 ends ? "" : "not ", bytes);
+        snprintf(stream->expected, STREAM_WORD_TEXT, "one of %" PRIu32, stream->packet_bytes);
     }
-}
-
-static void clear_null_bytes(const struct stream *stream, uint64_t *data)
-{
-    clear_null_lanes(stream, &stream->keep, data);
-    clear_null_lanes(stream, &stream->strobe, data);
+    return false;
 }
 
 static void take_word(struct stream *stream, uint64_t cycle)
@@ -158,6 +233,8 @@ static void take_word(struct stream *stream, uint64_t cycle)
     if (stream->marks.transfers)
         frame_marks_note_word(&stream->marks, cycle,
                               stream->last.bytes && signal_bit(&stream->last));
+    bool is_wrong = stream->lengths.stream && stream->words < stream->total &&
+                    !stream->reference.stream && !check_length(stream, cycle);
     if (!stream->recording.stream && !stream->reference.stream && !stream->given.stream)
         return;
     stream->word[0] = cycle;
@@ -174,7 +251,8 @@ static void take_word(struct stream *stream, uint64_t cycle)
     } else if (stream->given.stream && stream->words < stream->total) {
         read_given(stream, stream->wanted + 1);
         clear_null_bytes(stream, stream->wanted + 1);
-        compare_word(stream, stream->given_limbs, false);
+        if (!is_wrong)
+            compare_word(stream, stream->given_limbs, false);
     }
 }
 
@@ -198,6 +276,8 @@ enum stream_event stream_sample(struct stream *stream, uint64_t cycle)
     if (++stream->index_in_frame == stream->frame_words) {
         frame_marks_end_frame(&stream->marks, cycle);
         stream->index_in_frame = 0;
+        if (stream->lengths.stream)
+            start_packet(stream);
         stream->next_cycle =
             (stream->next_cycle > cycle ? stream->next_cycle : cycle + 1) + stream->frame_gap;
     }

@@ -22,12 +22,13 @@ struct stream {
     bool is_source;
     size_t clock; /* in the plan. All cycles below are that clock's */
     struct signal valid, ready, last;
-    struct signal keep, strobe; /* of a sink: a bit for each lane of its first field */
-    struct signal *fields;      /* data, then sidebands */
+    struct signal keep,
+        strobe; /* a bit for each lane of the first field; of a source only with packets */
+    struct signal *fields; /* data, then sidebands */
     size_t field_count, limbs;
 
     uint64_t total;       /* words to send or to expect, or STREAM_NO_COUNT */
-    uint64_t frame_words; /* 0 when unknown */
+    uint64_t frame_words; /* 0 when unknown; with packets, of the present one */
     uint64_t start, interval, frame_gap;
     uint64_t pause_chance; /* in each cycle, out of STREAM_CHANCE_SCALE */
     uint64_t seed;
@@ -36,6 +37,8 @@ struct stream {
 
     struct word_file given; /* the user's words to send or to expect, repeated as needed */
     size_t given_limbs;
+    struct word_file lengths; /* of its packets, in bytes as uint32_t; repeated likewise */
+    uint32_t packet_bytes;
     struct word_file recording; /* gets each word of a sink, after its cycle */
     struct word_file reference; /* such a recording, to compare with */
 

@@ -67,6 +67,7 @@ const struct setting setting_table[] = {
     KEY(stream, clock, TEXT, NULL),
     LIST(stream, payload, LIST),
     KEY(stream, words, WORDS, NULL, 0, HUGE_COUNT),
+    KEY(stream, packet_bytes, TEXT, NULL),
     KEY(stream, data, PATH, NULL),
     KEY(stream, expect, PATH, NULL),
     KEY(stream, pattern, CHOICE, "random", CHOICES("random", "count")),

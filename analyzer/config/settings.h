@@ -46,7 +46,7 @@ struct device_settings {
 
 struct stream_settings {
     const char *valid, *ready, *last, *clock;
-    const char *data, *expect;
+    const char *packet_bytes, *data, *expect;
     size_t pattern;
     uint64_t words, start, interval, frame_gap, seed;
     double idle_percent, backpressure_percent;

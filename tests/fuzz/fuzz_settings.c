@@ -1,11 +1,14 @@
-/* What users type to set up a run: a configuration, --set, a word file, and FLOWGAUGE_TRACE. */
+/* What users type to set up a run: a configuration, --set, a word file, a capture, and
+ * FLOWGAUGE_TRACE. */
 #include "base/input/input.h"
 #include "config/fifo_sections.h"
 #include "fuzz.h"
+#include "simulate/stimulus/capture.h"
 #include "simulate/stimulus/word_file.h"
 #include "tracepoint/options.h"
 
 #include <stdlib.h>
+#include <string.h>
 #include <sys/stat.h>
 
 static char *content_of(const char *name)
@@ -16,6 +19,16 @@ static char *content_of(const char *name)
     return text_take(&content);
 }
 
+static void draw_lengths(const char *text)
+{
+    struct error err = {{0}};
+    struct packets packets = {.word_bytes = 1};
+    if (fuzz_check(packets_draw(&packets, text, 9, 1, &err), &err))
+        REQUIRE(packets_words(&packets, 9) >= 9 &&
+                packets_words(&packets, 9) <= UINT64_C(9) * LONGEST_PACKET);
+    free(packets.bytes);
+}
+
 static void look_up_all(const struct config *config)
 {
     for (size_t i = 0; i < config->entry_count; i++) {
@@ -24,6 +37,8 @@ static void look_up_all(const struct config *config)
         struct strings items = {0};
         if (entry->key && entry->setting)
             config_list(config, query, entry->key, &items);
+        if (entry->key && strcmp(entry->key, "packet_bytes") == 0)
+            draw_lengths(entry->value);
         strings_free(&items);
     }
 }
@@ -66,6 +81,22 @@ static void read_words(bool is_source)
                 (uint64_t)status.st_size == words * limbs * sizeof(uint64_t));
 }
 
+static void read_capture(void)
+{
+    enum { MOST_PACKETS = 4, LIMBS = 17 };
+    struct error err = {{0}};
+    struct packets packets = {.word_bytes = 8 * LIMBS - 3};
+    const char *converted = fuzz_path("converted");
+    struct stat status;
+    if (fuzz_check(
+            capture_convert(fuzz_path("words"), MOST_PACKETS, LIMBS, converted, &packets, &err),
+            &err))
+        REQUIRE(stat(converted, &status) == 0 &&
+                (uint64_t)status.st_size ==
+                    packets_words(&packets, packets.count) * LIMBS * sizeof(uint64_t));
+    free(packets.bytes);
+}
+
 static void read_tracepoint_options(void)
 {
     char *text = content_of("tracepoints");
@@ -83,7 +114,9 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     fuzz_write_parts(data, size, LIST_OF("design.ini", "overrides", "words", "tracepoints"));
     if (fuzz_has("design.ini"))
         read_configuration();
-    if (fuzz_has("words"))
+    if (capture_is_one(fuzz_path("words")))
+        read_capture();
+    else if (fuzz_has("words"))
         read_words(size % 2);
     if (fuzz_has("tracepoints"))
         read_tracepoint_options();

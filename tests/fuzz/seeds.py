@@ -7,6 +7,7 @@ import tempfile
 from pathlib import Path
 
 import cbor2
+from captures import pcap, pcapng
 from fifo import logs
 from fifo.graph.test_graphs import chain, fifo, model
 from ipu.generated import Design, change, files
@@ -69,6 +70,8 @@ def settings():
                   "[stimulus slow]\nstream.s.interval = 2\n[clock c]\nmultiple = 2\n[gauge g]\n"
                   "depth = 4\n[fifo f]\nwrite = w\nfull = f\nin_data = a b\nreset = r\n",
                   "run.frames=2\nlog.writer=fwrite"),
+            parts(design + "[stream s]\npacket_bytes = 60 64..1518\n"),
+            *(parts("", "", form([b"a packet", bytes(200)])) for form in (pcap, pcapng)),
             parts("", "", "0x3f_ffff_ffff_ffff_ffff, 7 // a word\r\n# more\n1 0\n"),
             parts("", "", "", '{"enable": "true", "directory": "d", "channels": ["io"]}')]
 

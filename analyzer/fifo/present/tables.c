@@ -14,6 +14,10 @@
     {                                                    \
         .name = (key), .help = (meaning), .detail = true \
     }
+#define AT_NEED(key, short_name, meaning)                                         \
+    {                                                                             \
+        .name = (key), .heading = (short_name), .help = (meaning), .detail = true \
+    }
 #define TIME(key, meaning)                                              \
     {                                                                   \
         .name = (key), .help = (meaning), .detail = true, .decimals = 2 \
@@ -48,10 +52,7 @@ static const struct column fifo_columns[] = {
     DETAIL("resets", "Resets after its first word"),
     DETAIL("complete", "Whether its log has the summary line"),
     DETAIL("width", "Bits per word"),
-    {.name = "capacity",
-     .heading = "has",
-     .help = "The depth that it had in this run, if it was bounded",
-     .detail = true},
+    AT_NEED("capacity", "has", "The depth that it had in this run, if it was bounded"),
     DETAIL("run", "The simulation or waveform that it belongs to"),
     DETAIL("words_flushed", "Words that its flush input discarded"),
     DETAIL("in_clock", "The clock of its input, in which its cycles and full cycles count"),
@@ -59,10 +60,10 @@ static const struct column fifo_columns[] = {
     DETAIL("out_width", "Bits per word of its output"),
     DETAIL("words_dropped",
            "Words that it took and never gave, or that were written while it was full"),
-    DETAIL("packets_in", "Packets whose last word entered"),
+    AT_NEED("packets_in", "packets", "Packets whose last word entered"),
     DETAIL("packets_out", "Packets whose last word left"),
     DETAIL("packets_dropped", "Packets that it took and never gave"),
-    DETAIL("largest_packet", "In words of its input"),
+    AT_NEED("largest_packet", "largest", "Its largest packet, in words of its input"),
     TIME("latency_min_ns", "The shortest latency of a word, in nanoseconds"),
     TIME("latency_mean_ns", "The mean latency of a word, in nanoseconds"),
     TIME("latency_p50_ns", "Half the words waited no longer, in nanoseconds"),
@@ -154,6 +155,9 @@ struct table *tables_add_fifos(const struct fifo_set *set, struct report *report
         show_column(table, "in_clock", sides_have_two_clocks(&fifo->sides));
         show_column(table, "out_clock", sides_have_two_clocks(&fifo->sides));
         show_column(table, "words_dropped", fifo->seen.lost_words);
+        show_column(table, "packets_in", fifo->seen.has_packets && fifo->seen.packets_in);
+        show_column(table, "largest_packet", fifo->seen.has_packets && fifo->seen.packets_in);
+        show_column(table, "packets_dropped", observation_packets_dropped(&fifo->seen));
     }
     table->group_by = set->design_count > 1 ? "run" : NULL;
     for (size_t i = 0; i < set->fifo_count; i++)

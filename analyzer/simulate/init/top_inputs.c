@@ -121,6 +121,10 @@ static void write_stream(struct text *out, const struct port_map *port_map,
         text_format(out, "words = %" PRIu64 "\n", output_words);
         return;
     }
+    if (stream->is_source && stream->last.width) {
+        text_append(out, "; packet_bytes = 64..1518");
+        ini_end_line(out, "in place of words in [run]; or data = a pcap file");
+    }
     text_append(out, stream->is_source ? "; idle_percent = 20" : "; words = run.words");
     ini_end_line(out, stream->is_source
                           ? "as it is, it sends random words at full rate"

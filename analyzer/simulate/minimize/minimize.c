@@ -123,7 +123,8 @@ bool minimize_check_answer(struct depth_evaluator *evaluator, struct testbench *
     if (report->design_failed)
         return true;
     for (size_t i = 0; i < bench->stimuli.count; i++)
-        *verified &= !run_report_doubts(bench, &evaluator->references[i], report);
+        *verified &= !run_report_drops(bench, &evaluator->references[i], report) &&
+                     !run_report_doubts(bench, &evaluator->references[i], report);
     *verified &= !unread_ready_report(original, depths, report);
     return true;
 }

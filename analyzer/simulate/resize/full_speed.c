@@ -40,6 +40,7 @@ static void add_run(struct speed_sample *sample, size_t stimulus)
     for (const struct gauge_result *gauge = result->gauges;
          gauge < result->gauges + result->gauge_count; gauge++) {
         sample->words += bench->gauges[gauge - result->gauges].is_output ? gauge->words_out : 0;
+        sample->dropping += gauge_drops(gauge);
         sample->has_lost_words |= gauge->seen.wrong_words || gauge->seen.overflows ||
                                   observation_has_lost_words(&gauge->seen, gauge->occupancy);
     }
@@ -68,7 +69,10 @@ static int compare_speeds(const struct speed_sample *a, const struct speed_sampl
 {
     if (!a->has_passed || !b->has_passed)
         return COMPARE(a->has_passed, b->has_passed);
-    return a->words != b->words ? COMPARE(a->words, b->words) : COMPARE(b->cycles, a->cycles);
+    if (a->words != b->words)
+        return COMPARE(a->words, b->words);
+    return a->dropping != b->dropping ? COMPARE(b->dropping, a->dropping)
+                                      : COMPARE(b->cycles, a->cycles);
 }
 
 /* No FIFO needs more than every word of a run of twice the frames. */
@@ -151,6 +155,8 @@ static bool try_raising(struct climb *climb, size_t only, uint64_t most_factor, 
                                     obstacle, err));
     if (ok && sample && !*obstacle && compare_speeds(sample, climb->best) >= 0) {
         memcpy(climb->values, values, count * sizeof *values);
+        /* Nothing improves until a whole packet fits, however many steps that takes. */
+        climb->has_gained |= sample->dropping > 0;
         if (!climb->best->has_passed || compare_speeds(sample, climb->best) > 0) {
             struct speed_sample *worse = climb->best;
             climb->best = sample;

@@ -11,6 +11,7 @@ struct speed_sample {
     struct rebuild rebuild;
     struct depth_evaluator evaluator;
     bool has_passed, has_asserted, has_lost_words;
+    size_t dropping;        /* FIFOs, over all stimuli */
     uint64_t words, cycles; /* of the outputs, over all stimuli */
 };
 

@@ -113,6 +113,8 @@ static uint64_t total_of(const struct mapped_stream *mapped, const struct stream
     if (spec->calls)
         return !mapped->is_source ? NO_COUNT
                                   : spec->calls * (mapped->is_control ? 1 : MOST_WORDS_PER_CALL);
+    if (stream->packets.count)
+        return packets_words(&stream->packets, stream->packets.in_run * length_factor(spec));
     if (stream->frame_words != SETTING_NOT_GIVEN)
         return stream->frame_words * stimulus->frames * length_factor(spec);
     return spec->reference ? spec->reference->streams[number].words : NO_COUNT;
@@ -165,6 +167,7 @@ static void put_stream(struct text *plan, const struct testbench *bench,
     put(plan, "counts", given->pattern == PATTERN_COUNT);
     put_text(plan, "given", uses_file ? stream->word_file : "");
     put(plan, "given_limbs", stream->word_limbs);
+    put_text(plan, "lengths", stream->length_file ? stream->length_file : "");
     put_recording(plan, "recording", bench, is_sink && spec->records ? run : 0, number);
     put_recording(plan, "reference", bench,
                   is_sink && spec->reference ? spec->reference->number : 0, number);
@@ -172,8 +175,10 @@ static void put_stream(struct text *plan, const struct testbench *bench,
     put_stream_signal(plan, bench, "valid", mapped->valid);
     put_stream_signal(plan, bench, "ready", mapped->ready);
     put_stream_signal(plan, bench, "last", mapped->last);
-    put_stream_signal(plan, bench, "keep", mapped->keep);
-    put_stream_signal(plan, bench, "strobe", mapped->strobe);
+    if (is_sink || stream->packets.count) {
+        put_stream_signal(plan, bench, "keep", mapped->keep);
+        put_stream_signal(plan, bench, "strobe", mapped->strobe);
+    }
     for (size_t i = 0; i < mapped->field_count; i++)
         put_stream_signal(plan, bench, "payload", mapped->fields[i]);
 }
@@ -202,6 +207,21 @@ static void put_gauge(struct text *plan, const struct testbench *bench, const st
     put(plan, "flush_cycles", log->fifo_log_flush_cycles);
 }
 
+/* A probed FIFO that gives words after the design's last may drop those, and only waiting shows it.
+ */
+static bool may_hide_drops(const struct testbench *bench, const struct run_spec *spec)
+{
+    const struct run_result *reference = spec->reference;
+    if (!spec->is_search || !reference || reference->ending != ENDED_IDLE ||
+        !testbench_has_sources(bench))
+        return false;
+    uint64_t last_output = testbench_cycles(bench, reference);
+    for (size_t i = 0; i < reference->gauge_count; i++)
+        if (bench->gauges[i].mode == FIFO_WATCHED && reference->gauges[i].moved_until > last_output)
+            return true;
+    return false;
+}
+
 void plan_write(const struct testbench *bench, const struct run_spec *spec, size_t number,
                 const char *results_path, struct text *plan)
 {
@@ -212,7 +232,7 @@ void plan_write(const struct testbench *bench, const struct run_spec *spec, size
     put_text(plan, "workdir", bench->workdir);
     put(plan, "only_describe", spec->only_describe);
     put(plan, "finds_end_of_reset", spec->only_describe && testbench_has_sources(bench));
-    put(plan, "drains", spec->drains);
+    put(plan, "drains", spec->drains || may_hide_drops(bench, spec));
     /* Runs that may overlap would all write the one file. */
     put(plan, "dumps",
         !spec->only_describe && !spec->is_search && !spec->twice_the_frames && !spec->stimulus);

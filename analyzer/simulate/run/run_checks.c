@@ -277,6 +277,25 @@ static bool report_passed_over(const struct testbench *bench, const struct run_r
     return false;
 }
 
+bool run_report_drops(const struct testbench *bench, const struct run_result *result,
+                      struct report *report)
+{
+    bool any = false;
+    for (size_t i = 0; has_uncounted_output(bench, result) && i < result->gauge_count; i++) {
+        if (!gauge_drops(&result->gauges[i]) || !result->gauges[i].occupancy)
+            continue;
+        report_add_finding(
+            report, "not_verified", SEVERITY_WARNING, bench->gauges[i].name,
+            "It drops %s of its %s words, and no depth that could be tried cures that. The "
+            "answer only loses no more. If it is meant to drop them, give each output "
+            "its 'words' or 'expect'; if not, allow larger 'values'.",
+            number_grouped(result->gauges[i].occupancy).text,
+            number_grouped(result->gauges[i].words_in).text);
+        any = true;
+    }
+    return any;
+}
+
 bool run_report_doubts(const struct testbench *bench, const struct run_result *result,
                        struct report *report)
 {

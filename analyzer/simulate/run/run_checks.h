@@ -14,5 +14,8 @@ bool run_cross_check(struct testbench *bench, const struct run_spec *spec,
  * there was one. */
 bool run_report_doubts(const struct testbench *bench, const struct run_result *result,
                        struct report *report);
+/* For the best run that a search reached: the same, for each FIFO that still drops words. */
+bool run_report_drops(const struct testbench *bench, const struct run_result *result,
+                      struct report *report);
 
 #endif

@@ -76,17 +76,20 @@ static void report_wrong_output(const struct testbench *bench, const struct run_
         const struct stream_result *stream = &result->streams[i];
         const char *name = bench->port_map.streams[i].name;
         if (stream->wrong_words)
-            report_add_finding(report, "data_mismatch", SEVERITY_ERROR, name,
-                               "Word %" PRIu64 " of this output, in cycle %" PRIu64
-                               ", is %s where %s %s; %s differ%s in all. %s",
-                               stream->first_wrong, stream->first_wrong_cycle, stream->got,
-                               stream->wrong_against_reference ? "the unbounded run gave"
-                                                               : "its expect file has",
-                               stream->expected, number_grouped(stream->wrong_words).text,
-                               stream->wrong_words == 1 ? "s" : "",
-                               stream->wrong_against_reference
-                                   ? depends
-                                   : "Check the design, and that the file fits the stimulus.");
+            report_add_finding(
+                report, "data_mismatch", SEVERITY_ERROR, name,
+                "Word %" PRIu64 " of this output, in cycle %" PRIu64
+                ", is %s where %s %s; %s differ%s in all. %s",
+                stream->first_wrong, stream->first_wrong_cycle, stream->got,
+                stream->wrong_against_reference ? "the unbounded run gave"
+                : bench->stimuli.items[spec->stimulus].streams[i].word_file
+                    ? "its expect file has"
+                    : "its packet_bytes has",
+                stream->expected, number_grouped(stream->wrong_words).text,
+                stream->wrong_words == 1 ? "s" : "",
+                stream->wrong_against_reference
+                    ? depends
+                    : "Check the design, and that what is expected fits the stimulus.");
         else if (stream_surplus(bench, result, i))
             report_add_finding(report, "data_mismatch", SEVERITY_ERROR, name,
                                "This output had given %s words by the end of the run, where %s "

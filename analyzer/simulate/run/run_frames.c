@@ -34,19 +34,22 @@ void run_frames_find(const struct testbench *bench, const struct run_spec *spec,
 {
     if (run_status_of(bench, spec, result) != RUN_PASSED)
         return;
-    bool is_known = true, has_output = false;
+    bool is_known = true, has_output = false, has_uneven_packets = false;
     frames_start(frames, bench->stimuli.items[spec->stimulus].frames);
     for (size_t i = 0; i < result->stream_count; i++) {
         const struct stream_result *stream = &result->streams[i];
+        const struct packets *packets = &bench->stimuli.items[spec->stimulus].streams[i].packets;
         bool is_source = bench->port_map.streams[i].is_source;
         if (!stream->words || bench->port_map.streams[i].is_control)
             continue;
         has_output |= !is_source;
         /* A design may end the run itself, with $finish, before its last frame. */
         is_known &= (is_source || check_cut(bench, result, i, frames->total, report)) &&
-                    stream->frame_count == frames->count;
+                    stream->frame_count == frames->count &&
+                    (!packets->count || packets->in_run == frames->total);
         frames->is_inferred |= stream->cut != CUT_BY_COUNT && frames->total > 1;
-        frames->is_uneven |= stream->is_uneven != 0;
+        has_uneven_packets |= packets_differ_in_words(packets);
+        frames->is_uneven |= stream->is_uneven || has_uneven_packets;
         for (size_t kept = 0; is_known && kept < frames->count; kept++)
             frames_note(frames, kept, is_source, stream->frames[kept]);
     }
@@ -55,6 +58,10 @@ void run_frames_find(const struct testbench *bench, const struct run_spec *spec,
                                 "out before it went in. Check each stream's 'words'.");
         is_known = false;
     }
+    if (is_known && has_output && has_uneven_packets)
+        report_add_note(report,
+                        "Each frame is a packet, and their lengths differ. So the frame latency "
+                        "is that of the first alone, and the interval and rate those of the last.");
     frames->is_at_ports = true;
     frames->mhz = bench->stimuli.items[spec->stimulus].clocks.mhz;
     /* With no input, nothing says what a frame is but an output's own 'words'. */

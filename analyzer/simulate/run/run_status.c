@@ -15,6 +15,14 @@ bool stream_is_short(const struct stream_result *stream)
     return stream->total != NO_COUNT && stream->words < stream->total;
 }
 
+bool gauge_drops(const struct gauge_result *gauge)
+{
+    const struct observation *seen = &gauge->seen;
+    return seen->overflows || seen->wrong_words ||
+           (observation_has_lost_words(seen, gauge->occupancy) && seen->has_packets &&
+            seen->packets_in > seen->packets_out);
+}
+
 static bool gauge_is_short(const struct testbench *bench, const struct run_spec *spec,
                            const struct run_result *result, size_t i)
 {
@@ -73,6 +81,20 @@ static bool has_dropped(const struct testbench *bench, const struct run_spec *sp
     return false;
 }
 
+/* Even where no output shows it, a FIFO may not drop what it passed on in the reference. */
+static bool has_new_losses(const struct run_spec *spec, const struct run_result *result)
+{
+    for (size_t i = 0; spec->reference && i < result->gauge_count; i++) {
+        const struct gauge_result *gauge = &result->gauges[i],
+                                  *before = &spec->reference->gauges[i];
+        if (!gauge_drops(before) &&
+            (gauge_drops(gauge) ||
+             (!before->occupancy && observation_has_lost_words(&gauge->seen, gauge->occupancy))))
+            return true;
+    }
+    return false;
+}
+
 static bool expects_output(const struct testbench *bench, const struct run_result *result)
 {
     bool expects = !testbench_has_sinks(bench);
@@ -113,6 +135,8 @@ enum run_status run_status_of(const struct testbench *bench, const struct run_sp
             return RUN_WRONG_OUTPUT;
     if (run_has_outstanding(bench, spec, result))
         return RUN_WRONG_OUTPUT; /* It called $finish too soon. */
+    if (has_new_losses(spec, result))
+        return RUN_DROPPED;
     if (result->output_stops || (!testbench_cycles(bench, result) && expects_output(bench, result)))
         return RUN_NO_OUTPUT;
     return spec->deadline && testbench_cycles(bench, result) > spec->deadline ? RUN_LATE

@@ -28,6 +28,8 @@ uint64_t stream_surplus(const struct testbench *bench, const struct run_result *
 bool run_has_outstanding(const struct testbench *bench, const struct run_spec *spec,
                          const struct run_result *result);
 bool stream_is_short(const struct stream_result *stream);
+/* Whether it lost or changed words, beyond doubt: not one that may keep an unfinished frame. */
+bool gauge_drops(const struct gauge_result *gauge);
 bool stream_is_wrong(const struct run_spec *spec, const struct run_result *result, size_t stream);
 bool gauge_is_wrong(const struct testbench *bench, const struct run_spec *spec,
                     const struct run_result *result, size_t gauge);

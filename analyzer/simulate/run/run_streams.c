@@ -4,6 +4,22 @@
 
 #include <stdlib.h>
 
+static void add_packet_notes(const struct mapped_stream *mapped, const struct packets *packets,
+                             struct report *report)
+{
+    if (packets->count > packets->in_run)
+        report_add_note(
+            report,
+            "The run has only the first %s packet%s of %s; %s frames in [run] to use them all.",
+            number_grouped(packets->in_run).text, plural(packets->in_run), mapped->name,
+            packets->is_captured ? "remove" : "raise");
+    if (packets->padded)
+        report_add_note(
+            report,
+            "The capture of %s has only the start of %s packet%s. Zeros stand for the rest.",
+            mapped->name, number_grouped(packets->padded).text, plural(packets->padded));
+}
+
 static void add_stream_notes(const struct testbench *bench, const struct run_result *result,
                              struct report *report)
 {
@@ -13,6 +29,8 @@ static void add_stream_notes(const struct testbench *bench, const struct run_res
         if (stream->words > stream->total)
             report_add_note(report, "%s gave more than the %s words that its settings expect.",
                             name, number_grouped(stream->total).text);
+        add_packet_notes(&bench->port_map.streams[i], &bench->stimuli.items[0].streams[i].packets,
+                         report);
         if (bench->stimuli.items[0].streams[i].file_words > stream->total)
             report_add_note(report,
                             "The file of %s has more frames than the run; raise frames in [run] to "

@@ -19,7 +19,7 @@ struct mapped_stream {
     bool is_clock_given;
     bool is_control; /* ap_start and ap_ready, on which each frame is one call */
     struct bits valid, ready, last;
-    struct bits keep, strobe; /* among the fields of a sink: which lanes of its data count */
+    struct bits keep, strobe; /* which lanes of the data count; a sink's are among its fields */
     struct bits *fields;      /* data; for a sink, its sidebands too */
     size_t field_count;
 };

@@ -14,7 +14,8 @@
 struct group {
     char *name;
     size_t valid, ready, last;
-    size_t output_last; /* which is among the payload */
+    size_t output_last;  /* which is among the payload */
+    size_t keep, strobe; /* of an input; tied, unless it has packets */
     size_t *payload;
     size_t payload_count;
     bool by_hand, is_control;
@@ -109,6 +110,16 @@ static void add_usual_sidebands(const struct stream_finder *finder, struct group
     }
 }
 
+static size_t find_input(const struct stream_finder *finder, const struct handshake_name *name,
+                         const char *word)
+{
+    for (size_t i = 0; i < finder->port_count; i++)
+        if (finder->ports[i].direction == PORT_INPUT &&
+            handshake_name_has(name, word, finder->ports[i].name))
+            return i;
+    return INDEX_NONE;
+}
+
 static bool take_named(const struct stream_finder *finder, const struct config_entry *entry,
                        const char *name, enum port_direction direction, size_t *port,
                        struct error *err)
@@ -148,6 +159,8 @@ static bool complete_group(const struct stream_finder *finder, const struct conf
             group->ready = claim(finder, usual);
         add_usual_payload(finder, group, &name);
         add_usual_sidebands(finder, group, &name);
+        group->keep = find_input(finder, &name, "keep");
+        group->strobe = find_input(finder, &name, "strb");
         handshake_name_free(&name);
     }
     if (ok && direction == PORT_OUTPUT && group->last != INDEX_NONE) {
@@ -165,7 +178,9 @@ static struct group *add_group(struct stream_finder *finder, char *name, size_t 
                             .valid = claim(finder, valid),
                             .ready = INDEX_NONE,
                             .last = INDEX_NONE,
-                            .output_last = INDEX_NONE};
+                            .output_last = INDEX_NONE,
+                            .keep = INDEX_NONE,
+                            .strobe = INDEX_NONE};
     return group;
 }
 
@@ -298,17 +313,23 @@ static bool add_share(const struct stream_finder *finder, size_t number, uint64_
     return true;
 }
 
+/* No signal unless the lane's share of the port is in one piece. */
+static struct bits share_of(const struct stream_finder *finder, size_t port, uint64_t lane,
+                            uint64_t lanes)
+{
+    struct bits *shares = NULL, share = {0};
+    size_t count = 0;
+    if (port != INDEX_NONE && add_share(finder, port, lane, lanes, &shares, &count) && count == 1)
+        share = shares[0];
+    free(shares);
+    return share;
+}
+
 static bool take_pin(const struct stream_finder *finder, size_t port, uint64_t lane, uint64_t lanes,
                      struct bits *pin)
 {
-    struct bits *shares = NULL;
-    size_t count = 0;
-    bool ok = port == INDEX_NONE || (add_share(finder, port, lane, lanes, &shares, &count) &&
-                                     count == 1 && shares[0].width == 1);
-    if (count)
-        *pin = shares[0];
-    free(shares);
-    return ok;
+    *pin = share_of(finder, port, lane, lanes);
+    return port == INDEX_NONE || pin->width == 1;
 }
 
 /* The field whose name matches, if it has a bit for each lane of the data. */
@@ -316,7 +337,7 @@ static struct bits find_qualifier(const struct stream_finder *finder,
                                   const struct mapped_stream *stream, const char *pattern)
 {
     struct bits found = {0};
-    for (size_t i = 1; !stream->is_source && i < stream->field_count; i++) {
+    for (size_t i = 1; i < stream->field_count; i++) {
         const struct port *port = &finder->ports[stream->fields[i].port];
         if (pin_name_matches(pattern, port->name) &&
             stream->fields[i - 1].port != stream->fields[i].port &&
@@ -350,8 +371,11 @@ static bool add_lanes(const struct stream_finder *finder, const struct config *c
         for (size_t i = 0; i < stream->field_count; i++)
             if (stream->fields[i].port == group->output_last && stream->fields[i].width == 1)
                 stream->last = stream->fields[i];
-        stream->keep = find_qualifier(finder, stream, "(^|_)t?keep(_o|_out)?$");
-        stream->strobe = find_qualifier(finder, stream, "(^|_)t?strb(_o|_out)?$");
+        stream->keep = stream->is_source ? share_of(finder, group->keep, lane, lanes)
+                                         : find_qualifier(finder, stream, "(^|_)t?keep(_o|_out)?$");
+        stream->strobe = stream->is_source
+                             ? share_of(finder, group->strobe, lane, lanes)
+                             : find_qualifier(finder, stream, "(^|_)t?strb(_o|_out)?$");
     }
     return ok || error_at(err, config->path, 0,
                           "the ports of the stream %s do not divide evenly among the %" PRIu64

@@ -2,6 +2,7 @@
 
 #include "base/number.h"
 #include "simulate/build/build_manifest.h"
+#include "simulate/stimulus/packet_streams.h"
 #include "simulate/stimulus/word_file.h"
 
 #include <inttypes.h>
@@ -32,21 +33,13 @@ static bool check_direction(const struct config *config, struct config_query que
     return true;
 }
 
-static bool load_words(const struct stimuli_builder *builder, struct config_query query,
-                       const struct mapped_stream *mapped, struct stream_stimulus *stream,
-                       struct error *err)
+static bool convert_words(const struct config_entry *entry, const struct mapped_stream *mapped,
+                          char *converted, struct stream_stimulus *stream, struct error *err)
 {
-    const struct config_entry *entry =
-        config_find(builder->config, query, mapped->is_source ? "data" : "expect");
-    if (!entry || !entry->value[0])
-        return true;
-    stream->word_file = mem_format("%s/words-%zu-%zu", builder->scratch, builder->stimuli->count,
-                                   (size_t)(mapped - builder->port_map->streams));
-    if (!word_file_convert(entry->value, mapped, stream->word_file, &stream->file_words,
+    stream->word_file = converted;
+    if (!word_file_convert(entry->value, mapped, converted, &stream->file_words,
                            &stream->word_limbs, err))
         return false;
-    builder->stimuli->digest =
-        builder->stimuli->digest * 31 + build_manifest_file_hash(entry->value);
     if (stream->settings.words == SETTING_NOT_GIVEN)
         stream->frame_words = stream->file_words;
     if (stream->frame_words == 0 || stream->file_words % stream->frame_words != 0)
@@ -55,6 +48,26 @@ static bool load_words(const struct stimuli_builder *builder, struct config_quer
                             " words, which is not a whole number of frames of %" PRIu64
                             "; fix the file, or the stream's words",
                             entry->value, stream->file_words, stream->frame_words);
+    return true;
+}
+
+static bool load_words(const struct stimuli_builder *builder, const char *name, const char *stem,
+                       size_t number, struct stream_stimulus *stream, struct error *err)
+{
+    const struct mapped_stream *mapped = &builder->port_map->streams[number];
+    const struct config_entry *entry = config_find(
+        builder->config, (struct config_query){"stream", mapped->name, mapped->group, name},
+        mapped->is_source ? "data" : "expect");
+    uint64_t *digest = &builder->stimuli->digest;
+    if (stream->packets.count)
+        *digest = hash_bytes(stream->packets.bytes,
+                             stream->packets.count * sizeof *stream->packets.bytes, *digest);
+    if (!entry || !entry->value[0] || mapped->is_control)
+        return true;
+    if (!stream->packets.count &&
+        !convert_words(entry, mapped, mem_format("%s-%zu", stem, number), stream, err))
+        return false;
+    *digest = *digest * 31 + build_manifest_file_hash(entry->value);
     return true;
 }
 
@@ -84,8 +97,24 @@ static bool make_stream(const struct stimuli_builder *builder, const char *name,
         return error_at(err, builder->config->path, 0,
                         "the output %s has no ready, so it cannot be held back; remove its pacing",
                         mapped->name);
-    return check_direction(builder->config, query, mapped->is_source, err) &&
-           load_words(builder, query, mapped, stream, err);
+    return check_direction(builder->config, query, mapped->is_source, err);
+}
+
+static bool make_streams(const struct stimuli_builder *builder, const char *name,
+                         uint64_t run_words, uint64_t seed, struct stimulus *stimulus,
+                         struct error *err)
+{
+    const struct port_map *map = builder->port_map;
+    char *stem = mem_format("%s/words-%zu", builder->scratch, builder->stimuli->count);
+    bool ok = true;
+    for (size_t i = 0; ok && i < map->stream_count; i++)
+        ok = make_stream(builder, name, run_words, seed, &map->streams[i], &stimulus->streams[i],
+                         err);
+    ok = ok && packet_streams_make(stimulus, builder->config, name, map, seed, stem, err);
+    for (size_t i = 0; ok && i < map->stream_count; i++)
+        ok = load_words(builder, name, stem, i, &stimulus->streams[i], err);
+    free(stem);
+    return ok;
 }
 
 /* Repeats the last stimulus with its unrelated clocks shifted. The odd degrees keep their edges
@@ -126,11 +155,10 @@ static bool make_for_seeds(const struct stimuli_builder *builder, const char *na
         stimulus->label = mem_format("%s%sseed %" PRIu64, name, name[0] ? ", " : "", seed);
         stimulus->frames = run.frames;
         stimulus->streams = mem_alloc(builder->port_map->stream_count, sizeof *stimulus->streams);
-        ok = clock_rates_make(&stimulus->clocks, builder->config, builder->port_map, name, 0, err);
-        for (size_t s = 0; ok && s < builder->port_map->stream_count; s++)
-            ok = make_stream(builder, name, run.words, seed, &builder->port_map->streams[s],
-                             &stimulus->streams[s], err);
-        ok = ok && add_phases(builder, name, run.phases, err);
+        ok =
+            clock_rates_make(&stimulus->clocks, builder->config, builder->port_map, name, 0, err) &&
+            make_streams(builder, name, run.words, seed, stimulus, err) &&
+            add_phases(builder, name, run.phases, err);
     }
     strings_free(&seeds);
     return ok;
@@ -157,8 +185,11 @@ bool stimuli_make(struct stimuli *stimuli, const struct config *config,
 
 static void free_streams(struct stream_stimulus *streams, size_t count)
 {
-    for (size_t i = 0; i < count; i++)
+    for (size_t i = 0; i < count; i++) {
         free(streams[i].word_file);
+        free(streams[i].length_file);
+        free(streams[i].packets.bytes);
+    }
     free(streams);
 }
 

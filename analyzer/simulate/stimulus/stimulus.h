@@ -3,6 +3,7 @@
 #define SIMULATE_STIMULUS_STIMULUS_H
 
 #include "simulate/stimulus/clock_rates.h"
+#include "simulate/stimulus/packets.h"
 #include "simulate/stimulus/port_map.h"
 
 struct stream_stimulus {
@@ -14,6 +15,8 @@ struct stream_stimulus {
     char *word_file; /* the user's data or expected words, as the harness reads them; or NULL */
     size_t word_limbs;
     uint64_t file_words;
+    struct packets packets; /* with any, `frame_words` is that of the first */
+    char *length_file;      /* their lengths, as the harness reads them */
 };
 
 struct stimulus {

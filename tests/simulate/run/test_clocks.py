@@ -165,3 +165,32 @@ def test_against_the_counters_of_a_bench_in_icarus(tmp_path, parameters):
         for key in *counted, "resets", "depth", "mean_occupancy", "latency_mean", "empty_cycles":
             assert rows(probed, "fifos")["fifo"][key] == pytest.approx(dumped[key]), key
         assert figures_of(run_json("report", tmp_path / "out")) == figures_of(probed)
+
+
+def least_depth(periods, degrees):
+    """At which the model refuses no word of a burst of 40."""
+    for depth in range(1, 41):
+        writing, reading = periods
+        clocks = Clock(writing, writing), Clock(reading, reading * (degrees or 360) / 360)
+        fifo = Crossing(clocks, (8, 8), depth).run(Paced(40, 1, start=8), Paced(40, 1))
+        if (True, False) not in fifo.samples[0]:
+            return depth
+
+
+@pytest.mark.parametrize("text, runs, depth", [
+    ("phase = 91", [(100, 91)], 5),
+    ("", [(100, degrees) for degrees in (91, 0, 181, 271)], 6),
+    ("[stimulus slow]\nclock.rd_clk.mhz = 90",
+     [(mhz, degrees) for mhz in (100, 90) for degrees in (0, 91, 181, 271)], 9)],
+    ids=["one phase", "unrelated", "two frequencies"])
+def test_a_depth_holds_at_every_phase_and_frequency(tmp_path, text, runs, depth):
+    config = configure(
+        tmp_path, "crossing_fifo",
+        "[fifo crossing_fifo]\n[run]\nwords = 40\nframes = 2\n[stream in]\nstallable = false\n"
+        "start = 8\nframe_gap = 60\n[stream out]\nwords = 40\n[clock wr_clk]\nmhz = 100\n"
+        f"[clock rd_clk]\nmhz = 100\n{text}")
+    assert depth == max(least_depth((Fraction(10), Fraction(1000, mhz)), degrees)
+                        for mhz, degrees in runs)
+    report = run_json("minimize", config, "-o", tmp_path / "out")
+    assert report["facts"]["verified"] and report["facts"]["rebuilt"]
+    assert [edit["new"] for edit in report["tables"]["edits"]] == [depth]
