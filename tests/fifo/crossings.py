@@ -121,7 +121,8 @@ class Crossing:
         """Of a run that has drained."""
         stays, (writing, reading) = self.stays(), self.clocks
         entered, left = map(list, zip(*stays))
-        cycles = sorted(reading.edges_until(end) - reading.edges_until(start) for start, end in stays)
+        cycles = sorted(reading.edges_until(end) - reading.edges_until(start)
+                        for start, end in stays)
         times = [end - start for start, end in stays]
         stalled = "".join("s" if pins == (True, False) else " " for pins in self.samples[1])
         inside = [bisect.bisect_left(entered, time) - bisect.bisect_left(left, time)
@@ -158,14 +159,16 @@ class Crossing:
         """Made of parts that differ from their neighbours."""
         bits, count = min(self.widths), (self.per_in, self.per_out)[side]
         parts = [random.Random(number * count + i).getrandbits(bits) for i in range(count)]
-        return sum(part << bits * i for i, part in enumerate(parts[::-1 if is_highest_first else 1]))
+        ordered = parts[::-1] if is_highest_first else parts
+        return sum(part << bits * i for i, part in enumerate(ordered))
 
     def log(self, **order):
         lines = sorted((time, side, f"{self.word(side, number, **order):x} {side} {cycle}\n")
                        for side in (0, 1) for number, (time, cycle)
                        in enumerate(zip(self.times_of(side), self.cycles_of(side))))
         return ("# data dir cycle\n" + "".join(line for _, _, line in lines)
-                + f"# [f @0] Cycles: {len(self.samples[0])}; MaxFill: {max(self.levels().values())};"
+                + f"# [f @0] Cycles: {len(self.samples[0])};"
+                f" MaxFill: {max(self.levels().values())};"
                 f" Transactions: in={len(self.cycles_of(0))} out={len(self.cycles_of(1))}\n")
 
     def vcd(self, clock_names=("wr_clk", "rd_clk"), **order):
@@ -185,4 +188,5 @@ class Crossing:
         return ("$timescale 1 fs $end $scope module tb $end $scope module fifo $end\n"
                 + "".join(f"$var wire {name} $end\n" for name in names)
                 + "$upscope $end $upscope $end $enddefinitions $end\n"
-                + "".join(f"#{time}\n" + "\n".join(changes[time]) + "\n" for time in sorted(changes)))
+                + "".join(f"#{time}\n" + "\n".join(changes[time]) + "\n"
+                          for time in sorted(changes)))

@@ -212,7 +212,8 @@ void findings_of_ending(const struct fifo_set *set, size_t design, struct report
         if (fifo->design != design || !stats->complete || fifo->seen.obstacle)
             continue;
         /* A process takes its start token only after its last word. */
-        if (stats->final_occupancy > fifo->is_start_token && set->window.to >= fifo_seen_until(fifo))
+        if (stats->final_occupancy > fifo->is_start_token &&
+            set->window.to >= fifo_seen_until(fifo))
             report_left_over(report, set, fifo);
         if (stats->words_in == 0 && (stats->cycles || !fifo->seen.is_from_waveform) &&
             set->window.from == 0 && set->window.to == NO_CYCLE)

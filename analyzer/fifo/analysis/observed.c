@@ -153,12 +153,12 @@ void observed_report_losses(const struct fifo_set *set, struct report *report)
 static bool is_backed_up(const struct fifo *fifo)
 {
     const struct fifo_stats *stats = &fifo->stats;
-    uint64_t first_in = clock_cycle_in(fifo_clock(fifo, SIDE_OUT), fifo_clock(fifo, SIDE_IN), stats->first_in);
-    return !fifo->is_start_token && fifo->seen.kind == OBSERVED_HANDSHAKES && stats->knowledge == KNOWS_EVENTS &&
-           !fifo->seen.lost_words && stats->last_out != NO_CYCLE && stats->first_in != NO_CYCLE &&
-           stats->stall_cycles >
-               (stats->last_out - first_in) /
-                   5;
+    uint64_t first_in =
+        clock_cycle_in(fifo_clock(fifo, SIDE_OUT), fifo_clock(fifo, SIDE_IN), stats->first_in);
+    return !fifo->is_start_token && fifo->seen.kind == OBSERVED_HANDSHAKES &&
+           stats->knowledge == KNOWS_EVENTS && !fifo->seen.lost_words &&
+           stats->last_out != NO_CYCLE && stats->first_in != NO_CYCLE &&
+           stats->stall_cycles > (stats->last_out - first_in) / 5;
 }
 
 /* Words back up in every FIFO before the slowest unit, and in none after it. The first word tells

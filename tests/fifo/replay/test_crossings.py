@@ -33,7 +33,8 @@ def save_log(folder, fifo, text=None):
     (folder / "f.log").write_text(text or fifo.log())
     (folder / "graph.csv").write_text(
         "fifo,from,to,width,out_width,in_clock,in_mhz,out_clock,out_mhz,out_period,out_start\n"
-        f"f,,,{width},{out_width},a,{float(1000 / writing.period)},b,{float(1000 / reading.period)},"
+        f"f,,,{width},{out_width},a,{float(1000 / writing.period)},"
+        f"b,{float(1000 / reading.period)},"
         f"{reading.period / writing.period},{reading.first / writing.period}\n")
     return folder
 
@@ -58,7 +59,8 @@ def test_every_figure(tmp_path, seed):
     check(run_json("report", save_dump(tmp_path, fifo.vcd())), fifo)
 
 
-@pytest.mark.parametrize("clocks", ["s_clk m_clk", "wclk rclk", "src_clk_i dst_clk_i", "clk rd_clk"])
+@pytest.mark.parametrize("clocks", [
+    "s_clk m_clk", "wclk rclk", "src_clk_i dst_clk_i", "clk rd_clk"])
 def test_the_usual_names_of_the_clocks(tmp_path, clocks):
     fifo, names = seeded(1), clocks.split()
     (tmp_path / "map.ini").write_text(f"[fifo fifo]\nclock = {names[1]}\n")

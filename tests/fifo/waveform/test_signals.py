@@ -164,7 +164,6 @@ def test_two_clock_ports_with_one_clock(tmp_path, clocks):
     text = vcd(RUN.signals()).replace("! clk $end", f"! {first} $end $var wire 1 ~ {second} $end")
     same = re.sub(r"(?m)^([01])!$", r"\1!\n\1~", text)
     check(read(tmp_path, same), RUN)
-    
 
 
 def test_two_widths_beside_a_read(tmp_path):

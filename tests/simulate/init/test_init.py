@@ -129,7 +129,7 @@ endmodule"""})
     text = init(tmp_path, "top.sv", "--define", "LEVEL=1'b1", "--parameter", "W=3")
     assert [values(text, key) for key in ("clock", "reset", "reset_active", "words")] == [
         ["tick"], ["clear"], ["high"], ["6"]]
-    assert (sections(text, "clock"), sections(text, "stream")) == (["tock"], ["s", "m"])
+    assert (sections(text, "clock"), sections(text, "stream")) == (["tick", "tock"], ["s", "m"])
     assert re.findall(r"^(\S+) = (\w+) +; (\d+) bit", text, re.M) == [
         ("enable", "1", "1"), ("burst", "0", "1"), ("mode", "0", "3"), ("a*b", "0", "1"),
         ("s_tuser", "0", "1"), ("s_tkeep", "ones", "2")]

@@ -14,8 +14,8 @@ pytestmark = pytest.mark.once
 LANES = {"same": ((16, 16), 8), "widening": ((24, 96), 16), "narrowing": ((128, 32), 32)}
 # The main clock, rx_clk and tx_clk in MHz, and the phases of the last two.
 CLOCKS = [("100", "100", "100", 0, 0), ("100", "125", "156.25", 0, 0), ("250", "250", "25", 0, 0),
-          ("50", "30", "300", 0, 0), ("100", "100", "100", 90, 270), ("125", "125", "125.0125", 0, 1),
-          ("322.265625", "156.25", "390.625", 45, 45)]
+          ("50", "30", "300", 0, 0), ("100", "100", "100", 90, 270),
+          ("125", "125", "125.0125", 0, 1), ("322.265625", "156.25", "390.625", 45, 45)]
 FRAMES = 3
 
 
@@ -43,7 +43,8 @@ def seeded(seed):
             text += "".join(f"{key} = {value}\n" for key, value in pacing.items())
         runs[lane] = Crossing(tuple(clocks[1:]), widths, depth).run(*streams), streams
     end = max(fifo.times_of(1)[-1] for fifo, _ in runs.values())
-    return text, clocks[0], {lane: fifo.run(*streams, end) for lane, (fifo, streams) in runs.items()}
+    return text, clocks[0], {lane: fifo.run(*streams, end)
+                             for lane, (fifo, streams) in runs.items()}
 
 
 def figures_of(report):
@@ -86,7 +87,8 @@ def test_clocks_do_not_drift(tmp_path):
     ("[clock rx_clk]\nmhz = 100\n[clock tx_clk]\nmultiple = 2", "add 'mhz' under [clock clk]"),
     ("[clock rx_clk]\nphase = 90\n[clock tx_clk]\nmultiple = 2", "say how fast rx_clk is"),
     ("[clock rx_clk]\nmultiple = 1/0", "write a number from 0.001 to 1000"),
-    ("[clock rx_clk]\nmultiple = 1\nmhz = 5\n[clock tx_clk]\nmultiple = 1", "both mhz and multiple"),
+    ("[clock rx_clk]\nmultiple = 1\nmhz = 5\n[clock tx_clk]\nmultiple = 1",
+     "both mhz and multiple"),
     ("[clock clk]\nphase = 9\n[clock rx_clk]\nmultiple = 1\n[clock tx_clk]\nmultiple = 1",
      "clk is the main clock"),
     ("[clock rx_clk]\nmultiple = 1\n[clock tx_clk]\nmultiple = 1\n[stream same_m]\nclock = tx_ckl",
@@ -149,11 +151,12 @@ def in_icarus(folder, parameters):
                     DESIGNS / "crossing_bench.sv", "dump.sv"], cwd=folder, check=True,
                    capture_output=True)
     said = subprocess.run(["vvp", "bench"], cwd=folder, check=True, capture_output=True, text=True)
-    return {key: int(value) for key, _, value in (word.partition("=") for word in said.stdout.split())
-            if value}
+    fields = (word.partition("=") for word in said.stdout.split())
+    return {key: int(value) for key, _, value in fields if value}
 
 
-@pytest.mark.parametrize("parameters", ["", "RD_PS=8000 RD_DELAY_PS=1500", "RD_PS=800", "WR_PS=2002"])
+@pytest.mark.parametrize("parameters", [
+    "", "RD_PS=8000 RD_DELAY_PS=1500", "RD_PS=800", "WR_PS=2002"])
 def test_against_the_counters_of_a_bench_in_icarus(tmp_path, parameters):
     counted = in_icarus(tmp_path, parameters)
     dumped = rows(run_json("report", tmp_path / "run.vcd"), "fifos")["fifo"]

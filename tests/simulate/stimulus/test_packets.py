@@ -8,14 +8,16 @@ from simulation import VERBOSE, configure, events, logs, settings
 from support import findings, refusal, rows, run_json
 
 WORD = 12
+COUNTS = "packets_in", "packets_out", "packets_dropped"
 PACKETS = [random.Random(size).randbytes(size) for size in (1, 11, 12, 13, 60, 24, 85, 96, 5)]
 
 
 def design(folder, text, frames=None, gap=8):
     return configure(
         folder, "packet_fifo",
-        "[fifo packet_store]\n[ports]\ntrims = 0\nhides = 0\ns_tkeep = ones\n[run]\nidle_cycles = 200\n"
-        + (f"frames = {frames}\n" if frames else "") + f"[stream s]\nframe_gap = {gap}\n{text}")
+        "[fifo packet_store]\n[ports]\ntrims = 0\nhides = 0\ns_tkeep = ones\n"
+        "[run]\nidle_cycles = 200\n" + (f"frames = {frames}\n" if frames else "")
+        + f"[stream s]\nframe_gap = {gap}\n{text}")
 
 
 def simulate(config, *more, **expected):
@@ -49,8 +51,7 @@ def test_a_capture_is_sent_once_byte_for_byte(tmp_path, content):
     report = simulate(design(tmp_path, "data = traffic\n[stream m]\nexpect = traffic"))
     assert [word for word, _ in entries(tmp_path)] == words_of(PACKETS)
     row = rows(report, "fifos")["store"]
-    assert [row[key] for key in ("packets_in", "packets_out", "packets_dropped", "largest_packet")] == [
-        9, 9, 0, 8]
+    assert [row[key] for key in (*COUNTS, "largest_packet")] == [9, 9, 0, 8]
     assert [frame["last_in"] - frame["first_in"] + 1 for frame in report["tables"]["frames"]] == [
         len(words_of([packet])) for packet in PACKETS]
 
@@ -62,7 +63,8 @@ def test_frames_cut_or_repeat_a_capture_whose_packets_are_cut(tmp_path, frames):
     assert [word for word, _ in entries(tmp_path)] == words_of(
         [packet[:10].ljust(len(packet), b"\0") for packet in (3 * PACKETS)[:frames]])
     notes = report["facts"]["notes"]
-    assert "Zeros stand for the rest" in notes and ("only the first 2 packets" in notes) == (frames == 2)
+    assert "Zeros stand for the rest" in notes
+    assert ("only the first 2 packets" in notes) == (frames == 2)
 
 
 def test_tkeep_and_tlast_are_those_of_the_lengths(tmp_path):
@@ -88,7 +90,8 @@ def test_a_range_has_its_ends_and_follows_the_seed(tmp_path):
 
 def test_an_output_is_held_to_its_packets(tmp_path):
     def said(text, *more):
-        return findings(simulate(design(tmp_path, text), *more, code=1), "data_mismatch")[0]["message"]
+        report = simulate(design(tmp_path, text), *more, code=1)
+        return findings(report, "data_mismatch")[0]["message"]
 
     assert "a packet of 25 bytes where its packet_bytes has one of 30" in said(
         "[stream *]\npacket_bytes = 30", *settings("ports.trims=1"))
@@ -96,7 +99,8 @@ def test_an_output_is_held_to_its_packets(tmp_path):
         "packet_bytes = 24 12\n[stream m]\npacket_bytes = 12 24")
     (tmp_path / "in").write_bytes(pcap([b"abc", b"def"]))
     (tmp_path / "wanted").write_bytes(pcap([b"abc", b"dxf"]))
-    assert "is 666564 where its expect file has 667864" in said("data = in\n[stream m]\nexpect = wanted")
+    assert "is 666564 where its expect file has 667864" in said(
+        "data = in\n[stream m]\nexpect = wanted")
 
 
 def kept(lengths, depth, gap, interval):
@@ -120,7 +124,7 @@ def test_dropped_packets_are_counted(tmp_path):
     config = design(tmp_path, "packet_bytes = 30 84 13 100\n[stream m]\ninterval = 3", 40, 2)
     row, passed = rows(simulate(config), "fifos")["store"], kept(lengths, 8, 2, 3)
     assert 10 < len(passed) < 30
-    assert [row[key] for key in ("packets_in", "packets_out", "packets_dropped", "words_dropped")] == [
+    assert [row[key] for key in (*COUNTS, "words_dropped")] == [
         40, len(passed), 40 - len(passed), sum(lengths) - sum(passed)]
     assert row["largest_packet"] == 9 and row["max_occupancy"] is None
 
@@ -132,7 +136,8 @@ def test_the_smallest_depth_that_drops_nothing(tmp_path, hides):
     config = design(tmp_path, "packet_bytes = 13 1800 1500\n[stream m]\ninterval = 2", 3, 100)
     report = run_json("minimize", config, "-o", tmp_path / "out", *settings(f"ports.hides={hides}"))
     interval = 1 if hides else 2  # which counts from a word that came out
-    least = next(depth for depth in range(1, 999) if len(kept([2, 150, 125], depth, 100, interval)) == 3)
+    least = next(depth for depth in range(1, 999)
+                 if len(kept([2, 150, 125], depth, 100, interval)) == 3)
     assert [edit["new"] for edit in report["tables"]["edits"]] == [least]
     assert report["facts"]["verified"]
 
