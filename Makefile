@@ -124,7 +124,9 @@ $(NEWEST)/bin/verilator:
 
 test-newest-verilator: all $(NEWEST)/bin/verilator | needs-run needs-test ## The gauge and harness under the newest Verilator
 	PATH="$(NEWEST)/bin:$$PATH" $(PYTEST) -n auto tests/rtl/test_gauge.py tests/simulate/stimulus/test_ports.py tests/simulate/build/test_build.py \
-		tests/simulate/run/test_graph_from_rtl.py tests/simulate/run/test_probes.py -k 'not yosys and not linkers_complaint and not same_bytes'
+		tests/simulate/run/test_graph_from_rtl.py tests/simulate/run/test_probes.py \
+		tests/simulate/generated/test_hls.py tests/simulate/generated/test_finn.py \
+		-k 'not yosys and not linkers_complaint and not same_bytes and (next_ or not generated)'
 
 bench: all | needs-run needs-bench ## Measure speed and memory; ONLY='name...' picks from bench/bench_<name>.py
 	@MAKEFLAGS= FLOWGAUGE="$(abspath $(BUILD))/flowgauge" $(PYTHON) bench/run.py "$$ONLY"
