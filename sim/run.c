@@ -10,7 +10,6 @@
 #include <time.h>
 
 enum {
-
     CHECK_INTERVAL_CYCLES = 1024,
     ENDLESS_IDLE_PERIODS = 100,
     MOST_EVENTS_PER_EDGE = 50000000,
@@ -228,11 +227,15 @@ static bool has_been_reset(const struct gauge *gauge)
     return gauge->earlier_edges > 0;
 }
 
-static bool has_left_reset(const struct gauge *gauge)
+/* A FIFO between clocks may pass each reset to its other side, and take no word until it has. */
+static bool has_left_reset(const struct run *run, const struct gauge *gauge)
 {
     const struct probe *probe = gauge->probe;
-    return has_been_reset(gauge) && gauge->cycle > 0 &&
-           (!probe || !probe->has_two_clocks || probe->out_cycle > 0);
+    if (!has_been_reset(gauge) || !gauge->cycle)
+        return false;
+    if (!probe || !probe->has_out_clock_port || !has_several_clocks(run))
+        return true;
+    return (!probe->has_two_clocks || probe->out_cycle > 0) && (probe->pins & IN_READY);
 }
 
 static bool has_reset_reached_all(void)
@@ -284,7 +287,7 @@ static void find_end_of_reset(struct run *run)
         is_held = false;
         for (size_t i = 0; i < flowgauge_gauges.count; i++) {
             const struct gauge *gauge = flowgauge_gauges.all[i];
-            if (!has_left[i] && has_left_reset(gauge)) {
+            if (!has_left[i] && has_left_reset(run, gauge)) {
                 has_left[i] = true;
                 run->reset_until = run->cycle;
             }

@@ -3,7 +3,8 @@
 module crossing_fifo #(
   parameter int IN_WIDTH = 8,
   parameter int OUT_WIDTH = 8,
-  parameter int DEPTH = 16
+  parameter int DEPTH = 16,
+  parameter int WAKES = 0  // cycles after reset in which it is not ready
 ) (
   input  logic                 wr_clk, wr_rst, rd_clk, rd_rst,
   input  logic [IN_WIDTH-1:0]  in_data,
@@ -17,9 +18,9 @@ module crossing_fifo #(
   localparam int PER_IN = IN_WIDTH / PART, PER_OUT = OUT_WIDTH / PART;
 
   logic [PART-1:0] memory[0:DEPTH-1];
-  int written, taken, written_passing, written_seen, taken_passing, taken_seen;
+  int asleep, written, taken, written_passing, written_seen, taken_passing, taken_seen;
 
-  assign in_ready = written - taken_seen + PER_IN <= DEPTH;
+  assign in_ready = asleep == 0 && written - taken_seen + PER_IN <= DEPTH;
   assign out_valid = written_seen - taken >= PER_OUT;
   for (genvar i = 0; i < PER_OUT; i++) begin : gen_part
     assign out_data[PART*i+:PART] = memory[(taken+i)%DEPTH];
@@ -27,6 +28,7 @@ module crossing_fifo #(
 
   always @(posedge wr_clk) begin
     {taken_seen, taken_passing} <= {taken_passing, taken};
+    asleep <= wr_rst ? WAKES : asleep > 0 ? asleep - 1 : 0;
     if (in_valid && in_ready) begin
       for (int i = 0; i < PER_IN; i++) memory[(written+i)%DEPTH] <= in_data[PART*i+:PART];
       written <= written + PER_IN;

@@ -123,8 +123,10 @@ static void report_refusal(const struct testbench *bench, const struct run_spec 
                 "This source has stallable = false, but its word %" PRIu64
                 " was refused in cycle %" PRIu64 ", and would be lost. %s",
                 result->streams[i].words, result->cycles_run - 1,
-                spec->depths ? "Deepen the FIFO that it feeds."
-                             : "Put a gauge right behind it, or slow it with interval.");
+                !result->streams[i].words ? "That is its first: if the design is still leaving "
+                                            "reset, add settle_cycles in [run]."
+                : spec->depths            ? "Deepen the FIFO that it feeds."
+                               : "Put a gauge right behind it, or slow it with interval.");
     report_set_headline(report, "A source that cannot wait was refused a word.");
 }
 

@@ -175,7 +175,7 @@ def least_depth(periods, degrees):
     for depth in range(1, 41):
         writing, reading = periods
         clocks = Clock(writing, writing), Clock(reading, reading * (degrees or 360) / 360)
-        fifo = Crossing(clocks, (8, 8), depth).run(Paced(40, 1, start=8), Paced(40, 1))
+        fifo = Crossing(clocks, (8, 8), depth).run(Paced(40, 1, start=5), Paced(40, 1))
         if (True, False) not in fifo.samples[0]:
             return depth
 
@@ -189,9 +189,9 @@ def least_depth(periods, degrees):
 def test_a_depth_holds_at_every_phase_and_frequency(tmp_path, text, runs, depth):
     config = configure(
         tmp_path, "crossing_fifo",
-        "[fifo crossing_fifo]\n[run]\nwords = 40\nframes = 2\n[stream in]\nstallable = false\n"
-        "start = 8\nframe_gap = 60\n[stream out]\nwords = 40\n[clock wr_clk]\nmhz = 100\n"
-        f"[clock rd_clk]\nmhz = 100\n{text}")
+        "parameters = WAKES=5\n[fifo crossing_fifo]\n[run]\nwords = 40\nframes = 2\n[stream in]\n"
+        "stallable = false\nframe_gap = 60\n[stream out]\nwords = 40\n"
+        f"[clock wr_clk]\nmhz = 100\n[clock rd_clk]\nmhz = 100\n{text}")
     assert depth == max(least_depth((Fraction(10), Fraction(1000, mhz)), degrees)
                         for mhz, degrees in runs)
     report = run_json("minimize", config, "-o", tmp_path / "out")
