@@ -24,6 +24,12 @@ static void link_finding(struct report *report, struct finding *finding, const s
     link_finding(report, report_add_finding(report, kind, severity, (fifo)->name, __VA_ARGS__), \
                  fifo)
 
+/* The ports do not show which words were dropped, so nor how many of them were not full. */
+static bool is_loss_rough(const struct fifo *fifo)
+{
+    return fifo->seen.has_packets && fifo->sides.out_width && fifo->sides.out_width < fifo->width;
+}
+
 static void report_losses(const struct fifo *fifo, struct report *report)
 {
     const struct observation *seen = &fifo->seen;
@@ -41,10 +47,10 @@ static void report_losses(const struct fifo *fifo, struct report *report)
     if (seen->lost_words)
         ADD_FINDING(
             report, fifo, "words_dropped", SEVERITY_ERROR,
-            "It took %s words and dropped %s of them%s%s. Its occupancy cannot be told from "
+            "It took %s words and dropped %s%s of them%s%s. Its occupancy cannot be told from "
             "its ports, so its peak and latencies are left out. If it drops when full, it "
             "lacks depth: 'flowgauge minimize' finds how much.",
-            number_grouped(fifo->stats.words_in).text, number_grouped(seen->lost_words).text,
+            number_grouped(fifo->stats.words_in).text, is_loss_rough(fifo) ? "about " : "", number_grouped(seen->lost_words).text,
             packets, seen->wrong_words ? "" : ", or keeps them back as an unfinished frame");
     else if (seen->wrong_words)
         ADD_FINDING(

@@ -3,7 +3,7 @@
 #include <stdlib.h>
 
 static const double SATURATED = 0.9;   /* of the output's cycles in the run */
-static const double FEW_STALLS = 0.02; /* of its words */
+static const double FEW_PAUSES = 0.02; /* between its first word and its last, for each word */
 
 /* In words of the input per cycle of the main clock. */
 static double greatest_rate(const struct fifo *fifo, enum side side)
@@ -24,7 +24,8 @@ static double saturation_of(const struct fifo *fifo, uint64_t moved_until)
     bool has_queue = stats->full_cycles || stats->latency_max > 2 * stats->latency_min;
     if (stats->knowledge != KNOWS_EVENTS || !fifo->sided || !has_queue || end <= first ||
         greatest_rate(fifo, SIDE_OUT) >= greatest_rate(fifo, SIDE_IN) ||
-        (double)stats->stall_cycles > FEW_STALLS * (double)stats->words_out)
+        (double)(stats->last_out - stats->first_out + 1) >
+            (1 + FEW_PAUSES) * (double)stats->words_out)
         return 0;
     return (double)stats->words_out / (double)(end - first);
 }

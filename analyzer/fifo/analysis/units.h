@@ -18,11 +18,10 @@ static inline uint64_t unit_time(uint64_t cycles, const struct unit *unit)
     return clock_main_cycles(&unit->stats.clock, cycles);
 }
 
-/* Some cycles of a FIFO's side, as the nearest count of its own. */
-static inline uint64_t unit_cycles(uint64_t cycles, const struct fifo *fifo, enum side side,
-                                   const struct unit *unit)
+/* Some cycles of another clock, as the nearest count of its own. */
+static inline uint64_t unit_cycles(uint64_t cycles, const struct clock *own, const struct unit *unit)
 {
-    const struct clock *clock = &unit->stats.clock, *own = fifo_clock(fifo, side);
+    const struct clock *clock = &unit->stats.clock;
     return clock->unit || own->unit
                ? (uint64_t)MIN(
                      (double)cycles * clock_cycle_length(own) / clock_cycle_length(clock) + 0.5,

@@ -183,6 +183,14 @@ static void put_stream(struct text *plan, const struct testbench *bench,
         put_stream_signal(plan, bench, "payload", mapped->fields[i]);
 }
 
+static bool has_packets(const struct testbench *bench, const struct run_spec *spec)
+{
+    for (size_t i = 0; i < bench->port_map.stream_count; i++)
+        if (bench->stimuli.items[spec->stimulus].streams[i].packets.count)
+            return true;
+    return false;
+}
+
 static void put_gauge(struct text *plan, const struct testbench *bench, const struct run_spec *spec,
                       size_t number)
 {
@@ -201,7 +209,7 @@ static void put_gauge(struct text *plan, const struct testbench *bench, const st
     put(plan, "verbose", log->fifo_log_verbose);
     put(plan, "by_fwrite", log->writer == WRITER_FWRITE && !gauge->may_have_two_sides);
     put(plan, "is_one_to_one", gauge->is_one_to_one);
-    put(plan, "logs_observation", bench->port_map.clock_count > 1);
+    put(plan, "logs_observation", bench->port_map.clock_count > 1 || has_packets(bench, spec));
     put(plan, "may_follow_depth", gauge->may_follow_depth);
     put(plan, "flush_lines", log->fifo_log_flush);
     put(plan, "flush_cycles", log->fifo_log_flush_cycles);

@@ -175,8 +175,10 @@ static bool learn_one_to_one(struct testbench *bench, const struct run_result *r
 {
     bool has_learnt = false;
     for (size_t i = 0; i < bench->gauge_count; i++) {
-        if (result->gauges[i].seems_one_to_one)
-            has_learnt = bench->gauges[i].is_one_to_one = true;
+        if (result->gauges[i].seems_one_to_one) {
+            bench->gauges[i].is_one_to_one = true;
+            has_learnt = true;
+        }
     }
     return has_learnt;
 }

@@ -176,6 +176,18 @@ def test_two_widths_beside_a_read(tmp_path):
     assert "differ in width" in refusal(*save(tmp_path, text.replace("wire 16 ", "wire 12 ")))
 
 
+def test_packets_and_one_that_is_dropped(tmp_path):
+    """Of 2, 4 and 1 words, the second never leaves."""
+    signals = {"in_valid": (1, [1] * 7 + [0] * 93), "in_ready": (1, [1]),
+               "in_data": (8, list(range(1, 8))), "in_last": (1, [0, 1, 0, 0, 0, 1, 1]),
+               "out_valid": (1, [0] * 8 + [1, 1, 1, 0]), "out_ready": (1, [1]),
+               "out_data": (8, [0] * 8 + [1, 2, 7]), "out_last": (1, [0] * 9 + [1])}
+    text = vcd({f"tb.dut.{name}": signal for name, signal in signals.items()})
+    [row] = read(tmp_path, text)["tables"]["fifos"]
+    assert [row[key] for key in ("packets_in", "packets_out", "packets_dropped", "words_dropped",
+                                 "largest_packet")] == [3, 2, 1, 4, 4]
+
+
 def written_by(writer, depth=4):
     """A slowly read FIFO's signals, and the offers that it refused. `writer` is told whether its
     last offer was taken, and gives the next, or None."""

@@ -123,6 +123,13 @@ def test_the_bottleneck_is_found_in_time(tmp_path, mhz, early, late, limit, nano
             assert again["facts"][fact] == report["facts"][fact]
 
 
+def test_a_clock_that_is_nearly_used_up_is_not_the_limit(tmp_path):
+    """A frame comes in every 530 cycles, and crosses in 500."""
+    config = chain(tmp_path, 40, text="[stream s]\nframe_gap = 330")
+    facts = run_json("sim", config, "-o", tmp_path / "out", *VERBOSE)["facts"]
+    assert facts["frame_interval"] == 530 and facts["bottleneck"] == "source"
+
+
 def test_a_graph_of_the_users_keeps_the_clocks_of_the_run(tmp_path):
     report = run_json("sim", chain(tmp_path, 70), "-o", tmp_path / "out", *VERBOSE,
                       *settings("run.verify=false", "log.writer=fwrite"))
