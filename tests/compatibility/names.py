@@ -9,11 +9,15 @@ from support import COMMANDS, ROOT, finding_kinds, options_of, run
 
 EXAMPLES = ROOT / "docs" / "examples"
 STORED = Path(__file__).parent / "0.1"
+STORED_0_2 = STORED.with_name("0.2")
 LIBRARY_HEADERS = ["analyzer/tracepoint/tracepoint.h", "sim/writer.h"]
 REPORTS = [
     ["sim", "residual"],
     ["minimize", "residual", "--also-slack", "any", "--set", "run.words=64"],
     ["report", STORED / "verbose", "--baseline", STORED / "report.json"],
+    ["sim", STORED_0_2 / "crossing.ini"],
+    ["minimize", STORED_0_2 / "crossing.ini", "--cost", "fpga"],
+    ["minimize", STORED_0_2 / "modelled.ini"],
     ["watch", STORED / "verbose"],
     ["size", STORED / "verbose"],
     ["ops", EXAMPLES / "ops/decoder", "--baseline", EXAMPLES / "ops/decoder"],

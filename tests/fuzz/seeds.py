@@ -9,7 +9,7 @@ from pathlib import Path
 import cbor2
 from captures import pcap, pcapng
 from fifo import logs
-from fifo.graph.test_graphs import chain, fifo, model
+from fifo.onnx_models import chain, fifo, model
 from ipu.generated import Design, change, files
 from ops import profiles
 from fifo.waveform import waves
