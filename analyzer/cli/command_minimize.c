@@ -107,8 +107,9 @@ static bool run(struct invocation *invocation, struct report *report, struct err
               (!invocation->baseline || load_baseline(invocation, baseline, err)) &&
               design_open(invocation, &config, &bench, err) &&
               goal_read_device(&chosen.goal, &config, err) &&
-              generated_run(&bench, &chosen, &hls_sources, report, err) &&
-              design_conclude(&bench, report, err);
+              generated_run(&bench, &chosen, &hls_sources, report, err);
+    if (ok)
+        design_conclude(&bench, report);
     depth_report_add_changes(baseline, report);
     frames_report_changes(baseline, report);
     testbench_close(&bench);

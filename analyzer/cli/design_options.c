@@ -24,12 +24,10 @@ bool design_open(struct invocation *invocation, struct config *config, struct te
     return results_reserve(invocation, FOLDER_LOCK_BRIEFLY, err) && testbench_open(bench, err);
 }
 
-bool design_conclude(const struct testbench *bench, struct report *report, struct error *err)
+void design_conclude(const struct testbench *bench, struct report *report)
 {
     probed_modules_report_left_out(&bench->probed, &bench->netlist, report);
     gauge_models_report(bench, report);
     calls_report(bench, report);
     bench_clocks_report(bench, report);
-    (void)err;
-    return true;
 }

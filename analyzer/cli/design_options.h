@@ -18,8 +18,7 @@
 /* Whatever happens, the caller closes the testbench and then frees the configuration. */
 bool design_open(struct invocation *invocation, struct config *config, struct testbench *bench,
                  struct error *err);
-/* Once the command has run: adds what the testbench left out, and refuses a verdict that it cannot
- * stand behind. */
-bool design_conclude(const struct testbench *bench, struct report *report, struct error *err);
+/* Adds the notes on how the design was driven and watched. */
+void design_conclude(const struct testbench *bench, struct report *report);
 
 #endif
