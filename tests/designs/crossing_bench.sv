@@ -1,5 +1,7 @@
 // Random traffic through a crossing, with a reset on the way, and the bench's own count of it.
 `timescale 1ns / 1ps
+/* verilator lint_off BLKSEQ */
+/* verilator lint_off SYNCASYNCNET */
 module crossing_bench #(
   parameter int WR_PS = 8000, RD_PS = 6400, RD_DELAY_PS = 0
 );
@@ -45,6 +47,7 @@ module crossing_bench #(
     if (rd_rst) begin
       taken <= 0;
     end else if (out_valid && out_ready) begin
+      if (out_data != in_data - 16'(written - taken)) $fatal(1, "a word is out of order");
       {taken, words_out} <= {taken + 32'd1, words_out + 32'd1};
       if (rd_cycle + 1 - entered[taken] > longest) longest <= rd_cycle + 1 - entered[taken];
     end else if (out_valid && written > taken) begin

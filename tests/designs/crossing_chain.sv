@@ -34,6 +34,7 @@ module crossing_chain #(
     .odat(m_tdata), .ovld(m_tvalid), .ordy(m_tready));
 endmodule
 
+/* verilator lint_off DECLFILENAME */
 module crossing_pacer (
   input  logic        clk, rst,
   input  logic [7:0]  interval, stops,

@@ -1,5 +1,6 @@
 // A FIFO between two clocks, and between two widths if they differ by a whole factor. Each side sees
 // the other's count through two registers. DEPTH counts the narrower words.
+/* verilator lint_off TIMESCALEMOD */
 module crossing_fifo #(
   parameter int IN_WIDTH = 8,
   parameter int OUT_WIDTH = 8,

@@ -18,7 +18,10 @@ module crossing_lanes (
   output logic [31:0] narrowing_m_tdata,
   output logic narrowing_m_tvalid,
   input  logic narrowing_m_tready,
-  input  logic clk, rx_clk, rx_rst, tx_clk, tx_rst_n
+  /* verilator lint_off UNUSEDSIGNAL */
+  input  logic clk,
+  /* verilator lint_on UNUSEDSIGNAL */
+  input  logic rx_clk, rx_rst, tx_clk, tx_rst_n
 );
   crossing_fifo #(.IN_WIDTH(16), .OUT_WIDTH(16), .DEPTH(8)) same (
     .wr_clk(rx_clk), .wr_rst(rx_rst), .rd_clk(tx_clk), .rd_rst(!tx_rst_n),

@@ -160,7 +160,8 @@ void bench_clocks_learn(const struct testbench *bench, const struct run_spec *sp
             names[side] = !result->has_clocks && bench->port_map.clock_count
                               ? mem_strdup(port_map_clock_name(&bench->port_map, MAIN))
                               : clock_name_of(bench, &bench->gauges[i], is_own ? side : SIDE_IN);
-            clock->name = names[side];
+            /* graph.csv does not hold a single clock, so `report` could not repeat its name. */
+            clock->name = result->has_clocks || mhz > 0 ? names[side] : NULL;
             clock->mhz = clock->unit ? mhz * (double)clock->unit / (double)clock->period : mhz;
         }
         graph_set_sides(graph, &graph->links[i], &sides);

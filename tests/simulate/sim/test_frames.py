@@ -118,7 +118,7 @@ def test_minimize_shows_before_and_after(tmp_path):
 
 @pytest.mark.parametrize("setting, message", [
     ("clock.clk.mhz=100MHz", "with no unit"), ("clock.clk.mhz=0", "from 0.001"),
-    ("clock.has_last.mhz=100", "which alone takes mhz"), ("clock.clock.mhz=100", "clock")])
+    ("clock.has_last.mhz=100", "not a free input"), ("clock.clock.mhz=100", "clock")])
 def test_a_bad_frequency_is_refused(tmp_path, setting, message):
     assert message in refusal("sim", frame_filter(tmp_path), "-o", tmp_path / "out",
                               *settings(setting))

@@ -127,8 +127,7 @@ def test_dropped_packets_are_counted(tmp_path):
     assert [row[key] for key in (*COUNTS, "words_dropped")] == [
         40, len(passed), 40 - len(passed), sum(lengths) - sum(passed)]
     assert row["largest_packet"] == 9 and row["max_occupancy"] is None
-    again = rows(run_json("report", tmp_path / "out"), "fifos")["store"]
-    assert again | {"in_clock": "clk", "out_clock": "clk"} == row
+    assert rows(run_json("report", tmp_path / "out"), "fifos")["store"] == row
 
 
 @pytest.mark.once
