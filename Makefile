@@ -153,6 +153,7 @@ $(BUILD)/tidy/%.c.ok: %.c .clang-tidy $(filter %.h,$(C_FILES)) | needs-lint $(GE
 
 # Each design with the gauge on its own, and as the harness builds it.
 RTL_LINT := verilator --lint-only -Wall --timing -y rtl rtl/fifo_gauge.sv
+PACKETS := docs/examples/packets
 RTL_TOPS := $(filter-out rtl/fifo_gauge.sv,$(wildcard rtl/*.sv rtl/models/*.sv tests/designs/*.sv tests/compatibility/*/*.sv bench/*.sv))
 
 lint-rtl: | needs-run
@@ -160,7 +161,9 @@ lint-rtl: | needs-run
 		for top in looped residual; do \
 			$(RTL_LINT) $$define -F rtl/examples/examples.f --top-module $$top || exit 1; \
 		done; \
-		$(RTL_LINT) $$define docs/examples/packets/rtl/packet_pkg.sv -y docs/examples/packets/rtl packets.sv --top-module packets || exit 1; \
+		for top in packets receiver; do \
+			$(RTL_LINT) $$define $(PACKETS)/rtl/packet_pkg.sv -y $(PACKETS)/rtl -y $(PACKETS)/crossing $$top.sv --top-module $$top || exit 1; \
+		done; \
 		for file in $(RTL_TOPS); do \
 			$(RTL_LINT) $$define $$file -y tests/designs -y bench --top-module $$(basename $$file .sv) || exit 1; \
 		done; \

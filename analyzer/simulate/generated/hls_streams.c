@@ -121,7 +121,7 @@ static void add_gauge(struct hls_streams *streams, struct index *keys, size_t nu
     struct hls_stream stream = {0};
     if (vitis_is_start_token(instance))
         stream.option = "start_fifo_depth";
-    else if (!variable && may_pass_scalar(gauge) &&
+    else if (!variable && may_pass_scalar(gauge) && number < counted->gauge_count &&
              counted->gauges[number].words_out <= streams->bench->stimuli.items[0].frames + 1)
         stream.option = vitis_scalar_option(instance);
     else
