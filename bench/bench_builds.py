@@ -1,34 +1,11 @@
 """The time to build a new design once any other has been built, beside release 0.1's."""
-import os
-import resource
 import shutil
 import statistics
-import subprocess
 from pathlib import Path
 
-from measure import (PROGRAM, ROOT, ROUNDS, Result, require_agreement, time_once,
-                     work_folder)
+from measure import (PROGRAM, ROUNDS, Result, processor_seconds, release_program,
+                     require_agreement, time_once, work_folder)
 from simulations import busy_chain, result_of, simulation
-
-RELEASE_0_1 = "26d24d7"
-
-
-def release_program() -> Path:
-    """From FLOWGAUGE_0_1, or else built from the history."""
-    if "FLOWGAUGE_0_1" in os.environ:
-        return Path(os.environ["FLOWGAUGE_0_1"])
-    folder = work_folder("release-0.1")
-    if not (folder / "build/flowgauge").exists():
-        files = subprocess.run(["git", "-C", ROOT, "archive", RELEASE_0_1], check=True,
-                               stdout=subprocess.PIPE).stdout
-        subprocess.run(["tar", "-x", "-C", folder], input=files, check=True)
-        subprocess.run(["make", "-C", folder, "build/flowgauge"], check=True, capture_output=True)
-    return folder / "build/flowgauge"
-
-
-def processor_seconds() -> float:
-    used = resource.getrusage(resource.RUSAGE_CHILDREN)
-    return used.ru_utime + used.ru_stime
 
 
 def build(program: Path, cache: Path, gauges: int) -> tuple[float, float]:

@@ -1,5 +1,6 @@
 """Times whole commands against each other. Each bench_<part>.py has `run() -> list[Result]`."""
 import os
+import resource
 import statistics
 import subprocess
 import time
@@ -11,6 +12,7 @@ ROOT = Path(__file__).resolve().parent.parent
 PROGRAM = Path(os.environ.get("FLOWGAUGE", ROOT / "build" / "flowgauge"))
 WORK = ROOT / "build" / "bench"
 ROUNDS = int(os.environ.get("ROUNDS", "5"))
+RELEASE_0_1 = "26d24d7"
 
 Command = Sequence[str | Path]
 
@@ -41,6 +43,24 @@ def work_folder(name: str) -> Path:
     folder = WORK / name
     folder.mkdir(parents=True, exist_ok=True)
     return folder
+
+
+def release_program() -> Path:
+    """From FLOWGAUGE_0_1, or else built from the history."""
+    if "FLOWGAUGE_0_1" in os.environ:
+        return Path(os.environ["FLOWGAUGE_0_1"])
+    folder = work_folder("release-0.1")
+    if not (folder / "build/flowgauge").exists():
+        files = subprocess.run(["git", "-C", ROOT, "archive", RELEASE_0_1], check=True,
+                               stdout=subprocess.PIPE).stdout
+        subprocess.run(["tar", "-x", "-C", folder], input=files, check=True)
+        subprocess.run(["make", "-C", folder, "build/flowgauge"], check=True, capture_output=True)
+    return folder / "build/flowgauge"
+
+
+def processor_seconds() -> float:
+    used = resource.getrusage(resource.RUSAGE_CHILDREN)
+    return used.ru_utime + used.ru_stime
 
 
 def time_once(command: Command, env: Mapping[str, str] | None = None) -> Timing:

@@ -6,8 +6,10 @@
 #include <math.h>
 #include <stdlib.h>
 
-struct descent {
-    const struct depth_settings *settings;
+/* A hint is mostly right or nearly so. After so many passes it was not, and the rest is bisected. */
+enum { SINGLE_STEPS = 2 };
+
+struct descent { const struct depth_settings *settings;
     const struct search_variable *variables;
     const uint64_t *hints;
     const size_t *order;
@@ -16,7 +18,7 @@ struct descent {
     size_t step;      /* counts settings over all rounds */
     size_t unchanged; /* settings in a row that could not be lowered */
     uint64_t too_low;
-};
+ unsigned passes; /* of the current setting */ };
 
 static size_t current(const struct descent *descent)
 {
@@ -48,8 +50,7 @@ static uint64_t value_to_try(const struct descent *descent)
         return 0;
     if (hint > low && hint < high)
         return hint;
-    if (hint == high || hint == low)
-        return hint == high ? highest : lowest;
+    if (hint == high && descent->passes < SINGLE_STEPS) return highest; if (hint == low) return lowest;
     return MAX(MIN(ladder_nearest(ladder, between(setting, low, high)), highest), lowest);
 }
 
@@ -65,7 +66,7 @@ static bool next_trial(struct descent *descent, uint64_t *trial)
         }
         descent->unchanged++;
         descent->step++;
-        descent->too_low = 0;
+        descent->too_low = descent->passes = 0;
     }
     return false;
 }
@@ -75,7 +76,7 @@ static void learn(struct descent *descent, const uint64_t *trial, bool has_passe
     size_t setting = current(descent);
     if (has_passed) {
         descent->values[setting] = trial[setting];
-        descent->unchanged = 0;
+        descent->unchanged = 0; descent->passes++;
     } else {
         descent->too_low = trial[setting];
     }

@@ -16,6 +16,7 @@ struct descent {
     const struct search_variable *variable;
     uint64_t too_low;
     unsigned passes, failures;
+    bool has_broken; /* a trial failed by more than being late */
     struct late_trial earlier, latest;
 };
 
@@ -48,7 +49,7 @@ static uint64_t guess_before_join(const struct descent *descent, uint64_t high)
     return high - MAX(2, high / 8);
 }
 
-/* Most others need next to nothing. */
+/* Most others need next to nothing. One that deadlocks holds a tile, and so needs its peak. */
 static uint64_t guess_elsewhere(const struct descent *descent, uint64_t high)
 {
     uint64_t low = descent->too_low, full_rate = descent->variable->full_rate;
@@ -56,10 +57,11 @@ static uint64_t guess_elsewhere(const struct descent *descent, uint64_t high)
         return full_rate;
     if (low < full_rate || !search_step_below(descent->variable, low + 1))
         return high > low + 4 && high <= full_rate ? (low + high) / 2 : low + 1;
-    double middle = (double)(low + high) / 2, geometric = sqrt((double)low * (double)high);
-    return (uint64_t)round(descent->failures < 4 ? fmin(0.6 * geometric, middle)
-                           : high > 4 * low      ? geometric
-                                                 : middle);
+    if (descent->has_broken && descent->passes < 2)
+        return high - 1 - descent->passes * (high / 16);
+    return descent->failures < 4 || high > 4 * low
+               ? (uint64_t)round(sqrt((double)low * (double)high))
+               : (low + high + 1) / 2;
 }
 
 /* 0 once it seems to be as low as it goes. */
@@ -118,6 +120,7 @@ bool search_descend(struct search *search, size_t variable, bool is_careful)
         struct search_outcome outcome = search_try_value(search, variable, value, chance);
         descent.passes += outcome.has_passed;
         descent.failures += !outcome.has_passed;
+        descent.has_broken |= !outcome.has_passed && !outcome.cycles_lost;
         descent.too_low = outcome.has_passed ? descent.too_low : value;
         if (outcome.cycles_lost) {
             descent.earlier = descent.latest;
