@@ -16,9 +16,10 @@ def run() -> list[Result]:
     for seed in range(designs):
         units = small_networks.random_units(seed)
         cycles, bits, _ = small_networks.optimum(brute_force, units)
+        config = small_networks.save(units, work)
         for program in PROGRAM, theirs:
-            facts = result_of(time_once([program, "minimize", small_networks.save(units, work), "-o",
-                                         work / "out", "--jobs", "1", "--format", "json"]))["facts"]
+            facts = result_of(time_once([program, "minimize", config, "-o", work / "out",
+                                         "--jobs", "1", "--format", "json"]))["facts"]
             require_agreement("the cycles", facts["cycles"], cycles)
             require_agreement("the fewest bits", min(facts["total_bits"], bits), bits)
             excess[program].append(100 * (facts["total_bits"] / bits - 1))

@@ -15,8 +15,7 @@ from simulations import empty, result_of, simulation
 SEEDS = {40: 4, 160: 4, 600: 1}
 SIZE_WITH_TARGETS = 160
 DEVICE = {"total_luts": 230400, "total_bram18": 624, "total_uram": 96}
-SEARCHES = {"0.1": [], "default": [], "--cost fpga": ["--cost", "fpga"],
-            "--max-runs 40": ["--max-runs", "40"], "--keep interval": ["--keep", "interval"]}
+SEARCHES = "0.1", "default", "--cost fpga", "--max-runs 40", "--keep interval"
 
 
 @dataclass(frozen=True)
@@ -49,7 +48,8 @@ def search(program: Path, config: Path, options: list[str]) -> Search:
 def search_in_every_way(size: int, seed: int) -> dict[str, Search]:
     config = Network(size, seed).save(work_folder(f"search/{size}-{seed}"))
     found = {}
-    for name, options in SEARCHES.items():
+    for name in SEARCHES:
+        options = name.split() if name.startswith("--") else []
         if name != "--keep interval" or size <= SIZE_WITH_TARGETS:
             found[name] = search(release_program() if name == "0.1" else PROGRAM, config, options)
             print(f"{size} FIFOs, seed {seed}, {name}: {found[name]}", file=sys.stderr)

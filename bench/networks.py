@@ -4,7 +4,7 @@ import sys
 from dataclasses import dataclass
 from pathlib import Path
 
-UNITS = Path(__file__).resolve().parent / "network_units.sv"
+UNITS = Path(__file__).resolve().parent / "network_*.sv"  # of 16 bits; their FIFOs are wider
 FRAME_WORDS = 256
 WIDTHS = 16, 32, 64, 128
 PORTS = {"layer": "io", "splitter": "iab", "joiner": "abo", "arbiter": "abo"}
@@ -106,7 +106,7 @@ class Network:
             pins = ", ".join(f".{port}dat({data}), .{port}vld({valid}), .{port}rdy({ready})"
                              for port, (data, valid, ready) in zip(PORTS[unit.module], ends))
             values = ", ".join(f".{name}({value})" for name, value in unit.parameters.items())
-            lines.append(f"  {unit.module} #({values}) u{number} (.clk, .rst, {pins});")
+            lines.append(f"  network_{unit.module} #({values}) u{number} (.clk, .rst, {pins});")
         last = len(self.widths) - 1
         lines += ["  assign {id0, iv0, s_tready} = {s_tdata, s_tvalid, ir0};",
                   f"  assign m_tdata = od{last}[15:0];",

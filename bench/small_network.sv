@@ -1,6 +1,8 @@
 // Ten FIFOs of 8, 16 and 32 bits, wired at run time by units.hex, so that one build serves every
 // design of small_networks.py, which explains the fields. brute_force.c is a model of it.
 /* verilator lint_off DECLFILENAME */
+/* verilator lint_off PINCONNECTEMPTY */
+/* verilator lint_off UNUSEDSIGNAL */
 package small_wiring;
   localparam int FIFOS = 10, NONE = 10;
   typedef struct packed {
@@ -10,9 +12,7 @@ endpackage
 
 module small_unit import small_wiring::*; (
   input  logic       clk, rst,
-  /* verilator lint_off UNUSEDSIGNAL */
   input  unit_t      is,
-  /* verilator lint_on UNUSEDSIGNAL */
   input  logic       is_offered,
   input  logic [1:0] has_room,
   output logic       take,
@@ -84,4 +84,3 @@ module small_network import small_wiring::*; (
     ordy[FIFOS-1] = m_tready;
   end
 endmodule
-/* verilator lint_on DECLFILENAME */

@@ -55,7 +55,10 @@ module fifo_gauge #(
 
   // Two-state variables start at 0. A newer Verilator's -Wall refuses a value in the declaration.
   bit [63:0] fill, peak, next_fill;
-  bit has_room, offering;
+  bit is_new_peak;
+  // As two registers, they take Verilator a time that grows with the square of a chain's length.
+  bit [1:0] flags;
+  wire has_room = flags[1], offering = flags[0];
   logic [WIDTH-1:0] offered;
   wire push = ivld && has_room;
   wire pop = offering && ordy;
@@ -67,7 +70,7 @@ module fifo_gauge #(
   assign maxcount = COUNT_WIDTH'(peak > MOST_COUNT ? MOST_COUNT : peak);
 
   initial begin
-    has_room = 1'b1;
+    flags = 2'b10;
     offered = '0;
     if (WIDTH < 1 || COUNT_WIDTH < 1 || LATENCY < 1 || $signed(32'(DEPTH)) < 0)
       $fatal(1, "%m: WIDTH, COUNT_WIDTH and LATENCY must be 1 or more, and DEPTH 0 or more");
@@ -124,9 +127,9 @@ module fifo_gauge #(
     word_out[63:0] = limb_out;
     if (LIMBS > 1 && state[0] && (pop || !offering))
       for (int i = 1; i < LIMBS; i++) word_out[64*i+:64] = flowgauge_get(gauge_handle, i);
-    next_fill = state >> 2;
-    has_room <= state[1];
-    offering <= state[0];
+    next_fill = 64'(state[62:2]);
+    is_new_peak = state[63];  // Since nothing here reads `peak`, it costs nothing unless it is used.
+    flags <= state[1:0];
     offered <= word_out[WIDTH-1:0];
 `else
     next_fill = fill;
@@ -154,13 +157,13 @@ module fifo_gauge #(
       end
       cycle = cycle + 1;
     end
-    has_room <= DEPTH == 0 || next_fill + 1 <= 64'(DEPTH);
-    offering <= has_oldest && cycle >= oldest_due;
+    is_new_peak = next_fill > peak;
+    flags <= {DEPTH == 0 || next_fill + 1 <= 64'(DEPTH), has_oldest && cycle >= oldest_due};
 `endif
     fill <= next_fill;
     if (rst) begin
       peak <= '0;
-    end else if (next_fill > peak) begin
+    end else if (is_new_peak) begin
       peak <= next_fill;
 `ifndef FLOWGAUGE
       if (next_fill > MOST_COUNT && !warned) begin

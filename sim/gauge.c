@@ -203,10 +203,11 @@ static long long step(struct gauge *gauge, int pins, long long limb_in, long lon
     if (pops)
         pop(gauge);
     gauge->cycle++;
+    bool is_new_peak = gauge->occupancy > gauge->peak;
     if (pushes || pops) {
         flowgauge_gauges.moved = true;
         gauge->moved_until = gauge->cycle;
-        if (gauge->occupancy > gauge->peak)
+        if (is_new_peak)
             raise_peak(gauge);
         gauge->has_room =
             gauge->occupancy <= gauge->settings.depth - 1; /* Depth 0 wraps to no bound. */
@@ -221,7 +222,8 @@ static long long step(struct gauge *gauge, int pins, long long limb_in, long lon
     if (gauge->settings.has_read_stages)
         show_stages(gauge, oldest);
     *limb_out = gauge->offering ? (long long)oldest[0] : 0;
-    return (long long)(gauge->occupancy << 2 | (uint64_t)gauge->has_room << 1 | gauge->offering);
+    return (long long)((uint64_t)is_new_peak << 63 | gauge->occupancy << 2 |
+                       (uint64_t)gauge->has_room << 1 | gauge->offering);
 }
 
 static long long reset(struct gauge *gauge, int pins, long long *limb_out)

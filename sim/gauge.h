@@ -111,7 +111,8 @@ static inline void gauge_note_edge(struct gauge *gauge)
         gauge->clock.period = 1;
 }
 
-/* Imported by fifo_gauge.sv. `pins` is {rst, ordy, ivld}; the result is {count, irdy, ovld}. */
+/* Imported by fifo_gauge.sv. `pins` is {rst, ordy, ivld}; the result is {is a new peak, count,
+ * irdy, ovld}. */
 void *flowgauge_open(const char *path, const char *name, const char *from, const char *to,
                      const char *log_file, long long width, long long depth, long long latency,
                      long long verbose, long long flush, long long flush_cycles);

@@ -133,6 +133,7 @@ def test_slurm_gives_the_local_answer_although_a_job_is_cancelled(slurm, tmp_pat
     )
     assert (folder / "jobs.txt").read_text().count("JobState=CANCELLED") == 1
 
+
 def test_trials_overlap_inside_an_allocation_with_the_manuals_command(slurm, tmp_path):
     """Each trial waits a moment for company, and notes how many are there."""
     _, environment = slurm

@@ -81,10 +81,10 @@ static bool evaluate(void *context, const uint64_t *depths, struct error *err)
     return true;
 }
 
-static bool may_try(void *context, size_t trials, bool is_known)
+static bool may_try(void *context, const uint64_t *best, size_t trials, bool is_known)
 {
     const struct design *design = context;
-    (void)is_known;
+    (void)best, (void)is_known;
     return !design->most_trials || trials < design->most_trials;
 }
 

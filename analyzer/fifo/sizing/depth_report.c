@@ -55,10 +55,13 @@ static struct storage add_cost(struct totals *totals, struct fifo_model model, u
 /* Of what would really be built: after rounding, and with the sidebands in its memory. */
 static struct storage add_built_cost(struct totals *totals, const struct sized_fifo *fifo)
 {
+    enum { LUT_ENTRIES = 32 };
     uint64_t entries = fifo->memory_bits ? fifo->memory_entries : sized_built_depth(fifo);
+    uint64_t width = entries ? (built_bits(fifo) + entries - 1) / entries : 0;
+    if (fifo->is_plain) /* Every size of memory is a multiple of this. */
+        entries = (entries + LUT_ENTRIES - 1) / LUT_ENTRIES * LUT_ENTRIES;
     struct totals before = *totals;
-    struct storage storage = add_cost(totals, fifo->model, entries,
-                                      entries ? (built_bits(fifo) + entries - 1) / entries : 0);
+    struct storage storage = add_cost(totals, fifo->model, entries, width);
     totals->words = before.words + fifo->depth;
     totals->bits = before.bits + built_bits(fifo);
     return storage;

@@ -48,6 +48,14 @@ bool budget_allows(struct budget *budget, size_t trials, bool is_known)
     return allows;
 }
 
+bool budget_allows_half(struct budget *budget, size_t trials)
+{
+    bool allows = trials < trials_in_runs(budget) / 2 &&
+                  seconds_to_spare(budget) > progress_clock() - budget->began_at;
+    budget->is_spent |= !allows;
+    return allows;
+}
+
 void budget_charge(struct budget *budget, size_t trials)
 {
     budget->runs += trials * budget->bench->stimuli.count;

@@ -23,6 +23,8 @@ bool budget_is_limited(const struct budget *budget);
 uint64_t budget_trials_left(const struct budget *budget);
 /* Whether the present search may have one more trial, after so many. If not, it is spent. */
 bool budget_allows(struct budget *budget, size_t trials, bool is_known);
+/* The same, if as much must be left for another search. */
+bool budget_allows_half(struct budget *budget, size_t trials);
 /* Once that search has ended. */
 void budget_charge(struct budget *budget, size_t trials);
 /* A run ahead of the search may be wasted, so a limit of runs allows none. */

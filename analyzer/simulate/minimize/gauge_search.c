@@ -97,9 +97,31 @@ static bool evaluate(void *context, const uint64_t *depths, struct error *err)
                                   search->slack, err);
 }
 
-static bool may_try(void *context, size_t trials, bool is_known)
+static uint64_t latency_at(const struct bench_gauge *gauge, uint64_t depth)
 {
-    return budget_allows(&((struct gauge_search *)context)->evaluator->budget, trials, is_known);
+    return fifo_model_build(gauge->model, depth, gauge->width).latency;
+}
+
+bool gauge_search_keeps_memory(const struct gauge_search *search, size_t number)
+{
+    const struct bench_gauge *gauge = &search->evaluator->bench->gauges[number];
+    uint64_t least = gauge->settings.min_depth;
+    return gauge->is_modelled && gauge->mode == FIFO_SIZED && least > 1 &&
+           latency_at(gauge, least - 1) < latency_at(gauge, least);
+}
+
+/* An answer that needs a slower memory leads to another search, which needs its share of a limit.
+ */
+static bool may_try(void *context, const uint64_t *best, size_t trials, bool is_known)
+{
+    struct depth_evaluator *evaluator = ((struct gauge_search *)context)->evaluator;
+    bool is_last = true;
+    for (size_t i = 0; i < evaluator->bench->gauge_count; i++) {
+        const struct bench_gauge *gauge = &evaluator->bench->gauges[i];
+        is_last &= !gauge->is_modelled || latency_at(gauge, best[i]) <= gauge->timing.latency;
+    }
+    return budget_allows(&evaluator->budget, trials, is_known) &&
+           (is_last || budget_allows_half(&evaluator->budget, trials));
 }
 
 static void show_progress(void *context, const uint64_t *best, size_t trials, double trials_left)

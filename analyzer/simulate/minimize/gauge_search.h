@@ -21,4 +21,7 @@ void gauge_search_close(struct gauge_search *search);
 bool gauge_search_run(struct gauge_search *search, const struct journal_entry *start, double slack,
                       struct search_result *result, struct error *err);
 
+/* Whether its floor is where its model changes to a faster memory. */
+bool gauge_search_keeps_memory(const struct gauge_search *search, size_t gauge);
+
 #endif

@@ -26,7 +26,8 @@ struct sized_fifo minimize_describe_fifo(const struct depth_evaluator *evaluator
         .frame_words = bench->port_map.stream_count && words % frames == 0 ? words / frames : 0,
         .rule = parameter_rule_of(&gauge->settings),
         .model = gauge->model,
-        .is_modelled = gauge->is_modelled};
+        .is_modelled = gauge->is_modelled,
+        .is_plain = gauge->model.kind == MODEL_NONE && (gauge->ports || gauge->built_capacity)};
     for (size_t s = 0; s < bench->stimuli.count; s++) {
         const struct gauge_result *counted = &evaluator->references[s].gauges[number];
         sized.peak_depth = MAX(sized.peak_depth, counted->required_depth);
@@ -161,8 +162,10 @@ static void give_reasons(struct minimization *work, double slack)
         const struct search_variable *variable = &work->search.space.variables[i];
         lower[i] = search_step_below(variable, work->found.values[i]);
         work->sizing.fifos[row].reason =
-            depth_reason(work->evaluator.goal, variable, lower[i],
-                         journal_find(&work->evaluator.journal, lower, slack));
+            !lower[i] && gauge_search_keeps_memory(&work->search, i)
+                ? (struct depth_reason){.text = "least in this memory"}
+                : depth_reason(work->evaluator.goal, variable, lower[i],
+                               journal_find(&work->evaluator.journal, lower, slack));
         lower[i] = work->found.values[i];
     }
     free(lower);

@@ -74,10 +74,15 @@ static void add_notes(const struct minimization *work, struct report *report)
         size_t i = work->gauge_of_row[row];
         const struct search_variable *variable = &work->search.space.variables[i];
         all_ideal &= bench->gauges[i].latency == 1 && !bench->gauges[i].is_modelled;
+        if (gauge_search_keeps_memory(&work->search, i) &&
+            !search_step_below(variable, work->found.values[i]))
+            report_add_note(report, "A FIFO that needed a slower memory in one round of the search "
+                                    "stays in it, and was not tried any lower afterwards.");
         if (work->evaluator.goal->cost == COST_FPGA)
             continue;
         if (work->sizing.fifos[row].depth > work->sizing.fifos[row].peak_depth &&
-            !variable->is_fixed && work->found.values[i] > variable->ladder.least)
+            work->found.stage == SEARCH_DONE && !variable->is_fixed &&
+            work->found.values[i] > variable->ladder.least)
             report_add_note(report, "A FIFO may need more than by peak, since it now holds words "
                                     "that used to wait in another.");
         if (!variable->is_fixed && variable->ladder.least > 1 && !bench->gauges[i].is_modelled &&

@@ -116,6 +116,24 @@ static struct storage total_storage(const struct report *report)
                             .uram = (uint64_t)report_fact(report, "total_uram").integer};
 }
 
+static void note_shortage(const struct device_settings *device, struct storage total,
+                          struct report *report)
+{
+    const struct {
+        const char *key;
+        uint64_t used, count;
+    } memories[] = {{"luts", total.luts, device->luts},
+                    {"bram18", total.bram18, device->bram18},
+                    {"uram", total.uram, device->uram}};
+    for (size_t i = 0; i < COUNT_OF(memories); i++)
+        if (memories[i].used > memories[i].count)
+            report_add_note(report,
+                            "These FIFOs do not fit: they take %s %s, and [device] has %s. Give up "
+                            "speed with --slack or --keep interval.",
+                            number_grouped(memories[i].used).text, memories[i].key,
+                            number_grouped(memories[i].count).text);
+}
+
 /* Depths that are free on an FPGA make a count of bits say little. */
 static void add_cost(const struct search_summary *work, struct report *report)
 {
@@ -127,13 +145,14 @@ static void add_cost(const struct search_summary *work, struct report *report)
     report_set_styled_fact(report, (struct fact){"memory_saved", is_fpga ? NULL : "Memory saved",
                                                  value_real(saving), STYLE_PERCENT});
     report_set_styled_fact(report,
-                           (struct fact){"device_share", is_fpga ? "Share of the device" : NULL,
-                                         value_real(share), STYLE_PERCENT});
+                           (struct fact){"device_share", NULL, value_real(share), STYLE_PERCENT});
     report_set_fact(report, "cost", NULL, value_text(cost_kind_names[goal->cost]));
     report_set_fact(report, "keep", NULL, value_text(kept_speed_names[goal->keep]));
     struct table *depths = report->tables[0];
     depths->columns[table_find_column(depths, "bits_saved")].detail = is_fpga;
     depths->columns[table_find_column(depths, "frames")].detail = true;
+    if (is_fpga)
+        note_shortage(&goal->device, total_storage(report), report);
 }
 
 static void note_effort(const struct search_summary *work, struct report *report)
@@ -188,9 +207,9 @@ void search_report(const struct search_summary *work, struct report *report)
     add_trials(work, unbounded_cycles, report);
     testbench_report_graph(bench, NULL, report);
     if (bench->stimuli.count > 1)
-        report_add_note(report,
-                        "All %zu seeds and stimuli pass. Cycles and stalls are the most of any.",
-                        bench->stimuli.count);
+        report_add_note(
+            report, "All %zu seeds%s and stimuli pass. Cycles and stalls are the most of any.",
+            bench->stimuli.count, bench->stimuli.items[0].clocks.any_drifts ? ", phases" : "");
 }
 
 void search_describe_device_use(const struct goal *goal, double slack, const struct report *report,

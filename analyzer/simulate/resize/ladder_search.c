@@ -6,10 +6,12 @@
 #include <math.h>
 #include <stdlib.h>
 
-/* A hint is mostly right or nearly so. After so many passes it was not, and the rest is bisected. */
+/* A hint is mostly right or nearly so. After so many passes it was not, and the rest is bisected.
+ */
 enum { SINGLE_STEPS = 2 };
 
-struct descent { const struct depth_settings *settings;
+struct descent {
+    const struct depth_settings *settings;
     const struct search_variable *variables;
     const uint64_t *hints;
     const size_t *order;
@@ -18,7 +20,8 @@ struct descent { const struct depth_settings *settings;
     size_t step;      /* counts settings over all rounds */
     size_t unchanged; /* settings in a row that could not be lowered */
     uint64_t too_low;
- unsigned passes; /* of the current setting */ };
+    unsigned passes; /* of the current setting */
+};
 
 static size_t current(const struct descent *descent)
 {
@@ -50,7 +53,10 @@ static uint64_t value_to_try(const struct descent *descent)
         return 0;
     if (hint > low && hint < high)
         return hint;
-    if (hint == high && descent->passes < SINGLE_STEPS) return highest; if (hint == low) return lowest;
+    if (hint == high && descent->passes < SINGLE_STEPS)
+        return highest;
+    if (hint == low)
+        return lowest;
     return MAX(MIN(ladder_nearest(ladder, between(setting, low, high)), highest), lowest);
 }
 
@@ -76,7 +82,8 @@ static void learn(struct descent *descent, const uint64_t *trial, bool has_passe
     size_t setting = current(descent);
     if (has_passed) {
         descent->values[setting] = trial[setting];
-        descent->unchanged = 0; descent->passes++;
+        descent->unchanged = 0;
+        descent->passes++;
     } else {
         descent->too_low = trial[setting];
     }
@@ -141,7 +148,8 @@ bool ladder_search(const struct setting_space *space, uint64_t *values, const ui
     for (*trials = 0; next_trial(&descent, trial);) {
         struct search_outcome outcome;
         bool is_known = evaluator->look_up(evaluator->context, trial, &outcome);
-        if (!evaluator->may_try(evaluator->context, *trials, is_known) || (!is_known && !ok))
+        if (!evaluator->may_try(evaluator->context, values, *trials, is_known) ||
+            (!is_known && !ok))
             break; /* only now, so that the trials that did finish count */
         if (is_known) {
             learn(&descent, trial, outcome.has_passed);

@@ -81,9 +81,10 @@ static struct budget *budget_of(const struct trials *trials)
     return &trials->work->reference->evaluator.budget;
 }
 
-static bool may_try(void *context, size_t count, bool is_known)
+static bool may_try(void *context, const uint64_t *best, size_t count, bool is_known)
 {
     const struct trials *trials = context;
+    (void)best;
     return (!trials->most || count < trials->most) &&
            budget_allows(budget_of(trials), count, is_known);
 }

@@ -56,8 +56,8 @@ static struct search_outcome ask_on_path(void *context, const uint64_t *values, 
     uint64_t hash = hash_bytes(values, size_of_values(driver), 0);
     bool is_new = index_find_bytes(&driver->path, &hash, sizeof hash) == INDEX_NONE,
          is_known = evaluator->look_up(evaluator->context, values, &outcome);
-    driver->is_stopped =
-        is_new && !evaluator->may_try(evaluator->context, driver->path.count, is_known);
+    driver->is_stopped = is_new && !evaluator->may_try(evaluator->context, driver->result->values,
+                                                       driver->path.count, is_known);
     driver->is_waiting = driver->is_stopped || !is_known;
     if (driver->is_waiting)
         return (struct search_outcome){0};

@@ -64,7 +64,7 @@ struct search_evaluator {
     /* Makes them known to look_up. Several threads may call it at once. */
     bool (*evaluate)(void *context, const uint64_t *values, struct error *err);
     /* Asked before a trial on the search's path, after so many others. False ends the search. */
-    bool (*may_try)(void *context, size_t trials, bool is_known);
+    bool (*may_try)(void *context, const uint64_t *best, size_t trials, bool is_known);
     void (*show_progress)(void *context, const uint64_t *best, size_t trials, double trials_left);
     void *context;
     size_t jobs;
