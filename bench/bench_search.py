@@ -15,7 +15,7 @@ from simulations import empty, result_of, simulation
 SEEDS = {40: 4, 160: 4, 600: 1}
 SIZE_WITH_TARGETS = 160
 DEVICE = {"total_luts": 230400, "total_bram18": 624, "total_uram": 96}
-SEARCHES = "0.1", "default", "--cost fpga", "--max-runs 40", "--keep interval"
+SEARCHES = "--cost fpga", "--max-runs 40", "default", "--keep interval", "0.1"
 
 
 @dataclass(frozen=True)

@@ -27,11 +27,19 @@ struct depth_reason depth_reason(const struct goal *goal, const struct search_va
     } else if (trial && trial->cycles_lost) {
         reason.cycles_lost = trial->cycles_lost;
         snprintf(reason.text, sizeof reason.text, "%s%.26s cycle%s lost%s",
-                 trial->was_stopped ? "about " : "", number_grouped(trial->cycles_lost).text,
-                 plural(trial->cycles_lost), goal->keep == KEEP_INTERVAL ? " per frame" : "");
+                 !trial->was_stopped ? ""
+                 : trial->cycles     ? "about "
+                                     : "at least ",
+                 number_grouped(trial->cycles_lost).text, plural(trial->cycles_lost),
+                 goal->keep == KEEP_INTERVAL ? " per frame" : "");
     } else if (trial && trial->status != RUN_PASSED) {
         snprintf(reason.text, sizeof reason.text, "%s", describe_failure(trial->status));
     }
     reason.failed_at = reason.text[0] ? below : 0;
     return reason;
+}
+
+bool depth_reason_wants_rerun(const struct budget *budget, const struct journal_entry *trial)
+{
+    return trial && trial->was_stopped && !trial->cycles && budget_trials_left(budget);
 }

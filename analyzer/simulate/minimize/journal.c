@@ -173,7 +173,8 @@ void journal_note_levels(struct journal_entry *entry, const struct run_result *r
 bool journal_outcome(const struct journal_entry *entry, struct search_outcome *outcome)
 {
     if (entry)
-        *outcome = (struct search_outcome){entry->status == RUN_PASSED, entry->cycles_lost,
-                                           entry->peaks, entry->required};
+        *outcome = (struct search_outcome){entry->status == RUN_PASSED,
+                                           entry->cycles ? entry->cycles_lost : 0, entry->peaks,
+                                           entry->required};
     return entry != NULL;
 }

@@ -153,22 +153,25 @@ static bool search_further(struct minimization *work, const struct minimize_opti
     return ok;
 }
 
-static void give_reasons(struct minimization *work, double slack)
+static bool give_reason(struct minimization *work, size_t row, double slack, struct error *err)
 {
-    size_t count = work->search.space.count;
-    uint64_t *lower = mem_duplicate(work->found.values, count, sizeof *lower);
-    for (size_t row = 0; row < work->sizing.count; row++) {
-        size_t i = work->gauge_of_row[row];
-        const struct search_variable *variable = &work->search.space.variables[i];
-        lower[i] = search_step_below(variable, work->found.values[i]);
-        work->sizing.fifos[row].reason =
-            !lower[i] && gauge_search_keeps_memory(&work->search, i)
-                ? (struct depth_reason){.text = "least in this memory"}
-                : depth_reason(work->evaluator.goal, variable, lower[i],
-                               journal_find(&work->evaluator.journal, lower, slack));
-        lower[i] = work->found.values[i];
-    }
+    struct depth_evaluator *evaluator = &work->evaluator;
+    size_t gauge = work->gauge_of_row[row];
+    const struct search_variable *variable = &work->search.space.variables[gauge];
+    uint64_t *lower = mem_duplicate(work->found.values, work->search.space.count, sizeof *lower);
+    lower[gauge] = search_step_below(variable, lower[gauge]);
+    const struct journal_entry *trial = journal_find(&evaluator->journal, lower, slack),
+                               *whole = NULL;
+    bool ok = !lower[gauge] || !depth_reason_wants_rerun(&evaluator->budget, trial) ||
+              (whole = depth_evaluator_try(evaluator, lower, SLACK_ANY, err));
+    budget_charge(&evaluator->budget, whole != NULL);
+    work->sizing.fifos[row].reason =
+        !lower[gauge] && gauge_search_keeps_memory(&work->search, gauge)
+            ? (struct depth_reason){.text = "least in this memory"}
+            : depth_reason(evaluator->goal, variable, lower[gauge],
+                           whole && whole->status != RUN_PASSED ? whole : trial);
     free(lower);
+    return ok;
 }
 
 static bool find_depths(struct minimization *work, const struct journal_entry *start,
@@ -188,8 +191,9 @@ static bool find_depths(struct minimization *work, const struct journal_entry *s
         return false;
     work->answers[work->answer_count++] =
         journal_find(&work->evaluator.journal, work->found.values, slack);
-    if (work->found.stage == SEARCH_DONE)
-        give_reasons(work, slack);
+    for (size_t row = 0; work->found.stage == SEARCH_DONE && row < work->sizing.count; row++)
+        if (!give_reason(work, row, slack, err))
+            return false;
     if (options->confirm && !options->confirm(options->context, &work->evaluator,
                                               work->found.values, &work->is_refuted, err))
         return false;

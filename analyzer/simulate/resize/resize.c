@@ -1,9 +1,11 @@
 #include "simulate/resize/resize.h"
 
 #include "base/os/interrupt.h"
+#include "simulate/minimize/depth_reason.h"
 #include "simulate/minimize/search_frames.h"
 #include "simulate/resize/edits.h"
 #include "simulate/resize/resizing.h"
+#include "simulate/resize/setting_space.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -119,6 +121,29 @@ static bool find_answer(struct resizing *work, struct error *err)
                         err);
 }
 
+static bool give_reasons(struct resizing *work, struct error *err)
+{
+    const struct depth_evaluator *evaluator = &work->reference->evaluator;
+    struct setting_space space;
+    setting_space_open(&space, work->settings, evaluator);
+    uint64_t *lower = mem_duplicate(work->values, space.space.count, sizeof *lower);
+    bool ok = true;
+    for (size_t i = 0; ok && work->is_minimal && i < space.space.count; i++) {
+        lower[i] = search_step_below(&space.space.variables[i], work->values[i]);
+        const struct journal_entry *trial = resizing_find(work, lower, work->trial_kind,
+                                                          work->options->slacks[0]),
+                                   *whole = NULL;
+        ok = !lower[i] || !depth_reason_wants_rerun(&evaluator->budget, trial) ||
+             (whole = resizing_try(work, lower, work->trial_kind, SLACK_ANY, err));
+        work->reasons[i] = depth_reason(evaluator->goal, &space.space.variables[i], lower[i],
+                                        whole && whole->status != RUN_PASSED ? whole : trial);
+        lower[i] = work->values[i];
+    }
+    free(lower);
+    setting_space_close(&space);
+    return ok;
+}
+
 static bool check_answer(struct resizing *work, struct report *report, struct error *err)
 {
     bool is_verified = false;
@@ -190,8 +215,11 @@ static bool search_by_rebuilding(struct depth_settings *settings,
 {
     struct testbench *bench = settings->bench;
     struct resizing work = {
-        settings, options, .values = mem_alloc(settings->count, sizeof(uint64_t)),
+        settings,
+        options,
+        .values = mem_alloc(settings->count, sizeof(uint64_t)),
         .answers = mem_alloc(options->slack_count, sizeof(struct journal_entry *)),
+        .reasons = mem_alloc(settings->count, sizeof(struct depth_reason)),
         .measured = mem_alloc(bench->gauge_count, sizeof(struct measured_fifo))};
     progress_say(bench->progress,
                  "Raising %zu setting%s until nothing improves, for the speed to keep",
@@ -207,7 +235,7 @@ static bool search_by_rebuilding(struct depth_settings *settings,
         start_values(&work);
         work.reference->evaluator.budget.reserved = runs_after_search(bench);
         has_ended = run_as_written(&work, err) && find_answer(&work, err) &&
-                    check_answer(&work, report, err) &&
+                    give_reasons(&work, err) && check_answer(&work, report, err) &&
                     (report->design_failed || search_further(&work, err));
         ok = has_ended || interrupt_signal();
     }
@@ -222,6 +250,7 @@ static bool search_by_rebuilding(struct depth_settings *settings,
                                           !work.reference->evaluator.budget.is_spent);
     free(work.values);
     free(work.answers);
+    free(work.reasons);
     free(work.measured);
     return ok;
 }

@@ -22,6 +22,7 @@ struct resizing {
     const struct journal_entry **answers;
     size_t answer_count;
     struct rebuild final;
+    struct depth_reason *reasons;   /* for each setting */
     struct measured_fifo *measured; /* for each gauge */
     bool is_verified, is_minimal;
 };

@@ -1,7 +1,7 @@
 #include "simulate/resize/resizing.h"
 
 #include "base/number.h"
-#include "simulate/minimize/depth_reason.h"
+
 #include "simulate/minimize/search_report.h"
 #include "simulate/resize/calibration.h"
 #include "simulate/resize/edits.h"
@@ -47,19 +47,6 @@ static struct netlist_storage storage_in(const struct testbench *bench, size_t g
                : (struct netlist_storage){fifo->built_capacity, fifo->built_capacity * fifo->width};
 }
 
-static struct depth_reason reason_for(const struct rows *rows, size_t setting)
-{
-    const struct resizing *work = rows->work;
-    const struct search_variable *variable = &rows->space.space.variables[setting];
-    uint64_t *lower = mem_duplicate(work->values, work->settings->count, sizeof *lower);
-    lower[setting] = search_step_below(variable, lower[setting]);
-    struct depth_reason reason =
-        depth_reason(&work->options->goal, variable, lower[setting],
-                     resizing_find(work, lower, work->trial_kind, work->options->slacks[0]));
-    free(lower);
-    return reason;
-}
-
 static void add_row(struct rows *rows, size_t gauge, const struct depth_setting *setting,
                     struct strings *unfilled)
 {
@@ -79,8 +66,7 @@ static void add_row(struct rows *rows, size_t gauge, const struct depth_setting 
         if (!measured && built->gauges[gauge].ports)
             strings_add(unfilled, row.name);
     }
-    if (work->is_minimal)
-        row.reason = reason_for(rows, (size_t)(setting - work->settings->items));
+    row.reason = work->reasons[setting - work->settings->items];
     rows->gauges[rows->sizing.count] = gauge;
     *ARRAY_PUSH(rows->sizing.fifos, rows->sizing.count) = row;
 }

@@ -3,6 +3,8 @@
 
 #include "base/memory.h"
 
+#include <stdlib.h>
+
 static const double LEAST_SHARE_OF_COST = 0.1;
 
 bool search_is_worth_exchange(const struct search *search, size_t variable)
@@ -28,8 +30,26 @@ static bool open_neighbours(struct search *search, const struct search_variable 
     return any;
 }
 
-/* The heaviest first, as in the descent. */
-static void lower_neighbours(struct search *search, const struct search_variable *variable)
+/* If the neighbours that are not done went as low as they can. */
+static double least_cost(const struct search *search, const struct search_variable *variable,
+                         const bool *is_done)
+{
+    uint64_t *values = mem_duplicate(search->values, search->space->count, sizeof *values);
+    for (size_t i = 0; i < variable->neighbour_count; i++) {
+        const struct search_variable *neighbour =
+            &search->space->variables[variable->neighbours[i]];
+        if (!is_done[i])
+            values[variable->neighbours[i]] =
+                ladder_nearest(&neighbour->ladder, neighbour->too_slow + 1);
+    }
+    double cost = search_cost(search->space, values);
+    free(values);
+    return cost;
+}
+
+/* The heaviest first, as in the descent. False as soon as they cannot come in below that cost. */
+static bool lower_neighbours(struct search *search, const struct search_variable *variable,
+                             double cost)
 {
     const struct search_variable *all = search->space->variables;
     bool is_done[MOST_NEIGHBOURS] = {false};
@@ -41,7 +61,10 @@ static void lower_neighbours(struct search *search, const struct search_variable
                 next = i;
         is_done[next] = true;
         search_descend(search, variable->neighbours[next], false);
+        if (least_cost(search, variable, is_done) >= cost)
+            return false;
     }
+    return true;
 }
 
 void search_exchange(struct search *search, size_t variable)
@@ -55,9 +78,8 @@ void search_exchange(struct search *search, size_t variable)
                       search_try_value(&moved, variable, below, 0.3).has_passed;
     if (is_cheaper) {
         search_descend(&moved, variable, false);
-        lower_neighbours(&moved, described);
         is_cheaper =
-            search_cost(search->space, moved.values) < search_cost(search->space, search->values) &&
+            lower_neighbours(&moved, described, search_cost(search->space, search->values)) &&
             search_confirm(&moved);
     }
     search_close(is_cheaper ? search : &moved);

@@ -76,6 +76,13 @@ def test_each_reason_is_what_a_run_one_lower_shows(tmp_path, slack, reason):
             assert (row["cycles_lost"], row["reason"]) == (lost, f"{lost} {reason}")
 
 
+def test_a_deadlock_is_named_although_its_trial_was_stopped_as_late(tmp_path):
+    """`skip` must hold a block of 32 words, and `idle_cycles` is far longer than the run."""
+    report = run_json("minimize", "residual", *settings("run.words=64"), cwd=tmp_path)
+    row = rows(report, "depths", "fifo")["skip"]
+    assert (row["failed_at"], row["reason"], row["cycles_lost"]) == (31, "deadlock", None)
+
+
 def late_sink(folder, words):
     """That many words of 8 bits come before the sink starts, and all but a few must wait in z."""
     return configure(folder, "small_graph", f"""parameters = SHAPE=chain\n[ports]\nb_* = 0
