@@ -2,8 +2,8 @@
 import struct
 
 
-def pcap(packets, order="<", magic=0xA1B2C3D4, snap=65535):
-    return struct.pack(order + "IHHiIII", magic, 2, 4, 0, 0, snap, 1) + b"".join(
+def pcap(packets, order="<", magic=0xA1B2C3D4, snap=65535, link=1):
+    return struct.pack(order + "IHHiIII", magic, 2, 4, 0, 0, snap, link) + b"".join(
         struct.pack(order + "IIII", second, 0, len(packet[:snap]), len(packet)) + packet[:snap]
         for second, packet in enumerate(packets))
 

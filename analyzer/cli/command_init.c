@@ -40,8 +40,8 @@ const struct command command_init = {
     .summary = "Print a configuration for your RTL, to simulate or size it",
     .details =
         "Each PATH is a source, a folder, a file list, or the output folder of Vitis HLS, hls4ml "
-        "or FINN. It finds the top, its clocks, resets "
-        "and streams, and the FIFO modules. The configuration's paths start in the working folder.",
+        "or FINN. It finds the top, its clocks, resets and streams, and the FIFO modules. The "
+        "configuration's paths start in the working folder.",
     .examples = "flowgauge init rtl/examples --top residual\n"
                 "flowgauge init rtl/ lib/ > design.ini",
     .options = options,

@@ -47,8 +47,7 @@ const struct command command_shapes = {
     .most_operands = 1,
     .summary = "Name the dimensions of Ascend operators: M, K and N, heads, tokens",
     .details = "PATH is a folder with kernel_details, op_summary or op_analysis_details files, or "
-               "the profiler's databases, at "
-               "any depth, or one such file.",
+               "the profiler's databases, at any depth, or one such file.",
     .examples = "flowgauge shapes docs/examples/ops/decoder\n"
                 "flowgauge shapes profile/ --op fia --output attention.xlsx",
     .options = options,

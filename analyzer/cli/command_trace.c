@@ -70,9 +70,9 @@ const struct command command_trace = {
     .details =
         "PATH is Trace Event JSON, gzipped or not, as PyTorch, the Ascend profiler, clang and "
         "flowgauge's tracepoint library write it, the Ascend profiler's database, or a folder of "
-        "such files; - is standard "
-        "input. Several files, such as those of ranks, share one timeline. A pattern option "
-        "or --group-by may be repeated. --baseline takes other traces, or a saved report.\n"
+        "such files; - is standard input. Several files, such as those of ranks, share one "
+        "timeline. A pattern option or --group-by may be repeated. --baseline takes other traces, "
+        "or a saved report.\n"
         "Tables: events, call_tree, threads, processes, gaps, instants, counters; with a "
         "device, devices, host_waits, device_gaps and launches; with --baseline, changes.",
     .examples = "flowgauge trace trace_view.json -o report\n"

@@ -4,8 +4,7 @@
 
 #include "base/text.h"
 
-/* write and full stand for IN_VALID and IN_READY, and empty and read for OUT_VALID and OUT_READY.
- */
+/* write and full stand for IN_VALID and IN_READY; empty and read for OUT_VALID and OUT_READY. */
 enum pin {
     PIN_CLOCK,
     PIN_RESET,
@@ -30,8 +29,8 @@ enum pin {
 /* A zeroed struct knows nothing. */
 struct fifo_ports {
     char *pins[PIN_COUNT]; /* NULL: not known; "": there is none */
-    bool inverted[PIN_COUNT];
     struct strings in_data, out_data;
+    bool inverted[PIN_COUNT];
     bool data_is_given;
     bool has_sided_resets;    /* the second reset is the output's */
     bool has_write, has_read; /* in place of valid and ready */

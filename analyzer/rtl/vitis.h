@@ -5,6 +5,7 @@
 #include <stdbool.h>
 #include <stdint.h>
 
+#define VITIS_CLOCK "ap_clk"
 #define VITIS_START "ap_start"
 #define VITIS_READY "ap_ready"
 #define VITIS_CONTINUE "ap_continue"

@@ -94,7 +94,7 @@ static uint64_t doubtful_start(const struct fifo_set *set, const struct graph *g
 
 /* The fullest FIFO is no guide: a fairly slow unit early in a chain piles up more than the slowest
  * one further on. The limit is what is least often starved or blocked. */
-static const struct unit *find_limit(const struct fifo_set *set, size_t design)
+static const struct unit *find_limit(const struct fifo_set *set, size_t design, bool spares_sources)
 {
     const struct graph *graph = &set->designs[design].graph;
     struct candidate busiest = {0}, source = {0};
@@ -105,7 +105,7 @@ static const struct unit *find_limit(const struct fifo_set *set, size_t design)
         if (unit->input_count == 0) {
             uint64_t doubtful = unit_time(doubtful_start(set, graph, unit), unit);
             candidate.busy -= MIN(doubtful, candidate.busy);
-            if (unit->stats.write_cycles && candidate.busy > source.busy)
+            if (!spares_sources && unit->stats.write_cycles && candidate.busy > source.busy)
                 source = candidate;
         } else if (keeps_words_waiting(set, graph, unit) && outranks(candidate, busiest)) {
             busiest = candidate;
@@ -169,7 +169,7 @@ static bool find_undersized(struct undersized *undersized, const struct fifo_set
 bool bottleneck_is_in_doubt(const struct fifo_set *set, size_t design, struct strings *suspects)
 {
     const struct graph *graph = &set->designs[design].graph;
-    const struct unit *limit = find_limit(set, design);
+    const struct unit *limit = find_limit(set, design, false);
     if (!limit)
         return false;
     struct undersized undersized = {0};
@@ -377,13 +377,14 @@ static bool explain_trials(struct text *message, const struct depth_trials *tria
 }
 
 struct bottleneck bottleneck_report(const struct fifo_set *set, size_t design,
-                                    const struct depth_trials *trials, struct report *report)
+                                    const struct depth_trials *trials, bool spares_sources,
+                                    struct report *report)
 {
     const struct graph *graph = &set->designs[design].graph;
-    const struct unit *unbounded = trials ? find_limit(trials->unbounded, 0) : NULL;
+    const struct unit *unbounded = trials ? find_limit(trials->unbounded, 0, false) : NULL;
     struct bottleneck found = {
         .unit = unbounded ? &graph->units[unbounded - trials->unbounded->designs[0].graph.units]
-                          : find_limit(set, design),
+                          : find_limit(set, design, spares_sources),
         .is_guess = true};
     if (!found.unit)
         return found;

@@ -24,9 +24,11 @@ struct depth_trials {
 /* Whether the run leaves open what limits it. Adds the FIFOs that look too shallow to `suspects`,
  * the likeliest first. */
 bool bottleneck_is_in_doubt(const struct fifo_set *set, size_t design, struct strings *suspects);
-/* Adds the finding, if there is a bottleneck. `trials` may be NULL. */
+/* Adds the finding, if there is a bottleneck. `trials` may be NULL. With `spares_sources`, no
+ * source is named. */
 struct bottleneck bottleneck_report(const struct fifo_set *set, size_t design,
-                                    const struct depth_trials *trials, struct report *report);
+                                    const struct depth_trials *trials, bool spares_sources,
+                                    struct report *report);
 /* "the unit centre", "the source of feed". The caller frees it. */
 char *bottleneck_describe(const struct graph *graph, const struct unit *unit);
 

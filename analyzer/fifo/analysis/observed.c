@@ -50,8 +50,9 @@ static void report_losses(const struct fifo *fifo, struct report *report)
             "It took %s words and dropped %s%s of them%s%s. Its occupancy cannot be told from "
             "its ports, so its peak and latencies are left out. If it drops when full, it "
             "lacks depth: 'flowgauge minimize' finds how much.",
-            number_grouped(fifo->stats.words_in).text, is_loss_rough(fifo) ? "about " : "", number_grouped(seen->lost_words).text,
-            packets, seen->wrong_words ? "" : ", or keeps them back as an unfinished frame");
+            number_grouped(fifo->stats.words_in).text, is_loss_rough(fifo) ? "about " : "",
+            number_grouped(seen->lost_words).text, packets,
+            seen->wrong_words ? "" : ", or keeps them back as an unfinished frame");
     else if (seen->wrong_words)
         ADD_FINDING(
             report, fifo, "data_mismatch", SEVERITY_ERROR,
@@ -88,17 +89,30 @@ static void report_flushes_and_obstacles(const struct fifo *fifo, struct report 
                         obstacle_reason(fifo->seen.obstacle));
 }
 
-static void report_size(const struct fifo *fifo, struct report *report)
+static void report_full(const struct fifo *fifo, struct report *report)
 {
     const struct fifo_stats *stats = &fifo->stats;
     struct text when = {0};
     if (stats->has_cycles)
         text_format(&when, " in %s of %s cycles", number_grouped(stats->full_cycles).text,
                     number_grouped(stats->cycles).text);
-    if (fifo->seen.full_cycles && !fifo->seen.lost_words)
+    if (fifo->seen.has_two_clocks && stats->max_occupancy < fifo->capacity)
+        ADD_FINDING(report, fifo, "ran_full", SEVERITY_INFO,
+                    "It was full to its writer%s, with at most %s of its %s entries in use.",
+                    text_string(&when), number_grouped(stats->max_occupancy).text,
+                    number_grouped(fifo->capacity).text);
+    else
         ADD_FINDING(report, fifo, "ran_full", SEVERITY_INFO, "It was full, at %s word%s%s%s.",
                     number_grouped(fifo->capacity).text, plural(fifo->capacity),
                     when.length ? "," : "", text_string(&when));
+    text_free(&when);
+}
+
+static void report_size(const struct fifo *fifo, struct report *report)
+{
+    const struct fifo_stats *stats = &fifo->stats;
+    if (fifo->seen.full_cycles && !fifo->seen.lost_words)
+        report_full(fifo, report);
     if (fifo->seen.full_cycles)
         report_add_note(report, "Watching cannot tell how deep a FIFO that ran full would have to "
                                 "be. 'flowgauge minimize' finds that.");
@@ -116,8 +130,7 @@ static void report_size(const struct fifo *fifo, struct report *report)
                         : "",
                     fifo->seen.is_from_waveform
                         ? " if its writer waits for ready, which a waveform cannot show of a FIFO "
-                          "that never ran full. "
-                          "With credits or almost-full, it may need them all"
+                          "that never ran full. With credits or almost-full, it may need them all"
                         : "");
     if (fifo->seen.has_two_clocks)
         report_add_note(
@@ -132,7 +145,6 @@ static void report_size(const struct fifo *fifo, struct report *report)
     if (!fifo->capacity && !fifo->seen.declared_depth)
         report_add_note(report, "Where a FIFO's own depth is not known, it cannot be called too "
                                 "large. Give it with 'depth' in a [fifo] section.");
-    text_free(&when);
 }
 
 void observed_report(const struct fifo_set *set, struct report *report)

@@ -65,8 +65,8 @@ const struct fifo *rate_limit_report(const struct fifo_set *set, size_t design,
     report_add_finding(
         report, "bottleneck", SEVERITY_INFO, rate_limit_subject(limit),
         "The throughput is that of %s: %s gives a word in %.0f%% of its output's cycles, and its "
-        "input could take "
-        "%.3g times as much. No depth raises that; a faster clock or wider words there would.",
+        "input could take %.3g times as much. No depth raises that; a faster clock or wider words "
+        "there would.",
         name, limit->key, 100 * most,
         greatest_rate(limit, SIDE_IN) / greatest_rate(limit, SIDE_OUT))
         ->key = string_pool_text(&report->pool, limit->key);

@@ -1,5 +1,4 @@
-/* A FIFO whose output is too slow a clock, or too narrow, for its input. No unit is to blame then.
- */
+/* A FIFO whose output is too slow or too narrow for its input. No unit is to blame then. */
 #ifndef FIFO_ANALYSIS_RATE_LIMIT_H
 #define FIFO_ANALYSIS_RATE_LIMIT_H
 

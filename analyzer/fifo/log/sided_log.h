@@ -1,5 +1,4 @@
-/* Puts the lines of a log whose sides differ in order of time, by the clocks that its graph gives.
- */
+/* Puts the lines of a log whose sides differ in order of time, by the clocks in its graph. */
 #ifndef FIFO_LOG_SIDED_LOG_H
 #define FIFO_LOG_SIDED_LOG_H
 

@@ -153,8 +153,9 @@ static struct bottleneck judge_design(const struct fifo_set *set, size_t design,
     if (!ending->was_cut_short)
         findings_of_ending(set, design, report);
     const struct fifo *slow_output = rate_limit_report(set, design, report);
-    return slow_output ? (struct bottleneck){.slow_output = slow_output}
-                       : bottleneck_report(set, design, ending->trials, report);
+    return slow_output
+               ? (struct bottleneck){.slow_output = slow_output}
+               : bottleneck_report(set, design, ending->trials, ending->refused_source, report);
 }
 
 bool fifo_set_explain(struct fifo_set *set, const struct ending_knowledge *ending, size_t jobs,

@@ -9,6 +9,7 @@
 /* What the simulator knows and logs cannot show. */
 struct ending_knowledge {
     bool was_cut_short;                /* so words still in FIFOs mean nothing */
+    bool refused_source;               /* which was too fast, however busy it looks */
     bool lost_words;                   /* which explains all that is missing or left over */
     const char *deadlock;              /* what was outstanding, if anything was; otherwise NULL */
     bool skipped_logs;                 /* there are verbose logs, which were not read */

@@ -1,5 +1,4 @@
-/* The generated FIFO modules whose bodies give way to gauges, so that one build serves any depth.
- */
+/* The generated FIFO modules whose bodies give way to gauges, so one build serves any depth. */
 #ifndef SIMULATE_BUILD_REPLACED_FIFOS_H
 #define SIMULATE_BUILD_REPLACED_FIFOS_H
 

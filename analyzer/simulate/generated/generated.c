@@ -3,7 +3,6 @@
 #include "base/number.h"
 #include "base/os/interrupt.h"
 #include "rtl/finn.h"
-
 #include "simulate/generated/hls_files.h"
 #include "simulate/resize/resize.h"
 #include "simulate/run/gauge_models.h"
@@ -54,8 +53,7 @@ static bool run_as_written(struct generation *work, struct error *err)
     return ok;
 }
 
-/* Start tokens and scalars keep their depths if that costs no cycle, and otherwise may only grow.
- */
+/* Start tokens and scalars keep their depths if that costs no cycle; else they may only grow. */
 static bool settle_control(struct generation *work, struct error *err)
 {
     struct testbench *bench = work->bench;
@@ -123,23 +121,49 @@ static struct sizing read_answer(struct generation *work, const struct report *r
     return sizing;
 }
 
-static void extend_headline(const struct generation *work, struct report *report)
+/* What its user saves is against the depths that they have, not against the peaks. */
+static void compare_with_written(const struct generation *work, const struct goal *goal,
+                                 struct report *report)
 {
-    uint64_t bits = (uint64_t)report_fact(report, "total_bits").integer;
-    struct text text = {0};
-    if (work->bits_as_written) {
-        report_set_fact(report, "bits_as_written", "Bits as generated",
-                        value_count(work->bits_as_written));
-        report_set_fact(report, "cycles_as_written", "Cycles as generated",
-                        value_if(work->cycles_as_written, value_count(work->cycles_as_written)));
-        text_format(&text, " They take %s bits, where the design as generated has %s%s.",
-                    number_grouped(bits).text, number_grouped(work->bits_as_written).text,
-                    work->fails_as_written ? " and fails" : "");
-    }
-    report_set_headline(report,
-                        "%s%s The runs used a model of the generator's FIFOs, and no rebuild.",
-                        report->headline, text_string(&text));
-    text_free(&text);
+    uint64_t bits = (uint64_t)report_fact(report, "total_bits").integer,
+             cycles = (uint64_t)report_fact(report, "cycles").integer;
+    double saving = 1 - (double)bits / (double)work->bits_as_written;
+    report_set_fact(report, "bits_as_written", "Bits as generated",
+                    value_count(work->bits_as_written));
+    report_set_fact(report, "cycles_as_written", "Cycles as generated",
+                    value_if(work->cycles_as_written, value_count(work->cycles_as_written)));
+    report_set_styled_fact(
+        report,
+        (struct fact){"memory_saved",
+                      saving >= 0 && goal->cost == COST_BITS ? "Generated bits saved" : NULL,
+                      value_real(saving), STYLE_PERCENT});
+    struct table *depths = report->tables[0];
+    depths->columns[table_find_column(depths, "bits_saved")].detail = true; /* against the peaks */
+    struct text fault = {0};
+    if (work->fails_as_written)
+        text_append(&fault, " and fails");
+    else if (work->cycles_as_written > cycles)
+        text_format(&fault, " and takes %s cycles instead of %s",
+                    number_grouped(work->cycles_as_written).text, number_grouped(cycles).text);
+    report_set_headline(report, "%s They take %s bits, where the design as generated has %s%s.",
+                        report->headline, number_grouped(bits).text,
+                        number_grouped(work->bits_as_written).text, text_string(&fault));
+    text_free(&fault);
+}
+
+static void extend_headline(const struct generation *work, const struct goal *goal,
+                            struct report *report)
+{
+    if (work->bits_as_written)
+        compare_with_written(work, goal, report);
+    /* With other FIFOs patched and rebuilt, the headline ends in a command. */
+    if (report_find_table(report, "edits"))
+        report_add_note(
+            report, "Where a gauge has a model, the runs used that, and not the generator's FIFO.");
+    else
+        report_set_headline(report,
+                            "%s The runs used a model of the generator's FIFOs, and no rebuild.",
+                            report->headline);
 }
 
 /* Latencies and floors only rise, so this ends. */
@@ -157,7 +181,7 @@ static bool search(struct generation *work, const struct minimize_options *optio
         struct sizing sizing = read_answer(work, report);
         is_settled = interrupt_signal() || !adopt_answer(work);
         if (is_settled)
-            extend_headline(work, report);
+            extend_headline(work, &options->goal, report);
         else
             progress_say(
                 work->bench->progress,

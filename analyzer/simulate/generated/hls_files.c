@@ -59,12 +59,13 @@ static void attach_directives(const struct answer *answer, struct report *report
                 "# From flowgauge. Source it after open_solution, and before csynth_design.\n");
     for (const struct hls_stream *stream = streams->items; stream < streams->items + streams->count;
          stream++) {
-        if (stream->name) {
+        for (size_t i = 0; i < stream->functions.count; i++) {
             text_format(&tcl, "set_directive_stream -depth %" PRIu64, depth_of(answer, stream));
-            append_tcl_word(&tcl, stream->function);
+            append_tcl_word(&tcl, stream->functions.items[i]);
             append_tcl_word(&tcl, stream->name);
             text_append(&tcl, "\n");
-        } else if (option_depth(answer, stream)) {
+        }
+        if (stream->option && option_depth(answer, stream)) {
             text_format(&tcl, "config_dataflow -%s %" PRIu64 "\n", stream->option,
                         option_depth(answer, stream));
             report_add_note(
@@ -94,7 +95,7 @@ static void attach_json(const struct answer *answer, struct report *report)
         if (!answer->is_verified)
             json_object_set_new(entry, "caveat", json_string("not_verified"));
         char *key = json_object_get(root, stream->name)
-                        ? mem_format("%s/%s", stream->function, stream->name)
+                        ? mem_format("%s/%s", stream->functions.items[0], stream->name)
                         : mem_strdup(stream->name);
         json_object_set_new(root, key, entry);
         free(key);
@@ -113,9 +114,12 @@ static void report_names(const struct hls_streams *streams, struct report *repor
          stream++) {
         if (stream->name && !stream->is_in_source)
             strings_add(&absent, stream->name);
-        if (stream->name && strcmp(stream->function, streams->bench->config->design.top) != 0 &&
-            !strings_contain(&nested, stream->function))
-            strings_add(&nested, stream->function);
+        for (size_t i = 0; i < stream->functions.count; i++) {
+            const char *function = stream->functions.items[i];
+            if (strcmp(function, streams->bench->config->design.top) != 0 &&
+                !strings_contain(&nested, function))
+                strings_add(&nested, function);
+        }
     }
     char *names = strings_summary(&absent, NAMES_LISTED),
          *functions = strings_summary(&nested, NAMES_LISTED);
@@ -184,6 +188,19 @@ static void add_row(struct table *table, const struct answer *answer,
     text_free(&fifos);
 }
 
+/* Whether a stream needs another depth, and has no pragma to get it by. */
+static bool lacks_pragma(const struct answer *answer)
+{
+    const struct hls_streams *streams = answer->streams;
+    for (const struct hls_stream *stream = streams->items; stream < streams->items + streams->count;
+         stream++)
+        if (stream->name
+                ? !stream->is_in_source && depth_of(answer, stream) != old_depth_of(answer, stream)
+                : option_depth(answer, stream) > 0)
+            return true;
+    return false;
+}
+
 static bool attach_patch(const struct answer *answer, struct report *report, struct error *err)
 {
     const struct hls_streams *streams = answer->streams;
@@ -199,7 +216,11 @@ static bool attach_patch(const struct answer *answer, struct report *report, str
     for (size_t i = 0; i < streams->pragma_count; i++)
         if (edits[i].file)
             add_row(table, answer, &streams->pragmas[i], &edits[i], root);
-    edits_say_how_to_apply(streams->bench, root, table->row_count, report);
+    if (lacks_pragma(answer))
+        report_set_headline(report, "%s The patch lacks depths that stream_depths.tcl has.",
+                            report->headline);
+    if (table->row_count || !lacks_pragma(answer))
+        edits_say_how_to_apply(streams->bench, root, table->row_count, report);
     bool ok = patch_attach(edits, streams->pragma_count, root, streams->bench->scratch,
                            answer->is_verified, report, err);
     for (size_t i = 0; i < streams->pragma_count; i++)
@@ -218,7 +239,9 @@ bool hls_files_attach(const struct hls_streams *streams, const uint64_t *depths,
     attach_directives(&answer, report);
     attach_json(&answer, report);
     report_names(streams, report);
-    if (!streams->sources.count)
+    if (!streams->sources.count && report_find_table(report, "edits"))
+        report_add_note(report, "stream_depths.tcl has the streams' depths for Vitis HLS.");
+    else if (!streams->sources.count)
         report_set_headline(report, "%s stream_depths.tcl has them for Vitis HLS.",
                             report->headline);
     return !streams->sources.count || attach_patch(&answer, report, err);

@@ -1,5 +1,4 @@
-/* Hands depths back to Vitis HLS: stream_depths.tcl, fifo_depths.json, and a patch of the pragmas.
- */
+/* Hands depths back to Vitis HLS: stream_depths.tcl, fifo_depths.json, and depths.patch. */
 #ifndef SIMULATE_GENERATED_HLS_FILES_H
 #define SIMULATE_GENERATED_HLS_FILES_H
 

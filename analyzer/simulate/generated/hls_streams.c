@@ -25,8 +25,7 @@ static bool starts_option(const struct token *token)
     return token->kind == TOKEN_NAME && token_is(token + 1, "=");
 }
 
-/* A depth may be an expression. It ends at the next option, which may be a bare word such as `off`.
- */
+/* A depth may be an expression. It ends at the next option, even a bare word such as `off`. */
 static const struct token *end_of_value(const struct token *token)
 {
     for (token++; !ends_line(token) && !starts_option(token); token++)
@@ -126,19 +125,30 @@ static void add_gauge(struct hls_streams *streams, struct index *keys, size_t nu
         stream.option = vitis_scalar_option(instance);
     else
         stream = (struct hls_stream){variable ? mem_strdup(variable) : vitis_stream_name(instance),
-                                     function_of(streams->bench, gauge), .is_in_source = variable};
-    /* One pragma serves every function that has a stream of its name. */
-    char *key = stream.name ? mem_format("%s %s", variable ? "" : stream.function, stream.name)
+                                     .is_in_source = variable};
+    /* A pragma's function is not read, so streams of one name in the source get one depth. */
+    char *function = function_of(streams->bench, gauge),
+         *key = stream.name ? mem_format("%s %s", variable ? "" : function, stream.name)
                             : mem_strdup(stream.option);
-    if ((streams->stream_of[number] = index_add(keys, key)) == streams->count) {
+    if ((streams->stream_of[number] = index_add(keys, key)) == streams->count)
         *ARRAY_PUSH(streams->items, streams->count) = stream;
-    } else {
+    else
         free(stream.name);
-        free(stream.function);
-    }
     struct hls_stream *owner = &streams->items[streams->stream_of[number]];
     *ARRAY_PUSH(owner->gauges, owner->gauge_count) = number;
+    if (owner->name && !strings_contain(&owner->functions, function))
+        strings_add(&owner->functions, function);
+    free(function);
     free(key);
+}
+
+/* Anybody's gauge may borrow the model for its timing, and then has no C++ stream behind it. */
+static bool is_hls_stream(const struct hls_streams *streams, const struct bench_gauge *gauge)
+{
+    struct bit_span clock;
+    return gauge->is_modelled && gauge->model.kind == MODEL_VITIS &&
+           (gauge->is_replacement || streams->sources.count ||
+            netlist_find_signal(&streams->bench->netlist, 0, VITIS_CLOCK, &clock));
 }
 
 bool hls_streams_find(struct hls_streams *streams, struct testbench *bench,
@@ -154,7 +164,7 @@ bool hls_streams_find(struct hls_streams *streams, struct testbench *bench,
     ok = ok && count_words(bench, &counted, err);
     for (size_t i = 0; ok && i < bench->gauge_count; i++) {
         streams->stream_of[i] = INDEX_NONE;
-        if (bench->gauges[i].is_modelled && bench->gauges[i].model.kind == MODEL_VITIS)
+        if (is_hls_stream(streams, &bench->gauges[i]))
             add_gauge(streams, &keys, i, &counted);
     }
     index_free(&keys);
@@ -195,7 +205,7 @@ void hls_streams_free(struct hls_streams *streams)
         free(streams->pragmas[i].variable);
     for (size_t i = 0; i < streams->count; i++) {
         free(streams->items[i].name);
-        free(streams->items[i].function);
+        strings_free(&streams->items[i].functions);
         free(streams->items[i].gauges);
     }
     free(streams->pragmas);

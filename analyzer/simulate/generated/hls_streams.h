@@ -15,7 +15,8 @@ struct stream_pragma {
 /* The FIFOs that get one depth. Start tokens and scalars have no name in the source, and one option
  * of config_dataflow governs all of a kind. */
 struct hls_stream {
-    char *name, *function; /* NULL where it has an `option` */
+    char *name;               /* NULL where it has an `option` */
+    struct strings functions; /* that declare it */
     const char *option;
     bool is_in_source;
     size_t *gauges, gauge_count;
@@ -31,7 +32,8 @@ struct hls_streams {
     size_t *stream_of; /* each gauge's, or INDEX_NONE */
 };
 
-/* Of the gauges that follow Vitis's model. Whatever happens, the caller frees the result. */
+/* Of the gauges that follow Vitis's model, in a design from Vitis. Whatever happens, the caller
+ * frees the result. */
 bool hls_streams_find(struct hls_streams *streams, struct testbench *bench,
                       const struct strings *sources, struct error *err);
 /* Whether it stands for a FIFO that Vitis made by itself. */

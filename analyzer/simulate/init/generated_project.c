@@ -154,7 +154,7 @@ bool generated_project_find(struct generated_project *project, const struct stri
 static bool is_generated_top(const struct netlist *netlist)
 {
     struct bit_span clock;
-    return netlist_find_signal(netlist, 0, "ap_clk", &clock) ||
+    return netlist_find_signal(netlist, 0, VITIS_CLOCK, &clock) ||
            strcmp(netlist_module_name(netlist, 0), FINN_TOP) == 0;
 }
 

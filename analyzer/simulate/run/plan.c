@@ -120,8 +120,7 @@ static uint64_t total_of(const struct mapped_stream *mapped, const struct stream
     return spec->reference ? spec->reference->streams[number].words : NO_COUNT;
 }
 
-/* In that clock. The design's own reset was timed in the first stimulus, and may follow any clock.
- */
+/* In that clock. The design's reset was timed in the first stimulus, and may follow any clock. */
 static uint64_t first_input_cycle(const struct testbench *bench, const struct stimulus *stimulus,
                                   size_t clock)
 {

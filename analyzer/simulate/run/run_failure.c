@@ -91,12 +91,13 @@ static void report_wrong_output(const struct testbench *bench, const struct run_
                     ? depends
                     : "Check the design, and that what is expected fits the stimulus.");
         else if (stream_surplus(bench, result, i))
-            report_add_finding(report, "data_mismatch", SEVERITY_ERROR, name,
-                               "This output had given %s words by the end of the run, where %s "
-                               "were expected. Look for a unit that writes a "
-                               "word twice; or correct its 'words', which counts one frame.",
-                               number_grouped(stream_surplus(bench, result, i)).text,
-                               number_grouped(stream->total).text);
+            report_add_finding(
+                report, "data_mismatch", SEVERITY_ERROR, name,
+                "This output had given %s words by the end of the run, where %s "
+                "were expected. Look for a unit that writes a word twice; or correct "
+                "its 'words', which counts one frame.",
+                number_grouped(stream_surplus(bench, result, i)).text,
+                number_grouped(stream->total).text);
         else if (!bench->port_map.streams[i].is_source &&
                  (stream_is_wrong(spec, result, i) || stream_is_short(stream)))
             report_add_finding(report, "data_mismatch", SEVERITY_ERROR, name,

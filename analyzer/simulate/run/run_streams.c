@@ -13,6 +13,11 @@ static void add_packet_notes(const struct mapped_stream *mapped, const struct pa
             "The run has only the first %s packet%s of %s; %s frames in [run] to use them all.",
             number_grouped(packets->in_run).text, plural(packets->in_run), mapped->name,
             packets->is_captured ? "remove" : "raise");
+    if (packets->link_type)
+        report_add_note(report,
+                        "The capture of %s is not of Ethernet: its link type is %s. Each packet is "
+                        "taken with the header and the length that it has there.",
+                        mapped->name, packets->link_type);
     if (packets->padded)
         report_add_note(
             report,

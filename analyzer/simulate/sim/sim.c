@@ -89,6 +89,7 @@ static bool explain_fifos(struct sim *sim, struct fifo_set *set, struct error *e
                          : NULL;
     struct ending_knowledge ending = {
         .was_cut_short = phase->status == RUN_ASSERTION || phase->status == RUN_REFUSED,
+        .refused_source = phase->status == RUN_REFUSED,
         .lost_words = phase->status == RUN_DROPPED || phase->status == RUN_NO_OUTPUT,
         .deadlock = deadlock,
         .skipped_logs = !sim->options.reads_logs && phase->spec.log_paths &&

@@ -51,8 +51,8 @@ static bool refuse(const struct source *source, size_t packets, const char *caus
 {
     return !source->has_failed &&
            error_at(source->err, source->path, 0,
-                    "the capture cannot be read after %s packet%s: %s; copy it again, or save it "
-                    "anew as pcap",
+                    "the capture cannot be read after %s packet%s: %s; copy it again, or save the "
+                    "packets of one interface as pcap",
                     number_grouped(packets).text, plural(packets), cause);
 }
 
@@ -110,6 +110,10 @@ bool capture_convert(const char *path, uint64_t most, size_t limbs, const char *
         output_discard(&output);
     }
     packets->is_captured = true;
+    if (capture && pcap_datalink(capture) != DLT_EN10MB) {
+        const char *name = pcap_datalink_val_to_name(pcap_datalink(capture));
+        packets->link_type = name ? name : "unknown";
+    }
     if (capture)
         pcap_close(capture);
     else if (stream)

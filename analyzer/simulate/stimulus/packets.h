@@ -12,7 +12,8 @@ struct packets {
     uint64_t in_run; /* how many the run has */
     uint64_t word_bytes;
     bool is_captured;
-    uint64_t padded; /* packets of which the capture has only the start */
+    const char *link_type; /* of a capture that is not Ethernet; static text, or else NULL */
+    uint64_t padded;       /* packets of which the capture has only the start */
 };
 
 /* Adds the lengths that a `packet_bytes` such as "64 128..1518" gives to a run of `frames`. */

@@ -80,6 +80,6 @@ bool trace_find_in_folder(const char *folder, struct strings *traces, struct str
     return ok && (traces->count > before ||
                   error_at(err, folder, 0,
                            "no *.json or *.json.gz file in this folder is a trace, and it has no "
-                           "Ascend database; name the file "
-                           "itself, to read it whatever it is called or to see what is wrong"));
+                           "Ascend database; name the file itself, to read it whatever it is "
+                           "called or to see what is wrong"));
 }

@@ -5,9 +5,9 @@ import subprocess
 
 import pytest
 
-from simulate.generated.hls_project import BLOCK, RTL, SOURCE, synthesize
+from simulate.generated.hls_project import BLOCK, FIFO, RTL, SOURCE, fifo_module, synthesize
 from simulate.resize.own_designs import apply
-from simulation import settings, write_depths
+from simulation import DESIGNS, configure_source, settings, write_depths
 from support import findings, refusal, rows, run, run_json
 
 QUICK = settings("run.idle_cycles=500")
@@ -60,6 +60,9 @@ def test_the_next_synthesis_takes_the_promised_cycles(project, tmp_path):
     skip = depths["skip_U"]
     assert skip["depth"] in range(BLOCK, BLOCK + 4) and skip["latency"] == 2
     assert depths["start_for_join_U0_U"]["depth"] == 2
+    assert facts["memory_saved"] == pytest.approx(
+        1 - ((skip["depth"] + 2 + 2) * 16 + 2) / facts["bits_as_written"]
+    )
     assert sorted((out / "stream_depths.tcl").read_text().splitlines()[1:]) == [
         f"set_directive_stream -depth {skip['depth']} kernel skip",
         "set_directive_stream -depth 2 kernel feed",
@@ -142,9 +145,43 @@ def test_a_stream_that_the_source_lacks_is_a_finding(project, tmp_path):
     report = report_of("minimize", project, tmp_path / "out", "--hls-source", tmp_path / "part.cpp")
     assert "names skip and sums, so" in findings(report, "name_mismatch")[0]["message"]
     assert [(row["line"], row["parameter"]) for row in report["tables"]["edits"]] == [(4, "feed")]
+    assert "The patch lacks depths" in report["facts"]["headline"]
     assert "absent.cpp" in refusal(
         "minimize", "design.ini", "--hls-source", "absent.cpp", "-o", tmp_path / "out", cwd=project
     )
+
+
+TWINS = """module {name}(input ap_clk, ap_rst, input [15:0] x_dout, input x_empty_n, y_full_n,
+    output [15:0] y_din, output x_read, y_write);
+  wire room, has;
+  assign x_read = x_empty_n && room, y_write = has && y_full_n;
+  kernel_fifo_w16_d8_S tmp_U(ap_clk, ap_rst, 1'b1, x_read, 1'b1, y_write, x_dout, y_din, room, has,
+                             , );
+endmodule
+"""
+
+
+@pytest.mark.once
+def test_streams_of_one_name_get_a_directive_in_each_function(tmp_path):
+    config = configure_source(
+        tmp_path,
+        (DESIGNS / "staged_fifo.sv").read_text()
+        + FIFO.format(**fifo_module("tmp", 8, False))
+        + "".join(TWINS.format(name=name) for name in ("top_left", "top_right"))
+        + """module top(input ap_clk, ap_rst, input [15:0] a_dout, b_dout,
+  input a_empty_n, b_empty_n, c_full_n, d_full_n, output [15:0] c_din, d_din,
+  output a_read, b_read, c_write, d_write);
+  top_left left_U0(ap_clk, ap_rst, a_dout, a_empty_n, c_full_n, c_din, a_read, c_write);
+  top_right right_U0(ap_clk, ap_rst, b_dout, b_empty_n, d_full_n, d_din, b_read, d_write);
+endmodule
+""",
+        "[fifo *fifo_w*_d*]\n[run]\nwords = 20\nidle_cycles = 100\n",
+    )
+    (tmp_path / "kernel.cpp").write_text(2 * "#pragma HLS STREAM variable=tmp depth=8\n")
+    run("minimize", config, "-o", "out", "--hls-source", "kernel.cpp", cwd=tmp_path)
+    assert sorted((tmp_path / "out/stream_depths.tcl").read_text().splitlines()[1:]) == [
+        f"set_directive_stream -depth 2 {function} tmp" for function in ("left", "right")
+    ]
 
 
 @pytest.mark.once

@@ -130,6 +130,23 @@ def test_a_clock_that_is_nearly_used_up_is_not_the_limit(tmp_path):
     assert facts["frame_interval"] == 530 and facts["bottleneck"] == "source"
 
 
+def test_a_source_that_is_refused_is_not_the_limit(tmp_path):
+    """It sends in every cycle, and `early` takes a word in every third."""
+    (tmp_path / "depths.csv").write_text("fifo,depth\nfront,60\nback,4\n")
+    config = chain(tmp_path, 100, early=3, text="[stream s]\nstallable = false")
+    report = run_json("sim", config, "-o", tmp_path / "out", *VERBOSE,
+                      "--depths", tmp_path / "depths.csv", code=1)
+    assert findings(report, "source_refused") and report["facts"]["bottleneck"] == "early"
+
+
+def test_a_fifo_that_is_full_only_to_its_writer_is_not_said_to_hold_all(tmp_path):
+    """The writer refills an entry only once it has seen the read, when the next has come too."""
+    report = run_json("sim", chain(tmp_path, 70), "-o", tmp_path / "out", *VERBOSE)
+    peak = rows(report, "fifos")["crossing"]["max_occupancy"]
+    assert peak < 16
+    assert f"at most {peak} of its 16 entries" in findings(report, "ran_full")[0]["message"]
+
+
 def test_a_graph_of_the_users_keeps_the_clocks_of_the_run(tmp_path):
     report = run_json("sim", chain(tmp_path, 70), "-o", tmp_path / "out", *VERBOSE,
                       *settings("run.verify=false", "log.writer=fwrite"))
@@ -148,6 +165,13 @@ def test_a_slow_clock_is_no_deadlock_and_a_stop_is_one(tmp_path):
     again = run_json("report", tmp_path / "out", code=1)
     assert 500 < stuck["facts"]["deadlock_cycle"] == again["facts"]["deadlock_cycle"] < 600
     assert "why late does not read crossing" in findings(again, "deadlock")[0]["message"]
+
+
+def test_a_gauge_that_borrows_the_model_of_vitis_has_no_files_for_it(tmp_path):
+    config = chain(tmp_path, 100, text="[run]\nphases = 1\n[gauge *]\nmodel = vitis")
+    assert "Vitis" not in run_json("minimize", config, "-o", tmp_path / "out")["facts"]["headline"]
+    assert (tmp_path / "out/depths.csv").exists()
+    assert not (tmp_path / "out/stream_depths.tcl").exists()
 
 
 def in_icarus(folder, parameters):

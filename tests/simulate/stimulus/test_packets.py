@@ -63,8 +63,14 @@ def test_frames_cut_or_repeat_a_capture_whose_packets_are_cut(tmp_path, frames):
     assert [word for word, _ in entries(tmp_path)] == words_of(
         [packet[:10].ljust(len(packet), b"\0") for packet in (3 * PACKETS)[:frames]])
     notes = report["facts"]["notes"]
-    assert "Zeros stand for the rest" in notes
+    assert "Zeros stand for the rest" in notes and "link type" not in notes
     assert ("only the first 2 packets" in notes) == (frames == 2)
+
+
+def test_a_capture_from_every_interface_is_said_not_to_be_ethernet(tmp_path):
+    (tmp_path / "traffic").write_bytes(pcap(PACKETS, link=113))
+    notes = simulate(design(tmp_path, "data = traffic"))["facts"]["notes"]
+    assert "its link type is LINUX_SLL" in notes
 
 
 def test_tkeep_and_tlast_are_those_of_the_lengths(tmp_path):
