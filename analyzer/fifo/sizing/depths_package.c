@@ -56,7 +56,7 @@ void depths_package_attach(const struct sizing *sizing, struct report *report)
     text_append(
         &package,
         "endpackage\n/* verilator lint_on TIMESCALEMOD */\n/* verilator lint_on UNUSEDPARAM */\n");
-    report_attach_text(report, "fifo_depths_pkg.sv", package.data);
+    report_attach_text(report, DEPTHS_PACKAGE_FILE, package.data);
     text_free(&package);
     index_free(&taken);
 }

@@ -4,6 +4,8 @@
 
 #include "fifo/sizing/depth_report.h"
 
+#define DEPTHS_PACKAGE_FILE "fifo_depths_pkg.sv"
+
 void depths_package_attach(const struct sizing *sizing, struct report *report);
 
 #endif

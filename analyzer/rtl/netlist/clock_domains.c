@@ -18,7 +18,9 @@ size_t netlist_origin_within(const struct netlist *netlist, size_t variable, siz
                           writers->starts[variable] + 1 == writers->starts[variable + 1];
          step++) {
         const struct flow *flow = &netlist->flows[writers->flows[writers->starts[variable]]];
-        if (flow->kind != FLOW_COPY || flow->is_clocked)
+        if (flow->kind != FLOW_COPY || flow->is_clocked ||
+            netlist_whole(netlist, flow->from.variable).width !=
+                netlist_whole(netlist, variable).width)
             break;
         variable = flow->from.variable;
     }

@@ -5,7 +5,7 @@
 #include "rtl/fifo_ports.h"
 #include "rtl/netlist/netlist.h"
 
-/* The variable that this one is a plain copy of, as far back as an input of `instance`. */
+/* The variable that this one is a whole copy of, as far back as an input of `instance`. */
 size_t netlist_origin_within(const struct netlist *netlist, size_t variable, size_t instance);
 /* Sets the clocks and resets of a FIFO whose handshakes are known, where its registers show that
  * each side has its own. What is `given` stays. */

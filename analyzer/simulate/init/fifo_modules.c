@@ -8,6 +8,7 @@
 #include <string.h>
 
 static const char COUNT[] = "depth|size|len|entries|words|slots|^n$|^d$";
+static const char WIDTH[] = "^(d|w|x|data|word|item|elem|payload)_?(size|len)$";
 static const char LOGARITHM[] = "lg|log|^aw|addr|abits|asize|depth|ptr";
 static const char HOLDS_PACKETS[] = "^(frame|packet|pkt)_?(fifo|mode)$|store_?(and_?)?forward";
 enum { NAMES_LISTED = 4 };
@@ -128,7 +129,8 @@ static bool gives_depth(const struct chooser *chooser, size_t name, const char *
                         bool is_logarithm)
 {
     const struct netlist *netlist = chooser->netlist;
-    bool fits = pin_name_matches(is_logarithm ? LOGARITHM : COUNT, parameter);
+    bool fits = pin_name_matches(is_logarithm ? LOGARITHM : COUNT, parameter) &&
+                !pin_name_matches(WIDTH, parameter);
     for (size_t i = 0; fits && i < netlist->instance_count; i++) {
         if (chooser->name_of[i] != name)
             continue;

@@ -3,6 +3,7 @@
 #include "base/input/input.h"
 #include "base/os/path.h"
 #include "fifo/graph/graph.h"
+#include "fifo/sizing/depths_package.h"
 #include "rtl/finn.h"
 #include "rtl/pin_names.h"
 #include "rtl/source/generated_fifo.h"
@@ -67,7 +68,7 @@ static bool adopt_finn(struct generated_project *project, char *list, struct err
     return ok;
 }
 
-/* A folder that also has other Verilog is somebody's design, with HLS blocks in it. */
+/* A folder with Verilog that neither Vitis nor we wrote is somebody's design, and no project. */
 static void list_solutions(const struct strings *files, struct strings *solutions)
 {
     for (size_t i = 0; i < files->count; i++) {
@@ -79,8 +80,9 @@ static void list_solutions(const struct strings *files, struct strings *solution
         free(solution);
     }
     for (size_t i = 0; solutions->count && i < files->count; i++) {
-        bool is_foreign =
-            string_ends_with(files->items[i], ".v") || string_ends_with(files->items[i], ".sv");
+        const char *name = path_name(files->items[i]);
+        bool is_foreign = (string_ends_with(name, ".v") || string_ends_with(name, ".sv")) &&
+                          strcmp(name, DEPTHS_PACKAGE_FILE) != 0;
         for (size_t s = 0; s < solutions->count; s++)
             is_foreign &= !string_starts_with(files->items[i], solutions->items[s]);
         if (is_foreign)

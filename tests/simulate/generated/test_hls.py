@@ -79,7 +79,9 @@ def test_the_next_synthesis_takes_the_promised_cycles(project, tmp_path):
     assert (copy / "firmware/kernel.cpp").read_bytes().decode() == SOURCE.replace(
         "=400", f"={skip['depth']}"
     ).replace("4 * 4", "2").replace("=16 dim", "=2 dim")
-    assert cycles_under_icarus(synthesize(copy)) == facts["cycles"] == facts["cycles_as_written"]
+    shutil.copytree(out, copy / "build/design")
+    assert "\ntop = kernel\n" in run("init", ".", cwd=synthesize(copy)).stdout
+    assert cycles_under_icarus(copy) == facts["cycles"] == facts["cycles_as_written"]
     for lower in {"skip": skip["depth"] - 1}, {"feed": 1}, {"sums": 1}:
         assert cycles_under_icarus(synthesize(copy, **lower)) > facts["cycles"], lower
 

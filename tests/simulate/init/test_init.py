@@ -118,6 +118,12 @@ def test_only_the_outermost_fifos_get_sections(tmp_path):
         "fifo_filter": "it changes the"}
 
 
+def test_a_width_that_equals_the_depth_is_not_taken_for_it(tmp_path):
+    write(tmp_path, {"all.sv": fifo("a_fifo", "DSIZE = 8, ASIZE = 3", "1 << ASIZE")
+                     + chain("top", "a_fifo")})
+    assert values(init(tmp_path, "all.sv"), "depth") == ["1 << ASIZE"]
+
+
 def test_every_input_is_a_clock_a_reset_a_stream_or_a_line_to_check(tmp_path):
     write(tmp_path, {"top.sv": fifo("frame_fifo") + """
 module top #(W = 1) (input tick, tock, clear, enable, burst, input [W-1:0] mode, input \\a=b ,

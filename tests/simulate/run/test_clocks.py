@@ -6,7 +6,7 @@ from fractions import Fraction
 
 import pytest
 from fifo.crossings import Clock, Crossing, Paced
-from simulation import DESIGNS, VERBOSE, configure, events, logs, settings
+from simulation import DESIGNS, VERBOSE, configure, configure_source, events, logs, settings
 from support import findings, refusal, rows, run_json
 
 pytestmark = pytest.mark.once
@@ -172,6 +172,26 @@ def test_a_gauge_that_borrows_the_model_of_vitis_has_no_files_for_it(tmp_path):
     assert "Vitis" not in run_json("minimize", config, "-o", tmp_path / "out")["facts"]["headline"]
     assert (tmp_path / "out/depths.csv").exists()
     assert not (tmp_path / "out/stream_depths.tcl").exists()
+
+
+def test_clocks_that_the_design_divides_keep_their_own_names(tmp_path):
+    config = configure_source(tmp_path, (DESIGNS / "crossing_fifo.sv").read_text() + """
+module top(input clk, rst, in_valid, out_ready, input [7:0] in_data,
+           output in_ready, out_valid, output [7:0] out_data);
+  logic [1:0] count = 0;
+  always @(posedge clk) count <= count + 1;
+  wire half = count[0], quarter = count[1];
+  wire [7:0] a, b;
+  wire av, ar, bv, br;
+  crossing_fifo first(clk, rst, half, rst, in_data, in_valid, in_ready, a, av, ar);
+  crossing_fifo second(half, rst, quarter, rst, a, av, ar, b, bv, br);
+  crossing_fifo third(quarter, rst, clk, rst, b, bv, br, out_data, out_valid, out_ready);
+endmodule
+""", "[fifo crossing_fifo]\n[run]\nwords = 100\n[stream out]\nwords = 100")
+    report = run_json("sim", config, "-o", tmp_path / "out", *VERBOSE)
+    second = rows(report, "fifos")["second"]
+    assert (second["in_clock"], second["out_clock"]) == ("half", "quarter")
+    assert report["facts"]["bottleneck"] == "quarter" and report["facts"]["frame_interval"] == 400
 
 
 def in_icarus(folder, parameters):
