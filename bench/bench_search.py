@@ -12,7 +12,7 @@ from measure import (PROGRAM, ROOT, Result, processor_seconds, release_program,
 from networks import Network
 from simulations import empty, result_of, simulation
 
-SEEDS = {40: 4, 160: 4, 600: 1}
+SEEDS = {40: 4, 160: 3, 600: 1}
 SIZE_WITH_TARGETS = 160
 DEVICE = {"total_luts": 230400, "total_bram18": 624, "total_uram": 96}
 SEARCHES = "--cost fpga", "--max-runs 40", "default", "--keep interval", "0.1"
@@ -50,7 +50,7 @@ def search_in_every_way(size: int, seed: int) -> dict[str, Search]:
     found = {}
     for name in SEARCHES:
         options = name.split() if name.startswith("--") else []
-        if name != "--keep interval" or size <= SIZE_WITH_TARGETS:
+        if name != "--keep interval" or size < SIZE_WITH_TARGETS:
             found[name] = search(release_program() if name == "0.1" else PROGRAM, config, options)
             print(f"{size} FIFOs, seed {seed}, {name}: {found[name]}", file=sys.stderr)
     for name in "default", "--cost fpga", "--max-runs 40":

@@ -4,10 +4,11 @@ import sys
 from dataclasses import dataclass
 from pathlib import Path
 
-UNITS = Path(__file__).resolve().parent / "network_*.sv"  # of 16 bits; their FIFOs are wider
 FRAME_WORDS = 256
 WIDTHS = 16, 32, 64, 128
 PORTS = {"layer": "io", "splitter": "iab", "joiner": "abo", "arbiter": "abo"}
+# The units have 16 bits of data, and their FIFOs may be wider.
+SOURCES = " ".join(f'"{Path(__file__).resolve().parent}/network_{name}.sv"' for name in PORTS)
 
 
 @dataclass
@@ -125,7 +126,7 @@ class Network:
         (folder / "network.sv").write_text(self.verilog())
         (folder / "graph.csv").write_text(self.graph())
         (folder / "network.ini").write_text(
-            f'[design]\ntop = network\nsources = network.sv "{UNITS}"\ngraph = graph.csv\n'
+            f'[design]\ntop = network\nsources = network.sv {SOURCES}\ngraph = graph.csv\n'
             f"[run]\nwords = {FRAME_WORDS}\nframes = 4\nidle_cycles = 500\n"
             "[stream m]\nwords = run.words\n")
         return folder / "network.ini"
