@@ -198,27 +198,36 @@ enum run_status trial_status(const struct depth_evaluator *evaluator, const stru
     return status == RUN_PASSED && limit && (speed > limit || !speed) ? RUN_LATE : status;
 }
 
-bool depth_evaluator_record(struct depth_evaluator *evaluator, const uint64_t *key,
-                            struct testbench *bench, const uint64_t *depths, double slack,
-                            struct error *err)
+/* Up to the first that fails. */
+static bool run_stimuli(const struct depth_evaluator *evaluator, struct journal_entry *entry,
+                        struct testbench *bench, const uint64_t *depths, struct error *err)
 {
-    struct journal_entry *entry = journal_new_entry(&evaluator->journal, key, slack);
     bool ok = true;
-    entry->status = bench ? RUN_PASSED : RUN_NOT_BUILT;
-    for (size_t i = 0; ok && bench && entry->status == RUN_PASSED && i < bench->stimuli.count;
-         i++) {
-        struct run_spec spec = bounded_spec(evaluator, i, depths, slack);
+    entry->status = RUN_PASSED;
+    for (size_t i = 0; ok && entry->status == RUN_PASSED && i < bench->stimuli.count; i++) {
+        struct run_spec spec = bounded_spec(evaluator, i, depths, entry->slack);
         struct run_result result = {0};
         if ((ok = run_simulator(bench, &spec, &result, err))) {
-            entry->status = trial_status(evaluator, bench, &spec, &result, slack);
+            entry->status = trial_status(evaluator, bench, &spec, &result, entry->slack);
             note_result(bench, entry, &result);
             if (entry->status == RUN_LATE)
                 note_lateness(evaluator, entry, &spec, &result);
         }
         run_result_free(&result);
     }
+    return ok;
+}
+
+bool depth_evaluator_record(struct depth_evaluator *evaluator, const uint64_t *key,
+                            struct testbench *bench, const uint64_t *depths, double slack,
+                            struct error *err)
+{
+    struct journal_entry *entry = journal_new_entry(&evaluator->journal, key, slack);
+    const char *config_path = evaluator->bench->config->path;
+    entry->status = RUN_NOT_BUILT;
+    bool ok = !bench || run_stimuli(evaluator, entry, bench, depths, err);
     if (ok && digest_inputs(evaluator) != evaluator->inputs_digest)
-        ok = error_at(err, evaluator->bench->config->path, 0,
+        ok = error_at(err, config_path, 0,
                       "a file that the design reads changed during the search; run it again, and "
                       "leave the files as they are until it ends");
     if (ok)

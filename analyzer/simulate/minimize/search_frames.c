@@ -26,8 +26,8 @@ static void report_latency_cost(const struct frames *sized, const struct frames 
     uint64_t now = frame_latency(&sized->kept[0]), before = frame_latency(&reference->kept[0]);
     report_set_fact(report, "latency_cost", "Cycles of latency given up",
                     value_int((int64_t)now - (int64_t)before));
-    report_set_headline(report, "%s The first frame takes %s cycles, against %s at full speed.",
-                        report->headline, number_grouped(now).text, number_grouped(before).text);
+    report_add_note(report, "The first frame takes %s cycles, against %s at full speed.",
+                    number_grouped(now).text, number_grouped(before).text);
 }
 
 bool search_frames_report(const struct depth_evaluator *evaluator, struct sized_design answer,
@@ -51,8 +51,11 @@ bool search_frames_report(const struct depth_evaluator *evaluator, struct sized_
         report_latency_cost(&sized, &reference, report);
     if (sized.count && bench->stimuli.count > 1)
         report_add_note(report, "The frames are those of %s.", bench->stimuli.items[0].label);
-    report_set_fact(report, "runs", "Runs",
-                    value_count((bench->original ? bench->original : bench)->runs));
+    uint64_t runs = (bench->original ? bench->original : bench)->runs;
+    report_set_fact(report, "runs", "Runs", value_count(runs));
+    if (evaluator->goal->most_runs && runs > evaluator->goal->most_runs)
+        report_add_note(report, "That is more runs than --max-runs allows, since those that find "
+                                "the speed to keep and check the answer are always made.");
     frames_free(&reference);
     frames_free(&written);
     frames_free(&sized);

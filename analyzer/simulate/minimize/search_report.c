@@ -164,10 +164,7 @@ static void note_effort(const struct search_summary *work, struct report *report
                         "The search stopped at its limit%s. With a higher one and the same "
                         "output folder, it reuses these trials.",
                         work->is_minimal ? ", before it had tried every slack" : "");
-    if (budget->goal->most_runs && budget->runs + budget->reserved > budget->goal->most_runs &&
-        budget->is_spent)
-        report_add_note(report, "The speed to keep and the checks of the answer may take more runs "
-                                "than --max-runs allows. They are always made.");
+
     if (budget->goal->cost == COST_BITS && (budget->earlier_trials >= MANY_TRIALS ||
                                             progress_clock() - budget->began_at >= MANY_SECONDS))
         report_add_note(

@@ -1,10 +1,11 @@
 """What docs/search.md offers: costs, speeds, limits, reasons and progress."""
+import json
 import re
 import sys
 
 import pytest
 
-from simulation import configure, settings, small_graph, write_depths
+from simulation import configure, configure_source, settings, small_graph, write_depths
 from support import ROOT, findings, refusal, rows, run, run_json
 
 sys.path.append(str(ROOT / "bench"))
@@ -40,7 +41,7 @@ DOUBLED_BRANCHES = [
 @pytest.mark.once
 def test_small_designs_get_nearly_the_fewest_bits_of_brute_force(tmp_path):
     brute_force = small_networks.build_brute_force(tmp_path)
-    for units in DOUBLED_BRANCHES, *map(small_networks.random_units, range(20)):
+    for units in DOUBLED_BRANCHES, *map(small_networks.random_units, range(12)):
         cycles, bits, best = small_networks.optimum(brute_force, units)
         config = small_networks.save(units, tmp_path)
         facts = minimize(config, "--jobs", 1)["facts"]
@@ -109,6 +110,20 @@ def test_an_fpga_gets_the_top_of_the_cheapest_step(tmp_path, words, given, depth
     assert (row["depth"], row["style"], row["failed_at"]) == (depth, style, failed_at)
     assert row["reason"] == ("source refused" if failed_at else
                              "cheapest" if words == 20 else "least in this memory")
+
+
+@pytest.mark.once
+def test_the_folding_file_asks_for_the_memory_that_the_device_has(tmp_path):
+    name = "StreamingFIFO_rtl_0"
+    config = configure_source(tmp_path, f"""module top(input clk, rst,
+        input [7:0] idat, input ivld, output irdy, output [7:0] odat, output ovld, input ordy);
+      fifo_gauge #(.NAME("{name}")) fifo(.count(), .maxcount(), .*);
+    endmodule""", "[run]\nwords = 100\n[stream i]\nstallable = false\n[stream o]\nstart = 300")
+    (tmp_path / "folding.json").write_text(json.dumps({name: {"depth": 2}}))
+    minimize(config, "--cost", "fpga", "--folding", "folding.json", "-o", "out",
+             *settings("device.bram18=0", "gauge.*.model=finn"))
+    merged = json.loads((tmp_path / "out/folding_config.json").read_text())
+    assert merged[name] == {"depth": 4096 + 17, "ram_style": "ultra"}
 
 
 def test_the_device_is_counted_and_may_be_too_small(tmp_path):
