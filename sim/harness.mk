@@ -24,7 +24,9 @@ SHARED_FLAGS := $(CXXFLAGS) $(filter-out -MMD -DVM_TIMING=% $(CFG_CXXFLAGS_COROU
 DESIGN_FLAGS := $(SHARED_FLAGS) $(USER_FOLDERS) -DVM_TIMING=$(or $(VM_TIMING),0)
 LDLIBS += -lz -pthread
 
-# Verilator's default is -Os.
+# Verilator's default is -Os. A level in the user's -CFLAGS holds for everything.
+USER_LEVEL := $(lastword $(filter -O%,$(VM_USER_CFLAGS)))
+LEVEL := $(or $(USER_LEVEL),-O2)
 OPTIMIZE = -O2
 
 RUNTIME := $(patsubst harness/%.c,runtime/harness_%.o,$(wildcard harness/*.c)) \
@@ -44,20 +46,20 @@ toolchain:
 shared: $(RUNTIME) $(PRECOMPILED)
 
 runtime/verilated%o:
-	$(CCACHE) $(CXX) $(SHARED_FLAGS) -O2 -c $(VERILATOR_ROOT)/include/verilated$*cpp -o $@
+	$(CCACHE) $(CXX) $(SHARED_FLAGS) $(LEVEL) -c $(VERILATOR_ROOT)/include/verilated$*cpp -o $@
 
 runtime/harness_%.o:
-	$(CCACHE) $(CC) -std=c11 -D_GNU_SOURCE -O2 $(filter -fsanitize% -g,$(VM_USER_CFLAGS)) -c harness/$*.c -o $@
+	$(CCACHE) $(CC) -std=c11 -D_GNU_SOURCE $(LEVEL) $(filter -fsanitize% -g,$(VM_USER_CFLAGS)) -c harness/$*.c -o $@
 
 $(PRECOMPILED):
-	$(CXX) $(SHARED_FLAGS) -O2 -x c++-header harness/precompiled.hpp -o $@
+	$(CXX) $(SHARED_FLAGS) $(LEVEL) -x c++-header harness/precompiled.hpp -o $@
 
 # ccache would spend longer on hashing the precompiled header than it saves on a small unit.
 units/design_%.o: units/design_%.cpp
-	$(CXX) $(DESIGN_FLAGS) $(OPTIMIZE) -include runtime/precompiled.hpp -MMD -c $< -o $@
+	$(CXX) $(DESIGN_FLAGS) $(or $(USER_LEVEL),$(OPTIMIZE)) -include runtime/precompiled.hpp -MMD -c $< -o $@
 
 units/user_%.o: units/user_%.cpp
-	$(CCACHE) $(CXX) $(DESIGN_FLAGS) -O2 -MD -c $< -o $@
+	$(CCACHE) $(CXX) $(DESIGN_FLAGS) $(LEVEL) -MD -c $< -o $@
 
 # gold links faster than the default linker.
 GOLD := $(if $(shell command -v ld.gold),-fuse-ld=gold)

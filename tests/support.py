@@ -15,6 +15,8 @@ REPORTING = ["sim", "minimize", "report", "watch", "size", "ops", "shapes", "ipu
 COMMANDS = ["init", *REPORTING]
 
 os.environ["FLOWGAUGE_CACHE"] = str(ROOT / "build" / "test-cache")
+# Benches that Verilator builds by itself then share its runtime.
+os.environ.setdefault("OBJCACHE", "ccache")
 # A sanitizer's own exit code must not pass for one of ours.
 os.environ.setdefault("ASAN_OPTIONS", "exitcode=99")
 os.environ.setdefault("TSAN_OPTIONS", "exitcode=99")

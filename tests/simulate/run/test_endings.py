@@ -218,7 +218,7 @@ def test_more_gauges_than_descriptors(tmp_path):
 @pytest.mark.parametrize("sanitizer", ["thread", "address,undefined"])
 @pytest.mark.once
 def test_the_harness_is_clean_under_sanitizers(tmp_path, sanitizer):
-    flags = f"-fsanitize={sanitizer} -g -fno-sanitize-recover=all"
+    flags = f"-fsanitize={sanitizer} -g1 -fno-sanitize-recover=all"
     config = configure(
         tmp_path,
         "many_gauges",
