@@ -1,11 +1,10 @@
-"""Saving the report of a large graph. FLOWGAUGE_BASELINE names an earlier release's program."""
-import os
+"""Saving the report of a large graph, beside release 0.1."""
 import random
 import re
 from pathlib import Path
 
-from measure import (PROGRAM, ROUNDS, Command, Result, interleaved, require_agreement, time_once,
-                     work_folder)
+from measure import (PROGRAM, ROUNDS, Result, interleaved, release_program, require_agreement,
+                     time_once, work_folder)
 
 LONGEST_SKIP, WORDS = 12, 20
 
@@ -34,31 +33,20 @@ def fifos_drawn(out: Path) -> int:
     return len(set(re.findall(r"fifo_\d+", (out / "plots" / "graph.svg").read_text())))
 
 
-def baseline(logs: Path, out: Path) -> tuple[str, Command]:
-    """Without an earlier release: Graphviz alone, on the bare graph with its labels."""
-    if program := os.environ.get("FLOWGAUGE_BASELINE"):
-        return "the earlier release", [program, "report", logs, "-o", out]
-    rows = (line.split(",") for line in (logs / "graph.csv").read_text().splitlines()[1:])
-    (out / "plots").mkdir(exist_ok=True)
-    (out / "plain.dot").write_text("digraph {\n" + "".join(
-        f"{writer} -> {reader} [label={fifo}]\n" for fifo, writer, reader, _ in rows) + "}\n")
-    return "Graphviz alone", ["dot", "-Tsvg", out / "plain.dot", "-o", out / "plots" / "graph.svg"]
-
-
 def run() -> list[Result]:
     logs = write_design(work_folder("graphs/1000"), 1000)
     ours = work_folder("graphs/ours")
-    theirs = work_folder("graphs/" + ("release" if os.environ.get("FLOWGAUGE_BASELINE") else "dot"))
-    name, command = baseline(logs, theirs)
-    times = interleaved({"ours": [PROGRAM, "report", logs, "-o", ours], "theirs": command},
+    theirs = work_folder("graphs/release")
+    times = interleaved({"ours": [PROGRAM, "report", logs, "-o", ours],
+                         "theirs": [release_program(), "report", logs, "-o", theirs]},
                         rounds=min(ROUNDS, 3))
     require_agreement("the FIFOs drawn", fifos_drawn(ours), fifos_drawn(theirs))
     large = time_once([PROGRAM, "report", write_design(work_folder("graphs/10000"), 10000),
                        "-o", ours])
     return [
-        Result(f"A report on 1,000 FIFOs against {name}",
+        Result("A report on 1,000 FIFOs against release 0.1",
                times["ours"].seconds / times["theirs"].seconds, "times",
-               at_most=1 / 3 if os.environ.get("FLOWGAUGE_BASELINE") else None,
+               at_most=1 / 3,
                detail=f"{times['ours'].seconds:.2f} s against {times['theirs'].seconds:.2f} s"),
         Result("A report on 10,000 FIFOs, with its graph", large.seconds, "s", at_most=10,
                detail=f"{fifos_drawn(ours)} FIFOs drawn"),

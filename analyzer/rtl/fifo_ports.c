@@ -331,9 +331,11 @@ static void find_depth(struct fifo_ports *ports, const struct strings *names)
     if (strings_contain(names, "DEPTH") && strings_contain(names, "KEEP_ENABLE") &&
         strings_contain(names, "KEEP_WIDTH"))
         set_if_unknown(ports, PIN_DEPTH, "KEEP_ENABLE ? DEPTH / KEEP_WIDTH : DEPTH");
-    if (strings_contain(names, "DEPTH") && strings_contain(names, "S_KEEP_ENABLE") && strings_contain(names, "S_KEEP_WIDTH"))
+    if (strings_contain(names, "DEPTH") && strings_contain(names, "S_KEEP_ENABLE") &&
+        strings_contain(names, "S_KEEP_WIDTH"))
         set_if_unknown(ports, PIN_DEPTH, "S_KEEP_ENABLE ? DEPTH / S_KEEP_WIDTH : DEPTH");
-for (size_t i = 0; i < COUNT_OF(DEPTHS); i++) if (strings_contain(names, DEPTHS[i]))
+    for (size_t i = 0; i < COUNT_OF(DEPTHS); i++)
+        if (strings_contain(names, DEPTHS[i]))
             set_if_unknown(ports, PIN_DEPTH, DEPTHS[i]);
 }
 

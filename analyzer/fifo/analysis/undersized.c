@@ -27,7 +27,8 @@ void undersized_find_at_full_rate(struct undersized *undersized, const struct fi
     for (const struct link *link = graph->links; link < graph->links + graph->link_count; link++) {
         const struct fifo *fifo = fifo_set_fifo_of(set, link);
         if (fifo_turnaround_cycles(fifo) && fifo->stats.resets == 0 && !fifo->is_start_token &&
-            unit_share(unit_cycles(fifo->stats.words_in + fifo_turnaround_cycles(fifo), fifo_clock(fifo, SIDE_IN), limit),
+            unit_share(unit_cycles(fifo->stats.words_in + fifo_turnaround_cycles(fifo),
+                                   fifo_clock(fifo, SIDE_IN), limit),
                        limit) >= AT_FULL_RATE)
             add_undersized(undersized, fifo,
                            mem_format("%s to %" PRIu64, fifo->key, fifo->latency + 1));
@@ -60,7 +61,8 @@ void undersized_find_costly(struct undersized *undersized, const struct fifo_set
             if ((reader == limit || writer == limit ? AT_LIMIT : place) != turn ||
                 !costs_speed(fifo, writer, reader, least_share))
                 continue;
-            uint64_t cycles = unit_cycles(fifo->stats.full_cycles, fifo_clock(fifo, SIDE_IN), reader);
+            uint64_t cycles =
+                unit_cycles(fifo->stats.full_cycles, fifo_clock(fifo, SIDE_IN), reader);
             double full = 100 * unit_share(MIN(cycles, reader->stats.cycles), reader);
             add_undersized(undersized, fifo,
                            mem_format("%s (depth %" PRIu64 ", full in %.0f%% of the run)",

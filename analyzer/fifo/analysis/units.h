@@ -19,7 +19,8 @@ static inline uint64_t unit_time(uint64_t cycles, const struct unit *unit)
 }
 
 /* Some cycles of another clock, as the nearest count of its own. */
-static inline uint64_t unit_cycles(uint64_t cycles, const struct clock *own, const struct unit *unit)
+static inline uint64_t unit_cycles(uint64_t cycles, const struct clock *own,
+                                   const struct unit *unit)
 {
     const struct clock *clock = &unit->stats.clock;
     return clock->unit || own->unit
