@@ -1,8 +1,9 @@
 #include "fifo/watch/watch.h"
-#include "fifo/latency/latency.h"
 
+#include "base/os/file_lock.h"
 #include "base/os/interrupt.h"
 #include "base/os/path.h"
+#include "fifo/latency/latency.h"
 #include "fifo/load/discover.h"
 #include "fifo/load/load.h"
 #include "fifo/present/explain.h"
@@ -252,6 +253,20 @@ bool watch_poll(struct watch *watch, double seconds, struct error *err)
     return spool_check(&watch->set->spool, err);
 }
 
+/* `sim` completes a phase's graph only after its logs have their summaries. */
+static bool awaits_graph(const struct watch *watch)
+{
+    bool awaits = false;
+    for (size_t i = 0; !awaits && i < watch->tail_count; i++) {
+        char *scope = path_folder(watch->tails[i]->fifo.path),
+             *graph = path_join(scope, "../graph.csv");
+        awaits = file_is_locked(graph);
+        free(graph);
+        free(scope);
+    }
+    return awaits;
+}
+
 bool watch_has_ended(const struct watch *watch)
 {
     bool has_log = false;
@@ -261,7 +276,7 @@ bool watch_has_ended(const struct watch *watch)
             return false;
         has_log |= !tail->is_other_file;
     }
-    return has_log;
+    return has_log && !awaits_graph(watch);
 }
 
 /* A log is read again only if its depth, latency or clocks came to light after its first lines. */

@@ -1,5 +1,6 @@
 #include "simulate/run/log_folder.h"
 
+#include "base/os/file_lock.h"
 #include "base/os/output.h"
 #include "base/os/path.h"
 #include "report/folder/output_manifest.h"
@@ -60,10 +61,23 @@ static bool write_graph(const struct testbench *bench, const uint64_t *depths, c
     return output_commit(&output, err);
 }
 
+static char *graph_path(const struct testbench *bench, const char *phase)
+{
+    return mem_format("%s/" FINN_LOG_ROOT "/%s/graph.csv", bench->folder, phase);
+}
+
+int log_folder_lock_graph(const struct testbench *bench, const char *phase)
+{
+    char *path = graph_path(bench, phase);
+    int lock = file_lock(path);
+    free(path);
+    return lock;
+}
+
 bool log_folder_update_graph(const struct testbench *bench, const char *phase,
                              const uint64_t *depths, struct error *err)
 {
-    char *path = mem_format("%s/" FINN_LOG_ROOT "/%s/graph.csv", bench->folder, phase);
+    char *path = graph_path(bench, phase);
     bool ok = write_graph(bench, depths, path, err);
     free(path);
     return ok;

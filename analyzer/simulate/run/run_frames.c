@@ -4,7 +4,6 @@
 #include "fifo/latency/frames_report.h"
 #include "fifo/latency/latency.h"
 #include "fifo/latency/path_report.h"
-#include "simulate/run/log_folder.h"
 #include "simulate/run/run_status.h"
 
 /* False, with a note, if that output's frames cannot be known. */
@@ -70,10 +69,9 @@ void run_frames_find(const struct testbench *bench, const struct run_spec *spec,
 }
 
 /* Only of the outermost FIFOs: those inside may divide evenly by chance, and nothing needs them. */
-static bool learn_frame_words(struct testbench *bench, const struct run_result *result,
+static void learn_frame_words(struct testbench *bench, const struct run_result *result,
                               const struct frames *frames)
 {
-    bool has_learnt = false;
     for (size_t i = 0; frames->count && !frames->is_uneven && i < bench->gauge_count; i++) {
         const struct gauge_result *gauge = &result->gauges[i];
         struct link *link = &bench->graph.links[i];
@@ -81,12 +79,22 @@ static bool learn_frame_words(struct testbench *bench, const struct run_result *
         if ((link_is_input(&bench->graph, link) || link_is_output(&bench->graph, link)) &&
             !gauge->resets && !gauge->occupancy &&
             gauge->words_out == frames->total * link_frame_words_out(link, words) &&
-            gauge->words_in == words * frames->total && words <= UINT32_MAX) {
+            gauge->words_in == words * frames->total && words <= UINT32_MAX)
             link->frame_words = words;
-            has_learnt = true;
-        }
     }
-    return has_learnt;
+}
+
+void run_frames_learn(struct testbench *bench, const struct run_spec *spec,
+                      const struct run_result *result)
+{
+    if (!bench->port_map.stream_count)
+        return;
+    struct frames frames = {0};
+    struct report *unheard = report_new("sim");
+    run_frames_find(bench, spec, result, &frames, unheard);
+    learn_frame_words(bench, result, &frames);
+    report_free(unheard);
+    frames_free(&frames);
 }
 
 /* A gauge counts cycles from the end of its own reset, which the design may have delayed. False if
@@ -117,7 +125,7 @@ static bool report_from_logs(const struct testbench *bench, struct fifo_set *set
     return latency_report(set, report, err);
 }
 
-bool run_frames_report(struct testbench *bench, const struct run_spec *spec,
+bool run_frames_report(const struct testbench *bench, const struct run_spec *spec,
                        const struct run_result *result, struct fifo_set *set, struct report *report,
                        struct error *err)
 {
@@ -127,13 +135,11 @@ bool run_frames_report(struct testbench *bench, const struct run_spec *spec,
     struct traffic traffic;
     run_frames_find(bench, spec, result, &frames, report);
     frames_report(&frames, report);
-    bool ok = !spec->log_paths || !learn_frame_words(bench, result, &frames) ||
-              log_folder_update_graph(bench, set->designs[0].label, spec->depths, err);
     if (!result->gauge_count || !move_to_log_cycles(result, &frames))
         frames_free(&frames);
     traffic_open(&traffic, set, 0);
     path_report(&traffic, &frames, report);
     traffic_close(&traffic);
     frames_free(&frames);
-    return ok && spool_check(&set->spool, err);
+    return spool_check(&set->spool, err);
 }

@@ -12,9 +12,12 @@
 void run_frames_find(const struct testbench *bench, const struct run_spec *spec,
                      const struct run_result *result, struct frames *frames, struct report *report);
 
-/* Reports them and, if `set` has the run's verbose logs, where their latency goes. The graph beside
- * the logs gets the `frame_words` that the run showed. */
-bool run_frames_report(struct testbench *bench, const struct run_spec *spec,
+/* Gives the bench's graph the `frame_words` that the run showed. */
+void run_frames_learn(struct testbench *bench, const struct run_spec *spec,
+                      const struct run_result *result);
+
+/* Reports them and, if `set` has the run's verbose logs, where their latency goes. */
+bool run_frames_report(const struct testbench *bench, const struct run_spec *spec,
                        const struct run_result *result, struct fifo_set *set, struct report *report,
                        struct error *err);
 

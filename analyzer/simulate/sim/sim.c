@@ -17,6 +17,7 @@
 
 #include <inttypes.h>
 #include <stdlib.h>
+#include <unistd.h>
 
 struct phase {
     const char *name;
@@ -46,17 +47,10 @@ static bool can_verification_drain(const struct testbench *bench)
     return can;
 }
 
-static bool run_phase(struct sim *sim, struct phase *phase, const char *description,
-                      struct error *err)
+static bool simulate(struct sim *sim, struct phase *phase, const char *description,
+                     struct error *err)
 {
     struct testbench *bench = sim->bench;
-    if (interrupt_signal())
-        return error_set(err, "interrupted before %s", phase->name);
-    if (bench->config->log.debug_fifo) {
-        if (!log_folder_prepare(bench, phase->name, phase->spec.depths, &phase->log_paths, err))
-            return false;
-        phase->spec.log_paths = &phase->log_paths;
-    }
     phase->spec.activity = phase->name;
     progress_say(bench->progress, "Simulating %s: %zu FIFO%s, %s", phase->name, bench->gauge_count,
                  plural(bench->gauge_count), description);
@@ -71,9 +65,28 @@ static bool run_phase(struct sim *sim, struct phase *phase, const char *descript
     phase->status = run_status_of(bench, &phase->spec, &phase->result);
     probes_learn(bench, &phase->result);
     bench_clocks_learn(bench, &phase->spec, &phase->result, &bench->graph);
-    return !phase->spec.log_paths ||
-           (testbench_count_gauges(bench) == bench->gauge_count && !phase->result.has_clocks) ||
-           log_folder_update_graph(bench, phase->name, phase->spec.depths, err);
+    if (phase == &sim->first && phase->spec.log_paths)
+        run_frames_learn(bench, &phase->spec, &phase->result);
+    return true;
+}
+
+static bool run_phase(struct sim *sim, struct phase *phase, const char *description,
+                      struct error *err)
+{
+    struct testbench *bench = sim->bench;
+    if (interrupt_signal())
+        return error_set(err, "interrupted before %s", phase->name);
+    if (!bench->config->log.debug_fifo)
+        return simulate(sim, phase, description, err);
+    if (!log_folder_prepare(bench, phase->name, phase->spec.depths, &phase->log_paths, err))
+        return false;
+    phase->spec.log_paths = &phase->log_paths;
+    int lock = log_folder_lock_graph(bench, phase->name);
+    bool ok = simulate(sim, phase, description, err) &&
+              log_folder_update_graph(bench, phase->name, phase->spec.depths, err);
+    if (lock >= 0)
+        close(lock);
+    return ok;
 }
 
 static bool explain_fifos(struct sim *sim, struct fifo_set *set, struct error *err)

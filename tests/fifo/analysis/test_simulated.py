@@ -1,4 +1,5 @@
 """Findings and watch on a simulated design, whose units' speeds are set through its ports."""
+import fcntl
 import signal
 import subprocess
 
@@ -53,6 +54,21 @@ def test_watch_ends_with_a_running_simulation(tmp_path):
         watcher.until(lambda line: True)
         run(*command(tmp_path, "ports.interval_c=3", "run.words=20000", "log.fifo_log_gzip=true"))
         assert_as_report(watcher.end(), tmp_path / "debug")
+
+
+def test_watch_waits_for_a_graph_that_is_not_complete(tmp_path):
+    run(*command(tmp_path, "run.words=20"))
+    graph = tmp_path / "debug/fifo_logs/fifo_sizing/graph.csv"
+    whole = graph.read_text()
+    graph.write_text("fifo,from,to,width\n")
+    with graph.open("r+") as held:
+        fcntl.flock(held, fcntl.LOCK_EX)
+        with Watcher(tmp_path / "debug") as watcher:
+            watcher.until(lambda line: line["facts"]["seconds"] > 0.2)
+            write(tmp_path / "whole.csv", whole).rename(graph)
+            last = watcher.end()
+    assert [row["frame"] for row in last["tables"]["frames"]] == [0, 1, 2, 3]
+    assert_as_report(last, tmp_path / "debug")
 
 
 @pytest.mark.parametrize("setting, lines_shown", [
