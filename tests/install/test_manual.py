@@ -53,7 +53,8 @@ def test_completion_offers_the_options_and_kinds_of_help(command):
 
 
 def test_completion_offers_the_choices_that_the_program_takes():
-    choices = {"--format": "report", "--policy": "size", "--view": "ipu"}
+    choices = {"--format": "report", "--policy": "size", "--view": "ipu", "--cost": "minimize",
+               "--keep": "minimize"}
     sources = "".join(path.read_text() for path in (ROOT / "analyzer/cli").glob("*.c"))
     assert set(re.findall(r'option_choice\([^,]*,\s*"(.*?)"', sources)) == set(choices)
     for option, command in choices.items():
