@@ -10,7 +10,7 @@ def compare(title: str, commands: dict[str, Command]) -> Result:
     for command in commands.values():
         time_once(command)  # builds the design
     times = interleaved(commands)
-    ours, theirs = ([(row["fifo"], row["words_in"], row["max_occupancy"])
+    ours, theirs = ([(row["name"], row["words_in"], row["max_occupancy"])
                      for row in result_of(times[side])["tables"]["fifos"]] for side in commands)
     require_agreement("the words and peaks", ours, theirs)
     return Result(f"{title}, over 0.1's time", times["ours"].seconds / times["theirs"].seconds,
