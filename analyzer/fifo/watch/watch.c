@@ -267,7 +267,7 @@ static bool awaits_graph(const struct watch *watch)
     return awaits;
 }
 
-bool watch_has_ended(const struct watch *watch)
+bool watch_logs_have_ended(const struct watch *watch)
 {
     bool has_log = false;
     for (size_t i = 0; i < watch->tail_count; i++) {
@@ -276,7 +276,12 @@ bool watch_has_ended(const struct watch *watch)
             return false;
         has_log |= !tail->is_other_file;
     }
-    return has_log && !awaits_graph(watch);
+    return has_log;
+}
+
+bool watch_has_ended(const struct watch *watch)
+{
+    return watch_logs_have_ended(watch) && !awaits_graph(watch);
 }
 
 /* A log is read again only if its depth, latency or clocks came to light after its first lines. */

@@ -26,6 +26,8 @@ void watch_free(struct watch *watch);
 bool watch_poll(struct watch *watch, double seconds, struct error *err);
 bool watch_is_behind(const struct watch *watch);
 /* Whether there are logs, and each has its summary. */
+bool watch_logs_have_ended(const struct watch *watch);
+/* That, and no `sim` has still to complete their graph. */
 bool watch_has_ended(const struct watch *watch);
 
 /* The state as of the last poll. */

@@ -36,16 +36,16 @@ static void report_quiet(const struct watch *watch, double seconds, struct repor
 void watch_report_progress(const struct watch *watch, struct report *report)
 {
     double now = progress_clock(), last_growth = watch->start;
-    bool has_ended = watch_has_ended(watch), has_log = false;
+    bool has_log = false;
     for (size_t i = 0; i < watch->tail_count; i++) {
         if (!watch->tails[i]->is_other_file) {
             has_log = true;
             last_growth = MAX(last_growth, watch->tails[i]->last_growth);
         }
     }
-    if (has_log && !has_ended && now - last_growth >= watch->quiet_seconds)
+    if (has_log && !watch_logs_have_ended(watch) && now - last_growth >= watch->quiet_seconds)
         report_quiet(watch, now - last_growth, report);
-    report_set_fact(report, "finished", NULL, value_bool(has_ended));
+    report_set_fact(report, "finished", NULL, value_bool(watch_has_ended(watch)));
     report_set_fact(report, "seconds", NULL, value_real(round(1000 * (now - watch->start)) / 1000));
     report_set_fact(report, "bytes_read", NULL, value_count(watch->scratch.bytes_read));
 }

@@ -63,8 +63,11 @@ def test_watch_waits_for_a_graph_that_is_not_complete(tmp_path):
     graph.write_text("fifo,from,to,width\n")
     with graph.open("r+") as held:
         fcntl.flock(held, fcntl.LOCK_EX)
-        with Watcher(tmp_path / "debug") as watcher:
-            watcher.until(lambda line: line["facts"]["seconds"] > 0.2)
+        with Watcher(tmp_path / "debug", "--idle", 0.1) as watcher:
+            logged = sum(log.stat().st_size for log in graph.parent.rglob("*.log"))
+            read = watcher.until(lambda line: line["facts"]["bytes_read"] >= logged)["facts"]
+            waiting = watcher.until(lambda line: line["facts"]["seconds"] > read["seconds"] + 0.2)
+            assert "quiet" not in kinds(waiting) and waiting["facts"]["finished"] is False
             write(tmp_path / "whole.csv", whole).rename(graph)
             last = watcher.end()
     assert [row["frame"] for row in last["tables"]["frames"]] == [0, 1, 2, 3]
