@@ -12,10 +12,10 @@ def build(program: Path, cache: Path, gauges: int) -> tuple[float, float]:
     """Elapsed and processor seconds of a run of one word, with only the runtime cached."""
     for design in cache.glob("design-*"):
         shutil.rmtree(design)
-    command = simulation(busy_chain(f"FIFOS={gauges}"), cache.parent / "out", "run.words=1")
+    command = simulation(busy_chain(f"FIFOS={gauges}"), cache.parent / "out", "run.words=1",
+                         program=program)
     before = processor_seconds()
-    timing = time_once([program, *command[1:]],
-                       {"FLOWGAUGE_CACHE": str(cache), "CCACHE_DISABLE": "1"})
+    timing = time_once(command, {"FLOWGAUGE_CACHE": str(cache), "CCACHE_DISABLE": "1"})
     words = [row["words_out"] for row in result_of(timing)["tables"]["fifos"]]
     require_agreement("the words through each gauge", words, [1] * gauges)
     return timing.seconds, processor_seconds() - before

@@ -23,7 +23,7 @@ def run() -> list[Result]:
     programs = {"ours": PROGRAM, "theirs": release_program()}
 
     def simulations(config: str | Path, *settings: str) -> dict[str, Command]:
-        return {side: [program, *simulation(config, work / side, *settings)[1:]]
+        return {side: simulation(config, work / side, *settings, program=program)
                 for side, program in programs.items()}
 
     return [

@@ -31,7 +31,7 @@ class Search:
 
 def search(program: Path, config: Path, options: list[str]) -> Search:
     out, counts = config.parent / "out", config.parent / "cycles.txt"
-    time_once([program, *simulation(config, out)[1:]])
+    time_once(simulation(config, out, program=program))
     empty(out)
     counts.write_text("")
     launcher = shlex.join([str(ROOT / "bench/count_cycles.sh"), str(counts)])

@@ -20,10 +20,10 @@ def busy_chain(parameters: str = "") -> Path:
     return path
 
 
-def simulation(config: str | Path, out: Path, *settings: str) -> Command:
+def simulation(config: str | Path, out: Path, *settings: str, program: Path = PROGRAM) -> Command:
     """One unbounded run, which reads no log."""
     options = [word for setting in ("run.verify=false", *settings) for word in ("--set", setting)]
-    return [PROGRAM, "sim", config, "--no-report", "--format", "json", "-o", out, *options]
+    return [program, "sim", config, "--no-report", "--format", "json", "-o", out, *options]
 
 
 def result_of(timing: Timing) -> Any:
