@@ -13,7 +13,7 @@ import pytest
 
 from support import COMMANDS, PROGRAM, ROOT, options_of, run
 
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
 MANUAL = "".join(page.read_text() for page in PAGES)
 
 
@@ -105,4 +105,6 @@ def test_links_lead_somewhere():
 
 def test_the_index_has_every_page():
     index = set(re.findall(r"^\| \[.*?\]\(docs/(.*?)\)", PAGES[0].read_text(), re.M))
-    assert index == {page.name for page in PAGES[1:]}
+    assert index == {
+        str(page.relative_to(ROOT / "docs")) for page in PAGES[1:] if "examples" not in page.parts
+    }

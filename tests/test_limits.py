@@ -1,4 +1,4 @@
-"""Past each limit of docs/limits.md the refusal is clear, and needs little memory and time."""
+"""Past each limit of docs/reference/limits.md the refusal is clear, quick and small."""
 import gzip
 import json
 import os

@@ -1,4 +1,4 @@
-"""The layers of docs/architecture.md."""
+"""The layers of docs/development/architecture.md."""
 import re
 
 import pytest

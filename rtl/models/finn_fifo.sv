@@ -1,5 +1,5 @@
 // Stands for the module `fifo` in a stitched IP of FINN's, which Verilator 5.006 cannot compile.
-// Words move in the same cycles, by the rules in docs/fifo-models.md. It is not for synthesis.
+// Words move in the same cycles, as docs/reference/fifo-models.md says. Not for synthesis.
 
 `ifndef FLOWGAUGE_FINN_FIFO
 `define FLOWGAUGE_FINN_FIFO finn_fifo

@@ -1,4 +1,4 @@
-// What AMD's three XPM FIFOs have in common, for simulation. docs/families.md says what it covers.
+// What AMD's three XPM FIFOs have in common, for simulation. See docs/reference/fifo-models.md.
 
 /* verilator lint_off TIMESCALEMOD */
 /* verilator lint_off SYNCASYNCNET */

@@ -1,4 +1,4 @@
-"""Prints the names that users' programs may rely on. See docs/compatibility.md."""
+"""Prints the names that users' programs may rely on. See docs/reference/compatibility.md."""
 import itertools
 import json
 import re

@@ -105,7 +105,8 @@ def test_a_log_that_cannot_be_written_fails_the_run(benches, tmp_path, ending):
 
 def test_the_manuals_commands(env, tmp_path):
     shutil.copy(ROOT / "docs/examples/your-design/logged.sv", tmp_path)
-    call("sh", "-ec", code_block("logging.md", "sh", "flowgauge-writer"), cwd=tmp_path, env=env)
+    call("sh", "-ec", code_block("reference/logs.md", "sh", "flowgauge-writer"),
+         cwd=tmp_path, env=env)
     assert "flowgauge_edge" in call("nm", tmp_path / "obj_dir/Vlogged")
     report = call("flowgauge", "report", "feed.log", "--format", "json", cwd=tmp_path, env=env)
     [fifo] = json.loads(report)["tables"]["fifos"]

@@ -138,7 +138,7 @@ def test_trials_overlap_inside_an_allocation_with_the_manuals_command(slurm, tmp
     """Each trial waits a moment for company, and notes how many are there."""
     _, environment = slurm
     [(allocation, launcher)] = re.findall(r"^(salloc .*?) flowgauge .*\n? *--launcher '(.*?)'",
-                                          (ROOT / "docs/search.md").read_text(), re.M)
+                                          (ROOT / "docs/tasks/large-designs.md").read_text(), re.M)
     allocation = allocation.replace("-n16", "-n3").replace("2G", "200M")
     config, present = small_graph(tmp_path, "fork"), tmp_path / "present"
     present.mkdir()

@@ -1,4 +1,4 @@
-/* When each frame went into a design and came out. docs/figures.md defines the figures. */
+/* When each frame went into a design and came out. docs/reference/tables.md defines the figures. */
 #ifndef FIFO_LATENCY_FRAMES_H
 #define FIFO_LATENCY_FRAMES_H
 

@@ -1,4 +1,4 @@
-/* One FIFO of one run, and all that is known of it. docs/figures.md defines the figures. */
+/* One FIFO of one run, and all that is known of it. docs/reference/tables.md has the figures. */
 #ifndef FIFO_MODEL_FIFO_H
 #define FIFO_MODEL_FIFO_H
 

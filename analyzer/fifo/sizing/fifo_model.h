@@ -1,4 +1,4 @@
-/* The FIFO that a generator builds for a given depth. docs/fifo-models.md has the rules. */
+/* The FIFO that a generator builds for a given depth. See docs/reference/fifo-models.md. */
 #ifndef FIFO_SIZING_FIFO_MODEL_H
 #define FIFO_SIZING_FIFO_MODEL_H
 

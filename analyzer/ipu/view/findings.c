@@ -5,7 +5,7 @@
 
 enum { MOST_EXPLAINED_TILES = 3, MOST_NAMED_TILES = 1000, MOST_NAMED_PARTS = 3, MOST_STEPS = 5 };
 
-/* docs/ipu.md lists these. */
+/* docs/profilers/ipu.md lists these. */
 static const double TIGHT = 0.8, UNEVEN_MEMORY = 1.5, MUCH_IN_GAPS = 0.1;
 static const double POOR_BALANCE = 0.7, NOTABLE_LOSS = 0.05, MUCH_SYNC = 0.1, MUCH_TILE_SYNC = 0.4;
 static const double MUCH_HOST = 0.25;

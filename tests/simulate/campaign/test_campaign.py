@@ -1,5 +1,5 @@
 """Seeded designs, sound or with a planted fault. The model's counts and the design's own counters
-say which is which. docs/figures.md quotes the numbers of designs, which FLOWGAUGE_WHOLE_CAMPAIGN=1
+say which is which. The manual quotes the numbers of designs, which FLOWGAUGE_WHOLE_CAMPAIGN=1
 asks for in full."""
 import os
 import random

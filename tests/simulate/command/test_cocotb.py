@@ -1,4 +1,4 @@
-"""The example of docs/benches.md, under real cocotb. `make test-cocotb` provides that."""
+"""The example of docs/tasks/test-bench.md, under real cocotb. `make test-cocotb` provides that."""
 import re
 import shutil
 import subprocess

@@ -17,7 +17,7 @@ PINS = """ap_clk, !ap_rst_n, in0_V_TDATA, in0_V_TVALID, in0_V_TREADY,
   out0_V_TDATA, out0_V_TVALID, out0_V_TREADY"""
 PLAIN_PORTS = """input clk, rst, input [W-1:0] idat, input ivld, output irdy,
   output [W-1:0] odat, output ovld, input ordy"""
-# The rules of docs/fifo-models.md, for RAM_STYLE "auto".
+# The rules of docs/reference/fifo-models.md, for RAM_STYLE "auto".
 LIBRARY = {
     "fifo": f"""module fifo #(DEPTH = 2, DATA_WIDTH = 8, RAM_STYLE = "auto", W = DATA_WIDTH)
   ({PLAIN_PORTS});

@@ -1,4 +1,4 @@
-"""What docs/search.md offers: costs, speeds, limits, reasons and progress."""
+"""What docs/tasks/large-designs.md offers: costs, speeds, limits, reasons and progress."""
 import json
 import re
 import sys
