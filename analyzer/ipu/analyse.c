@@ -158,7 +158,7 @@ static bool check_view_is_there(struct ipu_analysis *analysis, struct error *err
     size_t note = analysis->report->note_count;
     ipu_note_missing(analysis, request->view);
     return error_at(err, request->operands->items[0], 0, "there is no table to write as CSV. %s",
-                    analysis->report->notes[note]);
+                    analysis->report->notes[note].text);
 }
 
 /* Refuses an option that no view would use, so that it is not silently ignored. */

@@ -68,13 +68,24 @@ void report_set_diff(struct report *report, const char *title, const char *diff)
     report->diff = string_pool_text(&report->pool, diff);
 }
 
-void report_add_note(struct report *report, const char *format, ...)
+static void add_note(struct report *report, struct note note)
 {
-    POOL_FORMATTED(note, report, format);
     for (size_t i = 0; i < report->note_count; i++)
-        if (report->notes[i] == note)
+        if (report->notes[i].text == note.text)
             return;
     *ARRAY_PUSH(report->notes, report->note_count) = note;
+}
+
+void report_add_note(struct report *report, const char *format, ...)
+{
+    POOL_FORMATTED(text, report, format);
+    add_note(report, (struct note){text, .needs_action = false});
+}
+
+void report_add_action(struct report *report, const char *format, ...)
+{
+    POOL_FORMATTED(text, report, format);
+    add_note(report, (struct note){text, .needs_action = true});
 }
 
 void report_set_styled_fact(struct report *report, struct fact fact)

@@ -26,6 +26,11 @@ struct finding {
     const char *key;     /* of the row that it is about: the subject, unless changed */
 };
 
+struct note {
+    const char *text;
+    bool needs_action; /* before the result is used, so it comes above the tables */
+};
+
 /* A kind of finding that this input cannot show, so that its absence means nothing. */
 struct blind_spot {
     const char *kind, *remedy;
@@ -58,7 +63,7 @@ struct report {
     size_t finding_count;
     struct blind_spot *blind_spots;
     size_t blind_spot_count;
-    const char **notes; /* what is missing and how to get it; limits of the method */
+    struct note *notes;
     size_t note_count;
     struct table **tables; /* the first is the one that --format csv prints */
     size_t table_count;
@@ -74,8 +79,10 @@ void report_free(struct report *report);
 void report_set_title(struct report *report, const char *format, ...) PRINTF_LIKE(2, 3);
 void report_set_headline(struct report *report, const char *format, ...) PRINTF_LIKE(2, 3);
 void report_set_diff(struct report *report, const char *title, const char *diff);
-/* A note that is already there is not added again. */
+/* A note says what is missing and how to get it, or gives a limit of the method. One that is
+ * already there is not added again. */
 void report_add_note(struct report *report, const char *format, ...) PRINTF_LIKE(2, 3);
+void report_add_action(struct report *report, const char *format, ...) PRINTF_LIKE(2, 3);
 
 /* Both replace a fact of the same name. */
 void report_set_fact(struct report *report, const char *name, const char *label,

@@ -122,6 +122,7 @@ static void fill_report(struct report *report, const json_t *json)
     foreach(item, json, "findings")
         report_add_finding(report, text_of(item, "kind"), (enum severity)count_of(item, "severity"),
                            text_of(item, "subject"), "%s", text_of(item, "message"));
+    foreach(item, json, "actions") report_add_action(report, "%s", json_string_value(item));
     foreach(item, json, "notes") report_add_note(report, "%s", json_string_value(item));
     foreach(item, json, "tables") add_table(report, item);
     foreach(item, json, "charts") add_chart(report, item);

@@ -292,10 +292,10 @@ void deadlock_suspect(const struct fifo_set *set, size_t design, struct report *
         explain_circle(&chain, &at, &circle);
         report_set_headline(report, "The design may be deadlocked: if it was stuck, deepen %s.",
                             to_deepen);
-        report_add_note(report,
-                        "The logs end as a deadlock would.%s Verbose logs of a run that ends by "
-                        "itself would tell stuck from slow.",
-                        chain.data);
+        report_add_action(report,
+                          "The logs end as a deadlock would.%s Verbose logs of a run that ends by "
+                          "itself would tell stuck from slow.",
+                          chain.data);
         text_free(&chain);
         free(to_deepen);
     }

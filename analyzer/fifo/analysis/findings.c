@@ -80,13 +80,13 @@ static void note_one_sided_units(const struct logged_design *design, struct repo
             strings_add(&names, unit->name);
     char *list = strings_summary(&names, NAMED_UNITS);
     if (names.count)
-        report_add_note(report,
-                        "Units with FIFOs on one side only count as sources or sinks: %s. If one "
-                        "is neither, check its spelling in %s.",
-                        list,
-                        design->graph_path
-                            ? "the graph, or join it to its neighbour by a row with no FIFO"
-                            : "FROM and TO");
+        report_add_action(report,
+                          "Units with FIFOs on one side only count as sources or sinks: %s. If one "
+                          "is neither, check its spelling in %s.",
+                          list,
+                          design->graph_path
+                              ? "the graph, or join it to its neighbour by a row with no FIFO"
+                              : "FROM and TO");
     free(list);
     strings_free(&names);
 }

@@ -102,13 +102,14 @@ static void report_doubts(const struct fifo *fifo, struct report *report)
 {
     const struct observation *seen = &fifo->seen;
     if (seen->withdrawn_words)
-        report_add_note(report,
-                        "The writer of %s withdrew %s word%s that the FIFO had refused, the first "
-                        "in cycle %" PRIu64
-                        ". An arbiter may do that, but a writer that ignores ready loses them. The "
-                        "waveform cannot tell which this is.",
-                        fifo->key, number_grouped(seen->withdrawn_words).text,
-                        plural(seen->withdrawn_words), seen->first_withdrawn_cycle);
+        report_add_action(
+            report,
+            "The writer of %s withdrew %s word%s that the FIFO had refused, the first "
+            "in cycle %" PRIu64
+            ". An arbiter may do that, but a writer that ignores ready loses them. The "
+            "waveform cannot tell which this is.",
+            fifo->key, number_grouped(seen->withdrawn_words).text, plural(seen->withdrawn_words),
+            seen->first_withdrawn_cycle);
 }
 
 /* These can come from logs too. */
@@ -119,8 +120,8 @@ static void report_flushes_and_obstacles(const struct fifo *fifo, struct report 
                         number_grouped(fifo->stats.words_flushed).text,
                         plural(fifo->stats.words_flushed));
     if (fifo->seen.obstacle)
-        report_add_note(report, "Left out %s: %s.", fifo->key,
-                        obstacle_reason(fifo->seen.obstacle));
+        report_add_action(report, "Left out %s: %s.", fifo->key,
+                          obstacle_reason(fifo->seen.obstacle));
 }
 
 static void report_full(const struct fifo *fifo, uint64_t quiet_from, struct report *report)
@@ -154,10 +155,10 @@ static void report_size(const struct fifo *fifo, uint64_t quiet_from, struct rep
         report_add_note(report, "Watching cannot tell how deep a FIFO that ran full would have to "
                                 "be. 'flowgauge minimize' finds that.");
     if (fifo->may_follow_depth && !fifo->seen.full_cycles)
-        report_add_note(report,
-                        "The writer of %s never looks at ready, so its low peak says nothing of "
-                        "the depth that it needs. 'flowgauge minimize' finds that by rebuilding.",
-                        fifo->key);
+        report_add_action(report,
+                          "The writer of %s never looks at ready, so its low peak says nothing of "
+                          "the depth that it needs. 'flowgauge minimize' finds that by rebuilding.",
+                          fifo->key);
     if (observed_spare(fifo))
         ADD_FINDING(report, fifo, "oversized", SEVERITY_INFO,
                     "It has %s entries, and this run needed %s%s%s.",
@@ -173,12 +174,13 @@ static void report_size(const struct fifo *fifo, uint64_t quiet_from, struct rep
         report_add_note(
             report, "Across two clocks, the writer learns of each read some cycles late, so a FIFO "
                     "needs more than its 'depth'. 'flowgauge minimize' finds how much.");
-    if (!fifo->capacity && fifo->seen.declared_depth)
-        report_add_note(report,
-                        "%s held %s words, so its depth is not the %s that was given or found. "
-                        "Correct 'depth' in its [fifo] section.",
-                        fifo->key, number_grouped(stats->max_occupancy).text,
-                        number_grouped(fifo->seen.declared_depth).text);
+    if (!fifo->capacity && fifo->seen.declared_depth &&
+        stats->max_occupancy > fifo->seen.declared_depth)
+        report_add_action(report,
+                          "%s held %s words, so its depth is not the %s that was given or found. "
+                          "Correct 'depth' in its [fifo] section.",
+                          fifo->key, number_grouped(stats->max_occupancy).text,
+                          number_grouped(fifo->seen.declared_depth).text);
     if (!fifo->capacity && !fifo->seen.declared_depth)
         report_add_note(report, "Where a FIFO's own depth is not known, it cannot be called too "
                                 "large. Give it with 'depth' in a [fifo] section.");
@@ -285,7 +287,12 @@ bool observed_describe_sizes(const struct fifo_set *set, struct text *headline)
     }
     if (!full && !oversized)
         return false;
-    text_format(headline, "Of %zu FIFO%s, ", measured, plural(measured));
+    if (measured == 1) {
+        text_append(headline,
+                    full ? "The FIFO ran full." : "The FIFO is larger than this run needed.");
+        return true;
+    }
+    text_format(headline, "Of %zu FIFOs, ", measured);
     if (full)
         text_format(headline, "%zu ran full%s", full, oversized ? " and " : ".");
     if (oversized)

@@ -104,9 +104,10 @@ static void describe_deepest(const struct fifo_set *set, struct text *headline)
     }
     if (!deepest)
         text_append(headline, "No log goes far enough to give a depth.");
+    else if (deepest->stats.full_cycles && set->fifo_count == 1)
+        text_append(headline, "The FIFO ran full.");
     else if (deepest->stats.full_cycles)
-        text_format(headline, "Of %zu FIFO%s, %zu ran full.", set->fifo_count,
-                    plural(set->fifo_count), full);
+        text_format(headline, "Of %zu FIFOs, %zu ran full.", set->fifo_count, full);
     else if (deepest->stats.growth.trend == TREND_RISING)
         text_format(headline, "The fullest FIFO, %s, keeps growing while input arrives.",
                     deepest->key);

@@ -100,11 +100,10 @@ static void add_row(struct table *table, const struct sized_fifo *fifo, struct s
         value_if(costed, value_count(storage.bram18)), value_if(costed, value_count(storage.uram)),
         value_if(caveat[0], value_text(caveat)),
         value_if(built.latency, value_count(built.latency)),
-        value_if(built.capacity, value_count(built.capacity)),
-        value_if(fifo->reason.text[0], value_text(fifo->reason.text)),
+        value_if(built.capacity, value_count(built.capacity)), value_text(fifo->reason.text),
         value_if(fifo->reason.failed_at, value_count(fifo->reason.failed_at)),
         value_if(fifo->reason.cycles_lost, value_count(fifo->reason.cycles_lost)),
-        value_text(fifo->reason.shown_by));
+        value_text(fifo->reason.shown_by), value_text(fifo->reason.explanation));
     free(caveat);
 }
 
@@ -205,10 +204,7 @@ void depth_report_add(const struct sizing *sizing, struct report *report)
          .help = "As measured for a FIFO of your own, or as modelled",
          .detail = true},
         {.name = "capacity", .help = "The words that it then holds", .detail = true},
-        {.name = "reason",
-         .heading = "why no less",
-         .help = "What happened one step lower",
-         .style = STYLE_PROSE},
+        {.name = "reason", .help = "What happened at the next smaller value", .detail = true},
         {.name = "failed_at",
          .heading = "failed at",
          .help = "The depth or value of that step",
@@ -217,7 +213,15 @@ void depth_report_add(const struct sizing *sizing, struct report *report)
          .heading = "cycles lost",
          .help = "There, beyond the slack",
          .detail = true},
-        {.name = "shown_by", .heading = "shown by", .help = "What ran that step", .detail = true},
+        {.name = "shown_by",
+         .heading = "shown by",
+         .help = "What was simulated there: the real FIFO, our model of a vendor's, a gauge, or a "
+                 "stand-in, which is a deeper FIFO that emulates the depth",
+         .detail = true},
+        {.name = "explanation",
+         .heading = "why not smaller",
+         .help = "What the design does at the next smaller value",
+         .style = STYLE_PROSE},
     };
     struct table *table = report_add_table(report, "depths", "Depths", columns, COUNT_OF(columns));
     struct sizing_totals chosen = {0}, peak = {0};

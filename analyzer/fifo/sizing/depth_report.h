@@ -14,7 +14,7 @@ struct parameter_rule {
 
 /* Why a search left a FIFO as deep as it is. A zeroed one says nothing. */
 struct depth_reason {
-    char text[192];
+    const char *text, *explanation;  /* "deadlock", for programs; "deadlocks at 16", for people */
     uint64_t failed_at, cycles_lost; /* the depth or value just below; each may be 0 */
     const char *shown_by;            /* what failed there, or NULL */
 };

@@ -173,9 +173,9 @@ static void report_effects(struct merge *merge, struct report *report)
                "If your FINN has Q_srl, set model = q_srl in [gauge *], or it "
                "builds these as long shift registers",
                report);
-    report_add_note(report, "Give folding_config.json to %s, with auto_fifo_depths off.",
-                    folding_is_fifo_config(merge->folding) ? "FINN+ as fifo_config_file"
-                                                           : "FINN as folding_config_file");
+    report_add_action(report, "Give folding_config.json to %s, with auto_fifo_depths off.",
+                      folding_is_fifo_config(merge->folding) ? "FINN+ as fifo_config_file"
+                                                             : "FINN as folding_config_file");
 }
 
 void folding_merge(struct folding *folding, const struct sizing *sizing, struct report *report)

@@ -141,7 +141,7 @@ static bool write_page(void *details, const struct report *report, FILE *out, st
     report_set_headline(page, "Mean duration and pipe ratios, by operator and input shape");
     copy_for_page(page, details);
     for (size_t i = 0; i < report->note_count; i++)
-        report_add_note(page, "%s", report->notes[i]);
+        report_add_note(page, "%s", report->notes[i].text);
     bool ok = html_draw_and_write_report(out, page, NULL, err);
     report_free(page);
     return ok;

@@ -41,7 +41,7 @@ static json_t *json_of_facts(const struct report *report)
         json_object_set_new(facts, "headline", json_string(report->headline));
     struct text notes = {0};
     for (size_t i = 0; i < report->note_count; i++)
-        text_format(&notes, "%s%s", i ? "\n" : "", report->notes[i]);
+        text_format(&notes, "%s%s", i ? "\n" : "", report->notes[i].text);
     if (notes.length)
         json_object_set_new(facts, "notes", json_string(notes.data));
     text_free(&notes);

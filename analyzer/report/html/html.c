@@ -175,14 +175,21 @@ static void write_charts(FILE *out, const struct report *report)
     key_colours_free(&colours);
 }
 
-static void write_notes(FILE *out, const struct report *report)
+static void write_notes(FILE *out, const struct report *report, bool actions)
 {
-    if (!report->note_count)
-        return;
-    fputs("<section id=\"notes\"><h2>Notes</h2><ul class=\"notes\">\n", out);
-    for (size_t i = 0; i < report->note_count; i++)
-        markup_write_between(out, "<li>", report->notes[i], "</li>\n");
-    fputs("</ul></section>\n", out);
+    bool any = false;
+    for (size_t i = 0; i < report->note_count; i++) {
+        if (report->notes[i].needs_action != actions)
+            continue;
+        if (!any)
+            fputs(actions ? "<section id=\"actions\"><span class=\"severity\">Check</span>"
+                          : "<section id=\"notes\"><h2>Notes</h2>",
+                  out);
+        fputs(any ? "" : "<ul class=\"notes\">\n", out);
+        any = true;
+        markup_write_between(out, "<li>", report->notes[i].text, "</li>\n");
+    }
+    fputs(any ? "</ul></section>\n" : "", out);
 }
 
 bool html_write_report(FILE *out, const struct report *report, const struct table *only,
@@ -191,6 +198,7 @@ bool html_write_report(FILE *out, const struct report *report, const struct tabl
     write_head(out, report);
     write_header(out, report);
     write_findings(out, report);
+    write_notes(out, report, true);
     fputs("</section>\n", out);
     if (report->diff && !only)
         write_diff(out, report);
@@ -206,7 +214,7 @@ bool html_write_report(FILE *out, const struct report *report, const struct tabl
     html_write_tables(out, report, only, false);
     if (!charts_lead)
         write_charts(out, report);
-    write_notes(out, report);
+    write_notes(out, report, false);
     fprintf(out,
             "<footer>flowgauge " FLOWGAUGE_VERSION "</footer>\n</main>\n"
             "<script>\n'use strict';\n%s</script>\n</body>\n</html>\n",

@@ -80,6 +80,19 @@ static void write_tables(const struct terminal *terminal, const struct report *r
     }
 }
 
+static void write_notes(const struct terminal *terminal, const struct report *report, bool actions)
+{
+    const char *label = actions ? "check: " : "note: ", *gap = "\n";
+    for (size_t i = 0; i < report->note_count; i++) {
+        if (report->notes[i].needs_action != actions)
+            continue;
+        fputs(gap, terminal->out);
+        terminal_print(terminal, actions ? INK_YELLOW : INK_DIM, label);
+        terminal_wrap(terminal, INK_PLAIN, utf8_width(label), INDENT, report->notes[i].text);
+        gap = "";
+    }
+}
+
 void text_write_report(const struct terminal *terminal, const struct report *report)
 {
     terminal_wrap(terminal, INK_BOLD, 0, 0, report->headline ? report->headline : report->title);
@@ -87,12 +100,9 @@ void text_write_report(const struct terminal *terminal, const struct report *rep
         fputc('\n', terminal->out);
         write_findings(terminal, report);
     }
+    write_notes(terminal, report, true);
     write_tables(terminal, report, true);
     write_tables(terminal, report, false);
     write_facts(terminal, report);
-    for (size_t i = 0; i < report->note_count; i++) {
-        fputs(i ? "" : "\n", terminal->out);
-        terminal_print(terminal, INK_DIM, "note: ");
-        terminal_wrap(terminal, INK_PLAIN, sizeof "note:", INDENT, report->notes[i]);
-    }
+    write_notes(terminal, report, false);
 }

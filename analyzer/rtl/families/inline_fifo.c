@@ -77,17 +77,10 @@ struct accesses {
     struct variables indices[2];
 };
 
-static size_t variable_at(const struct netlist *netlist, size_t scope, const struct ast_node *node)
-{
-    const struct meaning *meaning =
-        node_is(node, "varref") ? names_resolve(netlist, scope, node->target, node->name) : NULL;
-    return meaning ? meaning->variable : INDEX_NONE;
-}
-
 static void note_index(const struct netlist *netlist, size_t scope, const struct ast_node *node,
                        struct variables *sources)
 {
-    size_t variable = variable_at(netlist, scope, node);
+    size_t variable = names_variable(netlist, scope, node);
     if (variable != INDEX_NONE && is_source(netlist, variable))
         add(sources, variable);
     else if (variable != INDEX_NONE)
@@ -107,7 +100,7 @@ static void find_accesses(struct accesses *found, size_t scope, const struct ast
         node_is(node, "loop"))
         return;
     if (node_is(node, "arraysel") && node_child(node, 1) &&
-        variable_at(netlist, scope, node->first) == found->array)
+        names_variable(netlist, scope, node->first) == found->array)
         note_index(netlist, scope, node_child(node, 1),
                    &found->indices[is_target ? WRITER : READER]);
     scope = node_is(node, "begin") ? hierarchy_block(netlist, scope, node) : scope;

@@ -50,6 +50,20 @@ bool models_check(const struct netlist *netlist, struct error *err)
     return ok;
 }
 
+bool models_run_in(const struct netlist *netlist, size_t instance)
+{
+    for (size_t i = 0; i < netlist->instance_count; i++) {
+        const char *file = netlist->modules[netlist->instances[i].module].place.file;
+        if (!is_model(netlist, i) && !string_ends_with(file, "/rtl/models/" FINN_FIFO_MODEL) &&
+            !string_ends_with(file, "/rtl/models/" VIVADO_FIFO_MODEL))
+            continue;
+        for (size_t above = i; above != INDEX_NONE; above = netlist->instances[above].parent)
+            if (above == instance)
+                return true;
+    }
+    return false;
+}
+
 void models_list(const struct netlist *netlist, struct strings *names)
 {
     for (size_t i = 0; i < netlist->instance_count; i++)

@@ -199,3 +199,11 @@ bool netlist_find_signal(const struct netlist *netlist, size_t instance, const c
                           : *name == '[' && take_index(netlist->tree, &name, &type, span);
     return ok;
 }
+
+size_t names_variable(const struct netlist *netlist, size_t scope, const struct ast_node *node)
+{
+    const struct meaning *meaning = node_is(node, "varref") || node_is(node, "varxref")
+                                        ? names_resolve(netlist, scope, node->target, node->name)
+                                        : NULL;
+    return meaning ? meaning->variable : INDEX_NONE;
+}

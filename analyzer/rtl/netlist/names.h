@@ -22,5 +22,7 @@ const struct meaning *names_find(const struct netlist *netlist, size_t scope, co
  * of scopes, as Verilator encodes it, or "". */
 const struct meaning *names_resolve(const struct netlist *netlist, size_t scope, const char *dotted,
                                     const char *name);
+/* The variable that a reference in `scope` names; INDEX_NONE for any other node. */
+size_t names_variable(const struct netlist *netlist, size_t scope, const struct ast_node *node);
 
 #endif

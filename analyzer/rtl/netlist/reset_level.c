@@ -21,15 +21,6 @@ struct follower {
     size_t scope;
 };
 
-static size_t variable_of(const struct follower *follower, const struct ast_node *node)
-{
-    const struct meaning *meaning =
-        node_is(node, "varref") || node_is(node, "varxref")
-            ? names_resolve(follower->netlist, follower->scope, node->target, node->name)
-            : NULL;
-    return meaning ? meaning->variable : INDEX_NONE;
-}
-
 static struct level known(uint64_t value)
 {
     return (struct level){IS_KNOWN, value, 0};
@@ -108,7 +99,7 @@ static struct level evaluate(const struct follower *follower, const struct ast_n
                              size_t nesting)
 {
     uint64_t value;
-    size_t variable = variable_of(follower, node);
+    size_t variable = names_variable(follower->netlist, follower->scope, node);
     if (variable != INDEX_NONE)
         return follower->levels[variable];
     if (node_is(node, "const"))
@@ -133,7 +124,9 @@ static struct level evaluate(const struct follower *follower, const struct ast_n
 static bool assign_bit(struct follower *follower, const struct ast_node *target, struct level level)
 {
     uint64_t bit;
-    size_t variable = node_is(target, "sel") ? variable_of(follower, target->first) : INDEX_NONE;
+    size_t variable = node_is(target, "sel")
+                          ? names_variable(follower->netlist, follower->scope, target->first)
+                          : INDEX_NONE;
     if (variable == INDEX_NONE || width_of(follower, target) != 1 ||
         width_of(follower, target->first) > MOST_PASSES ||
         !node_is(node_child(target, 1), "const") || !node_constant(node_child(target, 1), &bit) ||
@@ -147,7 +140,7 @@ static bool assign_bit(struct follower *follower, const struct ast_node *target,
 /* Any other part of a variable stands for all of it, but gives it no value. */
 static void assign(struct follower *follower, const struct ast_node *target, struct level level)
 {
-    size_t variable = variable_of(follower, target);
+    size_t variable = names_variable(follower->netlist, follower->scope, target);
     struct level part = {.kind = MIN(level.kind, IS_CONSTANT)};
     if (variable != INDEX_NONE)
         follower->levels[variable] = level;

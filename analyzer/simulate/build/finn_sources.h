@@ -5,10 +5,7 @@
 
 #include "base/error.h"
 #include "base/text.h"
-
-/* In rtl/models: what stands for the FIFOs that Verilator cannot build. */
-#define FINN_FIFO_MODEL "finn_fifo.sv"
-#define VIVADO_FIFO_MODEL "vivado_axis_fifo.sv"
+#include "rtl/families/models.h"
 
 /* Turns the words of the list at `path` into ones that Verilator can use here. */
 bool finn_sources_adapt(const char *path, struct strings *words, struct error *err);

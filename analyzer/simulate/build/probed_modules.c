@@ -285,10 +285,11 @@ void probed_modules_report_left_out(const struct probed_modules *modules,
         const char *name = netlist_module_name(netlist, i);
         size_t misfit = strings_find(&modules->misfits, name);
         if (misfit != INDEX_NONE && !is_probed_or_inside(modules, netlist, i))
-            report_add_note(report,
-                            "Left out the module %s, which a [fifo] pattern matches: %s. If it is "
-                            "a FIFO, give it a section [fifo %s].",
-                            name, modules->reasons.items[misfit], name);
+            report_add_action(
+                report,
+                "Left out the module %s, which a [fifo] pattern matches: %s. If it is "
+                "a FIFO, give it a section [fifo %s].",
+                name, modules->reasons.items[misfit], name);
     }
 }
 

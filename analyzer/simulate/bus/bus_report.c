@@ -80,10 +80,10 @@ void bus_report_assumed_latency(const struct port_map *map, const struct stimulu
             strings_add(&names, map->buses[i].name);
     char *list = strings_summary(&names, 4);
     if (names.count)
-        report_add_note(report,
-                        "The memory behind %s answers after %d cycles, which is only a guess. "
-                        "Give yours as 'latency' in [memory %s].",
-                        list, ASSUMED_LATENCY, names.count > 1 ? "NAME" : list);
+        report_add_action(report,
+                          "The memory behind %s answers after %d cycles, which is only a guess. "
+                          "Give yours as 'latency' in [memory %s].",
+                          list, ASSUMED_LATENCY, names.count > 1 ? "NAME" : list);
     free(list);
     strings_free(&names);
 }
@@ -124,10 +124,10 @@ void bus_report_table(const struct bus_run *run, struct report *report)
         if (bus->violations[RULE_QUIET_IN_RESET].count)
             report_violation(run, i, RULE_QUIET_IN_RESET, report);
         if (bus->unfinished_writes)
-            report_add_note(report,
-                            "The run ended while a write on %s still lacked its address or some "
-                            "of its data.",
-                            mapped->name);
+            report_add_action(report,
+                              "The run ended while a write on %s still lacked its address or some "
+                              "of its data.",
+                              mapped->name);
     }
     bus_report_assumed_latency(run->map, run->stimulus, report);
 }

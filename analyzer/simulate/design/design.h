@@ -15,6 +15,7 @@ struct design_fifo {
     uint64_t latency;
     uint64_t written_entries, written_bits; /* 0 for a gauge that was given no depth */
     bool is_own;                            /* the user's RTL, and not a gauge */
+    bool is_vendor_model;                   /* our model runs in place of the vendor's module */
     bool is_ready_unread, is_floor_given;
     bool has_stand_in; /* one build of it can act out every lower depth */
 };

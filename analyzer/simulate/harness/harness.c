@@ -5,6 +5,7 @@
 #include "base/os/path.h"
 #include "fifo/sizing/folding_merge.h"
 #include "rtl/families/memory_style.h"
+#include "rtl/families/models.h"
 #include "rtl/finn.h"
 #include "rtl/source/bus_adapter.h"
 #include "simulate/design/gauge_rules.h"
@@ -73,6 +74,8 @@ static struct design_fifo describe_fifo(struct harness *harness, size_t number)
         gauge->latency,
         gauge->ports ? fifo_entries(bench, number, &bench->netlist) : gauge->built_capacity,
         .is_own = gauge->ports,
+        .is_vendor_model = gauge->ports && !bench->config->bench.command &&
+                           models_run_in(&bench->netlist, gauge->instance),
         .is_ready_unread = gauge->is_ready_unread,
         .is_floor_given = config_find(
             bench->config, (struct config_query){"gauge", gauge->name, gauge->long_name, NULL},
@@ -272,8 +275,9 @@ static void describe(void *self, const struct outcome *reference, const struct o
         shown.streams[i].stalled_cycles = streams[i].stalls;
         shown.streams[i].moved_until = streams[i].moved_until;
         if (mapped->is_source && !mapped->is_control && streams[i].stalls)
-            report_add_note(report, "These depths make a source wait. If yours cannot, such as an "
-                                    "ADC, set stallable = false in its [stream] section.");
+            report_add_action(report,
+                              "These depths make a source wait. If yours cannot, such as an "
+                              "ADC, set stallable = false in its [stream] section.");
     }
     run_report_streams(bench, &shown, report);
     testbench_report_graph(bench, NULL, report);

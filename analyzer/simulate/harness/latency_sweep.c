@@ -170,7 +170,7 @@ bool latency_sweep_report(const struct harness *harness, const struct answer *an
             ok = search_at(&sweep, answer->problem, sweep.latencies[i], err);
     }
     if (is_cut)
-        report_add_note(report, "The search ended before it had tried every 'also_latency'.");
+        report_add_action(report, "The search ended before it had tried every 'also_latency'.");
     free(sweep.is_swept);
     free(sweep.latencies);
     free(sweep.series);

@@ -1,43 +1,11 @@
 /* The numbers that the user should change. */
 #include "simulate/present/presentation.h"
 
-#include "base/number.h"
 #include "base/os/path.h"
 #include "simulate/present/patch.h"
 
 #include <stdlib.h>
 #include <string.h>
-
-/* "deadlocks at 16". The caller frees it. */
-static char *word_reason(const struct presentation *shown, const struct depth_setting *setting)
-{
-    const struct reason *reason = &shown->answer->reasons[setting - shown->design->settings];
-    const struct journal_entry *trial = reason->trial;
-    if (reason->kind == REASON_LEAST)
-        return mem_strdup(shown->goal->cost == COST_FPGA ? "the cheapest"
-                          : setting->mirror              ? "the highest allowed"
-                                                         : "the least allowed");
-    if (!trial)
-        return reason->kind == REASON_UNKNOWN
-                   ? NULL
-                   : mem_strdup(reason->kind == REASON_FIXED ? "fixed"
-                                                             : "the least in this memory");
-    struct text text = {0};
-    if (trial->cycles_lost)
-        text_format(&text, "%s%s %s slower%s",
-                    !trial->was_stopped ? ""
-                    : trial->cycles     ? "about "
-                                        : "at least ",
-                    number_grouped(trial->cycles_lost).text,
-                    goal_time_unit(shown->goal, trial->cycles_lost),
-                    shown->goal->keep == KEEP_INTERVAL ? " per frame" : "");
-    else
-        text_append(&text, run_status_verb(trial->status));
-    text_format(&text, " at %s%s%s", number_grouped(setting_number(setting, reason->below)).text,
-                reason->traffic ? ", with " : "", reason->traffic ? reason->traffic : "");
-    text_append(&text, reason->is_of_stand_in ? ", by a stand-in" : "");
-    return text_take(&text);
-}
 
 static void add_table(const struct presentation *shown, const struct edits *edits, const char *root,
                       struct report *report)
@@ -51,12 +19,12 @@ static void add_table(const struct presentation *shown, const struct edits *edit
         {.name = "new", .style = STYLE_ID},
         {.name = "caveat", .detail = true},
         {.name = "reason",
-         .heading = "why no less",
-         .help = "What the design does one step lower",
+         .heading = "why not smaller",
+         .help = "What the design does at the next smaller value",
          .style = STYLE_PROSE},
         {.name = "also_sets",
          .heading = "also sets",
-         .help = "What else hangs on that number",
+         .help = "What else depends on that number",
          .style = STYLE_PROSE},
     };
     struct table *table = REPORT_ADD_TABLE(report, "edits", "Edits", columns, 20);
@@ -66,7 +34,6 @@ static void add_table(const struct presentation *shown, const struct edits *edit
             continue;
         const struct depth_setting *setting =
             edit->setting ? edit->setting : design_setting_of(shown->design, edit->fifo, NULL);
-        char *reason = word_reason(shown, setting);
         TABLE_ADD_ROW(
             table,
             edit->fifo == INDEX_NONE ? NULL : shown->design->fifos[edit->fifo].described.name,
@@ -74,14 +41,14 @@ static void add_table(const struct presentation *shown, const struct edits *edit
             value_if(edit->path, value_count(edit->line)), value_text(edit->parameter),
             value_text(edit->fifos), value_if(edit->old_value, value_count(edit->old_value)),
             value_emphasised(value_count(edit->new_value), EMPHASIS_STRONG),
-            value_text(shown->sizing.is_unverified ? "not_verified" : NULL), value_text(reason),
+            value_text(shown->sizing.is_unverified ? "not_verified" : NULL),
+            value_text(present_reason(shown, setting, report).explanation),
             value_text(setting->also_sets));
-        free(reason);
         if (!edit->path)
-            report_add_note(report,
-                            "No file holds the value of %s as a plain number, so the patch lacks "
-                            "it: set %s=%s yourself.",
-                            edit->parameter, edit->parameter, edit->text);
+            report_add_action(report,
+                              "No file holds the value of %s as a plain number, so the patch lacks "
+                              "it: set %s=%s yourself.",
+                              edit->parameter, edit->parameter, edit->text);
     }
 }
 
@@ -110,7 +77,7 @@ static bool say_what_it_lacks(const struct presentation *shown, struct text *tex
 static void say_how_to_apply(const char *folder, const char *root, struct text *text)
 {
     char *here = path_absolute("."), *patch = path_join(folder, PATCH_FILE);
-    text_append(text, " Apply it with: patch -p1");
+    text_append(text, " Apply the patch with: patch -p1");
     if (strcmp(here, root) != 0) {
         text_append(text, " -d ");
         text_append_shell_word(text, root);
@@ -140,7 +107,7 @@ bool present_edits(const struct presentation *shown, struct report *report, stru
     char *root = patch_root(design->folder, &edits);
     add_table(shown, &edits, root, report);
     if (!say_what_it_lacks(shown, &ending) && !edits.count)
-        text_append(&ending, " No number needs to change.");
+        text_append(&ending, " There is nothing to patch.");
     if (edits.count)
         say_how_to_apply(shown->answer->problem->folder, root, &ending);
     if (edits.count && design->generate)

@@ -86,43 +86,76 @@ static void compare_with_written(const struct presentation *shown, bool is_gener
                     goal_time_unit(shown->goal, 0), number_grouped(run->cycles).text);
 }
 
-static void describe_checks(const struct presentation *shown, bool is_patched, struct text *text)
+static bool has_edits(const struct presentation *shown)
 {
-    const struct answer *answer = shown->answer;
-    bool any_fixed = false, any_left = false, is_less = false, any_high = false;
+    for (size_t i = 0; i < shown->design->setting_count; i++) {
+        const struct depth_setting *setting = &shown->design->settings[i];
+        if (setting->has_origin && shown->solution->values[i] != setting->written)
+            return true;
+    }
+    return false;
+}
+
+static void describe_last_run(const struct presentation *shown, bool has_patch, struct text *text)
+{
+    bool has_models = false;
+    for (size_t i = 0; i < shown->design->fifo_count; i++)
+        has_models |= shown->design->fifos[i].is_vendor_model;
+    if (!has_patch)
+        text_append(text, " These depths pass");
+    else if (shown->answer->problem->backend->is_users)
+        text_format(text, " Your bench passes with %s",
+                    has_edits(shown) ? "the patch" : "the sources unchanged");
+    else
+        text_format(text, " The %s sources were built and run%s",
+                    has_edits(shown) ? "patched" : "unchanged",
+                    has_models                  ? " with our models of the vendor's FIFOs"
+                    : shown->answer->is_rebuilt ? " with the real FIFOs"
+                                                : "");
+}
+
+static void describe_next_step(const struct presentation *shown, bool has_patch, struct text *text)
+{
+    bool any_fixed = false, any_left = false, any_high = false;
+    size_t emulated = 0;
     for (size_t i = 0; i < shown->design->setting_count; i++) {
         any_fixed |= shown->design->settings[i].is_fixed;
         any_high |= shown->design->settings[i].mirror > 0;
         any_left |= shown->design->settings[i].why_left != NULL;
+        emulated += shown->answer->reasons[i].is_of_stand_in;
     }
+    if (!shown->answer->is_minimal) {
+        text_append(text, ", but the search stopped at its limit, and smaller ones may pass too.");
+        return;
+    }
+    text_format(text, ", and %s%s%s.", emulated ? "it seems that " : "",
+                shown->goal->cost == COST_FPGA ? "lowering any one to a cheaper step fails"
+                : !has_patch                   ? "lowering any one by 1 fails"
+                : any_high                     ? "no value can go one step further"
+                                               : "no value can go one step lower",
+                any_left    ? ", except perhaps those left unchanged"
+                : any_fixed ? ", fixed ones aside"
+                            : "");
+    if (emulated)
+        text_format(text, " For %zu value%s, that step was only emulated in a deeper FIFO.",
+                    emulated, plural(emulated));
+}
+
+static void describe_traffic(const struct presentation *shown, struct text *text)
+{
+    const struct answer *answer = shown->answer;
+    bool is_less = false;
     for (size_t i = 0; i < answer->tolerance_count; i++)
         is_less |= answer->tolerances[i].patched < answer->tolerances[i].written;
-    bool is_users = answer->problem->backend->is_users;
-    text_append(text, !is_patched ? " These depths pass"
-                      : is_users  ? " Your bench passes with the patch"
-                      : answer->is_rebuilt
-                          ? " The patched sources were built and run with the real FIFOs"
-                          : " The patched sources were built and run");
-    if (!answer->is_minimal)
-        text_append(text, ", but the search stopped at its limit, and smaller ones may pass too.");
-    else
-        text_format(text, ", and %s%s.",
-                    shown->goal->cost == COST_FPGA ? "lowering any one to a cheaper step fails"
-                    : is_patched                   ? any_high ? "no setting can go one step further"
-                                                              : "no setting can go one step lower"
-                                                   : "lowering any one by 1 fails",
-                    any_left    ? ", but for those left as written"
-                    : any_fixed ? ", fixed ones aside"
-                                : "");
     if (shown->sizing.is_unverified)
         text_append(text, " But the answer is not verified: see below.");
-    else if (is_users)
+    else if (answer->problem->backend->is_users)
         text_append(text, " That holds for the traffic of that bench.");
     else if (!answer->is_stressed)
         text_append(text, " That holds for the simulated stimulus, with no stress traffic.");
     else
-        text_format(text, " Under stress traffic they get right what %s%s.",
-                    answer->written.first ? "the design did before" : "unbounded FIFOs do",
+        text_format(text, " Under stress traffic the design works wherever it %s%s.",
+                    answer->written.first ? "did before" : "does with unbounded FIFOs",
                     is_less ? ", up to the limits below" : "");
 }
 
@@ -130,25 +163,28 @@ void present_headline(const struct presentation *shown, struct report *report)
 {
     const struct design *design = shown->design;
     const struct journal_entry *run = shown->solution->run;
-    bool is_patched = false, is_modelled = false, is_stopped = shown->answer->is_interrupted;
+    bool has_patch = false, is_modelled = false, is_stopped = shown->answer->is_interrupted;
     for (size_t i = 0; i < design->setting_count; i++) {
-        is_patched |= design->settings[i].has_origin;
+        has_patch |= design->settings[i].has_origin;
         is_modelled |= design_model_latency(design, &design->settings[i], 0) > 0;
     }
     struct text text = {0};
     text_append(&text, is_stopped ? "Interrupted. So far, " : "");
     describe_cost(shown, &text);
     if (shown->answer->written.first)
-        compare_with_written(shown, !is_patched, &text);
+        compare_with_written(shown, !has_patch, &text);
     else if (shown->goal->cost == COST_BITS)
         compare_with_peaks(shown, &text);
     text_append(&text, ".");
-    if (is_stopped)
+    if (is_stopped) {
         text_append(&text, " Run the same command again to go on from here.");
-    else if (run->status != RUN_PASSED)
+    } else if (run->status != RUN_PASSED) {
         text_append(&text, " But the patched sources fail: see below.");
-    else
-        describe_checks(shown, is_patched, &text);
+    } else {
+        describe_last_run(shown, has_patch, &text);
+        describe_next_step(shown, has_patch, &text);
+        describe_traffic(shown, &text);
+    }
     if (is_modelled)
         text_append(&text, " The runs used a model of the generator's FIFOs.");
     report_set_headline(report, "%s", text.data);

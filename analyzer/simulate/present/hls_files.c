@@ -60,10 +60,10 @@ static void add_option(const char *option, uint64_t depth, struct directives *ou
 {
     text_format(&out->tcl, "config_dataflow -%s %" PRIu64 "\n", option, depth);
     text_format(&out->cfg, "syn.dataflow.%s=%" PRIu64 "\n", option, depth);
-    report_add_note(report,
-                    "FIFOs that Vitis made by itself limit the rate. No pragma deepens them, so "
-                    "take the line on %s from stream_depths.tcl or stream_depths.cfg.",
-                    option);
+    report_add_action(report,
+                      "FIFOs that Vitis made by itself limit the rate. No pragma deepens them, so "
+                      "take the line on %s from stream_depths.tcl or stream_depths.cfg.",
+                      option);
 }
 
 static void attach_directives(const struct presentation *shown, struct report *report)
@@ -138,14 +138,14 @@ static void report_names(const struct hls_streams *streams, struct report *repor
             "the file that has it too, add the pragma, or use stream_depths.tcl.",
             names, absent.count > 1 ? "them" : "it");
     if (!streams->sources.count)
-        report_add_note(report,
-                        "The streams' names are inferred from the RTL. --hls-source FILE checks "
-                        "them against the C++ source, and patches its pragmas.");
+        report_add_action(report,
+                          "The streams' names are inferred from the RTL. --hls-source FILE checks "
+                          "them against the C++ source, and patches its pragmas.");
     if (nested.count)
-        report_add_note(report,
-                        "stream_depths.tcl calls these functions by their modules' names, "
-                        "which differ for a template: %s.",
-                        functions);
+        report_add_action(report,
+                          "stream_depths.tcl calls these functions by their modules' names, "
+                          "which differ for a template: %s.",
+                          functions);
     free(names);
     free(functions);
     strings_free(&absent);

@@ -6,33 +6,6 @@
 
 #include <stdlib.h>
 
-static struct depth_reason word_reason(const struct goal *goal, const struct reason *reason)
-{
-    static const char *const words[] = {[REASON_UNKNOWN] = "",
-                                        [REASON_LEAST] = "least allowed",
-                                        [REASON_FIXED] = "fixed",
-                                        [REASON_KEEPS_MEMORY] = "least in this memory",
-                                        [REASON_LEFT] = "left as written"};
-    const struct journal_entry *trial = reason->trial;
-    struct depth_reason worded = {.failed_at = reason->below,
-                                  .cycles_lost = trial ? trial->cycles_lost : 0};
-    if (!trial)
-        snprintf(worded.text, sizeof worded.text, "%s",
-                 reason->kind == REASON_LEAST && goal->cost == COST_FPGA ? "cheapest"
-                                                                         : words[reason->kind]);
-    else if (trial->cycles_lost)
-        snprintf(worded.text, sizeof worded.text, "%s%.26s %s lost%s",
-                 !trial->was_stopped ? ""
-                 : trial->cycles     ? "about "
-                                     : "at least ",
-                 number_grouped(trial->cycles_lost).text, goal_time_unit(goal, trial->cycles_lost),
-                 goal->keep == KEEP_INTERVAL ? " per frame" : "");
-    else
-        snprintf(worded.text, sizeof worded.text, "%s%s%s", run_status_reason(trial->status),
-                 reason->traffic ? " with " : "", reason->traffic ? reason->traffic : "");
-    return worded;
-}
-
 /* In a design with values as written, a gauge that has none saves nothing. */
 static uint64_t baseline_of(const struct presentation *shown, const struct depth_setting *setting,
                             size_t fifo, struct sized_fifo row)
@@ -43,7 +16,8 @@ static uint64_t baseline_of(const struct presentation *shown, const struct depth
     return sized_bits(&row);
 }
 
-static void add_row(struct presentation *shown, size_t number, struct strings *unfilled)
+static void add_row(struct presentation *shown, size_t number, struct strings *unfilled,
+                    struct report *report)
 {
     const struct answer *answer = shown->answer;
     const struct setting_fifo *fifo = NULL;
@@ -59,15 +33,10 @@ static void add_row(struct presentation *shown, size_t number, struct strings *u
     row.peak_depth = answer->peaks[number].required_depth;
     row.caveat =
         answer->peaks[number].words_in || answer->peaks[number].is_unseen ? NULL : "never_used";
-    row.reason = word_reason(shown->goal, &answer->reasons[place]);
-    row.reason.failed_at -= row.reason.failed_at && setting->has_zero;
+    row.reason = present_reason(shown, setting, report);
     row.written_depth = setting->written && !setting_is_wire(setting, setting->written)
                             ? setting_capacity(setting, fifo, setting->written)
                             : 0;
-    if (answer->reasons[place].trial)
-        row.reason.shown_by = answer->reasons[place].is_of_stand_in ? "stand-in"
-                              : setting->is_exact                   ? "gauge"
-                                                                    : "real FIFO";
     row.baseline_bits = baseline_of(shown, setting, number, row);
     if (answer->final.levels && shown->design->fifos[number].is_own &&
         !answer->final.levels[number].capacity && !row.is_wire)
@@ -116,11 +85,12 @@ static void note_shortage(const struct presentation *shown, struct report *repor
                     {"uram", shown->totals.uram, device->uram}};
     for (size_t i = 0; i < COUNT_OF(memories); i++)
         if (memories[i].used > memories[i].count)
-            report_add_note(report,
-                            "These FIFOs do not fit: they take %s %s, and [device] has %s. Give up "
-                            "speed with --slack or --keep interval.",
-                            number_grouped(memories[i].used).text, memories[i].key,
-                            number_grouped(memories[i].count).text);
+            report_add_action(
+                report,
+                "These FIFOs do not fit: they take %s %s, and [device] has %s. Give up "
+                "speed with --slack or --keep interval.",
+                number_grouped(memories[i].used).text, memories[i].key,
+                number_grouped(memories[i].count).text);
 }
 
 /* Depths that are free on an FPGA make a count of bits say little. */
@@ -195,10 +165,10 @@ static void note_setting(const struct presentation *shown, size_t number, struct
         setting_capacity(setting, setting->fifos, 1) <= 2)
         return;
     char *place = setting_describe(setting);
-    report_add_note(report,
-                    "%s is a factor of the depth of %s, and cannot go below 1. A smaller "
-                    "FIFO may do: write its depth as one number, and search again.",
-                    place, design_setting_name(shown->design, setting));
+    report_add_action(report,
+                      "%s is a factor of the depth of %s, and cannot go below 1. A smaller "
+                      "FIFO may do: write its depth as one number, and search again.",
+                      place, design_setting_name(shown->design, setting));
     free(place);
 }
 
@@ -213,13 +183,13 @@ static void add_notes(const struct presentation *shown, const struct strings *un
         are_ideal &= !shown->depths[i] || (shown->design->fifos[i].latency == 1 &&
                                            !shown->design->fifos[i].described.is_modelled);
     if (are_ideal)
-        report_add_note(report, "Every FIFO has a latency of 1 here, and real ones take 2 to 7 "
-                                "cycles. Set yours, as with --set 'gauge.*.latency=2'.");
+        report_add_action(report, "Every FIFO has a latency of 1 here, and real ones take 2 to 7 "
+                                  "cycles. Set yours, as with --set 'gauge.*.latency=2'.");
     if (answer->is_budget_spent)
-        report_add_note(report,
-                        "The search stopped at its limit%s. With a higher one and the same "
-                        "output folder, it reuses these trials.",
-                        answer->is_minimal ? ", before it had tried every slack" : "");
+        report_add_action(report,
+                          "The search stopped at its limit%s. With a higher one and the same "
+                          "output folder, it reuses these trials.",
+                          answer->is_minimal ? ", before it had tried every slack" : "");
     if (shown->goal->cost == COST_BITS && !shown->goal->counts_words && answer->was_long)
         report_add_note(
             report, "On an FPGA, a FIFO costs the same over a range of depths. "
@@ -297,7 +267,7 @@ bool present_answer(const struct answer *answer, const struct hls_streams *strea
         .depths = mem_alloc(problem->design->fifo_count, sizeof(uint64_t))};
     struct strings unfilled = {0};
     for (size_t i = 0; i < problem->design->fifo_count; i++)
-        add_row(&shown, i, &unfilled);
+        add_row(&shown, i, &unfilled, report);
     shown.totals = sizing_add_up(&shown.sizing);
     add_facts(&shown, report);
     depth_report_add(&shown.sizing, report);

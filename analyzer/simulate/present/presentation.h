@@ -23,6 +23,10 @@ void present_headline(const struct presentation *shown, struct report *report);
 /* The share of the device that the settings take as written; HUGE_VAL if they do not fit it. */
 double present_written_share(const struct presentation *shown);
 
+/* reason.c. Its strings last as long as the report. */
+struct depth_reason present_reason(const struct presentation *shown,
+                                   const struct depth_setting *setting, struct report *report);
+
 /* trials_report.c: the tables `trials`, and for several slacks `tradeoff` and `tradeoff_depths`. */
 void present_trials(const struct presentation *shown, struct report *report);
 struct value present_slack(double slack);

@@ -9,6 +9,11 @@ struct value present_slack(double slack)
                                                 : value_real(slack); /* null for any */
 }
 
+static bool is_emulated(const struct journal *journal, const struct journal_entry *entry)
+{
+    return journal_fifos(journal, entry) == FIFOS_STAND_INS;
+}
+
 static void add_trials(const struct answer *answer, struct report *report)
 {
     static const struct column columns[] = {
@@ -17,10 +22,16 @@ static void add_trials(const struct answer *answer, struct report *report)
         {.name = "bits",
          .help =
              "Of all FIFOs as they would be built; one left unbounded counts at its peak plus 1"},
-        {.name = "verdict"},
+        {.name = "verdict", .help = "An emulated trial that passes has only proposed its values"},
         {.name = "cycles",
          .help = "For a very late trial, projected from its pace when it was stopped"},
+        {.name = "emulated",
+         .help = "Deeper FIFOs were made to refuse words at these depths. Other logic that follows "
+                 "a depth, such as credits, kept its larger value"},
     };
+    bool has_emulated = false;
+    for (size_t i = 0; i < answer->journal.count; i++)
+        has_emulated |= is_emulated(&answer->journal, answer->journal.entries[i]);
     struct table *table = REPORT_ADD_TABLE(report, "trials", "Trials", columns, 0);
     struct chart *chart = report_add_chart(
         report, (struct chart_spec){
@@ -30,17 +41,23 @@ static void add_trials(const struct answer *answer, struct report *report)
                     .x_label = "All FIFOs (bits)",
                     .y_label = answer->problem->goal.is_in_ns ? "Length of the run (ns)"
                                                               : "Length of the run (cycles)",
+                    .note = has_emulated
+                                ? "Emulated trials are left out: nothing was built at their depths."
+                                : NULL,
                     .log_x = true});
     size_t passed = chart_add_series(chart, "Passed", NULL, SERIES_POINTS),
            late = chart_add_series(chart, "Late", NULL, SERIES_POINTS);
     double least = HUGE_VAL, most = 0;
     for (size_t i = 0; i < answer->journal.count; i++) {
         const struct journal_entry *entry = answer->journal.entries[i];
+        bool emulated = is_emulated(&answer->journal, entry);
+        const char *verdict =
+            emulated && entry->status == RUN_PASSED ? "proposed" : run_status_label(entry->status);
         char *key = mem_format("trial %zu", i + 1);
         TABLE_ADD_ROW(table, key, value_count(i + 1), present_slack(entry->slack),
-                      value_count(entry->bits), value_text(run_status_label(entry->status)),
-                      value_if(entry->cycles, value_count(entry->cycles)));
-        if (entry->cycles) {
+                      value_count(entry->bits), value_text(verdict),
+                      value_if(entry->cycles, value_count(entry->cycles)), value_bool(emulated));
+        if (entry->cycles && !emulated) {
             chart_add_keyed_point(chart, entry->status == RUN_PASSED ? passed : late,
                                   (struct point){(double)entry->bits, (double)entry->cycles, key});
             least = fmin(least, (double)entry->bits);
@@ -97,8 +114,8 @@ void present_trials(const struct presentation *shown, struct report *report)
          solution < answer->solutions + answer->solution_count && solution->run; solution++) {
         add_solution(shown->design, solution, table, depths);
         if (solution->verdict.count && !shown->sizing.is_unverified)
-            report_add_note(report, "The depths for a slack of %g%% are not verified. %s: %s",
-                            solution->slack, solution->verdict.doubts[0].subject,
-                            solution->verdict.doubts[0].message);
+            report_add_action(report, "The depths for a slack of %g%% are not verified. %s: %s",
+                              solution->slack, solution->verdict.doubts[0].subject,
+                              solution->verdict.doubts[0].message);
     }
 }

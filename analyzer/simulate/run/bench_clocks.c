@@ -151,7 +151,7 @@ void bench_clocks_report(const struct testbench *bench, struct report *report)
          stream < map->streams + map->stream_count; stream++) {
         size_t traced = stream->traced_clock;
         if (traced != MAIN && shares_edges(bench, traced, MAIN))
-            report_add_note(
+            report_add_action(
                 report,
                 "The stream %s is registered only on %s, and was driven and sampled on %s%s. If it "
                 "moves its words on the edges of %s, say so with 'clock' in [stream %s].",

@@ -243,14 +243,14 @@ void gauge_models_report(const struct testbench *bench, struct report *report)
             Q_SRL_MOST_DEPTH);
     note_vendor_models(&bench->netlist, report);
     if (has_measured)
-        report_add_note(
+        report_add_action(
             report,
             "Where no number in the sources sets a FIFO's depth, a model of its measured "
             "capacity and latency ran. Give its generator that depth, or the next that it "
             "allows. With 'generate' in [design], minimize patches the generator's source.");
     if (bench->replaced.why_inexact)
-        report_add_note(report, "Those models are not exact: as generated, %s.",
-                        bench->replaced.why_inexact);
+        report_add_action(report, "Those models are not exact: as generated, %s.",
+                          bench->replaced.why_inexact);
     char *list = strings_summary(&bench->replaced.kept, 4);
     if (bench->replaced.kept.count)
         report_add_note(report, "No gauge can stand for %s. Each such FIFO keeps its depth.", list);

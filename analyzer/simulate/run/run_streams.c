@@ -8,7 +8,7 @@ static void add_packet_notes(const struct mapped_stream *mapped, const struct pa
                              struct report *report)
 {
     if (packets->count > packets->in_run)
-        report_add_note(
+        report_add_action(
             report,
             "The run has only the first %s packet%s of %s; %s frames in [run] to use them all.",
             number_grouped(packets->in_run).text, plural(packets->in_run), mapped->name,
@@ -34,31 +34,33 @@ static void add_stream_notes(const struct testbench *bench, const struct run_res
         if (!stream_has_own_words(&bench->port_map.streams[i]))
             continue;
         if (stream->words > stream->total)
-            report_add_note(report, "%s gave more than the %s words that its settings expect.",
-                            name, number_grouped(stream->total).text);
+            report_add_action(report, "%s gave more than the %s words that its settings expect.",
+                              name, number_grouped(stream->total).text);
         if (stream->has_stopped && !stream->words)
-            report_add_note(report,
-                            "No word came out of %s. If some should, give that output its 'words'.",
-                            name);
+            report_add_action(
+                report, "No word came out of %s. If some should, give that output its 'words'.",
+                name);
         add_packet_notes(&bench->port_map.streams[i], &bench->stimuli.items[0].streams[i].packets,
                          report);
         if (bench->stimuli.items[0].streams[i].file_words > stream->total)
-            report_add_note(report,
-                            "The file of %s has more frames than the run; raise frames in [run] to "
-                            "use them all.",
-                            name);
+            report_add_action(
+                report,
+                "The file of %s has more frames than the run; raise frames in [run] to "
+                "use them all.",
+                name);
     }
     for (size_t i = 0; i < result->gauge_count; i++)
         if (result->gauges[i].offers_in_reset && !result->gauges[i].resets &&
             bench->port_map.stream_count)
-            report_add_note(report,
-                            "%s was offered words while it was still in reset, and lost them. Make "
-                            "the sources wait with settle_cycles in [run].",
-                            bench->gauges[i].name);
+            report_add_action(
+                report,
+                "%s was offered words while it was still in reset, and lost them. Make "
+                "the sources wait with settle_cycles in [run].",
+                bench->gauges[i].name);
     for (size_t i = 0; i < result->gauge_count; i++)
         if (bench->gauges[i].mode == FIFO_WATCHED && result->ending == ENDED_IDLE &&
             result->gauges[i].abandoned_offers && !result->gauges[i].seen.overflows)
-            report_add_note(
+            report_add_action(
                 report,
                 "The writer of %s did not repeat %s refused offer%s. A fork or an arbiter may do "
                 "that; otherwise those words are lost. 'words' on each output would tell.",

@@ -235,10 +235,10 @@ static bool read_depths(struct sim *sim, struct error *err)
         gauge_model_start(&sim->bench->gauges[i], sim->depths[i]);
     char *list = strings_summary(&absent, 8);
     if (absent.count)
-        report_add_note(sim->report,
-                        "%s gives no depth for %s. Each keeps the one from [gauge] or its DEPTH, "
-                        "or else is unbounded.",
-                        sim->options.depths_path, list);
+        report_add_action(sim->report,
+                          "%s gives no depth for %s. Each keeps the one from [gauge] or its DEPTH, "
+                          "or else is unbounded.",
+                          sim->options.depths_path, list);
     free(list);
     strings_free(&absent);
     return true;

@@ -283,16 +283,25 @@ static bool have_same_signals(const struct mapped_stream *input, const struct ma
     return same;
 }
 
+size_t port_map_find_partner(const struct port_map *port_map, const struct mapped_stream *stream,
+                             const char *name)
+{
+    char *same_lane = mem_format("%s%s", name, stream->name + strlen(stream->group));
+    size_t found = INDEX_NONE;
+    for (size_t i = 0; i < port_map->stream_count; i++)
+        if (strcmp(port_map->streams[i].name, name) == 0 ||
+            strcmp(port_map->streams[i].name, same_lane) == 0)
+            found = i;
+    free(same_lane);
+    return found;
+}
+
 static bool link_input(struct port_map *port_map, size_t number, const struct config_entry *entry,
                        struct error *err)
 {
-    struct mapped_stream *input = &port_map->streams[number], *output = NULL;
-    char *same_lane = mem_format("%s%s", entry->value, input->name + strlen(input->group));
-    for (size_t i = 0; i < port_map->stream_count; i++)
-        if (strcmp(port_map->streams[i].name, entry->value) == 0 ||
-            strcmp(port_map->streams[i].name, same_lane) == 0)
-            output = &port_map->streams[input->other_end = i];
-    free(same_lane);
+    struct mapped_stream *input = &port_map->streams[number];
+    size_t partner = port_map_find_partner(port_map, input, entry->value);
+    struct mapped_stream *output = partner == INDEX_NONE ? NULL : &port_map->streams[partner];
     if (!output || !input->is_source || output->is_source || !stream_has_own_words(output))
         return config_error(err, entry,
                             "'from' belongs to an input, and names an output that feeds no other; "
@@ -311,6 +320,7 @@ static bool link_input(struct port_map *port_map, size_t number, const struct co
             output->name, input->name);
     input->kind = STREAM_LINK_INPUT;
     output->kind = STREAM_LINK_OUTPUT;
+    input->other_end = partner;
     output->other_end = number;
     return true;
 }

@@ -132,6 +132,10 @@ static inline const char *port_map_clock_name(const struct port_map *port_map, s
     return port_map->ports->items[port_map->clocks[clock].port].name;
 }
 
+/* The stream that `name` means in a key of `stream`: the one so called, or the lane with the
+ * number of its own in a vector so called. INDEX_NONE if there is none. */
+size_t port_map_find_partner(const struct port_map *port_map, const struct mapped_stream *stream,
+                             const char *name);
 /* What to add to the configuration for it, as a clause. The caller frees it. */
 char *idle_bus_remedy(const struct idle_bus *bus) NEVER_NULL;
 /* A number as in [ports]: 12, 0x1f, 0b101 or 8'h1f. False if it is none, or does not fit. */

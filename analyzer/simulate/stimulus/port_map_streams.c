@@ -172,37 +172,37 @@ static const char *pin_of(const struct config_entry *entry, bool *is_low)
 }
 
 /* BaseJump's yumi may be raised only with its valid, and a valid only with its ready_then. */
-static void settle_strobe(const struct stream_finder *finder, const struct config *config,
-                          struct group *group)
+static void settle_strobe(const struct stream_finder *finder, struct group *group)
 {
     struct config_query query = {.section = "stream", .name = group->name};
     struct stream_settings given;
     bool is_source = finder->ports[group->valid].direction == PORT_INPUT;
-    config_get(config, query, &given);
+    config_get(finder->config, query, &given);
     if (group->ready == INDEX_NONE)
         return;
     group->is_strobe |=
         pin_name_matches(is_source ? "ready_then" : "yumi", finder->ports[group->ready].name);
-    group->is_strobe = config_find(config, query, "strobe") ? given.strobe : group->is_strobe;
+    group->is_strobe =
+        config_find(finder->config, query, "strobe") ? given.strobe : group->is_strobe;
     group->is_data_late = given.read_latency && !is_source;
 }
 
 /* What its section names comes first, and the usual names fill in the rest. */
-static bool complete_group(const struct stream_finder *finder, const struct config *config,
-                           struct group *group, struct error *err)
+static bool complete_group(const struct stream_finder *finder, struct group *group,
+                           struct error *err)
 {
     struct config_query query = {.section = "stream", .name = group->name};
     enum port_direction direction = finder->ports[group->valid].direction;
-    const struct config_entry *ready = config_find(config, query, "ready"),
-                              *last = config_find(config, query, "last");
+    const struct config_entry *ready = config_find(finder->config, query, "ready"),
+                              *last = config_find(finder->config, query, "last");
     struct strings payload = {0};
-    config_list(config, query, "payload", &payload);
+    config_list(finder->config, query, "payload", &payload);
     bool ok = (!ready || take_named(finder, ready, pin_of(ready, &group->is_ready_low),
                                     opposite(direction), &group->ready, err)) &&
               (!last || take_named(finder, last, last->value, direction, &group->last, err));
     for (size_t i = 0; ok && i < payload.count; i++)
-        ok = take_named(finder, config_find(config, query, "payload"), payload.items[i], direction,
-                        ARRAY_PUSH(group->payload, group->payload_count), err);
+        ok = take_named(finder, config_find(finder->config, query, "payload"), payload.items[i],
+                        direction, ARRAY_PUSH(group->payload, group->payload_count), err);
     strings_free(&payload);
     struct handshake_name name;
     if (ok && handshake_name_parse(&name, finder->ports[group->valid].usual_name)) {
@@ -221,7 +221,7 @@ static bool complete_group(const struct stream_finder *finder, const struct conf
         group->output_last = group->last;
         group->last = INDEX_NONE;
     }
-    settle_strobe(finder, config, group);
+    settle_strobe(finder, group);
     return ok;
 }
 
@@ -239,15 +239,14 @@ static struct group *add_group(struct stream_finder *finder, char *name, size_t 
     return group;
 }
 
-static bool add_groups_by_hand(struct stream_finder *finder, const struct config *config,
-                               struct error *err)
+static bool add_groups_by_hand(struct stream_finder *finder, struct error *err)
 {
-    for (const struct config_entry *entry = config->entries;
-         entry < config->entries + config->entry_count; entry++) {
+    for (const struct config_entry *entry = finder->config->entries;
+         entry < finder->config->entries + finder->config->entry_count; entry++) {
         size_t valid;
         bool is_low;
         if (strcmp(entry->section, "stream") != 0 ||
-            entry != config_find(config,
+            entry != config_find(finder->config,
                                  (struct config_query){.section = "stream", .name = entry->name},
                                  "valid"))
             continue;
@@ -256,7 +255,7 @@ static bool add_groups_by_hand(struct stream_finder *finder, const struct config
         struct group *group = add_group(finder, mem_strdup(entry->name), valid);
         group->by_hand = true;
         group->is_valid_low = is_low;
-        if (!complete_group(finder, config, group, err))
+        if (!complete_group(finder, group, err))
             return false;
         if (is_low && group->ready == INDEX_NONE)
             return config_error(err, entry, "a valid that is active low needs a ready; name it");
@@ -439,8 +438,8 @@ static struct bits find_qualifier(const struct stream_finder *finder,
     return found;
 }
 
-static bool add_lanes(const struct stream_finder *finder, const struct config *config,
-                      const struct group *group, struct error *err)
+static bool add_lanes(const struct stream_finder *finder, const struct group *group,
+                      struct error *err)
 {
     const struct port *valid = &finder->ports[group->valid];
     uint64_t lanes = valid->width * valid->elements;
@@ -478,7 +477,7 @@ static bool add_lanes(const struct stream_finder *finder, const struct config *c
                              ? port_map_share(finder->port_map, group->strobe, lane, lanes)
                              : find_qualifier(finder, stream, "(^|_)t?strb(_o|_out)?$");
     }
-    return ok || error_at(err, config->path, 0,
+    return ok || error_at(err, finder->config->path, 0,
                           "the ports of the stream %s do not divide evenly among the %" PRIu64
                           " lane%s of %s; give each lane one bit of valid, ready and last, or tie "
                           "the odd port in [ports]",
@@ -493,7 +492,7 @@ bool port_map_find_streams(struct port_map *port_map, const struct config *confi
     struct strings names = {0};
     for (size_t i = 0; i < finder.port_count; i++)
         strings_add(&finder.names[finder.ports[i].direction], finder.ports[i].usual_name);
-    bool ok = add_groups_by_hand(&finder, config, err);
+    bool ok = add_groups_by_hand(&finder, err);
     for (size_t i = 0; ok && i < finder.port_count; i++)
         add_ap_fifo(&finder, i);
     for (size_t i = 0; ok && i < finder.port_count; i++)
@@ -503,8 +502,8 @@ bool port_map_find_streams(struct port_map *port_map, const struct config *confi
         add_block_control(&finder);
     }
     for (struct group *group = finder.groups; group < finder.groups + finder.group_count; group++) {
-        ok = ok && (group->by_hand || complete_group(&finder, config, group, err)) &&
-             add_lanes(&finder, config, group, err);
+        ok = ok && (group->by_hand || complete_group(&finder, group, err)) &&
+             add_lanes(&finder, group, err);
         strings_adopt(&names, group->name);
         free(group->payload);
     }

@@ -120,12 +120,12 @@ static struct stream_stimulus make_bus_stream(const struct mapped_stream *mapped
 }
 
 static bool find_packet_stream(const struct stimuli_builder *builder, struct config_query query,
-                               struct stream_stimulus *stream, struct error *err)
+                               const struct mapped_stream *mapped, struct stream_stimulus *stream,
+                               struct error *err)
 {
     const struct port_map *map = builder->port_map;
     const struct config_entry *entry = config_find(builder->config, query, "per_packet");
-    const char *lane = query.name + strlen(query.alias);
-    char *same_lane = mem_format("%s%s", entry->value, lane);
+    size_t partner = port_map_find_partner(map, mapped, entry->value);
     struct strings names = {0};
     stream->packet_stream = INDEX_NONE;
     for (size_t i = 0; i < map->stream_count; i++) {
@@ -133,7 +133,7 @@ static bool find_packet_stream(const struct stimuli_builder *builder, struct con
         if (!other->is_source || !other->last.width || strcmp(other->name, query.name) == 0)
             continue;
         strings_add(&names, other->name);
-        if (strcmp(other->name, entry->value) == 0 || strcmp(other->name, same_lane) == 0)
+        if (i == partner)
             stream->packet_stream = i;
     }
     char *list = strings_summary(&names, 8);
@@ -148,7 +148,6 @@ static bool find_packet_stream(const struct stimuli_builder *builder, struct con
     }
     stream->settings.words = 1;
     free(list);
-    free(same_lane);
     strings_free(&names);
     return ok;
 }
@@ -164,7 +163,7 @@ static bool make_stream(const struct stimuli_builder *builder, const char *name,
             {.start = stream->settings.start, .interval = 1, .stallable = true}, .frame_words = 1};
         return true;
     }
-    if (stream->settings.per_packet && !find_packet_stream(builder, query, stream, err))
+    if (stream->settings.per_packet && !find_packet_stream(builder, query, mapped, stream, err))
         return false;
     uint64_t words = stream->settings.words, seeds[] = {seed, stream->settings.seed};
     stream->frame_words =

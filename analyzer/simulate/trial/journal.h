@@ -50,6 +50,12 @@ void journal_close(struct journal *journal, bool finished);
 
 struct journal_entry *journal_new_entry(const struct journal *journal, struct journal_key key,
                                         double slack) NEVER_NULL;
+static inline enum fifo_kind journal_fifos(const struct journal *journal,
+                                           const struct journal_entry *entry)
+{
+    return (enum fifo_kind)entry->values[journal->setting_count];
+}
+
 /* Takes the entry. Any thread may call this and the next. */
 bool journal_add(struct journal *journal, struct journal_entry *entry, struct error *err);
 /* An entry that settles that key at this slack, or NULL. */

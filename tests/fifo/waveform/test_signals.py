@@ -5,7 +5,7 @@ import re
 
 import pytest
 from fifo.waveform.waves import AXIS, check, read, save, simulate, vcd
-from support import findings, refusal, rows
+from support import findings, refusal, rows, run
 
 RUN = simulate()
 NOISE = (1, [cycle // 3 % 2 for cycle in range(200)])
@@ -263,6 +263,20 @@ def test_oversized_says_what_a_waveform_cannot_show(tmp_path):
     signals = {f"tb.dut.{name}": signal for name, signal in zip(AXIS, straight_through)}
     report = read(tmp_path, vcd(signals), "[fifo dut]\ndepth = 64")
     assert "credits or almost-full" in findings(report, "oversized")[0]["message"]
+    assert report["facts"]["headline"] == "The FIFO is larger than this run needed."
+
+
+def test_a_wrong_depth_is_pointed_out_above_the_tables(tmp_path):
+    def printed(ready, offers):
+        pins = [(1, [1] * 20 + [0]), (1, ready), (8, [5]), (1, offers), (1, [0] * 200), (8, [5])]
+        signals = {f"tb.dut.{name}": pin for name, pin in zip(AXIS, pins)}
+        return run(*save(tmp_path, vcd(signals), "[fifo dut]\ndepth = 8")).stdout
+
+    text = printed(ready=[1], offers=[0, 1])
+    assert text.index("check: dut held 20 words") < text.index("\nFIFOs\n") < text.index("note: ")
+    # One that is full and drops its words has no known peak to hold against its depth.
+    text = printed(ready=[1] * 8 + [0], offers=[0])
+    assert "dropped 8 words" in text and "dut held" not in text
 
 
 def test_a_unit_is_starved_after_its_input_was_flushed(tmp_path):

@@ -33,12 +33,12 @@ class Page(HTMLParser):
 
 
 def test_findings_and_ranked_tables_are_plain_html(tmp_path):
-    save(tmp_path, **whole(["a", "b", "c"]))
+    save(tmp_path, actions=["Set the latency."], **whole(["a", "b", "c"]))
     page = Page(tmp_path)
     assert page.tables == [[["name", "peak", "size"], ["c", "2,000", "1000 B"],
                             ["b", "1,000", "2.0 KiB"], ["a", "0", ""]]]
-    order = ["Make it deeper", "Dataflow", "12,345", "Queues", "The most words held",
-             "fill over time", "A note."]
+    order = ["Make it deeper", "Set the latency.", "Dataflow", "12,345", "Queues",
+             "The most words held", "fill over time", "A note."]
     assert sorted(order, key=page.text.index) == order
 
 

@@ -21,6 +21,8 @@ def design(tmp_path):
 def test_the_patch_keeps_to_legal_depths_and_moves_the_widths(design):
     report = run_json("minimize", "design.ini", "-o", "out", *QUICK, cwd=design)
     assert report["facts"]["verified"] and "our own model" in report["facts"]["notes"]
+    assert "run with our models of the vendor's FIFOs" in report["facts"]["headline"]
+    assert {row["shown_by"] for row in report["tables"]["depths"]} == {"model", None}
     assert {(row["fifos"], row["parameter"]): row["new"] for row in report["tables"]["edits"]} == {
         ("counted", "FIFO_WRITE_DEPTH"): 64,  # Its threshold of 40 is illegal at 32.
         ("counted", "WR_DATA_COUNT_WIDTH"): 7,

@@ -111,7 +111,7 @@ def one_fifo(folder, depth, text=""):
 def test_the_printed_command_applies_the_patch_from_any_folder(tmp_path):
     config = one_fifo(tmp_path / "it's $HOME", 4)
     report = run_json("minimize", config, "-o", "my out; true", cwd=tmp_path)
-    command = report["facts"]["headline"].partition("Apply it with: ")[2]
+    command = report["facts"]["headline"].partition("Apply the patch with: ")[2]
     subprocess.run(command, shell=True, cwd=tmp_path, check=True, capture_output=True)
     assert ".DEPTH(2)" in (config.parent / "top.sv").read_text()
 

@@ -82,6 +82,7 @@ def test_a_deadlock_is_named_although_its_trial_was_stopped_as_late(tmp_path):
     report = run_json("minimize", "residual", *settings("run.words=64"), cwd=tmp_path)
     row = rows(report, "depths", "fifo")["skip"]
     assert (row["failed_at"], row["reason"], row["cycles_lost"]) == (31, "deadlock", None)
+    assert row["explanation"] == "deadlocks at 31"
 
 
 def late_sink(folder, words):

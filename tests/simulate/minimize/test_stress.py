@@ -83,6 +83,7 @@ def test_a_packet_buffer_stays_until_the_packets_are_stated(tmp_path):
     report = minimize(config, options=["--slack", "any"])
     assert new_values(report) == {} and report["facts"]["verified"]
     assert (tmp_path / "build/top/depths.patch").read_text() == ""
+    assert "The unchanged sources were built and run" in report["facts"]["headline"]
     assert tolerance(report, "longest packet", "s") == (90, 90)
     assert "'packet_words = 1..16' to [stream s]" in left(report)["packets"]
     assert rows(report, "traffic")["s"]["stated"] is False

@@ -28,7 +28,14 @@ def test_stand_ins_speak_for_the_step_below(tmp_path):
     assert report["facts"]["builds"] <= 5
     assert {(row["failed_at"], row["shown_by"]) for row in report["tables"]["depths"]} == {
         (1, "stand-in")}
-    assert all(row["reason"].endswith("by a stand-in") for row in report["tables"]["edits"])
+    assert all(row["reason"].endswith("at 1 (emulated)") for row in report["tables"]["edits"])
+    assert "seems that no value can go one step lower. For 6 values" in report["facts"]["headline"]
+    assert {(row["emulated"], row["verdict"]) for row in report["tables"]["trials"]} == {
+        (False, "passed"), (True, "proposed"), (True, "late")}
+    # The chart has a point for each real trial, and two for the line of full speed.
+    drawn = (tmp_path / "build/design/plots/trials.dat").read_text().splitlines()
+    assert sum(line[:1].isdigit() for line in drawn) == 2 + sum(
+        not row["emulated"] for row in report["tables"]["trials"])
 
 
 @pytest.mark.once
