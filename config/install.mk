@@ -1,4 +1,4 @@
-# The log writer's library, the manual page and the completion; installing, and the two archives.
+# The log writer's library, what is made from the program's tables, installing, and the two archives.
 
 PREFIX ?= /usr/local
 # As with CONFIG, these reach the scripts through the environment, whatever is in them.
@@ -36,7 +36,12 @@ $(BUILD)/describe: $(DESCRIBE_OBJECTS) $(filter-out %/cli/main.o,$(OBJECTS))
 $(BUILD)/flowgauge.1 $(BUILD)/flowgauge.bash: $(BUILD)/%: analyzer/cli/describe/%.in $(BUILD)/describe
 	@$(BUILD)/describe $< $(basename $(notdir $(wildcard config/*.ini))) >$@
 
-.PHONY: install uninstall deb dist test-install test-fresh
+.PHONY: reference install uninstall deb dist test-install test-fresh
+
+reference: $(BUILD)/describe ## Rewrite the manual's pages of commands and keys from the program's tables
+	@for page in commands.md keys.md; do \
+		$< analyzer/cli/describe/$$page.in >$(BUILD)/$$page && cp $(BUILD)/$$page docs/reference/ || exit 1; \
+	done
 
 install: all ## Install under PREFIX (default: /usr/local), inside DESTDIR if that is set
 	@$(INSTALL_SETTINGS) config/install/install.sh install

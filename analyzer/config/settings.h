@@ -1,4 +1,4 @@
-/* Every configuration key, with its type and its default, in one table. */
+/* Every configuration key, with its type, its default and its description, in one table. */
 #ifndef CONFIG_SETTINGS_H
 #define CONFIG_SETTINGS_H
 
@@ -107,6 +107,7 @@ struct setting {
     const char *by_default; /* NULL: text is NULL, and a count SETTING_NOT_GIVEN */
     uint64_t least, most;
     const char *const *choices;
+    const char *help; /* Markdown, for `make reference`; NULL shares that of the key before */
 };
 
 /* Ends with a zeroed one. */

@@ -21,7 +21,7 @@ class Clock:
 
 @dataclass
 class Paced:
-    """A stream of the harness, as docs/reference/configuration.md describes its pacing."""
+    """A stream of the harness, as docs/reference/keys.md describes its pacing."""
     frame_words: int
     frames: int
     start: int = 0

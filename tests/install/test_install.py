@@ -73,7 +73,7 @@ def test_the_module_goes_where_python_looks(tmp_path):
 def test_the_manuals_tracepoints_record(prefix, tmp_path, language):
     language, *static = language.split()
     source = tmp_path / f"program.{language}"
-    source.write_text(code_block("profilers/traces.md", language, '"load"'))
+    source.write_text(code_block("profilers/tracepoints.md", language, '"load"'))
     env = {"FLOWGAUGE_TRACE": "1"}
     if language == "python":
         call(sys.executable, source, cwd=tmp_path,

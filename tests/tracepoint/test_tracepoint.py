@@ -282,7 +282,7 @@ def test_python_refuses_to_time_a_generator(tmp_path):
 @pytest.mark.parametrize("language", ["c", "cpp", "python"])
 def test_the_examples_in_the_docs(tmp_path, language):
     source = tmp_path / f"example.{language}"
-    manual = (ROOT / "docs/profilers/traces.md").read_text()
+    manual = (ROOT / "docs/profilers/tracepoints.md").read_text()
     source.write_text(manual.split(f"```{language}\n")[1].split("```")[0])
     if language == "python":
         _, traces = python(tmp_path, source)

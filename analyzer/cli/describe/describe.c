@@ -17,6 +17,9 @@ static const struct {
     {"@COMMON_OPTIONS@\n", manual_write_common_options},
     {"@EXIT_CODES@\n", manual_write_exit_codes},
     {"@COMPLETION_TABLE@\n", completion_write_commands},
+    {"@REFERENCE_COMMANDS@\n", reference_write_commands},
+    {"@REFERENCE_COMMON_OPTIONS@\n", reference_write_common_options},
+    {"@REFERENCE_EXIT_CODES@\n", reference_write_exit_codes},
 };
 
 /* Writes what the mark at `at` stands for, or else one character. Returns where to go on. */
@@ -27,6 +30,12 @@ static const char *write_next(const char *at, char **configurations)
             parts[i].write();
             return at + strlen(parts[i].mark);
         }
+    }
+    char section[32];
+    int length = 0;
+    if (sscanf(at, "@KEYS %31[a-z]@%n", section, &length) == 1 && length && at[length] == '\n') {
+        reference_write_keys(section);
+        return at + length + 1;
     }
     if (string_starts_with(at, "@VERSION@")) {
         fputs(FLOWGAUGE_VERSION, stdout);

@@ -1,4 +1,4 @@
-/* What writes and what reads each FIFO of a design. docs/reference/tables.md has the rules. */
+/* What writes and what reads each FIFO of a design. docs/reference/graph.md has the rules. */
 #ifndef RTL_TOPOLOGY_TOPOLOGY_H
 #define RTL_TOPOLOGY_TOPOLOGY_H
 

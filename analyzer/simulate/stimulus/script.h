@@ -1,4 +1,4 @@
-/* The steps that drive an AXI4-Lite slave. docs/buses.md has their form. */
+/* The steps that drive an AXI4-Lite slave. docs/reference/buses.md has their form. */
 #ifndef SIMULATE_STIMULUS_SCRIPT_H
 #define SIMULATE_STIMULUS_SCRIPT_H
 

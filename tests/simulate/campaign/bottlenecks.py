@@ -1,7 +1,7 @@
 """Follows the advice of the finding `bottleneck` on random networks, and sees what it gains.
 
 Run from tests/, `python3 -m simulate.campaign.bottlenecks SEEDS` prints the counts that
-docs/reference/tables.md quotes."""
+docs/development/testing.md quotes."""
 import copy
 import random
 import re

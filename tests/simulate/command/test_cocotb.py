@@ -42,7 +42,9 @@ def test_under_icarus_the_answer_keeps_full_speed_and_less_does_not(tmp_path):
     apply_patch(tmp_path)
     assert all(new <= old for new, old in zip(times(tmp_path), as_written))
     assert {row["fifos"] for row in report["tables"]["edits"]} == {"feed", "result"}
+    manual = (ROOT / "docs/tasks/test-bench.md").read_text()
     for row in report["tables"]["edits"]:
+        assert re.search(rf"{row['fifos']} +{row['old']} +{row['new']} ", manual)
         set_depth(tmp_path, row["fifos"], row["new"] - 1)
         assert any(new > old for new, old in zip(times(tmp_path), as_written))
         set_depth(tmp_path, row["fifos"], row["new"])
