@@ -19,6 +19,7 @@ struct follower {
     const struct netlist *netlist;
     struct level *levels; /* for each variable */
     size_t scope;
+    bool *is_loaded; /* for each variable, with what varies; optional */
 };
 
 static struct level known(uint64_t value)
@@ -167,6 +168,17 @@ static void follow_cell(struct follower *follower, const struct ast_node *cell)
     }
 }
 
+static void note_load(struct follower *follower, const struct ast_node *target)
+{
+    size_t variable = names_variable(follower->netlist, follower->scope, target);
+    if (variable != INDEX_NONE)
+        follower->is_loaded[variable] = true;
+    else if (target && target->first)
+        note_load(follower, target->first);
+    if (node_is(target, "concat"))
+        note_load(follower, node_child(target, 1));
+}
+
 static void follow(struct follower *follower, const struct ast_node *node, bool is_certain);
 
 /* XML has a block for each branch. JSON has their statements, in two lists. */
@@ -185,6 +197,8 @@ static void follow(struct follower *follower, const struct ast_node *node, bool 
 {
     size_t scope = follower->scope;
     if (node_is(node, "assign") || node_is(node, "assigndly") || node_is(node, "contassign")) {
+        if (follower->is_loaded && evaluate(follower, node->first, 0).kind == VARIES)
+            note_load(follower, node_child(node, 1));
         assign(follower, node_child(node, 1),
                is_certain ? evaluate(follower, node->first, 0) : (struct level){.kind = VARIES});
     } else if (node_is(node, "instance")) {
@@ -244,4 +258,18 @@ bool reset_level_by_use(const struct netlist *netlist, size_t input, bool *is_lo
     bool is_clear = MAX(held_low, held_high) > 2 * MIN(held_low, held_high);
     *is_low = is_clear ? held_low > held_high : *is_low;
     return is_clear;
+}
+
+/* The first passes only carry the level to where it is used. */
+bool *registers_loaded_at_level(const struct netlist *netlist, size_t input, bool level)
+{
+    struct follower follower = {netlist,
+                                .levels = mem_alloc(netlist->variable_count, sizeof(struct level))};
+    follower.levels[input] = known(level);
+    for (size_t pass = 1; pass < MOST_PASSES; pass++)
+        take_pass(&follower, 0);
+    follower.is_loaded = mem_alloc(netlist->variable_count, sizeof(bool));
+    take_pass(&follower, 0);
+    free(follower.levels);
+    return follower.is_loaded;
 }

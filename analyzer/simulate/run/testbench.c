@@ -2,6 +2,7 @@
 
 #include "base/os/path.h"
 #include "rtl/netlist/reset_level.h"
+#include "rtl/netlist/walk.h"
 #include "rtl/source/tokens.h"
 #include "simulate/build/probe_binding.h"
 #include "simulate/run/bench_clocks.h"
@@ -38,11 +39,53 @@ static void find_reset_levels(struct testbench *bench)
     }
 }
 
+/* If only a read loads the registers behind the data, no word can be there before its read. */
+static bool has_late_data(const struct testbench *bench, const struct mapped_stream *stream)
+{
+    const struct netlist *netlist = &bench->netlist;
+    size_t read = ports_span(&bench->ports, netlist, stream->ready).variable;
+    if (netlist_whole(netlist, read).width != 1 || !stream->field_count)
+        return false;
+    bool *is_loaded = registers_loaded_at_level(netlist, read, stream->is_ready_low),
+         *is_loaded_by_read = registers_loaded_at_level(netlist, read, !stream->is_ready_low),
+         has_register = false, may_be_early = false;
+    struct walk walk = {.netlist = netlist, .is_backward = true};
+    walk_add(&walk, ports_span(&bench->ports, netlist, stream->fields[0]));
+    for (struct step step; walk_next(&walk, &step);) {
+        const struct netlist_variable *far = &netlist->variables[step.far.variable];
+        has_register |= step.flow->is_clocked && is_loaded_by_read[step.near.variable];
+        may_be_early |= step.flow->is_clocked
+                            ? is_loaded[step.near.variable]
+                            : far->instance == 0 && far->direction == DIRECTION_INPUT;
+        if (!step.flow->is_clocked)
+            walk_add(&walk, step.far);
+    }
+    walk_free(&walk);
+    free(is_loaded);
+    free(is_loaded_by_read);
+    return has_register && !may_be_early;
+}
+
+static void find_read_latencies(struct testbench *bench)
+{
+    for (size_t i = 0; i < bench->port_map.stream_count; i++) {
+        struct mapped_stream *stream = &bench->port_map.streams[i];
+        struct config_query query = {"stream", stream->name, stream->group, NULL};
+        if (stream->kind != STREAM_STROBED || stream->is_source || !stream->ready.width ||
+            config_find(bench->config, query, "read_latency"))
+            continue;
+        stream->is_data_late = bench->original && i < bench->original->port_map.stream_count
+                                   ? bench->original->port_map.streams[i].is_data_late
+                                   : has_late_data(bench, stream);
+    }
+}
+
 /* Only the simulator knows what gauges there are, so it is started once just to list them. */
 static bool list_gauges(struct testbench *bench, struct error *err)
 {
     struct run_result listing = {0};
     find_reset_levels(bench);
+    find_read_latencies(bench);
     bool ok = run_simulator(bench, &(struct run_spec){.only_describe = true}, &listing, err);
     if (ok && listing.gauge_count == 0 && listing.ending != ENDED_FAILED)
         ok = probes_adopt(bench, &listing, err) &&

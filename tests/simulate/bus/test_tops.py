@@ -29,8 +29,8 @@ def pass_words(folder, inputs, outputs, *assignments):
     return report
 
 
-def fifo(name, valid_in, ready_in, data_in, valid_out, ready_out, data_out, depth=4):
-    return (f"own_fifo #(.DEPTH({depth})) {name}(.clk, .rst, .s_valid({valid_in}), "
+def fifo(name, valid_in, ready_in, data_in, valid_out, ready_out, data_out, depth=4, more=""):
+    return (f"own_fifo #(.DEPTH({depth}){more}) {name}(.clk, .rst, .s_valid({valid_in}), "
             f".s_ready({ready_in}), .s_data({data_in}), .m_valid({valid_out}), "
             f".m_ready({ready_out}), .m_data({data_out}));")
 
@@ -51,8 +51,9 @@ module top(input clk, rst,
   assign a_full = !a_room, a_empty = !a_has, f_rd = f_room && !f_empty, f_wr = f_has && !f_full;
   {fifo("a", "a_push", "a_room", "a_din", "a_has", "a_pop", "a_dout")}
   {fifo("b", "!b_wr_en_n", "b_full_n", "b_wdata", "b_empty_n", "b_rd_en", "b_word")}
-  {fifo("c", "c_v_i", "c_ready_and_o", "c_data_i", "c_v_o", "c_yumi_i", "c_data_o")}
-  {fifo("d", "d_push_i", "d_accept_o", "d_data_in_i", "d_valid_o", "d_pop_i", "d_data_out_o")}
+  stream_fifo #(8, 4) c(clk, rst, c_data_i, c_v_i, c_ready_and_o, c_data_o, c_v_o, c_yumi_i);
+  {fifo("d", "d_push_i", "d_accept_o", "d_data_in_i", "d_valid_o", "d_pop_i", "d_data_out_o",
+        more=", .OUTPUT_REGISTER(1)")}
   {fifo("e", "EN_put", "RDY_put", "put_x", "RDY_deq", "EN_deq", "first")}
   {fifo("f", "!f_empty", "f_room", "f_din", "f_has", "!f_full", "f_dout")}
   always @(posedge clk) if (b_rd_en) b_rdata <= b_word;
@@ -63,9 +64,10 @@ endmodule"""
 
 
 def test_strobes_are_raised_only_while_their_flags_allow(tmp_path):
+    """Only b's word follows its read. Those of c and d come from registers too, but before it."""
     assert "reset = rst\nreset_active" in initialize(tmp_path, STROBES).stdout
     pass_words(tmp_path, [f"{lane}_in" for lane in "abcdf"] + ["put"],
-               [f"{lane}_out" for lane in "abcdf"] + ["deq"], "stream.b_out.read_latency=1")
+               [f"{lane}_out" for lane in "abcdf"] + ["deq"])
 
 
 STRUCTS = f"""
