@@ -152,9 +152,21 @@ static bool add_array(struct probed_modules *modules, const struct netlist *netl
     return true;
 }
 
+/* Ours, and not a library's of that name. */
+static bool is_stream_fifo(const struct netlist *netlist, size_t instance)
+{
+    if (strcmp(netlist_module_name(netlist, instance), "stream_fifo") != 0)
+        return false;
+    for (size_t i = instance + 1; i < netlist->instance_count; i++)
+        if (netlist->instances[i].parent == instance &&
+            strcmp(netlist_module_name(netlist, i), "fifo_gauge") == 0)
+            return true;
+    return false;
+}
+
 /* A pattern may also match a FIFO's own parts, so it is enough that one module fits. */
 static bool add_section(struct probed_modules *modules, const struct netlist *netlist,
-                        const struct map_section *section, struct error *err)
+                        const struct map_section *section, bool has_gauges, struct error *err)
 {
     struct strings names = {0};
     struct error why_not;
@@ -170,7 +182,11 @@ static bool add_section(struct probed_modules *modules, const struct netlist *ne
         strings_add(&names, name);
         if (config_name_matches(pattern, name)) {
             is_named = true;
-            fits |= (separator ? add_array : add_module)(modules, netlist, i, section, &why_not);
+            fits |=
+                has_gauges && is_stream_fifo(netlist, i)
+                    ? error_set(&why_not, "stream_fifo is measured and sized with no section, "
+                                          "and a probe would count each twice; remove it")
+                    : (separator ? add_array : add_module)(modules, netlist, i, section, &why_not);
         }
     }
     if (!is_named) {
@@ -193,7 +209,8 @@ bool probed_modules_find(struct probed_modules *modules, const struct config *co
     bool ok = fifo_sections_read(&map, config, err);
     /* From the last, since a later section overrides an earlier. */
     for (size_t i = map.section_count; ok && i-- > 0;)
-        ok = map.sections[i].is_stream || add_section(modules, netlist, &map.sections[i], err);
+        ok = map.sections[i].is_stream ||
+             add_section(modules, netlist, &map.sections[i], !config->bench.command, err);
     for (size_t i = 0; ok && config->bench.command && i < map.section_count; i++)
         if (strchr(map.sections[i].name, INLINE_SEPARATOR))
             ok = error_at(
