@@ -89,7 +89,9 @@ static bool check_given_clock(const struct testbench *bench, const struct mapped
     if (fits)
         return true;
     const char *traced = port_map_clock_name(map, first_clock(clocks));
-    struct config_query query = {"stream", stream->name, stream->group, NULL};
+    struct config_query query = {
+        stream_section(stream), stream_is_bus(stream) ? map->buses[stream->bus].name : stream->name,
+        stream->group, NULL};
     return config_error(err, config_find(bench->config, query, "clock"),
                         "the RTL registers the handshake of %s on %s, and not on %s, which would "
                         "lose or double its words; give 'clock = %s', or leave the key out",
