@@ -36,6 +36,8 @@ struct fifo_set {
     struct window window;
     bool keeps_activity; /* even for FIFOs outside any graph */
     struct spool spool;
+    /* Of the run, and of one with memories that answer at once, if that is far shorter; else 0. */
+    uint64_t memory_cycles[2];
     struct strings other_files; /* named like logs, but not FIFO logs */
 
     const struct signal_map *map; /* for waveforms; optional */

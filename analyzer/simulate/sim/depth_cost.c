@@ -168,6 +168,41 @@ bool depth_cost_measure(struct testbench *bench, const struct run_spec *spec,
     return ok;
 }
 
+/* In a log, a unit that waits for memory seems to work. */
+bool depth_cost_of_memory(struct testbench *bench, const struct run_spec *spec,
+                          const struct run_result *result, struct fifo_set *set,
+                          const struct depth_trials *trials, struct error *err)
+{
+    const double most_share = 0.85; /* of the cycles, that the faster run may take */
+    struct stimulus fast = bench->stimuli.items[0];
+    bool has_latency = false;
+    fast.buses = mem_duplicate(fast.buses, bench->port_map.bus_count, sizeof *fast.buses);
+    for (size_t i = 0; i < bench->port_map.bus_count; i++) {
+        has_latency |= bench->port_map.buses[i].is_master && stimulus_latency(&fast, i) > 1;
+        fast.buses[i].memory.latency = 1;
+    }
+    /* The bottleneck is that of the deeper run, if there was one. */
+    uint64_t cycles =
+        trials->unbounded ? trials->unbounded_cycles : testbench_cycles(bench, result);
+    struct run_spec again = {.derived = &fast,
+                             .depths = trials->unbounded ? NULL : spec->depths,
+                             .max_cycles = 2 * result->cycles_run,
+                             .is_search = true};
+    struct run_result faster = {0};
+    bool is_wanted = has_latency && !trials->deepened.count && spec->log_paths &&
+                     bench->config->log.fifo_log_verbose,
+         ok = !is_wanted || run_simulator(bench, &again, &faster, err);
+    if (ok && is_wanted && is_comparable(bench, run_output_words(bench, result), &again, &faster) &&
+        (double)testbench_cycles(bench, &faster) < most_share * (double)cycles) {
+        set = trials->unbounded ? trials->unbounded : set;
+        set->memory_cycles[0] = cycles;
+        set->memory_cycles[1] = testbench_cycles(bench, &faster);
+    }
+    run_result_free(&faster);
+    free(fast.buses);
+    return ok;
+}
+
 void depth_cost_free(struct depth_trials *trials)
 {
     if (trials->unbounded)

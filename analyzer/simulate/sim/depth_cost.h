@@ -15,6 +15,10 @@ bool depth_cost_measure(struct testbench *bench, const struct run_spec *spec,
  * credits. It builds the design again, with the number that sets them raised. */
 bool credit_cost_measure(struct testbench *bench, const struct run_result *result,
                          struct fifo_set *set, struct depth_trials *trials, struct error *err);
+/* After those. Sets `memory_cycles` in the set that the bottleneck is taken from. */
+bool depth_cost_of_memory(struct testbench *bench, const struct run_spec *spec,
+                          const struct run_result *result, struct fifo_set *set,
+                          const struct depth_trials *trials, struct error *err);
 void depth_cost_free(struct depth_trials *trials);
 
 /* For credit_cost.c: runs with every gauge unbounded. `cycles` gets 0 unless that passes with so

@@ -99,7 +99,8 @@ static bool explain_fifos(struct sim *sim, struct fifo_set *set, struct error *e
     bool ok = phase->status != RUN_PASSED || !bench->config->run.verify ||
               (depth_cost_measure(bench, &phase->spec, &phase->result, set, &trials, err) &&
                (sim->options.depths_path ||
-                credit_cost_measure(bench, &phase->result, set, &trials, err)));
+                credit_cost_measure(bench, &phase->result, set, &trials, err)) &&
+               depth_cost_of_memory(bench, &phase->spec, &phase->result, set, &trials, err));
     char *deadlock = phase->status == RUN_DEADLOCK && run_blames_fifos(bench, &phase->result)
                          ? run_describe_deadlock(bench, &phase->spec, &phase->result)
                          : NULL;
