@@ -9,6 +9,9 @@
 #include "rtl/source/origins.h"
 #include "simulate/design/edit.h"
 
+/* The cycles for which stress traffic pauses, where a setting may set a time-out too. */
+enum { PAUSE_FOR_TIMEOUTS = 1 << 17 };
+
 struct design_fifo {
     struct sized_fifo described; /* all that is known before a run */
     uint64_t stored_width;       /* of an entry of its memory, which may hold sidebands too */
@@ -66,7 +69,7 @@ struct depth_setting {
     char *raise_obstacle; /* why it could not be made larger, or NULL */
     char *why_left;       /* as written, in sentences, with the line that would free it; or NULL */
     char *also_sets;      /* what else hangs on it, in a few words; or NULL */
-    char *other_hardware; /* a port of the top or a memory among that, in words; or NULL */
+    char *other_hardware; /* a port of the top, a memory or a long time-out among that; or NULL */
 };
 
 /* A zeroed one is empty. */

@@ -16,6 +16,7 @@
 #include "simulate/run/run_report.h"
 #include "simulate/run/run_traffic.h"
 #include "simulate/run/unread_ready.h"
+#include "simulate/stimulus/guessed_ties.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -354,6 +355,12 @@ static void list_assumptions(const struct testbench *bench, struct backend *back
                     mem_format("%s:%" PRIu64, path_name(script->path), script->first_guess);
         }
     }
+    backend->guess =
+        backend->guess ? backend->guess : guessed_ties_name_numbers(map, &bench->netlist);
+    for (const struct tie *tie = map->ties; tie < map->ties + map->tie_count; tie++)
+        if (tie->is_guess && guessed_tie_can_flip(map, &bench->netlist, tie->bits.port))
+            *ARRAY_PUSH(backend->flags, backend->flag_count) = (struct backend_flag){
+                map->ports->items[tie->bits.port].name, tie->bits.port + 1, !(tie->limbs[0] & 1)};
 }
 
 bool harness_open_design(struct harness *harness, struct error *err)
@@ -369,8 +376,11 @@ bool harness_open_design(struct harness *harness, struct error *err)
                                       .fifo_count = bench->gauge_count};
     if (!harness_find_streams(harness, err) || !choose_models(harness, err))
         return false;
-    for (size_t i = 0; i < bench->gauge_count; i++)
+    for (size_t i = 0; i < bench->gauge_count; i++) {
         harness->design.fifos[i] = describe_fifo(harness, i);
+        if (!parameter_rule_check(&harness->design.fifos[i].described, config->path, err))
+            return false;
+    }
     if (bench->netlist.instance_count)
         objections_find(&harness->objections, &bench->netlist, text_string(&bench->lint));
     if (!harness_find_settings(harness, err))

@@ -1,13 +1,17 @@
 #include "simulate/harness/side_effects.h"
 
+#include "rtl/netlist/tree.h"
 #include "rtl/netlist/walk.h"
 #include "simulate/harness/calibration.h"
 
 #include <inttypes.h>
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
 enum { MOST_NAMED = 4 };
+/* Up to so many times a FIFO's entries, a number may only count its words or bytes. */
+enum { MOST_BYTES_PER_WORD = 128 };
 
 struct comparison {
     const struct testbench *bench;
@@ -57,6 +61,51 @@ static bool is_own_array(const struct comparison *work, const struct netlist_var
     return is;
 }
 
+/* A count grows by a bit or two between the samples, where a bit for each entry would double. */
+static bool is_long_timer(const struct netlist_variable *before,
+                          const struct netlist_variable *after)
+{
+    return before && after->is_clocked && after->width > before->width &&
+           after->width <= before->width + 2 &&
+           ldexp(1, (int)MIN(after->width, 64)) >= PAUSE_FOR_TIMEOUTS;
+}
+
+/* Those that its logic uses, but for what may be a negative integer. */
+static void list_large_constants(const struct ast_node *parent, struct index *constants)
+{
+    FOR_CHILDREN (node, parent) {
+        uint64_t value;
+        if (node_constant(node, &value) && value >= PAUSE_FOR_TIMEOUTS / 2 && value >> 31 != 1 &&
+            value <= INT64_MAX)
+            index_add_bytes(constants, &value, sizeof value);
+        if (!node->is_parameter && !node_is(node, "display"))
+            list_large_constants(node, constants);
+    }
+}
+
+/* A time-out that outlasts the pause of stress traffic would shrink unseen. */
+static void find_long_timeout(const struct comparison *work, size_t instance, size_t twin)
+{
+    struct depth_setting *setting = work->setting;
+    struct index constants = {0};
+    uint64_t entries = 0, value;
+    for (size_t i = 0; i < setting->fifo_count; i++)
+        entries = MAX(entries, setting->fifos[i].entries[1]);
+    list_large_constants(work->low->modules[work->low->instances[instance].module].node,
+                         &constants);
+    size_t unchanged = constants.count;
+    list_large_constants(work->high->modules[work->high->instances[twin].module].node, &constants);
+    for (size_t i = unchanged; entries && !setting->other_hardware && i < constants.count; i++) {
+        memcpy(&value, constants.keys[i].bytes, sizeof value);
+        if (value / MOST_BYTES_PER_WORD > entries)
+            setting->other_hardware =
+                mem_format("a number in %s that may be a time-out, and is too large for a run to "
+                           "reach",
+                           work->high->instances[twin].path);
+    }
+    index_free(&constants);
+}
+
 /* `before` is NULL if there was none. Gives whether it named the variable. */
 static bool compare_variable(struct comparison *work, size_t instance,
                              const struct netlist_variable *before,
@@ -70,6 +119,11 @@ static bool compare_variable(struct comparison *work, size_t instance,
                        (is_port || (is_memory(work->high, after) && !is_own_array(work, after))),
          is_passed_on =
              (instance == 0 || work->is_around[instance]) && is_edited(setting, after->name);
+    if (is_long_timer(before, after) && !is_hardware && !setting->other_hardware &&
+        setting->fifo_count &&
+        setting->fifos[0].entries[1] < PAUSE_FOR_TIMEOUTS / MOST_BYTES_PER_WORD)
+        setting->other_hardware = mem_format(
+            "the width of %s, which may count to a time-out that no run reaches", after->name);
     if (!is_hardware &&
         !(before && after->is_parameter && before->value != after->value && !is_passed_on))
         return false;
@@ -140,8 +194,13 @@ void setting_find_side_effects(const struct testbench *bench, struct depth_setti
     for (size_t i = 0; i < low->instance_count; i++) {
         const struct netlist_instance *instance = &low->instances[i];
         size_t twin = netlist_find_instance(high, instance->path);
-        if (work.is_inside[i] || twin == INDEX_NONE || compare_variables(&work, i, twin) ||
-            before[instance->module] == after[high->instances[twin].module])
+        if (work.is_inside[i] || twin == INDEX_NONE)
+            continue;
+        bool has_named = compare_variables(&work, i, twin),
+             is_same = before[instance->module] == after[high->instances[twin].module];
+        if (!is_same)
+            find_long_timeout(&work, i, twin);
+        if (has_named || is_same)
             continue;
         const char *dot = strchr(instance->path, '.');
         strings_adopt(&logic, mem_format("logic in %s", dot ? dot + 1 : instance->path));

@@ -129,8 +129,8 @@ static bool is_kernel(const struct port_map *map)
     return ports_find(map->ports, VITIS_CLOCK) != INDEX_NONE;
 }
 
-/* With offset=direct, a pointer is a port. */
-static void tie_pointers(struct bus_writer *writer)
+/* With offset=direct, a pointer is a port. So is a length, at 0 of which a kernel does nothing. */
+static void tie_arguments(struct bus_writer *writer)
 {
     const struct ports *ports = writer->map->ports;
     for (size_t i = 0; is_kernel(writer->map) && i < ports->count; i++) {
@@ -140,8 +140,10 @@ static void tie_pointers(struct bus_writer *writer)
         uint64_t region = kernel_place_pointer(
             &writer->kernel, writer->kernel.netlist->instances[0].ports[i].variable,
             ports->items[i].name);
-        char *value = mem_format("%" PRIu64, region);
-        if (region)
+        uint64_t scalar = kernel_guess_scalar(ports->items[i].name, ports->items[i].width);
+        char *value =
+            mem_format(region ? "%" PRIu64 : "%" PRIu64 " guess", region ? region : scalar);
+        if (region || scalar > 1)
             port_map_tie(writer->map, i, value);
         free(value);
     }
@@ -245,7 +247,7 @@ bool bus_sections_write(struct text *out, const struct netlist *netlist, struct 
             writer.setup_cycles =
                 MAX(writer.setup_cycles, CYCLES_PER_WRITE * writer.scripts[i].writes);
     }
-    tie_pointers(&writer);
+    tie_arguments(&writer);
     write_memories(&writer);
     bool ok = true;
     for (size_t i = 0; i < map->bus_count; i++) {

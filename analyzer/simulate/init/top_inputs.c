@@ -210,7 +210,7 @@ static void write_stream(struct text *out, const struct port_map *port_map,
         write_per_packet(out, port_map, stream);
     if (!stream->is_source && stream->is_valid_low) {
         text_append(out, "; read_latency = 1");
-        ini_end_line(out, "check: if a word follows its read by a cycle");
+        ini_end_line(out, "if a word follows its read, and the RTL does not show that");
     }
     if (!stream->is_source && output_words) {
         text_format(out, "words = %" PRIu64 "\n", output_words);
@@ -289,13 +289,18 @@ static void write_value(struct text *out, const struct port_map *port_map, size_
         text_append(out, " = ones");
     else
         text_format(out, value > 1 ? " = 0x%" PRIx64 : " = %" PRIu64, value);
+    if (!port_map->tied[number] || port_map_is_guessed(port_map, number))
+        text_append(out, " guess");
 }
 
 void top_inputs_write_ties(struct text *out, const struct port_map *port_map,
                            const struct progress *progress)
 {
     const char *heading =
-        "\n[ports]\n; Check each of these inputs: it keeps this value for the whole run.\n";
+        "\n[ports]\n; Check each of these inputs: it keeps this value for the whole run. Write "
+        "your "
+        "own, or the\n; largest that you use, and remove 'guess'. A guessed number may keep every "
+        "depth as written.\n";
     for (size_t i = 0; i < port_map->ports->count; i++) {
         const struct port *port = &port_map->ports->items[i];
         bool is_left = port->direction != PORT_OUTPUT && !port->is_split &&

@@ -112,7 +112,7 @@ static void add_step(struct text *out, const char *comment, const char *format, 
     free(step);
 }
 
-static uint64_t guess_scalar(const char *name, uint64_t width)
+uint64_t kernel_guess_scalar(const char *name, uint64_t width)
 {
     uint64_t guess = pin_name_matches(LENGTH, name)      ? 256
                      : pin_name_matches(DIMENSION, name) ? 16
@@ -131,7 +131,7 @@ static void write_argument(struct kernel *kernel, size_t variable, const char *n
                  region & UINT32_MAX);
     else
         add_step(&script->steps, comment, "write 0x%02" PRIx64 " %" PRIu64 " guess", address,
-                 guess_scalar(name, width));
+                 kernel_guess_scalar(name, width));
     if (!region)
         strings_add(&script->guessed, name);
     script->writes++;

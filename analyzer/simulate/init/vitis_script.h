@@ -26,5 +26,7 @@ struct kernel_script vitis_script_make(struct kernel *kernel, size_t instance);
 void kernel_script_free(struct kernel_script *script);
 /* The address of a new region, if that variable is a pointer into a memory; otherwise 0. */
 uint64_t kernel_place_pointer(struct kernel *kernel, size_t variable, const char *name);
+/* More than 1 for what is named like a length or a dimension. */
+uint64_t kernel_guess_scalar(const char *name, uint64_t width);
 
 #endif

@@ -42,7 +42,7 @@ static void put_signal(struct text *plan, const char *keyword, const struct test
 }
 
 static void put_pins(struct text *plan, const struct testbench *bench,
-                     const struct clock_rates *rates)
+                     const struct clock_rates *rates, uint64_t flipped)
 {
     const struct port_map *map = &bench->port_map;
     for (size_t i = 0; i < map->clock_count; i++) {
@@ -58,7 +58,7 @@ static void put_pins(struct text *plan, const struct testbench *bench,
         put_signal(plan, "tie", bench, tie->bits);
         text_append(plan, "limbs=");
         for (size_t i = 0; 64 * i < tie->bits.width; i++)
-            text_format(plan, " %" PRIu64, tie->limbs[i]);
+            text_format(plan, " %" PRIu64, tie->limbs[i] ^ (tie->bits.port + 1 == flipped));
         put_keyword(plan, "");
     }
 }
@@ -329,7 +329,7 @@ void plan_write(const struct testbench *bench, const struct run_spec *spec, size
                          : run->max_cycles * length_factor(spec));
     put(plan, "deadline", spec->deadline);
     put(plan, "hertz", (uint64_t)llround(rates->mhz * 1e6));
-    put_pins(plan, bench, rates);
+    put_pins(plan, bench, rates, stimulus_of(bench, spec)->flipped);
     for (size_t i = 0; !spec->only_describe && i < bench->port_map.bus_count; i++) {
         put_space(plan, stimulus_of(bench, spec), i);
         put_bus(plan, bench, stimulus_of(bench, spec), i);

@@ -7,6 +7,7 @@
 #include "simulate/bus/bus_report.h"
 #include "simulate/run/calls.h"
 #include "simulate/run/run_drops.h"
+#include "simulate/stimulus/guessed_ties.h"
 
 #include <inttypes.h>
 #include <math.h>
@@ -343,8 +344,15 @@ void run_report_bus_failure(const struct testbench *bench, const struct run_spec
     bus_report_violations(&run, report);
     if (lacks_output(status) && !run_output_words(bench, result))
         bus_lead_with_idle(&bench->port_map, report);
-    if (status != RUN_PASSED)
-        bus_lead_with_guess(&run, report);
+    if (status == RUN_PASSED)
+        return;
+    bus_lead_with_guess(&run, report);
+    char *guessed =
+        report->headline ? guessed_ties_name_numbers(&bench->port_map, &bench->netlist) : NULL;
+    if (guessed)
+        report_set_headline(report, "%s The cause may be the guess at %s: write your own value.",
+                            report->headline, guessed);
+    free(guessed);
 }
 
 bool run_report_failure(const struct testbench *bench, const struct run_spec *spec,

@@ -142,7 +142,7 @@ static void list_ties(const struct config *config, const struct port_map *map,
         while (--limbs)
             text_format(&words, "%016" PRIx64, tie->limbs[limbs - 1]);
         *ARRAY_PUSH(list->items, list->count) = (struct traffic_item){
-            "", name, "tie", text_take(&words), is_tied_by_user(config, name)};
+            "", name, "tie", text_take(&words), !tie->is_guess && is_tied_by_user(config, name)};
     }
 }
 

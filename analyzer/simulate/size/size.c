@@ -237,11 +237,12 @@ bool size_design(const struct problem *problem, struct answer *answer, struct er
     if (ok && !answer->has_failed && first->run) {
         answer->is_minimal = !sizer->budget.is_spent;
         answer->is_rebuilt = first->run->status == RUN_PASSED && design->has_real_fifos;
+        uint64_t *built = sizer_built_values(sizer, first->values);
         ok = (!answer->is_minimal || sizer_give_reasons(sizer, err)) &&
              (first->run->status != RUN_PASSED ||
-              (run_final(sizer, err) &&
-               (!sizer->stress || stress_measure(sizer, first->values, err)))) &&
+              (run_final(sizer, err) && (!sizer->stress || stress_measure(sizer, built, err)))) &&
              solve_larger_slacks(sizer, err);
+        free(built);
     }
     answer->is_budget_spent = sizer->budget.is_spent;
     answer->was_long = sizer->budget.earlier_trials >= MANY_TRIALS ||

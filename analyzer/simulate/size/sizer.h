@@ -160,6 +160,8 @@ struct checks {
     size_t required_before;      /* and what was required of them */
     bool is_source_faster;       /* than the design, so that no depth will do */
 };
+/* Rounded up, as the FIFOs would be built. The caller frees them. */
+uint64_t *sizer_built_values(const struct sizer *sizer, const uint64_t *values) NEVER_NULL;
 /* Sets the solution's run and verdict, or else the answer's failure. */
 bool sizer_verify(struct sizer *sizer, struct solution *solution, struct checks *checks,
                   enum next_step *next, struct error *err);

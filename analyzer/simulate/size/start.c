@@ -77,7 +77,8 @@ static uint64_t runs_after_search(const struct sizer *sizer)
         rounds_up |= rule.power_of_two || rule.least > 1 || rule.multiple > 1;
     }
     return (3U + rounds_up + design->has_patched_gauges) * sizer_stimuli(sizer) + 1 +
-           design_sizes_own_fifos(design) + (sizer->backend->can_stress ? STRESS_RUNS : 0);
+           design_sizes_own_fifos(design) +
+           (sizer->backend->can_stress ? (1U + rounds_up) * STRESS_RUNS : 0);
 }
 
 /* Settings that only grow keep their values as written if that costs no cycle. */

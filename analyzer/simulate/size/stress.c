@@ -93,6 +93,10 @@ static char *describe(const struct backend *backend, const struct scenario *scen
     else if (timing->most_in_flight)
         strings_adopt(&parts, mem_format("a memory that has at most %s in flight",
                                          number_grouped(timing->most_in_flight).text));
+    for (size_t i = 0; i < backend->flag_count; i++)
+        if (backend->flags[i].id == words->flipped)
+            strings_adopt(&parts, mem_format("%s at %d", backend->flags[i].name,
+                                             backend->flags[i].other_value));
     if (scenario->stimulus)
         strings_add(&parts, backend->stimuli.items[scenario->stimulus]);
     char *label =
@@ -438,35 +442,59 @@ static bool screen(const struct probing *probing, const struct stress_scale *sca
             is_perfect(probing, with_stops(extreme, outputs, scale->longest_stop), perfect));
 }
 
+/* Of the stimulus that is being varied. `was_tried` only falls. */
+static bool try_traffic(struct probing *probing, bool *is_flawless, bool *was_tried)
+{
+    const struct stress *stress = probing->stress;
+    const uint64_t *values = probing->answer.values;
+    struct stress_scale own = stress_scale_for(stress, values);
+    bool was = true;
+    probing->scale = stress_scale_for(stress, stress->largest);
+    probing->lossy = 0;
+    probing->least_reach = NO_LIMIT;
+    bool ok = try_unyielding(probing) && screen(probing, &own, is_flawless) &&
+              (*is_flawless || sizer_are_same(stress->sizer, values, stress->baseline_values) ||
+               try_each_kind(probing, &was));
+    *was_tried &= was || stress->flipped;
+    return ok;
+}
+
+/* At its other value, an enable or a flush only turns the design off. */
+static bool try_flipped(struct probing *probing, bool *is_flawless, bool *was_tried)
+{
+    struct stress *stress = probing->stress;
+    if (sizer_are_same(stress->sizer, probing->answer.values, stress->baseline_values))
+        return true;
+    struct stress_scale once = {1, .stimulus = stress->stimulus, .flipped = stress->flipped};
+    const struct outcome *twin = stress_twin(stress, stress_scenario(&once), probing->err);
+    return twin && (twin->status != RUN_PASSED || try_traffic(probing, is_flawless, was_tried));
+}
+
 bool stress_check(struct sizer *sizer, const uint64_t *values,
                   struct requirement *failed[LIMIT_KIND_COUNT], bool *was_tried, struct error *err)
 {
+    const struct backend *backend = sizer->backend;
     struct stress *stress = sizer->stress =
         sizer->stress ? sizer->stress : stress_open(sizer, values);
     struct probing probing = {stress, {values, sizer_real_fifos(sizer)}, .err = err};
-    const bool *is_repeat = sizer->backend->is_repeat;
-    size_t first_flawed = INDEX_NONE;
+    struct stress_scale first_flawed = {0};
     bool ok = true;
     progress_say(sizer->problem->progress, "Checking the answer under stress traffic");
-    *was_tried = true;
+    *was_tried = stress->is_flawless = true;
     /* Once a need is found, no other is looked for, and the next would be taken for a limit. */
-    for (size_t i = 0; ok && !probing.failed[LIMIT_NONE] && i < sizer_stimuli(sizer); i++) {
-        if (is_repeat && is_repeat[i])
+    for (size_t i = 0, count = sizer_stimuli(sizer);
+         ok && !probing.failed[LIMIT_NONE] && i < count * (1 + backend->flag_count); i++) {
+        stress->stimulus = i % count;
+        stress->flipped = i < count ? 0 : backend->flags[i / count - 1].id;
+        if (backend->is_repeat && backend->is_repeat[stress->stimulus])
             continue;
-        bool is_flawless = false, was = true;
-        stress->stimulus = i;
-        struct stress_scale own = stress_scale_for(stress, values);
-        probing.scale = stress_scale_for(stress, stress->largest);
-        probing.lossy = 0;
-        probing.least_reach = NO_LIMIT;
-        ok = try_unyielding(&probing) && screen(&probing, &own, &is_flawless) &&
-             (is_flawless || sizer_are_same(sizer, values, stress->baseline_values) ||
-              try_each_kind(&probing, &was));
-        *was_tried &= was;
-        first_flawed = is_flawless ? first_flawed : MIN(first_flawed, i);
+        bool is_flawless = true;
+        ok = (stress->flipped ? try_flipped : try_traffic)(&probing, &is_flawless, was_tried);
+        first_flawed = stress->is_flawless && !is_flawless ? probing.scale : first_flawed;
+        stress->is_flawless &= is_flawless;
     }
-    stress->is_flawless = first_flawed == INDEX_NONE;
-    stress->stimulus = stress->is_flawless ? 0 : first_flawed;
+    stress->stimulus = first_flawed.stimulus;
+    stress->flipped = first_flawed.flipped;
     stress->scale = stress_scale_for(stress, stress->largest);
     memcpy(failed, probing.failed, sizeof probing.failed);
     return ok;

@@ -13,13 +13,11 @@ enum { HEAVY_PERCENT = 50, LIGHT_PERCENT = 25 };
 static inline struct scenario with_packets(struct scenario scenario, uint64_t inputs,
                                            uint64_t shortest, uint64_t longest)
 {
-    if (inputs && longest)
-        scenario.words = (struct stress_words){scenario.words.frames_factor,
-                                               scenario.words.pattern,
-                                               scenario.words.has_random_sidebands,
-                                               inputs,
-                                               shortest,
-                                               longest};
+    if (inputs && longest) {
+        scenario.words.inputs = inputs;
+        scenario.words.shortest = shortest;
+        scenario.words.longest = longest;
+    }
     return scenario;
 }
 
@@ -67,6 +65,7 @@ struct stress_scale {
     bool is_capped; /* it would have taken too long, so some FIFO may not fill */
     size_t stimulus;
     uint64_t longest_stop; /* in which several words would have come out */
+    uint64_t flipped;      /* as in the scenario */
 };
 
 /* The design at some values. */
@@ -79,6 +78,7 @@ struct stress {
     struct sizer *sizer;
     uint64_t *baseline_values, *largest; /* the latter of those and the first answer */
     size_t stimulus;           /* that is being varied; in the end, the first that showed a flaw */
+    uint64_t flipped;          /* likewise */
     struct stressed baseline;  /* as written; where that fails its stimuli, grown until it passes */
     struct stress_scale scale; /* for it and the first answer */
     uint64_t inputs, outputs;  /* those that can vary */

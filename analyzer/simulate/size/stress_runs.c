@@ -31,14 +31,15 @@ static double runs_to_fill(const struct stress *stress, const uint64_t *values)
 /* A number that reaches beyond its FIFOs may set a time-out too, which only a long pause shows. */
 struct stress_scale stress_scale_for(const struct stress *stress, const uint64_t *values)
 {
-    enum { MOST_CYCLES = 1 << 22, LEAST_PAUSE = 256, PAUSE_FOR_TIMEOUTS = 1 << 17 };
+    enum { MOST_CYCLES = 1 << 22, LEAST_PAUSE = 256 };
     enum { LEAST_STOP = 32, WORDS_PER_STOP = 8 };
     const struct sizer *sizer = stress->sizer;
     const struct outcome *reference = stress_reference(stress);
     double wanted = 2 * runs_to_fill(stress, values),
            runs = fmin(wanted, fmax((double)MOST_CYCLES / (double)reference->cycles, 1));
     struct stress_scale scale = {MAX((uint64_t)ceil(runs), reference->frame_count > 1 ? 1 : 2),
-                                 .is_capped = runs < wanted, .stimulus = stress->stimulus};
+                                 .is_capped = runs < wanted, .stimulus = stress->stimulus,
+                                 .flipped = stress->flipped};
     scale.longest_stop =
         MAX(LEAST_STOP, WORDS_PER_STOP * reference->cycles / MAX(reference->words, 1));
     scale.pause = 2 * scale.frames_factor * reference->cycles + LEAST_PAUSE;
@@ -114,7 +115,8 @@ void stress_close(struct stress *stress)
 
 struct scenario stress_scenario(const struct stress_scale *scale)
 {
-    return (struct scenario){scale->stimulus, 1, .words = {.frames_factor = scale->frames_factor}};
+    return (struct scenario){scale->stimulus, 1,
+                             .words = {scale->frames_factor, .flipped = scale->flipped}};
 }
 
 const struct outcome *stress_run(struct stress *stress, struct stressed design,

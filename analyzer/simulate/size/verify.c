@@ -1,5 +1,5 @@
 /* The checks of an answer. A scenario that it fails joins the search, which goes on. */
-#include "simulate/size/sizer.h"
+#include "simulate/size/stress.h"
 
 #include "base/number.h"
 #include "base/os/parallel.h"
@@ -49,22 +49,45 @@ static bool check_patched(struct verification *work, struct error *err)
     return true;
 }
 
+uint64_t *sizer_built_values(const struct sizer *sizer, const uint64_t *values)
+{
+    uint64_t *built = sizer_copy(sizer, values);
+    for (size_t i = 0; i < sizer->design->setting_count; i++)
+        built[i] = design_built_value(sizer->design, &sizer->design->settings[i], values[i]);
+    return built;
+}
+
+/* `broken` gets a scenario that they fail. */
+static bool stress_rounded(struct sizer *sizer, const uint64_t *rounded,
+                           const struct requirement **broken, struct error *err)
+{
+    struct requirement *failed[LIMIT_KIND_COUNT];
+    for (size_t i = 0; i < sizer->design->setting_count; i++)
+        sizer->stress->largest[i] = MAX(sizer->stress->largest[i], rounded[i]);
+    bool was_tried, ok = stress_check(sizer, rounded, failed, &was_tried, err);
+    for (size_t kind = LIMIT_KIND_COUNT; kind-- > 0;)
+        *broken = failed[kind] ? failed[kind] : *broken;
+    return ok;
+}
+
 /* A FIFO that rounds up is deeper than was tried, and with an arbiter deeper can be worse. */
 static bool check_rounded(struct verification *work, struct error *err)
 {
     struct sizer *sizer = work->sizer;
-    uint64_t *rounded = sizer_copy(sizer, work->solution->values);
-    for (size_t i = 0; i < sizer->design->setting_count; i++)
-        rounded[i] = design_built_value(sizer->design, &sizer->design->settings[i], rounded[i]);
+    uint64_t *rounded = sizer_built_values(sizer, work->solution->values);
     const struct journal_entry *run = NULL;
+    const struct requirement *broken = NULL;
     bool ok = sizer_are_same(sizer, rounded, work->solution->values) ||
-              (run = sizer_try(sizer, (struct trial){rounded, .fifos = sizer->fifos},
-                               work->solution->slack, err));
-    if (run && run->status != RUN_PASSED)
+              ((run = sizer_try(sizer, (struct trial){rounded, .fifos = sizer->fifos},
+                                work->solution->slack, err)) &&
+               (run->status != RUN_PASSED || !sizer->stress ||
+                stress_rounded(sizer, rounded, &broken, err)));
+    if (run && (run->status != RUN_PASSED || broken))
         verdict_doubt(&work->solution->verdict, "parameter",
                       "The depths pass, but once they are rounded up to the parameters the design "
-                      "%s. Fix the rounded depths with depth in [gauge], and search again.",
-                      run_status_verb(run->status));
+                      "%s%s. Fix the rounded depths with depth in [gauge], and search again.",
+                      broken ? "fails with " : run_status_verb(run->status),
+                      broken ? broken->label : "");
     free(rounded);
     return ok;
 }

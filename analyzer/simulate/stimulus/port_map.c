@@ -109,16 +109,28 @@ struct bits port_map_share(const struct port_map *port_map, size_t port, uint64_
 bool port_map_tie(struct port_map *port_map, size_t number, const char *value)
 {
     const struct port *port = &port_map->ports->items[number];
-    bool fits = true;
+    struct strings words = {0};
+    strings_split(&words, value, " \t");
+    bool fits = true, is_guess = words.count == 2 && strcasecmp(words.items[1], "guess") == 0;
     for (uint64_t element = 0; element < port->elements; element++) {
         struct tie *tie = ARRAY_PUSH(port_map->ties, port_map->tie_count);
         *tie = (struct tie){{number, element, 0, port->width},
-                            mem_alloc((port->width + 63) / 64, sizeof(uint64_t))};
-        fits &= port_value_parse(value, port->width, tie->limbs);
+                            mem_alloc((port->width + 63) / 64, sizeof(uint64_t)),
+                            is_guess};
+        fits &= port_value_parse(is_guess ? words.items[0] : value, port->width, tie->limbs);
     }
+    strings_free(&words);
     port_map_claim(port_map, number);
     port_map->tied[number] = true;
     return fits;
+}
+
+bool port_map_is_guessed(const struct port_map *port_map, size_t port)
+{
+    for (size_t i = port_map->tie_count; i-- > 0;)
+        if (port_map->ties[i].bits.port == port)
+            return port_map->ties[i].is_guess;
+    return false;
 }
 
 static bool tie_ports(struct port_map *port_map, const struct config_entry *entry,

@@ -99,6 +99,7 @@ struct mapped_reset {
 struct tie {
     struct bits bits;
     uint64_t *limbs;
+    bool is_guess; /* as `init` marks what it makes up */
 };
 
 struct port_map {
@@ -160,5 +161,7 @@ size_t port_map_named_port(const struct port_map *port_map, const struct config_
                            const char *name, struct error *err);
 /* `value` is as in [ports]. False if it is no number, or does not fit. */
 bool port_map_tie(struct port_map *port_map, size_t port, const char *value);
+/* Whether the last tie of that port is a guess. */
+bool port_map_is_guessed(const struct port_map *port_map, size_t port);
 
 #endif

@@ -40,6 +40,7 @@ struct stimulus {
     uint64_t seed;                   /* of what the memories hold at first */
     /* These only in traffic that a search derives. Each is 0 for what is configured. */
     uint64_t memory_pattern, assumed_latency;
+    uint64_t flipped; /* the number of the tied port that has its other value, plus 1 */
     bool reorders_responses;
 };
 

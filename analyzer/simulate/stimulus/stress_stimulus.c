@@ -141,6 +141,7 @@ bool stress_stimulus_make(struct stimulus *derived, const struct stimulus *base,
     if (!scenario_is_stress(scenario))
         return true;
     derived->memory_pattern = words->pattern;
+    derived->flipped = words->flipped;
     for (size_t i = 0; i < port_map->bus_count; i++)
         stress_memory(&derived->buses[i], &scenario->timing);
     /* In only one kind of stalls, so that a master that cannot bear it still meets the other. */

@@ -27,6 +27,13 @@ struct backend_stream {
     bool is_reads;                 /* from a memory, whose latency states its pauses */
 };
 
+/* An input of one bit whose value is a guess. */
+struct backend_flag {
+    const char *name;
+    uint64_t id; /* not 0 */
+    bool other_value;
+};
+
 struct backend {
     void *self;
     uint64_t digest; /* of the sources and the stimuli */
@@ -44,7 +51,9 @@ struct backend {
     /* What we assume, where only the user knows. Each is 0 or NULL if there is no such thing. */
     uint64_t assumed_latency;
     const char *assumed_memory; /* the first that has it */
-    char *guess;                /* where a script has its first: "start.txt:4" */
+    char *guess;                /* where a number is one: "start.txt:4" */
+    struct backend_flag *flags;
+    size_t flag_count;
 
     /* False if it could not do its job; a design that fails is an outcome. Several threads may
      * call it at once. */

@@ -46,6 +46,7 @@ struct stress_words {
     uint64_t frames_factor; /* about so many times those of the stimulus; 0 for no stress */
     uint64_t pattern, has_random_sidebands;
     uint64_t inputs, shortest, longest; /* of the packets there, in words; or 0 as configured */
+    uint64_t flipped;                   /* the id of the flag that has its other value, or 0 */
 };
 
 /* What AXI lets a memory refuse. sim/bus.h has the same numbers. */

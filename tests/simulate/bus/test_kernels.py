@@ -5,7 +5,7 @@ import pytest
 
 from simulate.minimize.test_stress import left
 from simulate.resize.own_designs import new_values
-from simulation import DESIGNS, settings
+from simulation import DESIGNS, VERBOSE, configure_source, settings
 from support import findings, rows, run, run_json
 
 pytestmark = pytest.mark.once
@@ -151,6 +151,37 @@ module top(input clk, rst, in_valid, output in_ready, input [7:0] in_data, input
     placed <= rst ? 0 : placed + int'(m_awvalid && m_awready);
   end
 endmodule"""
+
+
+def test_init_gives_a_length_that_is_a_port_a_guess_above_0(tmp_path):
+    (tmp_path / "top.sv").write_text(
+        WRITER.replace("input clk, rst,", "input [31:0] n, mode, input ap_clk, rst,")
+        .replace("  int placed", "  wire clk = ap_clk; int placed"))
+    assert re.findall(r"^(n|mode) = (\w+) guess", run("init", "top.sv", cwd=tmp_path).stdout,
+                      re.M) == [("n", "0x100"), ("mode", "0")]
+
+
+LOOK_UP = """
+module top(input clk, rst, in_valid, out_ready, input [7:0] in_data, output in_ready, out_valid,
+  output [7:0] out_data, output m_arvalid, m_rready, input m_arready, m_rvalid,
+  output [7:0] m_araddr, input [7:0] m_rdata);
+  logic has, waits;
+  fifo_gauge keys(.clk, .rst, .ivld(in_valid), .irdy(in_ready), .idat(in_data), .ovld(has),
+    .ordy(m_rvalid && m_rready), .odat(m_araddr));
+  fifo_gauge found(.clk, .rst, .ivld(m_rvalid && has), .irdy(m_rready), .idat(m_rdata ^ m_araddr),
+    .ovld(out_valid), .ordy(out_ready), .odat(out_data));
+  assign m_arvalid = has && !waits;
+  always @(posedge clk) waits <= !rst && (waits ? !(m_rvalid && m_rready) : m_arvalid && m_arready);
+endmodule"""
+
+
+def test_a_unit_that_waits_for_memory_is_not_told_to_be_faster(tmp_path):
+    """Each of 80 words takes the latency and a cycle. Each FIFO adds one more to the run."""
+    config = configure_source(tmp_path, LOOK_UP, "[run]\nwords = 20\nidle_cycles = 200\n"
+                              "[memory m]\nlatency = 30")
+    [finding] = findings(run_json("sim", config, *VERBOSE, cwd=tmp_path), "bottleneck")
+    assert f"takes {80 * 31 + 2:,} cycles, and {80 * 2 + 2} at a latency of 1" in finding["message"]
+    assert "faster" not in finding["message"]
 
 
 def test_what_is_written_to_memory_is_output(tmp_path):

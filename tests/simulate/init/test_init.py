@@ -137,9 +137,9 @@ endmodule"""})
     assert [values(text, key) for key in ("clock", "reset", "reset_active", "words")] == [
         ["tick"], ["clear"], ["high"], ["6"]]
     assert (sections(text, "clock"), sections(text, "stream")) == (["tick", "tock"], ["s", "m"])
-    assert re.findall(r"^(\S+) = (\w+) +; (\d+) bit", text, re.M) == [
-        ("enable", "1", "1"), ("burst", "0", "1"), ("mode", "0", "3"), ("a*b", "0", "1"),
-        ("s_tkeep", "ones", "2")]
+    assert re.findall(r"^(\S+) = ([\w ]+?) +; (\d+) bit", text, re.M) == [
+        ("enable", "1 guess", "1"), ("burst", "0 guess", "1"), ("mode", "0 guess", "3"),
+        ("a*b", "0 guess", "1"), ("s_tkeep", "ones", "2")]
     check_that_it_builds(tmp_path, text)
 
 

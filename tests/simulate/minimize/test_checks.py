@@ -19,7 +19,8 @@ module top(input clk, rst, input [7:0] later_block, input [1:0] later_fault,
   wire is_later = taken >= 64;
   wire is_last = (taken + 1) % (is_later ? int'(later_block) : 4) == 0;
   wire is_hasty = is_later && later_fault == 1;
-  assign s_ready = room || is_hasty, m_valid = has && given < whole, m_data = word;
+  wire spoils = later_fault == 3 && !room && taken - given == 16;
+  assign s_ready = room || is_hasty, m_valid = has && given < whole, m_data = word ^ 8'(spoils);
   fifo_gauge block(.clk, .rst, .idat(s_data), .ivld(s_valid), .irdy(room), .odat(word), .ovld(has),
                    .ordy(m_ready && given < whole), .count(), .maxcount());
   always @(posedge clk) begin
@@ -37,6 +38,15 @@ def blocks(folder, later_block, later_fault, *options, code=0):
         folder, BLOCKS, f"[ports]\nlater_block = {later_block}\nlater_fault = {later_fault}\n"
         "[run]\nwords = 16\nframes = 4\nidle_cycles = 200\n[stream m]\nwords = run.words")
     return run_json("minimize", config, "-o", folder / "out", *options, code=code)
+
+
+def test_a_depth_that_is_rounded_up_meets_the_stress_traffic(tmp_path):
+    """It spoils words only when it is full at 16, which takes a sink that stalls."""
+    report = blocks(tmp_path, 4, 3, *settings("gauge.block.parameter_min=16"))
+    row = rows(report, "depths", "fifo")["block"]
+    assert row["depth"] < row["parameter"] == 16
+    assert [each["subject"] for each in findings(report, "traffic_limit")] == ["m"]
+    assert not findings(blocks(tmp_path, 4, 3), "traffic_limit")
 
 
 @pytest.mark.parametrize("fault, reason", [(0, "deadlock"), (1, "words dropped")])

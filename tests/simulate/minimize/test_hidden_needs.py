@@ -3,6 +3,7 @@ import pytest
 
 from simulate.minimize.test_stress import LANES, left, minimize, tolerance
 from simulate.resize.own_designs import lane_pins, new_values, top, write_design
+from support import rows, run
 
 pytestmark = pytest.mark.once
 
@@ -115,3 +116,28 @@ def test_a_sink_that_stops_again_after_each_word(tmp_path):
       end""")
     # One long pause fills it by twelves, to 24. The worst case starts from 13.
     assert new_values(minimize(write_design(tmp_path, source))) == {"a": 13 + 12}
+
+
+def test_a_tie_that_is_a_guess_decides_no_depth(tmp_path):
+    """With `in_blocks`, no word leaves before its block is whole. `mask` only changes the data."""
+    pins = lane_pins("a", s_data="a_in_data ^ mask", m_valid="has", m_ready="a_out_ready && may")
+    source = top("a", f"""
+      int taken, given; wire has, may = enable && (!in_blocks || given < taken - taken % length);
+      assign a_out_valid = has && may;
+      own_fifo #(.DEPTH(32)) a({pins});
+      always @(posedge clk) begin
+        taken <= rst ? 0 : taken + int'(a_in_valid && a_in_ready);
+        given <= rst ? 0 : given + int'(a_out_valid && a_out_ready);
+      end""").replace("rst,\n", "rst, enable, in_blocks, input [7:0] length, mask,\n", 1)
+    config = write_design(tmp_path, source)
+    made = run("init", "top.sv", "own_fifo.sv", cwd=tmp_path).stdout
+    config.write_text(config.read_text() + made[made.index("[ports]"):made.index("[fifo")])
+    report = minimize(config)
+    assert new_values(report) == {} and "length in [ports]" in left(report)["a"]
+    assert not any(row["stated"] for row in report["tables"]["traffic"] if row["kind"] == "tie")
+
+    report = minimize(config, "ports.length=10")
+    assert new_values(report) == {"a": 10} and report["facts"]["verified"]
+    assert "in_blocks at 1" in report["tables"]["edits"][0]["reason"]
+    assert rows(report, "traffic")["length"]["stated"]
+    assert new_values(minimize(config, "ports.length=10", "ports.in_blocks=0")) == {"a": 2}

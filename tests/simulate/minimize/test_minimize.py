@@ -217,6 +217,16 @@ def test_a_fifo_that_counts_bytes_gets_its_parameter_in_bytes(tmp_path):
     assert "FRONT_PARAMETER = 4;" in (tmp_path / "out/fifo_depths_pkg.sv").read_text()
 
 
+def test_what_would_be_counted_wrongly_is_refused(tmp_path):
+    """The words of `residual` have 32 bits and a tlast."""
+    in_bytes = ["minimize", "residual", "-o", tmp_path, *settings("gauge.*.parameter_unit=bytes")]
+    assert "'word_bytes' in [gauge " in refusal(*in_bytes)
+    report = run_json(*in_bytes, *settings("gauge.*.word_bytes=4"))
+    assert rows(report, "depths", "fifo")["skip"]["parameter"] == 32 * 4
+    config = faulty(tmp_path, 0, "[fifo stream_fifo]")
+    assert "would count each twice" in refusal("sim", config, "-o", tmp_path / "out")
+
+
 def launcher(folder, body):
     """Counts its calls in `n`."""
     script = folder / "my launcher"

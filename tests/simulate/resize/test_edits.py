@@ -175,7 +175,10 @@ HELD = """`ifndef SIM_SIZES_VH
 // synthesis translate_off
 `define SKIPPED 3
 // synthesis translate_on
-""" + top("abcdefg", """localparam TABLE = 3;
+""" + top("abcdefghi", """localparam TABLE = 3, PATIENCE = 3, TIMER = 3;
+  int waited; reg [$clog2(TIMER) + 19:0] timer;
+  always @(posedge clk) {waited, timer} <= {waited + 1, timer + 1'b1};
+  assign timed_out = waited == PATIENCE * 100000 || &timer;
   reg [7:0] history[TABLE];
   always @(posedge clk) history[a_in_data % TABLE] <= a_in_data;
 `ifdef VERILATOR
@@ -183,9 +186,10 @@ HELD = """`ifndef SIM_SIZES_VH
 `else
   localparam BRANCH = 512;
 `endif
-""" + "".join(stream_fifo(lane, f"8, {depth}") for lane, depth in zip("abcdefg", [
-    "PORT", "TABLE", "BRANCH", "`DERIVED", "`SKIPPED", "`GUARDED", "`UNSIMULATED"])),
-    "#(PORT = 3)").replace("(input clk, rst,", "(input clk, rst, output [PORT-1:0] flags,")
+""" + "".join(stream_fifo(lane, f"8, {depth}") for lane, depth in zip("abcdefghi", [
+    "PORT", "TABLE", "BRANCH", "`DERIVED", "`SKIPPED", "`GUARDED", "`UNSIMULATED", "PATIENCE",
+    "TIMER"])), "#(PORT = 3)").replace(
+        "(input clk, rst,", "(input clk, rst, output timed_out, output [PORT-1:0] flags,")
 
 
 @pytest.mark.parametrize("freed", [[], ["PORT", "TABLE", "BRANCH", "DERIVED", "SKIPPED"]])
@@ -196,7 +200,8 @@ def test_what_sizes_other_hardware_or_only_simulation_stays_until_it_is_freed(tm
         ["GUARDED", "UNSIMULATED", *freed], 2)
     assert report["facts"]["verified"]
     left = {each["subject"]: each["message"] for each in findings(report, "left_as_written")}
-    assert sorted(left) == ([] if freed else list("abcde"))
+    assert sorted(left) == list("hi" if freed else "abcdehi")
+    assert "time-out" in left["h"] and "the width of timer" in left["i"]
     if freed:
         assert also_sets(report) == dict.fromkeys(
             ["GUARDED", "UNSIMULATED", *freed]) | {"PORT": "flags", "TABLE": "history"}

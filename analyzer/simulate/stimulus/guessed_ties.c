@@ -1,0 +1,83 @@
+#include "simulate/stimulus/guessed_ties.h"
+
+#include "rtl/netlist/walk.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum { MOST_NAMED = 8 };
+
+struct reach {
+    bool handshake, clock;
+};
+
+static bool lies_in(const struct port_map *map, const struct netlist *netlist, struct bit_span span,
+                    struct bits bits)
+{
+    return bits.width && spans_overlap(span, ports_span(map->ports, netlist, bits));
+}
+
+/* Of the top, or of a gauge, through which no flow leads. */
+static bool is_handshake(const struct port_map *map, const struct netlist *netlist,
+                         struct bit_span span)
+{
+    const struct netlist_variable *variable = &netlist->variables[span.variable];
+    if (variable->instance != 0 || variable->direction != DIRECTION_OUTPUT)
+        return strcmp(netlist_module_name(netlist, variable->instance), "fifo_gauge") == 0 &&
+               (strcmp(variable->name, "ivld") == 0 || strcmp(variable->name, "ordy") == 0);
+    bool is = false;
+    for (size_t i = 0; i < map->stream_count; i++)
+        is |= lies_in(map, netlist, span, map->streams[i].valid) ||
+              lies_in(map, netlist, span, map->streams[i].ready);
+    for (size_t i = 0; i < map->bus_count; i++)
+        for (enum axi_channel channel = 0; channel < AXI_CHANNEL_COUNT; channel++)
+            is |= lies_in(map, netlist, span, map->buses[i].pins[channel][AXI_VALID]) ||
+                  lies_in(map, netlist, span, map->buses[i].pins[channel][AXI_READY]);
+    return is;
+}
+
+/* A top with no streams shows no handshake, so there every input counts. */
+static struct reach follow(const struct port_map *map, const struct netlist *netlist, size_t port)
+{
+    const struct port *tied = &map->ports->items[port];
+    struct walk walk = {.netlist = netlist};
+    struct reach reach = {.handshake = !map->stream_count};
+    for (uint64_t element = 0; element < tied->elements; element++)
+        walk_add(&walk,
+                 ports_span(map->ports, netlist, (struct bits){port, element, 0, tied->width}));
+    for (struct step step; walk_next(&walk, &step);) {
+        reach.handshake = reach.handshake || is_handshake(map, netlist, step.far);
+        reach.clock |= netlist->variables[step.far.variable].is_clock;
+        walk_add(&walk, step.far);
+    }
+    walk_free(&walk);
+    return reach;
+}
+
+static bool is_one_bit(const struct port *port)
+{
+    return port->width == 1 && port->elements == 1;
+}
+
+/* No run can measure a FIFO whose clock is gated. */
+bool guessed_tie_can_flip(const struct port_map *map, const struct netlist *netlist, size_t port)
+{
+    if (!port_map_is_guessed(map, port) || !is_one_bit(&map->ports->items[port]))
+        return false;
+    struct reach reach = follow(map, netlist, port);
+    return reach.handshake && !reach.clock;
+}
+
+char *guessed_ties_name_numbers(const struct port_map *map, const struct netlist *netlist)
+{
+    struct strings names = {0};
+    for (size_t i = 0; i < map->ports->count; i++)
+        if (port_map_is_guessed(map, i) && !is_one_bit(&map->ports->items[i]) &&
+            follow(map, netlist, i).handshake)
+            strings_add(&names, map->ports->items[i].name);
+    char *list = strings_summary(&names, MOST_NAMED),
+         *place = names.count ? mem_format("%s in [ports]", list) : NULL;
+    free(list);
+    strings_free(&names);
+    return place;
+}
