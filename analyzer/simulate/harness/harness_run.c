@@ -271,6 +271,11 @@ static void read_outcome(const struct harness *harness, const struct trial *tria
         outcome->most_words = MAX(outcome->most_words, level->words_in);
         if (!harness->design.fifos[i].is_own)
             continue;
+        const struct clock *clocks = result->gauges[i].sides.clocks;
+        if (result->gauges[i].out_clock_runs &&
+            bench->stimuli.items[run->spec.stimulus].clocks.any_drifts)
+            level->late_words = 1 + (uint64_t)ceil(clock_cycle_length(&clocks[SIDE_OUT]) /
+                                                   clock_cycle_length(&clocks[SIDE_IN]));
         /* Words that it took, did not give, and cannot hold. */
         uint64_t entries = fifo_entries(harness->bench, i, &bench->netlist);
         level->drops |=

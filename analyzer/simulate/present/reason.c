@@ -8,6 +8,7 @@ static void word_limit(const struct presentation *shown, const struct depth_sett
 {
     static const char *const words[][2] = {
         [REASON_LEAST] = {"least allowed", "the least allowed"},
+        [REASON_MARGIN] = {"metastability", "keeps a margin for metastability"},
         [REASON_FIXED] = {"fixed", "fixed"},
         [REASON_KEEPS_MEMORY] = {"least in this memory", "the least in this memory"},
         [REASON_LEFT] = {"left as written", "left unchanged"}};

@@ -20,7 +20,8 @@ struct reason {
         REASON_LEAST,
         REASON_FIXED,
         REASON_KEEPS_MEMORY,
-        REASON_LEFT, /* as written */
+        REASON_LEFT,   /* as written */
+        REASON_MARGIN, /* for metastability */
     } kind;
     /* Where it fails: the step below, its trial, and the traffic unless that is a stimulus. */
     uint64_t below;

@@ -244,3 +244,39 @@ bool sizer_give_reasons(struct sizer *sizer, struct error *err)
     sizer_close_space(&space);
     return ok;
 }
+
+/* In hardware, each synchronizer may take a cycle longer than in any run. To its writer, the FIFO
+ * holds its peak, and at most the words that have come since it last saw a read. */
+static uint64_t value_with_margin(const struct sizer *sizer, const struct solution *solution,
+                                  size_t number)
+{
+    const struct depth_setting *setting = &sizer->design->settings[number];
+    uint64_t value = solution->values[number], raised = value;
+    for (const struct setting_fifo *fifo = setting->fifos;
+         fifo < setting->fifos + setting->fifo_count; fifo++) {
+        const struct fifo_level *level = &sizer->answer->peaks[fifo->number];
+        uint64_t need = MIN(setting_capacity(setting, fifo, value),
+                            solution->run->peaks[fifo->number] + level->latency + 1);
+        if (level->late_words && !sizer->design->fifos[fifo->number].is_floor_given)
+            raised = MAX(raised, setting_value_for(setting, fifo, need + level->late_words));
+    }
+    return value <= setting->written ? MIN(raised, setting->written) : raised;
+}
+
+/* A search that was cut short gives no reasons, so any FIFO may then be at its limit. */
+bool sizer_raise_crossings(struct sizer *sizer, struct solution *solution)
+{
+    bool any = false;
+    for (size_t i = 0; i < sizer->design->setting_count; i++) {
+        struct reason *reason = &sizer->answer->reasons[i];
+        enum run_status below = reason->trial ? reason->trial->status : RUN_PASSED;
+        uint64_t raised = value_with_margin(sizer, solution, i);
+        if (raised <= solution->values[i] || (sizer->answer->is_minimal && below != RUN_REFUSED &&
+                                              below != RUN_DROPPED && below != RUN_UNDERRUN))
+            continue;
+        hold_at(&sizer->design->settings[i], solution->values[i] = raised);
+        *reason = (struct reason){.kind = REASON_MARGIN};
+        any = true;
+    }
+    return any;
+}

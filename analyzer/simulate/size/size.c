@@ -23,6 +23,8 @@ static void summarize_references(struct sizer *sizer)
             most->words_in = MAX(most->words_in, level->words_in);
             most->peak = MAX(most->peak, level->peak);
             most->required_depth = MAX(most->required_depth, level->required_depth);
+            most->latency = MAX(most->latency, level->latency);
+            most->late_words = MAX(most->late_words, level->late_words);
             most->is_unseen |= level->is_unseen;
             most->ran_full |= level->ran_full;
             most->drops |= level->drops;
@@ -172,6 +174,36 @@ static bool run_final(struct sizer *sizer, struct error *err)
             (!measures || sizer_fill(sizer, trial, answer->final.levels, err)));
 }
 
+/* After the search, so that no other FIFO is lowered into the margin. */
+static bool add_crossing_margins(struct sizer *sizer, struct solution *solution, struct error *err)
+{
+    struct checks checks = {0};
+    enum next_step next = STEP_DONE;
+    for (size_t i = 0; i < solution->verdict.count; i++)
+        if (strcmp(solution->verdict.doubts[i].kind, "not_steady") == 0)
+            return true; /* No margin is enough for a FIFO that keeps growing. */
+    bool ok = !sizer_raise_crossings(sizer, solution) ||
+              sizer_verify(sizer, solution, &checks, &next, err);
+    if (!ok)
+        verdict_doubt(&solution->verdict, "search", "It was interrupted before its last checks.");
+    else if (next != STEP_DONE)
+        verdict_doubt(&solution->verdict, "margin",
+                      "The design fails a check once its clock-crossing FIFOs have their margin "
+                      "for metastability. Give each a 'min_depth' in its [gauge] section, and "
+                      "search again.");
+    free(checks.longer);
+    free(checks.before_longer);
+    return ok;
+}
+
+static bool measure(struct sizer *sizer, const struct solution *solution, struct error *err)
+{
+    uint64_t *built = sizer_built_values(sizer, solution->values);
+    bool ok = run_final(sizer, err) && (!sizer->stress || stress_measure(sizer, built, err));
+    free(built);
+    return ok;
+}
+
 /* Latencies and floors only rise, and a scenario joins only once, so this ends. */
 static bool solve_first(struct sizer *sizer, struct error *err)
 {
@@ -236,13 +268,13 @@ bool size_design(const struct problem *problem, struct answer *answer, struct er
         verdict_doubt(&first->verdict, "search", "It was interrupted before its last checks.");
     if (ok && !answer->has_failed && first->run) {
         answer->is_minimal = !sizer->budget.is_spent;
-        answer->is_rebuilt = first->run->status == RUN_PASSED && design->has_real_fifos;
-        uint64_t *built = sizer_built_values(sizer, first->values);
         ok = (!answer->is_minimal || sizer_give_reasons(sizer, err)) &&
-             (first->run->status != RUN_PASSED ||
-              (run_final(sizer, err) && (!sizer->stress || stress_measure(sizer, built, err)))) &&
-             solve_larger_slacks(sizer, err);
-        free(built);
+             (first->run->status != RUN_PASSED || add_crossing_margins(sizer, first, err)) &&
+             (answer->has_failed ||
+              ((first->run->status != RUN_PASSED || measure(sizer, first, err)) &&
+               solve_larger_slacks(sizer, err)));
+        answer->is_rebuilt =
+            first->run && first->run->status == RUN_PASSED && design->has_real_fifos;
     }
     answer->is_budget_spent = sizer->budget.is_spent;
     answer->was_long = sizer->budget.earlier_trials >= MANY_TRIALS ||

@@ -133,6 +133,9 @@ void sizer_doubt_what_ifs(const struct sizer *sizer, struct verdict *verdict);
 
 /* reasons.c */
 bool sizer_give_reasons(struct sizer *sizer, struct error *err);
+/* Once the reasons are given: adds a margin for metastability to each FIFO between unrelated clocks
+ * that would lose words with less. Gives whether any value rose. */
+bool sizer_raise_crossings(struct sizer *sizer, struct solution *solution);
 void sizer_leave_unused(struct sizer *sizer);
 /* Leaves as written what filled up in `stuck`, a run of the design as written on that data. */
 void sizer_leave_filled(struct sizer *sizer, const uint64_t *values, const struct outcome *stuck,

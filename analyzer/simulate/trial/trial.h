@@ -125,7 +125,8 @@ struct fifo_level {
     uint64_t peak, required_depth; /* the latter would have refused no word */
     uint64_t capacity, latency;
     uint64_t entries, memory_entries, memory_bits; /* as it was built */
-    bool is_unseen;                                /* no probe watched it */
+    uint64_t late_words; /* between unrelated clocks: what comes in one cycle of each */
+    bool is_unseen;      /* no probe watched it */
     bool ran_full;
     bool drops;          /* beyond doubt */
     bool has_lost_words; /* or keeps an unfinished frame */

@@ -255,6 +255,10 @@ def test_a_depth_holds_at_every_phase_and_frequency(tmp_path, text, runs, depth)
                         for mhz, degrees in runs)
     report = run_json("minimize", config, "-o", tmp_path / "out")
     assert report["facts"]["verified"] and report["facts"]["rebuilt"]
-    assert [edit["new"] for edit in report["tables"]["edits"]] == [depth]
+    # Between unrelated clocks, it also has room for what comes in one more cycle of each.
+    margin = 0 if "phase" in text else 1 + max(math.ceil(100 / mhz) for mhz, _ in runs)
+    assert [edit["new"] for edit in report["tables"]["edits"]] == [depth + margin]
+    assert (rows(report, "depths", "fifo")["crossing_fifo"]["reason"] == "metastability") == (
+        margin > 0)
     assert {row["stimulus"] for row in report["tables"]["traffic"] if row["kind"] != "tie"} == (
         {"seed 1", "slow, seed 1"} if "slow" in text else {None})
