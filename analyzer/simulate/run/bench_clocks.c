@@ -79,15 +79,10 @@ static bool shares_edges(const struct testbench *bench, size_t fast, size_t slow
 }
 
 /* On any other clock than that of its registers, a stream would lose or double words. */
-static bool check_given_clock(const struct testbench *bench, const struct mapped_stream *stream,
-                              uint64_t clocks, struct error *err)
+static bool refuse_given_clock(const struct testbench *bench, const struct mapped_stream *stream,
+                               uint64_t clocks, struct error *err)
 {
     const struct port_map *map = &bench->port_map;
-    bool fits = !clocks;
-    for (size_t clock = 0; clock < map->clock_count; clock++)
-        fits |= (clocks & clock_bit(clock)) && shares_edges(bench, clock, stream->clock);
-    if (fits)
-        return true;
     const char *traced = port_map_clock_name(map, first_clock(clocks));
     struct config_query query = {
         stream_section(stream), stream_is_bus(stream) ? map->buses[stream->bus].name : stream->name,
@@ -98,8 +93,8 @@ static bool check_given_clock(const struct testbench *bench, const struct mapped
                         stream->name, traced, port_map_clock_name(map, stream->clock), traced);
 }
 
-/* With every output counted, a run on the main clock shows whether that is the right one. */
-static bool try_main_clock(struct testbench *bench, bool *has_passed, struct error *err)
+/* With every output counted, a run shows whether the streams are on the right clocks. */
+static bool try_clocks(struct testbench *bench, bool *has_passed, struct error *err)
 {
     const struct stream_stimulus *streams = bench->stimuli.items[0].streams;
     struct run_spec spec = {.is_search = true, .drains = true};
@@ -111,6 +106,41 @@ static bool try_main_clock(struct testbench *bench, bool *has_passed, struct err
     bool ok = run_simulator(bench, &spec, &result, err);
     *has_passed = ok && run_status_of(bench, &spec, &result) == RUN_PASSED;
     run_result_free(&result);
+    return ok;
+}
+
+static bool check_given_clock(const struct testbench *bench, const struct mapped_stream *stream,
+                              uint64_t clocks, struct error *err)
+{
+    bool fits = !clocks;
+    for (size_t clock = 0; clock < bench->port_map.clock_count; clock++)
+        fits |= (clocks & clock_bit(clock)) && shares_edges(bench, clock, stream->clock);
+    return fits || refuse_given_clock(bench, stream, clocks, err);
+}
+
+/* A slower clock that only shares edges with the registers' is wrong if the run fails on that,
+ * and passes on theirs. */
+static bool try_given_clocks(struct testbench *bench, const uint64_t *clocks_of, struct error *err)
+{
+    struct port_map *map = &bench->port_map;
+    struct mapped_stream *given = map->streams,
+                         *traced = mem_duplicate(given, map->stream_count, sizeof *given);
+    size_t suspect = INDEX_NONE;
+    for (size_t i = map->stream_count; i-- > 0;) {
+        uint64_t clocks = given[i].is_clock_given && stream_has_own_words(&given[i])
+                              ? clocks_of_stream(bench, clocks_of, &given[i])
+                              : 0;
+        if (clocks && !(clocks & clock_bit(given[i].clock)))
+            traced[suspect = i].clock = first_clock(clocks);
+    }
+    bool passes = true, passes_as_traced = false,
+         ok = suspect == INDEX_NONE || try_clocks(bench, &passes, err);
+    map->streams = traced;
+    ok = ok && (passes || try_clocks(bench, &passes_as_traced, err));
+    map->streams = given;
+    ok = ok && (!passes_as_traced ||
+                refuse_given_clock(bench, &given[suspect], clock_bit(traced[suspect].clock), err));
+    free(traced);
     return ok;
 }
 
@@ -132,11 +162,13 @@ bool bench_clocks_place_streams(struct testbench *bench, struct error *err)
         any_is_off_main |= stream->traced_clock != MAIN;
         may_keep_to_main &= shares_edges(bench, stream->traced_clock, MAIN);
     }
-    free(clocks_of);
-    if (!ok || (any_is_off_main && may_keep_to_main && !try_main_clock(bench, &keeps_to_main, err)))
-        return false;
+    ok = ok && (!any_is_off_main || !may_keep_to_main || try_clocks(bench, &keeps_to_main, err));
     for (size_t i = 0; i < count && !keeps_to_main; i++)
         streams[i].clock = streams[i].is_clock_given ? streams[i].clock : streams[i].traced_clock;
+    ok = ok && try_given_clocks(bench, clocks_of, err);
+    free(clocks_of);
+    if (!ok)
+        return false;
     for (size_t i = 0; i < count; i++)
         if (stream_is_link(&streams[i]) && streams[i].clock != streams[streams[i].other_end].clock)
             return error_at(err, bench->config->path, 0,

@@ -6,7 +6,7 @@ import pytest
 from simulate.minimize.test_stress import left
 from simulate.resize.own_designs import new_values
 from simulation import DESIGNS, VERBOSE, configure_source, settings
-from support import findings, rows, run, run_json
+from support import findings, refusal, rows, run, run_json
 
 pytestmark = pytest.mark.once
 
@@ -162,9 +162,9 @@ def test_init_gives_a_length_that_is_a_port_a_guess_above_0(tmp_path):
 
 
 LOOK_UP = """
-module top(input clk, rst, in_valid, out_ready, input [7:0] in_data, output in_ready, out_valid,
-  output [7:0] out_data, output m_arvalid, m_rready, input m_arready, m_rvalid,
-  output [7:0] m_araddr, input [7:0] m_rdata);
+module top(input clk, fast, rst, in_valid, out_ready, input [7:0] in_data,
+  output in_ready, out_valid, output [7:0] out_data, output m_arvalid, m_rready,
+  input m_arready, m_rvalid, output [7:0] m_araddr, input [7:0] m_rdata);
   logic has, waits;
   fifo_gauge keys(.clk, .rst, .ivld(in_valid), .irdy(in_ready), .idat(in_data), .ovld(has),
     .ordy(m_rvalid && m_rready), .odat(m_araddr));
@@ -178,7 +178,9 @@ endmodule"""
 def test_a_unit_that_waits_for_memory_is_not_told_to_be_faster(tmp_path):
     """Each of 80 words takes the latency and a cycle. Each FIFO adds one more to the run."""
     config = configure_source(tmp_path, LOOK_UP, "[run]\nwords = 20\nidle_cycles = 200\n"
-                              "[memory m]\nlatency = 30")
+                              "[clock fast]\nmultiple = 3\n[memory m]\nlatency = 30")
+    assert "on clk, and not on fast" in refusal("sim", config, *settings("memory.m.clock=fast"),
+                                                cwd=tmp_path)
     [finding] = findings(run_json("sim", config, *VERBOSE, cwd=tmp_path), "bottleneck")
     assert f"takes {80 * 31 + 2:,} cycles, and {80 * 2 + 2} at a latency of 1" in finding["message"]
     assert "faster" not in finding["message"]

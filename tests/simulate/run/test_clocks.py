@@ -113,6 +113,11 @@ def test_a_clock_that_the_rtl_contradicts_is_refused(tmp_path, stream, given, re
     assert f"of {stream} on {registered}, and not on {given}" in said
 
 
+def test_a_wrong_clock_that_shares_its_edges_is_refused_after_a_run(tmp_path):
+    config = chain(tmp_path, 200, text="clock = clk\nstart = 50\n[clock tx_clk]\nphase = 0")
+    assert "of m on tx_clk, and not on clk" in refusal("sim", config, "-o", tmp_path / "out")
+
+
 # In cycles, `late` looks slower in the second, and `early` in the third.
 @pytest.mark.parametrize("mhz, early, late, limit, nanoseconds", [
     (40, 1, 1, "tx_clk", 25), (400, 2, 5, "early", 20), (25, 5, 2, "late", 80)])
