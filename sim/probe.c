@@ -506,7 +506,9 @@ void *flowgauge_probe_find(const char *path)
     for (size_t i = 0; i < flowgauge_gauges.count; i++)
         if (strcmp(flowgauge_gauges.all[i]->path, path) == 0)
             return flowgauge_gauges.all[i];
-    flowgauge_fault("the stand-in has no probe %s; report this as a fault of flowgauge", path);
+    flowgauge_fault("the FIFO that emulates smaller depths has no probe %s; report this as a fault "
+                    "of flowgauge",
+                    path);
 }
 
 /* Across two clocks, the writer learns of a read only some cycles later. */

@@ -22,6 +22,10 @@ os.environ.setdefault("ASAN_OPTIONS", "exitcode=99")
 os.environ.setdefault("TSAN_OPTIONS", "exitcode=99")
 os.environ.setdefault("UBSAN_OPTIONS", "exitcode=99:print_stacktrace=1")
 
+ONE_AS_PLURAL = re.compile(
+    r"1 (?<![\w.,:/#-]1 )(?<!and 1 )(?:are|were|entries|stimuli|(?:FIFO|LUT|word|cycle|frame|packet"
+    r"|bit|byte|beat|value|run|call|tile|row|column|step|span|task|log|file|event|thread|rank)s)\b")
+
 
 def run(*arguments, code=0, **options):
     """Runs the program, checks its exit code, and returns the finished process."""
@@ -30,6 +34,8 @@ def run(*arguments, code=0, **options):
         [PROGRAM, *map(str, arguments)], capture_output=True, encoding="utf-8", **options
     )
     assert done.returncode == code, f"exit {done.returncode}\n{done.stderr}\n{done.stdout[:4000]}"
+    slip = ONE_AS_PLURAL.search(done.stdout) or ONE_AS_PLURAL.search(done.stderr)
+    assert not slip, f"a plural after 1: {slip.string[max(slip.start() - 60, 0):slip.end() + 20]}"
     return done
 
 

@@ -2,7 +2,7 @@
 #include "simulate/init/init.h"
 
 static const struct option_spec options[] = {
-    {"--bench", "COMMAND", "Run your own test bench by this shell command, in place of our harness",
+    {"--bench", "COMMAND", "Run your own test bench by this shell command, in place of flowgauge's",
      0},
     {"--top", "NAME", "The top module, where several could be", 0},
     {"--define", "NAME[=VALUE]", "A macro that the sources need; may be repeated", 0},

@@ -13,13 +13,16 @@
 
 static const struct option_spec options[] = {
     {"--slack", "PERCENT|any",
-     "Allow this many more cycles than the unbounded run (default: 0); 'any' only avoids deadlock",
+     "Allow the run to be this much slower than full speed (default: 0); 'any' only keeps it "
+     "working",
      0},
     {"--also-slack", "LIST", "Then search these larger slacks too, for comparison: 1,5,any", 0},
     {"--cost", "bits|fpga",
-     "Make the bits fewest (default), or the share of the [device] least, in far fewer runs", 0},
+     "What to minimize: the FIFOs' bits (default), or their share of the [device], which takes far "
+     "fewer runs",
+     0},
     {"--keep", "cycles|interval",
-     "Keep the length of the run (default), or only the interval between frames", 0},
+     "The speed to keep: the length of the run (default), or only the interval between frames", 0},
     {"--max-runs", "N", "Stop after so many runs, with the best depths that passed", 0},
     {"--max-time", "SECONDS", "Stop after about so long, with the best depths that passed", 0},
     OPTION_SET,
@@ -158,12 +161,11 @@ const struct command command_minimize = {
     .most_operands = 1,
     .summary = "Find the smallest depths that keep full speed, by simulating again",
     .details =
-        "It sizes gauges, and the FIFOs that [fifo MODULE] names, with no edit to their sources. "
-        "With [bench], each trial runs your own test bench, in a copy of your tree. "
-        "It writes depths.patch, depths.csv and fifo_depths_pkg.sv to build/<CONFIG's name>/, "
-        "unless -o "
-        "says otherwise. After Ctrl-C it reports the best depths so far, and the same "
-        "command resumes. --baseline takes an earlier report.json, its folder, or logs.",
+        "It sizes the FIFOs that [fifo MODULE] names, and any fifo_gauge or stream_fifo. It does "
+        "not edit your sources. With [bench], each trial runs your own test bench, in a copy of "
+        "your tree. It writes depths.patch, depths.csv and fifo_depths_pkg.sv to build/<CONFIG's "
+        "name>/, unless -o says otherwise. After Ctrl-C it reports the best depths so far, and the "
+        "same command resumes. --baseline takes an earlier report.json, its folder, or logs.",
     .examples = "flowgauge minimize design.ini\n"
                 "flowgauge minimize residual --set 'gauge.*.latency=3' --also-slack 5,any\n"
                 "flowgauge minimize big.ini --launcher 'srun --exact -N1 -n1' --jobs 16",

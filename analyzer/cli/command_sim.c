@@ -7,8 +7,7 @@
 
 static const struct option_spec options[] = {
     OPTION_SET,
-    {"--depths", "FILE", "Run only the bounded phase, at the depths in this CSV file (fifo,depth)",
-     0},
+    {"--depths", "FILE", "Simulate once, at the depths in this CSV file (fifo,depth)", 0},
     {"--no-report", NULL, "Read no log and write no report: print only what the gauges counted", 0},
     {0},
 };
@@ -41,7 +40,7 @@ const struct command command_sim = {
     .operands = "CONFIG",
     .least_operands = 1,
     .most_operands = 1,
-    .summary = "Simulate a design, find how deep each FIFO must be, and verify that depth",
+    .summary = "Simulate a design, and show its FIFOs' peaks, its stalls and its bottleneck",
     .details = "CONFIG is the path of a configuration, or a shipped one: off, default, enriched or "
                "residual. Logs, report and plots go to build/<its name>/ unless -o says otherwise.",
     .examples = "flowgauge sim enriched\n"

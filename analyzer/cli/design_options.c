@@ -36,9 +36,8 @@ void design_conclude(const struct testbench *bench, struct report *report)
         return;
     if (bench->checks_random_words)
         report_add_note(
-            report,
-            "The design draws random numbers, and other depths may draw others. So only its "
-            "own checks, and the count of its words, judge what comes out.");
+            report, "The design uses random numbers, which may differ at other depths. So its "
+                    "output words are only counted and not compared; its own checks still apply.");
     gauge_models_report(bench, report);
     calls_report(bench, report);
     bench_clocks_report(bench, report);

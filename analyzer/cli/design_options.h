@@ -5,9 +5,10 @@
 #include "cli/command.h"
 #include "simulate/run/testbench.h"
 
-#define OPTION_SET                                                                        \
-    {                                                                                     \
-        "--set", "SECTION.KEY=VALUE", "Change a setting for this run; may be repeated", 0 \
+#define OPTION_SET                                                            \
+    {                                                                         \
+        "--set", "SECTION.KEY=VALUE",                                         \
+            "Set a key of the configuration for this run; may be repeated", 0 \
     }
 
 #define OPTION_FOLDING                                                                            \

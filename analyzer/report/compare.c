@@ -87,8 +87,9 @@ static void add_columns(struct table *table, const struct comparison *comparison
         table_add_column(table, (struct column){was_name, "was", now.help, now.style, now.decimals,
                                                 i > 0 || !any_removed});
         table_add_column(table, now);
-        table_add_column(table, (struct column){change_name, "change", "This run less the baseline",
-                                                change_style, now.decimals, now.detail});
+        table_add_column(table,
+                         (struct column){change_name, "change", "This run minus the baseline",
+                                         change_style, now.decimals, now.detail});
         free(was_name);
         free(change_name);
     }

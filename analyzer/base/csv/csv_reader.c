@@ -134,9 +134,9 @@ static bool deliver_chunk(void *context, void *state, struct error *err)
             return input_refuse_encoding(reader->input, line, err);
         if (row->filled_width > layout->cell_count)
             return error_at(err, layout->path, line,
-                            "this row has %zu values, but the header has %zu columns; put quotes "
+                            "this row has %zu values, but the header has %zu column%s; put quotes "
                             "around a value that holds the separator",
-                            row->filled_width, layout->cell_count);
+                            row->filled_width, layout->cell_count, plural(layout->cell_count));
         reader->row_width = row->width;
         if (!repeats_header(layout, values) &&
             !reader->on_record(reader->context, values, line, err))

@@ -360,8 +360,9 @@ static void describe_limit(struct text *message, const struct fifo_set *set,
         text_format(message, "%s %s the throughput: it works in %.0f%% of the run", unit->name,
                     is_guess ? "may limit" : "limits", working);
         if (backlog)
-            text_format(message, ", and words wait for it in %s for %s cycles on average",
-                        backlog->key, number_fixed(backlog->stats.latency_mean, 0).text);
+            text_format(message, ", and words wait for it in %s for %s cycle%s on average",
+                        backlog->key, number_fixed(backlog->stats.latency_mean, 0).text,
+                        plural((uint64_t)nearbyint(backlog->stats.latency_mean)));
         text_append(message, ".");
     }
 }
@@ -382,8 +383,8 @@ static const char *way_to_settle(const struct fifo_set *set, size_t design)
     return has_run_full(set, design)
                ? "That is a guess, since full FIFOs hide who waits for whom. A run with far deeper "
                  "FIFOs would settle it, as would 'flowgauge sim' with gauges."
-               : "That is a guess. A run of more frames may settle it; if not, speed it up as a "
-                 "trial, and compare the cycles.";
+               : "That is a guess. A run of more frames may settle it; if not, speed it up as an "
+                 "experiment, and compare the cycles.";
 }
 
 static void name_clock(struct text *message, const struct unit *limit)
@@ -433,8 +434,8 @@ static bool explain_limit(struct text *message, const struct fifo_set *set, size
         text_append(message, " Nothing is busy throughout, so latency counts too: a round trip "
                              "through a loop, or a run that is short for this pipeline.");
     if (busy_cycles(set, graph, unit) > unit->stats.working)
-        text_append(message, " A FIFO beside it is no deeper than its latency, which slows bursts: "
-                             "'flowgauge minimize' tells whether that costs speed.");
+        text_append(message, " A FIFO next to it is no deeper than its latency, which slows "
+                             "bursts: 'flowgauge minimize' tells whether that costs speed.");
     return is_guess;
 }
 
@@ -463,8 +464,8 @@ static void report_credits(const struct depth_trials *trials, struct report *rep
         "run takes %s cycles with that at %s, and %s at %s%s. 'flowgauge minimize' finds the "
         "least value that costs no speed.",
         bounds_requests
-            ? "It is too shallow to cover the memory's latency, and its depth follows"
-            : "Its writer never looks at ready, and waits for credits or a watermark that follow",
+            ? "It is too shallow to cover the memory's latency, and its depth is set by"
+            : "Its writer never looks at ready, and waits for credits or a watermark set by",
         raised->place, number_grouped(trials->cycles).text, number_grouped(raised->written).text,
         number_grouped(trials->unbounded_cycles).text, number_grouped(raised->tried).text,
         text_string(&enough))
@@ -488,7 +489,7 @@ static bool explain_trials(struct text *message, const struct depth_trials *tria
         return !is_sure(trials->unbounded, 0, limit);
     }
     if (trials->raised.place)
-        text_format(message, "Raising %s from %s to %s gains next to nothing. In that run: ",
+        text_format(message, "Raising %s from %s to %s gains almost nothing. In that run: ",
                     trials->raised.place, number_grouped(trials->raised.written).text,
                     number_grouped(trials->raised.tried).text);
     else if (trials->cycles > trials->unbounded_cycles)

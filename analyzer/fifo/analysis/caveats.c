@@ -32,20 +32,21 @@ static void add_notes(const struct fifo_set *set, bool skipped_logs, struct repo
             report_add_note(report, "The logs were not read. Run 'flowgauge report' on them for "
                                     "latency, stalls, growth and the bottleneck.");
         else if (knowledge == KNOWS_INPUT || knowledge == KNOWS_COUNTS)
-            report_add_note(report,
-                            "Latency, stalls, growth and the bottleneck%s need verbose logs: set "
-                            "debug_fifo and fifo_log_verbose, or LOG_VERBOSE on the gauge.",
-                            has_window ? ", and --from and --to," : "");
-        if (knowledge == KNOWS_COUNTS && fifo->stats.resets && fifo->path)
             report_add_note(
-                report, "After a reset, a plain log's peak and depth cover only the last stretch.");
+                report,
+                "Latency, stalls, growth and the bottleneck%s need verbose logs: set debug_fifo "
+                "and fifo_log_verbose in [log], or LOG_VERBOSE on the gauge.",
+                has_window ? ", and --from and --to," : "");
+        if (knowledge == KNOWS_COUNTS && fifo->stats.resets && fifo->path)
+            report_add_note(report, "After a reset, a plain log's peak and depth cover only the "
+                                    "time since the last one.");
         if (knowledge == KNOWS_EVENTS && !fifo->seen.kind && fifo->sides.out_width &&
             MIN(fifo->width, fifo->sides.out_width) > 64)
             report_add_note(report, "Where both widths of a FIFO are above 64 bits, its log does "
                                     "not show whether the words left in order.");
         if (knowledge == KNOWS_EVENTS && fifo->stats.resets && !fifo->sided)
-            report_add_note(report, "There were resets. Charts show the stretches end to end; the "
-                                    "units' figures cover the last.");
+            report_add_note(report, "There were resets. Charts show the whole run; the units' "
+                                    "figures cover the time since the last reset.");
         if (knowledge == KNOWS_EVENTS && has_window && fifo->stats.cycles == 0)
             report_add_note(report,
                             "Some logs end before --from, so they have no cycle in the window.");

@@ -293,8 +293,8 @@ void deadlock_suspect(const struct fifo_set *set, size_t design, struct report *
         report_set_headline(report, "The design may be deadlocked: if it was stuck, deepen %s.",
                             to_deepen);
         report_add_action(report,
-                          "The logs end as a deadlock would.%s Verbose logs of a run that ends by "
-                          "itself would tell stuck from slow.",
+                          "The end of the logs looks like a deadlock.%s Verbose logs of a run that "
+                          "ends by itself would show whether it is stuck or only slow.",
                           chain.data);
         text_free(&chain);
         free(to_deepen);
@@ -329,11 +329,13 @@ static bool report_stuck(const struct standstill *at, const char *circumstance,
     if (!fifo)
         return false;
     const char *who = reader->role == ROLE_UNIT ? reader->name : "its reader";
-    char *what = fifo->stats.words_out ? mem_format("%s stops reading after %s of %s words", who,
-                                                    number_grouped(fifo->stats.words_out).text,
-                                                    number_grouped(fifo->stats.words_in).text)
-                                       : mem_format("%s never reads any of its %s words", who,
-                                                    number_grouped(fifo->stats.words_in).text);
+    char *what =
+        fifo->stats.words_out
+            ? mem_format("%s stops reading after %s of %s word%s", who,
+                         number_grouped(fifo->stats.words_out).text,
+                         number_grouped(fifo->stats.words_in).text, plural(fifo->stats.words_in))
+            : mem_format("%s never reads the %s word%s in it", who,
+                         number_grouped(fifo->stats.words_in).text, plural(fifo->stats.words_in));
     report_add_finding(report, "deadlock", SEVERITY_ERROR, fifo->name,
                        "Words are stuck here: %s. Find out what it waits for%s. %s", what,
                        lacks_an_input(at, reader) ? "; another of its inputs is empty" : "",
@@ -362,10 +364,11 @@ void deadlock_report(const struct fifo_set *set, size_t design, const char *circ
         text_format(&message, "In %s: ", set->designs[design].label);
     if (moved_until && !circumstance && known_until(&at) > moved_until)
         text_format(&message,
-                    "Movement stopped at cycle %" PRIu64 ", and the logs go on for %s cycles.",
-                    moved_until - 1, number_grouped(known_until(&at) - moved_until).text);
+                    "Movement stopped at cycle %" PRIu64 ", and the logs go on for %s cycle%s.",
+                    moved_until - 1, number_grouped(known_until(&at) - moved_until).text,
+                    plural(known_until(&at) - moved_until));
     else if (moved_until)
-        text_format(&message, "Movement stopped at cycle %" PRIu64 ", that of the last transfer.",
+        text_format(&message, "Movement stopped at cycle %" PRIu64 ", with the last transfer.",
                     moved_until - 1);
     else
         text_append(&message, "No word ever passed a FIFO.");

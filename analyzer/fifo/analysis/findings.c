@@ -100,7 +100,7 @@ void findings_of_logs(const struct fifo_set *set, struct report *report)
         if (faults->wrong_words)
             add_finding(
                 report, set, fifo, "data_mismatch", SEVERITY_ERROR,
-                "%s word%s left out of turn, first in cycle %" PRIu64 " (%s:%" PRIu64
+                "%s word%s left out of order, first in cycle %" PRIu64 " (%s:%" PRIu64
                 "), where %s. Words were lost, changed or reordered, or the log was edited. %s",
                 number_grouped(faults->wrong_words).text, plural(faults->wrong_words),
                 faults->first_wrong_cycle, log_name(fifo), faults->first_wrong_line,
@@ -108,12 +108,12 @@ void findings_of_logs(const struct fifo_set *set, struct report *report)
                                                : "the word is not the oldest one waiting",
                 RESET_HINT);
         else if (faults->crowded_words)
-            add_finding(
-                report, set, fifo, "data_mismatch", SEVERITY_ERROR,
-                "In %s, %s word%s moved the same way as another in the same cycle, so the depth "
-                "and stalls are wrong. Log each lane as a FIFO of its own, by its own clock. %s",
-                log_name(fifo), number_grouped(faults->crowded_words).text,
-                plural(faults->crowded_words), RESET_HINT);
+            add_finding(report, set, fifo, "data_mismatch", SEVERITY_ERROR,
+                        "In %s, %s word%s entered or left in the same cycle as another, so the "
+                        "depth and stalls are wrong. Log each parallel channel as a FIFO of its "
+                        "own, by its own clock. %s",
+                        log_name(fifo), number_grouped(faults->crowded_words).text,
+                        plural(faults->crowded_words), RESET_HINT);
         if (faults->summary_disagreement)
             add_finding(report, set, fifo, "summary_mismatch", SEVERITY_WARNING,
                         "The summary of %s says %s. Lines may be missing, or a counter wrapped; "
@@ -143,15 +143,14 @@ void findings_of_growth(const struct fifo_set *set, struct report *report)
         const struct clock *clock = fifo_clock(fifos[i], SIDE_IN);
         bool names_clock = clock->unit && clock->name;
         if (stats->growth.trend == TREND_RISING)
-            add_finding(
-                report, set, fifos[i], "accumulating", SEVERITY_WARNING,
-                "Its occupancy grows by %.3g words per cycle%s%s for as long as input arrives, "
-                "to %s at cycle %s. That peak is no depth to build: it grows with the run. "
-                "Let backpressure slow the writer; 'flowgauge minimize' finds the depth "
-                "that keeps the speed.",
-                stats->growth.words_per_cycle, names_clock ? " of " : "",
-                names_clock ? clock->name : "", number_grouped(stats->max_occupancy).text,
-                number_grouped(stats->max_cycle).text);
+            add_finding(report, set, fifos[i], "accumulating", SEVERITY_WARNING,
+                        "Its occupancy grows by %#.3g words per cycle%s%s for as long as input "
+                        "arrives, to %s at cycle %s. Do not use this peak as the depth: it grows "
+                        "with the run. Let backpressure slow the writer; 'flowgauge minimize' "
+                        "finds the depth that keeps the speed.",
+                        stats->growth.words_per_cycle, names_clock ? " of " : "",
+                        names_clock ? clock->name : "", number_grouped(stats->max_occupancy).text,
+                        number_grouped(stats->max_cycle).text);
         else if (stats->growth.trend == TREND_LATE_PEAK)
             add_finding(report, set, fifos[i], "not_steady", SEVERITY_WARNING,
                         "Its peak was %s for the first half of its input, and then rose to %s at "
@@ -200,10 +199,12 @@ static void report_left_over(struct report *report, const struct fifo_set *set,
                 "column 'depth' of graph.csv, and report again.";
     add_finding(
         report, set, fifo, "left_over", SEVERITY_WARNING,
-        "It still held %s word%s when the run ended, after %s cycles. Its reader takes fewer words "
+        "It still held %s word%s when the run ended, after %s cycle%s. Its reader takes fewer "
+        "words "
         "than its writer gives, or the run ended early: check the words per frame on both sides.%s",
         number_grouped(stats->final_occupancy).text, plural(stats->final_occupancy),
-        stats->has_cycles ? number_grouped(stats->end_cycle).text : "all its", doubt);
+        stats->has_cycles ? number_grouped(stats->end_cycle).text : "all its",
+        stats->has_cycles ? plural(stats->end_cycle) : "s", doubt);
 }
 
 void findings_of_ending(const struct fifo_set *set, size_t design, struct report *report)
@@ -219,8 +220,8 @@ void findings_of_ending(const struct fifo_set *set, size_t design, struct report
         if (stats->words_in == 0 && (stats->cycles || !fifo->seen.is_from_waveform) &&
             set->window.from == 0 && set->window.to == NO_CYCLE)
             add_finding(report, set, fifo, "never_used", SEVERITY_WARNING,
-                        "No word entered it in the whole run, so its depth of 1 says nothing. Use "
-                        "a stimulus that takes this path, or check its connections.");
+                        "No word entered it in the whole run, so its depth of 1 says nothing. Send "
+                        "traffic that takes this path, or check its connections.");
     }
     if (set->window.from == 0 && set->window.to == NO_CYCLE)
         check_length(set, design, report);

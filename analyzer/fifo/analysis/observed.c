@@ -58,26 +58,27 @@ static void report_losses(const struct fifo *fifo, struct report *report)
 {
     const struct observation *seen = &fifo->seen;
     report_overflows(fifo, report);
-    char *packets = observation_packets_dropped(seen)
-                        ? mem_format(", in %s of %s packets",
-                                     number_grouped(observation_packets_dropped(seen)).text,
-                                     number_grouped(seen->packets_in).text)
-                        : mem_strdup("");
+    char *packets =
+        observation_packets_dropped(seen)
+            ? mem_format(", in %s of %s packet%s",
+                         number_grouped(observation_packets_dropped(seen)).text,
+                         number_grouped(seen->packets_in).text, plural(seen->packets_in))
+            : mem_strdup("");
     if (seen->lost_words)
-        ADD_FINDING(
-            report, fifo, "words_dropped", SEVERITY_ERROR,
-            "It took %s words and dropped %s%s of them%s%s. Its occupancy cannot be told from "
-            "its ports, so its peak and latencies are left out. If it drops when full, it "
-            "lacks depth: 'flowgauge minimize' finds how much.",
-            number_grouped(fifo->stats.words_in).text, is_loss_rough(fifo) ? "about " : "",
-            number_grouped(seen->lost_words).text, packets,
-            seen->wrong_words ? "" : ", or keeps them back as an unfinished frame");
+        ADD_FINDING(report, fifo, "words_dropped", SEVERITY_ERROR,
+                    "It took %s word%s and dropped %s%s of them%s%s. Its ports do not show its "
+                    "occupancy, so its peak and latencies are left out. If it drops when full, it "
+                    "is too shallow: 'flowgauge minimize' finds the depth.",
+                    number_grouped(fifo->stats.words_in).text, plural(fifo->stats.words_in),
+                    is_loss_rough(fifo) ? "about " : "", number_grouped(seen->lost_words).text,
+                    packets,
+                    seen->wrong_words ? "" : ", or keeps them back as an unfinished frame");
     else if (seen->wrong_words)
         ADD_FINDING(
             report, fifo, "data_mismatch", SEVERITY_ERROR,
             "%s word%s that left it differed from the oldest one inside, first in cycle %" PRIu64
-            ". It drops, changes or reorders words, so its figures may be wrong; or its signals "
-            "are not those assumed, so name them in a [fifo] section.",
+            ". It drops, changes or reorders words, so its figures may be wrong; or flowgauge "
+            "watched the wrong signals, so name them in a [fifo] section.",
             number_grouped(seen->wrong_words).text, plural(seen->wrong_words),
             seen->first_wrong_cycle);
     free(packets);
@@ -132,11 +133,11 @@ static void report_full(const struct fifo *fifo, uint64_t quiet_from, struct rep
                           : MAX(fifo_active_cycles(fifo, quiet_from), stats->full_cycles);
     struct text when = {0};
     if (stats->has_cycles)
-        text_format(&when, " in %s of %s cycles", number_grouped(stats->full_cycles).text,
-                    number_grouped(cycles).text);
+        text_format(&when, " in %s of %s cycle%s", number_grouped(stats->full_cycles).text,
+                    number_grouped(cycles).text, plural(cycles));
     if (fifo->seen.has_two_clocks && stats->max_occupancy < fifo->capacity)
         ADD_FINDING(report, fifo, "ran_full", SEVERITY_INFO,
-                    "It was full to its writer%s, with at most %s of its %s entries in use.",
+                    "Its writer saw it as full%s, with at most %s of its %s entries in use.",
                     text_string(&when), number_grouped(stats->max_occupancy).text,
                     number_grouped(fifo->capacity).text);
     else
@@ -152,8 +153,8 @@ static void report_size(const struct fifo *fifo, uint64_t quiet_from, struct rep
     if (fifo->seen.full_cycles && !fifo->seen.lost_words)
         report_full(fifo, quiet_from, report);
     if (fifo->seen.full_cycles)
-        report_add_note(report, "Watching cannot tell how deep a FIFO that ran full would have to "
-                                "be. 'flowgauge minimize' finds that.");
+        report_add_note(report, "This run cannot show how deep a FIFO that ran full needs to be. "
+                                "'flowgauge minimize' finds that.");
     if (fifo->may_follow_depth && !fifo->seen.full_cycles)
         report_add_action(report,
                           "The writer of %s never looks at ready, so its low peak says nothing of "
@@ -182,8 +183,9 @@ static void report_size(const struct fifo *fifo, uint64_t quiet_from, struct rep
                           fifo->key, number_grouped(stats->max_occupancy).text,
                           number_grouped(fifo->seen.declared_depth).text);
     if (!fifo->capacity && !fifo->seen.declared_depth)
-        report_add_note(report, "Where a FIFO's own depth is not known, it cannot be called too "
-                                "large. Give it with 'depth' in a [fifo] section.");
+        report_add_note(report,
+                        "The depth of some FIFOs is not known, so it cannot be said whether they "
+                        "are too large. Give it with 'depth' in a [fifo] section.");
 }
 
 void observed_report(const struct fifo_set *set, struct report *report)
@@ -252,11 +254,12 @@ const struct fifo *observed_report_bottleneck(const struct fifo_set *set, size_t
         if (fifo->design == design && is_backed_up(fifo) && (!last || lies_further_on(fifo, last)))
             last = fifo;
     if (last)
-        ADD_FINDING(report, last, "bottleneck", SEVERITY_INFO,
-                    "Words back up as far as this FIFO, and wait for its reader in %s of %s "
-                    "cycles, so that reader seems to set the pace. A graph would make sure.",
-                    number_grouped(last->stats.stall_cycles).text,
-                    number_grouped(reader_cycles(set, last)).text);
+        ADD_FINDING(
+            report, last, "bottleneck", SEVERITY_INFO,
+            "Words back up as far as this FIFO, and wait for its reader in %s of %s cycle%s, so "
+            "that reader seems to set the pace. A graph of the FIFOs (--graph) would confirm it.",
+            number_grouped(last->stats.stall_cycles).text,
+            number_grouped(reader_cycles(set, last)).text, plural(reader_cycles(set, last)));
     return last;
 }
 
@@ -265,7 +268,9 @@ bool observed_describe_losses(const struct fifo_set *set, struct text *headline)
     for (const struct fifo *fifo = set->fifos; fifo < set->fifos + set->fifo_count; fifo++) {
         uint64_t dropped = fifo->seen.lost_words + fifo->seen.overflows;
         if (dropped) {
-            text_format(headline, "%s dropped %s word%s. ", fifo->key, number_grouped(dropped).text,
+            bool is_sure = fifo->seen.overflows || fifo->seen.wrong_words;
+            text_format(headline, "%s dropped%s %s word%s. ", fifo->key,
+                        is_sure ? "" : " or kept back", number_grouped(dropped).text,
                         plural(dropped));
             return true;
         }

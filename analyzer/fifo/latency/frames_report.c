@@ -1,6 +1,7 @@
 #include "fifo/latency/frames_report.h"
 
 #include "base/number.h"
+#include "base/text.h"
 
 #include <inttypes.h>
 #include <math.h>
@@ -43,10 +44,11 @@ static void note_unsteady(const struct frames *frames, struct report *report)
         most = MAX(most, frame_interval(&frames->kept[i]));
     }
     report_add_note(report,
-                    "There is no steady frame interval: the %s frames left %s%s%s cycles apart, "
+                    "There is no steady frame interval: the %s frames left %s%s%s cycle%s apart, "
                     "and the last ones of a run may drain early. Simulate more frames.",
                     number_grouped(frames->total).text, number_grouped(least).text,
-                    least < most ? " to " : "", least < most ? number_grouped(most).text : "");
+                    least < most ? " to " : "", least < most ? number_grouped(most).text : "",
+                    plural(most));
 }
 
 static void add_times(const struct frames *frames, struct report *report)
@@ -181,7 +183,7 @@ void frames_report_changes(const struct report *baseline, struct report *report)
         {.name = "figure"},
         {.name = "baseline", .heading = "was"},
         {.name = "cycles"},
-        {.name = "change", .help = "This run less the baseline", .style = STYLE_CHANGE},
+        {.name = "change", .help = "This run minus the baseline", .style = STYLE_CHANGE},
     };
     struct table *table = NULL;
     for (size_t i = 0; i < COUNT_OF(figures); i++) {

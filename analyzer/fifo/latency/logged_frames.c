@@ -91,13 +91,13 @@ static uint64_t count_frames(const struct traffic *traffic, const struct ends *e
         if (is_drained ? end->words == total * end->frame_words
                        : end->side == SIDE_IN || end->words / end->frame_words <= begun)
             continue;
-        report_add_note(report,
-                        "There is no frame latency or interval: %s has %s words in frames of %s, "
-                        "but only %s whole frame%s passed through the design. Check frame_words in "
-                        "the graph.",
-                        traffic->graph->links[end->link].name, number_grouped(end->words).text,
-                        number_grouped(end->frame_words).text, number_grouped(total).text,
-                        plural(total));
+        report_add_note(
+            report,
+            "There is no frame latency or interval: %s has %s word%s in frames of %s, but only %s "
+            "whole frame%s passed through the design. Check frame_words in the graph.",
+            traffic->graph->links[end->link].name, number_grouped(end->words).text,
+            plural(end->words), number_grouped(end->frame_words).text, number_grouped(total).text,
+            plural(total));
         return 0;
     }
     if (!total)

@@ -11,7 +11,7 @@ enum { PREVIEW_ROWS = 4, NAMED_PARTS = 6, FEATURED_FRAMES = 10 };
 /* Passes in the paths of the frames between the first and the last. It bounds their time. */
 enum { MOST_MIDDLE_PASSES = 200000 };
 
-static const char NO_PATH[] = "Where the latency goes is not shown";
+static const char NO_PATH[] = "There is no breakdown of the latency";
 
 struct frame_path {
     struct latency_path path;
@@ -35,7 +35,7 @@ static const char *find_obstacle(struct traffic *traffic, size_t link, const str
         return "has no verbose log";
     if (fifo->stats.words_flushed || fifo->seen.lost_words || fifo->faults.wrong_words ||
         fifo->faults.crowded_words)
-        return "did not give each word that it took, in order";
+        return "dropped, changed or reordered words, or kept some back";
     if (!fifo->stats.complete || traffic->set->window.to != NO_CYCLE)
         return "was not followed to the end of the run";
     /* A loop may keep its state in a FIFO, and a store of weights may run ahead. */
@@ -96,12 +96,16 @@ static void add_table(const struct paths *paths, struct report *report)
                                         "remainder"};
     static const struct column columns[] = {
         {.name = "path", .help = "The frame whose last word is followed"},
-        {.name = "step", .help = "From the input on", .style = STYLE_ID, .detail = true},
+        {.name = "step",
+         .help = "Its place on the path, counted from the input",
+         .style = STYLE_ID,
+         .detail = true},
         {.name = "name", .heading = "part"},
         {.name = "kind"},
-        {.name = "passes", .help = "More than 1 in a loop"},
-        {.name = "cycles", .help = "Of all its passes"},
-        {.name = "share", .help = "Of the frame's latency", .style = STYLE_PERCENT},
+        {.name = "passes",
+         .help = "How often the word passed through it: more than once in a loop"},
+        {.name = "cycles", .help = "The cycles spent there, over all passes"},
+        {.name = "share", .help = "Its share of the frame's latency", .style = STYLE_PERCENT},
         {.name = "basis", .help = "How it was found; all but 'exact' are estimates"},
     };
     struct table *table =
@@ -112,8 +116,8 @@ static void add_table(const struct paths *paths, struct report *report)
     text_append(&note, "The parts add up to the latency");
     for (size_t i = 0; i < MIN(paths->count, 2); i++) {
         const struct frame_path *frame = &paths->items[i ? paths->count - 1 : 0];
-        text_format(&note, "%s of %s, %s cycles", i ? ", and" : "", frame->label,
-                    number_grouped(frame->latency).text);
+        text_format(&note, "%s of %s, %s cycle%s", i ? ", and" : "", frame->label,
+                    number_grouped(frame->latency).text, plural(frame->latency));
         for (size_t step = 0; step < frame->path.count; step++) {
             const struct path_part *part = &frame->path.parts[step];
             char *name = name_of(paths->traffic, part), *key = key_of(paths->traffic, part);
@@ -126,9 +130,9 @@ static void add_table(const struct paths *paths, struct report *report)
             free(key);
         }
     }
-    text_append(&note, ". They follow the last word back. Its time in a FIFO is exact; which word "
-                       "a unit made it from is estimated by counting. 'before' is the time until "
-                       "it entered the first FIFO, backpressure included.");
+    text_append(&note, ". They trace the frame's last word back to the input. Its time in a FIFO "
+                       "is exact; which input word a unit made it from is an estimate. 'before' is "
+                       "the time until it entered the first FIFO, backpressure included.");
     table_set_note(table, note.data);
     text_free(&note);
 }

@@ -85,9 +85,10 @@ static void describe_streams(const struct fifo_set *set, struct text *headline)
     for (size_t i = 1; i < set->stream_count; i++)
         if (set->streams[i].stall_cycles > worst->stall_cycles)
             worst = &set->streams[i];
-    text_format(headline, "%s carried %s word%s in %s cycles, and was stalled in %s.", worst->name,
+    text_format(headline, "%s carried %s word%s in %s cycle%s, and was stalled in %s.", worst->name,
                 number_grouped(worst->words).text, plural(worst->words),
-                number_grouped(worst->cycles).text, number_grouped(worst->stall_cycles).text);
+                number_grouped(worst->cycles).text, plural(worst->cycles),
+                number_grouped(worst->stall_cycles).text);
 }
 
 static void describe_deepest(const struct fifo_set *set, struct text *headline)
@@ -111,8 +112,12 @@ static void describe_deepest(const struct fifo_set *set, struct text *headline)
     else if (deepest->stats.growth.trend == TREND_RISING)
         text_format(headline, "The fullest FIFO, %s, keeps growing while input arrives.",
                     deepest->key);
+    else if (deepest->seen.kind) /* Credits or requests may need more than it ever holds. */
+        text_format(headline, "The fullest FIFO, %s, held at most %s word%s.", deepest->key,
+                    number_grouped(deepest->stats.max_occupancy).text,
+                    plural(deepest->stats.max_occupancy));
     else
-        text_format(headline, "The fullest FIFO, %s, takes a depth of %s.", deepest->key,
+        text_format(headline, "The fullest FIFO, %s, needs a depth of %s.", deepest->key,
                     number_grouped(deepest->stats.depth).text);
 }
 

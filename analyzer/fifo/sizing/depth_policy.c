@@ -121,9 +121,9 @@ void depth_policy_set_headline(const struct sizing *sizing, struct report *repor
         words += sizing->fifos[i].depth;
         doubtful += sizing->fifos[i].caveat != NULL;
     }
-    report_set_headline(report, "Sized by peak, %zu FIFO%s take%s %s words in all.", sizing->count,
+    report_set_headline(report, "Sized by peak, %zu FIFO%s take%s %s word%s in all.", sizing->count,
                         plural(sizing->count), sizing->count == 1 ? "s" : "",
-                        number_grouped(words).text);
+                        number_grouped(words).text, plural(words));
     if (doubtful)
         report_set_headline(report, "%s %zu of these depths cannot be trusted: see the caveats.",
                             report->headline, doubtful);

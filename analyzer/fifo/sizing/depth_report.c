@@ -1,6 +1,7 @@
 #include "fifo/sizing/depth_report.h"
 
 #include "base/number.h"
+#include "base/text.h"
 #include "fifo/sizing/depths_package.h"
 #include "report/compare.h"
 
@@ -111,9 +112,9 @@ static void add_totals(struct report *report, const struct sizing_totals *chosen
                        const struct sizing_totals *peak, bool costed)
 {
     bool is_shown = chosen->words > 0;
-    report_set_fact(report, "total_words", is_shown ? "Words in all" : NULL,
+    report_set_fact(report, "total_words", is_shown ? "Total words" : NULL,
                     value_count(chosen->words));
-    report_set_fact(report, "total_bits", is_shown ? "Bits in all" : NULL,
+    report_set_fact(report, "total_bits", is_shown ? "Total bits" : NULL,
                     value_if(costed, value_count(chosen->bits)));
     report_set_fact(report, "total_luts", is_shown ? "LUTs, estimated" : NULL,
                     value_if(costed, value_count(chosen->luts)));
@@ -156,11 +157,11 @@ static void add_chart(const struct sizing *sizing, struct report *report)
     struct chart *chart = report_add_chart(
         report, (struct chart_spec){.kind = CHART_BARS,
                                     .name = "depths",
-                                    .title = is_written ? "Depth as written, and as chosen"
+                                    .title = is_written ? "Original and chosen depth"
                                                         : "Depth by peak, and as chosen",
                                     .x_label = "FIFO",
                                     .y_label = "Depth (words)"});
-    size_t peak = chart_add_series(chart, is_written ? "As written" : "By peak", NULL, SERIES_LINE),
+    size_t peak = chart_add_series(chart, is_written ? "Original" : "By peak", NULL, SERIES_LINE),
            chosen = chart_add_series(chart, "Chosen", NULL, SERIES_LINE);
     const struct sized_fifo **order = mem_alloc(sizing->count, sizeof *order);
     for (size_t i = 0; i < sizing->count; i++)
@@ -183,19 +184,23 @@ void depth_report_add(const struct sizing *sizing, struct report *report)
         {.name = "width", .help = "Bits per word"},
         {.name = "peak_depth",
          .heading = "by peak",
-         .help = "The depth that refuses no word when nothing is bounded"},
-        {.name = "depth_as_written", .heading = "as written", .help = "In words"},
+         .help = "The depth that it needs if no FIFO is ever to be full"},
+        {.name = "depth_as_written",
+         .heading = "original",
+         .help = "Its depth in your sources, in words"},
         {.name = "depth", .help = "The depth to build, in words"},
         {.name = "parameter",
-         .help = "That depth as your own FIFO counts it, after its floor and rounding",
+         .help = "The value of the FIFO's parameter for that depth, after rounding to a legal one",
          .detail = true},
-        {.name = "bits", .help = "Of its memory, as it would be built"},
+        {.name = "bits", .help = "The bits of its memory, as it would be built"},
         {.name = "bits_saved",
          .heading = "bits saved",
-         .help = "Bits fewer than as written or, where it has no such depth, than by peak"},
+         .help =
+             "Bits saved against its original depth or, if it has none, against sizing by peak"},
         {.name = "frames", .help = "The depth in frames", .decimals = 2},
         {.name = "style",
-         .help = "The storage that its RTL or its model, or else FINN's FIFO, would use"},
+         .help = "The kind of memory that it would use, by its RTL or its model, or else as in "
+                 "FINN's FIFO"},
         {.name = "luts", .help = "Estimated, for the storage alone", .detail = true},
         {.name = "bram18", .help = "Estimated", .detail = true},
         {.name = "uram", .help = "Estimated", .detail = true},
@@ -203,15 +208,12 @@ void depth_report_add(const struct sizing *sizing, struct report *report)
         {.name = "latency",
          .help = "As measured for a FIFO of your own, or as modelled",
          .detail = true},
-        {.name = "capacity", .help = "The words that it then holds", .detail = true},
+        {.name = "capacity", .help = "The words that it can hold at that depth", .detail = true},
         {.name = "reason", .help = "What happened at the next smaller value", .detail = true},
-        {.name = "failed_at",
-         .heading = "failed at",
-         .help = "The depth or value of that step",
-         .detail = true},
+        {.name = "failed_at", .heading = "failed at", .help = "That smaller value", .detail = true},
         {.name = "cycles_lost",
          .heading = "cycles lost",
-         .help = "There, beyond the slack",
+         .help = "The cycles that the run loses there, beyond --slack",
          .detail = true},
         {.name = "shown_by",
          .heading = "shown by",
@@ -243,8 +245,8 @@ void depth_report_add(const struct sizing *sizing, struct report *report)
     if (uncosted)
         report_add_note(
             report,
-            "The width or depth of %zu FIFO%s is unknown, and so are its cost and the totals.%s",
-            uncosted, uncosted == 1 ? "" : "s",
+            "The width or depth of %zu FIFO%s is unknown, so the costs and the totals are too.%s",
+            uncosted, plural(uncosted),
             sizing->has_no_graph
                 ? ""
                 : " Widths come from a graph.csv or FINN's ONNX model: give one with --graph.");

@@ -209,12 +209,11 @@ bool folding_follow_renumbering(struct folding *folding, const struct strings *n
     if (built != pieces || built == entries)
         strings_free(&folding->renumbered);
     return built == pieces || built == entries || pieces == entries ||
-           error_at(
-               err, folding->path, 0,
-               "it has %zu FIFOs, or %zu once FINN+ has split and renumbered them, but the run "
-               "has %zu, so a name could mean either; give the file that this design was built "
-               "from, and the logs of all its FIFOs",
-               entries, pieces, built);
+           error_at(err, folding->path, 0,
+                    "it has %zu FIFO%s, or %zu once FINN+ has split and renumbered them, but the "
+                    "run has %zu, so a name could mean either; give the file that this design was "
+                    "built from, and the logs of all its FIFOs",
+                    entries, plural(entries), pieces, built);
 }
 
 char *folding_key(const struct folding *folding, const char *name, const char *scope)

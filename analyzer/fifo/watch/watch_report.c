@@ -93,7 +93,7 @@ static void add_fifo(struct table *table, const struct tail *tail, struct report
                   value_bool(decoder->has_summary));
     if (rises && !decoder->has_summary)
         report_add_finding(report, "accumulating", SEVERITY_WARNING, name_of(tail),
-                           "Its occupancy grows by %.3g words per cycle, to %s so far: its reader "
+                           "Its occupancy grows by %#.3g words per cycle, to %s so far: its reader "
                            "does not keep up.",
                            growth.words_per_cycle, number_grouped(counts.peak).text);
     if (tail->fifo.seen.obstacle)
@@ -125,8 +125,9 @@ void watch_report_live(const struct watch *watch, struct report *report)
     report_set_fact(report, "cycles", NULL, value_if(cycles, value_count(cycles)));
     report_set_fact(report, "fifos", NULL, value_count(table->row_count));
     if (table->row_count)
-        report_set_headline(report, "Watching %s: %zu of %zu logs done, %s read%s. Ctrl-C reports.",
-                            watch->path, complete, table->row_count,
+        report_set_headline(report,
+                            "Watching %s: %zu of %zu log%s done, %s read%s. Ctrl-C reports.",
+                            watch->path, complete, table->row_count, plural(table->row_count),
                             number_bytes(watch->scratch.bytes_read).text,
                             watch_is_behind(watch) ? ", catching up" : "");
     else

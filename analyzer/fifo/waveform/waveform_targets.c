@@ -276,7 +276,8 @@ static bool try_fifo(struct finder *finder, const char *scope, const struct stri
                    *missing = fifo_ports_missing(&draft.ports);
         draft.target.kind = level && level[0] ? TARGET_LEVEL : TARGET_FIFO;
         if (draft.target.kind == TARGET_FIFO && missing)
-            ok = error_set(&draft.why_not, "in %s, no usual name tells which is %s; name it", scope,
+            ok = error_set(&draft.why_not,
+                           "in %s, the signals' names do not show which is %s; name it", scope,
                            missing);
         ok = ok && add_signals(finder, &draft);
         possible |= readings_of(&draft);
@@ -427,10 +428,11 @@ static void add_by_usual_names(struct finder *finder, const char *scope,
         return;
     const char *reason = has_both_sides(names) ? why_not.message : fifo_ports_why_not(names);
     if (!reason && is_named_fifo(scope, names))
-        reason = finder->header->writer == WRITER_GHDL
-                     ? "no usual names tell its input and output; if it is a FIFO, name them, but "
-                       "GHDL does not dump ports that are records"
-                     : "no usual names tell its input and output; if it is a FIFO, name them";
+        reason =
+            finder->header->writer == WRITER_GHDL
+                ? "the signals' names do not show its input and output; if it is a FIFO, name "
+                  "them, but GHDL does not dump ports that are records"
+                : "the signals' names do not show its input and output; if it is a FIFO, name them";
     if (reason)
         targets_leave_out(finder->targets, scope, reason, true);
 }

@@ -126,9 +126,9 @@ bool ipu_set_tiles(struct ipu_model *model, uint64_t tiles, uint64_t tiles_per_i
                         tiles, IPU_MOST_TILES);
     if (tiles_per_ipu == 0 || tiles / tiles_per_ipu >= IPU_MOST_IPUS)
         return error_at(err, file, 0,
-                        "it is corrupt: it has %" PRIu64 " tiles, and %" PRIu64
+                        "it is corrupt: it has %" PRIu64 " tile%s, and %" PRIu64
                         " to an IPU; capture the report again",
-                        tiles, tiles_per_ipu);
+                        tiles, plural(tiles), tiles_per_ipu);
     model->tiles = tiles;
     model->tiles_per_ipu = tiles_per_ipu == IPU_UNKNOWN ? 0 : MIN(tiles_per_ipu, tiles);
     return select_tiles(model, file, err);

@@ -99,7 +99,8 @@ uint64_t *legacy_numbers(struct legacy *legacy, size_t most, size_t *count)
     if (!valid)
         document_refuse(document, "%s is no list of whole numbers", text_string(&legacy->path));
     if (*count > most)
-        document_refuse(document, "%s has more than %zu numbers", text_string(&legacy->path), most);
+        document_refuse(document, "%s has more than %zu number%s", text_string(&legacy->path), most,
+                        plural(most));
     if (!document_failed(document))
         return numbers;
     free(numbers);
@@ -113,8 +114,8 @@ uint64_t *legacy_by_tile(struct legacy *legacy)
     uint64_t *numbers = legacy_numbers(legacy, IPU_MOST_TILES, &count);
     if (!count || count == tiles)
         return numbers;
-    document_refuse(legacy->document, "%s has %zu numbers for %zu tiles",
-                    text_string(&legacy->path), count, tiles);
+    document_refuse(legacy->document, "%s has %zu number%s for %zu tile%s",
+                    text_string(&legacy->path), count, plural(count), tiles, plural(tiles));
     free(numbers);
     return NULL;
 }

@@ -134,8 +134,8 @@ static bool read_target(struct profile *profile, const char *file, struct error 
     bool one_replica = profiled == per_replica && profiled && profiled < tiles;
     if (profiled && profiled != tiles && !one_replica)
         database_refuse(profile->database,
-                        "table memory_by_tile has %" PRIu64 " rows for %" PRIu64 " tiles", profiled,
-                        tiles);
+                        "table memory_by_tile has %" PRIu64 " row%s for %" PRIu64 " tile%s",
+                        profiled, plural(profiled), tiles, plural(tiles));
     if (one_replica)
         strings_add(&model->notes, "The profile describes one replica; the others are alike.");
     profile->target_tiles = MIN(tiles, IPU_MOST_TILES);

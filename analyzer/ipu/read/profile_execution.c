@@ -41,10 +41,11 @@ static bool find_run(struct profile *profile, const char *file, struct error *er
             profile->steps_before_run = counted;
         counted += MIN(model->runs[i].steps, steps + 1);
     }
-    return counted == steps || error_at(err, file, 0,
-                                        "its runs' counts of steps do not add up to its %" PRIu64
-                                        " steps, so the runs cannot be told apart; leave --run out",
-                                        steps);
+    return counted == steps ||
+           error_at(err, file, 0,
+                    "its runs' counts of steps do not add up to its %" PRIu64
+                    " step%s, so the runs cannot be told apart; leave --run out",
+                    steps, plural(steps));
 }
 
 static void add_amount(uint64_t *sum, uint64_t amount)

@@ -104,9 +104,9 @@ static void describe_fit(struct text *out, struct ipu_analysis *analysis)
     if (over == 0)
         text_append(out, "The program fits. ");
     else if (over != IPU_UNKNOWN)
-        text_format(out, "The program does not fit: %s of %s tiles %s out of memory. ",
+        text_format(out, "The program does not fit: %s of %s tile%s %s out of memory. ",
                     number_grouped(over).text, number_grouped(model->tiles).text,
-                    over == 1 ? "is" : "are");
+                    plural(model->tiles), over == 1 ? "is" : "are");
     text_format(out, "Tile %zu", analysis->fullest_tile);
     if (!model->selected_tiles.count || model->selection.end - model->selection.first > 1)
         text_format(out, ", the fullest %s %s,", model->selected_tiles.count ? "of" : "on",
@@ -133,7 +133,7 @@ static void describe_run(struct text *out, const struct ipu_analysis *analysis)
         text_format(out, "The %zu runs take", analysis->model->run_count);
     else
         text_append(out, "The run takes");
-    text_format(out, " %s cycles", number_grouped(cycles->end).text);
+    text_format(out, " %s cycle%s", number_grouped(cycles->end).text, plural(cycles->end));
     if (clock_hz != IPU_UNKNOWN && clock_hz)
         text_format(out, " (%s ms)",
                     number_fixed(1e3 * (double)cycles->end / (double)clock_hz, 3).text);

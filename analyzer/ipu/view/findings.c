@@ -73,8 +73,8 @@ static bool add_full_tile(struct ipu_analysis *analysis, size_t tile, bool expla
                 number_grouped(ipu_needed_bytes(model)[tile]).text, number_grouped(excess).text,
                 number_grouped(model->bytes_per_tile).text);
     if (gaps != IPU_UNKNOWN && gaps >= excess)
-        text_format(&message, " It would fit without its %s bytes of gaps.",
-                    number_grouped(gaps).text);
+        text_format(&message, " It would fit without its %s byte%s of gaps.",
+                    number_grouped(gaps).text, plural(gaps));
     name_categories(&message, model, tile);
     bool ok = !explained || name_variables(&message, model, tile, err);
     report_add_finding(analysis->report, "out_of_memory", SEVERITY_ERROR, tile_subject(model, tile),
@@ -148,9 +148,9 @@ static void find_uneven_steps(struct ipu_analysis *analysis)
             continue;
         index_add(&named, cost->name);
         report_add_finding(analysis->report, "imbalance", SEVERITY_WARNING, cost->name,
-                           "It takes %s cycles on %s with a tile balance of %.0f%%. Spreading its "
+                           "It takes %s cycle%s on %s with a tile balance of %.0f%%. Spreading its "
                            "vertices evenly could save up to %.0f%% of the run.",
-                           number_grouped(cost->cycles).text,
+                           number_grouped(cost->cycles).text, plural(cost->cycles),
                            ipu_span_owner(analysis->model, cost->ipu), 100 * balance,
                            100 * lost / (double)cycles->end);
     }
@@ -179,8 +179,8 @@ static bool find_wait(struct ipu_analysis *analysis, enum ipu_kind kind, double 
         return false;
     report_add_finding(analysis->report, finding, SEVERITY_WARNING,
                        ipu_span_owner(analysis->model, worst.place),
-                       "It only %s for %s cycles, %.0f%% of the run. %s", activity,
-                       number_grouped(worst.amount).text,
+                       "It only %s for %s cycle%s, %.0f%% of the run. %s", activity,
+                       number_grouped(worst.amount).text, plural(worst.amount),
                        100 * (double)worst.amount / (double)cycles->end, advice);
     return true;
 }
@@ -214,8 +214,8 @@ bool ipu_add_findings(struct ipu_analysis *analysis, struct error *err)
     if (model->debug_was_cut)
         report_add_finding(
             analysis->report, "incomplete_debug_info", SEVERITY_WARNING, "debug.cbor",
-            "It is cut short after %s contexts. Their names and source files come last, so they "
+            "It is cut short after %s context%s. Their names and source files come last, so they "
             "are missing; let the program end, or copy the file again.",
-            number_grouped(model->debug_context_total).text);
+            number_grouped(model->debug_context_total).text, plural(model->debug_context_total));
     return true;
 }

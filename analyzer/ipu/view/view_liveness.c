@@ -92,12 +92,12 @@ static void explain_peaks(struct ipu_analysis *analysis)
         ipu_spread_of(model->tile_bytes[IPU_PEAK_NOT_ALWAYS_LIVE], usage->tiles);
     if (own.tiles > 1)
         report_add_note(analysis->report,
-                        "There are two not-always-live figures. %s bytes is the most that is live "
+                        "There are two not-always-live figures. %s byte%s is the most that is live "
                         "at one step, on all tiles together. %s adds up each tile's own peak. "
                         "Tiles need not peak at the same step, so the second can be larger, and it "
                         "is the one that they must have room for.",
                         number_grouped(usage->by_step[usage->peak_step]).text,
-                        number_grouped(own.sum).text);
+                        plural(usage->by_step[usage->peak_step]), number_grouped(own.sum).text);
 }
 
 static bool refuse_step(const struct ipu_model *model, size_t id, struct error *err)

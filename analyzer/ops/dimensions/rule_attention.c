@@ -84,8 +84,8 @@ static bool read_paged_cache(const struct tensor *key, struct dimensions *result
         return true;
     if (!divides(head, width))
         return rule_contradict(
-            result, "the cache holds %" PRId64 " values a token, not whole heads of %" PRId64,
-            width, head);
+            result, "the cache holds %" PRId64 " value%s a token, not whole heads of %" PRId64,
+            width, plural((uint64_t)width), head);
     result->sizes[DIM_KV_HEADS] = width / head;
     return true;
 }
@@ -116,8 +116,8 @@ bool rule_attention(const struct tensor_list *inputs, const struct tensor_list *
         return false;
     int64_t heads = result->sizes[DIM_HEADS], kv_heads = result->sizes[DIM_KV_HEADS];
     if (kv_heads != DIM_UNKNOWN && !divides(kv_heads, heads))
-        return rule_contradict(result, "%" PRId64 " key heads do not divide %" PRId64 " heads",
-                               kv_heads, heads);
+        return rule_contradict(result, "%" PRId64 " key heads do not divide %" PRId64 " head%s",
+                               kv_heads, heads, plural((uint64_t)heads));
     if (rope.rank && heads != DIM_UNKNOWN)
         result->sizes[DIM_ROPE_DIM] = tensor_last_axis(&rope);
     return true;

@@ -70,8 +70,8 @@ static bool read_filter(struct slot slot, struct image *in, struct image *out,
                                                                                       : 1];
     if (!unpad(out, outputs) || !(unpad(in, inputs) || divides(inputs, in->channels)))
         return (result->assumed ? rule_fail : rule_contradict)(
-            result, "the filter takes %" PRId64 " channels to %" PRId64 ", unlike the images",
-            inputs, outputs);
+            result, "the filter takes %" PRId64 " channel%s to %" PRId64 ", unlike the images",
+            inputs, plural((uint64_t)inputs), outputs);
     result->sizes[DIM_KERNEL_AREA] = tensor_size(&filter) / inputs / outputs;
     result->sizes[DIM_GROUPS] = in->channels > inputs ? in->channels / inputs : DIM_UNKNOWN;
     return true;
@@ -87,8 +87,9 @@ static bool find_conv(struct slot input, struct slot filter, struct slot output,
     if (in.batch != out.batch)
         return rule_contradict(result, "the input and the output differ in batch size");
     if (bias && bias->rank == 1 && !unpad(&out, bias->axes[0]))
-        return rule_contradict(result, "the bias has %" PRId64 " values for %" PRId64 " channels",
-                               bias->axes[0], out.channels);
+        return rule_contradict(result, "the bias has %" PRId64 " value%s for %" PRId64 " channel%s",
+                               bias->axes[0], plural((uint64_t)bias->axes[0]), out.channels,
+                               plural((uint64_t)out.channels));
     if (in.tile > 1 || out.tile > 1)
         rule_remark(result, "padded");
     result->sizes[DIM_BATCH] = in.batch;

@@ -135,8 +135,8 @@ static bool check_bias(struct product *p, const struct tensor *bias, struct dime
     int64_t size = tensor_last_axis(bias), columns = p->n.most;
     if (size == 1 || narrow(&p->n, tiled(size, 1)))
         return true;
-    return rule_contradict(result, "the bias has %" PRId64 " values, but N is %" PRId64, size,
-                           columns);
+    return rule_contradict(result, "the bias has %" PRId64 " value%s, but N is %" PRId64, size,
+                           plural((uint64_t)size), columns);
 }
 
 static bool solve(struct product *p, struct product_kind kind, const struct tensor *bias,

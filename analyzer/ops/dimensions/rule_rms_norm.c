@@ -17,8 +17,8 @@ static bool find_norm(const struct tensor_list *inputs, size_t gamma_slot,
     while (first > 0 && tensor_product(&x, first, x.rank) < hidden)
         first--;
     if (tensor_product(&x, first, x.rank) != hidden)
-        return rule_contradict(result, "gamma has %" PRId64 " values, unlike the last axes of x",
-                               hidden);
+        return rule_contradict(result, "gamma has %" PRId64 " value%s, unlike the last axes of x",
+                               hidden, plural((uint64_t)hidden));
     if (y.rank && tensor_size(&y) != tensor_size(&x))
         return rule_contradict(result, "the output is not the size of x");
     result->sizes[DIM_TOKENS] = tensor_product(&x, 0, first);

@@ -98,10 +98,10 @@ static struct usage *sum_runs(const struct profile *profile, bool *has_calls)
 static void report_mismatch(struct profile *profile, size_t source, struct usage calls,
                             struct usage statistic)
 {
-    char *what =
-        mem_format("it has %s calls and %s µs, but the files of calls have %s and %s µs",
-                   number_fixed(statistic.calls, 0).text, number_fixed(statistic.time, 2).text,
-                   number_fixed(calls.calls, 0).text, number_fixed(calls.time, 2).text);
+    char *what = mem_format("it has %s call%s and %s µs, but the files of calls have %s and %s µs",
+                            number_fixed(statistic.calls, 0).text,
+                            plural((uint64_t)statistic.calls), number_fixed(statistic.time, 2).text,
+                            number_fixed(calls.calls, 0).text, number_fixed(calls.time, 2).text);
     profile_add_flaw(profile, FLAW_MISMATCH, source, 0, what);
     free(what);
 }

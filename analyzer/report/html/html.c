@@ -87,8 +87,7 @@ static void write_findings(FILE *out, const struct report *report)
 {
     size_t rest = report->finding_count ? write_finding_list(out, report, true) : 0;
     if (rest) {
-        fprintf(out, "<details><summary>%zu more finding%s of these kinds</summary>\n", rest,
-                plural(rest));
+        fprintf(out, "<details><summary>%zu more finding%s</summary>\n", rest, plural(rest));
         write_finding_list(out, report, false);
         fputs("</details>\n", out);
     }

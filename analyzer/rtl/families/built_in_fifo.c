@@ -101,9 +101,9 @@ static const char *find_fields(const struct subject *fifo, struct built_in_fifo 
                      : leads(fifo, found->array, port->variable, PATH_OF_WORDS))
             strings_add(is_input ? &found->body.in_fields : outputs, port->name);
         else if (is_input && varies(fifo->netlist, port->variable))
-            return "it has an input beside its word and handshake, such as a flush";
+            return "it has an input other than data and handshake, such as a flush";
         else if (!is_input && netlist_is_read(fifo->netlist, fifo->instance, port->name))
-            return "the design reads an output beside its word and handshake, such as its level";
+            return "the design reads an output other than data and handshake, such as its level";
     }
     return NULL;
 }
@@ -153,7 +153,7 @@ static const char *pair_fields(const struct subject *fifo, struct built_in_fifo 
     return found->width && body->out_fields.count == body->in_fields.count &&
                    body->out_fields.count == outputs->count
                ? NULL
-               : "the fields of its input do not pair off with those of its output";
+               : "the fields of its input do not match those of its output";
 }
 
 static const char *examine(const struct subject *fifo, struct built_in_fifo *found)
@@ -180,7 +180,7 @@ static const char *examine(const struct subject *fifo, struct built_in_fifo *fou
     if (!body->bypasses && !body->refills)
         return NULL;
     if (!netlist_is_read(fifo->netlist, fifo->instance, fifo->ports->pins[PIN_IN_READY]))
-        return "its writer never looks at ready, and so may go by credits";
+        return "its writer never looks at ready, and so may use credits";
     return is_read_at_once
                ? NULL
                : "a handshake passes straight through it, and its memory is read on a clock";

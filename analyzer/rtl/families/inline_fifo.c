@@ -226,7 +226,7 @@ static const char *why_not(const struct netlist *netlist, const struct inline_fi
     bool is_reachable = is_at_module_level(netlist, fifo->array, instance);
     for (size_t side = WRITER; side <= READER; side++) {
         if (counter_behind(netlist, fifo->pointers[side]) != fifo->pointers[side])
-            return "a pointer does more than count, as where a packet is taken back";
+            return "a pointer does more than count, as when a packet is dropped";
         is_reachable &= is_at_module_level(netlist, fifo->pointers[side], instance) &&
                         is_at_module_level(netlist, fifo->clocks[side], instance);
     }

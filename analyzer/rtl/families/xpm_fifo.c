@@ -45,8 +45,8 @@ static const char *memory(const struct netlist *netlist, size_t instance)
 static const char *why_left(const struct netlist *netlist, size_t instance)
 {
     return family_parameter_is(netlist, instance, "PACKET_FIFO", "true")
-               ? "With PACKET_FIFO it keeps a packet until that is whole, but passes on one that "
-                 "does not fit, with gaps that no run is failed for."
+               ? "With PACKET_FIFO it holds a packet back until it is complete, but sends one that "
+                 "does not fit with gaps in it, which no run would notice."
                : NULL;
 }
 

@@ -138,7 +138,7 @@ static void add_ends(struct survey *survey, struct topology_fifo *fifo, size_t i
     struct neighbour *neighbours[] = {&fifo->writer, &fifo->reader};
     size_t parent =
         instance == INDEX_NONE ? INDEX_NONE : survey->netlist->instances[instance].parent;
-    const char *why = instance == INDEX_NONE ? "no one instance is the FIFO"
+    const char *why = instance == INDEX_NONE ? "the FIFO is not an instance of its own"
                       : parent != INDEX_NONE && survey->places[parent] == PLACE_FIFO
                           ? "it is inside another FIFO"
                           : NULL;

@@ -251,7 +251,7 @@ static void set_neighbours(struct grouping *grouping)
         if (survey->ends[i].neighbour)
             *survey->ends[i].neighbour =
                 (struct neighbour){kind_of(unit), unit->name ? mem_strdup(unit->name) : NULL, group,
-                                   "the way of its words is chosen at run time"};
+                                   "the path of its words is chosen at run time"};
     }
     for (struct unit_parts *unit = grouping->units; unit < grouping->units + survey->end_count;
          unit++) {

@@ -192,11 +192,13 @@ static bool run_elaboration(struct build *build, struct error *err)
 static bool report_warnings(struct build *build, const struct verilator_warnings *warnings,
                             struct error *err)
 {
-    const char *quoted = text_string(&warnings->on_gauge_ports),
-               *message = keep(build, mem_format("Verilator gave %zu warning%s, and the build goes "
-                                                 "on: %s/verilator.log%s",
-                                                 warnings->count, plural(warnings->count),
-                                                 build->folder, quoted));
+    const char *
+        quoted = text_string(&warnings->on_gauge_ports),
+       *message = keep(
+           build,
+           mem_format(
+               "Verilator gave %zu warning%s, which did not stop the build; see %s/verilator.log%s",
+               warnings->count, plural(warnings->count), build->folder, quoted));
     if (warnings->count)
         progress_say(build->request->progress, "%s", message);
     return output_write_file(inside(build, build->folder, "warnings.txt"), message,

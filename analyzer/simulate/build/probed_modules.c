@@ -59,7 +59,7 @@ static bool check_ports(const struct netlist *netlist, size_t instance,
     struct strings names = {0};
     instance_list_ports(netlist, instance, &names);
     char *list = strings_summary(&names, NAMES_LISTED);
-    error_set(err, "in %s, no usual name tells which is %s; name it. Its ports are %s",
+    error_set(err, "in %s, the ports' names do not show which is %s; name it. Its ports are %s",
               netlist_module_name(netlist, instance), missing, list[0] ? list : "none");
     free(list);
     strings_free(&names);

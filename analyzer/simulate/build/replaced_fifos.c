@@ -59,10 +59,10 @@ static bool recognise(struct replacer *replacer, const struct probed_module *mod
     if (replacer->has_named_numbers || !built_in_fifo_find(&replacer->netlist, &replacer->files,
                                                            instance, &module->ports, built_in))
         return false;
-    fifo->generated.why_kept =
-        replacer->may_patch && !built_in->why_kept
-            ? "no number sets the depth, and the patch of the other FIFOs must be right on its own"
-            : built_in->why_kept;
+    fifo->generated.why_kept = replacer->may_patch && !built_in->why_kept
+                                   ? "no parameter sets the depth, so the patch could not change "
+                                     "it along with the other FIFOs"
+                                   : built_in->why_kept;
     return true;
 }
 
@@ -116,7 +116,7 @@ static bool take_measurement(struct replacer *replacer, size_t instance,
     struct measured_fifo seen = all->fifos[number];
     seen.latency = built_in->body.bypasses ? 1 : seen.latency;
     if (all->are_taken && !seen.latency)
-        keep(replacer, instance, "no word passed, from which to measure it");
+        keep(replacer, instance, "no word passed through it, so it could not be measured");
     if (!all->are_taken || !seen.latency)
         return false;
     seen.entries = built_in->entries;

@@ -81,8 +81,8 @@ void bus_report_assumed_latency(const struct port_map *map, const struct stimulu
     char *list = strings_summary(&names, 4);
     if (names.count)
         report_add_action(report,
-                          "The memory behind %s answers after %d cycles, which is only a guess. "
-                          "Give yours as 'latency' in [memory %s].",
+                          "The memory behind %s was simulated with a latency of %d cycles, which "
+                          "is only a guess. Give the real one as 'latency' in [memory %s].",
                           list, ASSUMED_LATENCY, names.count > 1 ? "NAME" : list);
     free(list);
     strings_free(&names);
@@ -98,7 +98,7 @@ void bus_report_table(const struct bus_run *run, struct report *report)
         {.name = "bytes"},
         {.name = "most_in_flight",
          .heading = "in flight",
-         .help = "The most reads, or the most writes, that were taken and not yet answered"},
+         .help = "The most reads, or the most writes, that were outstanding at once"},
         {.name = "stall_cycles",
          .heading = "stalled",
          .help = "Cycles in which any channel had a valid and no ready"},
@@ -229,7 +229,7 @@ void bus_report_idle(const struct port_map *map, bool is_cause, struct report *r
         char *remedy = idle_bus_remedy(bus);
         report_add_finding(report, "bus_tied", is_cause ? SEVERITY_ERROR : SEVERITY_WARNING,
                            bus->name,
-                           "Nothing drove %s: its inputs are tied in [ports]. For that, %s.",
+                           "Nothing drove %s: its inputs are tied off in [ports]. To drive it, %s.",
                            bus->description, remedy);
         free(remedy);
     }
@@ -240,7 +240,7 @@ void bus_lead_with_idle(const struct port_map *map, struct report *report)
     if (!map->idle_bus_count)
         return;
     char *remedy = idle_bus_remedy(map->idle_buses);
-    report_set_headline(report, "No word came out, and %s is tied. For that, %s.",
+    report_set_headline(report, "No word came out, and %s is tied off. To drive it, %s.",
                         map->idle_buses->description, remedy);
     free(remedy);
 }

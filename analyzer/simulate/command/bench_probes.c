@@ -133,8 +133,8 @@ bool bench_probes_run(struct bench_probes *probes, struct bench_request request,
         if (probes->why_not[i])
             results->why_not[i] = probes->why_not[i];
         else if (!results->set)
-            results->why_not[i] = "the bench fails with probes in its FIFOs and passes without, so "
-                                  "it ran without; name a 'waveform' in [bench]";
+            results->why_not[i] = "the bench fails with probes in its FIFOs, so it was run without "
+                                  "them; name a 'waveform' in [bench]";
     return ok;
 }
 

@@ -236,9 +236,11 @@ char *bench_run_failure(const struct bench_run *run, const struct bench_settings
     if (!why && settings->time &&
         (!run->printed.time_count ||
          (reference && run->printed.time_count != reference->printed.time_count)))
-        why = mem_format(run->printed.time_count ? "printed another number of times that match '%s'"
-                                                 : "printed no time that matches '%s'",
-                         settings->time);
+        why = mem_format(
+            run->printed.time_count
+                ? "printed more or fewer times that match '%s' than with the deepest FIFOs"
+                : "printed no time that matches '%s'",
+            settings->time);
     return why;
 }
 

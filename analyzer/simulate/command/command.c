@@ -68,7 +68,7 @@ static bool choose_seeds(struct command_backend *command, struct error *err)
     command->seeds = mem_alloc(count, sizeof *command->seeds);
     for (size_t i = 0; i < count; i++)
         command->seeds[i] = given.count ? strtoull(given.items[i], NULL, 10) : i + 1;
-    progress_say(bench->progress, "Running the bench as written");
+    progress_say(bench->progress, "Running the bench on the original sources");
     bool ok = parallel_run(given.count ? 1 : 2, bench->jobs, run_as_written, command, err);
     if (ok && !given.count && tells_time(command, &command->runs[0]->run) &&
         command_runs_agree(command, &command->runs[0]->run, &command->runs[1]->run))

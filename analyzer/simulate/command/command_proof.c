@@ -63,11 +63,10 @@ static bool run_proof(void *context, size_t task, struct error *err)
     if (ok && task && !failure)
         ok = refuse_unread(command, proof->settings[task - 1], err);
     if (ok && !task && !command_runs_agree(command, &run, &proof->base->run))
-        ok = error_at(
-            err, config->path, 0,
-            "the bench does not repeat itself: run again with the same sources and seed, it %s; "
-            "seed its random numbers from $SEED, and keep it from reading the time",
-            failure ? failure : "took another simulated time");
+        ok = error_at(err, config->path, 0,
+                      "the bench is not repeatable: run again with the same sources and seed, it "
+                      "%s; seed its random numbers from $SEED, and keep it from reading the time",
+                      failure ? failure : "took another simulated time");
     free(failure);
     bench_run_free(&run);
     edits_free(&edits);
@@ -103,9 +102,9 @@ static void forbid_lowering(struct design *design, const uint64_t *values)
             setting_leave_as_written(
                 setting,
                 mem_strdup(
-                    "The bench gives no time, so nothing shows what less would cost in speed. "
-                    "Add a line such as 'time = took ([0-9]+) cycles' to [bench]; or use "
-                    "--slack any if the bench checks the speed itself."));
+                    "The bench reports no simulated time, so nothing shows whether a smaller value "
+                    "is slower. Add a line such as 'time = took ([0-9]+) cycles' to [bench]; or "
+                    "use --slack any if the bench checks the speed itself."));
     }
 }
 
@@ -116,7 +115,8 @@ bool command_prove(void *self, const uint64_t *values, const struct outcome *ref
     struct testbench *bench = command->harness->bench;
     struct proof proof = {command, .base = reference->detail};
     choose_spoilt(&proof);
-    progress_say(bench->progress, "Checking that the bench repeats itself, and reads the edits");
+    progress_say(bench->progress,
+                 "Checking that the bench is repeatable, and compiles the edited sources");
     bool ok = parallel_run(1 + proof.count, bench->jobs, run_proof, &proof, err);
     if (!reference->span_count && command->goal->slacks[0] != SLACK_ANY)
         forbid_lowering(&command->harness->design, values);
@@ -152,7 +152,8 @@ bool command_explain(void *self, const struct outcome *outcome, struct report *r
     printed_report_failure(why ? why : "is too slow", text_string(&proof.base->run.output), report);
     if (is_as_written)
         report_set_headline(
-            report, "The bench fails as written, and at every larger value that was tried.");
+            report,
+            "The bench fails with the original sources, and at every larger value that was tried.");
     free(proof.settings);
     free(why);
     return ok;

@@ -92,7 +92,8 @@ static struct sample take_sample(struct calibration *at, uint64_t value)
 {
     struct sample sample = {.value = value};
     if (value > at->setting->origin.most)
-        sample.complaint = mem_format("%" PRIu64 " does not fit the size of its literal", value);
+        sample.complaint =
+            mem_format("%" PRIu64 " does not fit the bits that the number is written with", value);
     else
         at->has_failed =
             at->has_failed || !rebuild_elaborate(at->harness, at->setting, 1, &value,
@@ -295,7 +296,7 @@ static char *compare_samples(struct calibration *at, const struct sample *low,
                              fifo->entries[0] == low->value && fifo->entries[1] == high->value;
     }
     if (!refusal && low->digest == high->digest)
-        refusal = mem_strdup("changing it changes nothing, so it may be overridden elsewhere");
+        refusal = mem_strdup("changing it has no effect, so it may be overridden elsewhere");
     if (!refusal && !setting->is_logarithm && !setting->is_ladder_given &&
         high->value >= SMALLEST_SAMPLE / 2)
         find_ladder(at, high, has_entry_per_value);

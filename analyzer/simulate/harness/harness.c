@@ -252,12 +252,11 @@ static void doubt_values(void *self, const uint64_t *values, struct verdict *ver
                           "with the real FIFOs. Write its DEPTH as a number at the instance, give "
                           "it no model or other latency in [gauge], and search again.");
     if (harness->bench->replaced.why_inexact)
-        verdict_doubt(
-            verdict, "model",
-            "The models of the FIFOs whose depth is built in are not exact: as generated, "
-            "%s. Name the generator's numbers with [parameter], and its command with "
-            "'generate' in [design], so that each trial has the real ones.",
-            harness->bench->replaced.why_inexact);
+        verdict_doubt(verdict, "model",
+                      "The FIFOs with a hard-coded depth ran as models, which are not exact: with "
+                      "the real ones, %s. Name the generator's numbers with [parameter], and its "
+                      "command with 'generate' in [design], so that each trial has the real ones.",
+                      harness->bench->replaced.why_inexact);
     free(depths);
 }
 
@@ -276,17 +275,17 @@ static void describe(void *self, const struct outcome *reference, const struct o
         shown.streams[i].stalled_cycles = streams[i].stalls;
         shown.streams[i].moved_until = streams[i].moved_until;
         if (mapped->is_source && !mapped->is_control && streams[i].stalls)
-            report_add_action(report,
-                              "These depths make a source wait. If yours cannot, such as an "
-                              "ADC, set stallable = false in its [stream] section.");
+            report_add_action(
+                report, "At these depths an input is sometimes stalled. If its source cannot wait, "
+                        "as an ADC cannot, set stallable = false in its [stream] section.");
     }
     run_report_streams(bench, &shown, report);
     testbench_report_graph(bench, NULL, report);
     run_frames_find(run->rebuild->bench, &run->spec, &run->result, &frames, report);
     if (bench->stimuli.count > 1)
         report_add_note(report,
-                        "All %zu seeds%s and stimuli pass. Cycles and stalls are the most of any, "
-                        "and frames are those of %s.",
+                        "All %zu seeds%s and stimuli pass. The cycles and stalls shown are the "
+                        "worst of any, and the frames are those of %s.",
                         bench->stimuli.count,
                         bench->stimuli.items[0].clocks.any_drifts ? ", phases" : "",
                         bench->stimuli.items[0].label);

@@ -133,11 +133,11 @@ static bool search_at(struct sweep *sweep, const struct problem *main, uint64_t 
 static void start_report(struct sweep *sweep, struct report *report)
 {
     static const struct column columns[] = {
-        {.name = "latency", .help = "Of the memory, in cycles"},
+        {.name = "latency", .help = "The memory's latency, in cycles"},
         {.name = "fifo"},
-        {.name = "depth", .help = "The smallest that keeps the speed at that latency"},
+        {.name = "depth", .help = "The smallest depth that keeps the speed at that latency"},
         {.name = "parameter"},
-        {.name = "value", .help = "Of the parameter, for that depth"},
+        {.name = "value", .help = "The parameter's value for that depth"},
         {.name = "cycles"},
         {.name = "caveat"},
     };

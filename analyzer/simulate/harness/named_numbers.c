@@ -123,12 +123,11 @@ bool named_number_find(struct harness *harness, const struct config_entry *secti
     *is_elaborated = config->design.generate && tree_relative(root, file->path);
     free(root);
     return *is_elaborated ||
-           config_error(
-               err, named,
-               "%s:%u is not among the numbers that Verilator reads; to size it, name a "
-               "'command' in [bench] that builds and runs the design, or one that makes the "
-               "Verilog from files in the configuration's folder as 'generate' in [design]",
-               file->path, number.line);
+           config_error(err, named,
+                        "Verilator does not read the number at %s:%u; to size it, name a 'command' "
+                        "in [bench] that builds and runs the design, or one that makes the Verilog "
+                        "from files in the configuration's folder as 'generate' in [design]",
+                        file->path, number.line);
 }
 
 /* Four times an address width would take all the memory of the machine. */

@@ -163,7 +163,7 @@ static char *refuse_kept_fifo(const struct testbench *bench, const struct depth_
     for (size_t i = 0; i < setting->fifo_count; i++) {
         size_t gauge = setting->fifos[i].number;
         if (bench->gauges[gauge].ports && !is_own_fifo_wanted(bench, gauge))
-            return mem_format("it also sets the depth of %s, which is kept as built",
+            return mem_format("it also sets the depth of %s, which is not to be resized",
                               bench->gauges[gauge].name);
     }
     return NULL;
@@ -198,7 +198,7 @@ static bool try_origin(struct finder *finder, const struct origin *origin, const
         return ok;
     }
     if (!refusal && demand != ANY_EFFECT && !setting.fifo_count)
-        refusal = mem_strdup("no FIFO grows with it");
+        refusal = mem_strdup("raising it makes no FIFO deeper");
     if ((setting.raise_obstacle = refusal ? refusal : refuse_kept_fifo(finder->bench, &setting)))
         *ARRAY_PUSH(finder->refused, finder->refused_count) = setting;
     else
@@ -213,10 +213,10 @@ static void leave_out(struct finder *finder, const char *name, const struct orig
         refused = find_setting(finder->refused, finder->refused_count, &tried->items[i]);
     char *place = refused ? setting_describe(refused) : NULL;
     strings_add(&finder->design->left_out, name);
-    strings_adopt(
-        &finder->design->reasons,
-        refused ? mem_format("%s cannot be its setting, since %s", place, refused->raise_obstacle)
-                : mem_strdup("no number was found that sets its depth"));
+    strings_adopt(&finder->design->reasons,
+                  refused ? mem_format("%s cannot be used to size it, since %s", place,
+                                       refused->raise_obstacle)
+                          : mem_strdup("no number was found that sets its depth"));
     free(place);
 }
 
@@ -386,15 +386,16 @@ static char *find_unseen_harm(const struct testbench *bench, const struct depth_
     const char *why = family->why_left ? family->why_left(netlist, instance) : NULL,
                *count = family_count_read(netlist, instance);
     if (why)
-        return mem_format("%s Give the words of your longest packet", why);
+        return mem_format("%s Give the length of your longest packet in words", why);
     /* Where the number reaches the logic around it, the count's net was written to follow. */
     if (count && (!setting->is_coupled || setting->width_count))
-        return mem_format("The design reads its %s, which would change its width or its unit, "
-                          "while what reads it would not. Give the most words that it must count",
+        return mem_format("The design reads its %s. At another depth that port would have another "
+                          "width or scale, and the logic that reads it would not follow. Give the "
+                          "highest count that it must show",
                           count);
     return fifo_may_lose_unseen(bench, gauge)
-               ? mem_strdup("Its words reach no output that is compared, so no run would show that "
-                            "it drops one. Give the words that it must hold")
+               ? mem_strdup("Its words reach no output that is checked, so no run would notice if "
+                            "it dropped one. Give the number of words that it must hold")
                : NULL;
 }
 
@@ -483,7 +484,7 @@ static bool refuse_no_setting(const struct testbench *bench, const struct design
                         "number with 'file' and 'match' in [parameter NAME]");
     if (!design->left_out.count && bench->replaced.kept.count)
         return error_at(err, design->config_path, 0,
-                        "no gauge can stand for %s. To size it by generating again, name the "
+                        "flowgauge cannot model %s. To size it by generating again, name the "
                         "generator's number with 'file' and 'match' in [parameter NAME], and its "
                         "command with 'generate' in [design]",
                         bench->replaced.kept.items[0]);
@@ -493,11 +494,10 @@ static bool refuse_no_setting(const struct testbench *bench, const struct design
             "no FIFO of %s can be sized. For %s, %s; name the parameter of the top that "
             "sets it with [parameter NAME], or the FIFO's own with 'depth' in [fifo]",
             design->top, design->left_out.items[0], design->reasons.items[0]);
-    return error_at(
-        err, design->config_path, 0,
-        "%s has nothing to size: only FIFOs that are kept as built; name a FIFO's module "
-        "with [fifo MODULE], and leave out 'resize = false'",
-        design->top);
+    return error_at(err, design->config_path, 0,
+                    "%s has nothing to size: no FIFO of it may be resized; name a FIFO's module "
+                    "with [fifo MODULE], and leave out 'resize = false'",
+                    design->top);
 }
 
 static bool find_all(struct finder *finder, struct error *err)
@@ -516,7 +516,7 @@ static bool find_all(struct finder *finder, struct error *err)
         if (strcmp(bench->config->entries[i].section, "parameter") == 0)
             ok = find_by_hand(finder, &bench->config->entries[i], err);
     if (finder->wants_own_fifos)
-        progress_say(bench->progress, "Following each FIFO's depth to where it is set");
+        progress_say(bench->progress, "Finding where each FIFO's depth is set");
     ok = ok && try_all_exact(finder, &are_exact, err);
     for (size_t i = 0; ok && !are_exact && i < bench->gauge_count; i++)
         if ((is_own_fifo_wanted(bench, i) || is_stream_fifo_wanted(bench, i)) &&

@@ -105,11 +105,11 @@ static bool count_words(struct testbench *bench, struct run_result *result, stru
 static void doubt_name(struct hls_stream *stream, const char *instance, const char *array)
 {
     if (!stream->why_unsure)
-        stream->why_unsure = mem_format(
-            "%s may be an element of an array %s, or a stream of its own: Vitis names both so. "
-            "Give "
-            "--hls-source the files that declare them, or rename a stream that is no element.",
-            instance, array);
+        stream->why_unsure =
+            mem_format("%s may be an element of an array %s, or a stream of its own: Vitis gives "
+                       "both such a name. Give --hls-source the files that declare them, or rename "
+                       "the stream if it is not in an array.",
+                       instance, array);
 }
 
 static void add_gauge(struct hls_streams *streams, const struct testbench *bench,
@@ -216,11 +216,10 @@ bool harness_find_streams(struct harness *harness, struct error *err)
     doubt_arrays(streams, bench);
     index_free(&keys);
     run_result_free(&counted);
-    return ok &&
-           (streams->count || !sources->count ||
-            error_at(
-                err, bench->config->path, 0,
-                "--hls-source is for a design that Vitis HLS generated, and %s has no FIFO of its; "
-                "name their modules with [fifo *fifo_w*_d*], or give its gauges 'model = vitis'",
-                bench->config->design.top));
+    return ok && (streams->count || !sources->count ||
+                  error_at(err, bench->config->path, 0,
+                           "--hls-source is for a design that Vitis HLS generated, and %s has none "
+                           "of Vitis's FIFOs; name their modules with [fifo *fifo_w*_d*], or give "
+                           "its gauges 'model = vitis'",
+                           bench->config->design.top));
 }

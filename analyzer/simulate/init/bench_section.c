@@ -61,7 +61,8 @@ static bool write_command(struct text *out, const char *command, const char *bel
     text_append(out, "root = ..");
     for (const char *slash = below; (slash = strchr(slash + 1, '/'));)
         text_append(out, "/..");
-    ini_end_line(out, "check: it holds the sources too, and all of it is copied for each trial");
+    ini_end_line(out,
+                 "check: this folder has the bench and the sources, and is copied for each trial");
     return ok;
 }
 
@@ -75,7 +76,8 @@ static void write_offers(struct text *out, const char *command)
 {
     offer(out, "; pass = TEST PASSED", "what the bench must print");
     offer(out, "; fail = mismatch", "what it must not print");
-    offer(out, "; waveform = tb/dump.fst", "what it dumps, from the folder that is copied");
+    offer(out, "; waveform = tb/dump.fst",
+          "the waveform that it dumps, relative to the copied folder");
     ini_comment(out,
                 "A trial may take no more simulated time than with the deepest FIFOs. cocotb's "
                 "results file gives that time; for any other bench, 'time' finds it in the "

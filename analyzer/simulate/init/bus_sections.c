@@ -79,14 +79,14 @@ static void write_checks(const struct bus_writer *writer, const struct kernel_sc
     char *guessed = strings_summary(&script->guessed, 8),
          *unset = strings_summary(&script->unset, 8);
     if (script->guessed.count) {
-        ini_end_line(writer->out, "check: it guesses %s", guessed);
+        ini_end_line(writer->out, "check: the script has guessed values for %s", guessed);
         progress_say(writer->progress, "Guessed the value%s of %s; check them in %s",
                      plural(script->guessed.count), guessed, path);
     } else {
-        ini_end_line(writer->out, "it runs once for each frame");
+        ini_end_line(writer->out, "the script runs once for each frame");
     }
     if (script->unset.count)
-        ini_comment(writer->out, "Check: it writes nothing to %s.", unset);
+        ini_comment(writer->out, "Check: the script writes nothing to %s.", unset);
     free(guessed);
     free(unset);
 }
@@ -102,10 +102,9 @@ static bool write_registers(const struct bus_writer *writer, size_t number, stru
         *at = isalnum((unsigned char)*at) ? *at : '_';
     text_append(&text, "# From 'flowgauge init'. It runs once for each frame.\n");
     if (script->guessed.count)
-        text_append(&text,
-                    "# Give each line marked 'check' the largest value that you use, and then "
-                    "remove 'guess'.\n# Until then, every depth is left as "
-                    "written.\n");
+        text_append(&text, "# Give each line marked 'check' the largest value that you use, and "
+                           "then remove 'guess'.\n"
+                           "# Until then, every depth is left unchanged.\n");
     text_append(&text, text_string(&script->steps));
     if (script->call.length && writer->setup_cycles)
         text_format(&text, "wait %-25" PRIu64 " # for the arguments on the other port\n",
@@ -151,17 +150,17 @@ static void tie_arguments(struct bus_writer *writer)
 
 static const char *describe_memory(const struct mapped_bus *bus)
 {
-    return !bus_has_channel(bus, AXI_AW)   ? "answers its reads"
-           : !bus_has_channel(bus, AXI_AR) ? "takes its writes"
-                                           : "answers its reads, and takes its writes";
+    return !bus_has_channel(bus, AXI_AW)   ? "a memory model for this AXI master's reads"
+           : !bus_has_channel(bus, AXI_AR) ? "a memory model for this AXI master's writes"
+                                           : "a memory model for this AXI master";
 }
 
 static void write_memory_keys(struct text *out)
 {
     text_format(out, "; latency = %d", ASSUMED_LATENCY);
-    ini_end_line(out, "check: yours in cycles, so that the FIFOs which cover it are sized");
+    ini_end_line(out, "check: in cycles; FIFOs that depend on it shrink only if it is set");
     text_append(out, "; load = 0x1000 input.hex");
-    ini_end_line(out, "as it is, it holds random words");
+    ini_end_line(out, "default: random contents");
 }
 
 /* One section serves all the ports of a kernel, so that its latency stands once. With offset=off,
@@ -201,16 +200,19 @@ static void write_memories(const struct bus_writer *writer)
 static void write_idle(const struct bus_writer *writer, const struct idle_bus *bus)
 {
     char *remedy = idle_bus_remedy(bus);
-    progress_say(writer->progress, "Tied %s, so a design that needs it will not run. For that, %s",
+    progress_say(writer->progress,
+                 "Tied off %s, so the design will not run if it needs that port. To drive it, %s",
                  bus->description, remedy);
     if (bus->section) {
         write_heading(writer->out, "; ", bus->section, bus->name);
-        ini_end_line(writer->out, "check: as it is, it is tied, and no register is set");
+        ini_end_line(writer->out,
+                     "check: without this, the port is tied off and no register is set");
         text_append(writer->out, "; script = start.txt");
         ini_end_line(writer->out, "with steps such as 'write 0x00 1' and 'poll 0x04 1 1'");
     } else {
         text_append(writer->out, "\n");
-        ini_comment(writer->out, "Check: %s is tied. For that, %s.", bus->description, remedy);
+        ini_comment(writer->out, "Check: %s is tied off. To drive it, %s.", bus->description,
+                    remedy);
     }
     free(remedy);
 }

@@ -67,9 +67,9 @@ static const char *why_not_by_ports(const struct netlist *netlist, size_t instan
     if (why_not || !is_named)
         return why_not;
     return fifo_ports_missing(ports) || ports->is_guess
-               ? "no usual names tell its handshakes; if it is a FIFO, name in_valid, in_ready, "
-                 "out_valid and out_ready"
-               : "no usual name tells its clock; if it is a FIFO, name that";
+               ? "its ports' names do not show its handshakes; if it is a FIFO, name in_valid, "
+                 "in_ready, out_valid and out_ready"
+               : "its ports' names do not show its clock; if it is a FIFO, name that";
 }
 
 /* As the pointers of a memory that is elsewhere. One of tokens has no pointers to give. */

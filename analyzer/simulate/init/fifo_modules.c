@@ -94,7 +94,7 @@ static bool judge_wrappers(struct chooser *chooser)
             changed |= rule_out(likeness, NULL);
         else if (own.fifos && !is_plain_wrapper && (likeness->is_fifo || !likeness->is_named) &&
                  (likeness->is_fifo || likeness->why_not))
-            changed |= rule_out(likeness, "the FIFOs in it are taken instead");
+            changed |= rule_out(likeness, "the FIFOs inside it are sized instead");
         size_t parent = netlist->instances[i].parent;
         if (parent == INDEX_NONE)
             continue;
@@ -124,9 +124,9 @@ static bool judge_nesting(struct chooser *chooser)
             continue;
         for (size_t above = i; (above = netlist->instances[above].parent) != INDEX_NONE;)
             if (likeness_of(chooser, above)->is_fifo)
-                changed |=
-                    rule_out(likeness_of(chooser, above),
-                             "the FIFO in it is taken instead, since that is also used on its own");
+                changed |= rule_out(
+                    likeness_of(chooser, above),
+                    "the FIFO inside it is sized instead, since that is also used on its own");
     }
     free(is_bare);
     return changed;
@@ -161,7 +161,7 @@ static void write_depth(struct text *out, const struct chooser *chooser, size_t 
             continue;
         text_format(out, "depth = %s", i % 2 ? "1 << " : "");
         ini_pattern(out, parameters.items[i / 2]);
-        ini_end_line(out, "check: that is how many entries it has");
+        ini_end_line(out, "check: this should be its number of entries");
     }
     strings_free(&parameters);
 }
@@ -201,10 +201,10 @@ static void write_module(struct text *out, const struct chooser *chooser, size_t
         text_append(out, "\n[fifo ");
         ini_pattern(out, module);
         text_append(out, "]");
-        ini_end_line(out, "%s", list);
+        ini_end_line(out, "instance%s: %s", plural(paths.count), list);
         if (!likeness->has_reset) {
             text_append(out, "reset = none");
-            ini_end_line(out, "check: no port has the usual name of one");
+            ini_end_line(out, "check: no port is named like a reset");
         }
         if (!likeness->has_depth)
             write_depth(out, chooser, name);

@@ -232,7 +232,7 @@ static void write_next_step(struct text *out, const struct generated_project *pr
                  : project->folder ? first_file(project->folder, (const char *[]){source, NULL})
                                    : NULL;
     if (file)
-        ini_comment(out, "To hand the depths back, give minimize %s %s",
+        ini_comment(out, "To write the depths back to the project, give minimize %s %s",
                     build ? "--folding" : "--hls-source", file);
     free(build);
     free(source);

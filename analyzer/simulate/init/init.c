@@ -129,7 +129,9 @@ static void write_census(struct text *out, const struct draft *draft, struct fif
     if (census.gauges || !census.own_fifos)
         text_append(out, "\n");
     if (census.gauges)
-        ini_comment(out, "Gauges and probes need no section, and the sources have %zu.",
+        ini_comment(out,
+                    "The sources have %zu of flowgauge's own gauges or probes, for which no "
+                    "section is needed.",
                     census.gauges);
     else if (!census.own_fifos)
         ini_comment(out,
@@ -201,7 +203,7 @@ static bool write_rest(struct text *out, struct draft *draft, struct error *err)
         text_append(out, text_string(&fifos));
         write_census(out, draft, census);
         text_append(out, "\n[log]\ndebug_fifo = true");
-        ini_end_line(out, "these two give the latencies, the units and the bottleneck");
+        ini_end_line(out, "sim needs these two for latencies, stalls and the bottleneck");
         text_append(out, "fifo_log_verbose = true\n");
     }
     text_free(&fifos);
@@ -264,7 +266,7 @@ static bool write_without_bench(struct text *out, struct draft *draft, struct er
     if (!write_for_harness(out, draft, err))
         return vhdl && error_set(err, "%s\n%s %s", err->message, vhdl, way);
     if (vhdl)
-        progress_say(draft->request->progress, "Took only the Verilog. %s %s", vhdl, way);
+        progress_say(draft->request->progress, "Used only the Verilog. %s %s", vhdl, way);
     return true;
 }
 
@@ -342,11 +344,9 @@ bool init_write_configuration(const struct init_request *request, struct text *o
 {
     struct draft draft = {.request = request};
     struct error ignored;
-    ini_comment(
-        out,
-        "From 'flowgauge init'. Save it in the folder where you ran that, since its paths start "
-        "there. Read the lines marked 'check', then give it to 'flowgauge sim' or 'flowgauge "
-        "minimize'.");
+    ini_comment(out, "Written by 'flowgauge init'. Its paths start in the folder where you ran "
+                     "that, so save it there. Read the lines marked 'check', then give it to "
+                     "'flowgauge sim' or 'flowgauge minimize'.");
     text_append(out, "\n");
     bool ok = generated_project_find(&draft.project, request->paths, err) &&
               source_set_read(&draft.set, &draft.project.paths, err) &&

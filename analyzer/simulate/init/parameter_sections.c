@@ -75,7 +75,7 @@ static bool write_section(struct text *out, const struct outline *outline,
     } else {
         text_append(out, "\n");
         ini_comment(out, "check: no [parameter %s] for %s:%u, since %s.", name, path, line,
-                    number->digits ? "no short pattern sets that number apart"
+                    number->digits ? "no short pattern matches only that number"
                                    : "its value is no plain decimal number");
     }
     free(name);

@@ -66,7 +66,7 @@ static void write_polarity(struct text *out, const struct netlist *netlist,
         netlist_find_signal(netlist, 0, timing->resets.items[0], &reset) &&
         reset_level_by_use(netlist, reset.variable, &is_low)) {
         text_format(out, "reset_active = %s", is_low ? "low" : "high");
-        ini_end_line(out, "the level at which it holds the registers");
+        ini_end_line(out, "found from how the RTL uses it");
     } else if (timing->inner_reset && timing->resets.count == 1) {
         text_format(out, "reset_active = %s",
                     pin_is_low_reset(timing->inner_reset) ? "low" : "high");
@@ -74,7 +74,7 @@ static void write_polarity(struct text *out, const struct netlist *netlist,
     } else if (timing->resets.count == 1) {
         text_format(out, "reset_active = %s",
                     pin_is_low_reset(timing->resets.items[0]) ? "low" : "high");
-        ini_end_line(out, "by its name");
+        ini_end_line(out, "guessed from its name");
     }
 }
 
@@ -200,7 +200,7 @@ static void write_stream(struct text *out, const struct port_map *port_map,
     text_append(out, "\n[stream ");
     ini_pattern(out, stream->group);
     text_append(out, "]");
-    ini_end_line(out, "an %s, by %s%s%s", stream->is_source ? "input" : "output",
+    ini_end_line(out, "an %s; its handshake is %s%s%s", stream->is_source ? "input" : "output",
                  ports[stream->valid.port].name,
                  !stream->ready.width             ? ", with no ready"
                  : stream->kind == STREAM_STROBED ? " and "
@@ -218,18 +218,18 @@ static void write_stream(struct text *out, const struct port_map *port_map,
     }
     if (stream->is_source && stream->last.width) {
         text_append(out, "; packet_words = 1..256");
-        ini_end_line(out, "your packets' lengths, so that a packet buffer may shrink");
+        ini_end_line(out, "your packet lengths; without them, no packet buffer shrinks");
         text_append(out, "; packet_bytes = 64..1518");
         ini_end_line(out, "the same in bytes; or data = a pcap file");
     }
     if (!stream->is_source && stream->ready.width) {
         text_append(out, "; max_pause = 16");
-        ini_end_line(out, "its longest stall, so that a FIFO that rides those out may shrink");
+        ini_end_line(out, "its longest stall in cycles, if a FIFO must absorb stalls");
     }
     text_append(out, stream->is_source ? "; idle_percent = 20" : "; words = run.words");
     ini_end_line(out, stream->is_source
-                          ? "as it is, it sends random words at full rate"
-                          : "how many to expect in a frame, so that a lost one shows");
+                          ? "default: random words at full rate"
+                          : "words to expect per frame, so that a lost one is noticed");
 }
 
 static void explain_no_source(struct text *out, const struct progress *progress)
@@ -252,14 +252,14 @@ static void write_run(struct text *out, const struct port_map *port_map,
     }
     if (has_calls) {
         text_append(out, "\n[run]\nframes = 4");
-        ini_end_line(out, "one call each, with as many words as a call takes");
+        ini_end_line(out, "each frame is one call of the kernel");
     } else if (lengths.input) {
         text_format(out, "\n[run]\nwords = %" PRIu64, lengths.input);
         ini_end_line(out, "a frame, by the ONNX model");
         text_append(out, "frames = 4\n");
     } else if (has_sources) {
         text_format(out, "\n[run]\nwords = %" PRIu64, has_packets ? lengths.packet : 4096);
-        ini_end_line(out, "check: the words of a %s; the depths hold for this input",
+        ini_end_line(out, "check: words per %s; the depths are sized for this traffic",
                      has_packets ? "packet" : "frame");
         text_format(out, "frames = %d\n", has_packets ? 128 : 4);
     } else if (port_map->clock_count) {
@@ -297,10 +297,10 @@ void top_inputs_write_ties(struct text *out, const struct port_map *port_map,
                            const struct progress *progress)
 {
     const char *heading =
-        "\n[ports]\n; Check each of these inputs: it keeps this value for the whole run. Write "
-        "your "
-        "own, or the\n; largest that you use, and remove 'guess'. A guessed number may keep every "
-        "depth as written.\n";
+        "\n[ports]\n"
+        "; Check: each of these inputs is tied to this value for the whole run. Write your own\n"
+        "; value, or the largest that you use, and remove 'guess'. While a number is a guess,\n"
+        "; minimize may leave every depth unchanged.\n";
     for (size_t i = 0; i < port_map->ports->count; i++) {
         const struct port *port = &port_map->ports->items[i];
         bool is_left = port->direction != PORT_OUTPUT && !port->is_split &&
@@ -320,6 +320,6 @@ void top_inputs_write_ties(struct text *out, const struct port_map *port_map,
         ini_pattern(out, port->name);
         write_value(out, port_map, i);
         ini_end_line(out, "%" PRIu64 " bit%s%s", port->width, plural(port->width),
-                     is_sideband ? "; as it is, 0, and random in stress traffic" : "");
+                     is_sideband ? "; default: 0, and random in stress traffic" : "");
     }
 }

@@ -110,8 +110,8 @@ static bool choose(struct source_choice *choice, const struct candidates *found,
     choice->top = mem_strdup(tops->items[0]);
     if (found->with_parts.count > 1)
         strings_adopt(&choice->remarks,
-                      mem_format("Of %zu modules that could be the top, this is in the first path "
-                                 "given. --top chooses another.",
+                      mem_format("Of %zu modules that could be the top, this one is in the first "
+                                 "path given. --top chooses another.",
                                  found->with_parts.count));
     char *benches = strings_summary(&found->benches, BENCHES_LISTED);
     if (found->benches.count && tops != &found->benches)

@@ -11,7 +11,7 @@ static void add_table(const struct presentation *shown, const struct edits *edit
                       struct report *report)
 {
     static const struct column columns[] = {
-        {.name = "file", .help = "From the folder in which the patch applies"},
+        {.name = "file", .help = "Its path, from the folder in which the patch applies"},
         {.name = "line", .style = STYLE_ID},
         {.name = "parameter", .help = "The parameter or macro whose value holds the number"},
         {.name = "fifos", .heading = "FIFOs"},
@@ -68,7 +68,7 @@ static bool say_what_it_lacks(const struct presentation *shown, struct text *tex
         text_format(text, " The patch does not cover %s: set %s by hand.", list,
                     names.count > 1 ? "those depths" : "that depth");
     if (present_lacks_pragma(shown))
-        text_append(text, " The patch lacks depths that stream_depths.tcl has.");
+        text_append(text, " Some depths are only in stream_depths.tcl, and not in the patch.");
     free(list);
     strings_free(&names);
     return text->length > 0;
@@ -77,7 +77,8 @@ static bool say_what_it_lacks(const struct presentation *shown, struct text *tex
 static void say_how_to_apply(const char *folder, const char *root, struct text *text)
 {
     char *here = path_absolute("."), *patch = path_join(folder, PATCH_FILE);
-    text_append(text, " Apply the patch with: patch -p1");
+    text_append(text, "\n"
+                      "Apply the patch with: patch -p1");
     if (strcmp(here, root) != 0) {
         text_append(text, " -d ");
         text_append_shell_word(text, root);
@@ -95,7 +96,7 @@ bool present_edits(const struct presentation *shown, struct report *report, stru
     for (size_t i = 0; i < design->setting_count; i++)
         has_patch |= design->settings[i].has_origin;
     if (!has_patch && shown->streams->count)
-        report_set_headline(report, "%s stream_depths.tcl has them for Vitis HLS.",
+        report_set_headline(report, "%s stream_depths.tcl has the depths for Vitis HLS.",
                             report->headline);
     if (!has_patch)
         return true;

@@ -23,9 +23,9 @@ static void describe_cost(const struct presentation *shown, struct text *text)
     if (shown->goal->cost == COST_FPGA) {
         struct storage storage = {NULL, totals->luts, totals->bram18, totals->uram};
         char *share = goal_describe_cost(shown->goal, goal_device_share(shown->goal, storage));
-        text_format(text, "FIFOs of %s LUTs, %s BRAM18 and %s UltraRAM, an estimated %s, ",
-                    number_grouped(totals->luts).text, number_grouped(totals->bram18).text,
-                    number_grouped(totals->uram).text, share);
+        text_format(text, "FIFOs of %s LUT%s, %s BRAM18 and %s UltraRAM, an estimated %s, ",
+                    number_grouped(totals->luts).text, plural(totals->luts),
+                    number_grouped(totals->bram18).text, number_grouped(totals->uram).text, share);
         free(share);
     } else if (!shown->sizing.count) {
         text_append(text, "These values ");
@@ -49,7 +49,7 @@ static void compare_with_peaks(const struct presentation *shown, struct text *te
     for (size_t i = 0; i < shown->sizing.count; i++)
         peak_words += shown->sizing.fifos[i].peak_depth;
     if (shown->totals.words == peak_words && saving <= 0)
-        text_append(text, ", just as by peak: there is nothing to save");
+        text_append(text, ", the same as sizing by peak: there is nothing to save");
     else
         text_format(text, ", where sizing by peak takes %s", number_grouped(peak_words).text);
     if (saving > 0)
@@ -63,7 +63,7 @@ static void compare_with_written(const struct presentation *shown, bool is_gener
     const struct journal_entry *run = shown->solution->run;
     double share = present_written_share(shown);
     text_append(text,
-                is_generated ? ", where the design as generated " : ", where the RTL as written ");
+                is_generated ? ", where the design as generated " : ", where the original RTL ");
     uint64_t words = 0;
     for (size_t i = 0; i < shown->sizing.count; i++)
         words += shown->sizing.fifos[i].written_depth;
@@ -78,7 +78,7 @@ static void compare_with_written(const struct presentation *shown, bool is_gener
     else if (isfinite(share))
         text_format(text, "has %.3g%%", 100 * share);
     else
-        text_append(text, "needs a memory that it lacks");
+        text_append(text, "needs a kind of memory that the device lacks");
     if (written->status != RUN_PASSED)
         text_format(text, " and %s", run_status_verb(written->status));
     else if (run && run->cycles && written->cycles > run->cycles)
@@ -152,7 +152,7 @@ static void describe_traffic(const struct presentation *shown, struct text *text
     else if (answer->problem->backend->is_users)
         text_append(text, " That holds for the traffic of that bench.");
     else if (!answer->is_stressed)
-        text_append(text, " That holds for the simulated stimulus, with no stress traffic.");
+        text_append(text, " That holds for the simulated traffic; no stress traffic was tried.");
     else
         text_format(text, " Under stress traffic the design works wherever it %s%s.",
                     answer->written.first ? "did before" : "does with unbounded FIFOs",

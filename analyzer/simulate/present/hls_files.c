@@ -61,8 +61,8 @@ static void add_option(const char *option, uint64_t depth, struct directives *ou
     text_format(&out->tcl, "config_dataflow -%s %" PRIu64 "\n", option, depth);
     text_format(&out->cfg, "syn.dataflow.%s=%" PRIu64 "\n", option, depth);
     report_add_action(report,
-                      "FIFOs that Vitis made by itself limit the rate. No pragma deepens them, so "
-                      "take the line on %s from stream_depths.tcl or stream_depths.cfg.",
+                      "FIFOs that Vitis inserted by itself limit the throughput. No pragma deepens "
+                      "them, so copy the line with %s from stream_depths.tcl or stream_depths.cfg.",
                       option);
 }
 
@@ -143,8 +143,8 @@ static void report_names(const struct hls_streams *streams, struct report *repor
                           "them against the C++ source, and patches its pragmas.");
     if (nested.count)
         report_add_action(report,
-                          "stream_depths.tcl calls these functions by their modules' names, "
-                          "which differ for a template: %s.",
+                          "stream_depths.tcl names these functions as their modules are named. If "
+                          "one is a C++ template, correct its name there: %s.",
                           functions);
     free(names);
     free(functions);

@@ -70,8 +70,8 @@ static void add_facts(const struct presentation *shown, struct report *report)
     report_set_fact(report, "resumed_trials", resumed ? "Trials resumed" : NULL,
                     value_count(resumed));
     if (shown->goal->most_runs && effort.runs > shown->goal->most_runs)
-        report_add_note(report, "That is more runs than --max-runs allows, since those that find "
-                                "the speed to keep and check the answer are always made.");
+        report_add_note(report, "It took more runs than --max-runs allows: those that measure full "
+                                "speed and check the result are always made.");
 }
 
 static void note_shortage(const struct presentation *shown, struct report *report)
@@ -116,10 +116,10 @@ static void add_cost(const struct presentation *shown, struct report *report)
         note_shortage(shown, report);
     if (!written->first)
         return;
-    report_set_fact(report, "bits_as_written", has_bits ? "Bits as written" : NULL,
+    report_set_fact(report, "bits_as_written", has_bits ? "Original bits" : NULL,
                     value_if(has_bits, value_count(shown->baseline_bits)));
     report_set_fact(report, "cycles_as_written",
-                    goal->is_in_ns ? "Time as written (ns)" : "Cycles as written",
+                    goal->is_in_ns ? "Original time (ns)" : "Original cycles",
                     value_if(written->cycles, value_count(written->cycles)));
     report_set_styled_fact(report,
                            (struct fact){"device_share_as_written", NULL,
@@ -131,17 +131,18 @@ static void add_frames(const struct answer *answer, struct report *report)
     const struct frames *sized = &answer->final.frames, *reference = &answer->reference->frames;
     frames_report(sized, report);
     if (answer->written.first)
-        frames_report_before(&answer->written.first->frames, "as_written", "as written", report);
+        frames_report_before(&answer->written.first->frames, "as_written", "in the original",
+                             report);
     if (design_is_exact(answer->problem->design))
         frames_report_before(reference, "unbounded", "unbounded", report);
     if (!sized->count || !reference->count || !sized->has_inputs ||
         answer->problem->goal.keep != KEEP_INTERVAL)
         return;
     uint64_t now = frame_latency(&sized->kept[0]), before = frame_latency(&reference->kept[0]);
-    report_set_fact(report, "latency_cost", "Cycles of latency given up",
+    report_set_fact(report, "latency_cost", "Added latency (cycles)",
                     value_int((int64_t)now - (int64_t)before));
-    report_add_note(report, "The first frame takes %s cycles, against %s at full speed.",
-                    number_grouped(now).text, number_grouped(before).text);
+    report_add_note(report, "The first frame takes %s cycle%s, against %s at full speed.",
+                    number_grouped(now).text, plural(now), number_grouped(before).text);
 }
 
 static void note_setting(const struct presentation *shown, size_t number, struct report *report)
@@ -150,17 +151,17 @@ static void note_setting(const struct presentation *shown, size_t number, struct
     const struct reason *reason = &shown->answer->reasons[number];
     uint64_t value = shown->solution->values[number];
     if (reason->kind == REASON_KEEPS_MEMORY)
-        report_add_note(report, "A FIFO that needed a slower memory in one round of the search "
-                                "stays in it, and was not tried any lower afterwards.");
+        report_add_note(report, "Once a FIFO was deep enough to need a slower kind of memory, the "
+                                "search tried no depth that uses a faster kind.");
     if (shown->goal->cost == COST_FPGA || !setting->fifo_count)
         return;
     if (!shown->answer->written.first && reason->kind == REASON_FAILS &&
         value > shown->answer->peaks[setting->fifos[0].number].required_depth)
-        report_add_note(report, "A FIFO may need more than by peak, since it now holds words "
-                                "that used to wait in another.");
+        report_add_note(report, "A FIFO may need more depth than its peak in the unbounded run, "
+                                "since it now holds words that used to wait in another.");
     if (setting->is_exact && reason->kind == REASON_LEAST && value > 1 &&
         !setting->is_ladder_given && !design_model_latency(shown->design, setting, 0))
-        report_add_note(report, "A FIFO that stands at its min_depth was not tried any lower.");
+        report_add_note(report, "A FIFO that is at its min_depth was not tried any smaller.");
     if (!setting->has_origin || setting->origin.is_whole || value != 1 ||
         setting_capacity(setting, setting->fifos, 1) <= 2)
         return;
@@ -187,21 +188,22 @@ static void add_notes(const struct presentation *shown, const struct strings *un
                                   "cycles. Set yours, as with --set 'gauge.*.latency=2'.");
     if (answer->is_budget_spent)
         report_add_action(report,
-                          "The search stopped at its limit%s. With a higher one and the same "
-                          "output folder, it reuses these trials.",
+                          "The search stopped at --max-runs or --max-time%s. Run it again with a "
+                          "higher limit and the same output folder, and it goes on from here.",
                           answer->is_minimal ? ", before it had tried every slack" : "");
     if (shown->goal->cost == COST_BITS && !shown->goal->counts_words && answer->was_long)
         report_add_note(
             report, "On an FPGA, a FIFO costs the same over a range of depths. "
                     "--cost fpga tries only the depths at which that changes, in far fewer runs.");
     if (!answer->problem->backend->can_lengthen && !answer->problem->backend->is_users)
-        report_add_note(report,
-                        "The design drives itself, so it could not be tried on twice the frames.");
+        report_add_note(
+            report,
+            "The design makes its own input, so the depths could not be checked on a longer run.");
     char *list = strings_summary(unfilled, 8);
     if (unfilled->count)
         report_add_note(report,
-                        "No run %s %s, so the depth shown is the length of the memory, not "
-                        "a measured capacity.",
+                        "No run %s %s, so the depth shown is the number of entries in its memory, "
+                        "and not a measured capacity.",
                         answer->problem->backend->is_users ? "measured" : "could fill", list);
     free(list);
 }

@@ -46,21 +46,19 @@ static void add_tolerance(const struct presentation *shown, struct report *repor
 {
     static const struct column columns[] = {
         {.name = "condition",
-         .help =
-             "The longest packet in words, the longest pause with no loss in cycles, or the cycles "
-             "of the stimulus when each sink stalls half of the time"},
+         .help = "The longest packet in words, the longest pause with no loss in cycles, or the "
+                 "cycles of the run when each sink stalls half of the time"},
         {.name = "stream"},
-        {.name = "as_written", .heading = "as written"},
+        {.name = "as_written", .heading = "original"},
         {.name = "patched",
-         .help = "'any' if no limit showed in traffic that fills every FIFO twice over"},
+         .help = "'any' if no limit was found, even with enough traffic to fill every FIFO twice"},
         {.name = "tried",
          .heading = "tried up to",
-         .help = "Where filling every FIFO would have taken too long"},
+         .help = "The most that was tried, where filling every FIFO would have taken too long"},
     };
     const struct answer *answer = shown->answer;
     bool is_written = answer->written.first;
-    struct table *table =
-        REPORT_ADD_TABLE(report, "tolerance", "What the design bears", columns, 12);
+    struct table *table = REPORT_ADD_TABLE(report, "tolerance", "Traffic limits", columns, 12);
     table->leads = true;
     for (const struct tolerance *row = answer->tolerances;
          row < answer->tolerances + answer->tolerance_count; row++)
@@ -99,11 +97,10 @@ static void warn_of_assumptions(const struct presentation *shown, struct report 
     for (size_t i = 0; i < shown->design->setting_count; i++)
         has_gauges |= !shown->design->settings[i].written && !shown->design->settings[i].is_fixed;
     if (has_gauges && backend->assumed_latency)
-        report_add_finding(
-            report, "traffic_limit", SEVERITY_WARNING, backend->assumed_memory,
-            "The gauges are sized for a memory latency of %s cycles, which is only a "
-            "guess. State yours with 'latency' in [memory %s].",
-            number_grouped(backend->assumed_latency).text, backend->assumed_memory);
+        report_add_finding(report, "traffic_limit", SEVERITY_WARNING, backend->assumed_memory,
+                           "The gauges are sized for a memory latency of %s cycles, which is only "
+                           "a guess. Give the real one as 'latency' in [memory %s].",
+                           number_grouped(backend->assumed_latency).text, backend->assumed_memory);
     if (has_gauges && backend->guess)
         report_add_finding(report, "traffic_limit", SEVERITY_WARNING, backend->guess,
                            "The gauges are sized for this value, which is only a guess. Write the "
@@ -117,23 +114,23 @@ static void add_findings(const struct presentation *shown, struct report *report
     for (const struct sized_fifo *fifo = shown->sizing.fifos;
          fifo < shown->sizing.fifos + shown->sizing.count; fifo++)
         if (fifo->caveat)
-            report_add_finding(
-                report, "never_used", SEVERITY_WARNING, fifo->name,
-                "No word passed it, so no run tried its depth. Check the ties and the stimulus.");
+            report_add_finding(report, "never_used", SEVERITY_WARNING, fifo->name,
+                               "No word passed through it, so its depth was never tested. Check "
+                               "the tied inputs in [ports], and send traffic that uses it.");
     for (const struct tolerance *row = answer->tolerances;
          row < answer->tolerances + answer->tolerance_count; row++) {
         if (!is_given_up(row) || row->stream->is_stated)
             continue;
         char *limit = word_limit(row);
-        report_add_finding(report, "traffic_limit", SEVERITY_WARNING, row->stream->name,
-                           "At these depths the design bears only %s, and with deeper FIFOs it "
-                           "bears more. State yours "
-                           "with '%s' in [%s %s], and the depths will allow for them.",
-                           limit,
-                           row->stream->is_input   ? "packet_words"
-                           : row->stream->is_reads ? "latency"
-                                                   : "max_pause",
-                           row->stream->section, row->stream->heading);
+        report_add_finding(
+            report, "traffic_limit", SEVERITY_WARNING, row->stream->name,
+            "At these depths the design tolerates only %s; deeper FIFOs tolerate longer ones. Give "
+            "your longest as '%s' in [%s %s], and the depths will allow for it.",
+            limit,
+            row->stream->is_input   ? "packet_words"
+            : row->stream->is_reads ? "latency"
+                                    : "max_pause",
+            row->stream->section, row->stream->heading);
         free(limit);
     }
     warn_of_assumptions(shown, report);
@@ -146,8 +143,9 @@ void present_traffic(const struct presentation *shown, struct report *report)
     add_findings(shown, report);
     if (!shown->answer->is_stressed)
         return;
-    char *note = mem_format("Speed is kept for that. Function is also kept under %s.",
-                            name_stress(shown->answer->problem->backend));
+    char *note =
+        mem_format("Speed was checked with this traffic. Correct output was also checked under %s.",
+                   name_stress(shown->answer->problem->backend));
     table_set_note(table, note);
     add_tolerance(shown, report);
     free(note);
@@ -177,7 +175,7 @@ void present_traffic_lines(const struct presentation *shown, struct text *text)
                                   item->stimulus, item->words));
     if (traffic->count > MOST_LINES)
         add_line(text, mem_strdup("  and more, in traffic.csv"));
-    add_line(text, answer->is_stressed ? mem_format("They keep its function under %s.",
+    add_line(text, answer->is_stressed ? mem_format("Correct output was also checked under %s.",
                                                     name_stress(answer->problem->backend))
                                        : mem_strdup("No other traffic was tried."));
     for (const struct tolerance *row = answer->tolerances;
@@ -185,7 +183,7 @@ void present_traffic_lines(const struct presentation *shown, struct text *text)
         char *limit = word_limit(row);
         if (row->patched != NO_LIMIT)
             add_line(text,
-                     mem_format("It bears %s, %s.", limit,
+                     mem_format("The design tolerates %s, %s.", limit,
                                 is_given_up(row)               ? "which is less than before"
                                 : row->patched == row->written ? "as before"
                                                                : "which is more than before"));

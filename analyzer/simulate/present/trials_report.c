@@ -18,7 +18,7 @@ static void add_trials(const struct answer *answer, struct report *report)
 {
     static const struct column columns[] = {
         {.name = "trial", .style = STYLE_ID},
-        {.name = "slack", .help = "In percent; unknown means any"},
+        {.name = "slack", .help = "The slowdown that was allowed, in percent; empty for any"},
         {.name = "bits",
          .help =
              "Of all FIFOs as they would be built; one left unbounded counts at its peak plus 1"},

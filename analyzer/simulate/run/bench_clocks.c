@@ -187,11 +187,11 @@ void bench_clocks_report(const struct testbench *bench, struct report *report)
         if (traced != MAIN && shares_edges(bench, traced, MAIN))
             report_add_action(
                 report,
-                "The stream %s is registered only on %s, and was driven and sampled on %s%s. If it "
-                "moves its words on the edges of %s, say so with 'clock' in [stream %s].",
+                "The RTL registers the stream %s only on %s, and flowgauge drove and sampled it on "
+                "%s%s. If it belongs to %s, say so with 'clock' in [stream %s].",
                 stream->name, port_map_clock_name(map, traced),
                 port_map_clock_name(map, stream->clock),
-                stream->clock == MAIN ? ", on which every word arrives" : "",
+                stream->clock == MAIN ? ", where no word is lost" : "",
                 port_map_clock_name(map, stream->clock == MAIN ? traced : MAIN), stream->name);
     }
 }

@@ -97,13 +97,13 @@ bool calls_check_input(const struct testbench *bench, const struct run_spec *spe
             bench->port_map.streams[i].is_source && stream_is_short(&result->streams[i]) ? i : left;
     return left == INDEX_NONE ||
            error_at(err, bench->config->path, 0,
-                    "all %s calls are done, and took only %s of the %s words of %s; correct its "
-                    "'words', which count one call, or leave them out of [run] and [stream] to "
-                    "have them counted",
+                    "the %s call%s took only %s of the %s word%s of %s; correct its 'words', which "
+                    "count one call, or leave them out of [run] and [stream] to have them counted",
                     number_grouped(result->streams[control].words).text,
+                    plural(result->streams[control].words),
                     number_grouped(result->streams[left].words).text,
                     number_grouped(result->streams[left].total).text,
-                    bench->port_map.streams[left].name);
+                    plural(result->streams[left].total), bench->port_map.streams[left].name);
 }
 
 const char *calls_explain_deadlock(const struct testbench *bench, const struct run_result *result)

@@ -169,17 +169,17 @@ static char *compare_runs(const struct testbench *bench, const struct run_result
     for (size_t i = 0; i < MIN(real->stream_count, modelled->stream_count); i++) {
         const struct stream_result *a = &real->streams[i], *b = &modelled->streams[i];
         if (a->words != b->words || a->moved_until != b->moved_until)
-            return mem_format("%s moves %" PRIu64 " words in %" PRIu64
-                              " cycles, and with the models %" PRIu64 " in %" PRIu64,
-                              bench->port_map.streams[i].name, a->words, a->moved_until, b->words,
-                              b->moved_until);
+            return mem_format("%s moves %" PRIu64 " word%s in %" PRIu64
+                              " cycle%s, and with the models %" PRIu64 " in %" PRIu64,
+                              bench->port_map.streams[i].name, a->words, plural(a->words),
+                              a->moved_until, plural(a->moved_until), b->words, b->moved_until);
         if (a->order_digest != b->order_digest)
             return mem_format("%s gives other words than with the models",
                               bench->port_map.streams[i].name);
     }
     return real->ending != modelled->ending ||
                    (!real->stream_count && real->cycles_run != modelled->cycles_run)
-               ? mem_strdup("the run ends otherwise than with the models")
+               ? mem_strdup("the run ends in another way than with the models")
                : NULL;
 }
 
@@ -188,7 +188,7 @@ bool gauge_models_measure(struct testbench *bench, struct error *err)
     struct run_result real[2] = {0}, modelled[2] = {0};
     if (!bench->replaced.measurements.modules.count)
         return true;
-    progress_say(bench->progress, "Measuring the FIFOs whose depth is built in");
+    progress_say(bench->progress, "Measuring the FIFOs that have a hard-coded depth");
     bool ok = run_as_generated(bench, real, err);
     for (size_t i = 0; ok && i < COUNT_OF(real); i++)
         note_measurements(bench, &real[i]);
@@ -233,8 +233,8 @@ void gauge_models_report(const struct testbench *bench, struct report *report)
         has_measured |= bench->gauges[i].model.kind == MODEL_MEASURED;
     }
     if (has_module_from(&bench->netlist, "/" FINN_FIFO_MODEL))
-        report_add_note(report, "A model with the timing of FINN's fifo.sv ran in its place, since "
-                                "not every Verilator can compile that file.");
+        report_add_note(report, "FINN's fifo.sv was replaced by a model with the same timing, "
+                                "since not every Verilator can compile that file.");
     if (has_vivados)
         report_add_note(
             report,
@@ -243,16 +243,17 @@ void gauge_models_report(const struct testbench *bench, struct report *report)
             Q_SRL_MOST_DEPTH);
     note_vendor_models(&bench->netlist, report);
     if (has_measured)
-        report_add_action(
-            report,
-            "Where no number in the sources sets a FIFO's depth, a model of its measured "
-            "capacity and latency ran. Give its generator that depth, or the next that it "
-            "allows. With 'generate' in [design], minimize patches the generator's source.");
+        report_add_action(report,
+                          "Each FIFO with a hard-coded depth ran as a model with its measured "
+                          "capacity and latency. Generate it again with the depth shown, or the "
+                          "next larger one that its generator allows. With 'generate' in [design], "
+                          "minimize patches the generator's source.");
     if (bench->replaced.why_inexact)
-        report_add_action(report, "Those models are not exact: as generated, %s.",
+        report_add_action(report,
+                          "The models of those FIFOs are not exact: with the real ones, %s.",
                           bench->replaced.why_inexact);
     char *list = strings_summary(&bench->replaced.kept, 4);
     if (bench->replaced.kept.count)
-        report_add_note(report, "No gauge can stand for %s. Each such FIFO keeps its depth.", list);
+        report_add_note(report, "flowgauge cannot model %s. Each such FIFO keeps its depth.", list);
     free(list);
 }

@@ -56,7 +56,7 @@ bool probes_require_gauges(const struct testbench *bench, const char *purpose, s
 {
     return testbench_count_gauges(bench) || !bench->gauge_count ||
            error_at(err, bench->config->path, 0,
-                    "%s needs gauges, whose depths it can change, and %s has only probes, which "
-                    "watch FIFOs as they are built; 'flowgauge minimize' sizes those by rebuilding",
+                    "%s can change only the depths of gauges (fifo_gauge or stream_fifo), and %s "
+                    "has only FIFOs of your own; 'flowgauge minimize' sizes those by rebuilding",
                     purpose, bench->config->design.top);
 }

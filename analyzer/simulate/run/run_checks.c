@@ -192,10 +192,10 @@ static bool doubt_unsent_input(const struct testbench *bench, const struct run_r
             continue;
         verdict_doubt(verdict, bench->port_map.streams[i].name,
                       "The design called $finish in cycle %s, when this input had sent only %s of "
-                      "its %s words. If that is a time-out, raise it; if the design is done, "
-                      "send no more words than it takes.",
+                      "its %s word%s. If that is a time-out, raise it; if the design is done, send "
+                      "no more words than it takes.",
                       number_grouped(result->cycles_run).text, number_grouped(stream->words).text,
-                      number_grouped(stream->total).text);
+                      number_grouped(stream->total).text, plural(stream->total));
         return true;
     }
     return false;
@@ -221,14 +221,14 @@ static bool doubt_words_left(const struct testbench *bench, const struct run_res
         const struct gauge_result *gauge = &result->gauges[i];
         if (!has_words_left(gauge) || !may_be_stuck(bench, result, gauge))
             continue;
-        verdict_doubt(verdict, bench->gauges[i].name,
-                      "It still held %s word%s when the design %s, and no run of more frames "
-                      "could tell whether its reader has stopped for good. Let the design "
-                      "run until it is empty.",
-                      number_grouped(gauge->occupancy).text, plural(gauge->occupancy),
-                      result->ending == ENDED_FINISH ? "called $finish"
-                      : result->ending == ENDED_IDLE ? "fell silent"
-                                                     : "gave its last word");
+        verdict_doubt(
+            verdict, bench->gauges[i].name,
+            "It still held %s word%s when the design %s, and no longer run could show whether its "
+            "reader has stopped for good. Let the design run until it is empty.",
+            number_grouped(gauge->occupancy).text, plural(gauge->occupancy),
+            result->ending == ENDED_FINISH ? "called $finish"
+            : result->ending == ENDED_IDLE ? "went idle"
+                                           : "gave its last word");
         return true;
     }
     return false;
@@ -244,9 +244,9 @@ static bool doubt_stopped_output(const struct testbench *bench, const struct run
         if (!stream->has_stopped || !stream->words)
             continue;
         verdict_doubt(verdict, name,
-                      "This output gave %s word%s, and twice the frames brought no more, so "
-                      "its writer may have stopped for good. If that is meant, make the run "
-                      "one frame and give the output its 'words'.",
+                      "This output gave %s word%s, and no more in a run of twice the frames, so "
+                      "its writer may have stopped for good. If that is meant, make the run one "
+                      "frame and give the output its 'words'.",
                       number_grouped(stream->words).text, plural(stream->words));
         return true;
     }
@@ -261,12 +261,12 @@ static bool doubt_passed_over(const struct testbench *bench, const struct run_re
         if (bench->gauges[i].mode != FIFO_WATCHED || !gauge->misses_word ||
             result->ending != ENDED_IDLE)
             continue;
-        verdict_doubt(verdict, bench->gauges[i].name,
-                      "Its writer did not wait for %s word%s that it refused, and at least "
-                      "one never came back. Unless they went another way, they are lost. Give "
-                      "each output its 'words' to settle that.",
-                      number_grouped(gauge->abandoned_offers).text,
-                      plural(gauge->abandoned_offers));
+        verdict_doubt(
+            verdict, bench->gauges[i].name,
+            "Its writer offered %s word%s while it was not ready, and did not hold valid; at least "
+            "one was never offered again. Unless they took another path, they are lost. To find "
+            "out, give each output the number of 'words' to expect.",
+            number_grouped(gauge->abandoned_offers).text, plural(gauge->abandoned_offers));
         return true;
     }
     return false;
@@ -279,14 +279,14 @@ bool run_doubt_drops(const struct testbench *bench, const struct run_result *res
     for (size_t i = 0; has_uncounted_output(bench, result) && i < result->gauge_count; i++) {
         if (!gauge_drops(&result->gauges[i]) || !result->gauges[i].occupancy)
             continue;
-        verdict_doubt(
-            verdict, bench->gauges[i].name,
-            "It drops %s of its %s words, and no depth that could be tried cures that. The "
-            "patched design drops no more words than the deepest one did. If it is meant to drop "
-            "them, give each output "
-            "its 'words' or 'expect'; if not, allow larger 'values'.",
-            number_grouped(result->gauges[i].occupancy).text,
-            number_grouped(result->gauges[i].words_in).text);
+        verdict_doubt(verdict, bench->gauges[i].name,
+                      "It drops %s of its %s word%s, and no depth that could be tried cures that. "
+                      "The patched design drops no more words than the deepest one did. If it is "
+                      "meant to drop them, give each output its 'words' or 'expect' in [stream "
+                      "NAME]; if not, allow larger 'values'.",
+                      number_grouped(result->gauges[i].occupancy).text,
+                      number_grouped(result->gauges[i].words_in).text,
+                      plural(result->gauges[i].words_in));
         any = true;
     }
     return any;

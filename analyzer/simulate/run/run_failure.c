@@ -25,28 +25,28 @@ struct bus_run run_buses(const struct testbench *bench, const struct run_spec *s
 static const char *name_words(const struct mapped_stream *stream)
 {
     if (stream_is_bus(stream))
-        return stream->kind == STREAM_SCRIPT ? "runs of its script" : "beats";
-    return stream->is_control ? "calls" : "words";
+        return stream->kind == STREAM_SCRIPT ? "script run" : "beat";
+    return stream->is_control ? "call" : "word";
 }
 
 char *run_describe_deadlock(const struct testbench *bench, const struct run_spec *spec,
                             const struct run_result *result)
 {
     if (!run_has_outstanding(bench, spec, result))
-        return mem_strdup("A run of twice the frames moved none of these words. If they are not "
-                          "meant to be read, send fewer with 'words' in [stream NAME].");
+        return mem_strdup("These words were not read even in a run of twice the frames. If they "
+                          "are not meant to be read, send fewer with 'words' in [stream NAME].");
     struct strings missing = {0};
     uint64_t frames = bench->stimuli.items[spec->stimulus].frames;
     bool is_one_frame = false;
     for (size_t i = 0; i < result->stream_count; i++) {
         const struct stream_result *stream = &result->streams[i];
         if (stream_is_short(stream) && bench->port_map.streams[i].kind != STREAM_POLLS)
-            strings_adopt(&missing,
-                          mem_format("%s had %s %s of %s %s", bench->port_map.streams[i].name,
-                                     bench->port_map.streams[i].is_source ? "sent" : "given",
-                                     number_grouped(stream->words).text,
-                                     number_grouped(stream->total).text,
-                                     name_words(&bench->port_map.streams[i])));
+            strings_adopt(
+                &missing,
+                mem_format("%s had %s %s of %s %s%s", bench->port_map.streams[i].name,
+                           bench->port_map.streams[i].is_source ? "sent" : "given",
+                           number_grouped(stream->words).text, number_grouped(stream->total).text,
+                           name_words(&bench->port_map.streams[i]), plural(stream->total)));
         is_one_frame |= frames > 1 && !bench->port_map.streams[i].is_source &&
                         !stream_is_bus(&bench->port_map.streams[i]) &&
                         stream->words * frames == stream->total && !spec->reference;
@@ -57,10 +57,11 @@ char *run_describe_deadlock(const struct testbench *bench, const struct run_spec
                                   : "fewer words had passed than in the unbounded run");
     char *list = strings_summary(&missing, 4);
     char *text = mem_format(
-        "By then %s.%s%s The run ended after %s quiet cycles; if a unit really takes longer than "
-        "that, raise idle_cycles in [run].",
+        "By then %s.%s%s The run ended after %s cycle%s with no transfer; if a unit really takes "
+        "longer than that, raise idle_cycles in [run].",
         list, is_one_frame ? " That is one frame: 'words' counts a frame, not the run." : "",
-        calls_explain_deadlock(bench, result), number_grouped(bench->config->run.idle_cycles).text);
+        calls_explain_deadlock(bench, result), number_grouped(bench->config->run.idle_cycles).text,
+        plural(bench->config->run.idle_cycles));
     free(list);
     strings_free(&missing);
     return text;
@@ -120,18 +121,18 @@ static void report_wrong_output(const struct testbench *bench, const struct run_
                     ? depends
                     : "Check the design, and that what is expected fits the stimulus.");
         else if (stream_surplus(bench, result, i))
-            report_add_finding(
-                report, "data_mismatch", SEVERITY_ERROR, name,
-                "This output had given %s words by the end of the run, where %s "
-                "were expected. Look for a unit that writes a word twice; or correct "
-                "its 'words', which counts one frame.",
-                number_grouped(stream_surplus(bench, result, i)).text,
-                number_grouped(stream->total).text);
+            report_add_finding(report, "data_mismatch", SEVERITY_ERROR, name,
+                               "This output had given %s word%s by the end of the run, and not the "
+                               "%s expected. Look for a unit that writes a word twice; or correct "
+                               "its 'words', which counts one frame.",
+                               number_grouped(stream_surplus(bench, result, i)).text,
+                               plural(stream_surplus(bench, result, i)),
+                               number_grouped(stream->total).text);
         else if (!bench->port_map.streams[i].is_source &&
                  (stream_is_wrong(spec, result, i) || stream_is_short(stream)))
             report_add_finding(report, "data_mismatch", SEVERITY_ERROR, name,
-                               "This output gave %s words where %s were expected. %s",
-                               number_grouped(stream->words).text,
+                               "This output gave %s word%s, and not the %s expected. %s",
+                               number_grouped(stream->words).text, plural(stream->words),
                                number_grouped(stream->total).text, depends);
     }
     for (size_t i = 0; i < result->gauge_count; i++)
@@ -153,11 +154,12 @@ static void report_refusal(const struct testbench *bench, const struct run_spec 
                 "This source has stallable = false, but its word %" PRIu64
                 " was refused in cycle %" PRIu64 ", and would be lost. %s",
                 result->streams[i].words, result->cycles_run - 1,
-                !result->streams[i].words ? "That is its first: if the design is still leaving "
-                                            "reset, add settle_cycles in [run]."
+                !result->streams[i].words ? "That is its first word: if the design is still "
+                                            "leaving reset, add settle_cycles in [run]."
                 : spec->depths            ? "Deepen the FIFO that it feeds."
-                               : "Put a gauge right behind it, or slow it with interval.");
-    report_set_headline(report, "A source that cannot wait was refused a word.");
+                               : "Put a FIFO right behind it, or slow it with 'interval' in its "
+                                 "[stream] section.");
+    report_set_headline(report, "The design stalled a source that cannot wait.");
 }
 
 /* The share of its demand that a sink got. From one miss to another, a supply that pauses now and
@@ -196,14 +198,14 @@ static void describe_underrun(const struct stream_result *stream,
     const struct underruns *missed = &stream->underruns;
     double demand = 1 / (double)given->settings.interval,
            share = supplied_share(stream, given->settings.interval);
-    text_format(
-        text,
-        "This sink has stallable = false, but its word %s was due in cycle %s, and came %s "
-        "cycle%s late; %s of its words came late in all. Within a frame it needs %#.3g words "
-        "per cycle, and got %#.3g: %.3g%% of its demand.",
-        number_grouped(missed->first_word).text, number_grouped(missed->first_cycle).text,
-        number_grouped(missed->first_wait).text, plural(missed->first_wait),
-        number_grouped(missed->count).text, demand, share * demand, fmin(100 * share, 99.9));
+    text_format(text,
+                "This sink has stallable = false, but its word %s was due in cycle %s, and came %s "
+                "cycle%s late; %s of its words came late in all. Within a frame it needs %#.3g "
+                "words per cycle, and got %#.3g: %.3g%% of that.",
+                number_grouped(missed->first_word).text, number_grouped(missed->first_cycle).text,
+                number_grouped(missed->first_wait).text, plural(missed->first_wait),
+                number_grouped(missed->count).text, demand, share * demand,
+                fmin(100 * share, 99.9));
 }
 
 static const char *underrun_remedy(enum depth_use use, const struct run_spec *spec)
@@ -237,7 +239,7 @@ static void report_underruns(const struct testbench *bench, const struct run_spe
             text_append(&text, " With no 'words' and no tlast, all its words count as one frame.");
         report_add_finding(report, "underrun", SEVERITY_ERROR, mapped->name, "%s", text.data);
         report_set_headline(
-            report, "The sink %s cannot wait, and its supply meets only %.3g%% of its demand%s.",
+            report, "The sink %s cannot wait, and gets only %.3g%% of the rate that it needs%s.",
             mapped->name, fmin(100 * supplied_share(stream, given->settings.interval), 99.9),
             use == DEPTH_IS_NO_USE ? ": no depth helps" : "");
         text_free(&text);
@@ -274,21 +276,21 @@ static void report_no_output(const struct testbench *bench, const struct run_res
 {
     uint64_t cycles = testbench_cycles(bench, result);
     if (cycles) {
-        report_add_finding(report, "no_output", SEVERITY_ERROR, "design",
-                           "Its last word came out in cycle %s. It went on taking input, and twice "
-                           "the frames brought no more: a unit reads, but has stopped writing. If "
-                           "that is meant, make the run one frame and give the output its 'words'.",
-                           number_grouped(cycles - 1).text);
+        report_add_finding(
+            report, "no_output", SEVERITY_ERROR, "design",
+            "Its last word came out in cycle %s. The design went on taking input, and gave no more "
+            "output even with twice the frames: a unit reads, but has stopped writing. If that is "
+            "meant, make the run one frame and give the output its 'words'.",
+            number_grouped(cycles - 1).text);
         report_set_headline(report, "The design's output stops for good at cycle %s.",
                             number_grouped(cycles - 1).text);
         return;
     }
-    report_add_finding(
-        report, "no_output", SEVERITY_ERROR, "design",
-        "No word came out in %s cycles. Check the reset's polarity and [ports], and "
-        "look for a unit that reads but never writes. If one takes longer than that, "
-        "raise idle_cycles in [run].",
-        number_grouped(result->cycles_run).text);
+    report_add_finding(report, "no_output", SEVERITY_ERROR, "design",
+                       "No word came out in %s cycle%s. Check the reset's polarity and [ports], "
+                       "and look for a unit that reads but never writes. If one takes longer than "
+                       "that, raise idle_cycles in [run].",
+                       number_grouped(result->cycles_run).text, plural(result->cycles_run));
     report_set_headline(report, "No word came out of the design.");
 }
 
@@ -364,10 +366,10 @@ bool run_report_failure(const struct testbench *bench, const struct run_spec *sp
     if (status == RUN_NEVER_ENDS && stuck_script(bench, result) == INDEX_NONE)
         return error_at(
             err, bench->config->path, 0,
-            "the design was still moving after %s cycles%s; give each output its 'words' per frame "
-            "in a [stream NAME] section, or allow more with max_cycles in [run]. If it should have "
-            "ended, look for a valid or ready that is not connected",
-            number_grouped(result->cycles_run).text,
+            "the design was still moving after %s cycle%s%s; give each output its 'words' per "
+            "frame in a [stream NAME] section, or allow more with max_cycles in [run]. If it "
+            "should have ended, look for a valid or ready that is not connected",
+            number_grouped(result->cycles_run).text, plural(result->cycles_run),
             result->ending == ENDED_ENDLESS ? ", and getting no closer to an end"
                                             : ", which is max_cycles");
     if (status == RUN_DEADLOCK && !calls_check_input(bench, spec, result, err))

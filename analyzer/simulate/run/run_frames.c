@@ -14,17 +14,19 @@ static bool check_cut(const struct testbench *bench, const struct run_result *re
     const char *name = bench->port_map.streams[number].name;
     if (stream->cut == CUT_NONE)
         report_add_note(report,
-                        "There is no frame latency or interval, since nothing shows how the %s "
-                        "words of %s divide among %s frames. Add its 'words' per frame to "
+                        "There is no frame latency or interval, since it is not known how to "
+                        "divide the %s word%s of %s among %s frame%s. Add its 'words' per frame to "
                         "[stream %s], or end each frame with a tlast.",
-                        number_grouped(stream->words).text, name, number_grouped(total).text, name);
+                        number_grouped(stream->words).text, plural(stream->words), name,
+                        number_grouped(total).text, plural(total), name);
     else if (stream->cut == CUT_BY_LAST && total > 1)
         report_add_note(report, "The frames of %s are inferred from its tlast.", name);
     else if (stream->cut == CUT_EVENLY && total > 1)
         report_add_note(report,
-                        "The frames of %s are inferred, since its words divide evenly. If each has "
-                        "%s, say so with 'words' in [stream %s].",
-                        name, number_grouped(stream->words / total).text, name);
+                        "The frames of %s are assumed to be of equal length. If each has %s "
+                        "word%s, confirm that with 'words' in [stream %s].",
+                        name, number_grouped(stream->words / total).text,
+                        plural(stream->words / total), name);
     return stream->cut != CUT_NONE;
 }
 

@@ -21,7 +21,7 @@ static void add_packet_notes(const struct mapped_stream *mapped, const struct pa
     if (packets->padded)
         report_add_note(
             report,
-            "The capture of %s has only the start of %s packet%s. Zeros stand for the rest.",
+            "The capture of %s has only the start of %s packet%s. The rest is filled with zeros.",
             mapped->name, number_grouped(packets->padded).text, plural(packets->padded));
 }
 
@@ -34,8 +34,9 @@ static void add_stream_notes(const struct testbench *bench, const struct run_res
         if (!stream_has_own_words(&bench->port_map.streams[i]))
             continue;
         if (stream->words > stream->total)
-            report_add_action(report, "%s gave more than the %s words that its settings expect.",
-                              name, number_grouped(stream->total).text);
+            report_add_action(report,
+                              "%s gave more than the %s word%s that the configuration expects.",
+                              name, number_grouped(stream->total).text, plural(stream->total));
         if (stream->has_stopped && !stream->words)
             report_add_action(
                 report, "No word came out of %s. If some should, give that output its 'words'.",
@@ -62,14 +63,16 @@ static void add_stream_notes(const struct testbench *bench, const struct run_res
             result->gauges[i].abandoned_offers && !result->gauges[i].seen.overflows)
             report_add_action(
                 report,
-                "The writer of %s did not repeat %s refused offer%s. A fork or an arbiter may do "
-                "that; otherwise those words are lost. 'words' on each output would tell.",
+                "The writer of %s withdrew %s word%s that the FIFO was not ready for. A fork or an "
+                "arbiter may do that; otherwise those words are lost. To find out, give each "
+                "output the number of 'words' to expect.",
                 bench->gauges[i].name, number_grouped(result->gauges[i].abandoned_offers).text,
                 plural(result->gauges[i].abandoned_offers));
     if (bench->port_map.zeroed.count) {
         char *list = strings_summary(&bench->port_map.zeroed, 8);
         report_add_note(report,
-                        "Driven with 0, as AXI4-Stream's default: %s. [ports] sets another value.",
+                        "These inputs are tied to 0, as is AXI4-Stream's default: %s. To change "
+                        "that, set them in [ports].",
                         list);
         free(list);
     }
@@ -86,7 +89,7 @@ void run_report_streams(const struct testbench *bench, const struct run_result *
          .heading = "stalled",
          .help = "Cycles in which a word was on offer and not taken"},
         {.name = "last_cycle", .heading = "last word", .help = "The cycle of its last word"},
-        {.name = "clock", .help = "In which its stalls count", .detail = true},
+        {.name = "clock", .help = "The clock in which its stalls are counted", .detail = true},
     };
     struct table *table =
         report_add_table(report, "streams", "Streams", columns, COUNT_OF(columns));

@@ -90,8 +90,9 @@ static bool list_gauges(struct testbench *bench, struct error *err)
     if (ok && listing.gauge_count == 0 && listing.ending != ENDED_FAILED)
         ok = probes_adopt(bench, &listing, err) &&
              error_at(err, bench->config->path, 0,
-                      "%s has no gauge, so there is nothing to measure; put a fifo_gauge or a "
-                      "stream_fifo where each FIFO goes, or probe your own with [fifo MODULE]",
+                      "flowgauge knows of no FIFO in %s, so there is nothing to measure; name your "
+                      "FIFO's module with [fifo MODULE], or put a fifo_gauge or a stream_fifo "
+                      "where each FIFO goes",
                       bench->config->design.top);
     /* A design that fails at once does so again in the real run, which reports it. */
     ok = ok && testbench_add_gauges(bench, &listing, err);

@@ -71,12 +71,12 @@ void unread_ready_doubt(const struct testbench *bench, const uint64_t *depths,
         if (!gauge->may_follow_depth || gauge->mode != FIFO_SIZED ||
             (gauge->built_capacity && depths[i] >= gauge->built_capacity))
             continue;
-        verdict_doubt(verdict, gauge->name,
-                      "Its writer never looks at ready, so it may go by credits or a level "
-                      "that shrink with the depth, and a run at %s with the design unchanged "
-                      "shows nothing. 'flowgauge minimize' rebuilds a stream_fifo, or a FIFO of "
-                      "your own, with its DEPTH changed. If nothing follows the depth, fix it "
-                      "with depth in [gauge].",
-                      number_grouped(depths[i]).text);
+        verdict_doubt(
+            verdict, gauge->name,
+            "Its writer never looks at ready, and may use credits or a fill level that depend on "
+            "the depth. The run at a depth of %s did not change those, so it proves nothing. "
+            "'flowgauge minimize' rebuilds a stream_fifo, or a FIFO of your own, with its DEPTH "
+            "changed. If nothing depends on the depth, set it with 'depth' in [gauge].",
+            number_grouped(depths[i]).text);
     }
 }

@@ -74,7 +74,7 @@ static bool settle(const struct raising *raising, const struct fifo *fifo, struc
 {
     struct depth_trials *trials = raising->trials;
     progress_say(raising->harness->bench->progress,
-                 "Building with a deeper %s, to see whether credits or requests wait for it",
+                 "Building with a deeper %s, to see whether its depth limits the throughput",
                  fifo->name);
     if (!run_raised(raising, err))
         return false;

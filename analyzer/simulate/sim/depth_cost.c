@@ -134,7 +134,8 @@ static bool run_trials(struct costing *costing, const struct run_result *result,
                        const struct strings *likely, struct error *err)
 {
     struct depth_trials *trials = costing->trials;
-    progress_say(costing->bench->progress, "Trying deeper FIFOs, to see what these depths cost");
+    progress_say(costing->bench->progress,
+                 "Trying deeper FIFOs, to see whether the depths cost speed");
     trials->cycles = testbench_cycles(costing->bench, result);
     if (!depth_cost_compare(costing->bench, costing->output_words, &trials->unbounded,
                             &trials->unbounded_cycles, err))

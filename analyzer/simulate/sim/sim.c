@@ -52,8 +52,8 @@ static bool simulate(struct sim *sim, struct phase *phase, const char *descripti
                      struct error *err)
 {
     struct testbench *bench = sim->bench;
-    phase->spec.activity = phase->name;
-    progress_say(bench->progress, "Simulating %s: %zu FIFO%s, %s", phase->name, bench->gauge_count,
+    phase->spec.activity = "Simulating";
+    progress_say(bench->progress, "Simulating %zu FIFO%s, %s", bench->gauge_count,
                  plural(bench->gauge_count), description);
     phase->runs = bench->runs + 1;
     if (!run_simulator(bench, &phase->spec, &phase->result, err) ||
@@ -163,7 +163,7 @@ static void check_timing(struct sim *sim)
 {
     static const char advice[] = "A depth that [gauge] fixes may be too small, or a unit looks at "
                                  "ready before it has a word, and so needs one entry more than the "
-                                 "peak. 'flowgauge minimize' finds depths that do hold.";
+                                 "peak. 'flowgauge minimize' finds depths that work.";
     const struct run_result *before = &sim->first.result, *after = &sim->second.result;
     for (size_t i = 0; i < after->stream_count; i++) {
         const struct stream_result *stream = &after->streams[i];
@@ -264,10 +264,11 @@ static void conclude_first(struct sim *sim)
             "The run is one frame long, which says nothing of the steady state: a FIFO may need "
             "more when frames follow each other. Set frames in [run] to 4 or more.");
     if (bench->stimuli.count > 1)
-        report_add_note(
-            report,
-            "This is the first seed%s and stimulus alone; 'flowgauge minimize' requires all %zu.",
-            bench->stimuli.items[0].clocks.any_drifts ? ", phase" : "", bench->stimuli.count);
+        report_add_note(report,
+                        "Only the first seed%s and stimulus was simulated; 'flowgauge minimize' "
+                        "checks all %zu.",
+                        bench->stimuli.items[0].clocks.any_drifts ? ", phase" : "",
+                        bench->stimuli.count);
     if (cycles == 0)
         report_set_headline(report,
                             "No word is expected to come out, so there is no output to compare.");

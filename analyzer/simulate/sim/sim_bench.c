@@ -74,7 +74,7 @@ static bool run_once(struct bench_sim *sim, struct error *err)
                                     seeds.count ? strtoull(seeds.items[0], NULL, 10) : 1,
                                     .seconds = (double)config->bench.time_limit};
     strings_free(&seeds);
-    progress_say(bench->progress, "Running the bench as written");
+    progress_say(bench->progress, "Running the bench");
     if (!config->bench.waveform)
         return run_probed(sim, &request, err);
     request.inspect = read_waveform;
@@ -102,8 +102,8 @@ static bool explain(struct bench_sim *sim, struct report *report, struct error *
         report_add_note(report, "%s", sim->left_out.items[i]);
     if (sim->results.is_cut)
         report_add_finding(report, "incomplete_log", SEVERITY_WARNING, "probes",
-                           "They stop after %s cycles, so the true peaks may be higher. For a "
-                           "longer run, name a 'waveform' in [bench].",
+                           "The probes stopped recording after %s cycles, so the true peaks may be "
+                           "higher. For a longer run, name a 'waveform' in [bench].",
                            number_grouped(PROBE_MOST_EDGES).text);
     if (failure)
         printed_report_failure(failure, text_string(&sim->run.output), report);
@@ -122,10 +122,10 @@ bool sim_run_bench(struct testbench *bench, struct sim_options options, struct r
                         "--depths sets gauges in flowgauge's own harness, but [bench] runs the "
                         "sources as they are; change the depths there, as minimize's patch does");
     if (!bench->gauge_count && !config->bench.waveform)
-        return error_at(err, config->path, 0,
-                        "nothing shows the FIFOs of this bench; for Verilog, add [design] and a "
-                        "[fifo MODULE] section, or else name what it dumps with 'waveform' in "
-                        "[bench]");
+        return error_at(
+            err, config->path, 0,
+            "flowgauge has no way to watch this bench's FIFOs; for Verilog, add [design] and a "
+            "[fifo MODULE] section, or else name what it dumps with 'waveform' in [bench]");
     struct bench_sim *sim = mem_alloc(1, sizeof *sim);
     report_set_title(report, "FIFOs of %s (%s)",
                      config->design.top ? config->design.top : "the bench", config->name);

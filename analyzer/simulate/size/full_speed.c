@@ -138,7 +138,7 @@ static bool find_obstacle(const struct climb *climb, const struct sample *sample
     if (complaint)
         *obstacle = mem_format("that value is illegal: %s", complaint);
     else if (changes)
-        *obstacle = mem_strdup("the design then gives other words");
+        *obstacle = mem_strdup("the output then changes");
     else if (sample->has_asserted && !climb->best.has_asserted)
         *obstacle = mem_strdup("an assertion then fails");
     else if ((!sample->has_passed && climb->best.has_passed) ||
@@ -205,7 +205,8 @@ static void note_full_literal(struct depth_setting *setting, uint64_t value)
     if (setting->has_origin && !setting->is_ladder_given && !setting->is_fixed &&
         !setting->raise_obstacle && setting->ladder.most == setting->origin.most &&
         !ladder_at_least(&setting->ladder, value + 1))
-        setting->raise_obstacle = mem_strdup("its literal has too few bits for a larger number");
+        setting->raise_obstacle =
+            mem_strdup("the number is written with too few bits for a larger one");
 }
 
 static uint64_t first_value(const struct design *design, const struct depth_setting *setting)
@@ -248,8 +249,8 @@ bool sizer_find_full_speed(struct sizer *sizer, struct error *err)
     sizer->reference_seconds = climb.best.seconds;
     if (ok && climb.best.runs[0].complaint)
         ok = error_at(err, design->config_path, 0,
-                      "the design refuses the allowed values that are nearest to its own: %s; "
-                      "correct 'values'",
+                      "the design refuses those of 'values' that are nearest to its original ones: "
+                      "%s; correct 'values'",
                       climb.best.runs[0].complaint);
     while (ok && climb.has_gained) {
         climb.has_gained = false;

@@ -95,15 +95,15 @@ static bool refuse_contradiction(const struct lowering *lowering, const uint64_t
                  most = lowering->space.variables[i].ladder.most;
         if (!design->settings[i].is_fixed && most <= peak)
             return error_at(err, design->config_path, 0,
-                            "%s fills to %s words, and beyond %s it needs a memory of which "
-                            "[device] has none; raise that count, or allow more with --slack",
+                            "%s fills to %s word%s, and beyond %s it needs a kind of memory of "
+                            "which [device] has none; raise that count, or allow more with --slack",
                             design_setting_name(design, &design->settings[i]),
-                            number_grouped(peak).text, number_grouped(most).text);
+                            number_grouped(peak).text, plural(peak), number_grouped(most).text);
     }
-    return error_at(err, design->config_path, 0,
-                    "two runs that should be the same edge for edge were not; give the design's "
-                    "own random numbers a fixed seed, and keep it from reading the time or "
-                    "changing its files");
+    return error_at(
+        err, design->config_path, 0,
+        "two runs that should match cycle for cycle did not; give the design's own random numbers "
+        "a fixed seed, and keep it from reading the time or changing its files");
 }
 
 /* The values of a search that was cut short are only expected to pass. */

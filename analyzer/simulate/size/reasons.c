@@ -19,11 +19,10 @@ void sizer_leave_unused(struct sizer *sizer)
                 sizer->answer->peaks[fifo].is_unseen)
                 continue;
             setting_leave_as_written(
-                setting,
-                mem_format(
-                    "No word passed %s, so no run shows what it needs. Send traffic that uses it; "
-                    "or give its least depth, as with 'min_depth = 2' in [gauge %s].",
-                    name, name));
+                setting, mem_format("No word passed through %s, so no run shows the depth that it "
+                                    "needs. Send traffic that uses it; or give its minimum depth, "
+                                    "as with 'min_depth = 2' in [gauge %s].",
+                                    name, name));
         }
     }
 }
@@ -45,10 +44,10 @@ void sizer_leave_filled(struct sizer *sizer, const uint64_t *values, const struc
             setting_leave_as_written(
                 setting,
                 mem_format(
-                    "With %s, %s fills up and waits even as written, so the data decides what it "
-                    "must hold, as when a packet ends with a certain word. Give the most that "
-                    "yours "
-                    "needs, as with 'min_depth = %" PRIu64 "' in [gauge %s].",
+                    "With %s, %s fills up and blocks even in the original RTL. So the depth that "
+                    "it needs depends on the data, as when a certain word ends a packet. Give the "
+                    "most words that it must hold, as with 'min_depth = %" PRIu64
+                    "' in [gauge %s].",
                     data, fifo->described.name, (level->peak + 1) / 2, fifo->described.name));
         }
     }
@@ -59,10 +58,10 @@ static char *explain_limit(const struct sizer *sizer, const struct requirement *
 {
     const struct scenario *scenario = &limit->scenario;
     if (limit->limit == LIMIT_RUN)
-        return mem_format(
-            "It fills for as long as the run lasts: with less, the design %s on %s. If no run "
-            "is longer than those, 'stress = false' in [run] lets it shrink.",
-            run_status_verb(below), limit->label);
+        return mem_format("Its FIFO keeps filling for as long as the run lasts: with a smaller "
+                          "value, the design %s on %s. If your real runs are no longer than the "
+                          "configured one, 'stress = false' in [run] lets it shrink.",
+                          run_status_verb(below), limit->label);
     bool is_pause = limit->limit == LIMIT_PAUSE;
     uint64_t streams = is_pause ? scenario->timing.paused : scenario->words.inputs;
     const struct backend_stream *first = &sizer->backend->streams[__builtin_ctzll(streams)];
@@ -72,9 +71,8 @@ static char *explain_limit(const struct sizer *sizer, const struct requirement *
             ? mem_format("packet_words = 1..%" PRIu64, stress_packet_words(sizer->stress, streams))
         : first->is_reads ? mem_format("latency = %" PRIu64, sizer->backend->assumed_latency)
                           : mem_format("max_pause = %" PRIu64, MIN(scenario->timing.pause / 2, 16));
-    char *why = mem_format("As written, the design bears %s, and with less here it %s. If %s %s "
-                           "%s, say so and it can shrink: "
-                           "add a line such as '%s' to [%s %s]%s.",
+    char *why = mem_format("The original RTL tolerates %s; with a smaller value, it %s. If %s %s "
+                           "%s, say so and it can shrink: add a line such as '%s' to [%s %s]%s.",
                            limit->label, run_status_verb(below),
                            is_pause ? "the pauses at" : "the packets of", names, "are shorter",
                            line, first->section, first->heading,
@@ -133,12 +131,13 @@ static char *why_stay(const struct sizer *sizer, size_t number, uint64_t value,
         return NULL;
     if (run && run->status == RUN_OTHER_TRAFFIC)
         return mem_strdup(
-            "With less, the bench does less: its traffic follows the depth, so its runs cannot be "
-            "compared. Give the bench a fixed amount of traffic, or use --slack any.");
+            "With a smaller value, the bench sends less traffic, so the runs cannot be compared. "
+            "Give the bench a fixed amount of traffic, or use --slack any.");
     if (value < setting->written && !is_felt(sizer, number))
-        return mem_strdup("No value that it allows made the bench slower or fail, so no run shows "
-                          "that it is used. Add a test that fills its FIFO. If the bench overrides "
-                          "it, as with -G, -P or -g, name that number with 'file' and 'match'.");
+        return mem_strdup(
+            "No legal value made the bench slower or made it fail, so nothing shows that the bench "
+            "uses it. Add a test that fills its FIFO. If the bench overrides it, as with -G, -P or "
+            "-g, name that number with 'file' and 'match'.");
     return run && run->status != RUN_PASSED && sizer->required[run->failed_on]->limit != LIMIT_NONE
                ? explain_limit(sizer, sizer->required[run->failed_on], run->status)
                : NULL;

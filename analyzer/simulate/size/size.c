@@ -64,8 +64,8 @@ static bool find_references(struct sizer *sizer, struct error *err)
     size_t count = sizer->design->setting_count;
     progress_say(sizer->problem->progress,
                  design_is_exact(sizer->design)
-                     ? "Simulating %zu FIFO%s unbounded, for the speed to keep"
-                     : "Raising %zu setting%s until nothing improves, for the speed to keep",
+                     ? "Measuring full speed, with %zu FIFO%s unbounded"
+                     : "Measuring full speed: raising %zu value%s until the design gets no faster",
                  count, plural(count));
     sizer_drop_stress(sizer, true);
     uint64_t *before = sizer_copy(sizer, sizer->full_speed);
@@ -108,12 +108,11 @@ static bool solve(struct sizer *sizer, struct solution *solution, enum next_step
         bool is_left = *next == STEP_START_OVER;
         if (ok && (is_left || (is_first && backend->adapt &&
                                backend->adapt(backend->self, solution->values)))) {
-            progress_say(
-                sizer->problem->progress,
-                is_left
-                    ? "Some depths follow what is not stated; searching again with those as written"
-                    : "At those depths, some FIFOs use another kind "
-                      "of memory; searching again with that");
+            progress_say(sizer->problem->progress,
+                         is_left ? "Some depths depend on traffic that the configuration does not "
+                                   "give; searching again with those unchanged"
+                                 : "At those depths, some FIFOs use another kind of memory; "
+                                   "searching again with its latency");
             sizer_drop_stress(sizer, true);
             stress_close(sizer->stress);
             sizer->stress = NULL;
@@ -265,7 +264,8 @@ bool size_design(const struct problem *problem, struct answer *answer, struct er
     if (ok && answer->has_failed && !first->verdict.count)
         sizer_doubt_settings(sizer, sizer->full_speed, &first->verdict);
     if ((answer->is_interrupted = !ok))
-        verdict_doubt(&first->verdict, "search", "It was interrupted before its last checks.");
+        verdict_doubt(&first->verdict, "search",
+                      "The search was interrupted before its last checks.");
     if (ok && !answer->has_failed && first->run) {
         answer->is_minimal = !sizer->budget.is_spent;
         ok = (!answer->is_minimal || sizer_give_reasons(sizer, err)) &&

@@ -46,7 +46,8 @@ bool stand_ins_propose(struct sizer *sizer, const uint64_t *built, uint64_t *pro
         uint64_t left = budget_trials_left(&sizer->budget);
         lowering.most = left - left / 3;
         budget_begin_stage(&sizer->budget, 0, 1 + count_rebuilt(sizer, &lowering.space));
-        progress_say(sizer->problem->progress, "Searching with stand-ins, in one build");
+        progress_say(sizer->problem->progress,
+                     "Searching in one build, whose deep FIFOs emulate smaller depths");
         ok = lowering_search_from(&lowering, first, proposal, &found, err);
         search_result_free(&found);
     }

@@ -147,8 +147,8 @@ static bool fail_at(struct sizer *sizer, const uint64_t *values, const struct jo
                    required->label[0] ? " on " : "", required->label));
     if (is_late)
         verdict_doubt(&sizer->answer->solutions[0].verdict, "depth",
-                      "The run takes %s %s where %s are allowed, however deep the other FIFOs are. "
-                      "Raise the depths that [gauge] fixes, or allow more with --slack.",
+                      "The run takes %s %s where the limit is %s, however deep the other FIFOs "
+                      "are. Raise the depths that [gauge] fixes, or allow more with --slack.",
                       number_grouped(goal_speed(goal, &sizer->failure)).text, goal_speed_unit(goal),
                       number_grouped(goal_limit(goal, &required->reference, run->slack)).text);
     return true;

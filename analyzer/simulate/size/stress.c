@@ -76,10 +76,11 @@ static char *describe(const struct backend *backend, const struct scenario *scen
                       mem_format("a pause of %s cycle%s at %s", number_grouped(timing->pause).text,
                                  plural(timing->pause), paused));
     else if (timing->pause)
-        strings_adopt(&parts, mem_format("%s held alone", paused));
+        strings_adopt(&parts, mem_format("only %s stalled", paused));
     if (timing->longest_stop)
-        strings_adopt(&parts, mem_format("repeated stops of up to %s cycles",
-                                         number_grouped(timing->longest_stop).text));
+        strings_adopt(&parts, mem_format("repeated stops of up to %s cycle%s",
+                                         number_grouped(timing->longest_stop).text,
+                                         plural(timing->longest_stop)));
     else if (timing->stalled)
         strings_add(&parts, "random stalls");
     if (timing->gap_percent)
@@ -479,7 +480,7 @@ bool stress_check(struct sizer *sizer, const uint64_t *values,
     struct probing probing = {stress, {values, sizer_real_fifos(sizer)}, .err = err};
     struct stress_scale first_flawed = {0};
     bool ok = true;
-    progress_say(sizer->problem->progress, "Checking the answer under stress traffic");
+    progress_say(sizer->problem->progress, "Checking the result under stress traffic");
     *was_tried = stress->is_flawless = true;
     /* Once a need is found, no other is looked for, and the next would be taken for a limit. */
     for (size_t i = 0, count = sizer_stimuli(sizer);

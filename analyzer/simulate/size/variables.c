@@ -145,10 +145,10 @@ static bool choose_ladder(const struct sizer *sizer, size_t number, uint64_t mos
     *ladder = setting->ladder;
     ladder->list = mem_duplicate(ladder->list, ladder->count, sizeof *ladder->list);
     return !has_steps || !setting->is_exact ||
-           error_at(
-               err, sizer->design->config_path, 0,
-               "at every depth, %s needs a memory of which [device] has none; raise that count",
-               design_setting_name(sizer->design, setting));
+           error_at(err, sizer->design->config_path, 0,
+                    "at every depth, %s needs a kind of memory of which [device] has none; raise "
+                    "that count",
+                    design_setting_name(sizer->design, setting));
 }
 
 static bool describe(const struct sizer *sizer, size_t number, double slack,

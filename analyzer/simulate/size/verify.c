@@ -37,8 +37,8 @@ static bool check_patched(struct verification *work, struct error *err)
         return true;
     if (trial.fifos == sizer->fifos || !may_start_over(work)) {
         verdict_doubt(&solution->verdict, "rebuild",
-                      "Built from the patched sources, the design %s. Narrow the legal values with "
-                      "'values'.",
+                      "Built from the patched sources, the design %s. List the values that work "
+                      "with 'values' in [parameter NAME].",
                       run_status_verb(solution->run->status));
         return true;
     }
@@ -85,7 +85,7 @@ static bool check_rounded(struct verification *work, struct error *err)
     if (run && (run->status != RUN_PASSED || broken))
         verdict_doubt(&work->solution->verdict, "parameter",
                       "The depths pass, but once they are rounded up to the parameters the design "
-                      "%s%s. Fix the rounded depths with depth in [gauge], and search again.",
+                      "%s%s. Set the rounded depths with 'depth' in [gauge], and search again.",
                       broken ? "fails with " : run_status_verb(run->status),
                       broken ? broken->label : "");
     free(rounded);
@@ -151,9 +151,9 @@ static bool take_back_longer(struct verification *work, struct error *err)
     checks->is_source_faster = true;
     verdict_add(
         &solution->verdict, "not_steady", "frames",
-        "On twice the frames, a source that cannot wait is refused (source_refused). Depths "
-        "that cure that fail on four times the frames, so no depth will do for ever: the "
-        "source is faster than the design. Slow it with interval or frame_gap.");
+        "On twice the frames, the design stalls a source that cannot wait (source_refused). Depths "
+        "that cure that fail again on four times the frames, so no depth is enough: the source is "
+        "faster than the design. Slow it with interval or frame_gap.");
     return true;
 }
 
@@ -181,13 +181,13 @@ static void fail_for_ever(struct verification *work, const struct requirement *l
         &work->solution->verdict, run->status == RUN_DROPPED ? "words_dropped" : "data_mismatch",
         name,
         "The depth that is enough for twice the frames loses words on %s. If its writer stops on "
-        "almost-full, the margin is too thin: name that with [parameter NAME] to have it sized. "
-        "Otherwise the writer is faster than the reader, and must wait for ready.",
+        "almost-full, the margin is too thin: name the margin with [parameter NAME] to have it "
+        "sized. Otherwise the writer is faster than the reader, and must wait for ready.",
         longer->label);
-    sizer_fail(
-        work->sizer, NULL,
-        mem_format("No depth helps: %s loses words, and each longer run needs it deeper again.",
-                   name));
+    sizer_fail(work->sizer, NULL,
+               mem_format("No depth helps: %s loses words, and the longer the run, the deeper it "
+                          "would have to be.",
+                          name));
 }
 
 /* Depths that were raised for twice the frames have failed on four times. */
@@ -282,7 +282,7 @@ static bool check_longer(struct verification *work, struct error *err)
         if (!checks->longer[i])
             checks->longer[i] = add_longer(sizer, i, has_joined ? LONGEST_FACTOR : 2);
     }
-    progress_say(sizer->problem->progress, "Checking the answer on more frames");
+    progress_say(sizer->problem->progress, "Checking the result on a longer run");
     work->longer_runs = mem_alloc(count, sizeof *work->longer_runs);
     bool ok = parallel_run(count, sizer->problem->jobs, run_longer, work, err);
     for (size_t i = 0; i < count; i++) {
@@ -305,9 +305,8 @@ static bool check_stress(struct verification *work, struct error *err)
         return false;
     if (!was_tried)
         verdict_doubt(&work->solution->verdict, "stress",
-                      "Stress traffic could not be tried: with sinks that never stall, the design "
-                      "fails even as "
-                      "written. To do without it, set 'stress = false' in [run].");
+                      "Stress traffic could not be tried: even the original RTL fails with sinks "
+                      "that never stall. To do without it, set 'stress = false' in [run].");
     for (size_t i = 0; i < sizer->design->setting_count; i++)
         if (sizer->design->settings[i].why_left &&
             work->solution->values[i] != sizer->design->settings[i].written)
@@ -322,15 +321,16 @@ static bool check_stress(struct verification *work, struct error *err)
             is_new = memcmp(&sizer->required[i]->scenario, &failed[kind]->scenario,
                             sizeof(struct scenario)) != 0;
         if (is_new) {
-            progress_say(sizer->problem->progress, "It fails with %s; searching again with that",
+            progress_say(sizer->problem->progress,
+                         "Those values fail with %s; searching again with that traffic too",
                          failed[kind]->label);
             sizer_require(sizer, failed[kind]);
             work->next = STEP_SEARCH;
         } else if (failed[kind]) {
             verdict_doubt(&work->solution->verdict, "stress",
-                          "The RTL as written bears %s, and at no legal values does the patched "
-                          "one. Allow larger "
-                          "'values', or state your traffic with 'packet_words' or 'max_pause'.",
+                          "The original RTL tolerates %s, but the patched RTL does not, at any "
+                          "legal values. Allow larger 'values', or describe your traffic with "
+                          "'packet_words' or 'max_pause'.",
                           failed[kind]->label);
         }
     }
@@ -354,8 +354,8 @@ void sizer_doubt_settings(const struct sizer *sizer, const uint64_t *values,
     for (size_t i = 0; i < design->left_out.count; i++)
         verdict_doubt(verdict, design->left_out.items[i],
                       "It was not sized: %s. Name the parameter of the top that sets it with "
-                      "[parameter NAME], or its own with 'depth' in [fifo]; or keep it as built "
-                      "with 'resize = false'.",
+                      "[parameter NAME], or the FIFO's own with 'depth' in [fifo]; or leave it "
+                      "unchanged with 'resize = false'.",
                       design->reasons.items[i]);
     for (size_t i = 0; i < design->setting_count; i++) {
         /* One that the search could lower was not what held the design back. */
@@ -366,8 +366,8 @@ void sizer_doubt_settings(const struct sizer *sizer, const uint64_t *values,
         char *place = setting_describe(setting);
         verdict_doubt(
             verdict, design_setting_name(design, setting),
-            "%s could not be made larger, since %s. So a deeper FIFO might do better than "
-            "what is called full speed here. If that is its limit, say so with 'values'.",
+            "%s could not be made larger, since %s. So a deeper FIFO might be faster than the full "
+            "speed that is reported here. If that is its limit, say so with 'values'.",
             place, setting->raise_obstacle);
         free(place);
     }

@@ -27,10 +27,11 @@ static void leave_for_guess(const struct sizer *sizer)
          setting < design->settings + design->setting_count; setting++)
         if (setting->written && !setting->why_left && !setting->is_fixed)
             setting_leave_as_written(
-                setting, mem_format("What it needs may follow a value that is only a guess. Write "
-                                    "the largest that you use at %s and on the lines like it, "
-                                    "remove the word 'guess', and it is sized.",
-                                    sizer->backend->guess));
+                setting,
+                mem_format("The depth that it needs may depend on a register value that init only "
+                           "guessed. To have it sized, write the largest value that you use at %s "
+                           "and on each other line with 'guess', and remove that word.",
+                           sizer->backend->guess));
 }
 
 void sizer_require_what_ifs(struct sizer *sizer)
@@ -106,9 +107,11 @@ bool sizer_leave_if_assumed(struct sizer *sizer, size_t number, const struct jou
     if (cause) {
         setting_leave_as_written(
             setting,
-            mem_format("What it needs follows the memory's latency, which only you know. Add a "
-                       "line such as 'latency = %" PRIu64 "' to [memory %s], and it is sized.",
-                       sizer->backend->assumed_latency, sizer->backend->assumed_memory));
+            mem_format(
+                "The depth that it needs depends on the memory's latency, which the configuration "
+                "does not give. To have it sized, add a line such as 'latency = %" PRIu64
+                "' to [memory %s].",
+                sizer->backend->assumed_latency, sizer->backend->assumed_memory));
         sizer->full_speed[number] = setting->written;
         *next = STEP_START_OVER;
     }
@@ -123,8 +126,9 @@ void sizer_doubt_what_ifs(const struct sizer *sizer, struct verdict *verdict)
         has_longer |= sizer->required[i]->scenario.latency > backend->assumed_latency;
     if (design_is_written(sizer->design) && backend->assumed_latency && !backend->guess &&
         !has_longer)
-        verdict_doubt(verdict, backend->assumed_memory,
-                      "Its latency is a guess, and the design fails at any longer one, so no run "
-                      "shows which depths follow it. Give yours as 'latency' in [memory %s].",
-                      backend->assumed_memory);
+        verdict_doubt(
+            verdict, backend->assumed_memory,
+            "Its latency is a guess, and the design fails at any longer one, so no run shows which "
+            "depths depend on it. Give the real one as 'latency' in [memory %s].",
+            backend->assumed_memory);
 }

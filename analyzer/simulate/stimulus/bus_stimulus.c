@@ -54,9 +54,9 @@ static bool convert_load(struct bus_builder *builder, size_t number,
     builder->digest = builder->digest * 31 + build_manifest_file_hash(load->path);
     return (load->address <= last && load->words * load->word_bytes - 1 <= last - load->address) ||
            config_error(err, entry,
-                        "the %" PRIu64 " word%s of %s reach beyond the %" PRIu64
-                        " address bits of %s; load them lower",
-                        load->words, plural(load->words), file, bits, mapped->name);
+                        "the %" PRIu64 " word%s of %s would reach beyond the %" PRIu64
+                        " address bit%s of %s; load them lower",
+                        load->words, plural(load->words), file, bits, plural(bits), mapped->name);
 }
 
 /* A section that covers several ports loads its files once, in words of the first. */

@@ -92,8 +92,8 @@ static bool check_ports(const struct packet_stream *one, const struct config_ent
     return (width / 8 % lanes == 0 && width / 8 % strobes == 0) ||
            config_error(err, entry,
                         "the bits of the tkeep or tstrb of %s do not divide its %" PRIu64
-                        " bytes; use packet_words",
-                        mapped->name, width / 8);
+                        " byte%s; use packet_words",
+                        mapped->name, width / 8, plural(width / 8));
 }
 
 /* An output's sidebands are not in a capture, and an input's are sent as 0. */

@@ -316,8 +316,8 @@ static bool link_input(struct port_map *port_map, size_t number, const struct co
     struct mapped_stream *output = partner == INDEX_NONE ? NULL : &port_map->streams[partner];
     if (!output || !input->is_source || output->is_source || !stream_has_own_words(output))
         return config_error(err, entry,
-                            "'from' belongs to an input, and names an output that feeds no other; "
-                            "check %s and %s",
+                            "'from' goes in an input's section, and must name an output that feeds "
+                            "no other input; check %s and %s",
                             input->name, entry->value);
     if (!have_same_signals(input, output) || output->is_data_late)
         return config_error(err, entry,

@@ -25,8 +25,8 @@ struct bus_finder {
 char *idle_bus_remedy(const struct idle_bus *bus)
 {
     if (!bus->section)
-        return mem_strdup("flowgauge has no model: size with your own test bench, by [bench] or "
-                          "'flowgauge init --bench COMMAND'");
+        return mem_strdup("use your own test bench, with 'flowgauge init --bench COMMAND', since "
+                          "flowgauge has no model of it");
     return mem_format(
         strcmp(bus->section, "memory") == 0
             ? "add the section [memory %s], with its 'latency'"

@@ -479,8 +479,8 @@ static bool add_lanes(const struct stream_finder *finder, const struct group *gr
     }
     return ok || error_at(err, finder->config->path, 0,
                           "the ports of the stream %s do not divide evenly among the %" PRIu64
-                          " lane%s of %s; give each lane one bit of valid, ready and last, or tie "
-                          "the odd port in [ports]",
+                          " bit%s of %s, each of which is a stream; give each stream one bit of "
+                          "valid, ready and last, or tie the odd port in [ports]",
                           group->name, lanes, plural(lanes), valid->name);
 }
 

@@ -61,7 +61,8 @@ static bool check_sink(const struct stimuli_builder *builder, struct config_quer
         stalls || given->start || given->frame_gap || (given->interval > 1 && given->stallable);
     return mapped->ready.width || !holds_back ||
            error_at(err, builder->config->path, 0,
-                    "the output %s has no ready, so it cannot be held back; remove its pacing",
+                    "the output %s has no ready, so it cannot be held back; remove the keys that "
+                    "stall it",
                     mapped->name);
 }
 
@@ -75,11 +76,11 @@ static bool convert_words(const struct config_entry *entry, const struct mapped_
     if (stream->settings.words == SETTING_NOT_GIVEN)
         stream->frame_words = stream->file_words;
     if (stream->frame_words == 0 || stream->file_words % stream->frame_words != 0)
-        return config_error(err, entry,
-                            "%s has %" PRIu64
-                            " words, which is not a whole number of frames of %" PRIu64
-                            "; fix the file, or the stream's words",
-                            entry->value, stream->file_words, stream->frame_words);
+        return config_error(
+            err, entry,
+            "%s has %" PRIu64 " word%s, which is not a whole number of frames of %" PRIu64
+            "; fix the file, or the stream's words",
+            entry->value, stream->file_words, plural(stream->file_words), stream->frame_words);
     return true;
 }
 
@@ -139,7 +140,7 @@ static bool find_packet_stream(const struct stimuli_builder *builder, struct con
     char *list = strings_summary(&names, 8);
     bool ok = stream->packet_stream != INDEX_NONE;
     if (!ok) {
-        config_error(err, entry, "'%s' is no other input with a tlast", entry->value);
+        config_error(err, entry, "'%s' is not another input with a tlast", entry->value);
         suggest_remedy(err, entry->value, (const char *const *)names.items,
                        "name one that has packets: the design has %s", names.count ? list : "none");
     } else if (stream->settings.packet_words || stream->settings.packet_bytes) {

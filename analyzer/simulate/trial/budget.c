@@ -104,7 +104,7 @@ void budget_show_progress(struct budget *budget, double best_cost, size_t trials
     trials_left = fmax(fmin(trials_left, (double)trials_in_runs(budget) - (double)trials), 1);
     char *cost = goal_describe_cost(&budget->problem->goal, best_cost);
     struct text line = {0};
-    text_format(&line, "Searching: %zu runs, down to %s", (size_t)runs, cost);
+    text_format(&line, "Searching: %zu run%s, down to %s", (size_t)runs, plural(runs), cost);
     double seconds_left = fmin(budget_seconds_left(budget, trials, trials_left, now),
                                fmax(seconds_to_spare(budget), 0)),
            seconds_done = now - budget->began_at;

@@ -112,7 +112,8 @@ double goal_cost(const struct goal *goal, const struct sized_fifo *fifo)
 
 char *goal_describe_cost(const struct goal *goal, double cost)
 {
-    return goal->cost == COST_FPGA ? mem_format("%.3g%% of the device", 100 * cost)
-                                   : mem_format("%s %s", number_grouped((uint64_t)cost).text,
-                                                goal->counts_words ? "words" : "bits");
+    return goal->cost == COST_FPGA
+               ? mem_format("%.3g%% of the device", 100 * cost)
+               : mem_format("%s %s%s", number_grouped((uint64_t)cost).text,
+                            goal->counts_words ? "word" : "bit", plural((uint64_t)cost));
 }

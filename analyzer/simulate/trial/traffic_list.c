@@ -11,8 +11,9 @@ struct table *traffic_list_report(const struct traffic_list *list, struct report
         {.name = "kind", .detail = true},
         {.name = "stimulus"},
         {.name = "stated",
-         .help = "Whether the configuration says how long its packets are, how it stalls, or what "
-                 "it is tied to"},
+         .heading = "set by you",
+         .help = "Whether the configuration gives its packet lengths, its stalls or its tied "
+                 "value; if not, this is flowgauge's default"},
         {.name = "traffic", .style = STYLE_PROSE},
     };
     struct table *table = REPORT_ADD_TABLE(report, "traffic", "Traffic", columns, 8);

@@ -30,7 +30,7 @@ void verdict_report(const struct verdict *verdict, struct report *report)
          doubt++) {
         struct text where = {0};
         if (doubt->traffic)
-            text_format(&where, " That is with %s.", doubt->traffic);
+            text_format(&where, " That happened with %s.", doubt->traffic);
         if (doubt->repeats)
             text_format(&where, " The same holds for %zu other %s.", doubt->repeats,
                         doubt->repeats == 1 ? "stimulus" : "stimuli");

@@ -92,9 +92,9 @@ void trace_report_launches(struct report *report, const struct trace_view *view,
                                 "not tell what the device waits for.");
     if (early)
         report_add_finding(report, "clock_skew", SEVERITY_INFO, report->title,
-                           "The host's and the device's clocks disagree: %s of %s tasks began "
-                           "before their launch, by up to %s. Delays are uncertain by that much.",
-                           number_grouped(early).text, number_grouped(count).text,
+                           "The host's and the device's clocks disagree: %s of %s task%s began "
+                           "before being launched, by up to %s. Delays are uncertain by that much.",
+                           number_grouped(early).text, number_grouped(count).text, plural(count),
                            trace_time_text((double)-launches[count - 1].delay).text);
     free(launches);
 }

@@ -57,7 +57,8 @@ static void draw_block(struct timeline *timeline, struct block *block)
         draw_span(timeline, block->first);
         timeline->hidden--;
     } else if (block->count > 1) {
-        char *label = mem_format("%s short spans", number_grouped(block->count).text);
+        char *label =
+            mem_format("%s short span%s", number_grouped(block->count).text, plural(block->count));
         draw(timeline, block->first->start, block->end,
              (struct span){.label = label,
                            .kind = "short spans",
@@ -132,11 +133,12 @@ static void survey(struct timeline *timeline, const struct trace_view *view, siz
 static void note_thinning(struct report *report, const struct timeline *timeline, size_t threads)
 {
     if (timeline->hidden)
-        report_add_note(report,
-                        "The timeline is thinned: %s spans of %s or less are drawn as blocks. The "
-                        "tables count them all. To see them, narrow the time with --from and --to.",
-                        number_grouped(timeline->hidden).text,
-                        trace_time_text((double)timeline->too_short).text);
+        report_add_note(
+            report,
+            "The timeline is thinned: %s span%s of %s or less went into blocks. The tables count "
+            "every span. To see each one, narrow the time with --from and --to.",
+            number_grouped(timeline->hidden).text, plural(timeline->hidden),
+            trace_time_text((double)timeline->too_short).text);
     if (timeline->instant_step > 1)
         report_add_note(report, "The timeline shows one instant event in %zu.",
                         timeline->instant_step);

@@ -122,7 +122,7 @@ def bursts(count, period, words=64):
     (bursts(100, 250), 4, 64 / 250 - 1 / 4), (range(9000, 9500), 2, 1 / 2)], ids=range(7))
 def test_fill_that_grows(tmp_path, entries, interval, rate):
     text = message(report_of(tmp_path, served(entries, interval)), "accumulating")
-    assert "no depth to build" in text
+    assert "Do not use this peak" in text
     assert not rate or float(re.search(r"by (\S+) words", text)[1]) == approx(rate, rel=0.1)
 
 

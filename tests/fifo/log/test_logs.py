@@ -174,7 +174,7 @@ def test_two_runs_in_one_file(tmp_path):
 def test_the_oldest_word_must_leave(tmp_path):
     report, _ = report_of(tmp_path, "a 0 0\nb 0 1\nb 1 2\na 1 3\n" + summary(4, 2, 2, 2))
     assert kinds(report) == ["data_mismatch"]
-    assert "2 words left out of turn, first in cycle 2" in report["findings"][0]["message"]
+    assert "2 words left out of order, first in cycle 2" in report["findings"][0]["message"]
     assert "f.log:3" in report["findings"][0]["message"]
 
 
@@ -288,4 +288,4 @@ def test_the_terminal_output_fits_100_columns(tmp_path):
 def test_two_words_one_way_in_one_cycle_are_not_taken_in_silence(tmp_path):
     (tmp_path / "lanes.log").write_text("a 0 3\nb 0 3\na 1 4\nb 1 5\n")
     [found] = findings(run_json("report", tmp_path), "data_mismatch")
-    assert "1 word moved the same way as another" in found["message"]
+    assert "1 word entered or left in the same cycle as another" in found["message"]

@@ -104,7 +104,7 @@ def test_alerts_and_ctrl_c(tmp_path):
     with Watcher(tmp_path, "--idle", 0.05) as watcher:
         line = watcher.until(lambda line: "quiet" in kinds(line))
         assert "Words wait in f (250)" in findings(line, "quiet")[0]["message"]
-        assert "grows by 0.5 words" in findings(line, "accumulating")[0]["message"]
+        assert "grows by 0.500 words" in findings(line, "accumulating")[0]["message"]
         watcher.process.send_signal(signal.SIGINT)
         last = watcher.end(-signal.SIGINT)
     assert last["facts"]["finished"] is False and "incomplete_log" in kinds(last)

@@ -89,7 +89,7 @@ def test_a_fifo_with_no_clock_or_unknown_names_is_listed(tmp_path):
     signals = RUN.signals() | RUN.signals("tb.unclocked")
     said = notes(read(tmp_path, vcd(signals, timed=["tb.dut", "tb.odd_fifo"])))
     assert "Left out unclocked: it has no clock" in said
-    assert "Left out odd_fifo: no usual names" in said
+    assert "Left out odd_fifo: the signals' names" in said
 
 
 def test_a_unit_alone_is_not_blamed(tmp_path):

@@ -41,7 +41,7 @@ def test_it_is_redone_exactly_when_something_changes(tmp_path):
         written = logs(folder / "out") or logs(folder / "out", "stitched_ip_rtlsim")
         return "Building" in done.stderr, events(written["f"], 0)[0][0]
 
-    assert "the build goes on" in run("sim", config, "--no-report", "-o", folder / "out").stderr
+    assert "not stop the build" in run("sim", config, "--no-report", "-o", folder / "out").stderr
     assert simulate() == (False, 1)
     assert simulate(
         *settings("log.fifo_log_flush=1", "gauge.f.latency=3", "run.words=9")

@@ -96,7 +96,7 @@ def test_a_read_of_another_value_fails(folder):
 
 def test_a_tied_bus_is_the_first_thing_said(folder):
     made = run("init", "rtl", "../packets/rtl/sync_fifo.sv", cwd=folder)
-    assert "Tied the AXI4-Lite slave s_axil" in made.stderr
+    assert "Tied off the AXI4-Lite slave s_axil" in made.stderr
     (folder / "first.ini").write_text(made.stdout)
     report = run_json("sim", "first.ini", cwd=folder, code=1)
     assert "add the section [registers s_axil]" in report["facts"]["headline"]

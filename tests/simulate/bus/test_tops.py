@@ -184,7 +184,7 @@ def test_a_header_goes_with_its_packets_and_a_link_comes_back(tmp_path):
     assert new_values(report) == {"far": 6 + 2} and report["facts"]["verified"]
     streams = rows(report, "streams")
     assert streams["s_hdr"]["words"] == 40 and streams["m"]["words"] == streams["s"]["words"]
-    assert "'m' is no other input with a tlast" in refusal(
+    assert "'m' is not another input with a tlast" in refusal(
         "sim", "design.ini", "--set", "stream.s_hdr.per_packet=m", cwd=tmp_path)
     assert "do not have the same signals" in refusal(
         "sim", "design.ini", "--set", "stream.s.from=tx", cwd=tmp_path)
@@ -196,7 +196,7 @@ module top(input clk, rst, psel, penable, input real gain, output m_valid, input
   output [7:0] m_data);
   {fifo("q", "psel && penable", "", "8'd1", "m_valid", "m_ready", "m_data")}
 endmodule""")
-    assert "Tied the APB port with psel" in made.stderr and "--bench" in made.stderr
+    assert "Tied off the APB port with psel" in made.stderr and "--bench" in made.stderr
     assert "cannot run, since nothing can drive the input gain" in made.stderr
     source = tmp_path / "top.sv"
     source.write_text(source.read_text().replace("input real gain, ", ""))

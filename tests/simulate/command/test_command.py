@@ -100,14 +100,14 @@ def test_a_bisection_finds_each_number(tmp_path):
 def test_what_fails_as_written_is_raised(tmp_path):
     report = minimize(script_project(tmp_path, f"test $A -ge 300 || exit 1\n{NEEDS_11}"))
     assert edits(report) == {"A": 300}
-    assert "as written has 64 and fails its bench" in report["facts"]["headline"]
+    assert "original RTL has 64 and fails its bench" in report["facts"]["headline"]
 
 
 def test_what_fails_at_every_value_shows_its_last_lines(tmp_path):
     report = minimize(script_project(tmp_path, "seq 100; echo the licence ran out; exit 3"), code=1)
     [finding] = findings(report, "bench_failed")
     assert "exited with 3" in finding["message"] and "the licence ran out" in finding["message"]
-    assert "| 50\n" not in finding["message"] and "as written" in report["facts"]["headline"]
+    assert "| 50\n" not in finding["message"] and "original" in report["facts"]["headline"]
     assert "\n50\n" in (tmp_path / "build/design/bench_output.txt").read_text()
     assert not (tmp_path / "build/design/depths.patch").exists()
 

@@ -157,12 +157,12 @@ def test_a_random_bench_is_confirmed_on_several_seeds(tmp_path):
 
 def test_a_bench_that_does_not_repeat_itself(tmp_path):
     config = script_project(tmp_path, 'echo "took $$ cycles"')
-    assert "does not repeat itself" in refusal("minimize", config.name, cwd=tmp_path)
+    assert "is not repeatable" in refusal("minimize", config.name, cwd=tmp_path)
 
 
 def test_traffic_that_follows_the_depth(tmp_path):
     report = minimize(script_project(tmp_path, 'echo "took $((4 * A + 10)) cycles"'))
-    assert edits(report) == {} and "follows the depth" in left(report)["A"]
+    assert edits(report) == {} and "sends less traffic" in left(report)["A"]
 
 
 def test_with_no_time_nothing_is_lowered_unless_any_speed_will_do(tmp_path):

@@ -18,5 +18,5 @@ def test_the_patch_has_only_what_the_runs_vouch_for(tmp_path):
     left = {each["subject"]: each["message"] for each in findings(report, "left_as_written")}
     assert "The design reads its usedw" in left.pop("counted")
     assert sorted(left) == ["log", "trace"]
-    assert all("reach no output that is compared" in message for message in left.values())
-    assert "fixed_fifo, since in fixed no number sets the depth" in report["facts"]["notes"]
+    assert all("reach no output that is checked" in message for message in left.values())
+    assert "fixed_fifo, since in fixed no parameter sets the depth" in report["facts"]["notes"]

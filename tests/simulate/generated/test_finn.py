@@ -62,7 +62,7 @@ def test_the_next_build_takes_the_promised_cycles(gauged, tmp_path):
         and real["facts"]["bottleneck"] == "Summer_0"
     )
     assert rows(real, "fifos")[fifo(2)]["capacity"] == 512 + 2
-    assert "timing of FINN's fifo.sv" in real["facts"]["notes"]
+    assert "fifo.sv was replaced by a model" in real["facts"]["notes"]
     again = report_of("minimize", rebuilt, tmp_path / "again", *MERGE)
     assert (
         merged(tmp_path / "again") == folding

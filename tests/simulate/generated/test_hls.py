@@ -147,7 +147,7 @@ def test_a_stream_that_the_source_lacks_is_a_finding(project, tmp_path):
     report = report_of("minimize", project, tmp_path / "out", "--hls-source", tmp_path / "part.cpp")
     assert "names skip and sums, so" in findings(report, "name_mismatch")[0]["message"]
     assert [(row["line"], row["parameter"]) for row in report["tables"]["edits"]] == [(4, "feed")]
-    assert "The patch lacks depths" in report["facts"]["headline"]
+    assert "only in stream_depths.tcl" in report["facts"]["headline"]
     assert "absent.cpp" in refusal(
         "minimize", "design.ini", "--hls-source", "absent.cpp", "-o", tmp_path / "out", cwd=project
     )
@@ -205,7 +205,7 @@ def test_frames_that_do_not_fit_the_calls_are_explained(project, tmp_path):
     message = refusal(
         "sim", "design.ini", "-o", tmp_path, *QUICK, *settings("run.words=101"), cwd=project
     )
-    assert "all 4 calls are done, and took only 400 of the 404 words of x" in message
+    assert "the 4 calls took only 400 of the 404 words of x" in message
     report = report_of("sim", project, tmp_path, *settings("run.words=99"), code=1)
     assert "A call was still waiting" in findings(report, "deadlock")[0]["message"]
 

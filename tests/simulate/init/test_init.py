@@ -116,7 +116,7 @@ def test_only_the_outermost_fifos_get_sections(tmp_path):
         "window:words"]
     assert values(text, "depth") == ["1 << LG"]
     assert dict(re.findall(r"No \[fifo (\w+)\] for \w+: (\w+ \w+ \w+)", comments(text))) == {
-        "also_fifo": "the FIFO in", "two_fifos": "the FIFOs in"}
+        "also_fifo": "the FIFO inside", "two_fifos": "the FIFOs inside"}
 
 
 def test_a_width_that_equals_the_depth_is_not_taken_for_it(tmp_path):
@@ -154,7 +154,7 @@ module wide_fifo #(LEN = 32, SLOTS = 4) (input clk, rst, push, pop, output full,
 endmodule"""})
     text = init(tmp_path, "wide.sv")
     assert values(text, "depth") == ["SLOTS"]
-    assert "an input, by push and full" in text and "an output, by empty and pop" in text
+    assert "its handshake is push and full" in text and "is empty and pop" in text
 
 
 def test_an_own_fifo_beside_gauges_is_sized_too(tmp_path):

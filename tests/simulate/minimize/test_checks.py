@@ -73,7 +73,7 @@ def test_a_larger_slack_is_checked_on_twice_the_frames_too(tmp_path):
 def test_a_doubt_is_given_once_and_names_its_stimulus(tmp_path):
     report = blocks(tmp_path, 16, 0, *settings("run.seeds=1 2 3"))
     [finding] = findings(report, "not_steady")
-    assert "That is with seed 1. The same holds for 2 other stimuli." in finding["message"]
+    assert "happened with seed 1. The same holds for 2 other stimuli." in finding["message"]
 
 
 STORE = """

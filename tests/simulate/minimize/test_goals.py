@@ -190,7 +190,7 @@ def test_a_long_search_shows_its_progress_and_names_the_cheaper_one(tmp_path):
     slow.chmod(0o755)
     done = run("minimize", config, "--launcher", slow, "--jobs", 1, "--also-slack",
                ",".join(map(str, range(1, 20))), cwd=tmp_path)
-    bits = int(re.search(r"Searching: \d+ runs, down to ([\d,]+) bits, about \d+ s left",
+    bits = int(re.search(r"Searching: \d+ runs?, down to ([\d,]+) bits, about \d+ s left",
                          done.stderr)[1].replace(",", ""))
     assert 440 <= bits <= 3256 and "--cost fpga" in done.stdout
     assert "--cost fpga" not in run("minimize", config, cwd=tmp_path).stdout

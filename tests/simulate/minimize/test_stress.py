@@ -144,7 +144,7 @@ def hazard(folder, mode, text=""):
     (ONES, "", 6 + 1, "data of all ones"),
     (FLAGS, "", 2 + 1, "random sidebands"),
     (FLAGS, "s_tuser = 0", 1, None),
-    (HEADER, "", 8 + 1, "a held alone"),
+    (HEADER, "", 8 + 1, "only a stalled"),
 ])
 def test_gauges_grow_for_stress_traffic(tmp_path, mode, text, depth, traffic):
     report = hazard(tmp_path, mode, text)

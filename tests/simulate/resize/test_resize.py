@@ -131,7 +131,7 @@ def test_a_number_that_the_design_computes_with_is_not_changed(tmp_path):
     write_design(tmp_path, top("a", body, "#(parameter LINE = 2)"), "[stream a_out]\nstart = 9")
     report = minimize(tmp_path)
     assert new_values(report) == {} and report["facts"]["verified"] is False
-    assert "gives other words" in findings(report, "not_verified")[0]["message"]
+    assert "output then changes" in findings(report, "not_verified")[0]["message"]
 
 
 CREDITS = """

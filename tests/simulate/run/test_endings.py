@@ -115,7 +115,7 @@ def test_a_gauge_on_another_clock_is_refused(tmp_path):
 
 
 def test_a_design_with_no_gauge_is_refused(tmp_path):
-    assert "has no gauge" in refusal(
+    assert "knows of no FIFO" in refusal(
         "sim", configure_source(tmp_path, "module top(input clk); endmodule"), cwd=tmp_path
     )
 

@@ -30,7 +30,7 @@ def test_every_style_of_wiring(tmp_path):
         **{f"either[{i}]": ("(unknown)", "(unknown)") for i in range(2)},
     }
     assert report["facts"]["bottleneck"] == LANES[1]
-    assert re.search(r"For either\[.\], the way of its words is chosen at run time", str(report))
+    assert re.search(r"For either\[.\], the path of its words is chosen at run time", str(report))
     again = run_json("report", out / "debug/fifo_logs/fifo_sizing")
     assert again["facts"]["bottleneck"] == LANES[1]
     assert set(rows(again, "units")) == set(rows(report, "units")) == {

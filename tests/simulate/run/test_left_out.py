@@ -15,7 +15,7 @@ def fast_output(folder, paced):
 def test_a_stream_on_another_clock_is_driven_on_that(tmp_path, command):
     report = run_json(command, fast_output(tmp_path, paced=0), "-o", tmp_path / "out")
     assert report["facts"]["verified"] is True
-    assert "was driven and sampled on clk2x" in report["facts"]["notes"]
+    assert "drove and sampled it on clk2x" in report["facts"]["notes"]
 
 
 def test_a_fast_clock_that_keeps_to_the_main_edges_still_works(tmp_path):
@@ -23,8 +23,8 @@ def test_a_fast_clock_that_keeps_to_the_main_edges_still_works(tmp_path):
     assert report["facts"]["verified"] is True
     assert rows(report, "streams")["m_axis"]["words"] == 100
     notes = report["facts"]["notes"]
-    assert "The stream m_axis is registered only on clk2x" in notes
-    assert "The stream s_axis" not in notes
+    assert "registers the stream m_axis only on clk2x" in notes
+    assert "the stream s_axis" not in notes
 
 
 MATCHES = """

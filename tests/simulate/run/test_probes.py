@@ -193,7 +193,7 @@ def test_styles_of_fifo(tmp_path, logging):
 
 def test_only_gauges_take_depths_from_a_file(tmp_path):
     config = configure(tmp_path, "probe_bench", PROBED)
-    assert "--depths needs gauges" in refusal(
+    assert "--depths can change only" in refusal(
         "sim", config, "-o", tmp_path / "out", "--depths", write_depths(tmp_path, {"tail": 9})
     )
 

@@ -24,12 +24,12 @@ def report_of(folder, command, fault, *assignments, options=(), code=0):
 @pytest.mark.parametrize("command, options", [("sim", []), ("sim", VERBOSE), ("minimize", [])])
 @pytest.mark.parametrize("fault, assignments, kind, subject, words", [
     (HANGS, [], "deadlock", "front", "unit stops reading after 100 of 200 words"),
-    (DEAD, [], "deadlock", "front", "unit never reads any of its 200 words"),
+    (DEAD, [], "deadlock", "front", "unit never reads the 200 words"),
     (MUTE, [], "no_output", "design", "No word came out"),
     (GOES_MUTE, [], "no_output", "design", "last word came out in cycle 101"),
-    (DOUBLES, [COUNTED], "data_mismatch", "out", "where 200 were expected"),
+    (DOUBLES, [COUNTED], "data_mismatch", "out", "not the 200 expected"),
     (DOUBLES, [COUNTED, "stream.in.interval=2", "stream.in.start=1"], "data_mismatch", "out",
-     "where 200 were expected"),
+     "not the 200 expected"),
 ])
 def test_a_broken_design_fails(tmp_path, command, options, fault, assignments, kind, subject,
                                words):

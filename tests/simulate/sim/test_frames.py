@@ -30,7 +30,7 @@ def paced_frame(number):
 
 
 @pytest.mark.parametrize("counted, has_last, note", [
-    (COUNTED, 0, None), ([], 1, "from its tlast"), ([], 0, "divide evenly")])
+    (COUNTED, 0, None), ([], 1, "from its tlast"), ([], 0, "of equal length")])
 def test_frames_need_no_logs(tmp_path, counted, has_last, note):
     report = sim(tmp_path, *counted, *settings("stream.out.interval=2", "clock.clk.mhz=62.5"),
                  has_last=has_last)

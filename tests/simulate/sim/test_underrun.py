@@ -23,7 +23,7 @@ def test_a_supply_that_is_too_slow_gets_both_rates(tmp_path, command):
     assert finding["subject"] == "out" and report["facts"]["verified"] is False
     assert f"word 1 was due in cycle {3 + 4}, and came 1 cycle late" in finding["message"]
     assert "needs 0.250 words per cycle, and got 0.200" in finding["message"]
-    assert report["facts"]["headline"].endswith("80% of its demand: no depth helps.")
+    assert report["facts"]["headline"].endswith("80% of the rate that it needs: no depth helps.")
 
 
 @pytest.mark.parametrize("sink, has_last, code", [("words = 40", 0, 0), ("", 1, 0), ("", 0, 1)])

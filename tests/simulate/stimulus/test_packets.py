@@ -63,7 +63,7 @@ def test_frames_cut_or_repeat_a_capture_whose_packets_are_cut(tmp_path, frames):
     assert [word for word, _ in entries(tmp_path)] == words_of(
         [packet[:10].ljust(len(packet), b"\0") for packet in (3 * PACKETS)[:frames]])
     notes = report["facts"]["notes"]
-    assert "Zeros stand for the rest" in notes and "link type" not in notes
+    assert "filled with zeros" in notes and "link type" not in notes
     assert ("only the first 2 packets" in notes) == (frames == 2)
 
 

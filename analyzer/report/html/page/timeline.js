@@ -109,7 +109,7 @@ function mountTimeline(chart, card) {
   addTimelineGestures(view, select);
   view.canvas.addEventListener('dblclick', zoomToSelection);
   const notes = [
-    chart.tooDeep && `Leaves out ${formatNumber(chart.tooDeep)} spans that overlap too many others.`,
+    chart.tooDeep && `Leaves out spans that overlap too many others: ${formatNumber(chart.tooDeep)}.`,
     chart.kinds.length > PALETTE_SIZE && `Colours repeat after ${PALETTE_SIZE} kinds.`,
   ];
   figure.append(html('div', { class: 'legend' }, chart.kinds.slice(0, PALETTE_SIZE).map((kind, i) => legendEntry(kind, seriesColour(i)))),
