@@ -99,7 +99,7 @@ static void report_empty_reads(const struct fifo *fifo, struct report *report)
                           "let it start later, or feed the FIFO faster.");
 }
 
-static void report_doubts(const struct fifo *fifo, struct report *report)
+static void report_unexplained_words(const struct fifo *fifo, struct report *report)
 {
     const struct observation *seen = &fifo->seen;
     if (seen->withdrawn_words)
@@ -195,7 +195,7 @@ void observed_report(const struct fifo_set *set, struct report *report)
         if (fifo == set->fifos || fifo->design != fifo[-1].design)
             quiet_from = fifo_set_quiet_from(set, fifo->design);
         report_flushes_and_obstacles(fifo, report);
-        report_doubts(fifo, report);
+        report_unexplained_words(fifo, report);
         report_losses(fifo, report);
         report_empty_reads(fifo, report);
         if (fifo->seen.kind && !fifo->is_start_token)

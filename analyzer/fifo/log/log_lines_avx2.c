@@ -73,7 +73,7 @@ AVX2 static inline bool parse_event(const char *start, const char *end, struct e
         return false;
     event->when = 2 * parse_decimal(digits, cycle_length) + (middle >> 8 & 1);
     size_t word_length = (size_t)(word_end - start);
-    if (__builtin_expect(word_length - 1 < 16, 1))
+    if (__builtin_expect(word_length != 0 && word_length <= 16, 1))
         return parse_hex(word_end, word_length, &event->word);
     return word_end > start && parse_wide_word(word_end, word_length, &event->word);
 }

@@ -40,13 +40,13 @@ static char *safe_name(const char *name)
 char *plots_stem(const struct report *report, size_t chart)
 {
     char *name = safe_name(report->charts[chart]->spec.name);
-    size_t namesakes = 0;
+    size_t same_names = 0;
     for (size_t i = 0; i < chart; i++) {
         char *other = safe_name(report->charts[i]->spec.name);
-        namesakes += strcmp(name, other) == 0;
+        same_names += strcmp(name, other) == 0;
         free(other);
     }
-    char *stem = namesakes ? mem_format("%s-%zu", name, namesakes + 1) : mem_strdup(name);
+    char *stem = same_names ? mem_format("%s-%zu", name, same_names + 1) : mem_strdup(name);
     free(name);
     return stem;
 }

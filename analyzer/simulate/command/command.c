@@ -164,7 +164,7 @@ bool command_open(struct command_backend *command, struct error *err)
                                               command->tree.digest ^ harness->sources_digest);
     command->goal->counts_words = !design_has_widths(&harness->design);
     bench_probes_open(&command->probes, &command->tree);
-    if (!command_find_witnesses(command, err) || !choose_seeds(command, err))
+    if (!command_find_edit_checks(command, err) || !choose_seeds(command, err))
         return false;
     describe_traffic(command);
     return true;
@@ -182,7 +182,7 @@ void command_close(struct command_backend *command)
     }
     free(command->runs);
     free(command->seeds);
-    free(command->witnesses);
+    free(command->edit_checks);
     strings_free(&command->unseen);
     bench_probes_close(&command->probes);
     strings_free(&command->files);

@@ -16,7 +16,7 @@ struct command_run {
 };
 
 /* A parameter of a FIFO that shows whether a setting's edit arrived. */
-struct witness {
+struct edit_check {
     size_t setting, gauge;
     const char *name; /* NULL if it has none */
 };
@@ -30,8 +30,8 @@ struct command_backend {
     struct strings files; /* that some setting may edit */
     uint64_t *seeds;      /* for each stimulus */
     struct bench_probes probes;
-    struct witness *witnesses;
-    size_t witness_count;
+    struct edit_check *edit_checks;
+    size_t edit_check_count;
     struct strings unseen; /* why FIFOs were, in the first run */
     atomic_bool has_unseen;
 
@@ -61,7 +61,7 @@ bool command_runs_agree(const struct command_backend *command, const struct benc
 struct edits command_edits(const struct command_backend *command, const uint64_t *values);
 
 /* command_levels.c: before the first run. */
-bool command_find_witnesses(struct command_backend *command, struct error *err);
+bool command_find_edit_checks(struct command_backend *command, struct error *err);
 /* `netlist` is that of the run's values. False if the simulation had others. */
 bool command_take_levels(const struct command_backend *command, const struct netlist *netlist,
                          const struct probe_results *results, struct fifo_level *levels,

@@ -17,8 +17,8 @@ static const struct netlist_variable *parameter_in(const struct netlist *netlist
 }
 
 /* The first parameter that moves with the setting, since the others follow from it. */
-static const char *find_witness(const struct testbench *bench, size_t gauge,
-                                const struct netlist *other)
+static const char *find_moved_parameter(const struct testbench *bench, size_t gauge,
+                                        const struct netlist *other)
 {
     const struct netlist_instance *instance =
         &bench->netlist.instances[bench->gauges[gauge].instance];
@@ -35,7 +35,7 @@ static const char *find_witness(const struct testbench *bench, size_t gauge,
     return NULL;
 }
 
-bool command_find_witnesses(struct command_backend *command, struct error *err)
+bool command_find_edit_checks(struct command_backend *command, struct error *err)
 {
     const struct design *design = &command->harness->design;
     bool ok = true;
@@ -50,10 +50,11 @@ bool command_find_witnesses(struct command_backend *command, struct error *err)
                                &complaint, err);
         for (size_t j = 0; ok && j < setting->fifo_count; j++) {
             size_t gauge = setting->fifos[j].number;
-            const char *name =
-                other.instance_count ? find_witness(command->harness->bench, gauge, &other) : NULL;
-            *ARRAY_PUSH(command->witnesses, command->witness_count) =
-                (struct witness){i, gauge, name};
+            const char *name = other.instance_count
+                                   ? find_moved_parameter(command->harness->bench, gauge, &other)
+                                   : NULL;
+            *ARRAY_PUSH(command->edit_checks, command->edit_check_count) =
+                (struct edit_check){i, gauge, name};
             if (name && !strings_contain(&command->probes.parameters, name))
                 strings_add(&command->probes.parameters, name);
         }
@@ -63,43 +64,42 @@ bool command_find_witnesses(struct command_backend *command, struct error *err)
     return ok;
 }
 
-static bool refuse_value(const struct command_backend *command, const struct witness *witness,
+static bool refuse_value(const struct command_backend *command, const struct edit_check *check,
                          int64_t expected, int64_t seen, struct error *err)
 {
     const struct design *design = &command->harness->design;
-    char *place = setting_describe(&design->settings[witness->setting]);
+    char *place = setting_describe(&design->settings[check->setting]);
     error_write(err, design->config_path, 0,
                 "the edits do not reach the simulation: %s should give %s %s = %" PRId64
                 ", but the bench simulated it with %" PRId64
                 ". If the bench sets a parameter of the top, as with -G, -P or #(...), give the "
                 "same value with 'parameters' in [design]; to size that number, name its place "
                 "with 'file' and 'match' in [parameter NAME]",
-                place, command->harness->bench->gauges[witness->gauge].name, witness->name,
-                expected, seen);
+                place, command->harness->bench->gauges[check->gauge].name, check->name, expected,
+                seen);
     free(place);
     return false;
 }
 
-static bool confirm(const struct command_backend *command, const struct witness *witness,
+static bool confirm(const struct command_backend *command, const struct edit_check *check,
                     const struct netlist *netlist, const struct probe_results *results,
                     struct fifo_level *level, struct error *err)
 {
     const struct netlist_variable *expected =
-        witness->name
-            ? parameter_in(netlist, command->harness->bench, witness->gauge, witness->name)
-            : NULL;
+        check->name ? parameter_in(netlist, command->harness->bench, check->gauge, check->name)
+                    : NULL;
     level->is_unseen |= !expected;
     if (!expected)
         return true;
-    char *key = mem_format(",%s=", witness->name);
+    char *key = mem_format(",%s=", check->name);
     bool ok = true;
     for (size_t i = 0; ok && i < results->count; i++) {
-        if (results->sightings[i].gauge != witness->gauge)
+        if (results->sightings[i].gauge != check->gauge)
             continue;
         const char *found = strstr(results->sightings[i].values, key);
         int64_t seen = found ? strtoll(found + strlen(key), NULL, 10) : expected->value;
         level->is_unseen |= !found;
-        ok = seen == expected->value || refuse_value(command, witness, expected->value, seen, err);
+        ok = seen == expected->value || refuse_value(command, check, expected->value, seen, err);
     }
     free(key);
     return ok;
@@ -129,9 +129,9 @@ bool command_take_levels(const struct command_backend *command, const struct net
             if (strcmp(set->fifos[j].name, bench->gauges[i].name) == 0)
                 add_fifo(&levels[i], &set->fifos[j]);
     }
-    for (size_t i = 0; i < command->witness_count; i++)
-        if (!confirm(command, &command->witnesses[i], netlist, results,
-                     &levels[command->witnesses[i].gauge], err))
+    for (size_t i = 0; i < command->edit_check_count; i++)
+        if (!confirm(command, &command->edit_checks[i], netlist, results,
+                     &levels[command->edit_checks[i].gauge], err))
             return false;
     for (struct fifo_level *level = levels; level < levels + bench->gauge_count; level++)
         if (level->is_unseen)

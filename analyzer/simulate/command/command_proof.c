@@ -10,12 +10,12 @@
 struct proof {
     struct command_backend *command;
     const struct command_run *base;
-    size_t *settings, count; /* those that get a run with their number spoilt */
+    size_t *settings, count; /* those that get a run with their number broken */
 };
 
 /* With a text that no language takes for a number. */
-static bool run_spoilt(const struct proof *proof, size_t number, struct bench_run *run,
-                       struct error *err)
+static bool run_with_syntax_error(const struct proof *proof, size_t number, struct bench_run *run,
+                                  struct error *err)
 {
     const struct design *design = &proof->command->harness->design;
     const struct depth_setting *setting = &design->settings[number];
@@ -57,7 +57,7 @@ static bool run_proof(void *context, size_t task, struct error *err)
     const struct config *config = command->harness->bench->config;
     struct edits edits = command_edits(command, proof->base->values);
     struct bench_run run = {0};
-    bool ok = task ? run_spoilt(proof, proof->settings[task - 1], &run, err)
+    bool ok = task ? run_with_syntax_error(proof, proof->settings[task - 1], &run, err)
                    : command_run_edits(command, &edits, proof->base->seed, &run, err);
     char *failure = bench_run_failure(&run, &config->bench, &proof->base->run);
     if (ok && task && !failure)
@@ -74,7 +74,7 @@ static bool run_proof(void *context, size_t task, struct error *err)
 }
 
 /* Verilator has shown that each number which it traced is read, so one stands for its file. */
-static void choose_spoilt(struct proof *proof)
+static void choose_numbers_to_break(struct proof *proof)
 {
     const struct harness *harness = proof->command->harness;
     struct strings traced = {0};
@@ -114,7 +114,7 @@ bool command_prove(void *self, const uint64_t *values, const struct outcome *ref
     struct command_backend *command = self;
     struct testbench *bench = command->harness->bench;
     struct proof proof = {command, .base = reference->detail};
-    choose_spoilt(&proof);
+    choose_numbers_to_break(&proof);
     progress_say(bench->progress,
                  "Checking that the bench is repeatable, and compiles the edited sources");
     bool ok = parallel_run(1 + proof.count, bench->jobs, run_proof, &proof, err);
@@ -139,15 +139,15 @@ bool command_explain(void *self, const struct outcome *outcome, struct report *r
     bool ok = true, is_as_written = why && !proof.base->complaint;
     if (!is_as_written)
         why = bench_run_failure(&(proof.base = last)->run, &config->bench, NULL);
-    choose_spoilt(&proof);
+    choose_numbers_to_break(&proof);
     if (proof.count && !proof.base->run.has_timed_out &&
         (proof.base->run.tests.count || proof.base->run.printed.counts[PRINTED_SUCCESS])) {
-        struct bench_run spoilt = {0};
-        ok = run_spoilt(&proof, proof.settings[0], &spoilt, err);
-        if (ok && spoilt.printed.lines == proof.base->run.printed.lines &&
-            spoilt.exit_code == proof.base->run.exit_code)
+        struct bench_run broken = {0};
+        ok = run_with_syntax_error(&proof, proof.settings[0], &broken, err);
+        if (ok && broken.printed.lines == proof.base->run.printed.lines &&
+            broken.exit_code == proof.base->run.exit_code)
             ok = refuse_unread(command, proof.settings[0], err);
-        bench_run_free(&spoilt);
+        bench_run_free(&broken);
     }
     printed_report_failure(why ? why : "is too slow", text_string(&proof.base->run.output), report);
     if (is_as_written)

@@ -98,7 +98,7 @@ static void sighting_free(struct sighting *sighting)
 }
 
 /* A FIFO of the bench's own may be named like one of the design's, but has fewer beside it. */
-static void drop_namesakes(struct probe_results *results)
+static void drop_bench_fifos(struct probe_results *results)
 {
     size_t *sizes = mem_alloc(results->count, sizeof *sizes), most = 0, kept = 0;
     struct strings tops = {0};
@@ -178,7 +178,7 @@ bool probe_results_read(struct probe_results *results, const struct testbench *b
     char *list = mem_format("%s" PROBE_LIST, copy);
     size_t simulations = 0;
     read_list(results, bench, list);
-    drop_namesakes(results);
+    drop_bench_fifos(results);
     free(list);
     results->why_not = mem_alloc(bench->gauge_count, sizeof *results->why_not);
     for (size_t i = 0; i < bench->gauge_count; i++)

@@ -44,22 +44,22 @@ static bool next_line(struct log *log, bool counts_edges)
     return log->has_line = true;
 }
 
-static bool is_surely(const struct log *log, enum pin pin, bool value)
+static bool pin_is_known_as(const struct log *log, enum pin pin, bool value)
 {
     if (!log->fields[pin])
         return value == (pin >= PIN_IN_VALID && pin <= PIN_OUT_READY);
     return log->fields[pin][0] == (value != log->gauge->ports->inverted[pin] ? '1' : '0');
 }
 
-static bool surely_moves(const struct log *log, enum pin valid)
+static bool is_known_transfer(const struct log *log, enum pin valid)
 {
-    return is_surely(log, valid, true) && is_surely(log, valid + 1, true);
+    return pin_is_known_as(log, valid, true) && pin_is_known_as(log, valid + 1, true);
 }
 
 static bool is_undecided(const struct log *log, enum pin valid)
 {
-    return !surely_moves(log, valid) && !is_surely(log, valid, false) &&
-           !is_surely(log, valid + 1, false);
+    return !is_known_transfer(log, valid) && !pin_is_known_as(log, valid, false) &&
+           !pin_is_known_as(log, valid + 1, false);
 }
 
 /* Reads it through, and gives why it cannot be measured, or NULL. */
@@ -70,11 +70,12 @@ static const char *check(struct log *log, bool *lacks_time)
     while (next_line(log, false)) {
         *lacks_time |= log->edges[log->side] > 1 && log->time <= times[log->side];
         times[log->side] = log->time;
-        if (!is_surely(log, PIN_RESET, false) || !is_surely(log, PIN_OUT_RESET, false)) {
+        if (!pin_is_known_as(log, PIN_RESET, false) ||
+            !pin_is_known_as(log, PIN_OUT_RESET, false)) {
             is_unknown &= has_moved; /* Much is unknown until the first reset. */
             continue;
         }
-        has_moved |= surely_moves(log, PIN_IN_VALID);
+        has_moved |= is_known_transfer(log, PIN_IN_VALID);
         is_unknown |= is_undecided(log, PIN_IN_VALID) || is_undecided(log, PIN_OUT_VALID);
     }
     if (!feof(log->in))

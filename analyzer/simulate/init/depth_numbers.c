@@ -182,7 +182,7 @@ static bool follow_use(struct finder *finder, const struct binding *user, const 
     if (token_is(name - 1, ".") || token_is(name - 1, "::"))
         like.scope = index_find_bytes(&outline->scope_names, name[-2].start, name[-2].length);
     size_t found = like.scope == INDEX_NONE ? INDEX_NONE : find_visible(outline, like);
-    for (size_t each = found; each != INDEX_NONE; each = outline->bindings[each].namesake)
+    for (size_t each = found; each != INDEX_NONE; each = outline->bindings[each].earlier_of_name)
         follow_name(finder, each);
     return found != INDEX_NONE;
 }

@@ -124,7 +124,8 @@ static struct fifo_census write_fifos(struct text *out, const struct draft *draf
     return fifo_modules_write(out, &draft->netlist, !draft->request->bench);
 }
 
-static void write_census(struct text *out, const struct draft *draft, struct fifo_census census)
+static void comment_on_fifo_count(struct text *out, const struct draft *draft,
+                                  struct fifo_census census)
 {
     if (census.gauges || !census.own_fifos)
         text_append(out, "\n");
@@ -201,7 +202,7 @@ static bool write_rest(struct text *out, struct draft *draft, struct error *err)
     bool ok = write_ports(out, draft, census.packet_words, err);
     if (ok) {
         text_append(out, text_string(&fifos));
-        write_census(out, draft, census);
+        comment_on_fifo_count(out, draft, census);
         text_append(out, "\n[log]\ndebug_fifo = true");
         ini_end_line(out, "sim needs these two for latencies, stalls and the bottleneck");
         text_append(out, "fifo_log_verbose = true\n");
@@ -313,7 +314,7 @@ static bool write_elaborated(struct text *out, const struct draft *draft, struct
                         : write_parameters(out, draft, "no module was recognised as a FIFO", err);
     text_append(out, text_string(&fifos));
     if (has_fifos)
-        write_census(out, draft, census);
+        comment_on_fifo_count(out, draft, census);
     text_free(&fifos);
     return ok;
 }

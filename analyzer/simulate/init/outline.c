@@ -61,7 +61,7 @@ void outline_bind(struct outline *outline, struct binding binding)
     if (number == count)
         *ARRAY_PUSH(outline->binding_of_key, count) = INDEX_NONE;
     binding.file = outline->file_count - 1;
-    binding.namesake = outline->binding_of_key[number];
+    binding.earlier_of_name = outline->binding_of_key[number];
     outline->binding_of_key[number] = outline->binding_count;
     *ARRAY_PUSH(outline->bindings, outline->binding_count) = binding;
     free(key);

@@ -44,7 +44,7 @@ struct binding {
     size_t position;               /* among the generics, or the actuals */
     const struct token *component; /* the declaration that a generic is part of, or NULL */
     size_t file;
-    size_t namesake; /* an earlier binding of this name in this scope, or INDEX_NONE */
+    size_t earlier_of_name; /* an earlier binding of this name in this scope, or INDEX_NONE */
 };
 
 /* A zeroed struct is empty. */

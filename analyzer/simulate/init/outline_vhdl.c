@@ -31,7 +31,7 @@ void outline_blank_vhdl(char *code)
     }
 }
 
-static bool are(const struct token *token, const char *first, const char *second)
+static bool starts_with_words(const struct token *token, const char *first, const char *second)
 {
     return token_is(token, first) && token_is(token + 1, second);
 }
@@ -43,7 +43,7 @@ static const struct token *bind_names(struct outline *outline, const struct toke
     const struct token *end = first += token_is(first, "constant");
     binding->value = NULL;
     for (; end->kind && !token_is(end, ";") && !token_is(end, ")"); end = token_skip(end))
-        if (are(end, ":", "="))
+        if (starts_with_words(end, ":", "="))
             binding->value = end + 2;
     for (binding->name = first; binding->name->kind == TOKEN_NAME; binding->name += 2) {
         outline_bind(outline, *binding);
@@ -60,7 +60,8 @@ static const struct token *bind_actuals(struct outline *outline, size_t instance
     struct binding actual = {BINDING_ACTUAL, .scope = instance};
     do {
         token++;
-        actual.name = token->kind == TOKEN_NAME && are(token + 1, "=", ">") ? token : NULL;
+        actual.name =
+            token->kind == TOKEN_NAME && starts_with_words(token + 1, "=", ">") ? token : NULL;
         actual.value = actual.name ? token + 3 : token;
         if (!token_is(actual.value, "open"))
             outline_bind(outline, actual);
@@ -83,8 +84,9 @@ static const struct token *scan_instance(struct outline *outline, size_t owner,
         return label;
     const struct token *map =
         is_entity && token_is(name + 1, "(") ? token_skip(name + 1) : name + 1;
-    bool has_generics = are(map, "generic", "map") && token_is(map + 2, "(");
-    if (!has_generics && !are(map, "port", "map") && !(is_entity && token_is(map, ";")))
+    bool has_generics = starts_with_words(map, "generic", "map") && token_is(map + 2, "(");
+    if (!has_generics && !starts_with_words(map, "port", "map") &&
+        !(is_entity && token_is(map, ";")))
         return label;
     size_t instance = outline_instantiate(
         outline, (struct scope){
@@ -99,7 +101,7 @@ static size_t scope_from(struct outline *outline, const struct token *token, siz
         return outline_declare(outline, token + 1, SCOPE_UNIT);
     if (token_is(token, "architecture") && token_is(token + 2, "of"))
         return outline_scope(outline, token + 3);
-    if (are(token, "package", "body") && token_is(token + 3, "is"))
+    if (starts_with_words(token, "package", "body") && token_is(token + 3, "is"))
         return outline_scope(outline, token + 2);
     if (token_is(token, "package") && token_is(token + 2, "is") && !token_is(token + 3, "new"))
         return outline_declare(outline, token + 1, SCOPE_PACKAGE);
@@ -116,9 +118,9 @@ void outline_scan_vhdl(struct outline *outline, const struct token *first)
             component = NULL;
         } else if (token_is(token, "component") && !token_is(token - 1, "end")) {
             component = token + 1;
-        } else if (are(token, "port", "(")) {
+        } else if (starts_with_words(token, "port", "(")) {
             outline->scopes[scope].has_ports |= !component;
-        } else if (are(token, "generic", "(")) {
+        } else if (starts_with_words(token, "generic", "(")) {
             struct binding generic = {BINDING_GENERIC, scope, .component = component};
             token++;
             do

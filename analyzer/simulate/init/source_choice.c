@@ -19,12 +19,12 @@ struct chooser {
 
 static bool visit(struct chooser *chooser, size_t file);
 
-static bool has(const struct index *files, size_t file)
+static bool contains_file(const struct index *files, size_t file)
 {
     return index_find_bytes(files, &file, sizeof file) != INDEX_NONE;
 }
 
-static bool holds(const char *folder, const char *name)
+static bool folder_has_file(const char *folder, const char *name)
 {
     char *path = path_join(folder, name);
     bool found = path_is_file(path);
@@ -36,7 +36,7 @@ static bool holds(const char *folder, const char *name)
 static char *folder_of_include(const struct source_set *set, size_t user, const char *name)
 {
     char *own = path_folder(set->files[user].path);
-    if (holds(own, name))
+    if (folder_has_file(own, name))
         return own;
     for (size_t i = 0; i < set->file_count; i++) {
         const char *path = set->files[i].path;
@@ -50,13 +50,13 @@ static char *folder_of_include(const struct source_set *set, size_t user, const 
     char *found = NULL;
     for (size_t i = 0; !found && i < COUNT_OF(usual); i++) {
         found = path_join(own, usual[i]);
-        if (!holds(found, name)) {
+        if (!folder_has_file(found, name)) {
             free(found);
             found = NULL;
         }
     }
     free(own);
-    return found || !holds(".", name) ? found : mem_strdup(".");
+    return found || !folder_has_file(".", name) ? found : mem_strdup(".");
 }
 
 /* One that is not found may be in a branch of an `ifdef that is not taken. */
@@ -67,7 +67,7 @@ static bool visit_include(struct chooser *chooser, size_t user, const char *name
     if (!folder)
         return true;
     char *path = path_join(folder, name), *own = path_folder(set->files[user].path);
-    bool is_searched = strcmp(folder, own) == 0 && !has(&chooser->included, user);
+    bool is_searched = strcmp(folder, own) == 0 && !contains_file(&chooser->included, user);
     if (!is_searched && !set->files[user].is_listed &&
         !strings_contain(&chooser->choice->includes, folder))
         strings_add(&chooser->choice->includes, folder);
@@ -83,7 +83,7 @@ static bool visit_name(struct chooser *chooser, const char *name)
 {
     const struct source_set *set = chooser->set;
     const struct definition *definition = source_set_find(set, name);
-    if (!definition || has(&chooser->visited, definition->file) ||
+    if (!definition || contains_file(&chooser->visited, definition->file) ||
         index_find(&chooser->macros, name) != INDEX_NONE)
         return true;
     if (definition->rival != INDEX_NONE && name[0] != '`')
@@ -98,7 +98,7 @@ static bool visit_name(struct chooser *chooser, const char *name)
 static bool visit(struct chooser *chooser, size_t file)
 {
     const struct source_set *set = chooser->set;
-    if (has(&chooser->visited, file))
+    if (contains_file(&chooser->visited, file))
         return true;
     index_add_bytes(&chooser->visited, &file, sizeof file);
     struct source_scan scan = set->files[file].scan;
@@ -137,14 +137,15 @@ bool source_choice_make(struct source_choice *choice, struct source_set *set, co
     for (enum rank rank = 0; ok && rank < RANK_COUNT; rank++) {
         for (size_t i = 0; i < chooser.count; i++) {
             const struct scanned_file *file = &set->files[chooser.order[i]];
-            if (!file->is_listed && !has(&chooser.included, chooser.order[i]) &&
+            if (!file->is_listed && !contains_file(&chooser.included, chooser.order[i]) &&
                 rank_of(&file->scan) == rank)
                 strings_add(&choice->sources, file->path);
         }
     }
     size_t unused = 0;
     for (size_t i = 0; i < set->file_count; i++)
-        unused += !set->files[i].is_listed && !set->files[i].is_vhdl && !has(&chooser.visited, i);
+        unused += !set->files[i].is_listed && !set->files[i].is_vhdl &&
+                  !contains_file(&chooser.visited, i);
     if (unused)
         strings_adopt(&choice->remarks, mem_format("The top does not need %zu other file%s.",
                                                    unused, plural(unused)));

@@ -30,7 +30,7 @@ static bool is_test_bench(const struct declaration *module)
     return source_is_test_bench(module->name, module->has_ports);
 }
 
-static bool is_ours(const char *name)
+static bool is_flowgauge_module(const char *name)
 {
     return strcmp(name, "fifo_gauge") == 0 || strcmp(name, "stream_fifo") == 0 ||
            strcmp(name, "fifo_probe") == 0;
@@ -46,7 +46,7 @@ static void find_uses(const struct source_set *set, const struct source_scan *sc
         size_t used = index_find(&set->names, mention->name),
                owner = user ? index_find(&set->names, user->name) : INDEX_NONE;
         bool is_module = used != INDEX_NONE && declaration_of(set, used)->kind == DECLARES_MODULE;
-        if (used == owner || (!is_module && !is_ours(mention->name)))
+        if (used == owner || (!is_module && !is_flowgauge_module(mention->name)))
             continue;
         if (owner != INDEX_NONE)
             uses[owner].has_parts = true;
@@ -69,7 +69,7 @@ static void list_candidates(const struct source_set *set, struct candidates *can
         if (module->kind != DECLARES_MODULE || uses[i].is_used)
             continue;
         strings_add(is_test_bench(module) ? &candidates->benches : &candidates->all, module->name);
-        if (is_test_bench(module) || !uses[i].has_parts || is_ours(module->name))
+        if (is_test_bench(module) || !uses[i].has_parts || is_flowgauge_module(module->name))
             continue;
         strings_add(&candidates->with_parts, module->name);
         if (set->files[set->definitions[i].file].operand == 0)

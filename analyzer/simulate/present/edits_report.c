@@ -53,7 +53,7 @@ static void add_table(const struct presentation *shown, const struct edits *edit
 }
 
 /* Gives whether the patch alone falls short of the depths that were found. */
-static bool say_what_it_lacks(const struct presentation *shown, struct text *text)
+static bool describe_unpatched_depths(const struct presentation *shown, struct text *text)
 {
     const struct design *design = shown->design;
     const struct hls_streams *streams = shown->streams;
@@ -107,7 +107,7 @@ bool present_edits(const struct presentation *shown, struct report *report, stru
     hls_streams_edit(shown->streams, shown->depths, &edits);
     char *root = patch_root(design->folder, &edits);
     add_table(shown, &edits, root, report);
-    if (!say_what_it_lacks(shown, &ending) && !edits.count)
+    if (!describe_unpatched_depths(shown, &ending) && !edits.count)
         text_append(&ending, " There is nothing to patch.");
     if (edits.count)
         say_how_to_apply(shown->answer->problem->folder, root, &ending);

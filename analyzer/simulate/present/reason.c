@@ -3,8 +3,8 @@
 
 #include "base/number.h"
 
-static void word_limit(const struct presentation *shown, const struct depth_setting *setting,
-                       const struct reason *reason, struct depth_reason *worded)
+static void describe_limit(const struct presentation *shown, const struct depth_setting *setting,
+                           const struct reason *reason, struct depth_reason *worded)
 {
     static const char *const words[][2] = {
         [REASON_LEAST] = {"least allowed", "the least allowed"},
@@ -20,8 +20,8 @@ static void word_limit(const struct presentation *shown, const struct depth_sett
                                                         : words[reason->kind][1];
 }
 
-static void word_failure(const struct goal *goal, const struct reason *reason, uint64_t number,
-                         struct text *text, struct text *explanation)
+static void describe_failure(const struct goal *goal, const struct reason *reason, uint64_t number,
+                             struct text *text, struct text *explanation)
 {
     const struct journal_entry *trial = reason->trial;
     const char *per_frame = goal->keep == KEEP_INTERVAL ? " per frame" : "";
@@ -57,11 +57,12 @@ struct depth_reason present_reason(const struct presentation *shown,
     const struct reason *reason = &shown->answer->reasons[setting - shown->design->settings];
     struct depth_reason worded = {0};
     if (!reason->trial) {
-        word_limit(shown, setting, reason, &worded);
+        describe_limit(shown, setting, reason, &worded);
         return worded;
     }
     struct text text = {0}, explanation = {0};
-    word_failure(shown->goal, reason, setting_number(setting, reason->below), &text, &explanation);
+    describe_failure(shown->goal, reason, setting_number(setting, reason->below), &text,
+                     &explanation);
     worded = (struct depth_reason){string_pool_text(&report->pool, text.data),
                                    string_pool_text(&report->pool, explanation.data),
                                    reason->below - setting->has_zero, reason->trial->cycles_lost,

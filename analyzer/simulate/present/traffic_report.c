@@ -28,13 +28,13 @@ static struct value limit_value(uint64_t limit)
     return limit == NO_LIMIT ? value_text("any") : value_count(limit);
 }
 
-static bool is_given_up(const struct tolerance *row)
+static bool is_reduced(const struct tolerance *row)
 {
     return row->patched < row->written;
 }
 
 /* "packets of up to 64 words at s_axis". The caller frees it. */
-static char *word_limit(const struct tolerance *row)
+static char *describe_limit(const struct tolerance *row)
 {
     bool is_input = row->stream->is_input;
     return mem_format("%s of up to %s %s%s at %s", is_input ? "packets" : "pauses",
@@ -66,7 +66,7 @@ static void add_tolerance(const struct presentation *shown, struct report *repor
             table, NULL, value_text(row->stream->is_input ? "longest packet" : "longest pause"),
             value_text(row->stream->name), value_if(is_written, limit_value(row->written)),
             value_emphasised(limit_value(row->patched),
-                             is_given_up(row) ? EMPHASIS_BAD : EMPHASIS_NONE),
+                             is_reduced(row) ? EMPHASIS_BAD : EMPHASIS_NONE),
             value_if(row->tried, value_count(row->tried)));
     if (answer->stalled_cycles[0] || answer->stalled_cycles[1])
         TABLE_ADD_ROW(table, NULL, value_text("cycles under a stalling sink"), value_null(),
@@ -119,9 +119,9 @@ static void add_findings(const struct presentation *shown, struct report *report
                                "the tied inputs in [ports], and send traffic that uses it.");
     for (const struct tolerance *row = answer->tolerances;
          row < answer->tolerances + answer->tolerance_count; row++) {
-        if (!is_given_up(row) || row->stream->is_stated)
+        if (!is_reduced(row) || row->stream->is_stated)
             continue;
-        char *limit = word_limit(row);
+        char *limit = describe_limit(row);
         report_add_finding(
             report, "traffic_limit", SEVERITY_WARNING, row->stream->name,
             "At these depths the design tolerates only %s; deeper FIFOs tolerate longer ones. Give "
@@ -180,11 +180,11 @@ void present_traffic_lines(const struct presentation *shown, struct text *text)
                                        : mem_strdup("No other traffic was tried."));
     for (const struct tolerance *row = answer->tolerances;
          row < answer->tolerances + answer->tolerance_count; row++) {
-        char *limit = word_limit(row);
+        char *limit = describe_limit(row);
         if (row->patched != NO_LIMIT)
             add_line(text,
                      mem_format("The design tolerates %s, %s.", limit,
-                                is_given_up(row)               ? "which is less than before"
+                                is_reduced(row)                ? "which is less than before"
                                 : row->patched == row->written ? "as before"
                                                                : "which is more than before"));
         free(limit);

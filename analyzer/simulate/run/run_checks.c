@@ -4,7 +4,7 @@
 #include "simulate/run/run_drops.h"
 #include "simulate/run/run_status.h"
 
-static struct run_spec silent_copy(const struct run_spec *spec)
+static struct run_spec copy_without_logs(const struct run_spec *spec)
 {
     return (struct run_spec){.stimulus = spec->stimulus,
                              .derived = spec->derived,
@@ -38,7 +38,7 @@ static bool check_drops(struct testbench *bench, const struct run_spec *spec,
         (result->ending != ENDED_IDLE && result->ending != ENDED_FINISH &&
          result->ending != ENDED_COMPLETE))
         return true;
-    struct run_spec unbounded = silent_copy(spec);
+    struct run_spec unbounded = copy_without_logs(spec);
     struct run_result other = {0};
     unbounded.depths = NULL;
     bool ok = run_simulator(bench, &unbounded, &other, err);
@@ -65,7 +65,7 @@ static bool has_any_words_left(const struct run_result *result)
 static bool check_surplus(struct testbench *bench, const struct run_spec *spec,
                           struct run_result *result, struct run_result *drained, struct error *err)
 {
-    struct run_spec draining = silent_copy(spec);
+    struct run_spec draining = copy_without_logs(spec);
     draining.drains = true;
     bool ok = run_simulator(bench, &draining, drained, err);
     for (size_t i = 0; ok && i < result->stream_count; i++)
@@ -90,7 +90,7 @@ static bool has_output_ended_early(const struct testbench *bench, const struct r
 }
 
 /* Read, or flushed. */
-static uint64_t words_gone(const struct gauge_result *gauge)
+static uint64_t words_removed(const struct gauge_result *gauge)
 {
     return gauge->words_in - gauge->occupancy;
 }
@@ -102,7 +102,7 @@ static bool has_gone_on_reading(const struct testbench *bench, const struct run_
     bool has_read = !run_is_jammed(bench, longer);
     for (size_t i = 0; i < longer->gauge_count; i++)
         has_read &= longer->gauges[i].occupancy <= before->gauges[i].occupancy ||
-                    words_gone(&longer->gauges[i]) > words_gone(&before->gauges[i]);
+                    words_removed(&longer->gauges[i]) > words_removed(&before->gauges[i]);
     return has_read;
 }
 
@@ -126,7 +126,7 @@ static bool check_more_frames(struct testbench *bench, const struct run_spec *sp
                               struct run_result *result, const struct run_result *settled,
                               struct error *err)
 {
-    struct run_spec longer = silent_copy(spec);
+    struct run_spec longer = copy_without_logs(spec);
     struct run_result other = {0};
     longer.frames_factor = 2 * MAX(spec->frames_factor, 1);
     longer.drains = has_any_words_left(settled);
@@ -134,7 +134,7 @@ static bool check_more_frames(struct testbench *bench, const struct run_spec *sp
          can_tell = other.ending == ENDED_IDLE || other.ending == ENDED_COMPLETE;
     for (size_t i = 0; ok && i < result->gauge_count; i++) {
         bool stays = has_words_left(&settled->gauges[i]) &&
-                     words_gone(&other.gauges[i]) == words_gone(&settled->gauges[i]);
+                     words_removed(&other.gauges[i]) == words_removed(&settled->gauges[i]);
         result->gauges[i].is_stuck = stays && can_tell;
         result->gauges[i].may_be_stuck = stays && !can_tell;
     }
@@ -145,8 +145,8 @@ static bool check_more_frames(struct testbench *bench, const struct run_spec *sp
     return ok;
 }
 
-static bool may_be_sound(const struct testbench *bench, const struct run_spec *spec,
-                         const struct run_result *result)
+static bool passed_or_gave_nothing(const struct testbench *bench, const struct run_spec *spec,
+                                   const struct run_result *result)
 {
     enum run_status status = run_status_of(bench, spec, result);
     return status == RUN_PASSED || status == RUN_NO_OUTPUT;
@@ -169,14 +169,14 @@ bool run_cross_check(struct testbench *bench, const struct run_spec *spec,
     if (!check_drops(bench, spec, result, err))
         return false;
     if (!testbench_has_sources(bench) || result->ending == ENDED_FINISH ||
-        !may_be_sound(bench, spec, result))
+        !passed_or_gave_nothing(bench, spec, result))
         return true;
     struct run_result drained = {0};
     bool drains = result->ending == ENDED_COMPLETE && !spec->drains &&
                   (always_drains || has_any_words_left(result));
     const struct run_result *settled = drains ? &drained : result;
     bool ok = (!drains || check_surplus(bench, spec, result, &drained, err)) &&
-              (!may_be_sound(bench, spec, result) ||
+              (!passed_or_gave_nothing(bench, spec, result) ||
                !needs_more_frames(bench, spec, settled, always_drains) ||
                check_more_frames(bench, spec, result, settled, err));
     run_result_free(&drained);
@@ -253,8 +253,8 @@ static bool doubt_stopped_output(const struct testbench *bench, const struct run
     return false;
 }
 
-static bool doubt_passed_over(const struct testbench *bench, const struct run_result *result,
-                              struct verdict *verdict)
+static bool doubt_withdrawn_words(const struct testbench *bench, const struct run_result *result,
+                                  struct verdict *verdict)
 {
     for (size_t i = 0; i < result->gauge_count; i++) {
         const struct gauge_result *gauge = &result->gauges[i];
@@ -297,5 +297,5 @@ bool run_doubt_ending(const struct testbench *bench, const struct run_result *re
 {
     return doubt_unsent_input(bench, result, verdict) || doubt_words_left(bench, result, verdict) ||
            doubt_stopped_output(bench, result, verdict) ||
-           doubt_passed_over(bench, result, verdict);
+           doubt_withdrawn_words(bench, result, verdict);
 }

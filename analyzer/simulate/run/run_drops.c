@@ -44,7 +44,7 @@ static bool never_waits(const struct gauge_result *gauge)
            gauge->abandoned_offers >= gauge->refused_cycles - gauge->refused_cycles / 8;
 }
 
-static bool was_passed_over(const struct gauge_result *gauge)
+static bool writer_skipped_word(const struct gauge_result *gauge)
 {
     return gauge->misses_word && gauge->words_past_missing && never_waits(gauge);
 }
@@ -66,15 +66,16 @@ enum suspicion {
 };
 
 /* `missing` is how many fewer words it took than unbounded; NO_COUNT for a probe. */
-static enum suspicion suspect(const struct testbench *bench, const struct run_result *result,
-                              const struct gauge_result *gauge, uint64_t missing, bool is_jammed)
+static enum suspicion rate_suspicion(const struct testbench *bench, const struct run_result *result,
+                                     const struct gauge_result *gauge, uint64_t missing,
+                                     bool is_jammed)
 {
     bool is_exact = missing == gauge->refused_cycles;
     if (!missing || !gauge->refused_cycles)
         return NO_SUSPICION;
     /* In a run that is cut off, a writer that waits also falls short by a word for each refusal. */
     if (result->ending != ENDED_IDLE)
-        return is_exact && was_passed_over(gauge) ? WORD_IS_MISSING : NO_SUSPICION;
+        return is_exact && writer_skipped_word(gauge) ? WORD_IS_MISSING : NO_SUSPICION;
     if (is_still_offered(bench, gauge))
         return NO_SUSPICION;
     if (gauge->misses_word && (!is_jammed || is_lost_in_spite_of_jam(gauge, is_exact)))
@@ -111,9 +112,9 @@ static void set_overflows(struct gauge_result *gauge, uint64_t words)
 
 /* Blames the FIFOs that are suspected just so strongly, and gives whether there was one. A gauge
  * is compared with the unbounded run. A probe has none, so an output must miss words. */
-static bool blame(const struct testbench *bench, const struct run_spec *spec,
-                  struct run_result *result, const struct run_result *unbounded,
-                  enum suspicion suspicion)
+static bool blame_suspects(const struct testbench *bench, const struct run_spec *spec,
+                           struct run_result *result, const struct run_result *unbounded,
+                           enum suspicion suspicion)
 {
     bool is_jammed = run_is_jammed(bench, result), has_blamed = false,
          misses_output = is_missing_output(bench, spec, result),
@@ -127,7 +128,7 @@ static bool blame(const struct testbench *bench, const struct run_spec *spec,
             continue;
         uint64_t all = is_probe ? 0 : unbounded->gauges[i].words_in,
                  missing = is_probe ? NO_COUNT : all - MIN(gauge->words_in, all);
-        if (suspect(bench, result, gauge, missing, is_jammed) != suspicion)
+        if (rate_suspicion(bench, result, gauge, missing, is_jammed) != suspicion)
             continue;
         set_overflows(gauge,
                       is_probe ? gauge->abandoned_offers : MIN(missing, gauge->refused_cycles));
@@ -147,6 +148,6 @@ void run_count_drops(const struct testbench *bench, const struct run_spec *spec,
             set_overflows(&result->gauges[i], result->gauges[i].refused_cycles);
     if ((result->ending == ENDED_IDLE || result->ending == ENDED_FINISH ||
          result->ending == ENDED_COMPLETE) &&
-        !blame(bench, spec, result, unbounded, WORD_IS_MISSING))
-        blame(bench, spec, result, unbounded, COUNTS_FIT);
+        !blame_suspects(bench, spec, result, unbounded, WORD_IS_MISSING))
+        blame_suspects(bench, spec, result, unbounded, COUNTS_FIT);
 }

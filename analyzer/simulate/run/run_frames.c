@@ -7,8 +7,8 @@
 #include "simulate/run/run_status.h"
 
 /* False, with a note, if that output's frames cannot be known. */
-static bool check_cut(const struct testbench *bench, const struct run_result *result, size_t number,
-                      uint64_t total, struct report *report)
+static bool check_frame_ends(const struct testbench *bench, const struct run_result *result,
+                             size_t number, uint64_t total, struct report *report)
 {
     const struct stream_result *stream = &result->streams[number];
     const char *name = bench->port_map.streams[number].name;
@@ -69,7 +69,7 @@ void run_frames_find(const struct testbench *bench, const struct run_spec *spec,
         has_output |= !is_source;
         /* A design may end the run itself, with $finish, before its last frame. */
         is_known &= (is_source || stream_is_bus(&bench->port_map.streams[i]) ||
-                     check_cut(bench, result, i, frames->total, report)) &&
+                     check_frame_ends(bench, result, i, frames->total, report)) &&
                     stream->frame_count == frames->count &&
                     (!packets->count || packets->in_run * factor == frames->total);
         frames->is_inferred |= stream->cut != CUT_BY_COUNT && frames->total > 1;

@@ -59,7 +59,7 @@ static bool run_raised(const struct raising *raising, struct error *err)
 }
 
 /* The rate is in proportion to the credits, until something else limits it. */
-static bool try_enough(const struct raising *raising, struct error *err)
+static bool try_estimated_value(const struct raising *raising, struct error *err)
 {
     struct depth_trials *trials = raising->trials;
     uint64_t value = value_for(raising, (double)trials->cycles / (double)trials->unbounded_cycles),
@@ -70,7 +70,8 @@ static bool try_enough(const struct raising *raising, struct error *err)
     return ok;
 }
 
-static bool settle(const struct raising *raising, const struct fifo *fifo, struct error *err)
+static bool try_deeper_fifo(const struct raising *raising, const struct fifo *fifo,
+                            struct error *err)
 {
     struct depth_trials *trials = raising->trials;
     progress_say(raising->harness->bench->progress,
@@ -90,7 +91,7 @@ static bool settle(const struct raising *raising, const struct fifo *fifo, struc
     if (depth_cost_is_negligible(trials->cycles, trials->unbounded_cycles))
         return true;
     strings_add(&trials->deepened, fifo->name);
-    return try_enough(raising, err);
+    return try_estimated_value(raising, err);
 }
 
 static bool have_same_units(const struct fifo_set *a, const struct fifo_set *b)
@@ -127,7 +128,7 @@ bool credit_cost_measure(struct testbench *bench, const struct run_result *resul
         raising.setting =
             design_setting_of(&harness.design, (size_t)(fifo - set->fifos), &raising.fifo);
     if (raising.setting && raising.setting->has_origin && !raising.setting->is_exact)
-        ok = settle(&raising, fifo, err);
+        ok = try_deeper_fifo(&raising, fifo, err);
     if (!ok || (trials->unbounded && !have_same_units(set, trials->unbounded))) {
         depth_cost_free(trials);
         *trials = (struct depth_trials){0};

@@ -105,7 +105,7 @@ static bool shows_use(const struct depth_setting *setting, uint64_t value,
 }
 
 /* Whether a word was seen in its FIFOs, or some lower value of it made a result worse. */
-static bool is_felt(const struct sizer *sizer, size_t number)
+static bool is_seen_in_use(const struct sizer *sizer, size_t number)
 {
     const struct journal *journal = &sizer->answer->journal;
     const struct depth_setting *setting = &sizer->design->settings[number];
@@ -123,8 +123,8 @@ static bool is_felt(const struct sizer *sizer, size_t number)
 
 /* Why a setting that was found at that value must stay as written, or NULL. `run` is the trial of
  * the step below, and optional. */
-static char *why_stay(const struct sizer *sizer, size_t number, uint64_t value,
-                      const struct journal_entry *run)
+static char *why_left_unchanged(const struct sizer *sizer, size_t number, uint64_t value,
+                                const struct journal_entry *run)
 {
     const struct depth_setting *setting = &sizer->design->settings[number];
     if (setting->why_left || setting->is_fixed)
@@ -133,7 +133,7 @@ static char *why_stay(const struct sizer *sizer, size_t number, uint64_t value,
         return mem_strdup(
             "With a smaller value, the bench sends less traffic, so the runs cannot be compared. "
             "Give the bench a fixed amount of traffic, or use --slack any.");
-    if (value < setting->written && !is_felt(sizer, number))
+    if (value < setting->written && !is_seen_in_use(sizer, number))
         return mem_strdup(
             "No legal value made the bench slower or made it fail, so nothing shows that the bench "
             "uses it. Add a test that fills its FIFO. If the bench overrides it, as with -G, -P or "
@@ -177,7 +177,7 @@ bool sizer_leave_at_limits(struct sizer *sizer, struct solution *solution, enum 
             below ? find_below(sizer, lower, solution->slack, &is_of_stand_in) : NULL;
         ok = sizer_leave_if_assumed(sizer, i, run, next, err);
         lower[i] = value;
-        char *why = why_stay(sizer, i, value, below < setting->written ? run : NULL);
+        char *why = why_left_unchanged(sizer, i, value, below < setting->written ? run : NULL);
         if (!why)
             continue;
         setting_leave_as_written(setting, why);

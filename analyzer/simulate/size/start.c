@@ -198,7 +198,7 @@ static bool forbid_growth(struct sizer *sizer, const struct journal_entry *faile
 }
 
 /* Full speed is that of what may be built. Gives whether any was raised for it. */
-static bool take_back_left(struct sizer *sizer)
+static bool restore_left_settings(struct sizer *sizer)
 {
     bool any = false;
     for (size_t i = 0; i < sizer->design->setting_count; i++) {
@@ -226,7 +226,7 @@ bool sizer_choose_start(struct sizer *sizer, struct solution *solution, enum nex
 {
     const struct journal_entry *failed = NULL;
     while (try_starts(sizer, solution, &failed, err)) {
-        if (failed && solution == sizer->answer->solutions && take_back_left(sizer)) {
+        if (failed && solution == sizer->answer->solutions && restore_left_settings(sizer)) {
             *next = STEP_START_OVER;
             return true;
         }

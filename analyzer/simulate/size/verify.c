@@ -135,7 +135,7 @@ static void doubt_steadiness(struct verification *work, const struct requirement
 
 /* What was added for twice the frames has bought nothing, if it is a source that gains on the
  * design for as long as it sends. */
-static bool take_back_longer(struct verification *work, struct error *err)
+static bool undo_growth_for_longer_run(struct verification *work, struct error *err)
 {
     struct sizer *sizer = work->sizer;
     struct solution *solution = work->solution;
@@ -170,8 +170,8 @@ static bool passes_as_written(const struct sizer *sizer, const struct requiremen
     return ok;
 }
 
-static void fail_for_ever(struct verification *work, const struct requirement *longer,
-                          const struct outcome *run)
+static void fail_at_any_depth(struct verification *work, const struct requirement *longer,
+                              const struct outcome *run)
 {
     const struct design *design = work->sizer->design;
     const char *name = "design";
@@ -205,10 +205,10 @@ static bool judge_growth(struct verification *work, struct requirement *longer,
         work->next = MAX(work->next, STEP_SEARCH);
     } else if (run->status == RUN_REFUSED && work->checks->before_longer &&
                work->next == STEP_DONE) {
-        return take_back_longer(work, err);
+        return undo_growth_for_longer_run(work, err);
     } else if (is_written && may_start_over(work) &&
                (run->status == RUN_DROPPED || run->status == RUN_WRONG_OUTPUT)) {
-        fail_for_ever(work, longer, run);
+        fail_at_any_depth(work, longer, run);
     } else {
         doubt_steadiness(work, longer, "the design", run_status_verb(run->status));
     }

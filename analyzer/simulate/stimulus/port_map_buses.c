@@ -104,8 +104,8 @@ static bool check_present(const struct mapped_bus *bus, enum axi_channel channel
 }
 
 /* A master may leave out what it never varies, and may ignore the responses to its writes. */
-static bool check_half(const struct mapped_bus *bus, enum axi_channel address,
-                       enum axi_channel data, struct error *err)
+static bool check_direction(const struct mapped_bus *bus, enum axi_channel address,
+                            enum axi_channel data, struct error *err)
 {
     uint64_t width = bus->pins[data][AXI_DATA].width, strobes = bus->pins[data][AXI_STROBES].width,
              widest = bus->is_master ? WIDEST_DATA : WIDEST_NUMBER;
@@ -193,7 +193,7 @@ static bool add_lane(struct bus_finder *finder, size_t number, uint64_t lane, ui
         add_stream(port_map, STREAM_SCRIPT, "", channel);
         add_stream(port_map, STREAM_POLLS, " polls", channel);
     }
-    return check_half(bus, AXI_AR, AXI_R, err) && check_half(bus, AXI_AW, AXI_W, err);
+    return check_direction(bus, AXI_AR, AXI_R, err) && check_direction(bus, AXI_AW, AXI_W, err);
 }
 
 static bool adopt_group(struct bus_finder *finder, size_t number, struct error *err)

@@ -172,7 +172,7 @@ static const char *pin_of(const struct config_entry *entry, bool *is_low)
 }
 
 /* BaseJump's yumi may be raised only with its valid, and a valid only with its ready_then. */
-static void settle_strobe(const struct stream_finder *finder, struct group *group)
+static void choose_strobe_mode(const struct stream_finder *finder, struct group *group)
 {
     struct config_query query = {.section = "stream", .name = group->name};
     struct stream_settings given;
@@ -221,7 +221,7 @@ static bool complete_group(const struct stream_finder *finder, struct group *gro
         group->output_last = group->last;
         group->last = INDEX_NONE;
     }
-    settle_strobe(finder, group);
+    choose_strobe_mode(finder, group);
     return ok;
 }
 
