@@ -197,9 +197,10 @@ static struct chart *add_panels(const struct plotting *plotting, enum measure me
     uint64_t most = 0;
     for (size_t i = plotting->featured; i < plotting->count; i++)
         most = MAX(most, plotting->ranking[i].peak);
-    char *note = mem_format(measure == OCCUPANCY ? "No other FIFO holds more than %s word%s."
-                                                 : "No other FIFO has a latency above %s cycle%s.",
-                            number_grouped(most).text, plural(most));
+    char *note =
+        mem_format(measure == OCCUPANCY ? "No other FIFO was seen to hold more than %s word%s."
+                                        : "No other FIFO has a latency above %s cycle%s.",
+                   number_grouped(most).text, plural(most));
     spec.kind = CHART_LINES;
     spec.panels = true;
     spec.featured = plotting->featured;

@@ -267,6 +267,7 @@ static void describe(void *self, const struct outcome *reference, const struct o
     const struct testbench *bench = ((const struct harness *)self)->bench;
     struct run_result shown = run->result;
     struct frames frames = {0};
+    struct strings stalled = {0};
     const struct harness_run *final = answer_run->detail;
     shown.buses = final && final->result.buses ? final->result.buses : shown.buses;
     shown.streams = mem_duplicate(shown.streams, shown.stream_count, sizeof *shown.streams);
@@ -275,10 +276,17 @@ static void describe(void *self, const struct outcome *reference, const struct o
         shown.streams[i].stalled_cycles = streams[i].stalls;
         shown.streams[i].moved_until = streams[i].moved_until;
         if (mapped->is_source && !mapped->is_control && streams[i].stalls)
-            report_add_action(
-                report, "At these depths an input is sometimes stalled. If its source cannot wait, "
-                        "as an ADC cannot, set stallable = false in its [stream] section.");
+            strings_add(&stalled, mapped->name);
     }
+    char *names = strings_summary(&stalled, 4);
+    if (stalled.count)
+        report_add_action(
+            report,
+            "At these depths the design sometimes stalls %s. For a source that cannot wait, such "
+            "as an ADC, set stallable = false in its [stream] section.",
+            names);
+    free(names);
+    strings_free(&stalled);
     run_report_streams(bench, &shown, report);
     testbench_report_graph(bench, NULL, report);
     run_frames_find(run->rebuild->bench, &run->spec, &run->result, &frames, report);

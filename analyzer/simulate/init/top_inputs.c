@@ -200,7 +200,7 @@ static void write_stream(struct text *out, const struct port_map *port_map,
     text_append(out, "\n[stream ");
     ini_pattern(out, stream->group);
     text_append(out, "]");
-    ini_end_line(out, "an %s; its handshake is %s%s%s", stream->is_source ? "input" : "output",
+    ini_end_line(out, "an %s, found by %s%s%s", stream->is_source ? "input" : "output",
                  ports[stream->valid.port].name,
                  !stream->ready.width             ? ", with no ready"
                  : stream->kind == STREAM_STROBED ? " and "

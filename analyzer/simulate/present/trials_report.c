@@ -46,7 +46,7 @@ static void add_trials(const struct answer *answer, struct report *report)
                                 : NULL,
                     .log_x = true});
     size_t passed = chart_add_series(chart, "Passed", NULL, SERIES_POINTS),
-           late = chart_add_series(chart, "Late", NULL, SERIES_POINTS);
+           late = chart_add_series(chart, "Too slow", NULL, SERIES_POINTS);
     double least = HUGE_VAL, most = 0;
     for (size_t i = 0; i < answer->journal.count; i++) {
         const struct journal_entry *entry = answer->journal.entries[i];

@@ -215,7 +215,7 @@ static const char *underrun_remedy(enum depth_use use, const struct run_spec *sp
                "back each frame's first word until enough are stored.";
     if (use == DEPTH_MAY_SET_MORE)
         return "No FIFO was ever full, but a depth may also set how many words are fetched ahead, "
-               "or stored before the start: 'flowgauge minimize' tries more.";
+               "or stored before the start: 'flowgauge minimize' tries larger ones.";
     return spec->is_search ? "That is with the deepest FIFOs that could be tried. Feed it faster, "
                              "or allow larger 'values'."
                            : "A FIFO may have held its writer back, so more depth may help: "

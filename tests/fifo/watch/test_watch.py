@@ -173,4 +173,4 @@ def test_a_terminal_gets_a_table_and_is_put_back(tmp_path):
             shown += os.read(ours, 4096)
     os.close(ours)
     assert process.returncode == 0 and shown.startswith(b"\033[?1049h")
-    assert b"takes a depth of 2" in shown.split(b"\033[?1049l")[1]
+    assert b"needs a depth of 2" in shown.split(b"\033[?1049l")[1]

@@ -276,7 +276,7 @@ def test_a_wrong_depth_is_pointed_out_above_the_tables(tmp_path):
     assert text.index("check: dut held 20 words") < text.index("\nFIFOs\n") < text.index("note: ")
     # One that is full and drops its words has no known peak to hold against its depth.
     text = printed(ready=[1] * 8 + [0], offers=[0])
-    assert "dropped 8 words" in text and "dut held" not in text
+    assert "or kept back 8 words" in text and "dut held" not in text
 
 
 def test_a_unit_is_starved_after_its_input_was_flushed(tmp_path):

@@ -201,4 +201,4 @@ endmodule""")
     source = tmp_path / "top.sv"
     source.write_text(source.read_text().replace("input real gain, ", ""))
     report = run_json("sim", "design.ini", cwd=tmp_path, code=1)
-    assert "[bench]" in report["facts"]["headline"] and findings(report, "bus_tied")
+    assert "--bench" in report["facts"]["headline"] and findings(report, "bus_tied")

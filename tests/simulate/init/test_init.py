@@ -154,7 +154,7 @@ module wide_fifo #(LEN = 32, SLOTS = 4) (input clk, rst, push, pop, output full,
 endmodule"""})
     text = init(tmp_path, "wide.sv")
     assert values(text, "depth") == ["SLOTS"]
-    assert "its handshake is push and full" in text and "is empty and pop" in text
+    assert "input, found by push and full" in text and "output, found by empty and pop" in text
 
 
 def test_an_own_fifo_beside_gauges_is_sized_too(tmp_path):
