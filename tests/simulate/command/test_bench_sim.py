@@ -204,7 +204,7 @@ def test_a_fifo_that_no_word_passed_stays(tmp_path):
     bench = BENCH.replace("WORDS = 20", "WORDS = 0").replace("!rst && got == WORDS", "cycle == 9")
     report = run_json("minimize", *project(tmp_path, bench=bench))
     assert not report["tables"].get("edits")
-    assert "No word passed queue" in str(report["findings"])
+    assert "No word passed through queue" in str(report["findings"])
 
 
 @pytest.mark.parametrize("own", [16, 32])

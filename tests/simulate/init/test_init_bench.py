@@ -194,4 +194,4 @@ def test_verilog_with_no_fifo_module_is_read_as_text(tmp_path):
 
 def test_the_cocotb_example_has_its_two_fifos():
     text = init(ROOT / "docs/examples/cocotb", "rtl/", "--bench", "make -C tb")
-    assert re.search(r"^\[fifo word_fifo\] +; feed and result$", text, re.M)
+    assert re.search(r"^\[fifo word_fifo\] +; instances: feed and result$", text, re.M)
