@@ -99,18 +99,21 @@ const struct setting setting_table[] = {
         .help = "Packet lengths, in place of `words`: `256`, `64 64 1518` or `64..1518`"),
     KEY(stream, packet_words, TEXT, NULL, .help = AS_ABOVE),
     KEY(stream, per_packet, TEXT, NULL,
-        .help = "Another stream: one word for each of its packets, as for a header"),
+        .help = "The name of an input with packets. This stream then has one word for each of "
+                "those, as a header does"),
     KEY(stream, data, PATH, NULL, .help = "Input: a word file or capture to send"),
     KEY(stream, expect, PATH, NULL, .help = "Output: a word file or capture that must come out"),
     KEY(stream, pattern, CHOICE, "random", CHOICES("random", "count"),
         .help = "Input: `random`, or `count` for 0, 1, 2 and so on"),
     KEY(stream, from, TEXT, NULL,
-        .help = "Input: an output to loop back, as for a link that returns credits"),
-    KEY(stream, delay, COUNT, "1", 1, LONGEST_LATENCY, .help = "The cycles that this loop takes"),
-    KEY(stream, start, COUNT, "0", 0, HUGE_COUNT, .help = "The first cycle in which it takes part"),
+        .help = "Input: it receives the words of this output, as when a link returns credits"),
+    KEY(stream, delay, COUNT, "1", 1, LONGEST_LATENCY,
+        .help = "With `from`: the cycles from that output to this input"),
+    KEY(stream, start, COUNT, "0", 0, HUGE_COUNT,
+        .help = "The first cycle in which it sends, or is ready"),
     KEY(stream, interval, COUNT, "1", 1, HUGE_COUNT,
-        .help =
-            "The fewest cycles between words: first offered on an input, or taken on an output"),
+        .help = "The fewest cycles from one word to the next. On an input they count from a word's "
+                "first offer, so a word may follow a stalled one at once"),
     KEY(stream, frame_gap, COUNT, "0", 0, HUGE_COUNT, .help = "Idle cycles after each frame"),
     KEY(stream, idle_percent, PERCENT, "0",
         .help = "Input: the chance, in each cycle, that the next word is held back"),
@@ -119,20 +122,22 @@ const struct setting setting_table[] = {
     KEY(stream, max_pause, COUNT, NULL, 0, UINT32_MAX,
         .help = "Output: the most cycles in a row in which it is not ready"),
     KEY(stream, stallable, BOOL, "true",
-        .help = "`false` for a source or sink that cannot wait, such as an ADC or a display. A "
-                "pattern that matches an input leaves outputs alone"),
+        .help =
+            "`false` for a source or sink that cannot wait, such as an ADC or a display. If a name "
+            "with `*` matches an input, this does not apply to the outputs that it matches"),
     KEY(stream, seed, COUNT, "0", 0, INT64_MAX,
         .help = "Changes only this stream's random numbers"),
     KEY(stream, clock, TEXT, NULL,
         .help = "Its clock, in which its pacing counts. Usually found from the RTL"),
     KEY(stream, valid, TEXT, NULL,
-        .help = "Its ports, if their names are unusual. `payload` lists data and sidebands, and "
-                "`ready = !full` inverts"),
+        .help = "Its ports, if their names are unusual. `payload` lists data and sidebands. `!` "
+                "inverts a signal, as in `ready = !full`"),
     KEY(stream, ready, TEXT, NULL, .help = AS_ABOVE),
     KEY(stream, last, TEXT, NULL, .help = AS_ABOVE),
     LIST(stream, payload, LIST, .help = AS_ABOVE),
     KEY(stream, strobe, BOOL, "false",
-        .help = "Its input may rise only while its output allows it, as with `push` and `full`"),
+        .help = "The harness raises its signal only while the design allows it, as `push` must "
+                "wait until `full` is low"),
     KEY(stream, read_latency, COUNT, "0", 0, 1,
         .help = "Output: 1 if a word comes a cycle after its read"),
 
@@ -149,13 +154,13 @@ const struct setting setting_table[] = {
          .help = "An address and a word file, with one bus word per line. Other addresses hold "
                  "seeded random data"),
     KEY(memory, space, TEXT, NULL,
-        .help = "Ports share one memory, unless they have different names here"),
-    KEY(memory, clock, TEXT, NULL, .help = "As for a stream"),
+        .help = "Ports share one address space, unless their sections give different names here"),
+    KEY(memory, clock, TEXT, NULL, .help = "Its clock, if that is not found from the RTL"),
 
     KEY(registers, script, PATH, NULL, .help = "The steps to run, once for each frame"),
     KEY(registers, idle_cycles, COUNT, "0", 0, HUGE_COUNT,
         .help = "How long a poll may last with no transfer, if longer than in `[run]`"),
-    KEY(registers, clock, TEXT, NULL, .help = "As for a stream"),
+    KEY(registers, clock, TEXT, NULL, .help = "Its clock, if that is not found from the RTL"),
 
     KEY(clock, mhz, MEGAHERTZ, NULL, .help = "Its frequency. The main clock then needs one too"),
     KEY(clock, multiple, RATIO, NULL,
@@ -174,27 +179,30 @@ const struct setting setting_table[] = {
     KEY(gauge, output, BOOL, "false",
         .help = "Its words count as the design's output, for a top that drives itself"),
     KEY(gauge, parameter_unit, CHOICE, "words", CHOICES("words", "bytes"),
-        .help = "`bytes` gives the column `parameter` in bytes"),
+        .help = "What your FIFO's depth parameter counts: `words` or `bytes`. This and the next "
+                "keys turn the depth into the column `parameter`"),
     KEY(gauge, word_bytes, COUNT, NULL, 1, UINT32_MAX,
-        .help = "The bytes of a word, if sidebands do not count"),
-    KEY(gauge, parameter_min, COUNT, "1", 1, UINT32_MAX, .help = "Raises `parameter` to this"),
+        .help = "The bytes in a word, if its sidebands do not count"),
+    KEY(gauge, parameter_min, COUNT, "1", 1, UINT32_MAX,
+        .help = "The least value that the parameter may have"),
     KEY(gauge, parameter_multiple, COUNT, "1", 1, UINT32_MAX,
-        .help = "Then rounds it up to a multiple of this"),
-    KEY(gauge, parameter_pow2, BOOL, "false", .help = "Then rounds it up to a power of two"),
+        .help = "The parameter is then rounded up to a multiple of this"),
+    KEY(gauge, parameter_pow2, BOOL, "false",
+        .help = "The parameter is then rounded up to a power of two"),
 
     KEY(fifo, resize, BOOL, "true",
         .help = "Whether `minimize` sizes it. In a design with gauges, the default is `false`"),
     KEY(fifo, values, TEXT, NULL,
         .help =
-            "Legal values of its parameter, as written in the source: `3..9`, `pow2 16..4096` or "
-            "`16 48 96`. 0 lets it become a wire, so check timing"),
+            "The values that its depth parameter may take, as written in the source: `3..9`, `pow2 "
+            "16..4096` or `16 48 96`. Allowing 0 lets it become a wire, which may fail timing"),
     KEY(fifo, depth, TEXT, NULL, .help = "Its depth in words: a number, parameter or expression"),
     KEY(fifo, width, TEXT, NULL, .help = "Bits per word, in place of those of its payload"),
     KEY(fifo, clock, TEXT, NULL, .help = "The clock of its input"),
     KEY(fifo, in_clock, TEXT, NULL, .help = AS_ABOVE),
     KEY(fifo, reset, TEXT, NULL, .help = "The reset of its input, or `none`"),
     KEY(fifo, in_reset, TEXT, NULL, .help = AS_ABOVE),
-    KEY(fifo, out_clock, TEXT, NULL, .help = "Those of its output, if they differ"),
+    KEY(fifo, out_clock, TEXT, NULL, .help = "The clock and reset of its output, if they differ"),
     KEY(fifo, out_reset, TEXT, NULL, .help = AS_ABOVE),
     KEY(fifo, reset_active, CHOICE, "auto", CHOICES("auto", "high", "low"),
         .help = "As in `[design]`"),
@@ -203,7 +211,8 @@ const struct setting setting_table[] = {
     KEY(fifo, in_ready, TEXT, NULL, .help = AS_ABOVE),
     KEY(fifo, out_valid, TEXT, NULL, .help = AS_ABOVE),
     KEY(fifo, out_ready, TEXT, NULL, .help = AS_ABOVE),
-    KEY(fifo, write, TEXT, NULL, .help = "In place of the handshakes"),
+    KEY(fifo, write, TEXT, NULL,
+        .help = "For a FIFO with enables and flags, in place of the handshakes"),
     KEY(fifo, full, TEXT, NULL, .help = AS_ABOVE),
     KEY(fifo, read, TEXT, NULL, .help = AS_ABOVE),
     KEY(fifo, empty, TEXT, NULL, .help = AS_ABOVE),
@@ -242,7 +251,8 @@ const struct setting setting_table[] = {
     KEY(bench, waveform, TEXT, NULL,
         .help = "The file that the bench dumps, for `sim` to read in place of probes"),
     KEY(bench, time_limit, COUNT, "3600", 1, UINT32_MAX,
-        .help = "Seconds that a run may take, until one has passed"),
+        .help = "The seconds that the first runs may take. Once one has passed, its length sets "
+                "the limit"),
     {0},
 };
 
