@@ -139,7 +139,8 @@ const struct setting setting_table[] = {
         .help = "The harness raises its signal only while the design allows it, as `push` must "
                 "wait until `full` is low"),
     KEY(stream, read_latency, COUNT, "0", 0, 1,
-        .help = "Output: 1 if a word comes a cycle after its read"),
+        .help = "Output: 1 if a word comes a cycle after its read. If not given, it is 1 where the "
+                "RTL shows that only a read loads the data"),
 
     KEY(memory, latency, COUNT, NULL, 1, LONGEST_LATENCY,
         .help = "Cycles from an accepted address to its first data, and from a write's last beat "
@@ -182,7 +183,8 @@ const struct setting setting_table[] = {
         .help = "What your FIFO's depth parameter counts: `words` or `bytes`. This and the next "
                 "keys turn the depth into the column `parameter`"),
     KEY(gauge, word_bytes, COUNT, NULL, 1, UINT32_MAX,
-        .help = "The bytes in a word, if its sidebands do not count"),
+        .help = "The bytes of data in a word. `parameter_unit = bytes` needs this unless the width "
+                "is 8, 16, 32 or so bits"),
     KEY(gauge, parameter_min, COUNT, "1", 1, UINT32_MAX,
         .help = "The least value that the parameter may have"),
     KEY(gauge, parameter_multiple, COUNT, "1", 1, UINT32_MAX,
