@@ -48,9 +48,9 @@ help: ## List these targets
 
 GOALS := $(or $(MAKECMDGOALS),all)
 ifeq ($(GOALS),deps)
-PACKAGE_GROUPS := build run test lint
+PACKAGE_GROUPS := build run optional test lint
 else
-PACKAGE_GROUPS := build run $(if $(filter test% fuzz,$(GOALS)),test) $(if $(filter lint format,$(GOALS)),lint) \
+PACKAGE_GROUPS := build run optional $(if $(filter test% fuzz,$(GOALS)),test) $(if $(filter lint format,$(GOALS)),lint) \
 	$(if $(filter test-integration,$(GOALS)),integration) $(if $(filter bench,$(GOALS)),bench) $(if $(filter %fuzz,$(GOALS)),fuzz) \
 	$(if $(filter deb test-install,$(GOALS)),deb) $(patsubst test-%,%,$(filter test-install test-fresh,$(GOALS)))
 endif
@@ -201,6 +201,7 @@ lint-rtl: | needs-run
 	done
 	@verilator --lint-only -Wall $(COCOTB_EXAMPLE)/rtl/*.sv
 	@verilator --lint-only -Wall docs/examples/dma/rtl/*.sv $(PACKETS)/rtl/sync_fifo.sv
+	@for file in bench/own_fifos/*.sv; do verilator --lint-only -Wall $$file $(PACKETS)/rtl/sync_fifo.sv || exit 1; done
 
 lint: $(TIDY_STAMPS) lint-rtl | needs-lint ## Run every linter
 	@clang-format --dry-run --Werror $(C_FILES)

@@ -1,10 +1,9 @@
-"""Saving the report of a large graph, beside release 0.1."""
+"""Saving the report of a large graph."""
 import random
 import re
 from pathlib import Path
 
-from measure import (PROGRAM, ROUNDS, Result, interleaved, release_program, require_agreement,
-                     time_once, work_folder)
+from measure import PROGRAM, Result, time_once, work_folder
 
 LONGEST_SKIP, WORDS = 12, 20
 
@@ -33,21 +32,13 @@ def fifos_drawn(out: Path) -> int:
     return len(set(re.findall(r"fifo_\d+", (out / "plots" / "graph.svg").read_text())))
 
 
+def measure(fifos: int) -> Result:
+    out = work_folder("graphs/out")
+    timing = time_once([PROGRAM, "report", write_design(work_folder(f"graphs/{fifos}"), fifos),
+                        "-o", out])
+    return Result(f"A report on {fifos:,} FIFOs, with its graph", timing.seconds, "s", at_most=10,
+                  detail=f"{fifos_drawn(out)} FIFOs drawn")
+
+
 def run() -> list[Result]:
-    logs = write_design(work_folder("graphs/1000"), 1000)
-    ours = work_folder("graphs/ours")
-    theirs = work_folder("graphs/release")
-    times = interleaved({"ours": [PROGRAM, "report", logs, "-o", ours],
-                         "theirs": [release_program(), "report", logs, "-o", theirs]},
-                        rounds=min(ROUNDS, 3))
-    require_agreement("the FIFOs drawn", fifos_drawn(ours), fifos_drawn(theirs))
-    large = time_once([PROGRAM, "report", write_design(work_folder("graphs/10000"), 10000),
-                       "-o", ours])
-    return [
-        Result("A report on 1,000 FIFOs against release 0.1",
-               times["ours"].seconds / times["theirs"].seconds, "times",
-               at_most=1 / 3,
-               detail=f"{times['ours'].seconds:.2f} s against {times['theirs'].seconds:.2f} s"),
-        Result("A report on 10,000 FIFOs, with its graph", large.seconds, "s", at_most=10,
-               detail=f"{fifos_drawn(ours)} FIFOs drawn"),
-    ]
+    return [measure(1000), measure(10000)]

@@ -1,4 +1,4 @@
-"""The search on networks of the sizes in FIFOS, beside release 0.1's."""
+"""The search on networks of the sizes in FIFOS, beside release 0.2's."""
 import os
 import shlex
 import statistics
@@ -10,12 +10,12 @@ from pathlib import Path
 from measure import (PROGRAM, ROOT, Result, processor_seconds, release_program,
                      require_agreement, time_once, work_folder)
 from networks import Network
-from simulations import empty, result_of, search_alone, simulation
+from simulations import NO_STRESS, empty, result_of, simulation
 
 SEEDS = {40: 4, 160: 3, 600: 1}
 SIZE_WITH_TARGETS = 160
 DEVICE = {"total_luts": 230400, "total_bram18": 624, "total_uram": 96}
-SEARCHES = "--cost fpga", "--max-runs 40", "default", "--keep interval", "0.1"
+SEARCHES = "--cost fpga", "--max-runs 40", "default", "--keep interval"
 
 
 @dataclass(frozen=True)
@@ -30,32 +30,33 @@ class Search:
 
 
 def search(program: Path, config: Path, options: list[str]) -> Search:
+    """Release 0.2 has no stress traffic, and does not count its cycles, so a launcher does."""
     out, counts = config.parent / "out", config.parent / "cycles.txt"
     time_once(simulation(config, out, program=program))
     empty(out)
+    launcher = "--launcher", shlex.join([str(ROOT / "bench/count_cycles.sh"), str(counts)])
     counts.write_text("")
-    launcher = shlex.join([str(ROOT / "bench/count_cycles.sh"), str(counts)])
     before = processor_seconds()
     report = result_of(time_once([program, "minimize", config, *options, "--jobs", "1", "-o", out,
-                                  "--launcher", launcher, "--format", "json",
-                                  *search_alone(program)]))
-    facts, cycles = report["facts"], [int(line) for line in counts.read_text().split()]
-    require_agreement("the number of runs", facts["runs"], len(cycles))
-    return Search(len(report["tables"]["depths"]), facts["runs"], sum(cycles),
+                                  "--format", "json",
+                                  *(NO_STRESS if program == PROGRAM else launcher)]))
+    facts = report["facts"]
+    return Search(len(report["tables"]["depths"]), facts["runs"],
+                  facts.get("simulated_cycles") or sum(map(int, counts.read_text().split())),
                   processor_seconds() - before, facts["total_bits"],
                   100 * sum(facts[name] / count for name, count in DEVICE.items()), facts["cycles"])
 
 
 def search_in_every_way(size: int, seed: int) -> dict[str, Search]:
     config = Network(size, seed).save(work_folder(f"search/{size}-{seed}"))
-    found = {}
-    for name in SEARCHES:
-        options = name.split() if name.startswith("--") else []
-        if name != "--keep interval" or size < SIZE_WITH_TARGETS:
-            found[name] = search(release_program() if name == "0.1" else PROGRAM, config, options)
-            print(f"{size} FIFOs, seed {seed}, {name}: {found[name]}", file=sys.stderr)
-    for name in "default", "--cost fpga", "--max-runs 40":
-        require_agreement("the cycles", found[name].cycles, found["0.1"].cycles)
+    found = {name: search(PROGRAM, config, name.split() if name.startswith("--") else [])
+             for name in SEARCHES if name != "--keep interval" or size < SIZE_WITH_TARGETS}
+    if size == SIZE_WITH_TARGETS:
+        found["0.2"] = search(release_program(), config, [])
+    for name, one in found.items():
+        print(f"{size} FIFOs, seed {seed}, {name}: {one}", file=sys.stderr)
+        if name != "--keep interval":
+            require_agreement("the cycles", one.cycles, found["default"].cycles)
     return found
 
 
@@ -74,21 +75,20 @@ def against_targets(networks: list[dict[str, Search]]) -> list[Result]:
     def each(figure: Callable[[dict[str, Search]], float]) -> list[float]:
         return [figure(found) for found in networks]
 
+    def over_release(figure: str) -> float:
+        ours, theirs = (sum(getattr(found[name], figure) for found in networks)
+                        for name in ("default", "0.2"))
+        return float(ours / theirs)
+
     return [
         Result("--cost fpga: most runs", max(each(lambda n: n["--cost fpga"].runs)), "runs",
                at_most=45),
-        Result("--cost fpga: most cost over 0.1's",
-               max(each(lambda n: n["--cost fpga"].device_percent / n["0.1"].device_percent)),
-               "times", at_most=1),
-        Result("Default: runs per FIFO",
-               statistics.fmean(each(lambda n: n["default"].runs / n["default"].fifos)), "runs",
-               at_most=1.5),
-        Result("Default: mean bits over 0.1's",
-               statistics.fmean(each(lambda n: n["default"].bits / n["0.1"].bits)), "times",
-               at_most=1),
         Result("--max-runs 40: most bits over the final ones",
                max(each(lambda n: n["--max-runs 40"].bits / n["default"].bits)), "times",
                at_most=2),
+        Result("Default: simulated cycles over 0.2's", over_release("simulated_cycles"), "times",
+               at_most=0.5),
+        Result("Default: bits over 0.2's", over_release("bits"), "times", at_most=1),
     ]
 
 

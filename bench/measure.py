@@ -12,7 +12,7 @@ ROOT = Path(__file__).resolve().parent.parent
 PROGRAM = Path(os.environ.get("FLOWGAUGE", ROOT / "build" / "flowgauge"))
 WORK = ROOT / "build" / "bench"
 ROUNDS = int(os.environ.get("ROUNDS", "5"))
-RELEASES = {"0.1": "26d24d7", "0.2": "c67f729"}
+RELEASE_0_2 = "c67f729"
 
 Command = Sequence[str | Path]
 
@@ -45,13 +45,13 @@ def work_folder(name: str) -> Path:
     return folder
 
 
-def release_program(release: str = "0.1") -> Path:
-    """From FLOWGAUGE_0_1 or FLOWGAUGE_0_2, or else built from the history."""
-    if given := os.environ.get("FLOWGAUGE_" + release.replace(".", "_")):
+def release_program() -> Path:
+    """Release 0.2: from FLOWGAUGE_0_2, or else built from the history."""
+    if given := os.environ.get("FLOWGAUGE_0_2"):
         return Path(given)
-    folder = work_folder(f"release-{release}")
+    folder = work_folder("release")
     if not (folder / "build/flowgauge").exists():
-        files = subprocess.run(["git", "-C", ROOT, "archive", RELEASES[release]], check=True,
+        files = subprocess.run(["git", "-C", ROOT, "archive", RELEASE_0_2], check=True,
                                stdout=subprocess.PIPE).stdout
         subprocess.run(["tar", "-x", "-C", folder], input=files, check=True)
         subprocess.run(["make", "-C", folder, "build/flowgauge"], check=True, capture_output=True)

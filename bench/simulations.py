@@ -7,6 +7,7 @@ from typing import Any
 from measure import PROGRAM, ROOT, Command, Timing, work_folder
 
 VERBOSE = ("log.debug_fifo=true", "log.fifo_log_verbose=true")
+NO_STRESS = ("--set", "run.stress=false")
 LOOPED_INPUTS = "run.words=65536"  # in each of 4 frames
 
 
@@ -24,11 +25,6 @@ def simulation(config: str | Path, out: Path, *settings: str, program: Path = PR
     """One unbounded run, which reads no log."""
     options = [word for setting in ("run.verify=false", *settings) for word in ("--set", setting)]
     return [program, "sim", config, "--no-report", "--format", "json", "-o", out, *options]
-
-
-def search_alone(program: object) -> list[str]:
-    """Options that leave out the stress traffic, which earlier releases do not have."""
-    return ["--set", "run.stress=false"] if program == PROGRAM else []
 
 
 def result_of(timing: Timing) -> Any:

@@ -1,5 +1,6 @@
-/* simulator PLAN: one run of the design. It exits with 0 once it has written its results, whatever
- * became of the design. */
+/* simulator PLAN [stay]: one run of the design, or with `stay`, one more for each line of input. It
+ * exits with 0 once it has written its results, whatever became of the design. */
+#include "checkpoints.h"
 #include "design_inputs.h"
 #include "fault.h"
 #include "log_file.h"
@@ -57,6 +58,8 @@ static _Noreturn void conclude(const char *detail)
     for (size_t i = 0; i < run.plan.stream_count; i++)
         run.plan.streams[i].agent->end(&run.plan.streams[i]);
     results_write(&run, detail);
+    if (!run.interrupted)
+        checkpoints_await_run();
     exit(0);
 }
 
@@ -119,9 +122,11 @@ static void prepare_process(void)
 
 int main(int argc, char **argv)
 {
-    if (argc != 2)
+    if (argc != 2 && argc != 3)
         flowgauge_fault("this program is part of flowgauge; run 'flowgauge sim' instead");
     prepare_process();
+    if (argc == 3)
+        checkpoints_start();
     model_create();
     plan_read(&run.plan, argv[1]);
     model_allow_dump(run.plan.dumps);

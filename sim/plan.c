@@ -56,6 +56,17 @@ static void read_run(struct plan *plan, const struct record *record)
     TAKE(plan, max_cycles);
     TAKE(plan, deadline);
     TAKE(plan, hertz);
+    TAKE(plan, checkpoint_cycles);
+    TAKE(plan, milestone_overtime);
+    TAKE(plan, gives_up);
+}
+
+static void read_milestone(struct plan *plan, const struct record *record)
+{
+    struct milestone *milestone = APPEND(plan->milestones, plan->milestone_count);
+    TAKE(milestone, stream);
+    TAKE(milestone, frames);
+    TAKE(milestone, cycle);
 }
 
 static void read_clock(struct plan *plan, const struct record *record)
@@ -188,9 +199,8 @@ static void read_stream_signal(struct plan *plan, const struct record *record)
         take_signal(record);
 }
 
-static void read_gauge(struct plan *plan, const struct record *record)
+static void take_gauge(struct planned_gauge *gauge, const struct record *record)
 {
-    struct planned_gauge *gauge = APPEND(plan->gauges, plan->gauge_count);
     struct gauge_plan *settings = &gauge->settings;
     gauge->path = record_text(record, "path");
     settings->log_path = record_text(record, "log_path");
@@ -211,16 +221,28 @@ static void read_gauge(struct plan *plan, const struct record *record)
     TAKE(settings, has_read_strobe);
 }
 
+static void read_gauge(struct plan *plan, const struct record *record)
+{
+    take_gauge(APPEND(plan->gauges, plan->gauge_count), record);
+}
+
 static void read_record(struct plan *plan, const struct record *record)
 {
     static const struct {
         const char *keyword;
         void (*read)(struct plan *plan, const struct record *record);
-    } readers[] = {
-        {"run", read_run},         {"clock", read_clock},   {"reset", read_reset},
-        {"tie", read_tie},         {"stream", read_stream}, {"stream_signal", read_stream_signal},
-        {"space", read_space},     {"load", read_load},     {"bus", read_bus},
-        {"bus_pin", read_bus_pin}, {"gauge", read_gauge}};
+    } readers[] = {{"run", read_run},
+                   {"clock", read_clock},
+                   {"reset", read_reset},
+                   {"tie", read_tie},
+                   {"stream", read_stream},
+                   {"stream_signal", read_stream_signal},
+                   {"space", read_space},
+                   {"load", read_load},
+                   {"bus", read_bus},
+                   {"bus_pin", read_bus_pin},
+                   {"milestone", read_milestone},
+                   {"gauge", read_gauge}};
     for (size_t i = 0; i < sizeof readers / sizeof *readers; i++) {
         if (strcmp(readers[i].keyword, record->keyword) == 0) {
             readers[i].read(plan, record);
@@ -238,7 +260,7 @@ static int compare_paths(const void *a, const void *b)
 
 void plan_read(struct plan *plan, const char *path)
 {
-    struct record record = record_open(path);
+    struct record record = plan->source = record_open(path);
     while (strcmp(record_next(&record), "end") != 0)
         read_record(plan, &record);
     for (size_t i = 0; i < plan->stream_count; i++)
@@ -248,6 +270,24 @@ void plan_read(struct plan *plan, const char *path)
         plan->streams[i].agent->begin(&plan->streams[i]);
     if (plan->gauge_count)
         qsort(plan->gauges, plan->gauge_count, sizeof *plan->gauges, compare_paths);
+}
+
+bool plan_read_changes(struct plan *plan, bool (*change)(const struct planned_gauge *gauge))
+{
+    static char *last_text; /* The first must stay, since the plan points into it. */
+    struct record before = plan->source, now = plan->source = record_open(before.path);
+    bool ok = true;
+    while (ok && strcmp(record_next(&before), "end") != 0) {
+        struct planned_gauge gauge = {0};
+        ok = strcmp(record_next(&now), before.keyword) == 0;
+        if (!ok || record_equals(&now, &before) || !(ok = strcmp(now.keyword, "gauge") == 0))
+            continue;
+        take_gauge(&gauge, &now);
+        ok = change(&gauge);
+    }
+    free(last_text);
+    last_text = (char *)plan->source.next;
+    return ok && strcmp(record_next(&now), "end") == 0;
 }
 
 const struct gauge_plan *plan_gauge_settings(const struct plan *plan, const char *path)

@@ -9,7 +9,7 @@
 
 struct record record_open(const char *path)
 {
-    static char *text;
+    char *text = NULL;
     FILE *in = fopen(path, "rbe");
     long length = in && fseek(in, 0, SEEK_END) == 0 ? ftell(in) : -1;
     if (length >= 0)
@@ -30,6 +30,12 @@ const char *record_next(struct record *record)
     while (record->next < record->end_of_file && strchr(record->next, '='))
         record->next += strlen(record->next) + 1;
     return record->keyword;
+}
+
+bool record_equals(const struct record *a, const struct record *b)
+{
+    return a->next - a->fields == b->next - b->fields &&
+           memcmp(a->fields, b->fields, (size_t)(a->next - a->fields)) == 0;
 }
 
 const char *record_text(const struct record *record, const char *name)

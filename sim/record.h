@@ -3,6 +3,7 @@
 #ifndef SIM_RECORD_H
 #define SIM_RECORD_H
 
+#include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 #include <stdio.h>
@@ -12,10 +13,12 @@ struct record {
     const char *keyword, *fields, *next, *end_of_file;
 };
 
-/* Reads the whole file, whose text then lasts as long as the program. */
+/* Reads the whole file, whose text the caller then owns through `next`. */
 struct record record_open(const char *path);
 /* Moves to the next record, and gives its keyword. */
 const char *record_next(struct record *record);
+/* Whether the two have the same fields. */
+bool record_equals(const struct record *a, const struct record *b);
 /* A field that is absent is a fault. */
 const char *record_text(const struct record *record, const char *name);
 uint64_t record_number(const struct record *record, const char *name);

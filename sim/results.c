@@ -199,6 +199,8 @@ void results_write(const struct run *run, const char *detail)
         PUT_TEXT(run, ending);
         record_put_text(out, "detail", detail);
         record_put_number(out, "cycles_run", run->cycle);
+        PUT(run, resumed_at);
+        PUT(run, cycles_behind);
         PUT(run, reset_until);
         PUT(run, period);
         record_put_number(out, "has_clocks", run->plan.clock_count > 1);

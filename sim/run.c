@@ -1,5 +1,6 @@
 #include "run.h"
 
+#include "checkpoints.h"
 #include "fault.h"
 #include "model.h"
 #include "probe.h"
@@ -133,6 +134,24 @@ static void periodic_checks(struct run *run)
     }
 }
 
+static void check_milestones(struct run *run)
+{
+    const struct plan *plan = &run->plan;
+    while (run->milestones_met < plan->milestone_count) {
+        const struct milestone *next = &plan->milestones[run->milestones_met];
+        const struct stream *sink = &plan->streams[next->stream];
+        bool is_reached = sink->words && sink->frames >= next->frames;
+        if (!is_reached && run->cycle <= next->cycle + plan->milestone_overtime)
+            return;
+        run->milestones_met++;
+        if (run->cycle <= next->cycle)
+            continue;
+        run->cycles_behind = is_reached ? run->cycle - next->cycle : UINT64_MAX;
+        run->milestones_met = plan->milestone_count;
+        run->ending = plan->gives_up ? "late" : NULL;
+    }
+}
+
 /* What any cycle ends with. `alive` is whether a port showed life in it. */
 static inline void close_cycle(struct run *run, bool alive)
 {
@@ -151,6 +170,12 @@ static inline void close_cycle(struct run *run, bool alive)
         run->ending = "max_cycles";
     else if (atomic_load_explicit(&run->interrupted, memory_order_relaxed))
         run->ending = "interrupted";
+    else if (plan->milestone_count)
+        check_milestones(run);
+    if (run->cycle == run->next_checkpoint && !run->ending) {
+        run->next_checkpoint += plan->checkpoint_cycles;
+        checkpoints_take(run);
+    }
 }
 
 static uint64_t cycle_of(const struct run *run, const struct stream *stream)
@@ -452,6 +477,7 @@ static void start_clocks(struct run *run)
 void run_to_end(struct run *run)
 {
     start_clocks(run);
+    run->next_checkpoint = run->plan.checkpoint_cycles;
     set_resets(&run->plan, true);
     model_check_assertions(!run->plan.reset_count);
     model_run_to(0);

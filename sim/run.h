@@ -15,11 +15,14 @@ struct run {
     uint64_t output_until; /* under several clocks, the cycle after the last word out */
     uint64_t drain_until;  /* the last cycle to wait for surplus words; 0 until that wait begins */
     uint64_t time;         /* of the model, under one clock */
-    struct schedule schedule; /* under several */
-    uint64_t slowness;        /* cycles in one of the slowest clock */
-    sim_time origin;          /* of the edge that ends cycle 0 */
-    uint64_t period;          /* of the main clock */
-    const char *ending;       /* why it ended; NULL while it goes on */
+    struct schedule schedule;             /* under several */
+    uint64_t slowness;                    /* cycles in one of the slowest clock */
+    sim_time origin;                      /* of the edge that ends cycle 0 */
+    uint64_t period;                      /* of the main clock */
+    uint64_t next_checkpoint, resumed_at; /* cycles */
+    size_t milestones_met;
+    uint64_t cycles_behind; /* at the first that it missed; UINT64_MAX if beyond the overtime */
+    const char *ending;     /* why it ended; NULL while it goes on */
     atomic_bool interrupted;
 };
 

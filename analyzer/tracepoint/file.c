@@ -16,7 +16,7 @@
 #include <sys/vfs.h>
 #include <unistd.h>
 
-enum { LARGEST_BLOCK = 256 * 1024, MOST_NAMESAKES = 1000 };
+enum { LARGEST_BLOCK = 256 * 1024, MOST_NUMBERED_NAMES = 1000 };
 _Static_assert(TRACEPOINT_EVENT_BYTES < 4096, "a first block has room for only one page");
 enum file_state { FILE_UNOPENED, FILE_OPEN, FILE_ENDED };
 
@@ -128,7 +128,7 @@ static void make_folders(char *path)
 /* A process keeps its number across exec, so the name may be taken. */
 static bool create_file(void)
 {
-    for (int attempt = 1; attempt <= MOST_NAMESAKES; attempt++) {
+    for (int attempt = 1; attempt <= MOST_NUMBERED_NAMES; attempt++) {
         char suffix[16] = "";
         if (attempt > 1)
             snprintf(suffix, sizeof suffix, "_%d", attempt);

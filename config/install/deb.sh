@@ -28,7 +28,7 @@ Architecture: $architecture
 Maintainer: ${DEBFULLNAME:-flowgauge} <${DEBEMAIL:-root@localhost}>
 Installed-Size: $(du -sk --apparent-size "$tree/usr" | cut -f1)
 Depends: ${libraries#shlibs:Depends=}, verilator (>= 5.006), gcc, g++, make, zlib1g-dev
-Recommends: gnuplot-nox | gnuplot, graphviz
+Recommends: gnuplot-nox | gnuplot, graphviz, ccache
 Suggests: gtkwave, libjansson-dev, openssh-client, pkgconf
 Section: electronics
 Priority: optional

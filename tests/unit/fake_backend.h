@@ -62,7 +62,7 @@ static inline bool fake_run(void *self, const struct trial *trial, struct outcom
 
 static inline struct effort fake_effort(const void *self)
 {
-    return (struct effort){((const struct fake *)self)->runs, 0};
+    return (struct effort){((const struct fake *)self)->runs, 0, 0};
 }
 
 static inline void fake_describe(struct fake *fake)

@@ -174,7 +174,7 @@ UNIT_TEST(a_variant_is_elaborated_with_its_own_values)
     assert_int_equal(
         width_of_port(&design,
                       &(struct build_variant){&(struct edits){&edit, 1, parameters, defines, {0}},
-                                              .quick = false}),
+                                              .optimization = OPTIMIZE_FULLY}),
         4 * 10 + 20);
     strings_free(&parameters);
     strings_free(&defines);

@@ -19,6 +19,7 @@ typedef uint64_t design_fn(const uint64_t *depths, uint64_t seed);
 
 struct trial {
     uint64_t cycles_lost, peaks[MOST_FIFOS], required[MOST_FIFOS];
+    bool is_behind;
 };
 
 struct design {
@@ -28,11 +29,13 @@ struct design {
     uint64_t widths[MOST_FIFOS];
     size_t jobs, most_trials;
     bool is_hurried;
+    design_fn *lag; /* optional: by how much it is behind at first */
 
     struct search_variable variables[MOST_FIFOS];
     struct index tried;
     struct trial **trials;
     size_t batches;
+    bool has_given_up;
     uint64_t answer[MOST_FIFOS];
 };
 
@@ -47,22 +50,28 @@ static uint64_t depth_for(const struct search_space *space, size_t fifo, const u
     return ladder_nearest(&space->variables[fifo].ladder, words[fifo] + spare);
 }
 
-static bool look_up(void *context, const uint64_t *depths, struct search_outcome *outcome)
+static bool look_up(void *context, struct search_trial asked, struct search_outcome *outcome)
 {
-    const struct design *design = context;
+    const uint64_t *depths = asked.values;
+    struct design *design = context;
     size_t number = index_find_bytes(&design->tried, depths, design->count * sizeof *depths);
     if (number == INDEX_NONE)
         return false;
     const struct trial *trial = design->trials[number];
     *outcome = (struct search_outcome){!trial->cycles_lost,
                                        trial->cycles_lost == DEADLOCK ? 0 : trial->cycles_lost,
-                                       trial->peaks, trial->required};
+                                       trial->peaks, trial->required, trial->is_behind};
+    if (asked.may_give_up && trial->is_behind) {
+        *outcome = (struct search_outcome){.cycles_lost = outcome->cycles_lost};
+        design->has_given_up = true;
+    }
     return true;
 }
 
 /* Every FIFO fills to the design's peak, if it may. */
-static bool evaluate(void *context, const uint64_t *depths, struct error *err)
+static bool evaluate(void *context, struct search_trial asked, struct error *err)
 {
+    const uint64_t *depths = asked.values;
     static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
     struct design *design = context;
     struct trial *trial = mem_alloc(1, sizeof *trial);
@@ -73,10 +82,13 @@ static bool evaluate(void *context, const uint64_t *depths, struct error *err)
         trial->peaks[i] = trial->required[i] = MIN(alike[i], design->peak);
     }
     trial->cycles_lost = design->run(alike, design->seed);
+    trial->is_behind = design->lag && design->lag(alike, design->seed);
     pthread_mutex_lock(&lock);
     size_t known = design->tried.count;
-    *ARRAY_PUSH(design->trials, known) = trial;
-    index_add_bytes(&design->tried, depths, design->count * sizeof *depths);
+    if (index_add_bytes(&design->tried, depths, design->count * sizeof *depths) == known)
+        *ARRAY_PUSH(design->trials, known) = trial;
+    else
+        free(trial);
     pthread_mutex_unlock(&lock);
     return true;
 }
@@ -92,6 +104,14 @@ static void count_batch(void *context, const uint64_t *best, size_t trials, doub
 {
     (void)best, (void)trials, (void)left;
     ((struct design *)context)->batches++;
+}
+
+static void forget_trials(struct design *design)
+{
+    for (size_t i = 0; i < design->tried.count; i++)
+        free(design->trials[i]);
+    free(design->trials);
+    index_free(&design->tried);
 }
 
 /* Gives the trials on its path. The FIFOs are a chain. */
@@ -110,10 +130,11 @@ static size_t search(struct design *design, enum search_stage expected)
                                      .neighbours = {(i + 1) % design->count},
                                      .neighbour_count = 1};
     }
-    evaluate(design, unbounded, &err);
-    look_up(design, unbounded, &plan.outcome);
+    evaluate(design, (struct search_trial){unbounded, false}, &err);
+    look_up(design, (struct search_trial){unbounded, false}, &plan.outcome);
     assert_true(search_run(
-        &(struct search_space){design->variables, design->count, bits_at, depth_for, design}, &plan,
+        &(struct search_space){design->variables, design->count, bits_at, depth_for, design, 0},
+        &plan,
         &(struct search_evaluator){look_up, evaluate, may_try, count_batch, design,
                                    MAX(design->jobs, 1)},
         &result, &err));
@@ -121,10 +142,7 @@ static size_t search(struct design *design, enum search_stage expected)
     memcpy(design->answer, result.values, design->count * sizeof(uint64_t));
     size_t trials = result.trials;
     search_result_free(&result);
-    for (size_t i = 0; i < design->tried.count; i++)
-        free(design->trials[i]);
-    free(design->trials);
-    index_free(&design->tried);
+    forget_trials(design);
     return trials;
 }
 
@@ -203,6 +221,62 @@ UNIT_TEST(late_trials_show_the_need_and_deadlocks_are_bisected)
         assert_true(late.answer[i] == need_of(i) && stuck.answer[i] == need_of(i));
 }
 
+/* That FIFO delays the first frame at its need, and the run catches up. */
+static uint64_t lags_at_one_need(const uint64_t *depths, uint64_t fifo)
+{
+    return loses_in_a_line(depths, 1) || depths[fifo] == need_of(fifo);
+}
+
+UNIT_TEST(trials_are_given_up_only_while_no_run_has_caught_up_and_the_answer_is_the_same)
+{
+    for (uint64_t fifo = 2; fifo < MOST_FIFOS; fifo += 33) {
+        struct design one = {loses_in_a_line, MOST_FIFOS, fifo, PEAK, .lag = lags_at_one_need},
+                      many = one;
+        many.jobs = 4;
+        assert_int_equal(search(&one, SEARCH_DONE), search(&many, SEARCH_DONE));
+        assert_int_equal(one.has_given_up, fifo > 2);
+        for (size_t i = 0; i < MOST_FIFOS; i++)
+            assert_true(one.answer[i] == need_of(i) && many.answer[i] == need_of(i));
+    }
+}
+
+enum { LINKS = 5, LINK_WORDS = 1000 };
+
+/* Each link moves its credits' worth of words in a round trip. */
+static uint64_t waits_for_credits(const uint64_t *credits, uint64_t unused)
+{
+    uint64_t cycles = LINK_WORDS;
+    (void)unused;
+    for (size_t i = 0; i < LINKS; i++)
+        cycles = MAX(cycles, LINK_WORDS * (9 + 14 * i) / credits[i]);
+    return cycles - LINK_WORDS;
+}
+
+/* One at its hint, one where that says that it will pass, and one a step below. */
+UNIT_TEST(credits_take_three_builds_each_for_any_jobs)
+{
+    for (size_t jobs = 1; jobs <= 4; jobs += 3) {
+        struct design design = {waits_for_credits, LINKS, .peak = PEAK};
+        uint64_t values[LINKS], hints[LINKS];
+        size_t trials;
+        struct error err;
+        for (size_t i = 0; i < LINKS; i++) {
+            design.variables[i] = (struct search_variable){{1, UINT32_MAX, .step = 1}, .weight = 1};
+            values[i] = 256;
+            hints[i] = 2;
+        }
+        assert_true(search_ladders(
+            &(struct search_space){design.variables, LINKS, .time_limit = LINK_WORDS}, values,
+            hints,
+            &(struct search_evaluator){look_up, evaluate, may_try, count_batch, &design, jobs},
+            &trials, &err));
+        assert_int_equal(design.tried.count, 3 * LINKS);
+        for (size_t i = 0; i < LINKS; i++)
+            assert_int_equal(values[i], 9 + 14 * i);
+        forget_trials(&design);
+    }
+}
+
 UNIT_TEST(a_hurried_search_that_is_stopped_has_a_fair_answer)
 {
     struct design design = {loses_in_a_line,   MOST_FIFOS,        7, PEAK,
@@ -267,6 +341,9 @@ int main(void)
         cmocka_unit_test(the_guarantee_holds_where_deeper_is_not_better_for_any_jobs),
         cmocka_unit_test(words_wait_where_they_cost_least),
         cmocka_unit_test(late_trials_show_the_need_and_deadlocks_are_bisected),
+        cmocka_unit_test(
+            trials_are_given_up_only_while_no_run_has_caught_up_and_the_answer_is_the_same),
+        cmocka_unit_test(credits_take_three_builds_each_for_any_jobs),
         cmocka_unit_test(a_hurried_search_that_is_stopped_has_a_fair_answer),
         cmocka_unit_test(a_depth_that_refuses_no_word_may_still_fail),
         cmocka_unit_test(steps_of_cost_are_legal_and_none_has_a_cheaper_one_above_it),

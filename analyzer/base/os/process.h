@@ -7,6 +7,8 @@
 
 #include <sys/types.h>
 
+struct process;
+
 struct process_spec {
     const char *const *argv;  /* ends with NULL; argv[0] is looked up on PATH */
     const char *folder;       /* to work in, or NULL for ours */
@@ -20,6 +22,11 @@ struct process_spec {
     bool (*on_line)(void *context, const char *line);
     bool (*should_stop)(void *context);
     void *context;
+
+    /* Optional, for a program that prints this line when it is done, and then waits for one on its
+     * input to do it again. Between runs it is kept in `*waiting`, which is otherwise NULL. */
+    const char *done_line;
+    struct process **waiting;
 };
 
 struct process_result {
@@ -33,5 +40,7 @@ struct process_result {
  * its children, and SIGKILL if they are still there some seconds later. What it leaves running
  * when it ends gets the same. */
 bool process_run(const struct process_spec *spec, struct process_result *result, struct error *err);
+/* Ends one that waits, if there is one. */
+void process_dismiss(struct process *waiting);
 
 #endif

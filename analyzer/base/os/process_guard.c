@@ -39,8 +39,8 @@ static _Noreturn void exec_program(const struct guarded_program *program, pid_t 
     sigemptyset(&none);
     sigprocmask(SIG_SETMASK, &none, NULL);
     prctl(PR_SET_PDEATHSIG, SIGTERM); /* should the guard itself be killed */
-    int nothing = open("/dev/null", O_RDONLY | O_CLOEXEC);
-    if (dup2(nothing, STDIN_FILENO) >= 0 && dup2(program->out, STDOUT_FILENO) >= 0 &&
+    int in = program->in >= 0 ? program->in : open("/dev/null", O_RDONLY | O_CLOEXEC);
+    if (dup2(in, STDIN_FILENO) >= 0 && dup2(program->out, STDOUT_FILENO) >= 0 &&
         dup2(program->messages, STDERR_FILENO) >= 0 && (!spec->folder || chdir(spec->folder) == 0))
         execve(program->path, (char *const *)spec->argv, program->environment);
     exit_cannot_start(program->messages);

@@ -9,8 +9,8 @@ struct guarded_program {
     const struct process_spec *spec;
     const char *path;
     char **environment;
-    int out, messages;  /* its standard output and error */
-    int control_socket; /* a socket; when our end of it closes, the program is stopped */
+    int in, out, messages; /* its standard input, or -1; its output and error */
+    int control_socket;    /* a socket; when our end of it closes, the program is stopped */
 };
 
 /* Gives the guard's id, or -1 with errno. Once the program's process group is empty, the guard

@@ -83,5 +83,5 @@ bool family_is_driven(const struct netlist *netlist, size_t instance, const char
 {
     struct bit_span span;
     return netlist_find_signal(netlist, instance, input, &span) &&
-           netlist->writers.starts[span.variable] < netlist->writers.starts[span.variable + 1];
+           netlist_is_written(netlist, span.variable);
 }

@@ -136,6 +136,10 @@ char *netlist_parameter_text(const struct netlist *netlist, size_t instance, con
  */
 bool netlist_find_signal(const struct netlist *netlist, size_t instance, const char *name,
                          struct bit_span *span);
+static inline bool netlist_is_written(const struct netlist *netlist, size_t variable)
+{
+    return netlist->writers.starts[variable] < netlist->writers.starts[variable + 1];
+}
 struct bit_span netlist_whole(const struct netlist *netlist, size_t variable);
 
 /* Equal for two designs that build the same hardware. It leaves out places, the names of

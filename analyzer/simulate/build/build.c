@@ -13,15 +13,16 @@
 #include "simulate/build/compile.h"
 #include "simulate/build/elaborate.h"
 #include "simulate/build/file_list.h"
-#include "simulate/build/namesakes.h"
 #include "simulate/build/plain_paths.h"
 #include "simulate/build/plain_top.h"
 #include "simulate/build/probe_binding.h"
+#include "simulate/build/shadowed_includes.h"
 #include "simulate/build/verilator.h"
 #include "tracepoint/tracepoint.h"
 
 #include <errno.h>
 #include <inttypes.h>
+#include <stdatomic.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/statvfs.h>
@@ -42,6 +43,9 @@ struct build {
     uint64_t tools; /* identifies Verilator, and what the environment tells the tools */
     uint64_t key;
 };
+
+/* They share the jobs. */
+static atomic_size_t builds_under_way;
 
 static const char *keep(struct build *build, char *path)
 {
@@ -216,7 +220,7 @@ static bool repeat_warnings(struct build *build, struct error *err)
     return ok;
 }
 
-/* Tracing slows every run, so only a design that calls $dumpvars gets it. */
+/* Tracing slows every run, so only a design that calls $dumpvars gets it, and no rebuild of it. */
 static bool generate_code(struct build *build, struct error *err)
 {
     const char *log = inside(build, build->folder, "verilator.log");
@@ -225,7 +229,7 @@ static bool generate_code(struct build *build, struct error *err)
     strings_add(&build->argv, build->objects);
     bool ok = verilator_run_step(&build->argv, build->design_folder, log, &warnings, err) &&
               verilator_check_made("Verilator", build->objects, "Vdesign.h", err);
-    if (ok && !build->variant.quick && !strings_contain(&build->argv, "--no-trace") &&
+    if (ok && !build->variant.original && !strings_contain(&build->argv, "--no-trace") &&
         verilator_ignored_dumpvars(build->objects)) {
         strings_add(&build->argv, "--trace");
         ok = verilator_remove_code(build->objects, err) &&
@@ -297,8 +301,8 @@ static bool compile(struct build *build, struct error *err)
                                       .log_path = inside(build, build->folder, "make.log"),
                                       .c_sources = &build->c_sources,
                                       .tools = build->tools,
-                                      .jobs = request->jobs,
-                                      .quick = build->variant.quick,
+                                      .jobs = request->jobs / builds_under_way,
+                                      .optimization = build->variant.optimization,
                                       .progress = request->progress};
     for (size_t i = 0; i < build->argv.count; i++)
         if (is_c_source(build->argv.items[i])) /* one that is reached through a link */
@@ -343,7 +347,7 @@ static bool save_manifest(struct build *build, struct timespec started, struct e
                               inside(build, build->folder, LINT_FILE),
                               inside(build, build->folder, "warnings.txt"),
                               inside(build, build->folder, "simulator"), NULL};
-    namesakes_note_search(&build->argv, &build->inputs);
+    shadowed_includes_note_search(&build->argv, &build->inputs);
     return build_manifest_save(inside(build, build->folder, "stamp.csv"), &build->inputs, products,
                                started, &build->outcome.digest, err);
 }
@@ -358,6 +362,7 @@ static bool rebuild(struct build *build, struct ports *ports, struct error *err)
     progress_say(request->progress, "Building %s with Verilator; later runs reuse this build",
                  request->config->design.top);
 
+    builds_under_way++;
     /* Commit marker: the manifest is removed first and written last. */
     tracepoint_begin(channel, "verilate");
     bool ok = path_remove_tree(manifest, err) &&
@@ -368,6 +373,7 @@ static bool rebuild(struct build *build, struct ports *ports, struct error *err)
     tracepoint_begin(channel, "compile");
     ok = ok && compile(build, err);
     tracepoint_end(channel);
+    builds_under_way--;
     ok = ok && save_manifest(build, started, err);
     clean_up(build, ok, err);
     return ok;

@@ -5,7 +5,7 @@
 #include "base/index.h"
 #include "base/os/output.h"
 #include "base/os/path.h"
-#include "simulate/build/namesakes.h"
+#include "simulate/build/shadowed_includes.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -61,7 +61,7 @@ void build_inputs_free(struct build_inputs *inputs)
     strings_free(&inputs->endings);
 }
 
-static uint64_t hash_namesakes(const struct strings *paths)
+static uint64_t hash_paths(const struct strings *paths)
 {
     uint64_t hash = 0;
     for (size_t i = 0; i < paths->count; i++)
@@ -111,21 +111,21 @@ bool build_manifest_save(const char *path, const struct build_inputs *inputs,
     if (!output_open(&output, path, err))
         return false;
     struct writer writer = {.out = output.stream};
-    struct strings namesakes = {0};
-    namesakes_list(inputs, &namesakes);
+    struct strings shadows = {0};
+    shadowed_includes_list(inputs, &shadows);
     fputs("kind,stamp,name\n", output.stream);
     write_rows(&writer, "file", &inputs->files, build_manifest_file_hash);
     write_rows(&writer, "program", &inputs->programs, build_manifest_program_hash);
     *digest = writer.digest;
     write_rows(&writer, "folder", &inputs->folders, NULL);
     write_rows(&writer, "ending", &inputs->endings, NULL);
-    write_row(&writer, "namesakes", hash_namesakes(&namesakes), "all");
+    write_row(&writer, "shadows", hash_paths(&shadows), "all");
     for (; *products; products++)
         write_row(&writer, "product", build_manifest_file_hash(*products), *products);
     write_row(&writer, "digest", *digest, "all");
     bool is_outdated =
-        any_changed_since(&inputs->files, started) || any_changed_since(&namesakes, started);
-    strings_free(&namesakes);
+        any_changed_since(&inputs->files, started) || any_changed_since(&shadows, started);
+    strings_free(&shadows);
     if (!is_outdated)
         return output_commit(&output, err);
     output_discard(&output);
@@ -140,12 +140,12 @@ struct reader {
     bool is_whole; /* the digest is the last row */
 };
 
-static bool has_same_namesakes(const struct build_inputs *inputs, uint64_t stamp)
+static bool has_same_shadows(const struct build_inputs *inputs, uint64_t stamp)
 {
-    struct strings namesakes = {0};
-    namesakes_list(inputs, &namesakes);
-    bool is_same = hash_namesakes(&namesakes) == stamp;
-    strings_free(&namesakes);
+    struct strings shadows = {0};
+    shadowed_includes_list(inputs, &shadows);
+    bool is_same = hash_paths(&shadows) == stamp;
+    strings_free(&shadows);
     return is_same;
 }
 
@@ -157,8 +157,8 @@ static bool is_unchanged(void *context, const char *const *values, uint64_t line
     (void)line, (void)err;
     if (strcmp(kind, "program") == 0)
         return stamp == build_manifest_program_hash(name);
-    if (strcmp(kind, "namesakes") == 0)
-        return has_same_namesakes(&reader->inputs, stamp);
+    if (strcmp(kind, "shadows") == 0)
+        return has_same_shadows(&reader->inputs, stamp);
     if (strcmp(kind, "digest") == 0) {
         reader->digest = stamp;
         return reader->is_whole = true;

@@ -15,6 +15,14 @@
 #include <string.h>
 #include <unistd.h>
 
+/* Both times grow with the size of the design, so that cancels out. */
+enum optimization optimization_for(uint64_t cycles)
+{
+    return cycles < 100000    ? OPTIMIZE_NOTHING
+           : cycles < 3000000 ? OPTIMIZE_LIGHTLY
+                              : OPTIMIZE_FULLY;
+}
+
 /* `product` is a file that shows that make did its work. */
 static bool run_make(const struct compilation *compilation, const char *target, const char *product,
                      struct error *err)
@@ -23,7 +31,7 @@ static bool run_make(const struct compilation *compilation, const char *target, 
     strings_split(&argv, "make -r -f harness/harness.mk", " ");
     strings_add(&argv, target);
     strings_adopt(&argv, mem_format("-j%zu", MAX(compilation->jobs, 1)));
-    if (compilation->quick)
+    if (compilation->optimization != OPTIMIZE_FULLY)
         strings_add(&argv, "OPTIMIZE=-Og");
     bool ok = verilator_run_step(&argv, compilation->objects, compilation->log_path, NULL, err) &&
               verilator_check_made("make", compilation->objects, product, err);
@@ -148,7 +156,9 @@ bool compile_program(const struct compilation *compilation, const char *program,
     char *made = path_join(compilation->objects, "program");
     bool ok = read_toolchain(compilation, &toolchain, &inputs->programs, err) &&
               provide_runtime(compilation, &toolchain, err) &&
-              translation_units_write(compilation->objects, compilation->c_sources, err) &&
+              translation_units_write(compilation->objects, compilation->c_sources,
+                                      compilation->optimization != OPTIMIZE_NOTHING,
+                                      compilation->jobs, err) &&
               run_make(compilation, "program", "program", err) &&
               list_what_was_read(compilation->objects, inputs, err) &&
               (rename(made, program) == 0 || error_system(err, "write it", program, errno));

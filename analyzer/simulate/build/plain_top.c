@@ -90,9 +90,7 @@ static enum signal_direction direction_of(const struct netlist *netlist, size_t 
 {
     const struct netlist_variable *signal = &netlist->variables[variable];
     if (!modport)
-        return netlist->writers.starts[variable] < netlist->writers.starts[variable + 1]
-                   ? DIRECTION_OUTPUT
-                   : DIRECTION_INPUT;
+        return netlist_is_written(netlist, variable) ? DIRECTION_OUTPUT : DIRECTION_INPUT;
     FOR_CHILDREN (list, netlist->modules[netlist->instances[signal->instance].module].node)
         if (node_is(list, "modport") && token_is(modport, list->name))
             FOR_CHILDREN (listed, list)

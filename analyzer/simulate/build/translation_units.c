@@ -11,10 +11,12 @@
 /* Each unit parses the design's headers again, and a large one keeps only one core busy. Below
  * SMALL_DESIGN_BYTES, a second unit costs more than optimising the start-up code does. */
 enum { SMALL_DESIGN_BYTES = 150 << 10, LEAST_UNIT_BYTES = 600 << 10, MOST_UNITS = 16 };
+/* With nothing to optimise, the headers are much of the work. These keep the memory in bounds. */
+enum { LEAST_UNOPTIMIZED_UNITS = 4 };
 
 struct units {
     char *folder;
-    size_t count;
+    size_t count, most;
     uint64_t unit_bytes;
     bool is_large; /* so that ccache is worth its time */
 };
@@ -93,8 +95,11 @@ static bool runs_only_once(const char *path)
     return string_ends_with(path, "__Slow.cpp") || strstr(path_name(path), "__Syms");
 }
 
-static bool write_design(struct units *units, const char *objects, struct error *err)
+static bool write_design(struct units *units, const char *objects, bool optimizes,
+                         struct error *err)
 {
+    /* With -O0 on the command line, the compiler would not take the precompiled header. */
+    static const char unoptimized[] = "#pragma GCC optimize(\"O0\")\n";
     struct strings files = {0}, every_cycle = {0}, once = {0};
     bool ok = path_list_files(objects, &files, err);
     uint64_t bytes = 0;
@@ -105,12 +110,11 @@ static bool write_design(struct units *units, const char *objects, struct error 
             strings_add(bytes > SMALL_DESIGN_BYTES && runs_only_once(files.items[i]) ? &once
                                                                                      : &every_cycle,
                         files.items[i]);
-    units->unit_bytes = MAX(bytes / MOST_UNITS, LEAST_UNIT_BYTES);
+    units->unit_bytes = MAX(bytes / units->most, LEAST_UNIT_BYTES);
     units->is_large = bytes > 2 * (uint64_t)LEAST_UNIT_BYTES;
     char *model = model_lines(objects);
-    /* With -O0 on the command line, the compiler would not take the precompiled header. */
-    ok = ok && write_group(units, &every_cycle, "", model, err) &&
-         write_group(units, &once, "#pragma GCC optimize(\"O0\")\n", "", err);
+    ok = ok && write_group(units, &every_cycle, optimizes ? "" : unoptimized, model, err) &&
+         write_group(units, &once, unoptimized, "", err);
     free(model);
     strings_free(&files);
     strings_free(&every_cycle);
@@ -118,12 +122,14 @@ static bool write_design(struct units *units, const char *objects, struct error 
     return ok;
 }
 
-bool translation_units_write(const char *objects, const struct strings *c_sources,
-                             struct error *err)
+bool translation_units_write(const char *objects, const struct strings *c_sources, bool optimizes,
+                             size_t jobs, struct error *err)
 {
-    struct units units = {.folder = path_join(objects, "units")};
+    struct units units = {.folder = path_join(objects, "units"),
+                          .most = optimizes ? MOST_UNITS
+                                            : MIN(MAX(jobs, LEAST_UNOPTIMIZED_UNITS), MOST_UNITS)};
     struct text content = {0};
-    bool ok = path_make_folders(units.folder, err) && write_design(&units, objects, err);
+    bool ok = path_make_folders(units.folder, err) && write_design(&units, objects, optimizes, err);
     for (size_t i = 0; ok && i < c_sources->count; i++) {
         text_format(&content, "#include \"%s\"\n", c_sources->items[i]);
         ok = write_unit(&units, "user", &content, err);

@@ -7,7 +7,7 @@
 
 /* Writes design_N.cpp and user_N.cpp in `objects`/units. Each only includes other files, so a
  * user's source may have the name of one of ours, or of another of theirs. */
-bool translation_units_write(const char *objects, const struct strings *c_sources,
-                             struct error *err);
+bool translation_units_write(const char *objects, const struct strings *c_sources, bool optimizes,
+                             size_t jobs, struct error *err);
 
 #endif

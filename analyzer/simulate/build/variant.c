@@ -43,7 +43,7 @@ uint64_t variant_hash(const struct build_variant *variant, uint64_t hash)
         hash += hash_bytes(line, strlen(line), 0); /* A sum, since their order means nothing. */
         free(line);
     }
-    return hash + variant->quick;
+    return hash + variant->optimization;
 }
 
 bool variant_check_legal(const struct build_variant *variant, const struct netlist *netlist,

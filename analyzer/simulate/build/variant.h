@@ -3,12 +3,13 @@
 #define SIMULATE_BUILD_VARIANT_H
 
 #include "rtl/legality/objections.h"
+#include "simulate/build/compile.h"
 #include "simulate/build/probed_modules.h"
 #include "simulate/design/edit.h"
 
 struct build_variant {
     const struct edits *edits;
-    bool quick; /* compile for the least build time, since it runs only a few times */
+    enum optimization optimization;
     const struct objections *tolerated; /* optional; any other objection refuses the build */
     /* Optional. It gets the probes of this design, even where a generator has renamed a module. */
     const struct netlist *original;

@@ -132,7 +132,7 @@ static void forget(void *self, void *detail)
 
 static struct effort effort(const void *self)
 {
-    return (struct effort){((const struct command_backend *)self)->harness->bench->runs, 0};
+    return (struct effort){((const struct command_backend *)self)->harness->bench->runs, 0, 0};
 }
 
 static void describe(void *self, const struct outcome *reference, const struct outcome *answer_run,

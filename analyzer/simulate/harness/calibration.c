@@ -1,8 +1,6 @@
 #include "simulate/harness/calibration.h"
 
 #include "base/number.h"
-#include "rtl/families/inline_fifo.h"
-#include "rtl/netlist/instance_ports.h"
 #include "simulate/harness/side_effects.h"
 
 #include <inttypes.h>
@@ -23,63 +21,6 @@ struct calibration {
     struct error *err;
     bool has_failed; /* the machine, not the sources: every later sample is then a complaint */
 };
-
-static size_t instance_in(const struct netlist *netlist, const struct testbench *bench,
-                          size_t gauge)
-{
-    size_t instance = bench->gauges[gauge].instance;
-    return instance == INDEX_NONE
-               ? INDEX_NONE
-               : netlist_find_instance(netlist, bench->netlist.instances[instance].path);
-}
-
-static uint64_t parameter_of(const struct netlist *netlist, size_t instance, const char *name)
-{
-    const struct netlist_variable *found =
-        name ? netlist_find_parameter(netlist, instance, name) : NULL;
-    return found && found->has_value && found->value > 0 ? (uint64_t)found->value : 0;
-}
-
-const struct strings *fifo_arrays(const struct testbench *bench, size_t gauge)
-{
-    const struct probed_module *module =
-        probed_modules_of(&bench->probed, bench->gauges[gauge].ports);
-    return module && module->arrays.count ? &module->arrays : NULL;
-}
-
-struct netlist_storage fifo_storage(const struct testbench *bench, size_t gauge,
-                                    const struct netlist *netlist)
-{
-    const struct strings *arrays = fifo_arrays(bench, gauge);
-    size_t instance = instance_in(netlist, bench, gauge);
-    return arrays ? inline_fifo_storage(netlist, instance, arrays)
-                  : netlist_storage_of(netlist, instance);
-}
-
-uint64_t fifo_entries(const struct testbench *bench, size_t gauge, const struct netlist *netlist)
-{
-    const struct fifo_ports *ports = bench->gauges[gauge].ports;
-    size_t instance = instance_in(netlist, bench, gauge);
-    if (instance == INDEX_NONE)
-        return 0;
-    if (!ports)
-        return parameter_of(netlist, instance, "DEPTH");
-    uint64_t entries = fifo_storage(bench, gauge, netlist).entries;
-    return entries ? entries : parameter_of(netlist, instance, ports->pins[PIN_DEPTH]);
-}
-
-static uint64_t fifo_width(const struct testbench *bench, size_t gauge,
-                           const struct netlist *netlist)
-{
-    const struct fifo_ports *ports = bench->gauges[gauge].ports;
-    size_t instance = instance_in(netlist, bench, gauge);
-    if (instance == INDEX_NONE)
-        return UINT64_MAX;
-    if (fifo_arrays(bench, gauge))
-        return fifo_storage(bench, gauge, netlist).widest_entry;
-    return ports ? instance_bits(netlist, instance, &ports->in_data)
-                 : parameter_of(netlist, instance, "WIDTH");
-}
 
 /* With its sidebands, one of which may have been taken for an address width. */
 static uint64_t stored_width(const struct testbench *bench, size_t gauge,
@@ -148,11 +89,15 @@ static bool try_as_logarithm(struct calibration *at, struct sample *low, struct 
     return doubles;
 }
 
+uint64_t calibration_high_sample(uint64_t written)
+{
+    return number_round_up_to_power_of_two(MAX(written, SMALLEST_SAMPLE));
+}
+
 /* Two powers of two where they are legal, and otherwise whatever the user's own value allows. */
 static void sample_as_size(struct calibration *at, struct sample *low, struct sample *high)
 {
-    uint64_t own = at->setting->origin.value,
-             power = number_round_up_to_power_of_two(MAX(own, SMALLEST_SAMPLE));
+    uint64_t own = at->setting->origin.value, power = calibration_high_sample(own);
     const uint64_t pairs[][2] = {
         {power / 2, power}, {own, 2 * own}, {own / 2, own}, {own - 1, own}};
     for (size_t i = 0; i < COUNT_OF(pairs) && pairs[i][0] != 0; i++) {
@@ -227,47 +172,10 @@ static char *list_fifos(struct calibration *at, const struct sample *low, const 
             continue;
         *ARRAY_PUSH(setting->fifos, setting->fifo_count) = fifo;
         if (!fifo_arrays(bench, i)) /* The rest of its module may hang on the number too. */
-            skips[0][instance_in(&low->netlist, bench, i)] =
-                skips[1][instance_in(&high->netlist, bench, i)] = true;
+            skips[0][fifo_instance(bench, i, &low->netlist)] =
+                skips[1][fifo_instance(bench, i, &high->netlist)] = true;
     }
     return NULL;
-}
-
-static bool has_same_parameters(const struct netlist *low, size_t instance,
-                                const struct netlist *high, size_t twin)
-{
-    const struct netlist_instance *before = &low->instances[instance],
-                                  *after = &high->instances[twin];
-    bool is_same = before->variable_count == after->variable_count;
-    for (size_t i = 0; is_same && i < before->variable_count; i++) {
-        const struct netlist_variable *one = &low->variables[before->first_variable + i],
-                                      *other = &high->variables[after->first_variable + i];
-        is_same = one->width == other->width && one->elements == other->elements &&
-                  (!one->is_parameter || (one->has_value && one->value == other->value));
-    }
-    return is_same;
-}
-
-static bool shares_module(const struct netlist *netlist, size_t instance, const bool *skips)
-{
-    for (size_t i = 0; i < netlist->instance_count; i++)
-        if (skips[i] && netlist->instances[i].module == netlist->instances[instance].module)
-            return true;
-    return false;
-}
-
-/* Verilator builds one module for 'h20 and 32, from whichever comes first. So another FIFO seems to
- * change when one of the setting's own comes to have its depth. */
-static void skip_namesakes(const struct testbench *bench, const struct netlist *low,
-                           const struct netlist *high, bool *skips[2])
-{
-    for (size_t i = 0; i < bench->gauge_count; i++) {
-        size_t instance = instance_in(low, bench, i), twin = instance_in(high, bench, i);
-        if (instance != INDEX_NONE && twin != INDEX_NONE && !fifo_arrays(bench, i) &&
-            shares_module(low, instance, skips[0]) != shares_module(high, twin, skips[1]) &&
-            has_same_parameters(low, instance, high, twin))
-            skips[0][instance] = skips[1][twin] = true;
-    }
 }
 
 static char *compare_samples(struct calibration *at, const struct sample *low,
@@ -277,11 +185,10 @@ static char *compare_samples(struct calibration *at, const struct sample *low,
     bool *skips[] = {mem_alloc(low->netlist.instance_count, sizeof(bool)),
                      mem_alloc(high->netlist.instance_count, sizeof(bool))};
     char *refusal = list_fifos(at, low, high, skips);
-    skip_namesakes(at->harness->bench, &low->netlist, &high->netlist, skips);
     setting->samples[0] = low->value;
     setting->samples[1] = high->value;
-    setting->is_coupled = netlist_digest_outside(&low->netlist, skips[0]) !=
-                          netlist_digest_outside(&high->netlist, skips[1]);
+    setting->is_coupled =
+        !fifos_are_all_that_differs(at->harness->bench, &low->netlist, &high->netlist, skips);
     if (setting->is_coupled && !refusal)
         setting_find_side_effects(at->harness->bench, setting, &low->netlist, &high->netlist,
                                   skips[0]);
@@ -320,35 +227,4 @@ bool setting_calibrate(const struct harness *harness, struct depth_setting *sett
     sample_free(&low);
     sample_free(&high);
     return !at.has_failed;
-}
-
-bool settings_are_all_exact(const struct harness *harness, bool *are_exact, struct error *err)
-{
-    const struct testbench *bench = harness->bench;
-    const struct design *design = &harness->design;
-    uint64_t *values = mem_alloc(design->setting_count, sizeof *values);
-    struct netlist netlist = {0};
-    char *complaint = NULL;
-    for (size_t i = 0; i < design->setting_count; i++)
-        values[i] = design->settings[i].origin.value + 1 + i;
-    bool ok = rebuild_elaborate(harness, design->settings, design->setting_count, values, &netlist,
-                                &complaint, err);
-    bool *before = mem_alloc(bench->netlist.instance_count, sizeof *before),
-         *after = mem_alloc(netlist.instance_count, sizeof *after);
-    *are_exact = ok && !complaint;
-    for (size_t i = 0; *are_exact && i < design->setting_count; i++) {
-        size_t gauge = design->settings[i].fifos[0].number;
-        if (design->settings[i].has_origin &&
-            (*are_exact = fifo_entries(bench, gauge, &netlist) == values[i]))
-            before[bench->gauges[gauge].instance] = after[instance_in(&netlist, bench, gauge)] =
-                true;
-    }
-    *are_exact = *are_exact && netlist_digest_outside(&bench->netlist, before) ==
-                                   netlist_digest_outside(&netlist, after);
-    netlist_free(&netlist);
-    free(complaint);
-    free(values);
-    free(before);
-    free(after);
-    return ok;
 }

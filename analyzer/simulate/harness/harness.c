@@ -9,7 +9,7 @@
 #include "rtl/finn.h"
 #include "rtl/source/bus_adapter.h"
 #include "simulate/design/gauge_rules.h"
-#include "simulate/harness/calibration.h"
+#include "simulate/harness/variant_fifos.h"
 #include "simulate/run/gauge_models.h"
 #include "simulate/run/run_checks.h"
 #include "simulate/run/run_frames.h"
@@ -214,7 +214,7 @@ static bool adapt(void *self, const uint64_t *values)
 static struct effort effort(const void *self)
 {
     const struct harness *harness = self;
-    return (struct effort){harness->bench->runs, harness->bench->builds};
+    return (struct effort){harness->bench->runs, harness->bench->builds, harness->bench->cycles};
 }
 
 static bool explain(void *self, const struct outcome *outcome, struct report *report,

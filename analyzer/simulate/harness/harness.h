@@ -35,7 +35,7 @@ struct harness {
     size_t number_count;
     struct strings sources; /* what the answer rests on, and must not change under it */
     uint64_t sources_digest;
-    atomic_bool has_short_runs; /* so that building is what takes the time */
+    atomic_size_t trial_cycles; /* about, over all stimuli; 0 until a reference has run */
 
     pthread_mutex_t lock;
     struct rebuild **rebuilds; /* the last used comes last */
@@ -51,6 +51,8 @@ void harness_close(struct harness *harness);
 
 /* settings_finder.c */
 bool harness_find_settings(struct harness *harness, struct error *err);
+/* setting_limits.c */
+void harness_limit_settings(struct harness *harness);
 /* stream_finder.c: of the gauges that follow Vitis's model, in a design from Vitis. */
 bool harness_find_streams(struct harness *harness, struct error *err);
 

@@ -3,7 +3,7 @@
 
 #include "base/os/path.h"
 #include "simulate/build/build_manifest.h"
-#include "simulate/harness/calibration.h"
+#include "simulate/harness/variant_fifos.h"
 #include "simulate/run/run_checks.h"
 #include "simulate/run/run_drops.h"
 #include "simulate/run/run_frames.h"
@@ -55,6 +55,8 @@ static bool make_spec(struct harness *harness, const struct trial *trial, struct
                                   .is_search = true,
                                   .is_as_generated = trial->fifos == FIFOS_AS_WRITTEN,
                                   .times_frames = trial->times_frames,
+                                  .pace = trial->pace,
+                                  .is_one_of_many = trial->is_one_of_many,
                                   .depths = is_bounded ? run->depths : NULL};
     *(is_stress ? &run->spec.counted : &run->spec.reference) = other ? &other->result : NULL;
     *(is_stress || fills ? &run->spec.max_cycles : &run->spec.deadline) =
@@ -174,16 +176,6 @@ static uint64_t projected_cycles(const struct testbench *bench, const struct run
     return (uint64_t)fmin(cycles, 1e18);
 }
 
-/* Rounded up, or frames of a word or two could lose a third of their rate unseen. */
-static uint64_t steady_interval(const struct harness_run *run)
-{
-    struct frames frames = {0};
-    run_frames_find(run->rebuild->bench, &run->spec, &run->result, &frames, NULL);
-    uint64_t interval = (uint64_t)ceil(frames_steady_interval(&frames));
-    frames_free(&frames);
-    return interval;
-}
-
 /* On more frames than were configured. Fewer words than `words` promises, with nothing left
  * anywhere, may only mean that the count depends on the data; and a design may end the run itself.
  */
@@ -245,12 +237,14 @@ static void read_outcome(const struct harness *harness, const struct trial *tria
     outcome->status = scenario_is_stress(&trial->scenario)
                           ? stress_status(bench, result)
                           : run_status_of(bench, &judged->spec, &judged->result);
+    outcome->cycles_behind = result->cycles_behind;
+    if (outcome->status == RUN_LATE && trial->pace == PACE_REQUIRED && result->cycles_behind)
+        outcome->status = RUN_BEHIND;
     outcome->breaks_protocol = run_breaks_protocol(result);
     outcome->was_stopped = result->ending == ENDED_LATE;
     outcome->cycles =
         outcome->was_stopped ? projected_cycles(bench, result) : testbench_cycles(bench, result);
     outcome->words = run_output_words(bench, result);
-    outcome->interval = trial->times_frames ? steady_interval(run) : 0;
     outcome->frame_count =
         result->stream_count ? bench->stimuli.items[run->spec.stimulus].frames : 0;
     for (size_t i = 0; i < result->stream_count; i++) {
@@ -284,8 +278,11 @@ static void read_outcome(const struct harness *harness, const struct trial *tria
             fifo_note_memory(harness->bench, i, &bench->netlist, level);
     }
     outcome->is_inconclusive = !run->blamed && is_inconclusive(run, outcome);
-    if (scenario_is_timed(&trial->scenario) && (trial->times_frames || run->spec.records))
+    if (trial->times_frames || (scenario_is_timed(&trial->scenario) && run->spec.records))
         run_frames_find(bench, &run->spec, result, &outcome->frames, NULL);
+    /* Rounded up, or frames of a word or two could lose a third of their rate unseen. */
+    if (trial->times_frames)
+        outcome->interval = (uint64_t)ceil(frames_steady_interval(&outcome->frames));
 }
 
 static uint64_t digest_files(const char *folder, const struct strings *files)
@@ -348,15 +345,6 @@ static bool check_unchanged(const struct harness *harness, const struct trial *t
             refuse_change(harness, err));
 }
 
-/* By its work and not by the clock, so that a search builds the same under any load. */
-static bool is_short(const struct testbench *bench, const struct run_result *result)
-{
-    const double signal_cycles_of_a_short_run = 1.5e8;
-    return (double)result->cycles_run * (double)bench->stimuli.count *
-               (double)bench->netlist.variable_count <
-           signal_cycles_of_a_short_run;
-}
-
 bool harness_run(void *self, const struct trial *trial, struct outcome *outcome, struct error *err)
 {
     struct harness *harness = self;
@@ -382,7 +370,7 @@ bool harness_run(void *self, const struct trial *trial, struct outcome *outcome,
         outcome->digest = digest_reference(run);
     if (run->spec.records && !trial->scenario.stimulus && !run->spec.derived &&
         scenario_is_timed(&trial->scenario))
-        harness->has_short_runs = is_short(bench, &run->result);
+        harness->trial_cycles = run->result.cycles_run * bench->stimuli.count;
     return check_unchanged(harness, trial, err);
 }
 

@@ -37,7 +37,7 @@ static bool is_constant(const struct netlist *netlist, size_t instance, const ch
 {
     struct bit_span span;
     return netlist_find_signal(netlist, instance, signal, &span) &&
-           netlist->writers.starts[span.variable] == netlist->writers.starts[span.variable + 1];
+           !netlist_is_written(netlist, span.variable);
 }
 
 bool rebuild_can_stand_in(struct harness *harness, size_t gauge)
@@ -80,6 +80,19 @@ static uint64_t built_value(const struct design *design, const struct trial *tri
     return trial->built_at ? trial->built_at[number] : trial->values[number];
 }
 
+/* By cycles and not by the clock, so that a search builds the same under any load. Most rebuilds
+ * run once, but the answer's runs all the checks. */
+static enum optimization choose_optimization(const struct harness *harness,
+                                             const struct trial *trial)
+{
+    enum { TRIALS_PER_BUILD = 10, TRIALS_PER_STAND_IN = 3 };
+    size_t stand_ins = trial->fifos == FIFOS_STAND_INS ? harness->design.setting_count : 0;
+    return harness->trial_cycles
+               ? optimization_for(harness->trial_cycles *
+                                  (TRIALS_PER_BUILD + TRIALS_PER_STAND_IN * stand_ins))
+               : OPTIMIZE_FULLY;
+}
+
 static bool make(struct harness *harness, const struct trial *trial, struct rebuild *rebuild,
                  struct error *err)
 {
@@ -96,12 +109,10 @@ static bool make(struct harness *harness, const struct trial *trial, struct rebu
         add_stand_ins(harness, &edits);
     if (trial->fifos == FIFOS_REAL && design->has_real_fifos)
         strings_add(&edits.defines, "FLOWGAUGE_AS_BUILT=1");
-    /* Stand-ins serve many trials, and so are worth optimizing. They wrap FIFOs whose values were
-     * found legal before. */
-    struct build_variant variant = trial->fifos == FIFOS_STAND_INS
-                                       ? (struct build_variant){.edits = &edits}
-                                       : (struct build_variant){&edits, harness->has_short_runs,
-                                                                .tolerated = &harness->objections};
+    /* Stand-ins wrap FIFOs whose values were found legal before. */
+    struct build_variant variant = {
+        &edits, choose_optimization(harness, trial),
+        .tolerated = trial->fifos == FIFOS_STAND_INS ? NULL : &harness->objections};
     variant.original = &harness->bench->netlist;
     variant.probed = &harness->bench->probed;
     bool differs = edits.count > harness->bench->replaced.edits.count || edits.defines.count;
@@ -190,7 +201,7 @@ bool rebuild_elaborate(const struct harness *harness, const struct depth_setting
     struct edits edits = start_edits(harness->bench);
     for (size_t i = 0; i < count; i++)
         design_edit(&harness->design, &changed[i], values[i], &edits);
-    struct build_variant variant = {&edits, true, .tolerated = &harness->objections};
+    struct build_variant variant = {&edits, .tolerated = &harness->objections};
     struct build_outcome outcome = {0};
     bool ok = generator_apply(harness->bench, &edits, complaint, err) &&
               (*complaint || build_netlist(&(struct build_request){.config = harness->bench->config,

@@ -4,11 +4,9 @@
 #include "base/suggest.h"
 #include "config/home.h"
 #include "rtl/netlist/instance_ports.h"
-#include "simulate/harness/config_places.h"
-#include "simulate/harness/hidden_guards.h"
 #include "simulate/harness/named_numbers.h"
 #include "simulate/harness/paired_widths.h"
-#include "simulate/harness/side_effects.h"
+#include "simulate/harness/plain_settings.h"
 
 #include <ctype.h>
 #include <stdlib.h>
@@ -28,6 +26,8 @@ struct finder {
     struct fifo_widths widths;
     struct depth_setting *refused; /* origins that were tried; each has its reason as an obstacle */
     size_t refused_count;
+    struct depth_setting *sifted; /* numbers that were tried together; the plain come first */
+    size_t sifted_count, plain_count;
     bool wants_own_fifos;
 };
 
@@ -169,6 +169,34 @@ static char *refuse_kept_fifo(const struct testbench *bench, const struct depth_
     return NULL;
 }
 
+/* A plain number steps as does an earlier one that gave a FIFO of that module the same entries. */
+static bool calibrate_by_likeness(const struct finder *finder, struct depth_setting *setting)
+{
+    const struct depth_setting *plain =
+        find_setting(finder->sifted, finder->plain_count, &setting->origin);
+    const struct bench_gauge *gauges = finder->bench->gauges;
+    for (size_t i = 0; plain && !setting->width_count && i < finder->design->setting_count; i++) {
+        const struct depth_setting *like = &finder->design->settings[i];
+        if (!find_setting(finder->sifted, finder->plain_count, &like->origin) ||
+            like->fifo_count != 1 || plain->fifo_count != 1 || like->is_coupled ||
+            like->is_ladder_given != setting->is_ladder_given ||
+            gauges[like->fifos->number].ports != gauges[plain->fifos->number].ports ||
+            memcmp(like->samples, plain->samples, sizeof plain->samples) != 0 ||
+            memcmp(like->fifos->entries, plain->fifos->entries, sizeof plain->fifos->entries) != 0)
+            continue;
+        *ARRAY_PUSH(setting->fifos, setting->fifo_count) = *plain->fifos;
+        memcpy(setting->samples, plain->samples, sizeof plain->samples);
+        setting->is_exact = like->is_exact;
+        setting->ladder.most = MIN(setting->ladder.most, setting->origin.most);
+        if (!setting->is_ladder_given) {
+            setting->ladder.step = like->ladder.step;
+            setting->ladder.is_pow2 = like->ladder.is_pow2;
+        }
+        return true;
+    }
+    return false;
+}
+
 /* Adds it to the settings, or else to the refused. */
 static bool try_origin(struct finder *finder, const struct origin *origin, const char *values,
                        enum demand demand, struct error *err)
@@ -186,7 +214,8 @@ static bool try_origin(struct finder *finder, const struct origin *origin, const
         return true;
     }
     setting_pair_widths(&setting, &finder->widths, finder->candidates, design);
-    bool ok = setting_calibrate(finder->harness, &setting, &refusal, err);
+    bool ok = calibrate_by_likeness(finder, &setting) ||
+              setting_calibrate(finder->harness, &setting, &refusal, err);
     if (ok && refusal && setting.width_count) { /* They may have agreed by chance. */
         free(refusal);
         setting_free(&setting);
@@ -333,133 +362,56 @@ static bool find_by_hand(struct finder *finder, const struct config_entry *entry
     return ok;
 }
 
-/* The usual design of stream_fifos, each with a number of its own, takes one elaboration at most.
- */
-static bool try_all_exact(struct finder *finder, bool *are_exact, struct error *err)
+static bool is_wanted(const struct finder *finder, size_t gauge)
+{
+    return (is_own_fifo_wanted(finder->bench, gauge) ||
+            is_stream_fifo_wanted(finder->bench, gauge)) &&
+           !is_left_at_default(&finder->candidates[gauge]) &&
+           !design_setting_of(finder->design, gauge, NULL);
+}
+
+/* The usual design of stream_fifos, each with its number at its instance, takes no elaboration. */
+static bool add_if_all_direct(struct finder *finder)
 {
     struct design *design = finder->design;
+    if (finder->wants_own_fifos || design->setting_count)
+        return false;
     bool are_direct = true;
-    *are_exact = !finder->wants_own_fifos && !design->setting_count;
-    if (!*are_exact)
-        return true;
-    for (size_t i = 0; *are_exact && i < finder->bench->gauge_count; i++) {
+    for (size_t i = 0; are_direct && i < finder->bench->gauge_count; i++) {
         const struct origins origins = finder->candidates[i];
-        if (!is_stream_fifo_wanted(finder->bench, i) || is_left_at_default(&origins))
+        if (!is_wanted(finder, i) || !origins.count)
             continue;
-        *are_exact = !origins.count ||
-                     (origins.count == 1 && origins.items[0].is_unaltered &&
-                      !find_setting(design->settings, design->setting_count, origins.items));
-        if (origins.count && *are_exact) {
-            are_direct &= origins.items[0].is_direct &&
-                          origins.items[0].value == finder->bench->gauges[i].built_capacity;
-            add_exact(design, i, origins.items);
-        }
+        are_direct = origins.count == 1 && origins.items->is_unaltered &&
+                     origins.items->is_direct &&
+                     origins.items->value == finder->bench->gauges[i].built_capacity &&
+                     !find_setting(design->settings, design->setting_count, origins.items);
+        add_exact(design, i, origins.items);
     }
-    bool ok = !*are_exact || are_direct || settings_are_all_exact(finder->harness, are_exact, err);
-    while (!*are_exact && design->setting_count)
+    while (!are_direct && design->setting_count)
         setting_free(&design->settings[--design->setting_count]);
-    return ok;
+    return are_direct;
 }
 
-/* [gauge NAME] gives a floor or a fixed depth in words. */
-static void apply_gauge_sections(const struct testbench *bench, struct depth_setting *setting)
+/* Those that are the only number behind a FIFO's depth, and too large to be its logarithm. */
+static bool sift_plain_settings(struct finder *finder, struct error *err)
 {
-    for (const struct setting_fifo *fifo = setting->fifos;
-         fifo < setting->fifos + setting->fifo_count; fifo++) {
-        const struct gauge_settings *given = &bench->gauges[fifo->number].settings;
-        bool is_fixed = given->depth != SETTING_NOT_GIVEN;
-        setting->ladder.least =
-            setting_value_for(setting, fifo, is_fixed ? given->depth : given->min_depth);
-        if (is_fixed)
-            setting->ladder.most = setting->ladder.least;
-        setting->is_fixed |= is_fixed;
-    }
-}
-
-/* What a smaller depth could break that no run would show, or NULL. The caller frees it. */
-static char *find_unseen_harm(const struct testbench *bench, const struct depth_setting *setting,
-                              size_t gauge)
-{
-    const struct netlist *netlist = &bench->netlist;
-    size_t instance = bench->gauges[gauge].instance;
-    const struct fifo_family *family = family_of(netlist, instance);
-    const char *why = family->why_left ? family->why_left(netlist, instance) : NULL,
-               *count = family_count_read(netlist, instance);
-    if (why)
-        return mem_format("%s Give the length of your longest packet in words", why);
-    /* Where the number reaches the logic around it, the count's net was written to follow. */
-    if (count && (!setting->is_coupled || setting->width_count))
-        return mem_format("The design reads its %s. At another depth that port would have another "
-                          "width or scale, and the logic that reads it would not follow. Give the "
-                          "highest count that it must show",
-                          count);
-    return fifo_may_lose_unseen(bench, gauge)
-               ? mem_strdup("Its words reach no output that is checked, so no run would notice if "
-                            "it dropped one. Give the number of words that it must hold")
-               : NULL;
-}
-
-static void apply_families(const struct finder *finder, struct depth_setting *setting)
-{
-    for (const struct setting_fifo *fifo = setting->fifos;
-         fifo < setting->fifos + setting->fifo_count && !setting->why_left; fifo++) {
-        const struct bench_gauge *gauge = &finder->bench->gauges[fifo->number];
-        if (!gauge->ports)
+    enum { WORTH_SIFTING = 4, MOST_SPARE_ENTRIES = 4 };
+    const struct testbench *bench = finder->bench;
+    for (size_t i = 0; i < bench->gauge_count; i++) {
+        const struct origin *origin = finder->candidates[i].items;
+        if (!is_wanted(finder, i) || finder->candidates[i].count != 1 || fifo_arrays(bench, i) ||
+            calibration_high_sample(origin->value) > origin->most ||
+            fifo_entries(bench, i, &bench->netlist) > 2 * origin->value + MOST_SPARE_ENTRIES)
             continue;
-        uint64_t least = family_of(finder->sources.netlist, gauge->instance)->least_depth;
-        if (setting->origin.is_unaltered)
-            setting->ladder.least = MAX(setting->ladder.least, MIN(least, setting->written));
-        char *harm = setting->is_ladder_given || finder->design->fifos[fifo->number].is_floor_given
-                         ? NULL
-                         : find_unseen_harm(finder->bench, setting, fifo->number);
-        if (harm)
-            setting_leave_as_written(
-                setting,
-                mem_format("%s, as with 'min_depth = 64' in [gauge %s].", harm, gauge->name));
-        free(harm);
+        struct depth_setting *setting = find_setting(finder->sifted, finder->sifted_count, origin);
+        if (!setting)
+            *(setting = ARRAY_PUSH(finder->sifted, finder->sifted_count)) =
+                new_setting(origin, NULL);
+        *ARRAY_PUSH(setting->fifos, setting->fifo_count) = (struct setting_fifo){.number = i};
     }
-}
-
-/* [parameter NAME] gives the values of any setting of that name, which are then taken as safe. */
-static void apply_sections(const struct finder *finder, struct depth_setting *setting)
-{
-    const struct config *config = finder->bench->config;
-    const char *name = setting->has_origin ? setting->origin.name : NULL;
-    if (setting->is_blind || setting->is_threshold) {
-        setting_locate_in_config(setting, config, finder->sources.files);
-        return;
-    }
-    const struct config_entry *values =
-        name ? config_find(config, (struct config_query){.section = "parameter", .name = name},
-                           "values")
-             : NULL;
-    if (values && (!top_parameter(finder, name) || setting_is_unsafe(setting))) {
-        free(setting->ladder.list);
-        ladder_parse(&setting->ladder, values->value, &(struct error){0});
-        setting->ladder.most = MIN(setting->ladder.most, setting->origin.most);
-        setting->is_ladder_given = true;
-    }
-    apply_gauge_sections(finder->bench, setting);
-    if (name)
-        setting_locate_in_config(setting, config, finder->sources.files);
-    if (!values && !setting->is_fixed && setting_is_unsafe(setting))
-        setting_hold(setting);
-    else if (name && !setting->is_ladder_given && !setting->is_fixed)
-        setting_heed_hidden_guards(finder->harness, setting);
-    if (name && !setting->is_fixed)
-        apply_families(finder, setting);
-}
-
-/* Only where the user or the sources say so: a FIFO of depth 0 leaves a path with no register, and
- * no run shows whether that meets timing. */
-static bool may_be_zero(const struct design *design, const struct depth_setting *setting)
-{
-    bool may = setting->has_origin && !setting->is_exact && !setting->mirror &&
-               (!setting->origin.value ||
-                (setting->ladder.has_zero && !setting->is_fixed && !setting->why_left));
-    for (size_t i = 0; i < setting->fifo_count; i++)
-        may &= !setting->origin.value || !design->fifos[setting->fifos[i].number].is_floor_given;
-    return may;
+    return finder->sifted_count < WORTH_SIFTING ||
+           plain_settings_sift(finder->harness, finder->sifted, finder->sifted_count,
+                               &finder->plain_count, err);
 }
 
 /* A stream_fifo with no DEPTH is given one only where there is a patch anyway. */
@@ -504,7 +456,7 @@ static bool find_all(struct finder *finder, struct error *err)
 {
     struct design *design = finder->design;
     const struct testbench *bench = finder->bench;
-    bool ok = true, are_exact = false;
+    bool ok = true;
     for (size_t i = 0; i < bench->gauge_count; i++) {
         finder->wants_own_fifos |= is_own_fifo_wanted(bench, i);
         if (is_own_fifo_wanted(bench, i) || is_stream_fifo_wanted(bench, i))
@@ -517,17 +469,14 @@ static bool find_all(struct finder *finder, struct error *err)
             ok = find_by_hand(finder, &bench->config->entries[i], err);
     if (finder->wants_own_fifos)
         progress_say(bench->progress, "Finding where each FIFO's depth is set");
-    ok = ok && try_all_exact(finder, &are_exact, err);
-    for (size_t i = 0; ok && !are_exact && i < bench->gauge_count; i++)
-        if ((is_own_fifo_wanted(bench, i) || is_stream_fifo_wanted(bench, i)) &&
-            !is_left_at_default(&finder->candidates[i]) && !design_setting_of(design, i, NULL))
-            ok = find_for_fifo(finder, i, err);
+    if (ok && !add_if_all_direct(finder)) {
+        ok = sift_plain_settings(finder, err);
+        for (size_t i = 0; ok && i < bench->gauge_count; i++)
+            ok = !is_wanted(finder, i) || find_for_fifo(finder, i, err);
+    }
     add_remaining_gauges(finder);
-    for (size_t i = 0; ok && i < design->setting_count; i++)
-        apply_sections(finder, &design->settings[i]);
-    for (size_t i = 0; ok && i < design->setting_count; i++)
-        if (may_be_zero(design, &design->settings[i]))
-            setting_allow_zero(&design->settings[i]);
+    if (ok)
+        harness_limit_settings(finder->harness);
     return ok && (design->setting_count || (!bench->gauge_count && !bench->config->bench.command) ||
                   refuse_no_setting(bench, design, err));
 }
@@ -548,6 +497,9 @@ bool harness_find_settings(struct harness *harness, struct error *err)
     for (size_t i = 0; i < finder.refused_count; i++)
         setting_free(&finder.refused[i]);
     free(finder.refused);
+    for (size_t i = 0; i < finder.sifted_count; i++)
+        setting_free(&finder.sifted[i]);
+    free(finder.sifted);
     for (size_t i = 0; i < bench->gauge_count; i++)
         origins_free(&finder.candidates[i]);
     free(finder.candidates);

@@ -2,7 +2,7 @@
 
 #include "rtl/netlist/tree.h"
 #include "rtl/netlist/walk.h"
-#include "simulate/harness/calibration.h"
+#include "simulate/harness/variant_fifos.h"
 
 #include <inttypes.h>
 #include <math.h>

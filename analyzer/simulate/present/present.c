@@ -66,6 +66,8 @@ static void add_facts(const struct presentation *shown, struct report *report)
                     value_bool(answer->is_rebuilt));
     report_set_fact(report, "minimal", NULL, value_bool(answer->is_minimal));
     report_set_fact(report, "runs", "Runs", value_count(effort.runs));
+    report_set_fact(report, "simulated_cycles", NULL,
+                    value_if(effort.cycles, value_count(effort.cycles)));
     report_set_fact(report, "builds", effort.builds ? "Builds" : NULL, value_count(effort.builds));
     report_set_fact(report, "resumed_trials", resumed ? "Trials resumed" : NULL,
                     value_count(resumed));

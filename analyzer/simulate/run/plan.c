@@ -8,7 +8,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { CHANCE_PER_PERCENT = 10000 };
+enum { CHANCE_PER_PERCENT = 10000, MILESTONE_OVERTIME_DIVISOR = 16 };
 
 static void put_keyword(struct text *plan, const char *keyword)
 {
@@ -306,6 +306,49 @@ static bool may_hide_drops(const struct testbench *bench, const struct run_spec 
     return false;
 }
 
+static void put_milestone(struct text *plan, size_t stream, uint64_t frames, uint64_t last_cycle)
+{
+    put_keyword(plan, "milestone");
+    put(plan, "stream", stream);
+    put(plan, "frames", frames);
+    put(plan, "cycle", last_cycle + 1);
+}
+
+/* Those of the output that ends last. Under random traffic, a run that is behind often catches up.
+ */
+static void put_milestones(struct text *plan, const struct testbench *bench,
+                           const struct run_spec *spec)
+{
+    const struct run_result *reference = spec->reference;
+    size_t last = INDEX_NONE;
+    for (size_t i = 0; i < reference->stream_count; i++) {
+        const struct stream_settings *given = &stimulus_of(bench, spec)->streams[i].settings;
+        if (given->idle_percent > 0 || given->backpressure_percent > 0)
+            return;
+        if (!bench->port_map.streams[i].is_source && reference->streams[i].words &&
+            reference->streams[i].moved_until == testbench_cycles(bench, reference))
+            last = i;
+    }
+    if (last == INDEX_NONE)
+        return;
+    const struct stream_result *sink = &reference->streams[last];
+    put_milestone(plan, last, 0, sink->first_cycle);
+    for (size_t frames = 1;
+         sink->cut == CUT_BY_COUNT && frames < MIN(sink->frame_count, LEADING_FRAMES); frames *= 2)
+        put_milestone(plan, last, frames, sink->frames[frames - 1].last);
+}
+
+/* A fork takes about as long as simulating so many signals for a cycle. Nothing could put back a
+ * file that the design has written. */
+static uint64_t checkpoint_cycles(const struct testbench *bench, const struct run_spec *spec)
+{
+    enum { CHECKPOINTS = 24, SIGNAL_CYCLES_OF_A_FORK = 1000000 };
+    if (!spec->is_one_of_many || !spec->reference || spec->reference->wrote_files)
+        return 0;
+    return MAX(spec->reference->cycles_run / CHECKPOINTS,
+               SIGNAL_CYCLES_OF_A_FORK / MAX(bench->netlist.variable_count, 1) + 1);
+}
+
 void plan_write(const struct testbench *bench, const struct run_spec *spec, size_t number,
                 const char *results_path, struct text *plan)
 {
@@ -329,6 +372,9 @@ void plan_write(const struct testbench *bench, const struct run_spec *spec, size
                          : run->max_cycles * length_factor(spec));
     put(plan, "deadline", spec->deadline);
     put(plan, "hertz", (uint64_t)llround(rates->mhz * 1e6));
+    put(plan, "checkpoint_cycles", checkpoint_cycles(bench, spec));
+    put(plan, "milestone_overtime", spec->deadline / MILESTONE_OVERTIME_DIVISOR);
+    put(plan, "gives_up", spec->pace == PACE_REQUIRED);
     put_pins(plan, bench, rates, stimulus_of(bench, spec)->flipped);
     for (size_t i = 0; !spec->only_describe && i < bench->port_map.bus_count; i++) {
         put_space(plan, stimulus_of(bench, spec), i);
@@ -336,6 +382,8 @@ void plan_write(const struct testbench *bench, const struct run_spec *spec, size
     }
     for (size_t i = 0; !spec->only_describe && i < bench->port_map.stream_count; i++)
         put_stream(plan, bench, spec, number, i);
+    if (spec->pace && spec->reference)
+        put_milestones(plan, bench, spec);
     for (size_t i = 0; i < bench->gauge_count; i++)
         put_gauge(plan, bench, spec, i);
     put_keyword(plan, "end");

@@ -226,6 +226,8 @@ static bool take_run(struct record *record, struct run_result *result)
     result->ending = (enum ending)number;
     TAKE_TEXT(result, detail);
     TAKE(result, cycles_run);
+    TAKE(result, resumed_at);
+    TAKE(result, cycles_behind);
     TAKE(result, reset_until);
     TAKE(result, period);
     TAKE(result, has_clocks);

@@ -72,7 +72,8 @@ struct run_result {
     enum ending ending;
     const char *detail;
     uint64_t cycles_run, reset_until;
-    uint64_t period;            /* of the main clock, in the harness's unit */
+    uint64_t resumed_at, cycles_behind; /* as in sim/run.h */
+    uint64_t period;                    /* of the main clock, in the harness's unit */
     bool has_clocks;            /* some FIFO or stream counts other cycles or words than the rest */
     bool output_stops;          /* more frames brought no more output */
     bool wrote_files;           /* of its own */

@@ -14,7 +14,8 @@
 
 enum { ATTEMPTS = 4, ECHOED_LINES = 20, SHARED_FOLDER_WAITS = 50, WAIT_MICROSECONDS = 100000 };
 
-static const char ERROR_MARK[] = "flowgauge-error: ", PROGRESS_MARK[] = "flowgauge-progress: ";
+static const char ERROR_MARK[] = "flowgauge-error: ", PROGRESS_MARK[] = "flowgauge-progress: ",
+                  DONE_MARK[] = "flowgauge-done";
 
 struct listener {
     const struct testbench *bench;
@@ -96,8 +97,8 @@ static enum attempt describe_loss(const struct testbench *bench,
 }
 
 static enum attempt launch(struct testbench *bench, const struct run_spec *spec,
-                           const char *plan_path, const char *results_path,
-                           struct run_result *result, struct error *err)
+                           struct resident *resident, const char *plan_path,
+                           const char *results_path, struct run_result *result, struct error *err)
 {
     bool launched = bench->launcher.count && !spec->only_describe;
     struct strings argv = {0};
@@ -105,9 +106,14 @@ static enum attempt launch(struct testbench *bench, const struct run_spec *spec,
         strings_add(&argv, bench->launcher.items[i]);
     strings_add(&argv, bench->simulator);
     strings_add(&argv, plan_path);
+    if (resident)
+        strings_add(&argv, "stay");
     struct listener listener = {.bench = bench, .spec = spec};
-    struct process_spec command = {
-        .argv = (const char *const *)argv.items, .on_line = on_line, .context = &listener};
+    struct process_spec command = {.argv = (const char *const *)argv.items,
+                                   .on_line = on_line,
+                                   .context = &listener,
+                                   .done_line = DONE_MARK,
+                                   .waiting = resident ? &resident->process : NULL};
     struct process_result process;
     enum attempt attempt = ATTEMPT_FAILED;
     if (process_run(&command, &process, err)) {
@@ -132,12 +138,23 @@ static enum attempt launch(struct testbench *bench, const struct run_spec *spec,
     return attempt;
 }
 
-/* Each attempt has files of its own, since a run that we think lost may still write. */
+/* What a design that drives itself prints is part of its result, so it must run from the start. */
+static struct resident *claim_resident(struct testbench *bench, const struct run_spec *spec)
+{
+    return spec->is_one_of_many && !bench->launcher.count && testbench_has_sources(bench)
+               ? residents_claim(&bench->residents, spec->stimulus)
+               : NULL;
+}
+
+/* Each process has files of its own, since a run that we think lost may still write. */
 static enum attempt attempt_run(struct testbench *bench, const struct run_spec *spec,
                                 struct run_result *result, struct error *err)
 {
     struct testbench *counter = bench->original ? bench->original : bench;
-    size_t number = ++counter->files;
+    struct resident *resident = claim_resident(bench, spec);
+    size_t number = resident && resident->process ? resident->number : ++counter->files;
+    if (resident)
+        resident->number = number;
     counter->runs += !spec->only_describe;
     char *plan_path = mem_format("%s/plan-%zu", bench->scratch, number),
          *results_path = mem_format("%s/results-%zu", bench->scratch, number);
@@ -145,10 +162,12 @@ static enum attempt attempt_run(struct testbench *bench, const struct run_spec *
     plan_write(bench, spec, number, results_path, &plan);
     enum attempt attempt = ATTEMPT_FAILED;
     if (output_write_file(plan_path, plan.data, plan.length, err))
-        attempt = launch(bench, spec, plan_path, results_path, result, err);
+        attempt = launch(bench, spec, resident, plan_path, results_path, result, err);
     result->number = number;
+    counter->cycles += result->cycles_run - result->resumed_at;
     unlink(plan_path);
     unlink(results_path);
+    residents_release(resident);
     text_free(&plan);
     free(plan_path);
     free(results_path);

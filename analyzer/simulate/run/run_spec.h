@@ -3,6 +3,7 @@
 #define SIMULATE_RUN_RUN_SPEC_H
 
 #include "simulate/run/testbench.h"
+#include "simulate/trial/trial.h"
 
 struct run_spec {
     size_t stimulus;
@@ -23,6 +24,8 @@ struct run_spec {
     const struct strings *log_paths;    /* for each gauge; NULL for no logs */
     const struct run_result *reference; /* whose outputs it must repeat; optional */
     uint64_t deadline;                  /* 0 for none */
+    enum pace pace;                     /* against that reference */
+    bool is_one_of_many;                /* that differ only in their depths */
     const char *activity;               /* for the progress line */
 };
 

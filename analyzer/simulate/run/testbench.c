@@ -242,6 +242,7 @@ bool testbench_open_variant(struct testbench *bench, struct testbench *original,
         .original = original};
     struct build_request request = request_for(bench);
     request.variant = variant;
+    request.jobs = original->jobs;
     bool is_built = build_simulator(&request, &bench->ports, err);
     original->builds += is_built;
     if (!is_built || !list_gauges(bench, err))
@@ -257,6 +258,7 @@ bool testbench_open_variant(struct testbench *bench, struct testbench *original,
 void testbench_close(struct testbench *bench)
 {
     struct error ignored;
+    residents_dismiss(&bench->residents);
     if (bench->scratch)
         path_remove_tree(bench->original ? bench->simulator : bench->scratch, &ignored);
     if (!bench->original) {

@@ -7,6 +7,7 @@
 #include "fifo/sizing/fifo_model.h"
 #include "simulate/build/build.h"
 #include "simulate/build/replaced_fifos.h"
+#include "simulate/run/residents.h"
 #include "simulate/run/run_result.h"
 #include "simulate/stimulus/stimulus.h"
 
@@ -72,7 +73,8 @@ struct testbench {
     bool checks_random_words;   /* so that other depths draw others, and they are not compared */
     uint64_t first_input_cycle; /* sources wait for the design's own reset */
 
-    atomic_size_t runs, builds, files; /* the last numbers the files in `scratch` */
+    struct residents residents;
+    atomic_size_t runs, cycles, builds, files; /* the last numbers the files in `scratch` */
     struct testbench *original; /* of a variant, which counts there and borrows its stimuli */
 };
 

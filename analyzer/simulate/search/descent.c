@@ -6,10 +6,6 @@
 
 #include <math.h>
 
-struct late_trial {
-    double value, cycles_lost;
-};
-
 struct descent {
     struct search *search;
     size_t number;
@@ -26,14 +22,12 @@ static uint64_t value_for(const struct descent *descent, const uint64_t *words, 
     return space->value_for(space, descent->number, words, spare);
 }
 
-/* Where the line through the last two late trials loses no cycle; 0 if there is no such line. */
-static uint64_t predicted_need(const struct descent *descent)
+uint64_t search_predict_need(const struct ladder *ladder, struct late_trial a, struct late_trial b)
 {
-    struct late_trial a = descent->earlier, b = descent->latest;
     if (a.cycles_lost <= b.cycles_lost)
         return 0;
     double need = b.value + b.cycles_lost * (b.value - a.value) / (a.cycles_lost - b.cycles_lost);
-    return ladder_at_least(&descent->variable->ladder, (uint64_t)fmin(ceil(need - 1e-9), 1e18));
+    return ladder_at_least(ladder, (uint64_t)fmin(ceil(need - 1e-9), 1e18));
 }
 
 /* It holds what the branch beside it holds, and so needs most of its peak. */
@@ -72,9 +66,15 @@ static uint64_t value_to_try(const struct descent *descent, double *chance)
     uint64_t high = descent->search->values[descent->number],
              lowest = ladder_at_least(ladder, descent->too_low + 1),
              highest = search_step_below(descent->variable, high),
-             guess = descent->failures < MOST_PREDICTIONS ? predicted_need(descent) : 0;
-    if (!lowest || lowest > highest || guess == high)
+             guess = descent->failures < MOST_PREDICTIONS
+                         ? search_predict_need(ladder, descent->earlier, descent->latest)
+                         : 0;
+    if (!lowest || lowest > highest)
         return 0;
+    if (guess == high) { /* It is cheaper to be wrong here than in the proofs. */
+        *chance = 0.1;
+        return search_gives_up(descent->search) ? highest : 0;
+    }
     *chance = guess && guess < high ? 0.6 : 0.4;
     if (guess > high)
         guess = (descent->too_low + high + 1) / 2;

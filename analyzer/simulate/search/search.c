@@ -14,7 +14,7 @@ struct driver {
     struct search_result *result;
     struct index path; /* the trials that the search has had, by a hash of their values */
     bool is_waiting, is_stopped;
-    struct index batch; /* each key is a set of values */
+    struct index batch;
 };
 
 static size_t size_of_values(const struct driver *driver)
@@ -45,7 +45,7 @@ static void note_pass(struct driver *driver, const uint64_t *values, const uint6
 }
 
 /* After the first trial that is not known, the step only has to end. */
-static struct search_outcome ask_on_path(void *context, const uint64_t *values, double chance)
+static struct search_outcome ask_on_path(void *context, struct search_trial trial, double chance)
 {
     struct driver *driver = context;
     const struct search_evaluator *evaluator = driver->evaluator;
@@ -53,9 +53,10 @@ static struct search_outcome ask_on_path(void *context, const uint64_t *values, 
     (void)chance;
     if (driver->is_waiting)
         return outcome;
-    uint64_t hash = hash_bytes(values, size_of_values(driver), 0);
-    bool is_new = index_find_bytes(&driver->path, &hash, sizeof hash) == INDEX_NONE,
-         is_known = evaluator->look_up(evaluator->context, values, &outcome);
+    uint64_t hash = hash_bytes(trial.values, size_of_values(driver), 0);
+    bool is_known = evaluator->look_up(evaluator->context, trial, &outcome);
+    hash += trial.may_give_up && !outcome.has_passed; /* A whole trial of those is another run. */
+    bool is_new = index_find_bytes(&driver->path, &hash, sizeof hash) == INDEX_NONE;
     driver->is_stopped = is_new && !evaluator->may_try(evaluator->context, driver->result->values,
                                                        driver->path.count, is_known);
     driver->is_waiting = driver->is_stopped || !is_known;
@@ -63,7 +64,7 @@ static struct search_outcome ask_on_path(void *context, const uint64_t *values, 
         return (struct search_outcome){0};
     index_add_bytes(&driver->path, &hash, sizeof hash);
     if (is_new && outcome.has_passed)
-        note_pass(driver, values, outcome.peaks);
+        note_pass(driver, trial.values, outcome.peaks);
     return outcome;
 }
 
@@ -81,16 +82,16 @@ struct rehearsal {
     double chance;       /* and that of its passing */
 };
 
-static struct search_outcome ask_ahead(void *context, const uint64_t *values, double chance)
+static struct search_outcome ask_ahead(void *context, struct search_trial trial, double chance)
 {
     struct rehearsal *rehearsal = context;
     const struct search_evaluator *evaluator = rehearsal->driver->evaluator;
     struct search_outcome outcome = {0};
-    if (rehearsal->has_found || evaluator->look_up(evaluator->context, values, &outcome))
+    if (rehearsal->has_found || evaluator->look_up(evaluator->context, trial, &outcome))
         return outcome;
     if (*rehearsal->guesses)
         return (struct search_outcome){.has_passed = *rehearsal->guesses++ == 'p'};
-    index_add_bytes(&rehearsal->driver->batch, values, size_of_values(rehearsal->driver));
+    search_add_to_batch(&rehearsal->driver->batch, rehearsal->driver->space, trial);
     rehearsal->has_found = true;
     rehearsal->chance = chance;
     return (struct search_outcome){0};
@@ -155,6 +156,17 @@ static void plan_batch(struct driver *driver, const struct search *search)
     free(futures);
 }
 
+/* A key is whether it may give up, and then its values. */
+void search_add_to_batch(struct index *batch, const struct search_space *space,
+                         struct search_trial trial)
+{
+    uint64_t *key = mem_alloc(1 + space->count, sizeof *key);
+    key[0] = trial.may_give_up;
+    memcpy(key + 1, trial.values, space->count * sizeof *key);
+    index_add_bytes(batch, key, (1 + space->count) * sizeof *key);
+    free(key);
+}
+
 struct batch {
     const struct search_evaluator *evaluator;
     const struct index *trials;
@@ -163,8 +175,9 @@ struct batch {
 static bool evaluate_trial(void *context, size_t number, struct error *err)
 {
     const struct batch *batch = context;
-    const void *values = batch->trials->keys[number].bytes;
-    return batch->evaluator->evaluate(batch->evaluator->context, values, err);
+    const uint64_t *key = (const void *)batch->trials->keys[number].bytes;
+    return batch->evaluator->evaluate(batch->evaluator->context,
+                                      (struct search_trial){key + 1, key[0]}, err);
 }
 
 bool search_evaluate(const struct search_evaluator *evaluator, struct index *batch,

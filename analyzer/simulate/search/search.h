@@ -31,6 +31,12 @@ struct search_space {
     uint64_t (*value_for)(const struct search_space *space, size_t variable, const uint64_t *words,
                           uint64_t spare);
     const void *context;
+    uint64_t time_limit; /* from which a late trial loses its cycles; 0 if there is none */
+};
+
+struct search_trial {
+    const uint64_t *values;
+    bool may_give_up; /* once it falls behind the reference, and then counts as late */
 };
 
 struct search_outcome {
@@ -38,6 +44,7 @@ struct search_outcome {
     uint64_t cycles_lost; /* 0 unless it was only late */
     /* For each FIFO: its peak fill, and the depth that would have refused no word. */
     const uint64_t *peaks, *required;
+    bool was_behind; /* so it would have been given up, if it might */
 };
 
 enum search_stage {
@@ -59,10 +66,10 @@ struct search_plan {
 
 /* What answers a search's questions. */
 struct search_evaluator {
-    /* Whether these values have been evaluated. The outcome's arrays last as long as the search. */
-    bool (*look_up)(void *context, const uint64_t *values, struct search_outcome *outcome);
-    /* Makes them known to look_up. Several threads may call it at once. */
-    bool (*evaluate)(void *context, const uint64_t *values, struct error *err);
+    /* Whether it has been evaluated. The outcome's arrays last as long as the search. */
+    bool (*look_up)(void *context, struct search_trial trial, struct search_outcome *outcome);
+    /* Makes it known to look_up. Several threads may call it at once. */
+    bool (*evaluate)(void *context, struct search_trial trial, struct error *err);
     /* Asked before a trial on the search's path, after so many others. False ends the search. */
     bool (*may_try)(void *context, const uint64_t *best, size_t trials, bool is_known);
     void (*show_progress)(void *context, const uint64_t *best, size_t trials, double trials_left);

@@ -13,6 +13,7 @@ void search_open(struct search *search, const struct search_space *space,
                               .values = mem_duplicate(plan->start, space->count, sizeof(uint64_t)),
                               .passed = mem_duplicate(plan->start, space->count, sizeof(uint64_t)),
                               .seen = plan->outcome,
+                              .has_caught_up = plan->outcome.was_behind,
                               .beliefs = mem_alloc(space->count, sizeof *search->beliefs),
                               .order = mem_alloc(space->count, sizeof *search->order)};
     for (size_t i = 0; i < space->count; i++)
@@ -66,10 +67,21 @@ void search_tighten(const struct search_space *space, uint64_t *values, const ui
     }
 }
 
-struct search_outcome search_try(struct search *search, const uint64_t *trial, double chance)
+/* Only while it descends, since the proofs then run each step below to its end. */
+bool search_gives_up(const struct search *search)
 {
-    struct search_outcome outcome = search->ask(search->context, trial, chance);
+    enum { ENOUGH_EVIDENCE = 8 };
+    return search->stage == SEARCH_DESCENDING && search->position >= search->careful_until &&
+           search->late_when_behind >= ENOUGH_EVIDENCE && !search->has_caught_up;
+}
+
+static struct search_outcome ask(struct search *search, struct search_trial asked, double chance)
+{
+    const uint64_t *trial = asked.values;
+    struct search_outcome outcome = search->ask(search->context, asked, chance);
     search->trials++;
+    search->late_when_behind += outcome.was_behind && !outcome.has_passed;
+    search->has_caught_up |= outcome.was_behind && outcome.has_passed;
     search->failures_in_a_row = outcome.has_passed ? 0 : search->failures_in_a_row + 1;
     if (!outcome.has_passed)
         return outcome;
@@ -80,12 +92,18 @@ struct search_outcome search_try(struct search *search, const uint64_t *trial, d
     return outcome;
 }
 
+struct search_outcome search_try(struct search *search, const uint64_t *trial, double chance)
+{
+    return ask(search, (struct search_trial){trial, false}, chance);
+}
+
 struct search_outcome search_try_value(struct search *search, size_t variable, uint64_t value,
                                        double chance)
 {
     uint64_t before = search->values[variable];
     search->values[variable] = value;
-    struct search_outcome outcome = search_try(search, search->values, chance);
+    struct search_outcome outcome =
+        ask(search, (struct search_trial){search->values, search_gives_up(search)}, chance);
     if (outcome.has_passed)
         return outcome;
     search->values[variable] = before;

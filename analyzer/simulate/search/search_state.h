@@ -17,7 +17,7 @@ struct search {
     const struct search_space *space;
     const struct search_plan *plan;
     /* `chance` is that of a pass, roughly. */
-    struct search_outcome (*ask)(void *context, const uint64_t *values, double chance);
+    struct search_outcome (*ask)(void *context, struct search_trial trial, double chance);
     void *context;
 
     uint64_t *values;           /* expected to pass */
@@ -25,6 +25,8 @@ struct search {
     struct search_outcome seen; /* and what they showed */
     struct search_belief *beliefs;
     size_t trials, failures_in_a_row;
+    size_t late_when_behind; /* of the whole trials, */
+    bool has_caught_up;      /* and whether one passed after it was behind */
 
     enum search_stage stage;
     size_t *order, order_count; /* the variables that are not fixed */
@@ -45,6 +47,8 @@ double search_trials_left(const struct search *search);
 struct search_outcome search_try(struct search *search, const uint64_t *trial, double chance);
 struct search_outcome search_try_value(struct search *search, size_t variable, uint64_t value,
                                        double chance);
+/* Whether a trial is now given up once it is behind: whole ones have shown that it stays so. */
+bool search_gives_up(const struct search *search);
 /* Whether `values` pass. */
 bool search_confirm(struct search *search);
 /* Lowers each variable to what leaves its FIFOs one place above their peaks. */
@@ -54,12 +58,19 @@ void search_begin_stage(struct search *search, enum search_stage stage,
                         double (*key)(const struct search *search, size_t variable));
 double search_cost_of(const struct search *search, size_t variable, uint64_t value);
 
-/* search.c: evaluates each key of the batch, which is a set of values, and empties it. */
+/* search.c: a batch is a set of trials. Evaluating it empties it. */
+void search_add_to_batch(struct index *batch, const struct search_space *space,
+                         struct search_trial trial);
 bool search_evaluate(const struct search_evaluator *evaluator, struct index *batch,
                      struct error *err);
 /* groups.c: false once no group is worth a trial. */
 bool search_lower_group(struct search *search);
-/* descent.c: lowers it as far as it seems to go. With care, false if no bound on it passes. */
+/* descent.c: where the line through an earlier and a later one loses no cycle; 0 if it does not. */
+struct late_trial {
+    double value, cycles_lost;
+};
+uint64_t search_predict_need(const struct ladder *ladder, struct late_trial a, struct late_trial b);
+/* Lowers it as far as it seems to go. With care, false if no bound on it passes. */
 bool search_descend(struct search *search, size_t variable, bool is_careful);
 /* exchange.c */
 bool search_is_worth_exchange(const struct search *search, size_t variable);

@@ -118,7 +118,7 @@ bool credit_cost_measure(struct testbench *bench, const struct run_result *resul
         return true;
     struct bench_gauge *gauges = mem_duplicate(bench->gauges, bench->gauge_count, sizeof *gauges);
     struct harness harness = {bench, &(struct goal){0}, .hls_sources = &(struct strings){0},
-                              .has_short_runs = true};
+                              .trial_cycles = result->cycles_run};
     struct raising raising = {&harness, .output_words = run_output_words(bench, result),
                               .trials = trials};
     trials->cycles = testbench_cycles(bench, result);

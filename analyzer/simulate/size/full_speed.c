@@ -148,21 +148,27 @@ static bool find_obstacle(const struct climb *climb, const struct sample *sample
     return true;
 }
 
-/* `only` is one setting, or INDEX_NONE for all that touch nothing but their FIFOs. */
-static bool try_raising(struct climb *climb, size_t only, uint64_t most_factor, char **obstacle,
-                        struct error *err)
+/* Settings that are all coupled, or none. */
+struct group {
+    const size_t *numbers;
+    size_t count;
+};
+
+/* Sets *is_slower if that is all that is wrong with the larger values. */
+static bool try_raising(struct climb *climb, struct group group, uint64_t most_factor,
+                        char **obstacle, bool *is_slower, struct error *err)
 {
     const struct design *design = climb->sizer->design;
     uint64_t *values = sizer_copy(climb->sizer, climb->values);
-    for (size_t i = 0; i < design->setting_count; i++)
-        if (only == INDEX_NONE ? !design->settings[i].is_coupled : i == only)
-            values[i] = raised_value(climb, i, most_factor);
+    for (size_t i = 0; i < group.count; i++)
+        values[group.numbers[i]] = raised_value(climb, group.numbers[i], most_factor);
     struct sample sample = {0};
     bool is_new = !sizer_are_same(climb->sizer, values, climb->values),
-         is_coupled = only != INDEX_NONE && design->settings[only].is_coupled;
+         is_coupled = is_new && design->settings[group.numbers[0]].is_coupled;
     bool ok = !is_new || (take_sample(climb->sizer, values, &sample, err) &&
                           find_obstacle(climb, &sample, is_coupled, obstacle, err));
-    if (ok && is_new && !*obstacle && compare_speeds(&sample, &climb->best) >= 0) {
+    *is_slower = ok && is_new && !*obstacle && compare_speeds(&sample, &climb->best) < 0;
+    if (ok && is_new && !*obstacle && !*is_slower) {
         memcpy(climb->values, values, design->setting_count * sizeof *values);
         /* Nothing improves until a whole packet fits, however many steps that takes. */
         climb->has_gained |= sample.dropping > 0;
@@ -178,24 +184,32 @@ static bool try_raising(struct climb *climb, size_t only, uint64_t most_factor, 
     return ok;
 }
 
-static bool raise_one(struct climb *climb, size_t number, struct error *err)
+/* A group that meets an obstacle is halved, and a single setting is then raised by less. Of coupled
+ * ones, one may gain what another loses. */
+static bool raise_group(struct climb *climb, struct group group, struct error *err)
 {
-    char *obstacle = NULL, **kept = &climb->sizer->design->settings[number].raise_obstacle;
-    bool ok = *kept || try_raising(climb, number, FACTOR_IF_FULL, &obstacle, err);
-    ok = ok && (!obstacle || try_raising(climb, number, SMALLEST_FACTOR, kept, err));
+    struct depth_setting *first = &climb->sizer->design->settings[group.numbers[0]];
+    size_t half = group.count / 2;
+    char *obstacle = NULL;
+    bool is_slower, ok = try_raising(climb, group, FACTOR_IF_FULL, &obstacle, &is_slower, err);
+    if (ok && obstacle && !half)
+        ok = try_raising(climb, group, SMALLEST_FACTOR, &first->raise_obstacle, &is_slower, err);
+    else if (ok && half && (obstacle || (is_slower && first->is_coupled)))
+        ok = raise_group(climb, (struct group){group.numbers, half}, err) &&
+             raise_group(climb, (struct group){group.numbers + half, group.count - half}, err);
     free(obstacle);
     return ok;
 }
 
-static bool raise_all(struct climb *climb, struct error *err)
+static bool raise_all(struct climb *climb, bool are_coupled, struct error *err)
 {
     const struct design *design = climb->sizer->design;
-    char *obstacle = NULL;
-    bool ok = try_raising(climb, INDEX_NONE, FACTOR_IF_FULL, &obstacle, err);
-    for (size_t i = 0; ok && i < design->setting_count; i++)
-        if (obstacle || design->settings[i].is_coupled)
-            ok = raise_one(climb, i, err);
-    free(obstacle);
+    size_t *numbers = mem_alloc(design->setting_count, sizeof *numbers), count = 0;
+    for (size_t i = 0; i < design->setting_count; i++)
+        if (design->settings[i].is_coupled == are_coupled && !design->settings[i].raise_obstacle)
+            numbers[count++] = i;
+    bool ok = !count || raise_group(climb, (struct group){numbers, count}, err);
+    free(numbers);
     return ok;
 }
 
@@ -254,7 +268,7 @@ bool sizer_find_full_speed(struct sizer *sizer, struct error *err)
                       climb.best.runs[0].complaint);
     while (ok && climb.has_gained) {
         climb.has_gained = false;
-        ok = raise_all(&climb, err);
+        ok = raise_all(&climb, false, err) && raise_all(&climb, true, err);
     }
     if (ok)
         adopt(sizer, &climb.best);

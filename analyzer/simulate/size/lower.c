@@ -6,40 +6,48 @@
 #include <stdlib.h>
 #include <string.h>
 
-static struct trial trial_at(const struct lowering *lowering, const uint64_t *values)
+static struct trial trial_at(const struct lowering *lowering, struct search_trial asked)
 {
     struct trial trial = lowering->kind;
-    trial.values = values;
+    trial.values = asked.values;
+    trial.pace = asked.may_give_up ? PACE_REQUIRED : PACE_IGNORED;
+    trial.is_one_of_many = trial.built_at || design_is_exact(lowering->sizer->design);
     return trial;
 }
 
 const struct journal_entry *lowering_try(struct lowering *lowering, const uint64_t *values,
                                          struct error *err)
 {
-    return sizer_try(lowering->sizer, trial_at(lowering, values), lowering->slack, err);
+    return sizer_try(lowering->sizer, trial_at(lowering, (struct search_trial){values, false}),
+                     lowering->slack, err);
 }
 
-static struct search_outcome outcome_of(const struct journal_entry *entry)
+/* A trial that might have been given up counts as if it had, whatever else a whole run showed. So
+ * the search takes one path, whichever trials have run ahead of it. */
+static struct search_outcome outcome_of(const struct journal_entry *entry, bool may_give_up)
 {
+    uint64_t behind = entry->cycles_behind;
+    if (may_give_up && behind)
+        return (struct search_outcome){.cycles_lost = behind == UINT64_MAX ? 0 : behind};
     return (struct search_outcome){entry->status == RUN_PASSED,
                                    entry->cycles ? entry->cycles_lost : 0, entry->peaks,
-                                   entry->required};
+                                   entry->required, behind > 0};
 }
 
-static bool look_up(void *context, const uint64_t *values, struct search_outcome *outcome)
+static bool look_up(void *context, struct search_trial trial, struct search_outcome *outcome)
 {
     const struct lowering *lowering = context;
     const struct journal_entry *entry =
-        sizer_find(lowering->sizer, trial_at(lowering, values), lowering->slack);
+        sizer_find(lowering->sizer, trial_at(lowering, trial), lowering->slack);
     if (entry)
-        *outcome = outcome_of(entry);
+        *outcome = outcome_of(entry, trial.may_give_up);
     return entry != NULL;
 }
 
-static bool evaluate(void *context, const uint64_t *values, struct error *err)
+static bool evaluate(void *context, struct search_trial trial, struct error *err)
 {
     const struct lowering *lowering = context;
-    return sizer_record(lowering->sizer, trial_at(lowering, values), lowering->slack, err);
+    return sizer_record(lowering->sizer, trial_at(lowering, trial), lowering->slack, err);
 }
 
 /* An answer that needs a slower memory leads to another search, which needs its share of a limit.
@@ -77,7 +85,7 @@ bool lowering_search_from(struct lowering *lowering, const struct journal_entry 
     struct budget *budget = &lowering->sizer->budget;
     bool is_fpga = lowering->sizer->goal->cost == COST_FPGA;
     uint64_t spare = lowering->most ? lowering->most : budget_trials_left(budget);
-    struct search_plan plan = {start->values, outcome_of(start),
+    struct search_plan plan = {start->values, outcome_of(start, false),
                                is_fpga || budget_is_limited(budget), is_fpga ? 0 : spare};
     struct search_evaluator evaluator = lowering_evaluator(lowering);
     bool ok = search_run(&lowering->space, &plan, &evaluator, found, err);
@@ -118,7 +126,7 @@ static bool lower_exactly(struct lowering *lowering, uint64_t *values, struct er
     const struct journal_entry *start =
         sizer_are_references(sizer, values)
             ? references
-            : sizer_find(sizer, trial_at(lowering, values), lowering->slack);
+            : sizer_find(sizer, (struct trial){values, .fifos = sizer->fifos}, lowering->slack);
     struct search_result found = {0};
     bool ok = (start || (start = lowering_try(lowering, values, err))) &&
               lowering_search_from(lowering, start, values, &found, err);
@@ -149,7 +157,7 @@ bool lowering_adopt(struct lowering *lowering, uint64_t *values, const uint64_t 
 }
 
 /* A FIFO whose pointers wrap at a power of two fails at every value in between, which would stop
- * the search at whatever power it stands on. */
+ * the search at whatever power it stands on. One that is only slower there is no such FIFO. */
 static bool try_halves(struct lowering *lowering, uint64_t *values, const uint64_t *hints,
                        bool *has_lowered, struct error *err)
 {
@@ -160,6 +168,13 @@ static bool try_halves(struct lowering *lowering, uint64_t *values, const uint64
             setting->is_ladder_given || setting->ladder.is_pow2 || value == hints[i] ||
             value != number_round_up_to_power_of_two(value) ||
             value / 2 < MAX(setting->ladder.least, 2))
+            continue;
+        values[i] = value - 1;
+        const struct journal_entry *below =
+            sizer_find(lowering->sizer, (struct trial){values, .fifos = lowering->kind.fifos},
+                       lowering->slack);
+        values[i] = value;
+        if (below && below->status == RUN_LATE && below->cycles)
             continue;
         if (!budget_allows(&lowering->sizer->budget, 0, false))
             break;

@@ -95,7 +95,7 @@ static const struct journal_entry *find_latest(const struct sizer *sizer, struct
     for (*met = sizer->required_count; *met >= sizer_stimuli(sizer); --*met) {
         struct journal_key key = {trial.values, trial.fifos, sizer->required[*met - 1]->digest};
         const struct journal_entry *entry = journal_find(&sizer->answer->journal, key, slack);
-        if (entry)
+        if (entry && (entry->status != RUN_BEHIND || trial.pace == PACE_REQUIRED))
             return entry;
     }
     *met = 0;
@@ -169,6 +169,9 @@ static bool meet(const struct sizer *sizer, struct journal_entry *entry, struct 
     struct trial trial = sizer_trial(sizer, requirement, asked.values, asked.fifos, entry->slack);
     struct outcome outcome;
     trial.built_at = asked.built_at;
+    /* With slack, a run may be behind and still pass. */
+    trial.pace = trial.deadline && entry->slack == 0 ? MAX(asked.pace, PACE_NOTED) : PACE_IGNORED;
+    trial.is_one_of_many = asked.is_one_of_many && number < sizer_stimuli(sizer);
     bool ok = problem_run(sizer->problem, &trial, &outcome, err);
     entry->status =
         requirement->twin
@@ -176,6 +179,7 @@ static bool meet(const struct sizer *sizer, struct journal_entry *entry, struct 
             : goal_judge(sizer->goal, &outcome, trial.reference,
                          scenario_is_timed(&requirement->scenario) ? entry->slack : SLACK_ANY);
     entry->failed_on = number;
+    entry->cycles_behind = entry->cycles_behind ? entry->cycles_behind : outcome.cycles_behind;
     entry->bits = number ? entry->bits : count_bits(sizer->design, asked.values, outcome.levels);
     journal_note_levels(&sizer->answer->journal, entry, &outcome);
     if (scenario_is_timed(&requirement->scenario))

@@ -181,8 +181,12 @@ bool sizer_open_space(const struct sizer *sizer, double slack, struct search_spa
                       struct error *err)
 {
     size_t count = sizer->design->setting_count;
-    *space = (struct search_space){mem_alloc(count, sizeof *space->variables), count, cost_at,
-                                   value_for, sizer->problem};
+    *space = (struct search_space){mem_alloc(count, sizeof *space->variables),
+                                   count,
+                                   cost_at,
+                                   value_for,
+                                   sizer->problem,
+                                   goal_limit(sizer->goal, &sizer->required[0]->reference, slack)};
     bool ok = true;
     for (size_t i = 0; ok && i < count; i++)
         ok = describe(sizer, i, slack, &space->variables[i], err);

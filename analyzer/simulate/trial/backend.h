@@ -10,6 +10,7 @@
 
 struct effort {
     uint64_t runs, builds;
+    uint64_t cycles; /* simulated; 0 if it does not know */
 };
 
 /* A stream at the design's ports, as the first stimulus has it. */

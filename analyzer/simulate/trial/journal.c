@@ -62,7 +62,7 @@ static void remember(struct journal *journal, struct journal_entry *entry)
 static uint64_t check_of(const struct journal *journal, const struct journal_entry *entry)
 {
     uint64_t head[] = {journal->fingerprint, entry->status,    entry->cycles, entry->cycles_lost,
-                       entry->was_stopped,   entry->failed_on, entry->bits};
+                       entry->was_stopped,   entry->failed_on, entry->bits,   entry->cycles_behind};
     uint64_t hash =
         hash_bytes(&entry->slack, sizeof entry->slack, hash_bytes(head, sizeof head, 0));
     return hash_bytes(entry->values, number_count(journal) * sizeof(uint64_t), hash);
@@ -70,8 +70,9 @@ static uint64_t check_of(const struct journal *journal, const struct journal_ent
 
 static void write_entry(const struct journal *journal, const struct journal_entry *entry, FILE *out)
 {
-    fprintf(out, "%u,%.17g,%" PRIu64 ",%" PRIu64 " %d %zu %" PRIu64, entry->status, entry->slack,
-            entry->cycles, entry->cycles_lost, entry->was_stopped, entry->failed_on, entry->bits);
+    fprintf(out, "%u,%.17g,%" PRIu64 ",%" PRIu64 " %d %zu %" PRIu64 " %" PRIu64, entry->status,
+            entry->slack, entry->cycles, entry->cycles_lost, entry->was_stopped, entry->failed_on,
+            entry->bits, entry->cycles_behind);
     for (size_t i = 0; i < number_count(journal); i++)
         fprintf(out, " %" PRIu64, entry->values[i]);
     fprintf(out, ",%" PRIu64 "\n", check_of(journal, entry));
@@ -90,6 +91,7 @@ static bool on_row(void *context, const char *const *values, uint64_t line, stru
     entry->was_stopped = strtoull(at, &at, 10);
     entry->failed_on = strtoull(at, &at, 10);
     entry->bits = strtoull(at, &at, 10);
+    entry->cycles_behind = strtoull(at, &at, 10);
     for (size_t i = 0; i < number_count(journal); i++)
         entry->values[i] = strtoull(at, &at, 10);
     if (strtoull(values[4], NULL, 10) == check_of(journal, entry))
@@ -189,6 +191,7 @@ void journal_carry_over(const struct journal *journal, struct journal_entry *ent
 {
     entry->bits = earlier->bits;
     entry->cycles = earlier->cycles;
+    entry->cycles_behind = earlier->cycles_behind;
     memcpy(entry->peaks, earlier->peaks,
            number_count(journal) * sizeof(uint64_t) - key_bytes(journal));
 }

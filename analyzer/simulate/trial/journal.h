@@ -21,8 +21,9 @@ struct journal_entry {
     double slack;     /* under which it ran */
     uint64_t bits;
     uint64_t cycles; /* the most of any stimulus; for a trial that was stopped, projected, or 0 */
-    uint64_t cycles_lost; /* of a late trial: beyond what its slack allows */
-    bool was_stopped;     /* so that is projected too */
+    uint64_t cycles_lost;   /* of a late trial: beyond what its slack allows */
+    uint64_t cycles_behind; /* in the first run that was */
+    bool was_stopped;       /* so that is projected too */
     /* One block, in this order. */
     uint64_t *values;             /* and the rest of the key */
     uint64_t *peaks, *required;   /* for each FIFO */

@@ -17,6 +17,7 @@ static const struct {
     [RUN_OTHER_TRAFFIC] = {"other_traffic", "less traffic", "gets less traffic from its bench"},
     [RUN_UNDERRUN] = {"underrun", "underrun", "starves a sink that cannot wait"},
     [RUN_BREAKS_PROTOCOL] = {"protocol_violation", "protocol broken", "breaks the AXI protocol"},
+    [RUN_BEHIND] = {"behind", "fell behind", "falls behind"},
 };
 
 const char *run_status_label(enum run_status status)

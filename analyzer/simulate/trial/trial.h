@@ -19,6 +19,7 @@ enum run_status {
     RUN_OTHER_TRAFFIC,   /* that bench did less, as one does whose traffic follows the depth */
     RUN_UNDERRUN,        /* a sink that cannot wait had to */
     RUN_BREAKS_PROTOCOL, /* of a bus */
+    RUN_BEHIND,          /* given up once it fell behind, so it is only likely to be late */
     RUN_STATUS_COUNT,
 };
 
@@ -108,6 +109,9 @@ enum trial_purpose {
     TRIAL_FILLS,    /* with the outputs held until the deadline, to show each FIFO's capacity */
 };
 
+/* Whether a run keeps up with its reference, at its first word and the ends of its frames. */
+enum pace { PACE_IGNORED, PACE_NOTED, PACE_REQUIRED };
+
 struct trial {
     const uint64_t *values; /* one for each setting; 0 leaves an exact one unbounded */
     enum fifo_kind fifos;
@@ -117,6 +121,8 @@ struct trial {
     const uint64_t *built_at;
     uint64_t deadline; /* it may be stopped once it cannot end by then; 0 for never */
     bool times_frames;
+    enum pace pace;
+    bool is_one_of_many; /* in one build, so it pays to keep what the next can start from */
 };
 
 /* What a run showed of a FIFO. Each is 0 where it showed nothing. */
@@ -146,6 +152,7 @@ struct outcome {
     bool breaks_protocol; /* under stress, where the RTL as written may do so too */
     bool was_stopped;     /* at the deadline; `cycles` is then projected, or 0 if it seemed stuck */
     uint64_t words, cycles, interval; /* of the outputs; 0 if not measured */
+    uint64_t cycles_behind;           /* where it first was; UINT64_MAX for too many to wait for */
     uint64_t most_words;              /* that any stream or FIFO had to pass */
     uint64_t digests[SAME_NOTHING];   /* of the outputs, for each agreement */
     uint64_t frame_count;

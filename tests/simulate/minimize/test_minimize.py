@@ -227,6 +227,33 @@ def test_what_would_be_counted_wrongly_is_refused(tmp_path):
     assert "would count each twice" in refusal("sim", config, "-o", tmp_path / "out")
 
 
+@pytest.mark.once
+def test_a_trial_that_starts_from_a_checkpoint_is_the_same_as_one_from_the_start(tmp_path):
+    """The design reads a pause from a file for each word, and only a late one is not 0."""
+    words, pause = 60000, 40
+    (tmp_path / "pauses.txt").write_text("0\n" * (words - 5000) + f"{pause}\n" + "0\n" * 4999)
+    (tmp_path / "top.sv").write_text("""
+      module top(input clk, rst, s_valid, m_ready, input [7:0] s_data,
+                 output s_ready, m_valid, output [7:0] m_data);
+        int file, rest, next; wire has;
+        initial file = $fopen("pauses.txt", "r");
+        assign m_valid = has && rest == 0;
+        fifo_gauge #(.WIDTH(8)) f(.clk, .rst, .idat(s_data), .ivld(s_valid), .irdy(s_ready),
+          .odat(m_data), .ovld(has), .ordy(m_ready && rest == 0), .count(), .maxcount());
+        always @(posedge clk)
+          if (rest != 0) rest <= rest - 1;
+          else if (m_valid && m_ready) if ($fscanf(file, "%d", next) == 1) rest <= next;
+      endmodule""")
+    (tmp_path / "top.ini").write_text(
+        f"[design]\ntop = top\nsources = top.sv\n[run]\nwords = {words}\nframes = 1\n"
+        "stress = false\n[stream s]\ninterval = 2\n[stream m]\nwords = run.words\n")
+    resumed, whole = (run_json("minimize", "top.ini", "--jobs", 1, *options, cwd=tmp_path)
+                      for options in ([], ["--launcher", "env"]))
+    assert_guarantee(tmp_path, tmp_path / "top.ini", resumed, 2 * words)
+    assert resumed["tables"]["trials"] == whole["tables"]["trials"]
+    assert resumed["facts"]["simulated_cycles"] < whole["facts"]["simulated_cycles"] - 2 * words
+
+
 def launcher(folder, body):
     """Counts its calls in `n`."""
     script = folder / "my launcher"

@@ -1,7 +1,7 @@
 """Many settings take few builds, and each reason says what showed it."""
 import pytest
 
-from simulate.resize.own_designs import new_values, top, write_design
+from simulate.resize.own_designs import lane_pins, new_values, top, write_design
 from simulation import settings
 from support import rows, run_json
 
@@ -56,3 +56,16 @@ def test_a_fifo_that_is_unlike_its_stand_in_is_rebuilt(tmp_path):
     assert report["facts"]["verified"]
     depths = rows(report, "depths", "fifo")
     assert (depths["f0"]["shown_by"], depths["f10"]["shown_by"]) == ("stand-in", "real FIFO")
+
+
+@pytest.mark.once
+def test_numbers_that_are_tried_together_still_show_what_hangs_on_two_of_them(tmp_path):
+    """The pad's length stays as it is while all the numbers move alike."""
+    lanes = "abcd"
+    body = "logic [7:0] pad[A - B + 40]; always @(posedge clk) pad[a_in_data[2:0]] <= b_in_data;\n"
+    body += "".join(f"own_fifo #(.DEPTH({lane.upper()})) {lane}({lane_pins(lane)});\n"
+                    for lane in lanes)
+    source = top(lanes, body, "#(A = 32, B = 32, C = 32, D = 32)")
+    report = run_json("minimize", write_design(tmp_path, source),
+                      *settings("run.stress=false"), cwd=tmp_path)
+    assert new_values(report) == {"c": 2, "d": 2}

@@ -103,11 +103,15 @@ def test_a_patch_keeps_the_longest_packet_that_such_a_sink_gets_whole(tmp_path):
 
 
 @pytest.mark.once
-def test_a_display_that_starts_at_half_full_is_not_raised_until_it_never_starts(tmp_path):
+@pytest.mark.parametrize("is_own", [True, False], ids=["own FIFO", "stream_fifo"])
+def test_a_display_that_starts_at_half_full_is_not_raised_until_it_never_starts(tmp_path, is_own):
+    pins = lane_pins("a", m_valid="has", m_ready="a_out_ready && runs")
+    fifo = f"own_fifo #(.DEPTH(D)) a({pins});" if is_own else """stream_fifo #(8, D) a(clk, rst,
+      a_in_data, a_in_valid, a_in_ready, a_out_data, has, a_out_ready && runs);"""
     source = top("a", f"""
       int level, shown; logic runs; wire has, gives = a_out_valid && a_out_ready;
       assign a_out_valid = has && runs;
-      own_fifo #(.DEPTH(D)) a({lane_pins("a", m_valid="has", m_ready="a_out_ready && runs")});
+      {fifo}
       always @(posedge clk) begin
         level <= level + int'(a_in_valid && a_in_ready) - int'(gives);
         shown <= (shown + int'(gives)) % 40;
@@ -116,6 +120,8 @@ def test_a_display_that_starts_at_half_full_is_not_raised_until_it_never_starts(
       end""", "#(parameter D = 8)")
     config = write_design(tmp_path, source, "[stream a_in]\ninterval = 5\n"
                           "[stream a_out]\ninterval = 4\nstallable = false")
+    if not is_own:
+        config.write_text(config.read_text().replace("[fifo own_fifo]\n", ""))
     report = run_json("minimize", config, *settings("run.frames=1", "run.stress=false"),
                       cwd=tmp_path)
     # The supply loses 39 cycles over a frame, which 8 words after the first make up for.

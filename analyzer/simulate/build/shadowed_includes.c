@@ -1,4 +1,4 @@
-#include "simulate/build/namesakes.h"
+#include "simulate/build/shadowed_includes.h"
 
 #include "base/index.h"
 #include "base/os/path.h"
@@ -30,7 +30,7 @@ static void add_compiler_folders(struct index *folders, const char *flags)
     strings_free(&words);
 }
 
-void namesakes_note_search(const struct strings *argv, struct build_inputs *inputs)
+void shadowed_includes_note_search(const struct strings *argv, struct build_inputs *inputs)
 {
     struct index folders = {0};
     strings_split(&inputs->endings, ".v .sv", " ");
@@ -112,7 +112,7 @@ static void search_folder(const char *folder, const struct names *names, struct 
     index_free(&entries);
 }
 
-void namesakes_list(const struct build_inputs *inputs, struct strings *paths)
+void shadowed_includes_list(const struct build_inputs *inputs, struct strings *paths)
 {
     struct names names = {0};
     struct index folders = {0};

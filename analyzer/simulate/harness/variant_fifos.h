@@ -1,0 +1,22 @@
+/* A testbench's FIFOs in the netlist of any variant of its design. */
+#ifndef SIMULATE_HARNESS_VARIANT_FIFOS_H
+#define SIMULATE_HARNESS_VARIANT_FIFOS_H
+
+#include "simulate/run/testbench.h"
+
+/* INDEX_NONE if it is not there. */
+size_t fifo_instance(const struct testbench *bench, size_t gauge, const struct netlist *netlist);
+/* The arrays of a FIFO that has no module of its own; NULL for any other. */
+const struct strings *fifo_arrays(const struct testbench *bench, size_t gauge);
+/* Of a FIFO of the user's own. */
+struct netlist_storage fifo_storage(const struct testbench *bench, size_t gauge,
+                                    const struct netlist *netlist);
+/* A gauge's DEPTH, or the longest array. 0 if unknown. */
+uint64_t fifo_entries(const struct testbench *bench, size_t gauge, const struct netlist *netlist);
+uint64_t fifo_width(const struct testbench *bench, size_t gauge, const struct netlist *netlist);
+/* Whether the two are the same outside the instances that `skips` marks in each. It may mark more
+ * FIFOs, which only seem to differ. */
+bool fifos_are_all_that_differs(const struct testbench *bench, const struct netlist *low,
+                                const struct netlist *high, bool *skips[2]);
+
+#endif
