@@ -5,6 +5,7 @@
 
 #include <dirent.h>
 #include <errno.h>
+#include <fcntl.h>
 #include <signal.h>
 #include <stdlib.h>
 #include <string.h>
@@ -13,44 +14,32 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-/* The exit code by which a process hands the next run to its parent. */
-enum { NEXT_RUN = 75 };
-enum { MOST_GAUGES = 1 << 20 };
+enum { MOST_GAUGES = 1 << 20, MOST_CHECKPOINTS = 32 };
 
 static int requests = -1;
-static uint64_t *last_depths; /* of the run before; all the processes share them */
+static struct {
+    bool has_request;                  /* so a process that ends hands the run to its parent */
+    uint64_t last_depths[MOST_GAUGES]; /* of the run before */
+} * shared;                            /* by all the processes */
 
 /* True in the child, and if there can be none. False once the child hands back a run. */
 static bool fork_and_wait(void)
 {
     int status = 0;
     pid_t child = fork();
-    if (child <= 0)
+    if (child <= 0) {
+        shared->has_request = false;
         return true;
+    }
     while (waitpid(child, &status, 0) < 0 && errno == EINTR)
         continue;
     if (WIFSIGNALED(status)) {
         signal(WTERMSIG(status), SIG_DFL);
         raise(WTERMSIG(status));
     }
-    if (WEXITSTATUS(status) != NEXT_RUN)
+    if (!shared->has_request)
         _exit(WEXITSTATUS(status));
     return false;
-}
-
-void checkpoints_start(void)
-{
-    requests = dup2(STDIN_FILENO, STDERR_FILENO + 1);
-    closefrom(STDERR_FILENO + 2); /* A pipe that we inherited would pass for the design's. */
-    last_depths = mmap(NULL, MOST_GAUGES * sizeof *last_depths, PROT_READ | PROT_WRITE,
-                       MAP_SHARED | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
-    if (requests < 0 || last_depths == MAP_FAILED || !freopen("/dev/null", "r", stdin))
-        flowgauge_fault("the simulator cannot start: %s; check its limits", strerror(errno));
-    pid_t first = getpid();
-    while (!fork_and_wait())
-        continue;
-    if (getpid() == first) /* With nobody to hand a run to, it makes only this one. */
-        requests = -1;
 }
 
 /* A child shares these with its parent. */
@@ -86,6 +75,26 @@ static bool restore_positions(const struct file_positions *files)
         if (lseek(files->items[i].descriptor, files->items[i].offset, SEEK_SET) < 0)
             return false;
     return true;
+}
+
+/* The constructors of the design's own C++ have run by now. What they opened or started could not
+ * be shared, and there is then only one run. */
+void checkpoints_start(void)
+{
+    struct file_positions files = {0};
+    pid_t first = getpid();
+    if (__libc_single_threaded && note_positions(&files) && !files.count) {
+        requests = fcntl(STDIN_FILENO, F_DUPFD_CLOEXEC, 0);
+        shared = mmap(NULL, sizeof *shared, PROT_READ | PROT_WRITE,
+                      MAP_SHARED | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+    }
+    free(files.items);
+    if (!freopen("/dev/null", "r", stdin))
+        flowgauge_fault("the simulator cannot open /dev/null: %s", strerror(errno));
+    while (requests >= 0 && shared != MAP_FAILED && !fork_and_wait())
+        continue;
+    if (getpid() == first)
+        requests = -1;
 }
 
 static bool has_had_room(const struct gauge *gauge, const struct gauge_plan *settings)
@@ -124,7 +133,7 @@ static bool has_filled_what_was_lowered(void)
 {
     for (size_t i = 0; i < flowgauge_gauges.count && i < MOST_GAUGES; i++) {
         const struct gauge *gauge = flowgauge_gauges.all[i];
-        bool was_deeper = !last_depths[i] || last_depths[i] > gauge->settings.depth;
+        bool was_deeper = !shared->last_depths[i] || shared->last_depths[i] > gauge->settings.depth;
         if (was_deeper && !has_had_room(gauge, &gauge->settings))
             return true;
     }
@@ -134,14 +143,16 @@ static bool has_filled_what_was_lowered(void)
 /* A child has only the thread that forked. */
 void checkpoints_take(struct run *run)
 {
+    static size_t taken; /* by this process and its ancestors */
     struct file_positions files = {0};
     flowgauge_probes_settle();
     fflush(NULL);
-    if (requests >= 0 && __libc_single_threaded && !has_filled_what_was_lowered() &&
-        note_positions(&files)) {
+    if (requests >= 0 && taken < MOST_CHECKPOINTS && __libc_single_threaded &&
+        !has_filled_what_was_lowered() && note_positions(&files)) {
+        taken++;
         while (!fork_and_wait()) {
             if (!restore_positions(&files) || !plan_read_changes(&run->plan, change_depth))
-                _exit(NEXT_RUN);
+                _exit(0);
             run->resumed_at = run->cycle;
         }
     }
@@ -154,9 +165,9 @@ void checkpoints_await_run(void)
     if (requests < 0)
         return;
     for (size_t i = 0; i < flowgauge_gauges.count && i < MOST_GAUGES; i++)
-        last_depths[i] = flowgauge_gauges.all[i]->settings.depth;
+        shared->last_depths[i] = flowgauge_gauges.all[i]->settings.depth;
     puts("\nflowgauge-done");
     fflush(NULL);
-    if (read(requests, &request, 1) == 1)
-        _exit(NEXT_RUN);
+    if ((shared->has_request = read(requests, &request, 1) == 1))
+        _exit(0);
 }

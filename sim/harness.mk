@@ -24,7 +24,7 @@ SHARED_FLAGS := $(CXXFLAGS) $(filter-out -MMD -DVM_TIMING=% $(CFG_CXXFLAGS_COROU
 DESIGN_FLAGS := $(SHARED_FLAGS) $(USER_FOLDERS) -DVM_TIMING=$(or $(VM_TIMING),0)
 LDLIBS += -lz -pthread
 
-# Verilator's default is -Os. A level in the user's -CFLAGS holds for everything.
+# Verilator's default is -Os. A level in the user's -CFLAGS holds for all that is optimized.
 USER_LEVEL := $(lastword $(filter -O%,$(VM_USER_CFLAGS)))
 LEVEL := $(or $(USER_LEVEL),-O2)
 OPTIMIZE = -O2

@@ -41,9 +41,13 @@ static _Noreturn void exec_program(const struct guarded_program *program, pid_t 
     prctl(PR_SET_PDEATHSIG, SIGTERM); /* should the guard itself be killed */
     int in = program->in >= 0 ? program->in : open("/dev/null", O_RDONLY | O_CLOEXEC);
     if (dup2(in, STDIN_FILENO) >= 0 && dup2(program->out, STDOUT_FILENO) >= 0 &&
-        dup2(program->messages, STDERR_FILENO) >= 0 && (!spec->folder || chdir(spec->folder) == 0))
+        dup2(program->messages, STDERR_FILENO) >= 0 &&
+        (!spec->folder || chdir(spec->folder) == 0)) {
+        if (spec->waiting) /* It would hold open what we inherited, such as make's pipes. */
+            closefrom(STDERR_FILENO + 1);
         execve(program->path, (char *const *)spec->argv, program->environment);
-    exit_cannot_start(program->messages);
+    }
+    exit_cannot_start(STDERR_FILENO);
 }
 
 /* Closes inherited pipes, whose readers would never see end of file. Folder locks (low descriptors)

@@ -5,9 +5,22 @@
 
 #include "simulate/harness/harness.h"
 
-/* Each comes with the FIFOs that it should set. It moves those that are plain to the front, with
- * their samples and their FIFOs' entries, and counts them. The rest may or may not be. */
-bool plain_settings_sift(const struct harness *harness, struct depth_setting *settings,
-                         size_t count, size_t *plain_count, struct error *err);
+/* A zeroed one is empty. */
+struct plain_settings {
+    struct depth_setting *items; /* once they are sifted, the plain come first */
+    size_t count, plain_count;
+    struct fifo_samples *fifos; /* for each gauge */
+};
+
+/* That number should set the depth of that FIFO. */
+void plain_settings_propose(struct plain_settings *settings, const struct origin *origin,
+                            size_t gauge);
+/* Those that it does not show to be plain may or may not be. */
+bool plain_settings_sift(struct plain_settings *settings, const struct harness *harness,
+                         struct error *err);
+/* Calibrates a plain setting as one of the design's that is like it. False if there is none. */
+bool plain_settings_calibrate(const struct plain_settings *settings, const struct harness *harness,
+                              struct depth_setting *setting);
+void plain_settings_free(struct plain_settings *settings);
 
 #endif

@@ -157,6 +157,12 @@ static struct rebuild *claim(struct harness *harness, uint64_t key)
         *rebuild = (struct rebuild){.key = key, .making = PTHREAD_MUTEX_INITIALIZER};
     }
     rebuild->users++;
+    /* The search has gone on to another build. */
+    for (size_t i = 0; i < harness->rebuild_count; i++) {
+        struct testbench *idle = harness->rebuilds[i]->users ? NULL : harness->rebuilds[i]->bench;
+        if (idle && idle->original)
+            residents_dismiss(&idle->residents);
+    }
     harness->rebuilds =
         mem_resize(harness->rebuilds, harness->rebuild_count + 1, sizeof(struct rebuild *));
     harness->rebuilds[harness->rebuild_count++] = rebuild;

@@ -26,8 +26,7 @@ struct finder {
     struct fifo_widths widths;
     struct depth_setting *refused; /* origins that were tried; each has its reason as an obstacle */
     size_t refused_count;
-    struct depth_setting *sifted; /* numbers that were tried together; the plain come first */
-    size_t sifted_count, plain_count;
+    struct plain_settings plain;
     bool wants_own_fifos;
 };
 
@@ -169,34 +168,6 @@ static char *refuse_kept_fifo(const struct testbench *bench, const struct depth_
     return NULL;
 }
 
-/* A plain number steps as does an earlier one that gave a FIFO of that module the same entries. */
-static bool calibrate_by_likeness(const struct finder *finder, struct depth_setting *setting)
-{
-    const struct depth_setting *plain =
-        find_setting(finder->sifted, finder->plain_count, &setting->origin);
-    const struct bench_gauge *gauges = finder->bench->gauges;
-    for (size_t i = 0; plain && !setting->width_count && i < finder->design->setting_count; i++) {
-        const struct depth_setting *like = &finder->design->settings[i];
-        if (!find_setting(finder->sifted, finder->plain_count, &like->origin) ||
-            like->fifo_count != 1 || plain->fifo_count != 1 || like->is_coupled ||
-            like->is_ladder_given != setting->is_ladder_given ||
-            gauges[like->fifos->number].ports != gauges[plain->fifos->number].ports ||
-            memcmp(like->samples, plain->samples, sizeof plain->samples) != 0 ||
-            memcmp(like->fifos->entries, plain->fifos->entries, sizeof plain->fifos->entries) != 0)
-            continue;
-        *ARRAY_PUSH(setting->fifos, setting->fifo_count) = *plain->fifos;
-        memcpy(setting->samples, plain->samples, sizeof plain->samples);
-        setting->is_exact = like->is_exact;
-        setting->ladder.most = MIN(setting->ladder.most, setting->origin.most);
-        if (!setting->is_ladder_given) {
-            setting->ladder.step = like->ladder.step;
-            setting->ladder.is_pow2 = like->ladder.is_pow2;
-        }
-        return true;
-    }
-    return false;
-}
-
 /* Adds it to the settings, or else to the refused. */
 static bool try_origin(struct finder *finder, const struct origin *origin, const char *values,
                        enum demand demand, struct error *err)
@@ -214,7 +185,7 @@ static bool try_origin(struct finder *finder, const struct origin *origin, const
         return true;
     }
     setting_pair_widths(&setting, &finder->widths, finder->candidates, design);
-    bool ok = calibrate_by_likeness(finder, &setting) ||
+    bool ok = plain_settings_calibrate(&finder->plain, finder->harness, &setting) ||
               setting_calibrate(finder->harness, &setting, &refusal, err);
     if (ok && refusal && setting.width_count) { /* They may have agreed by chance. */
         free(refusal);
@@ -392,26 +363,18 @@ static bool add_if_all_direct(struct finder *finder)
     return are_direct;
 }
 
-/* Those that are the only number behind a FIFO's depth, and too large to be its logarithm. */
+/* Those that are the only number behind a FIFO's depth. A large logarithm would not elaborate. */
 static bool sift_plain_settings(struct finder *finder, struct error *err)
 {
-    enum { WORTH_SIFTING = 4, MOST_SPARE_ENTRIES = 4 };
+    enum { MOST_SPARE_ENTRIES = 4 };
     const struct testbench *bench = finder->bench;
     for (size_t i = 0; i < bench->gauge_count; i++) {
         const struct origin *origin = finder->candidates[i].items;
-        if (!is_wanted(finder, i) || finder->candidates[i].count != 1 || fifo_arrays(bench, i) ||
-            calibration_high_sample(origin->value) > origin->most ||
-            fifo_entries(bench, i, &bench->netlist) > 2 * origin->value + MOST_SPARE_ENTRIES)
-            continue;
-        struct depth_setting *setting = find_setting(finder->sifted, finder->sifted_count, origin);
-        if (!setting)
-            *(setting = ARRAY_PUSH(finder->sifted, finder->sifted_count)) =
-                new_setting(origin, NULL);
-        *ARRAY_PUSH(setting->fifos, setting->fifo_count) = (struct setting_fifo){.number = i};
+        if (is_wanted(finder, i) && finder->candidates[i].count == 1 && !fifo_arrays(bench, i) &&
+            fifo_entries(bench, i, &bench->netlist) <= 2 * origin->value + MOST_SPARE_ENTRIES)
+            plain_settings_propose(&finder->plain, origin, i);
     }
-    return finder->sifted_count < WORTH_SIFTING ||
-           plain_settings_sift(finder->harness, finder->sifted, finder->sifted_count,
-                               &finder->plain_count, err);
+    return plain_settings_sift(&finder->plain, finder->harness, err);
 }
 
 /* A stream_fifo with no DEPTH is given one only where there is a patch anyway. */
@@ -497,9 +460,7 @@ bool harness_find_settings(struct harness *harness, struct error *err)
     for (size_t i = 0; i < finder.refused_count; i++)
         setting_free(&finder.refused[i]);
     free(finder.refused);
-    for (size_t i = 0; i < finder.sifted_count; i++)
-        setting_free(&finder.sifted[i]);
-    free(finder.sifted);
+    plain_settings_free(&finder.plain);
     for (size_t i = 0; i < bench->gauge_count; i++)
         origins_free(&finder.candidates[i]);
     free(finder.candidates);

@@ -7,7 +7,7 @@
 #include "fifo/sizing/fifo_model.h"
 #include "simulate/build/build.h"
 #include "simulate/build/replaced_fifos.h"
-#include "simulate/run/residents.h"
+#include "simulate/build/residents.h"
 #include "simulate/run/run_result.h"
 #include "simulate/stimulus/stimulus.h"
 

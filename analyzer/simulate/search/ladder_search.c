@@ -126,14 +126,15 @@ static void learn(struct descent *descent, const uint64_t *trial, struct search_
     descent->now.latest = (struct late_trial){(double)trial[variable], (double)outcome.cycles_lost};
 }
 
-/* The next trial, and those that would follow if each failed, however late it was. */
+/* The next trial, and those that would follow if each failed. It stops at one whose lateness would
+ * choose the next. */
 static bool run_batch(struct descent ahead, const struct search_evaluator *evaluator,
                       uint64_t *trial, struct error *err)
 {
     struct index batch = {0};
     ahead.values = mem_duplicate(ahead.values, ahead.space->count, sizeof *trial);
-    for (bool is_sure = true;
-         is_sure && batch.count < evaluator->jobs && next_trial(&ahead, trial);) {
+    for (bool knows_next = true;
+         knows_next && batch.count < evaluator->jobs && next_trial(&ahead, trial);) {
         struct search_outcome outcome = {0};
         struct search_trial whole = {trial, false};
         bool is_known = evaluator->look_up(evaluator->context, whole, &outcome),
@@ -141,7 +142,7 @@ static bool run_batch(struct descent ahead, const struct search_evaluator *evalu
         if (!is_known)
             search_add_to_batch(&batch, ahead.space, whole);
         learn(&ahead, trial, outcome);
-        is_sure = is_known || had_broken || !value_to_try(&ahead);
+        knows_next = is_known || had_broken || !value_to_try(&ahead);
     }
     free(ahead.values);
     return search_evaluate(evaluator, &batch, err);

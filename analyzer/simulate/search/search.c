@@ -55,7 +55,7 @@ static struct search_outcome ask_on_path(void *context, struct search_trial tria
         return outcome;
     uint64_t hash = hash_bytes(trial.values, size_of_values(driver), 0);
     bool is_known = evaluator->look_up(evaluator->context, trial, &outcome);
-    hash += trial.may_give_up && !outcome.has_passed; /* A whole trial of those is another run. */
+    hash += trial.may_give_up && !outcome.peaks; /* A whole trial of those is another run. */
     bool is_new = index_find_bytes(&driver->path, &hash, sizeof hash) == INDEX_NONE;
     driver->is_stopped = is_new && !evaluator->may_try(evaluator->context, driver->result->values,
                                                        driver->path.count, is_known);

@@ -42,7 +42,8 @@ struct search_trial {
 struct search_outcome {
     bool has_passed;
     uint64_t cycles_lost; /* 0 unless it was only late */
-    /* For each FIFO: its peak fill, and the depth that would have refused no word. */
+    /* For each FIFO: its peak fill, and the depth that would have refused no word. NULL if the
+     * trial was given up. */
     const uint64_t *peaks, *required;
     bool was_behind; /* so it would have been given up, if it might */
 };

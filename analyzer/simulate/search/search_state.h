@@ -25,7 +25,7 @@ struct search {
     struct search_outcome seen; /* and what they showed */
     struct search_belief *beliefs;
     size_t trials, failures_in_a_row;
-    size_t late_when_behind; /* of the whole trials, */
+    size_t late_when_behind; /* whole trials that failed after they were behind, */
     bool has_caught_up;      /* and whether one passed after it was behind */
 
     enum search_stage stage;

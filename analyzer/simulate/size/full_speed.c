@@ -154,9 +154,10 @@ struct group {
     size_t count;
 };
 
-/* Sets *is_slower if that is all that is wrong with the larger values. */
+/* Coupled settings are raised together only to see whether any matters: one may gain what another
+ * loses, or hide that another changes the output. If so, it sets *must_split. */
 static bool try_raising(struct climb *climb, struct group group, uint64_t most_factor,
-                        char **obstacle, bool *is_slower, struct error *err)
+                        char **obstacle, bool *must_split, struct error *err)
 {
     const struct design *design = climb->sizer->design;
     uint64_t *values = sizer_copy(climb->sizer, climb->values);
@@ -167,8 +168,11 @@ static bool try_raising(struct climb *climb, struct group group, uint64_t most_f
          is_coupled = is_new && design->settings[group.numbers[0]].is_coupled;
     bool ok = !is_new || (take_sample(climb->sizer, values, &sample, err) &&
                           find_obstacle(climb, &sample, is_coupled, obstacle, err));
-    *is_slower = ok && is_new && !*obstacle && compare_speeds(&sample, &climb->best) < 0;
-    if (ok && is_new && !*obstacle && !*is_slower) {
+    bool is_usable = ok && is_new && !*obstacle, is_screening = is_coupled && group.count > 1;
+    *must_split =
+        is_usable && is_screening &&
+        (!sample.has_passed || sample.dropping || compare_speeds(&sample, &climb->best) != 0);
+    if (is_usable && !is_screening && compare_speeds(&sample, &climb->best) >= 0) {
         memcpy(climb->values, values, design->setting_count * sizeof *values);
         /* Nothing improves until a whole packet fits, however many steps that takes. */
         climb->has_gained |= sample.dropping > 0;
@@ -184,19 +188,21 @@ static bool try_raising(struct climb *climb, struct group group, uint64_t most_f
     return ok;
 }
 
-/* A group that meets an obstacle is halved, and a single setting is then raised by less. Of coupled
- * ones, one may gain what another loses. */
+/* A group that meets an obstacle is halved, and a single setting is then raised by less. */
 static bool raise_group(struct climb *climb, struct group group, struct error *err)
 {
     struct depth_setting *first = &climb->sizer->design->settings[group.numbers[0]];
     size_t half = group.count / 2;
     char *obstacle = NULL;
-    bool is_slower, ok = try_raising(climb, group, FACTOR_IF_FULL, &obstacle, &is_slower, err);
+    bool must_split, ok = try_raising(climb, group, FACTOR_IF_FULL, &obstacle, &must_split, err);
     if (ok && obstacle && !half)
-        ok = try_raising(climb, group, SMALLEST_FACTOR, &first->raise_obstacle, &is_slower, err);
-    else if (ok && half && (obstacle || (is_slower && first->is_coupled)))
+        ok = try_raising(climb, group, SMALLEST_FACTOR, &first->raise_obstacle, &must_split, err);
+    else if (ok && obstacle && !first->is_coupled)
         ok = raise_group(climb, (struct group){group.numbers, half}, err) &&
              raise_group(climb, (struct group){group.numbers + half, group.count - half}, err);
+    else if (obstacle || must_split) /* Two in a row gain nothing until both are raised. */
+        for (size_t i = 0; ok && i < group.count; i++)
+            ok = raise_group(climb, (struct group){group.numbers + i, 1}, err);
     free(obstacle);
     return ok;
 }

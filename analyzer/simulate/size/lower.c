@@ -24,9 +24,10 @@ const struct journal_entry *lowering_try(struct lowering *lowering, const uint64
 
 /* A trial that might have been given up counts as if it had, whatever else a whole run showed. So
  * the search takes one path, whichever trials have run ahead of it. */
-static struct search_outcome outcome_of(const struct journal_entry *entry, bool may_give_up)
+static struct search_outcome outcome_of(const struct lowering *lowering,
+                                        const struct journal_entry *entry, bool may_give_up)
 {
-    uint64_t behind = entry->cycles_behind;
+    uint64_t behind = lowering->slack > 0 ? 0 : entry->cycles_behind;
     if (may_give_up && behind)
         return (struct search_outcome){.cycles_lost = behind == UINT64_MAX ? 0 : behind};
     return (struct search_outcome){entry->status == RUN_PASSED,
@@ -40,7 +41,7 @@ static bool look_up(void *context, struct search_trial trial, struct search_outc
     const struct journal_entry *entry =
         sizer_find(lowering->sizer, trial_at(lowering, trial), lowering->slack);
     if (entry)
-        *outcome = outcome_of(entry, trial.may_give_up);
+        *outcome = outcome_of(lowering, entry, trial.may_give_up);
     return entry != NULL;
 }
 
@@ -85,7 +86,7 @@ bool lowering_search_from(struct lowering *lowering, const struct journal_entry 
     struct budget *budget = &lowering->sizer->budget;
     bool is_fpga = lowering->sizer->goal->cost == COST_FPGA;
     uint64_t spare = lowering->most ? lowering->most : budget_trials_left(budget);
-    struct search_plan plan = {start->values, outcome_of(start, false),
+    struct search_plan plan = {start->values, outcome_of(lowering, start, false),
                                is_fpga || budget_is_limited(budget), is_fpga ? 0 : spare};
     struct search_evaluator evaluator = lowering_evaluator(lowering);
     bool ok = search_run(&lowering->space, &plan, &evaluator, found, err);

@@ -102,11 +102,16 @@ static const struct journal_entry *find_latest(const struct sizer *sizer, struct
     return NULL;
 }
 
+static bool is_settled(const struct sizer *sizer, const struct journal_entry *latest, size_t met)
+{
+    return latest && (latest->status != RUN_PASSED || met == sizer->required_count);
+}
+
 const struct journal_entry *sizer_find(const struct sizer *sizer, struct trial trial, double slack)
 {
     size_t met;
     const struct journal_entry *entry = find_latest(sizer, trial, slack, &met);
-    return entry && (entry->status != RUN_PASSED || met == sizer->required_count) ? entry : NULL;
+    return is_settled(sizer, entry, met) ? entry : NULL;
 }
 
 struct sized_fifo answer_size_fifo(const struct design *design, const struct depth_setting *setting,
@@ -194,9 +199,11 @@ bool sizer_record(struct sizer *sizer, struct trial trial, double slack, struct 
     struct journal *journal = &sizer->answer->journal;
     struct journal_key key = {trial.values, trial.fifos,
                               sizer->required[sizer->required_count - 1]->digest};
-    struct journal_entry *entry = journal_new_entry(journal, key, slack);
     size_t met;
     const struct journal_entry *earlier = find_latest(sizer, trial, slack, &met);
+    if (is_settled(sizer, earlier, met)) /* by another thread, meanwhile */
+        return true;
+    struct journal_entry *entry = journal_new_entry(journal, key, slack);
     if (earlier)
         journal_carry_over(journal, entry, earlier);
     bool ok = true;

@@ -117,18 +117,25 @@ bool stand_ins_ask_again(struct lowering *real, const uint64_t *deep, const uint
     uint64_t *built = sizer_copy(sizer, values), *lower = sizer_copy(sizer, values);
     struct lowering lowering = {sizer, real->slack, real->space,
                                 .kind = {.fifos = FIFOS_STAND_INS, .built_at = built}};
+    bool is_any_trusted = false;
     for (size_t i = 0; i < lowering.space.count; i++) {
+        is_any_trusted |= is_trusted[i];
         lowering.space.variables[i].is_fixed = !is_trusted[i];
         built[i] = is_trusted[i] ? deep[i] : values[i];
     }
     struct search_evaluator evaluator = lowering_evaluator(&lowering);
     size_t count = 0;
     budget_begin_stage(&sizer->budget, 0, 0);
-    bool ok = search_ladders(&lowering.space, lower, values, &evaluator, &count, err);
+    /* A step lower says nothing of stand-ins that fail at the values themselves. */
+    const struct journal_entry *start = NULL;
+    bool ok = !is_any_trusted || (start = lowering_try(&lowering, values, err)),
+         have_failed = start && start->status != RUN_PASSED;
+    ok = ok &&
+         (have_failed || search_ladders(&lowering.space, lower, values, &evaluator, &count, err));
     budget_charge(&sizer->budget, count);
     for (size_t i = 0; i < lowering.space.count; i++) {
-        is_trusted[i] &= lower[i] == values[i];
-        *goes_on |= lower[i] != values[i];
+        is_trusted[i] &= lower[i] == values[i] && !have_failed;
+        *goes_on |= lower[i] != values[i] || have_failed;
     }
     free(built);
     free(lower);

@@ -183,7 +183,8 @@ const struct journal_entry *journal_find(struct journal *journal, struct journal
     free(numbers);
     if (entry && entry->status == RUN_PASSED && slack < entry->slack)
         return NULL;
-    return entry && entry->status == RUN_LATE && slack > entry->slack ? NULL : entry;
+    bool is_late = entry && (entry->status == RUN_LATE || entry->status == RUN_BEHIND);
+    return is_late && slack > entry->slack ? NULL : entry;
 }
 
 void journal_carry_over(const struct journal *journal, struct journal_entry *entry,

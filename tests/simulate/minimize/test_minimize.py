@@ -5,6 +5,7 @@ import json
 import os
 import signal
 import subprocess
+import sys
 
 import pytest
 
@@ -252,6 +253,21 @@ def test_a_trial_that_starts_from_a_checkpoint_is_the_same_as_one_from_the_start
     assert_guarantee(tmp_path, tmp_path / "top.ini", resumed, 2 * words)
     assert resumed["tables"]["trials"] == whole["tables"]["trials"]
     assert resumed["facts"]["simulated_cycles"] < whole["facts"]["simulated_cycles"] - 2 * words
+
+
+@pytest.mark.once
+def test_trials_that_are_given_up_decide_nothing(tmp_path):
+    subprocess.run([sys.executable, ROOT / "bench/networks.py", "20", "1", tmp_path], check=True)
+    config = tmp_path / "network.ini"
+    one, many = (run_json("minimize", config, "--jobs", jobs, *settings("run.stress=false"),
+                          cwd=tmp_path) for jobs in (1, 3))
+    assert "behind" in {row["verdict"] for row in one["tables"]["trials"]}
+    assert one["tables"]["depths"] == many["tables"]["depths"]
+    depths, limit = depths_of(one), one["facts"]["cycles"]
+    for row in one["tables"]["depths"]:
+        if row["cycles_lost"] and not row["reason"].startswith(("about", "at least")):
+            lower = {**depths, row["fifo"]: row["depth"] - 1}
+            assert cycles_at(tmp_path, config, lower) == limit + row["cycles_lost"], row
 
 
 def launcher(folder, body):

@@ -59,13 +59,16 @@ def test_a_fifo_that_is_unlike_its_stand_in_is_rebuilt(tmp_path):
 
 
 @pytest.mark.once
-def test_numbers_that_are_tried_together_still_show_what_hangs_on_two_of_them(tmp_path):
-    """The pad's length stays as it is while all the numbers move alike."""
-    lanes = "abcd"
-    body = "logic [7:0] pad[A - B + 40]; always @(posedge clk) pad[a_in_data[2:0]] <= b_in_data;\n"
-    body += "".join(f"own_fifo #(.DEPTH({lane.upper()})) {lane}({lane_pins(lane)});\n"
-                    for lane in lanes)
-    source = top(lanes, body, "#(A = 32, B = 32, C = 32, D = 32)")
+@pytest.mark.parametrize("body, expected", [
+    # The pad's length stays as it is while all the numbers move alike.
+    ("logic [7:0] pad[A - B + 40]; always @(posedge clk) pad[a_in_data[2:0]] <= b_in_data;",
+     {"c": 2, "d": 2}),
+    # No sample that is a power of two shows that.
+    ("if (A % 8 != 0) $error();", {"a": 8, "b": 2, "c": 2, "d": 2})], ids=["difference", "guard"])
+def test_numbers_that_are_tried_together_keep_what_sets_them_apart(tmp_path, body, expected):
+    body += "".join(f"\nown_fifo #(.DEPTH({lane.upper()})) {lane}({lane_pins(lane)});"
+                    for lane in "abcd")
+    source = top("abcd", body, "#(A = 32, B = 32, C = 32, D = 32)")
     report = run_json("minimize", write_design(tmp_path, source),
                       *settings("run.stress=false"), cwd=tmp_path)
-    assert new_values(report) == {"c": 2, "d": 2}
+    assert new_values(report) == expected

@@ -1,7 +1,7 @@
 /* Simulators that stay between the trials of a search, each with the checkpoints of its last run.
  */
-#ifndef SIMULATE_RUN_RESIDENTS_H
-#define SIMULATE_RUN_RESIDENTS_H
+#ifndef SIMULATE_BUILD_RESIDENTS_H
+#define SIMULATE_BUILD_RESIDENTS_H
 
 #include "base/os/process.h"
 

@@ -1,4 +1,4 @@
-#include "simulate/run/residents.h"
+#include "simulate/build/residents.h"
 
 #include "base/memory.h"
 
