@@ -58,6 +58,12 @@ def test_commands_print_what_is_shown(page, tmp_path):
         assert missing_passages(shown, printed) == [], f"{typed}\n{printed}"
 
 
+def test_examples_are_copied_where_they_mix_with_no_sources():
+    """The reader is at the top of the checkout, where git ignores only build/."""
+    targets = re.findall(r"cp -r [^&\n]* ([^&\s]+)", "".join(blocks(MANUAL, "console")))
+    assert targets and [target for target in targets if not target.startswith("build/")] == []
+
+
 @pytest.mark.parametrize("command", COMMANDS)
 def test_examples_use_real_options(command):
     examples = "".join(blocks(MANUAL, "(?:sh|console)")) + run(command, "--help").stdout
@@ -108,6 +114,13 @@ def test_every_column_is_described(folder, page):
     named |= {name + suffix for name in named for suffix in named if suffix.startswith("_")}
     columns = declared_columns(folder)
     assert len(columns) > 20 and columns - named == set()
+
+
+def test_every_fact_of_a_search_is_described():
+    source = (ROOT / "analyzer/simulate/present/present.c").read_text()
+    facts = re.findall(r'report_set_fact\(\s*report,\s*"(\w+)"', source)
+    page = (REFERENCE / "tables.md").read_text().partition("## Facts")[2]
+    assert len(facts) > 10 and [fact for fact in facts if f"`{fact}`" not in page] == []
 
 
 def test_make_targets_exist():

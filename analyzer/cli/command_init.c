@@ -45,7 +45,8 @@ const struct command command_init = {
         "Each PATH is a source, a folder, a file list, or the output folder of Vitis HLS, hls4ml "
         "or FINN. It finds the top, its clocks, resets and streams, and the FIFO modules. The "
         "configuration's paths start in the working folder. With --bench, the sources may also be "
-        "VHDL, where it finds the generics that look like depths.",
+        "VHDL, where it finds the generics that look like depths. It makes no report, so it "
+        "refuses -o, --format and --baseline.",
     .examples = "flowgauge init rtl/examples --top residual\n"
                 "flowgauge init rtl/ lib/ > design.ini\n"
                 "flowgauge init rtl/ --bench 'make -C tb' > design.ini",

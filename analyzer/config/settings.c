@@ -138,7 +138,7 @@ const struct setting setting_table[] = {
     KEY(stream, strobe, BOOL, "false",
         .help = "The harness raises its signal only while the design allows it, as `push` must "
                 "wait until `full` is low"),
-    KEY(stream, read_latency, COUNT, "0", 0, 1,
+    KEY(stream, read_latency, COUNT, NULL, 0, 1,
         .help = "Output: 1 if a word comes a cycle after its read. If not given, it is 1 where the "
                 "RTL shows that only a read loads the data"),
 
@@ -163,7 +163,9 @@ const struct setting setting_table[] = {
         .help = "How long a poll may last with no transfer, if longer than in `[run]`"),
     KEY(registers, clock, TEXT, NULL, .help = "Its clock, if that is not found from the RTL"),
 
-    KEY(clock, mhz, MEGAHERTZ, NULL, .help = "Its frequency. The main clock then needs one too"),
+    KEY(clock, mhz, MEGAHERTZ, NULL,
+        .help = "Its frequency. The main clock then needs one too. While `guess` follows it, no "
+                "depth is changed"),
     KEY(clock, multiple, RATIO, NULL,
         .help = "For a clock locked to the main one, in place of `mhz`: `2`, `1.25` or `1/3`"),
     KEY(clock, phase, DEGREES, "0",
@@ -314,6 +316,20 @@ static bool store_count(const struct setting *setting, const char *value, uint64
     return true;
 }
 
+static bool store_megahertz(const struct setting *setting, const char *value, double *mhz,
+                            struct error *err)
+{
+    *mhz = 0;
+    if (!value)
+        return true;
+    size_t length = strlen(value) - (string_ends_with(value, GUESS_MARK) ? strlen(GUESS_MARK) : 0);
+    char *number = mem_strndup(value, length);
+    bool ok = number_parse_real(number, mhz) && *mhz >= 1e-3 && *mhz <= 1e5;
+    free(number);
+    return ok || error_set(err, "%s is '%s'; write a number from 0.001 to 100000, with no unit",
+                           setting->key, value);
+}
+
 static bool store_ratio(const struct setting *setting, const char *value, double *ratio,
                         struct error *err)
 {
@@ -380,12 +396,7 @@ bool setting_store(const struct setting *setting, const char *value, void *secti
         return error_set(err, "%s is '%s'; write a number from 0 to 99.99, with no %% sign",
                          setting->key, value);
     case SETTING_MEGAHERTZ:
-        *(double *)field = 0;
-        if (!value || (number_parse_real(value, field) && *(double *)field >= 1e-3 &&
-                       *(double *)field <= 1e5))
-            return true;
-        return error_set(err, "%s is '%s'; write a number from 0.001 to 100000, with no unit",
-                         setting->key, value);
+        return store_megahertz(setting, value, field, err);
     case SETTING_RATIO:
         return store_ratio(setting, value, field, err);
     case SETTING_DEGREES:

@@ -7,6 +7,9 @@
 #define SETTING_NOT_GIVEN UINT64_MAX
 #define SETTING_RUN_WORDS (UINT64_MAX - 1) /* the value "run.words" */
 
+/* After a frequency that `init` made up. */
+#define GUESS_MARK " guess"
+
 enum setting_kind {
     SETTING_TEXT,
     SETTING_PATTERN, /* an extended regular expression */

@@ -417,14 +417,14 @@ static bool explain_limit(struct text *message, const struct fifo_set *set, size
             " That is a guess: it never looks at the ready of %s, so it may only be waiting "
             "for credits or a watermark. Raise those with the depth, and compare the cycles.",
             credited->key);
-    else if (set->memory_cycles[0])
+    else if (is_guess || (role_of(unit) != ROLE_UNKNOWN && !set->memory_cycles[0]))
+        text_format(message, " %s", is_guess ? way_to_settle(set, design) : remedy_for(unit));
+    if (!credited && set->memory_cycles[0])
         text_format(message,
-                    " But the design waits for memory: the run takes %s cycles, and %s at a "
-                    "latency of 1. Keep more requests in flight, or use longer bursts.",
+                    " The design also waits for memory: the run takes %s cycles, and %s at a "
+                    "latency of 1. More requests in flight may help, if it has more to ask for.",
                     number_grouped(set->memory_cycles[0]).text,
                     number_grouped(set->memory_cycles[1]).text);
-    else if (is_guess || role_of(unit) != ROLE_UNKNOWN)
-        text_format(message, " %s", is_guess ? way_to_settle(set, design) : remedy_for(unit));
     name_clock(message, unit);
     if (role_of(unit) == ROLE_UNIT)
         name_equals(message, set, graph, unit);

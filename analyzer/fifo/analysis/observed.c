@@ -160,6 +160,12 @@ static void report_size(const struct fifo *fifo, uint64_t quiet_from, struct rep
                           "The writer of %s never looks at ready, so its low peak says nothing of "
                           "the depth that it needs. 'flowgauge minimize' finds that by rebuilding.",
                           fifo->key);
+    else if (fifo->may_bound_requests && !fifo->seen.full_cycles)
+        report_add_action(
+            report,
+            "The design may ask the memory for no more than %s has room for, so its "
+            "peak need not be its depth. 'flowgauge minimize' finds that by rebuilding.",
+            fifo->key);
     if (observed_spare(fifo))
         ADD_FINDING(report, fifo, "oversized", SEVERITY_INFO,
                     "It has %s entries, and this run needed %s%s%s.",

@@ -31,7 +31,7 @@ enum feed {
     FEED_FREE,    /* they sent throughout the run, and never had to wait */
 };
 
-/* docs/reference/graph.md defines these. */
+/* docs/reference/tables.md defines these. */
 struct unit_stats {
     bool measured;
     struct clock clock; /* whose cycles these are: the fastest of its FIFOs' */

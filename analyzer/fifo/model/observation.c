@@ -23,7 +23,10 @@ void fifo_apply_observation(struct fifo *fifo)
         return;
     }
     fifo->faults.wrong_words = 0; /* observed_report tells of these, knowing more */
-    if (observation_has_lost_words(seen, stats->final_occupancy)) {
+    /* Every whole packet has left as it came, so the rest waits for its last word. */
+    bool holds_open_packet = seen->has_packets && seen->packets_in == seen->packets_out &&
+                             !seen->wrong_words && stats->final_occupancy <= seen->largest_packet;
+    if (observation_has_lost_words(seen, stats->final_occupancy) && !holds_open_packet) {
         seen->lost_words = stats->final_occupancy;
         stats->final_occupancy = stats->max_occupancy = stats->timed_words = 0;
         stats->latency_max = seen->full_level = 0;

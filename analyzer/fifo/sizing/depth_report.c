@@ -243,13 +243,14 @@ void depth_report_add(const struct sizing *sizing, struct report *report)
     }
     add_totals(report, &chosen, &peak, uncosted == 0);
     if (uncosted)
-        report_add_note(
-            report,
-            "The width or depth of %zu FIFO%s is unknown, so the costs and the totals are too.%s",
-            uncosted, plural(uncosted),
-            sizing->has_no_graph
-                ? ""
-                : " Widths come from a graph.csv or FINN's ONNX model: give one with --graph.");
+        report_add_note(report,
+                        sizing->has_no_graph
+                            ? "Memory is not counted in bits, since the width of %zu FIFO%s is not "
+                              "known."
+                            : "The width or depth of %zu FIFO%s is unknown, so there are no total "
+                              "costs. Widths come from a graph.csv or FINN's ONNX model: give one "
+                              "with --graph.",
+                        uncosted, plural(uncosted));
     add_chart(sizing, report);
     depths_package_attach(sizing, report);
 }

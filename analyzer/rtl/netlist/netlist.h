@@ -164,5 +164,7 @@ struct netlist_storage netlist_storage_of(const struct netlist *netlist, size_t 
  * on a register, an output of the top, or the instance's own inputs. True if the name is unknown.
  */
 bool netlist_is_read(const struct netlist *netlist, size_t instance, const char *output);
+/* Whether a register's next value is computed from its own, as a counter's is. */
+bool netlist_is_counter(const struct netlist *netlist, size_t variable);
 
 #endif

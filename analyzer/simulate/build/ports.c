@@ -3,6 +3,7 @@
 #include "base/input/input.h"
 #include "base/os/output.h"
 #include "rtl/netlist/types.h"
+#include "rtl/netlist/walk.h"
 #include "rtl/pin_names.h"
 
 #include <stdlib.h>
@@ -153,6 +154,12 @@ bool ports_save_include(const struct ports *ports, const char *header, const cha
                 port->member);
     text_free(&declarations);
     return ok && output_commit(&output, err);
+}
+
+bool ports_overlap(const struct ports *ports, const struct netlist *netlist, struct bit_span span,
+                   struct bits bits)
+{
+    return bits.width && spans_overlap(span, ports_span(ports, netlist, bits));
 }
 
 void ports_free(struct ports *ports)

@@ -41,6 +41,9 @@ bool ports_save_include(const struct ports *ports, const char *header, const cha
 struct bits ports_locate(const struct ports *ports, struct bits bits);
 struct bit_span ports_span(const struct ports *ports, const struct netlist *netlist,
                            struct bits bits);
+/* False if there are no such bits. */
+bool ports_overlap(const struct ports *ports, const struct netlist *netlist, struct bit_span span,
+                   struct bits bits);
 void ports_free(struct ports *ports);
 /* INDEX_NONE if there is none, or `name` is NULL. */
 size_t ports_find(const struct ports *ports, const char *name);

@@ -20,6 +20,7 @@
 
 #include <inttypes.h>
 #include <stdlib.h>
+#include <string.h>
 
 static void raise_floor(struct bench_gauge *gauge, uint64_t depth)
 {
@@ -344,6 +345,45 @@ static void describe_traffic(const struct testbench *bench, struct backend *back
     run_traffic_list(bench, false, &backend->traffic);
 }
 
+/* The bus that is tied off by one of those guesses, or NULL. Its pins share a prefix. */
+static const struct idle_bus *find_guessed_bus(const struct port_map *map, const char *guesses)
+{
+    const struct idle_bus *found = NULL;
+    for (size_t i = 0; !found && i < map->idle_bus_count; i++) {
+        const char *pin = map->ports->items[map->idle_buses[i].port].name, *end = strrchr(pin, '_');
+        char *prefix = mem_strndup(pin, end ? (size_t)(end - pin) : 0);
+        found = strstr(guesses, prefix) ? &map->idle_buses[i] : NULL;
+        free(prefix);
+    }
+    return found;
+}
+
+/* A script's guess, if there is one, is named already. */
+static void name_guess(const struct testbench *bench, struct backend *backend)
+{
+    const struct idle_bus *bus = NULL;
+    const char *clock = NULL;
+    for (size_t i = 0; !clock && i < bench->stimuli.count; i++)
+        clock = bench->stimuli.items[i].clocks.guessed;
+    if (!backend->guess &&
+        (backend->guess = guessed_ties_name_numbers(&bench->port_map, &bench->netlist)))
+        bus = find_guessed_bus(&bench->port_map, backend->guess);
+    if (bus) {
+        char *remedy = idle_bus_remedy(bus);
+        backend->guess_remedy =
+            mem_format("drive %s: %s. If that port stays idle in use, remove 'guess' after %s",
+                       bus->description, remedy, backend->guess);
+        free(remedy);
+    } else if (backend->guess || clock) {
+        const char *value = backend->guess ? "largest value that you use" : "real frequency";
+        backend->guess = backend->guess ? backend->guess : mem_format("[clock %s]", clock);
+        backend->guess_remedy =
+            mem_format("write the %s at %s and on each other line with 'guess', and remove that "
+                       "word",
+                       value, backend->guess);
+    }
+}
+
 static void list_assumptions(const struct testbench *bench, struct backend *backend)
 {
     const struct port_map *map = &bench->port_map;
@@ -362,8 +402,7 @@ static void list_assumptions(const struct testbench *bench, struct backend *back
                     mem_format("%s:%" PRIu64, path_name(script->path), script->first_guess);
         }
     }
-    backend->guess =
-        backend->guess ? backend->guess : guessed_ties_name_numbers(map, &bench->netlist);
+    name_guess(bench, backend);
     for (const struct tie *tie = map->ties; tie < map->ties + map->tie_count; tie++)
         if (tie->is_guess && guessed_tie_can_flip(map, &bench->netlist, tie->bits.port))
             *ARRAY_PUSH(backend->flags, backend->flag_count) = (struct backend_flag){

@@ -1,5 +1,6 @@
 /* Turns a trial into a run of the simulator, and its result into an outcome. */
 #include "simulate/harness/harness.h"
+#include "simulate/run/bench_clocks.h"
 
 #include "base/os/path.h"
 #include "simulate/build/build_manifest.h"
@@ -266,8 +267,7 @@ static void read_outcome(const struct harness *harness, const struct trial *tria
         if (!harness->design.fifos[i].is_own)
             continue;
         const struct clock *clocks = result->gauges[i].sides.clocks;
-        if (result->gauges[i].out_clock_runs &&
-            bench->stimuli.items[run->spec.stimulus].clocks.any_drifts)
+        if (result->gauges[i].out_clock_runs && bench_clocks_may_drift(bench, &run->spec, i))
             level->late_words = 1 + (uint64_t)ceil(clock_cycle_length(&clocks[SIDE_OUT]) /
                                                    clock_cycle_length(&clocks[SIDE_IN]));
         /* Words that it took, did not give, and cannot hold. */

@@ -62,24 +62,60 @@ static bool is_own_array(const struct comparison *work, const struct netlist_var
 }
 
 /* A count grows by a bit or two between the samples, where a bit for each entry would double. */
-static bool is_long_timer(const struct netlist_variable *before,
+static bool is_long_timer(const struct netlist *netlist, const struct netlist_variable *before,
                           const struct netlist_variable *after)
 {
     return before && after->is_clocked && after->width > before->width &&
            after->width <= before->width + 2 &&
-           ldexp(1, (int)MIN(after->width, 64)) >= PAUSE_FOR_TIMEOUTS;
+           ldexp(1, (int)MIN(after->width, 64)) >= PAUSE_FOR_TIMEOUTS &&
+           netlist_is_counter(netlist, (size_t)(after - netlist->variables));
 }
 
-/* Those that its logic uses, but for what may be a negative integer. */
-static void list_large_constants(const struct ast_node *parent, struct index *constants)
+/* Whether what an assignment writes is only passed on, as a status is: nothing counts from it,
+ * compares it or decides by it. */
+static bool is_only_passed_on(const struct netlist *netlist, size_t instance,
+                              const struct ast_node *assignment)
 {
+    const struct ast_node *target = node_child(assignment, 1);
+    while (node_is(target, "sel") || node_is(target, "arraysel"))
+        target = target->first;
+    struct walk walk = {.netlist = netlist};
+    struct bit_span span;
+    bool is =
+        node_is(target, "varref") && netlist_find_signal(netlist, instance, target->name, &span);
+    if (is)
+        walk_add(&walk, span);
+    for (struct step step; is && walk_next(&walk, &step);) {
+        is = !step.flow->is_computed && step.flow->kind != FLOW_CONDITION;
+        walk_add(&walk, step.far);
+    }
+    walk_free(&walk);
+    return is;
+}
+
+static bool is_comparison(const struct ast_node *node)
+{
+    return string_starts_with(node->kind, "eq") || string_starts_with(node->kind, "neq") ||
+           string_starts_with(node->kind, "lt") || string_starts_with(node->kind, "gt");
+}
+
+/* Those that may be a count's start or limit, but for what may be a negative integer. `assignment`
+ * is the one whose value `parent` is a part of, or NULL. */
+static void list_large_constants(const struct netlist *netlist, size_t instance,
+                                 const struct ast_node *parent, const struct ast_node *assignment,
+                                 struct index *constants)
+{
+    if (node_is(parent, "assign") || node_is(parent, "assigndly") || node_is(parent, "contassign"))
+        assignment = parent;
+    else if (is_comparison(parent))
+        assignment = NULL;
     FOR_CHILDREN (node, parent) {
         uint64_t value;
         if (node_constant(node, &value) && value >= PAUSE_FOR_TIMEOUTS / 2 && value >> 31 != 1 &&
-            value <= INT64_MAX)
+            value <= INT64_MAX && !(assignment && is_only_passed_on(netlist, instance, assignment)))
             index_add_bytes(constants, &value, sizeof value);
         if (!node->is_parameter && !node_is(node, "display"))
-            list_large_constants(node, constants);
+            list_large_constants(netlist, instance, node, assignment, constants);
     }
 }
 
@@ -91,10 +127,13 @@ static void find_long_timeout(const struct comparison *work, size_t instance, si
     uint64_t entries = 0, value;
     for (size_t i = 0; i < setting->fifo_count; i++)
         entries = MAX(entries, setting->fifos[i].entries[1]);
-    list_large_constants(work->low->modules[work->low->instances[instance].module].node,
+    list_large_constants(work->low, instance,
+                         work->low->modules[work->low->instances[instance].module].node, NULL,
                          &constants);
     size_t unchanged = constants.count;
-    list_large_constants(work->high->modules[work->high->instances[twin].module].node, &constants);
+    list_large_constants(work->high, twin,
+                         work->high->modules[work->high->instances[twin].module].node, NULL,
+                         &constants);
     for (size_t i = unchanged; entries && !setting->other_hardware && i < constants.count; i++) {
         memcpy(&value, constants.keys[i].bytes, sizeof value);
         if (value / MOST_BYTES_PER_WORD > entries)
@@ -119,7 +158,7 @@ static bool compare_variable(struct comparison *work, size_t instance,
                        (is_port || (is_memory(work->high, after) && !is_own_array(work, after))),
          is_passed_on =
              (instance == 0 || work->is_around[instance]) && is_edited(setting, after->name);
-    if (is_long_timer(before, after) && !is_hardware && !setting->other_hardware &&
+    if (is_long_timer(work->high, before, after) && !is_hardware && !setting->other_hardware &&
         setting->fifo_count &&
         setting->fifos[0].entries[1] < PAUSE_FOR_TIMEOUTS / MOST_BYTES_PER_WORD)
         setting->other_hardware = mem_format(
@@ -240,12 +279,6 @@ void setting_hold(struct depth_setting *setting)
     free(cause);
 }
 
-static bool lies_in(const struct testbench *bench, struct bit_span span, struct bits bits)
-{
-    return bits.width &&
-           spans_overlap(span, ports_span(bench->port_map.ports, &bench->netlist, bits));
-}
-
 /* Whether a run would show a change in those bits. A source's ready shows only that it waited. */
 static bool is_watched(const struct testbench *bench, struct bit_span span, bool with_readies)
 {
@@ -258,16 +291,16 @@ static bool is_watched(const struct testbench *bench, struct bit_span span, bool
          stream < map->streams + map->stream_count; stream++) {
         if (stream_is_bus(stream))
             continue;
-        is |= lies_in(bench, span, stream->valid) ||
-              (with_readies && lies_in(bench, span, stream->ready));
+        is |= ports_overlap(map->ports, &bench->netlist, span, stream->valid) ||
+              (with_readies && ports_overlap(map->ports, &bench->netlist, span, stream->ready));
         for (size_t i = 0; i < stream->field_count; i++)
-            is |= lies_in(bench, span, stream->fields[i]);
+            is |= ports_overlap(map->ports, &bench->netlist, span, stream->fields[i]);
     }
     for (const struct mapped_bus *bus = map->buses; bus < map->buses + map->bus_count; bus++)
         for (enum axi_channel channel = 0;
              (bus->is_master || with_readies) && channel < AXI_CHANNEL_COUNT; channel++)
             for (enum axi_pin pin = 0; pin < AXI_PIN_COUNT; pin++)
-                is |= lies_in(bench, span, bus->pins[channel][pin]);
+                is |= ports_overlap(map->ports, &bench->netlist, span, bus->pins[channel][pin]);
     return is;
 }
 

@@ -78,19 +78,27 @@ static void write_polarity(struct text *out, const struct netlist *netlist,
     }
 }
 
+static bool is_doubled(const char *clock)
+{
+    return pin_name_matches("2x|x2", clock);
+}
+
 static void write_clocks(struct text *out, const struct strings *clocks, const char *main)
 {
-    text_format(out, "\n[clock %s]\nmhz = 100", main);
+    bool has_unrelated = false;
+    for (size_t i = 0; i < clocks->count; i++)
+        has_unrelated |= strcmp(clocks->items[i], main) != 0 && !is_doubled(clocks->items[i]);
+    text_format(out, "\n[clock %s]\nmhz = 100%s", main, has_unrelated ? " guess" : "");
     ini_end_line(out, "check: the frequency of the main clock");
     for (size_t i = 0; i < clocks->count; i++) {
-        bool is_doubled = pin_name_matches("2x|x2", clocks->items[i]);
+        bool is_locked = is_doubled(clocks->items[i]);
         if (strcmp(clocks->items[i], main) == 0)
             continue;
         text_format(out, "\n[clock %s]\n%s", clocks->items[i],
-                    is_doubled ? "multiple = 2" : "mhz = 100");
+                    is_locked ? "multiple = 2" : "mhz = 100 guess");
         ini_end_line(out,
-                     is_doubled ? "check: how many times as fast as %s"
-                                : "check: its frequency; or its 'multiple', if it is locked to %s",
+                     is_locked ? "check: how many times as fast as %s"
+                               : "check: its frequency; or its 'multiple', if it is locked to %s",
                      main);
     }
 }

@@ -116,10 +116,12 @@ static void describe_last_run(const struct presentation *shown, bool has_patch, 
 
 static void describe_next_step(const struct presentation *shown, bool has_patch, struct text *text)
 {
-    bool any_fixed = false, any_left = false, any_high = false;
+    bool any_fixed = false, any_left = false, any_high = false, any_margin = false;
     size_t emulated = 0;
     for (size_t i = 0; i < shown->design->setting_count; i++) {
-        any_fixed |= shown->design->settings[i].is_fixed;
+        bool has_margin = shown->answer->reasons[i].kind == REASON_MARGIN;
+        any_margin |= has_margin;
+        any_fixed |= shown->design->settings[i].is_fixed && !has_margin;
         any_high |= shown->design->settings[i].mirror > 0;
         any_left |= shown->design->settings[i].why_left != NULL;
         emulated += shown->answer->reasons[i].is_of_stand_in;
@@ -128,11 +130,12 @@ static void describe_next_step(const struct presentation *shown, bool has_patch,
         text_append(text, ", but the search stopped at its limit, and smaller ones may pass too.");
         return;
     }
-    text_format(text, ", and %s%s%s.", emulated ? "it seems that " : "",
+    text_format(text, ", and %s%s%s%s.", emulated ? "it seems that " : "",
                 shown->goal->cost == COST_FPGA ? "lowering any one to a cheaper step fails"
                 : !has_patch                   ? "lowering any one by 1 fails"
                 : any_high                     ? "no value can go one step further"
                                                : "no value can go one step lower",
+                any_margin ? ", apart from the margin for metastability" : "",
                 any_left    ? ", except perhaps those left unchanged"
                 : any_fixed ? ", fixed ones aside"
                             : "");

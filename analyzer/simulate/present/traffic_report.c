@@ -60,6 +60,12 @@ static void add_tolerance(const struct presentation *shown, struct report *repor
     bool is_written = answer->written.first;
     struct table *table = REPORT_ADD_TABLE(report, "tolerance", "Traffic limits", columns, 12);
     table->leads = true;
+    if (answer->flipped) {
+        char *note = mem_format("Measured with %s at %d, the other value of that guess.",
+                                answer->flipped->name, answer->flipped->other_value);
+        table_set_note(table, note);
+        free(note);
+    }
     for (const struct tolerance *row = answer->tolerances;
          row < answer->tolerances + answer->tolerance_count; row++)
         TABLE_ADD_ROW(
@@ -102,9 +108,10 @@ static void warn_of_assumptions(const struct presentation *shown, struct report 
                            "a guess. Give the real one as 'latency' in [memory %s].",
                            number_grouped(backend->assumed_latency).text, backend->assumed_memory);
     if (has_gauges && backend->guess)
-        report_add_finding(report, "traffic_limit", SEVERITY_WARNING, backend->guess,
-                           "The gauges are sized for this value, which is only a guess. Write the "
-                           "largest that you use, and remove the word 'guess'.");
+        report_add_finding(
+            report, "traffic_limit", SEVERITY_WARNING, backend->guess,
+            "The gauges are sized for this value, which is only a guess. To settle it, %s.",
+            backend->guess_remedy);
 }
 
 static void add_findings(const struct presentation *shown, struct report *report)

@@ -236,3 +236,18 @@ void bench_clocks_learn(const struct testbench *bench, const struct run_spec *sp
         free(names[SIDE_OUT]);
     }
 }
+
+bool bench_clocks_may_drift(const struct testbench *bench, const struct run_spec *spec,
+                            size_t gauge)
+{
+    const struct clock_rates *rates = &bench->stimuli.items[spec->stimulus].clocks;
+    size_t locked = 0;
+    for (enum side side = SIDE_IN; rates->any_drifts && side <= SIDE_OUT; side++) {
+        char *name = clock_name_of(bench, &bench->gauges[gauge], side);
+        for (size_t i = 0; name && i < bench->port_map.clock_count; i++)
+            locked += !rates->items[i].drifts &&
+                      strcmp(name, port_map_clock_name(&bench->port_map, i)) == 0;
+        free(name);
+    }
+    return rates->any_drifts && locked < 2;
+}

@@ -11,5 +11,8 @@ void bench_clocks_report(const struct testbench *bench, struct report *report);
 /* Gives the links, in the order of the gauges, the clocks and widths that a run showed. */
 void bench_clocks_learn(const struct testbench *bench, const struct run_spec *spec,
                         const struct run_result *result, struct graph *graph);
+/* Whether the two sides of a FIFO may be on unrelated clocks, as one that the design makes may. */
+bool bench_clocks_may_drift(const struct testbench *bench, const struct run_spec *spec,
+                            size_t gauge);
 
 #endif

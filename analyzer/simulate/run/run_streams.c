@@ -41,6 +41,13 @@ static void add_stream_notes(const struct testbench *bench, const struct run_res
             report_add_action(
                 report, "No word came out of %s. If some should, give that output its 'words'.",
                 name);
+        struct config_query query = {"stream", name, bench->port_map.streams[i].group, NULL};
+        if (bench->port_map.streams[i].is_data_late &&
+            !config_find(bench->config, query, "read_latency"))
+            report_add_note(report,
+                            "Each word of %s is taken a cycle after its read, since only a read "
+                            "loads its data. If that is wrong, give 'read_latency = 0'.",
+                            name);
         add_packet_notes(&bench->port_map.streams[i], &bench->stimuli.items[0].streams[i].packets,
                          report);
         if (bench->stimuli.items[0].streams[i].file_words > stream->total)

@@ -39,7 +39,8 @@ static void find_reset_levels(struct testbench *bench)
     }
 }
 
-/* If only a read loads the registers behind the data, no word can be there before its read. */
+/* If only a read loads the registers behind the data, no word can be there before its read. A
+ * counter, or the address of a table, has its first value from the start. */
 static bool has_late_data(const struct testbench *bench, const struct mapped_stream *stream)
 {
     const struct netlist *netlist = &bench->netlist;
@@ -54,9 +55,10 @@ static bool has_late_data(const struct testbench *bench, const struct mapped_str
     for (struct step step; walk_next(&walk, &step);) {
         const struct netlist_variable *far = &netlist->variables[step.far.variable];
         has_register |= step.flow->is_clocked && is_loaded_by_read[step.near.variable];
-        may_be_early |= step.flow->is_clocked
-                            ? is_loaded[step.near.variable]
-                            : far->instance == 0 && far->direction == DIRECTION_INPUT;
+        may_be_early |=
+            step.flow->is_clocked
+                ? is_loaded[step.near.variable] || netlist_is_counter(netlist, step.near.variable)
+                : far->instance == 0 && far->direction == DIRECTION_INPUT;
         if (!step.flow->is_clocked)
             walk_add(&walk, step.far);
     }
@@ -71,8 +73,9 @@ static void find_read_latencies(struct testbench *bench)
     for (size_t i = 0; i < bench->port_map.stream_count; i++) {
         struct mapped_stream *stream = &bench->port_map.streams[i];
         struct config_query query = {"stream", stream->name, stream->group, NULL};
-        if (stream->kind != STREAM_STROBED || stream->is_source || !stream->ready.width ||
-            config_find(bench->config, query, "read_latency"))
+        /* Any other ready is a level, and no read. */
+        if (!(stream->is_strobe || stream->is_valid_low) || stream->is_source ||
+            !stream->ready.width || config_find(bench->config, query, "read_latency"))
             continue;
         stream->is_data_late = bench->original && i < bench->original->port_map.stream_count
                                    ? bench->original->port_map.streams[i].is_data_late

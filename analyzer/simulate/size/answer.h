@@ -70,6 +70,7 @@ struct answer {
     bool is_stressed; /* the first solution, of which the next two then speak */
     struct tolerance *tolerances;
     size_t tolerance_count;
+    const struct backend_flag *flipped; /* while those were measured, or NULL */
     uint64_t
         stalled_cycles[2]; /* as written and patched, with sinks that stall; 0 if words are lost */
 

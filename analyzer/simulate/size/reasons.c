@@ -256,26 +256,47 @@ static uint64_t value_with_margin(const struct sizer *sizer, const struct soluti
         const struct fifo_level *level = &sizer->answer->peaks[fifo->number];
         uint64_t need = MIN(setting_capacity(setting, fifo, value),
                             solution->run->peaks[fifo->number] + level->latency + 1);
-        if (level->late_words && !sizer->design->fifos[fifo->number].is_floor_given)
+        if (level->late_words)
             raised = MAX(raised, setting_value_for(setting, fifo, need + level->late_words));
     }
-    return value <= setting->written ? MIN(raised, setting->written) : raised;
+    return raised;
 }
 
-/* A search that was cut short gives no reasons, so any FIFO may then be at its limit. */
+/* A search that was cut short gives no reasons, so any FIFO may then be at its limit. So may one
+ * at a floor that the user gave, unless it holds its writer back there and no harm comes of it. */
+static bool may_lose_words_below(const struct sizer *sizer, size_t number, uint64_t value)
+{
+    const struct depth_setting *setting = &sizer->design->settings[number];
+    const struct reason *reason = &sizer->answer->reasons[number];
+    enum run_status below = reason->trial ? reason->trial->status : RUN_PASSED;
+    bool may = !sizer->answer->is_minimal || below == RUN_REFUSED || below == RUN_DROPPED ||
+               below == RUN_UNDERRUN || below == RUN_ASSERTION || below == RUN_WRONG_OUTPUT;
+    for (const struct setting_fifo *fifo = setting->fifos;
+         reason->kind == REASON_LEAST && fifo < setting->fifos + setting->fifo_count; fifo++)
+        may |= (setting->is_ladder_given || sizer->design->fifos[fifo->number].is_floor_given) &&
+               sizer->answer->peaks[fifo->number].peak <= setting_capacity(setting, fifo, value);
+    return may && !setting->is_fixed && !setting->why_left;
+}
+
 bool sizer_raise_crossings(struct sizer *sizer, struct solution *solution)
 {
     bool any = false;
     for (size_t i = 0; i < sizer->design->setting_count; i++) {
-        struct reason *reason = &sizer->answer->reasons[i];
-        enum run_status below = reason->trial ? reason->trial->status : RUN_PASSED;
-        uint64_t raised = value_with_margin(sizer, solution, i);
-        if (raised <= solution->values[i] || (sizer->answer->is_minimal && below != RUN_REFUSED &&
-                                              below != RUN_DROPPED && below != RUN_UNDERRUN))
+        struct depth_setting *setting = &sizer->design->settings[i];
+        uint64_t value = solution->values[i], raised = value_with_margin(sizer, solution, i);
+        if (raised <= value || !may_lose_words_below(sizer, i, value))
             continue;
-        hold_at(&sizer->design->settings[i], solution->values[i] = raised);
-        *reason = (struct reason){.kind = REASON_MARGIN};
-        any = true;
+        bool is_capped = value <= setting->written && raised > setting->written;
+        if (is_capped)
+            setting_leave_as_written(
+                setting, mem_format("That passes, but a full margin for metastability takes %s.",
+                                    number_grouped(setting_number(setting, raised)).text));
+        else
+            hold_at(setting, raised);
+        solution->values[i] = is_capped ? setting->written : raised;
+        sizer->answer->reasons[i] =
+            (struct reason){.kind = is_capped ? REASON_LEFT : REASON_MARGIN};
+        any |= solution->values[i] != value;
     }
     return any;
 }

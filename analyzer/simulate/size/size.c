@@ -183,13 +183,11 @@ static bool add_crossing_margins(struct sizer *sizer, struct solution *solution,
             return true; /* No margin is enough for a FIFO that keeps growing. */
     bool ok = !sizer_raise_crossings(sizer, solution) ||
               sizer_verify(sizer, solution, &checks, &next, err);
-    if (!ok)
-        verdict_doubt(&solution->verdict, "search", "It was interrupted before its last checks.");
-    else if (next != STEP_DONE)
+    if (ok && next != STEP_DONE)
         verdict_doubt(&solution->verdict, "margin",
                       "The design fails a check once its clock-crossing FIFOs have their margin "
-                      "for metastability. Give each a 'min_depth' in its [gauge] section, and "
-                      "search again.");
+                      "for metastability. Give each a 'depth' in its [gauge] section, and search "
+                      "again.");
     free(checks.longer);
     free(checks.before_longer);
     return ok;
@@ -263,19 +261,18 @@ bool size_design(const struct problem *problem, struct answer *answer, struct er
     bool ok = solve_first(sizer, err);
     if (ok && answer->has_failed && !first->verdict.count)
         sizer_doubt_settings(sizer, sizer->full_speed, &first->verdict);
-    if ((answer->is_interrupted = !ok))
-        verdict_doubt(&first->verdict, "search",
-                      "The search was interrupted before its last checks.");
     if (ok && !answer->has_failed && first->run) {
         answer->is_minimal = !sizer->budget.is_spent;
         ok = (!answer->is_minimal || sizer_give_reasons(sizer, err)) &&
              (first->run->status != RUN_PASSED || add_crossing_margins(sizer, first, err)) &&
-             (answer->has_failed ||
-              ((first->run->status != RUN_PASSED || measure(sizer, first, err)) &&
-               solve_larger_slacks(sizer, err)));
-        answer->is_rebuilt =
-            first->run && first->run->status == RUN_PASSED && design->has_real_fifos;
+             (answer->has_failed || first->run->status != RUN_PASSED || measure(sizer, first, err));
+        answer->is_rebuilt = ok && first->run->status == RUN_PASSED && design->has_real_fifos;
+        answer->is_minimal &= ok;
     }
+    if ((answer->is_interrupted = !ok))
+        verdict_doubt(&first->verdict, "search",
+                      "The search was interrupted before its last checks.");
+    ok = ok && (answer->has_failed || !first->run || solve_larger_slacks(sizer, err));
     answer->is_budget_spent = sizer->budget.is_spent;
     answer->was_long = sizer->budget.earlier_trials >= MANY_TRIALS ||
                        progress_clock() - sizer->budget.began_at >= MANY_SECONDS;

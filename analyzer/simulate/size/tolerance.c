@@ -120,6 +120,9 @@ bool stress_measure(struct sizer *sizer, const uint64_t *values, struct error *e
                         works ? stress->baseline : (struct stressed){as_written, FIFOS_AS_WRITTEN};
     struct stress_scale scale = has_written ? stress->scale : stress_scale_for(stress, values);
     bool ok = !is_unlimited || !has_written || has_no_limit(stress, written, &is_unlimited, err);
+    for (size_t i = 0; i < sizer->backend->flag_count; i++)
+        if (sizer->backend->flags[i].id == stress->flipped)
+            answer->flipped = &sizer->backend->flags[i];
     bool has_limits = can_afford_limits(sizer);
     for (size_t i = 0; ok && has_limits && i < sizer->backend->stream_count; i++) {
         const struct backend_stream *stream = &sizer->backend->streams[i];

@@ -129,9 +129,15 @@ bool clock_rates_make(struct clock_rates *rates, const struct config *config,
         struct config_query query = {"clock", port_map_clock_name(port_map, i), NULL, stimulus};
         bool drifts = false;
         ok = read_ratio(config, query, main, rates->mhz, &ratios[i], &drifts, err);
-        rates->any_drifts |= drifts;
+        rates->any_drifts |= rates->items[i].drifts = drifts;
         ratios[i].degrees =
             fmod(drifts ? (double)(shift * ++drifting) : ratios[i].degrees + 360, 360);
+    }
+    for (size_t i = count; count > 1 && i-- > 0;) {
+        struct config_query query = {"clock", port_map_clock_name(port_map, i), NULL, stimulus};
+        const struct config_entry *mhz = config_find(config, query, "mhz");
+        if (mhz && string_ends_with(mhz->value, GUESS_MARK))
+            rates->guessed = query.name;
     }
     if (ok)
         set_periods(rates, ratios, count);

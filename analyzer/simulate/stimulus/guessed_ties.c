@@ -11,28 +11,39 @@ struct reach {
     bool handshake, clock;
 };
 
-static bool lies_in(const struct port_map *map, const struct netlist *netlist, struct bit_span span,
-                    struct bits bits)
+static bool is_gauge_pin(const struct netlist *netlist, struct bit_span span, const char *name)
 {
-    return bits.width && spans_overlap(span, ports_span(map->ports, netlist, bits));
+    const struct netlist_variable *variable = &netlist->variables[span.variable];
+    return strcmp(variable->name, name) == 0 &&
+           strcmp(netlist_module_name(netlist, variable->instance), "fifo_gauge") == 0;
 }
 
-/* Of the top, or of a gauge, through which no flow leads. */
+/* A gauge passes each bit on as it is, though the call in it seems to mix them with its flags. */
+static struct bit_span skip_gauge(const struct netlist *netlist, struct bit_span span)
+{
+    struct bit_span out;
+    if (is_gauge_pin(netlist, span, "idat") &&
+        netlist_find_signal(netlist, netlist->variables[span.variable].instance, "odat", &out))
+        span.variable = out.variable;
+    return span;
+}
+
+/* Of the top, or of a gauge. */
 static bool is_handshake(const struct port_map *map, const struct netlist *netlist,
                          struct bit_span span)
 {
     const struct netlist_variable *variable = &netlist->variables[span.variable];
     if (variable->instance != 0 || variable->direction != DIRECTION_OUTPUT)
-        return strcmp(netlist_module_name(netlist, variable->instance), "fifo_gauge") == 0 &&
-               (strcmp(variable->name, "ivld") == 0 || strcmp(variable->name, "ordy") == 0);
+        return is_gauge_pin(netlist, span, "ivld") || is_gauge_pin(netlist, span, "ordy");
     bool is = false;
     for (size_t i = 0; i < map->stream_count; i++)
-        is |= lies_in(map, netlist, span, map->streams[i].valid) ||
-              lies_in(map, netlist, span, map->streams[i].ready);
+        is |= ports_overlap(map->ports, netlist, span, map->streams[i].valid) ||
+              ports_overlap(map->ports, netlist, span, map->streams[i].ready);
     for (size_t i = 0; i < map->bus_count; i++)
         for (enum axi_channel channel = 0; channel < AXI_CHANNEL_COUNT; channel++)
-            is |= lies_in(map, netlist, span, map->buses[i].pins[channel][AXI_VALID]) ||
-                  lies_in(map, netlist, span, map->buses[i].pins[channel][AXI_READY]);
+            is |=
+                ports_overlap(map->ports, netlist, span, map->buses[i].pins[channel][AXI_VALID]) ||
+                ports_overlap(map->ports, netlist, span, map->buses[i].pins[channel][AXI_READY]);
     return is;
 }
 
@@ -48,7 +59,7 @@ static struct reach follow(const struct port_map *map, const struct netlist *net
     for (struct step step; walk_next(&walk, &step);) {
         reach.handshake = reach.handshake || is_handshake(map, netlist, step.far);
         reach.clock |= netlist->variables[step.far.variable].is_clock;
-        walk_add(&walk, step.far);
+        walk_add(&walk, skip_gauge(netlist, step.far));
     }
     walk_free(&walk);
     return reach;

@@ -184,7 +184,7 @@ static void choose_strobe_mode(const struct stream_finder *finder, struct group 
         pin_name_matches(is_source ? "ready_then" : "yumi", finder->ports[group->ready].name);
     group->is_strobe =
         config_find(finder->config, query, "strobe") ? given.strobe : group->is_strobe;
-    group->is_data_late = given.read_latency && !is_source;
+    group->is_data_late = given.read_latency == 1 && !is_source;
 }
 
 /* What its section names comes first, and the usual names fill in the rest. */

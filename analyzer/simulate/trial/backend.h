@@ -53,6 +53,7 @@ struct backend {
     uint64_t assumed_latency;
     const char *assumed_memory; /* the first that has it */
     char *guess;                /* where a number is one: "start.txt:4" */
+    char *guess_remedy;         /* as a clause */
     struct backend_flag *flags;
     size_t flag_count;
 

@@ -46,6 +46,7 @@ module top(input clk, rst,
   output d_valid_o, input d_pop_i, output [7:0] d_data_out_o,
   input EN_put, output RDY_put, input [7:0] put_x, input EN_deq, output RDY_deq, output [7:0] first,
   input f_empty, output f_rd, input [7:0] f_din, input f_full, output f_wr, output [7:0] f_dout,
+  input g_empty, output g_rd, input [7:0] g_din, input g_full, output g_wr, output reg [7:0] g_dout,
   input EN_reset, output RDY_reset, input read_enable);
   wire a_room, a_has, f_room, f_has; wire [7:0] b_word;
   assign a_full = !a_room, a_empty = !a_has, f_rd = f_room && !f_empty, f_wr = f_has && !f_full;
@@ -56,6 +57,9 @@ module top(input clk, rst,
         more=", .OUTPUT_REGISTER(1)")}
   {fifo("e", "EN_put", "RDY_put", "put_x", "RDY_deq", "EN_deq", "first")}
   {fifo("f", "!f_empty", "f_room", "f_din", "f_has", "!f_full", "f_dout")}
+  reg g_has = 0;
+  assign g_rd = !rst && !g_empty && !g_full, g_wr = g_has && !g_full;
+  always @(posedge clk) if (!g_full) begin g_dout <= g_din; g_has <= g_rd; end
   always @(posedge clk) if (b_rd_en) b_rdata <= b_word;
   always @(posedge clk) if (!rst) assert (read_enable && !EN_reset && !(
     a_push && a_full || a_pop && a_empty || !b_wr_en_n && !b_full_n || b_rd_en && !b_empty_n ||
@@ -64,10 +68,10 @@ endmodule"""
 
 
 def test_strobes_are_raised_only_while_their_flags_allow(tmp_path):
-    """Only b's word follows its read. Those of c and d come from registers too, but before it."""
+    """Only b's word follows its read. Those of c, d and g are registered too, but before it."""
     assert "reset = rst\nreset_active" in initialize(tmp_path, STROBES).stdout
-    pass_words(tmp_path, [f"{lane}_in" for lane in "abcdf"] + ["put"],
-               [f"{lane}_out" for lane in "abcdf"] + ["deq"])
+    pass_words(tmp_path, [f"{lane}_in" for lane in "abcdfg"] + ["put"],
+               [f"{lane}_out" for lane in "abcdfg"] + ["deq"])
 
 
 STRUCTS = f"""

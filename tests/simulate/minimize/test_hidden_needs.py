@@ -134,6 +134,7 @@ def test_a_tie_that_is_a_guess_decides_no_depth(tmp_path):
     config.write_text(config.read_text() + made[made.index("[ports]"):made.index("[fifo")])
     report = minimize(config)
     assert new_values(report) == {} and "length in [ports]" in left(report)["a"]
+    assert "mask" not in left(report)["a"]
     assert not any(row["stated"] for row in report["tables"]["traffic"] if row["kind"] == "tie")
 
     report = minimize(config, "ports.length=10")

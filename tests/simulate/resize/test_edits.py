@@ -179,6 +179,9 @@ HELD = """`ifndef SIM_SIZES_VH
   int waited; reg [$clog2(TIMER) + 19:0] timer;
   always @(posedge clk) {waited, timer} <= {waited + 1, timer + 1'b1};
   assign timed_out = waited == PATIENCE * 100000 || &timer;
+  reg [$clog2(`GUARDED) + 19:0] stage; // Neither of these counts.
+  always @(posedge clk) if (a_in_valid) stage <= a_in_data;
+  assign status = 32'h4000_0000 + `UNSIMULATED * 4;
   reg [7:0] history[TABLE];
   always @(posedge clk) history[a_in_data % TABLE] <= a_in_data;
 `ifdef VERILATOR
@@ -189,7 +192,7 @@ HELD = """`ifndef SIM_SIZES_VH
 """ + "".join(stream_fifo(lane, f"8, {depth}") for lane, depth in zip("abcdefghi", [
     "PORT", "TABLE", "BRANCH", "`DERIVED", "`SKIPPED", "`GUARDED", "`UNSIMULATED", "PATIENCE",
     "TIMER"])), "#(PORT = 3)").replace(
-        "(input clk, rst,", "(input clk, rst, output timed_out, output [PORT-1:0] flags,")
+        "(input clk, rst,", "(input clk, rst, output timed_out, output int status, output [PORT-1:0] flags,")
 
 
 @pytest.mark.parametrize("freed", [[], ["PORT", "TABLE", "BRANCH", "DERIVED", "SKIPPED"]])
@@ -203,8 +206,9 @@ def test_what_sizes_other_hardware_or_only_simulation_stays_until_it_is_freed(tm
     assert sorted(left) == list("hi" if freed else "abcdehi")
     assert "time-out" in left["h"] and "the width of timer" in left["i"]
     if freed:
-        assert also_sets(report) == dict.fromkeys(
-            ["GUARDED", "UNSIMULATED", *freed]) | {"PORT": "flags", "TABLE": "history"}
+        assert also_sets(report) == dict.fromkeys(freed) | {
+            "PORT": "flags", "TABLE": "history", "GUARDED": "logic in top",
+            "UNSIMULATED": "logic in top"}
     else:
         assert "the width of the top's port flags" in left["a"]
         assert "the size of the memory history" in left["b"]

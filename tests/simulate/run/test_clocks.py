@@ -267,3 +267,14 @@ def test_a_depth_holds_at_every_phase_and_frequency(tmp_path, text, runs, depth)
         margin > 0)
     assert {row["stimulus"] for row in report["tables"]["traffic"] if row["kind"] != "tie"} == (
         {"seed 1", "slow, seed 1"} if "slow" in text else {None})
+    assert ("apart from the margin" in report["facts"]["headline"]) == (margin > 0)
+    if text:
+        return
+
+    def edits(assignment):
+        again = run_json("minimize", config, "-o", tmp_path / "out", "--set", assignment)
+        return [edit["new"] for edit in again["tables"]["edits"] if edit["new"] != edit["old"]]
+
+    assert edits(f"gauge.*.min_depth={depth}") == [depth + margin]
+    assert edits(f"gauge.*.depth={depth}") == [depth]
+    assert edits("clock.rd_clk.mhz=100 guess") == []
