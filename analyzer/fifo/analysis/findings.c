@@ -194,6 +194,8 @@ static void report_left_over(struct report *report, const struct fifo_set *set,
     const char *doubt = "";
     if (fifo_ends_full(fifo))
         doubt = " It is full, so the design may be stuck: verbose logs of a longer run would tell.";
+    else if (fifo->seen.packets_in && fifo->seen.packets_in == fifo->seen.packets_out)
+        doubt = " Every whole packet has left it, so these words are of an unfinished one.";
     else if (!fifo->capacity && stats->final_occupancy == stats->max_occupancy)
         doubt = " If it was bounded and is full, the design may be stuck: give the depths in the "
                 "column 'depth' of graph.csv, and report again.";

@@ -21,12 +21,16 @@ void tracer_add_flow(struct tracer *tracer, struct bit_span from, struct bit_spa
     if (kind < FLOW_MIXED && from.width != to.width)
         kind = FLOW_MIXED;
     bool is_stored = tracer->is_clocked && netlist->variables[to.variable].name[0];
-    *ARRAY_PUSH(netlist->flows, netlist->flow_count) =
-        (struct flow){from,           to,
-                      kind,           is_stored,
-                      tracer->is_pin, tracer->is_computing,
-                      tracer->scope,  tracer->process,
-                      tracer->clock};
+    *ARRAY_PUSH(netlist->flows, netlist->flow_count) = (struct flow){from,
+                                                                     to,
+                                                                     kind,
+                                                                     is_stored,
+                                                                     tracer->is_pin,
+                                                                     tracer->is_computing,
+                                                                     false,
+                                                                     tracer->scope,
+                                                                     tracer->process,
+                                                                     tracer->clock};
 }
 
 struct bit_span tracer_add_result(struct tracer *tracer, uint64_t width)
@@ -191,6 +195,21 @@ static bool trace_operator(struct tracer *tracer, const struct ast_node *node, u
     return true;
 }
 
+/* Marks that flow, if it was added, and the bits at its other end are as many as in an entry. */
+static void mark_entry(struct netlist *netlist, size_t number, const struct ast_node *reference,
+                       bool is_write)
+{
+    if (number == netlist->flow_count || !node_is(reference, "arraysel") ||
+        is_selection(reference->first))
+        return;
+    struct flow *flow = &netlist->flows[number];
+    const struct netlist_variable *memory =
+        &netlist->variables[is_write ? flow->to.variable : flow->from.variable];
+    flow->is_entry = flow->kind == FLOW_MIXED && memory->elements > 1 &&
+                     node_bits(netlist->tree, reference) == memory->width &&
+                     (is_write ? flow->from : flow->to).width == memory->width;
+}
+
 void trace_value(struct tracer *tracer, const struct ast_node *expression, uint64_t low,
                  struct bit_span to, enum flow_kind kind)
 {
@@ -198,11 +217,15 @@ void trace_value(struct tracer *tracer, const struct ast_node *expression, uint6
     uint64_t value;
     if (!tracer_step(tracer) || tracer_evaluate(tracer, expression, &value))
         return;
-    if (kind < FLOW_MIXED && locate(tracer, expression, &location) && location.is_exact)
+    size_t first = tracer->netlist->flow_count;
+    bool is_located = kind < FLOW_MIXED && locate(tracer, expression, &location);
+    if (is_located && location.is_exact)
         tracer_add_flow(tracer, part_of(location.span, low, to.width), to, kind);
     else if (kind >= FLOW_MIXED || !expression->first ||
              !trace_operator(tracer, expression, low, to, kind))
         trace_reads(tracer, expression, to, kind);
+    if (is_located && !low)
+        mark_entry(tracer->netlist, first, expression, false);
 }
 
 static void write_reference(struct tracer *tracer, const struct ast_node *target, uint64_t low,
@@ -217,10 +240,13 @@ static void write_reference(struct tracer *tracer, const struct ast_node *target
     if (!location.is_exact && !variable->entries && width > 1)
         variable->entries = variable->width / width;
     enum flow_kind kind = location.is_exact ? source.kind : MAX(source.kind, FLOW_MIXED);
+    size_t first = tracer->netlist->flow_count;
     if (source.expression)
         trace_value(tracer, source.expression, source.span.low, to, kind);
     else
         tracer_add_flow(tracer, source.span, to, kind);
+    if (source.kind == FLOW_COPY && !source.span.low && node_is(source.expression, "varref"))
+        mark_entry(tracer->netlist, first, target, true);
     trace_indices(tracer, target, to);
     if (tracer->condition != INDEX_NONE)
         tracer_add_flow(tracer, (struct bit_span){tracer->condition, 0, 1}, to, FLOW_CONDITION);

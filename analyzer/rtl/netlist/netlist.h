@@ -90,6 +90,7 @@ struct flow {
     enum flow_kind kind;
     bool is_clocked, is_pin;
     bool is_computed; /* by more than selecting, shifting and masking */
+    bool is_entry;    /* a whole entry goes into or out of a memory, each bit in its place */
     size_t scope;     /* of the statement; for a pin, that around the instance */
     size_t process;   /* the same for all flows of one always block, assignment or pin */
     size_t clock;     /* of a clocked one, the variable whose edge it waits for; or INDEX_NONE */

@@ -71,18 +71,19 @@ static bool is_long_timer(const struct netlist *netlist, const struct netlist_va
            netlist_is_counter(netlist, (size_t)(after - netlist->variables));
 }
 
-/* Whether what an assignment writes is only passed on, as a status is: nothing counts from it,
- * compares it or decides by it. */
+/* Whether what an assignment or a declaration sets is only passed on, as a status is: nothing
+ * counts from it, compares it or decides by it. */
 static bool is_only_passed_on(const struct netlist *netlist, size_t instance,
                               const struct ast_node *assignment)
 {
-    const struct ast_node *target = node_child(assignment, 1);
+    const struct ast_node *target =
+        node_is(assignment, "var") ? assignment : node_child(assignment, 1);
     while (node_is(target, "sel") || node_is(target, "arraysel"))
         target = target->first;
     struct walk walk = {.netlist = netlist};
     struct bit_span span;
-    bool is =
-        node_is(target, "varref") && netlist_find_signal(netlist, instance, target->name, &span);
+    bool is = (target == assignment || node_is(target, "varref")) &&
+              netlist_find_signal(netlist, instance, target->name, &span);
     if (is)
         walk_add(&walk, span);
     for (struct step step; is && walk_next(&walk, &step);) {
@@ -105,7 +106,8 @@ static void list_large_constants(const struct netlist *netlist, size_t instance,
                                  const struct ast_node *parent, const struct ast_node *assignment,
                                  struct index *constants)
 {
-    if (node_is(parent, "assign") || node_is(parent, "assigndly") || node_is(parent, "contassign"))
+    if (node_is(parent, "assign") || node_is(parent, "assigndly") ||
+        node_is(parent, "contassign") || node_is(parent, "var"))
         assignment = parent;
     else if (is_comparison(parent))
         assignment = NULL;

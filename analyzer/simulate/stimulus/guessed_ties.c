@@ -47,6 +47,32 @@ static bool is_handshake(const struct port_map *map, const struct netlist *netli
     return is;
 }
 
+static void visit(const struct port_map *map, struct walk *walk, struct bit_span span,
+                  struct reach *reach)
+{
+    reach->handshake = reach->handshake || is_handshake(map, walk->netlist, span);
+    reach->clock |= walk->netlist->variables[span.variable].is_clock;
+    walk_add(walk, skip_gauge(walk->netlist, span));
+}
+
+/* The data in an entry stays apart from a `last` beside it, wherever whole entries are read. */
+static void visit_readers(const struct port_map *map, struct walk *walk, const struct step *write,
+                          struct reach *reach)
+{
+    const struct flow_lists *readers = &walk->netlist->readers;
+    struct bit_span entry = write->flow->from;
+    uint64_t low = MAX(write->near.low, entry.low),
+             end = MIN(write->near.low + write->near.width, entry.low + entry.width);
+    for (size_t i = readers->starts[write->far.variable];
+         i < readers->starts[write->far.variable + 1]; i++) {
+        const struct flow *read = &walk->netlist->flows[readers->flows[i]];
+        struct bit_span to = read->to;
+        if (read->is_entry && read->from.width > to.width)
+            to = (struct bit_span){to.variable, to.low + low - entry.low, end - low};
+        visit(map, walk, to, reach);
+    }
+}
+
 /* A top with no streams shows no handshake, so there every input counts. */
 static struct reach follow(const struct port_map *map, const struct netlist *netlist, size_t port)
 {
@@ -57,9 +83,10 @@ static struct reach follow(const struct port_map *map, const struct netlist *net
         walk_add(&walk,
                  ports_span(map->ports, netlist, (struct bits){port, element, 0, tied->width}));
     for (struct step step; walk_next(&walk, &step);) {
-        reach.handshake = reach.handshake || is_handshake(map, netlist, step.far);
-        reach.clock |= netlist->variables[step.far.variable].is_clock;
-        walk_add(&walk, skip_gauge(netlist, step.far));
+        if (step.flow->is_entry && step.flow->to.width > step.flow->from.width)
+            visit_readers(map, &walk, &step, &reach);
+        else
+            visit(map, &walk, step.far, &reach);
     }
     walk_free(&walk);
     return reach;

@@ -266,6 +266,18 @@ def test_oversized_says_what_a_waveform_cannot_show(tmp_path):
     assert report["facts"]["headline"] == "The FIFO is larger than this run needed."
 
 
+def test_an_unfinished_packet_is_not_a_loss(tmp_path):
+    """Six words enter, and the fourth ends a packet. Those four leave."""
+    offers = [0] * 4 + [1] * 4 + [0] * 200
+    pins = [(1, [1] * 6 + [0]), (1, [1]), (8, [5]), (1, offers), (1, [1]), (8, [5])]
+    signals = {f"tb.dut.{name}": pin for name, pin in zip(AXIS, pins)}
+    signals[f"tb.dut.{AXIS[0].replace('valid', 'last')}"] = (1, [0] * 3 + [1, 0])
+    signals[f"tb.dut.{AXIS[3].replace('valid', 'last')}"] = (1, [0] * 7 + [1, 0])
+    report = run_json(*save(tmp_path, vcd(signals), "[fifo dut]\ndepth = 8"))
+    assert not findings(report, "words_dropped")
+    assert report["tables"]["fifos"][0]["final_occupancy"] == 2
+
+
 def test_a_wrong_depth_is_pointed_out_above_the_tables(tmp_path):
     def printed(ready, offers):
         pins = [(1, [1] * 20 + [0]), (1, ready), (8, [5]), (1, offers), (1, [0] * 200), (8, [5])]

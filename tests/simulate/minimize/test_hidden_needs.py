@@ -118,6 +118,33 @@ def test_a_sink_that_stops_again_after_each_word(tmp_path):
     assert new_values(minimize(write_design(tmp_path, source))) == {"a": 13 + 12}
 
 
+STORES_LAST = """
+module word_fifo #(DEPTH = 4) (input clk, rst, s_valid, output s_ready, input [8:0] s_data,
+    output m_valid, input m_ready, output [8:0] m_data);
+  logic [8:0] words[DEPTH]; int w, r;
+  assign s_ready = w - r != DEPTH, m_valid = w != r, m_data = words[r % DEPTH];
+  always @(posedge clk) if (s_valid && s_ready) begin words[w % DEPTH] <= s_data; w <= w + 1; end
+  always @(posedge clk) if (m_valid && m_ready) r <= r + 1;
+endmodule
+module top(input clk, rst, input [7:0] mask, gain, mark, input s_valid, output s_ready,
+    input [7:0] s_data, output m_valid, input m_ready, output [7:0] m_data);
+  wire valid, ready, last, has, ends; wire [7:0] data; logic rests = 0;
+  word_fifo a(clk, rst, s_valid, s_ready, {s_data == mark, s_data ^ mask}, valid, ready,
+              {last, data});
+  stream_fifo #(9, 2) b(clk, rst, {last, 8'(data * gain)}, valid, ready, {ends, m_data}, has,
+                        m_ready && !rests);
+  assign m_valid = has && !rests;
+  always @(posedge clk) rests <= m_valid && m_ready && ends;
+endmodule"""
+
+
+def test_only_a_guess_that_steers_through_stored_bits_counts(tmp_path):
+    (tmp_path / "top.sv").write_text(STORES_LAST)
+    (tmp_path / "top.ini").write_text(run("init", "top.sv", cwd=tmp_path).stdout)
+    report = minimize(tmp_path / "top.ini", "run.words=8", "run.stress=false")
+    assert "use at mark in [ports]" in left(report)["a"]
+
+
 def test_a_tie_that_is_a_guess_decides_no_depth(tmp_path):
     """With `in_blocks`, no word leaves before its block is whole. `mask` only changes the data."""
     pins = lane_pins("a", s_data="a_in_data ^ mask", m_valid="has", m_ready="a_out_ready && may")

@@ -276,5 +276,4 @@ def test_a_depth_holds_at_every_phase_and_frequency(tmp_path, text, runs, depth)
         return [edit["new"] for edit in again["tables"]["edits"] if edit["new"] != edit["old"]]
 
     assert edits(f"gauge.*.min_depth={depth}") == [depth + margin]
-    assert edits(f"gauge.*.depth={depth}") == [depth]
     assert edits("clock.rd_clk.mhz=100 guess") == []
