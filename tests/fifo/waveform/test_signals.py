@@ -5,7 +5,7 @@ import re
 
 import pytest
 from fifo.waveform.waves import AXIS, check, read, save, simulate, vcd
-from support import findings, refusal, rows, run
+from support import findings, refusal, rows, run, run_json
 
 RUN = simulate()
 NOISE = (1, [cycle // 3 % 2 for cycle in range(200)])
