@@ -35,6 +35,7 @@ def test_a_script_runs_once_for_each_frame(folder):
     assert 0 <= report["facts"]["frame_interval"] - report["facts"]["frame_latency"] <= 1
     assert rows(report, "traffic")["s_axil"]["traffic"] == (
         "3 runs of steps.txt, 3 writes, 2 reads, 1 poll")
+    assert "no more than buffer has room for" in report["facts"]["notes"]
 
 
 @pytest.mark.once

@@ -45,6 +45,7 @@ def test_a_depth_that_is_rounded_up_meets_the_stress_traffic(tmp_path):
     report = blocks(tmp_path, 4, 3, *settings("gauge.block.parameter_min=16"))
     row = rows(report, "depths", "fifo")["block"]
     assert row["depth"] < row["parameter"] == 16
+    assert report["facts"]["verified"] and not findings(report, "not_verified")
     assert [each["subject"] for each in findings(report, "traffic_limit")] == ["m"]
     assert not findings(blocks(tmp_path, 4, 3), "traffic_limit")
 

@@ -127,14 +127,15 @@ module word_fifo #(DEPTH = 4) (input clk, rst, s_valid, output s_ready, input [8
   always @(posedge clk) if (m_valid && m_ready) r <= r + 1;
 endmodule
 module top(input clk, rst, input [7:0] mask, gain, mark, input s_valid, output s_ready,
-    input [7:0] s_data, output m_valid, input m_ready, output [7:0] m_data);
+    input [7:0] s_data, output m_valid, input m_ready, output [7:0] m_data,
+    input cfg_psel, cfg_penable, cfg_pwrite, input [7:0] cfg_paddr, cfg_pwdata);
   wire valid, ready, last, has, ends; wire [7:0] data; logic rests = 0;
   word_fifo a(clk, rst, s_valid, s_ready, {s_data == mark, s_data ^ mask}, valid, ready,
               {last, data});
   stream_fifo #(9, 2) b(clk, rst, {last, 8'(data * gain)}, valid, ready, {ends, m_data}, has,
                         m_ready && !rests);
   assign m_valid = has && !rests;
-  always @(posedge clk) rests <= m_valid && m_ready && ends;
+  always @(posedge clk) rests <= m_valid && m_ready && ends || cfg_psel && &cfg_pwdata;
 endmodule"""
 
 
@@ -142,7 +143,8 @@ def test_only_a_guess_that_steers_through_stored_bits_counts(tmp_path):
     (tmp_path / "top.sv").write_text(STORES_LAST)
     (tmp_path / "top.ini").write_text(run("init", "top.sv", cwd=tmp_path).stdout)
     report = minimize(tmp_path / "top.ini", "run.words=8", "run.stress=false")
-    assert "use at mark in [ports]" in left(report)["a"]
+    assert "after mark and cfg_pwdata in [ports]" in left(report)["a"]
+    assert "drive the APB port" in left(report)["a"]
 
 
 def test_a_tie_that_is_a_guess_decides_no_depth(tmp_path):
