@@ -239,7 +239,7 @@ static bool find_pointers(const struct netlist *netlist, size_t array, size_t po
     const struct netlist_variable *memory = &netlist->variables[array];
     const struct netlist_instance *host = &netlist->instances[memory->instance];
     if (!memory->is_clocked || !memory->is_bits || memory->elements < 2 ||
-        memory->entries != memory->elements || !holds_data(netlist, array))
+        memory->entries != memory->elements)
         return false;
     struct accesses found = {netlist, .array = array};
     find_accesses(&found, host->scope, netlist->modules[host->module].node, false);
@@ -253,7 +253,7 @@ static bool find_pointers(const struct netlist *netlist, size_t array, size_t po
 bool inline_fifo_find(const struct netlist *netlist, size_t array, struct inline_fifo *fifo)
 {
     *fifo = (struct inline_fifo){.array = array};
-    if (!find_pointers(netlist, array, fifo->pointers))
+    if (!find_pointers(netlist, array, fifo->pointers) || !holds_data(netlist, array))
         return false;
     for (size_t side = WRITER; side <= READER; side++)
         fifo->clocks[side] = clock_of(netlist, fifo->pointers[side]);

@@ -112,7 +112,7 @@ bool present_edits(const struct presentation *shown, struct report *report, stru
     if (edits.count)
         say_how_to_apply(shown->answer->problem->folder, root, &ending);
     if (edits.count && design->generate)
-        text_format(&ending, " and generate again with: %s", design->generate);
+        text_format(&ending, "\nThen generate again with: %s", design->generate);
     report_set_headline(report, "%s%s", report->headline, text_string(&ending));
     if (edits.count && shown->sizing.is_unverified)
         text_append(&patch, PRESENT_UNVERIFIED "\n");

@@ -39,7 +39,7 @@ static void add_row(struct presentation *shown, size_t number, struct strings *u
                             : 0;
     row.baseline_bits = baseline_of(shown, setting, number, row);
     if (answer->final.levels && shown->design->fifos[number].is_own &&
-        !answer->final.levels[number].capacity && !row.is_wire)
+        !answer->final.levels[number].capacity && !fifo->extra && !row.is_wire)
         strings_add(unfilled, row.name);
     shown->depths[number] = row.depth;
     shown->baseline_bits += row.baseline_bits;
@@ -204,7 +204,7 @@ static void add_notes(const struct presentation *shown, const struct strings *un
     char *list = strings_summary(unfilled, 8);
     if (unfilled->count)
         report_add_note(report,
-                        "No run %s %s, so the depth shown is the number of entries in its memory, "
+                        "No run %s %s, so the depth shown is the number of entries in memory, "
                         "and not a measured capacity.",
                         answer->problem->backend->is_users ? "measured" : "could fill", list);
     free(list);

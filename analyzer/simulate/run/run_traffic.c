@@ -137,7 +137,8 @@ static void list_ties(const struct config *config, const struct port_map *map,
         while (limbs > 1 && !tie->limbs[limbs - 1])
             limbs--;
         text_format(&words,
-                    limbs == 1 && tie->limbs[0] < 10 ? "tied to %" PRIu64 : "tied to 0x%" PRIx64,
+                    limbs == 1 && tie->limbs[0] < 0x1000 ? "tied to %" PRIu64
+                                                         : "tied to 0x%" PRIx64,
                     tie->limbs[limbs - 1]);
         while (--limbs)
             text_format(&words, "%016" PRIx64, tie->limbs[limbs - 1]);

@@ -123,7 +123,8 @@ struct sized_fifo answer_size_fifo(const struct design *design, const struct dep
     struct sized_fifo sized =
         design_size_fifo(design, setting, fifo, value ? value : level->peak + 1);
     if (design->fifos[fifo->number].is_own && level->entries && !sized.is_wire) {
-        sized.depth = level->capacity ? level->capacity : level->entries;
+        sized.depth = level->capacity ? level->capacity
+                                      : (uint64_t)MAX((int64_t)level->entries + fifo->extra, 1);
         sized.latency = level->latency;
         sized.memory_entries = level->memory_bits ? level->memory_entries : level->entries;
         sized.memory_bits = level->memory_bits ? level->memory_bits : level->entries * sized.width;

@@ -424,6 +424,10 @@ static bool screen(const struct probing *probing, const struct stress_scale *sca
         ok = is_perfect(probing, with_pause(lengthy, take_stream(&rest), scale->pause, holds_alone),
                         perfect);
     while (*perfect && rest);
+    /* A FIFO with a word for each packet fills only under short ones. */
+    for (rest = holds_alone && inputs ? outputs : 0; ok && *perfect && rest;)
+        ok = is_perfect(probing, with_pause(mixed, take_stream(&rest), scale->pause, false),
+                        perfect);
     return ok &&
            (!*perfect ||
             is_perfect(probing,

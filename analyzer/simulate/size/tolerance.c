@@ -40,26 +40,42 @@ static bool measure_limit(struct stress *stress, struct stressed design, struct 
            stress_find_limit(stress, design, scenario, kind, 1, mild, limit, err);
 }
 
-/* Of one stream: with all the others, or alone if it then bears more. */
+/* Of one output alone, since a pause of all may hold back the words that it would lose. Where the
+ * shortest pause sends words to another output, only a pause of all can be judged. */
+static bool measure_pause(struct stress *stress, struct stressed design,
+                          const struct stress_scale *scale, uint64_t output, uint64_t *limit,
+                          struct error *err)
+{
+    struct scenario base = measuring_scenario(stress, scale);
+    struct grade grade;
+    if (!measure_limit(stress, design, with_pause(base, output, scale->pause, false), LIMIT_PAUSE,
+                       false, limit, err))
+        return false;
+    if (*limit || output == stress->outputs)
+        return true;
+    if (!stress_grade(stress, design, with_pause(base, stress->outputs, scale->pause, false),
+                      &grade, err))
+        return false;
+    *limit = stress_is_perfect(stress, grade) ? NO_LIMIT : 0;
+    return true;
+}
+
+/* An input's packets grow with those of all the others, or alone if it then bears more. */
 static bool measure_stream(struct stress *stress, struct stressed design,
                            const struct stress_scale *scale, size_t stream, bool passes_stimuli,
                            uint64_t *limit, struct error *err)
 {
-    bool is_input = stress->sizer->backend->streams[stream].is_input;
-    enum limit_kind kind = is_input ? LIMIT_PACKET : LIMIT_PAUSE;
-    uint64_t sets[] = {is_input ? stress->inputs : stress->outputs, stream_bit(stream)}, own = 0;
+    if (!stress->sizer->backend->streams[stream].is_input)
+        return measure_pause(stress, design, scale, stream_bit(stream), limit, err);
+    uint64_t sets[] = {stress->inputs, stream_bit(stream)}, own = 0;
     struct scenario base = measuring_scenario(stress, scale);
     bool ok = true;
     *limit = 0;
     for (size_t i = 0; ok && *limit != NO_LIMIT && i < COUNT_OF(sets); i++) {
-        struct scenario scenario =
-            is_input ? with_packets(base, sets[i], scale->packet_words, scale->packet_words)
-                     : with_pause(base, sets[i], scale->pause, false);
-        struct grade grade;
-        bool is_shared = !is_input && sets[i] != sets[1];
-        ok = is_shared ? stress_grade(stress, design, scenario, &grade, err)
-                       : measure_limit(stress, design, scenario, kind, passes_stimuli, &own, err);
-        *limit = MAX(*limit, is_shared && ok && stress_is_perfect(stress, grade) ? NO_LIMIT : own);
+        ok = measure_limit(stress, design,
+                           with_packets(base, sets[i], scale->packet_words, scale->packet_words),
+                           LIMIT_PACKET, passes_stimuli, &own, err);
+        *limit = MAX(*limit, own);
     }
     if (!ok || *limit != NO_LIMIT || !stress->sizer->backend->streams[stream].has_sidebands)
         return ok;
@@ -69,7 +85,7 @@ static bool measure_stream(struct stress *stress, struct stressed design,
                     measure_limit(stress, design,
                                   with_packets(base, stress->inputs, scale->packet_words,
                                                scale->packet_words),
-                                  kind, passes_stimuli, limit, err));
+                                  LIMIT_PACKET, passes_stimuli, limit, err));
 }
 
 static bool time_stalls(struct stress *stress, struct stressed design, uint64_t *cycles,

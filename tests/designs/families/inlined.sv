@@ -9,13 +9,17 @@ module inlined #(
   output a_in_ready, b_in_ready, c_in_ready, a_out_valid, b_out_valid, c_out_valid,
   output [7:0] delayed, looked_up, output [2:0] slot
 );
-  // Two arrays under pointers that are compared, in the style of next states.
+  // Three arrays under pointers that are compared, in the style of next states. One holds a flag
+  // that is only ever set to constants.
   logic [5:0] highs[2**ADDRESS_BITS];
-  logic [1:0] lows[2**ADDRESS_BITS];
+  logic middles[2**ADDRESS_BITS], flags[2**ADDRESS_BITS], flag;
   logic [ADDRESS_BITS:0] tail, head, next_tail, next_head;
   assign a_in_ready = tail != (head ^ 1 << ADDRESS_BITS), a_out_valid = tail != head;
-  assign a_out_data = {highs[head[ADDRESS_BITS-1:0]], lows[head[ADDRESS_BITS-1:0]]};
+  assign a_out_data = {highs[head[ADDRESS_BITS-1:0]], middles[head[ADDRESS_BITS-1:0]],
+                       flags[head[ADDRESS_BITS-1:0]]};
   always_comb begin
+    flag = 1'b0;
+    if (a_in_data[1:0] == 2'd3) flag = 1'b1;
     {next_tail, next_head} = {tail, head};
     if (a_in_valid && a_in_ready) next_tail = tail + 1'b1;
     if (a_out_valid && a_out_ready) next_head = head + 1'b1;
@@ -23,7 +27,8 @@ module inlined #(
   always @(posedge clk) begin
     if (a_in_valid && a_in_ready) begin
       highs[tail[ADDRESS_BITS-1:0]] <= a_in_data[7:2];
-      lows[tail[ADDRESS_BITS-1:0]] <= a_in_data[1:0];
+      middles[tail[ADDRESS_BITS-1:0]] <= a_in_data[1];
+      flags[tail[ADDRESS_BITS-1:0]] <= flag;
     end
     tail <= rst ? '0 : next_tail;
     head <= rst ? '0 : next_head;
@@ -63,7 +68,7 @@ module inlined #(
   logic [7:0] line[16];
   logic is_taken[8];
   logic [3:0] ahead, behind;
-  assign delayed = is_taken[consume] ? line[behind] : '0;
+  assign delayed = is_taken[get_at[2:0]] ? line[behind] : '0;
   always @(posedge clk) begin
     line[ahead] <= a_in_data;
     is_taken[produce] <= 1'b1;

@@ -143,7 +143,7 @@ def test_a_struct_with_no_ready_is_no_stream_and_its_last_tie_counts(tmp_path):
     report = run_json("sim", "design.ini", "--set", "ports.mode=0x1f", "--set", "run.words=8",
                       cwd=tmp_path)
     assert set(rows(report, "streams")) == {"s", "m"}
-    assert rows(report, "traffic")["mode"]["traffic"] == "tied to 0x1f"
+    assert rows(report, "traffic")["mode"]["traffic"] == "tied to 31"
 
 
 @pytest.mark.parametrize("assignment, message", [

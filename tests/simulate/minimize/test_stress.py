@@ -22,7 +22,8 @@ def left(report):
     return {each["subject"]: each["message"] for each in findings(report, "left_as_written")}
 
 
-# Three stages that cannot stall lie between the level and the FIFO. Lane `rides` has no ready.
+# Three stages that cannot stall lie between the level and the FIFO. Lane `rides` waits only for
+# another lane's sink, so a pause of all sinks hides its limit.
 LANES = top(["plain", "margin", "rides"], f"""
   own_fifo #(.DEPTH(12)) plain({lane_pins("plain")});
 
@@ -36,8 +37,9 @@ LANES = top(["plain", "margin", "rides"], f"""
   own_fifo #(.DEPTH(16)) margin({lane_pins("margin", s_data="words[2]", s_valid="busy[2]",
                                            s_ready="")});
 
-  assign rides_in_ready = 1;
-  own_fifo #(.DEPTH(30)) rides({lane_pins("rides", s_ready="")});""")
+  assign rides_in_ready = plain_out_ready;
+  own_fifo #(.DEPTH(30)) rides({lane_pins("rides", s_valid="rides_in_valid && rides_in_ready",
+                                          s_ready="")});""")
 
 
 @pytest.mark.once
