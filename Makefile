@@ -165,7 +165,7 @@ include $(wildcard tests/fuzz/part.mk)
 
 # Linters
 
-FOLDERS := $(wildcard analyzer sim rtl config tests bench .ci)
+FOLDERS := $(wildcard analyzer sim rtl config docs/examples/generators tests bench .ci)
 find_files = $(shell find $(FOLDERS) -type f \( $(1) \))
 C_FILES := $(call find_files,-name '*.[ch]' -o -name '*.[ch]pp')
 PYTHON_FILES := $(call find_files,-name '*.py')
@@ -185,7 +185,7 @@ $(BUILD)/tidy/%.c.ok: %.c .clang-tidy $(filter %.h,$(C_FILES)) | needs-lint $(GE
 RTL_LINT := verilator --lint-only -Wall --timing -y rtl -y rtl/models rtl/fifo_gauge.sv
 PACKETS := docs/examples/packets
 COCOTB_EXAMPLE := docs/examples/cocotb
-RTL_TOPS := $(filter-out rtl/fifo_gauge.sv,$(wildcard rtl/*.sv rtl/models/*.sv tests/designs/*.sv tests/compatibility/*/*.sv bench/*.sv))
+RTL_TOPS := $(filter-out rtl/fifo_gauge.sv,$(wildcard rtl/*.sv rtl/models/*.sv tests/designs/*.sv docs/examples/generators/*.sv tests/compatibility/*/*.sv bench/*.sv))
 
 lint-rtl: | needs-run
 	@for define in "" -DFLOWGAUGE; do \

@@ -7,6 +7,7 @@ import time
 from support import PROGRAM, ROOT
 
 DESIGNS = ROOT / "tests" / "designs"
+GENERATORS = ROOT / "docs/examples/generators"
 
 
 def configure(folder, top, text="", sources=None):

@@ -3,18 +3,20 @@
 A `console` block is run as typed, and each passage between its `...` lines must be printed. An `sh`
 block stands for the reader's own files, so only its options can be checked.
 """
-import os
 import re
 import shlex
 import subprocess
-import textwrap
 
 import pytest
 
+from manual import TASKS, blocks, follow, steps
 from support import COMMANDS, PROGRAM, ROOT, finding_kinds, options_of, run
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
 MANUAL = "".join(page.read_text() for page in PAGES)
+# These are followed under tests/simulate, by tests that build their designs anyway.
+FOLLOWED_ELSEWHERE = [TASKS / name for name in ("hls.md", "finn.md", "generated-fifos.md")]
+WORKED = [page for page in PAGES if steps(page) and page not in FOLLOWED_ELSEWHERE]
 REFERENCE = ROOT / "docs/reference"
 PROFILERS = {"ops": "ascend.md", "shapes": "ascend.md", "ipu": "ipu.md", "trace": "traces.md"}
 
@@ -23,39 +25,10 @@ def name_of(page):
     return str(page.relative_to(ROOT))
 
 
-def blocks(text, language):
-    found = re.findall(rf"^ *```{language}\n(.*?)^ *```", text, re.S | re.M)
-    return [textwrap.dedent(block) for block in found]
-
-
-def steps(page):
-    """Each command that the page types, with the output that it shows."""
-    typed = "".join(blocks(page.read_text(), "console"))
-    return [step.split("\n", 1) for step in re.split(r"^\$ ", typed, flags=re.M)[1:]]
-
-
-def missing_passages(shown, printed):
-    return [passage for passage in shown.split("...\n") if passage.strip("\n") not in printed]
-
-
 @pytest.mark.once
-@pytest.mark.parametrize("page", [page for page in PAGES if steps(page)], ids=name_of)
+@pytest.mark.parametrize("page", WORKED, ids=name_of)
 def test_commands_print_what_is_shown(page, tmp_path):
-    (tmp_path / "docs").symlink_to(ROOT / "docs")
-    (tmp_path / "build").mkdir()
-    script = "".join(f"{typed}\nprintf '\\0%s\\0' $?\n" for typed, _ in steps(page))
-    done = subprocess.run(
-        ["bash", "-c", script],
-        cwd=tmp_path,
-        env={**os.environ, "PATH": f"{PROGRAM.parent}:{os.environ['PATH']}"},
-        capture_output=True,
-        encoding="utf-8",
-    )
-    pieces = done.stdout.split("\0")
-    assert len(pieces) == 2 * len(steps(page)) + 1
-    for (typed, shown), printed, code in zip(steps(page), pieces[::2], pieces[1::2]):
-        assert int(code) == ("error [deadlock]" in printed), f"{typed}\n{done.stderr}"
-        assert missing_passages(shown, printed) == [], f"{typed}\n{printed}"
+    follow(page, tmp_path)
 
 
 def test_examples_are_copied_where_they_mix_with_no_sources():

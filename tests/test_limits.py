@@ -7,7 +7,8 @@ import resource
 import cbor2
 import pytest
 from fifo.logs import SMALL, write
-from fifo.onnx_models import chain, field, fifo, model
+from fifo.onnx_models import chain
+from onnx_writer import field, fifo, model
 from support import SANITIZED, refusal, rows, run_json
 
 KIB, MIB = 1 << 10, 1 << 20

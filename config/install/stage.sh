@@ -34,7 +34,7 @@ put share/flowgauge/rtl/examples rtl/examples/*.{sv,f}
 put share/flowgauge/sim sim/*.{c,h,cpp,hpp,mk,sh}
 put share/flowgauge/config config/*.ini
 put share/doc/flowgauge README.md
-find docs -type f ! -name '.*' ! -name '*~' | while IFS= read -r file; do
+find docs -type f ! -name '.*' ! -name '*~' ! -name '*.pyc' | while IFS= read -r file; do
     put "share/doc/flowgauge/${file%/*}" "$file"
 done
 put share/man/man1 "$BUILD/flowgauge.1"

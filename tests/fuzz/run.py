@@ -8,7 +8,7 @@ import sys
 from pathlib import Path
 
 HERE = Path(__file__).resolve().parent
-sys.path[0] = str(HERE.parent)
+sys.path[:1] = [str(HERE.parent), str(HERE.parents[1] / "docs/examples/generators")]
 
 from fuzz.seeds import SEEDS  # noqa: E402
 

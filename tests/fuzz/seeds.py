@@ -9,7 +9,8 @@ from pathlib import Path
 import cbor2
 from captures import pcap, pcapng
 from fifo import logs
-from fifo.onnx_models import chain, fifo, model
+from fifo.onnx_models import chain
+from onnx_writer import fifo, model
 from ipu.generated import Design, change, files
 from ops import profiles
 from fifo.waveform import waves

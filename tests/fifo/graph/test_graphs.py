@@ -4,7 +4,8 @@ import re
 import pytest
 from fifo.dataflow import Design, Unit
 from fifo.logs import SMALL, kinds, served, verbose_log, write, write_graph
-from fifo.onnx_models import chain, fifo, model
+from fifo.onnx_models import chain
+from onnx_writer import fifo, model
 from support import findings, refusal, rows, run, run_json, sample
 
 

@@ -1,14 +1,15 @@
 """FIFOs whose depth a generator has built in: by a model, and by generating again."""
+import json
 import shutil
 import subprocess
 import sys
 
 import pytest
 
-from simulate.families import queues
-from simulate.families.queues import instance, queue
+from manual import TASKS, follow
+from queues import instance, queue
 from simulate.resize.own_designs import apply, top
-from simulation import settings
+from simulation import GENERATORS, settings
 from support import ROOT, refusal, rows, run, run_json
 
 QUICK = settings("run.words=60", "run.frames=1", "run.idle_cycles=100", "stream.*_out.words=60")
@@ -138,26 +139,26 @@ def test_a_bypass_and_a_refill_agree_in_every_cycle(tmp_path, depth, flow, pipe)
 
 @pytest.fixture
 def generated(tmp_path):
-    shutil.copy(queues.__file__, tmp_path)
+    shutil.copy(GENERATORS / "queues.py", tmp_path)
     subprocess.run([sys.executable, "queues.py"], cwd=tmp_path, check=True)
     (tmp_path / "design.ini").write_text(
-        run("init", "rtl", cwd=tmp_path).stdout
-        + f"[design]\ngenerate = {sys.executable} -S queues.py\n"
-        "[parameter ENTRIES]\nfile = queues.py\nmatch = ^QUEUE_ENTRIES = ([0-9]+)\n"
+        run("init", "rtl", cwd=tmp_path).stdout + (GENERATORS / "queues.ini").read_text()
     )
     return tmp_path
 
 
 @pytest.mark.once
-def test_a_patch_of_the_generator_whose_module_changes_its_name(generated):
-    report = run_json("minimize", "design.ini", "-o", "out", *QUICK, cwd=generated)
+def test_a_patch_of_the_generator_whose_module_changes_its_name(tmp_path):
+    follow(TASKS / "generated-fifos.md", tmp_path)
+    generated = tmp_path / "generators"
+    report = json.loads((generated / "build/design/report.json").read_text())
     [edit] = report["tables"]["edits"]
     assert (edit["file"], edit["old"], edit["new"]) == ("queues.py", 24, 3)
     assert edit["reason"] == "is illegal at 2" and "generate again" in report["facts"]["headline"]
     assert report["facts"]["verified"] and report["facts"]["rebuilt"]
     assert sorted(path.name for path in generated.glob("rtl/*")) == ["Queue24_Beat.sv", "top.sv"]
 
-    apply(generated, generated / "out/depths.patch", "patch", "-p1")
+    apply(generated, generated / "build/design/depths.patch", "patch", "-p1")
     assert "builds other hardware than the sources" in refusal("sim", "design.ini", cwd=generated)
     for command, message in ("true", "writes none of"), ("echo oh; exit 3", "exits with 3: oh"):
         given = settings(f"design.generate={command}")

@@ -3,15 +3,12 @@ import json
 
 import pytest
 
-from fifo.onnx_models import fifo
-from simulate.generated.finn_build import BLOCK, build
+from finn_build import BLOCK, FOLDING, build
+from manual import TASKS, follow
+from onnx_writer import fifo
 from simulation import settings, write_depths
 from support import refusal, rows, run, run_json
 
-FOLDING = {
-    "Summer_0": {"PE": 2},
-    **{fifo(n): {"depth": 200, "impl_style": "rtl"} for n in range(4)},
-}
 MERGE = ["--folding", "final_hw_config.json"]
 
 
@@ -35,11 +32,17 @@ def report_of(command, folder, out, *options, **keywords):
 
 @pytest.fixture(scope="module")
 def gauged(tmp_path_factory):
-    return init(build(tmp_path_factory.mktemp("gauged"), "fifo", FOLDING, has_gauges=True))
+    folder = tmp_path_factory.mktemp("gauged") / "finn_output"
+    return init(build(folder, "fifo", FOLDING, has_gauges=True))
 
 
 def merged(out):
     return json.loads((out / "folding_config.json").read_text())
+
+
+@pytest.mark.once
+def test_the_manuals_example(gauged):
+    follow(TASKS / "finn.md", gauged.parent)
 
 
 @pytest.mark.once

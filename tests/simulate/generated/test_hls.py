@@ -5,9 +5,10 @@ import subprocess
 
 import pytest
 
-from simulate.generated.hls_project import BLOCK, FIFO, RTL, SOURCE, fifo_module, synthesize
+from hls_project import BLOCK, FIFO, RTL, SOURCE, fifo_module, synthesize
+from manual import TASKS, follow
 from simulate.resize.own_designs import apply
-from simulation import DESIGNS, configure_source, settings, write_depths
+from simulation import GENERATORS, configure_source, settings, write_depths
 from support import findings, refusal, rows, run, run_json
 
 QUICK = settings("run.idle_cycles=500")
@@ -21,11 +22,16 @@ def init(folder, *paths):
 
 @pytest.fixture(scope="module")
 def project(tmp_path_factory):
-    return init(synthesize(tmp_path_factory.mktemp("project")))
+    return init(synthesize(tmp_path_factory.mktemp("project") / "kernel"))
 
 
 def report_of(command, project, out, *options, **keywords):
     return run_json(command, "design.ini", "-o", out, *QUICK, *options, cwd=project, **keywords)
+
+
+@pytest.mark.once
+def test_the_manuals_example(project):
+    follow(TASKS / "hls.md", project.parent)
 
 
 def test_sim_makes_a_call_for_each_frame_and_names_the_processes(project, tmp_path):
@@ -167,7 +173,7 @@ endmodule
 def test_streams_of_one_name_get_a_directive_in_each_function(tmp_path):
     config = configure_source(
         tmp_path,
-        (DESIGNS / "staged_fifo.sv").read_text()
+        (GENERATORS / "staged_fifo.sv").read_text()
         + FIFO.format(**fifo_module("tmp", 8, False))
         + "".join(TWINS.format(name=name) for name in ("top_left", "top_right"))
         + """module top(input ap_clk, ap_rst, input [15:0] a_dout, b_dout,

@@ -1,8 +1,8 @@
 """Which C++ stream a FIFO of Vitis's is, and which memory it keeps. The tests share one build."""
 import pytest
 
-from simulate.generated.hls_project import FIFO, fifo_module
-from simulation import DESIGNS, configure_source
+from hls_project import FIFO, fifo_module
+from simulation import GENERATORS, configure_source
 from support import findings, rows, run_json
 
 SHIFT, BOUND = fifo_module("s", 8, False), fifo_module("b", 2, False)
@@ -22,7 +22,7 @@ def design(tmp_path_factory):
     )
     return configure_source(
         tmp_path_factory.mktemp("names"),
-        (DESIGNS / "staged_fifo.sv").read_text()
+        (GENERATORS / "staged_fifo.sv").read_text()
         + FIFO.format(**SHIFT)
         + FIFO.format(**BOUND)
         + f"""module top(input ap_clk, ap_rst, input [15:0] x_dout, input x_empty_n, y_full_n,

@@ -1,8 +1,8 @@
 """A gauge that follows a model moves each word in the same cycle as RTL of that structure."""
 import pytest
 
-from simulate.generated.finn_build import LIBRARY
-from simulation import DESIGNS, VERBOSE, configure, events, logs, settings, write_depths
+from finn_build import LIBRARY
+from simulation import GENERATORS, VERBOSE, configure, events, logs, settings, write_depths
 from support import ROOT, rows, run_json
 
 # Each lane's model, depth, real FIFO, capacity and latency, for words of 16 bits.
@@ -45,7 +45,7 @@ def design(tmp_path_factory):
         for name in LANES
     )
     (folder / "top.sv").write_text(
-        (DESIGNS / "staged_fifo.sv").read_text()
+        (GENERATORS / "staged_fifo.sv").read_text()
         + (ROOT / "rtl/models/finn_fifo.sv").read_text()
         + LIBRARY["fifo"]
         + f"module top(input clk, rst, {ports});\n"

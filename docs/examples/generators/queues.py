@@ -29,11 +29,11 @@ endmodule
 """
 
 
-def queue(name, entries, flow=0, pipe=0):
+def queue(name: str, entries: int, flow: int = 0, pipe: int = 0) -> str:
     return QUEUE.format(name=name, last=entries - 1, flow=f"1'b{flow}", pipe=f"1'b{pipe}")
 
 
-def instance(module, lane, count=""):
+def instance(module: str, lane: str, count: str = "") -> str:
     """Between that lane's streams."""
     return f"""  {module} {lane}(.clock(clk), .reset(rst), .io_count({count}),
     .io_enq_valid({lane}_in_valid), .io_enq_ready({lane}_in_ready),
@@ -43,7 +43,7 @@ def instance(module, lane, count=""):
 """
 
 
-def main():
+def main() -> None:
     if QUEUE_ENTRIES < 3:
         raise ValueError("this generator makes no queue so short")
     module = f"Queue{QUEUE_ENTRIES}_Beat"

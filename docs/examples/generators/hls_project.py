@@ -2,11 +2,16 @@
 
 split -> feed -> summer -> sums -> join
   +------------> skip -------------+
+
+Run as a program, it writes the project into the folder that is named.
 """
+import math
 import re
+import sys
+from pathlib import Path
+from typing import Any
 
-from simulation import DESIGNS
-
+HERE = Path(__file__).parent
 BLOCK = 100
 RTL = "kernel_prj/solution1/syn/verilog"
 SOURCE = """void kernel(hls::stream<word> &x, hls::stream<word> &y) {\r
@@ -53,7 +58,7 @@ module kernel_join({CONTROL}, input ap_continue,
   assign s_read = y_TVALID && y_TREADY, b_read = s_read, ap_ready = s_read && n == {BLOCK - 1};
   always @(posedge ap_clk) n <= ap_rst || ap_ready ? 0 : n + int'(s_read);
 endmodule
-module kernel_unused(input ap_clk, ap_rst); block_sum body(.clk(ap_clk), .rst(ap_rst)); endmodule
+module kernel_unused(input ap_clk, ap_rst); block_sum body(ap_clk, ap_rst, 0, 0, , , , 0); endmodule
 """
 TOP = """(* CORE_GENERATION_INFO="kernel,hls_ip_2023_2,{{}}" *)
 module kernel(input ap_clk, ap_rst_n, ap_start, ap_continue, output ap_ready,
@@ -80,12 +85,13 @@ INSTANCES = {
 }
 
 
-def depths_in(source):
+def depths_in(source: str) -> dict[str, int]:
     lines = [line.split("//")[0] for line in source.splitlines()]
     return {
-        re.search(r"variable ?= ?(\w+)", line)[1]: eval(found[1])
+        name[1]: math.prod(map(int, depth[1].split("*")))
         for line in lines
-        if (found := re.search(r"depth ?= ?([\d *]+)", line))
+        if (name := re.search(r"variable ?= ?(\w+)", line))
+        and (depth := re.search(r"depth ?= ?([\d *]+)", line))
     }
 
 
@@ -93,7 +99,7 @@ SCALAR = """  assign gain_write = token_write, gain_din = x_dout, gain_read = to
 """
 
 
-def fifo_module(stream, depth, is_new):
+def fifo_module(stream: str, depth: int, is_new: bool) -> dict[str, Any]:
     """Beyond 1,024 bits it is a RAM and an output register, which only newer DEPTHs count."""
     in_ram = stream != "token" and depth * 16 > 1024
     entries = depth - in_ram
@@ -110,7 +116,7 @@ def fifo_module(stream, depth, is_new):
     )
 
 
-def synthesize(folder, token_depth=2, **changes):
+def synthesize(folder: Path, token_depth: int = 2, **changes: int) -> Path:
     """A depth for `gain` adds a scalar's FIFO, and gives the RTL of a newer release."""
     is_new = "gain" in changes
     source = folder / "firmware/kernel.cpp"
@@ -132,10 +138,14 @@ def synthesize(folder, token_depth=2, **changes):
     files["kernel"] = TOP.format(
         fifos=fifos + SCALAR * is_new, more_room=" && gain_full_n" * is_new
     )
-    files |= {name: (DESIGNS / f"{name}.sv").read_text() for name in ("staged_fifo", "block_sum")}
+    files |= {name: (HERE / f"{name}.sv").read_text() for name in ("staged_fifo", "block_sum")}
     for copy in RTL, RTL.replace("syn", "impl"):
         (folder / copy).mkdir(parents=True, exist_ok=True)
         for name, text in files.items():
             (folder / copy / f"{name}.v").write_text(text)
     (folder / RTL / "offset.dat").write_text("7\n")
     return folder
+
+
+if __name__ == "__main__":
+    synthesize(Path(sys.argv[1]))

@@ -2,14 +2,22 @@
 
 0 -> fork -> 1 -> summer -> 3 -> join
        +---> 2 -------------------+
+
+Run as a program, it writes the build into the folder that is named.
 """
 import json
+import sys
+from pathlib import Path
+from typing import Any
 
-from fifo.logs import write
-from fifo.onnx_models import field, fifo, model, node
-from simulation import DESIGNS
+from onnx_writer import field, fifo, model, node
 
+HERE = Path(__file__).parent
 BLOCK = 300
+FOLDING: dict[str, Any] = {
+    "Summer_0": {"PE": 2},
+    **{fifo(n): {"depth": 200, "impl_style": "rtl"} for n in range(4)},
+}
 FOREIGN = "/home/builder/finn_tmp"
 PORTS = """input ap_clk, ap_rst_n, input [15:0] in0_V_TDATA, input in0_V_TVALID,
   output in0_V_TREADY, output [15:0] out0_V_TDATA, output out0_V_TVALID, input out0_V_TREADY"""
@@ -62,7 +70,12 @@ endmodule
 """
 
 
-def wrapper(name, kind, entry, has_gauge):
+def write(path: Path, text: str) -> None:
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_text(text)
+
+
+def wrapper(name: str, kind: str, entry: dict[str, Any], has_gauge: bool) -> tuple[str, str]:
     """The module for the block design to instantiate, and its text."""
     if entry.get("impl_style") == "vivado":
         return f"{name}_imp_1XK2", VIVADOS.format(name=name, ports=PORTS, depth=entry["depth"])
@@ -76,7 +89,7 @@ def wrapper(name, kind, entry, has_gauge):
     )
 
 
-def onnx_model():
+def onnx_model() -> bytes:
     shape = dict(
         dataType=field(4, "UINT16"), folded_shape=field(8, 1) + field(8, BLOCK) + field(8, 1)
     )
@@ -107,12 +120,12 @@ endpackage
 """
 
 
-def build(folder, kind, folding, has_gauges=False):
+def build(folder: Path, kind: str, folding: dict[str, Any], has_gauges: bool = False) -> Path:
     """Its list has another machine's paths, repeats, a late package and a stray header."""
     stitched, listed, fifos = folder / "stitched_ip", [], ""
     project = f"{FOREIGN}/vivado_stitch_proj_x1"
 
-    def add(listed_in, name, text, here="ip/src"):
+    def add(listed_in: str, name: str, text: str, here: str = "ip/src") -> None:
         write(stitched / here / name, text)
         listed.append(f"{listed_in}/{name}")
 
@@ -131,7 +144,7 @@ def build(folder, kind, folding, has_gauges=False):
         "gen/lib",
     )
     for name in "staged_fifo.sv", "block_sum.sv":
-        add(f"{FOREIGN}/code_gen_units", name, (DESIGNS / name).read_text())
+        add(f"{FOREIGN}/code_gen_units", name, (HERE / name).read_text())
     for n in range(2):
         add(f"{FOREIGN}/code_gen_{n}", "shape_pkg.sv", PACKAGE)
     write(
@@ -142,3 +155,7 @@ def build(folder, kind, folding, has_gauges=False):
     (folder / "intermediate_models").mkdir(exist_ok=True)
     (folder / "intermediate_models/step_create_stitched_ip.onnx").write_bytes(onnx_model())
     return folder
+
+
+if __name__ == "__main__":
+    build(Path(sys.argv[1]), "fifo", FOLDING, has_gauges=True)
