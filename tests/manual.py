@@ -27,7 +27,7 @@ def missing_passages(shown, printed):
 def follow(page, folder):
     """Types its commands in that folder, and checks what they print."""
     (folder / "docs").symlink_to(ROOT / "docs")
-    (folder / "build").mkdir()
+    (folder / "build").mkdir(exist_ok=True)
     script = "".join(f"{typed}\nprintf '\\0%s\\0' $?\n" for typed, _ in steps(page))
     done = subprocess.run(
         ["bash", "-c", script],

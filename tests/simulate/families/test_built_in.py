@@ -150,7 +150,7 @@ def generated(tmp_path):
 @pytest.mark.once
 def test_a_patch_of_the_generator_whose_module_changes_its_name(tmp_path):
     follow(TASKS / "generated-fifos.md", tmp_path)
-    generated = tmp_path / "generators"
+    generated = tmp_path / "build/generators"
     report = json.loads((generated / "build/design/report.json").read_text())
     [edit] = report["tables"]["edits"]
     assert (edit["file"], edit["old"], edit["new"]) == ("queues.py", 24, 3)

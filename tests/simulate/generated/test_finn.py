@@ -32,7 +32,7 @@ def report_of(command, folder, out, *options, **keywords):
 
 @pytest.fixture(scope="module")
 def gauged(tmp_path_factory):
-    folder = tmp_path_factory.mktemp("gauged") / "finn_output"
+    folder = tmp_path_factory.mktemp("gauged") / "build/finn"
     return init(build(folder, "fifo", FOLDING, has_gauges=True))
 
 
@@ -42,7 +42,7 @@ def merged(out):
 
 @pytest.mark.once
 def test_the_manuals_example(gauged):
-    follow(TASKS / "finn.md", gauged.parent)
+    follow(TASKS / "finn.md", gauged.parents[1])
 
 
 @pytest.mark.once

@@ -22,7 +22,7 @@ def init(folder, *paths):
 
 @pytest.fixture(scope="module")
 def project(tmp_path_factory):
-    return init(synthesize(tmp_path_factory.mktemp("project") / "kernel"))
+    return init(synthesize(tmp_path_factory.mktemp("project") / "build/kernel"))
 
 
 def report_of(command, project, out, *options, **keywords):
@@ -31,7 +31,7 @@ def report_of(command, project, out, *options, **keywords):
 
 @pytest.mark.once
 def test_the_manuals_example(project):
-    follow(TASKS / "hls.md", project.parent)
+    follow(TASKS / "hls.md", project.parents[1])
 
 
 def test_sim_makes_a_call_for_each_frame_and_names_the_processes(project, tmp_path):

@@ -41,18 +41,19 @@ def test_a_packet_that_ends_with_a_word_keeps_its_buffer(tmp_path):
 PACKET_PORTS = "rst, input a_in_last, a_in_user,\n"
 
 
-def test_a_fifo_with_a_word_for_each_packet_keeps_its_pause(tmp_path):
-    """Only short packets fill it, and only while the other output goes on."""
+def test_a_fifo_of_headers_keeps_its_pause(tmp_path):
+    """Two words of each packet fill it: only short packets do, and only while `a` goes on."""
     source = top("a", f"""
-      assign a_out_data = a_in_data, a_out_valid = a_in_valid, a_in_ready = a_out_ready;
-      wire room, ends = a_in_valid && a_in_ready && a_in_last && room;
-      own_fifo #(.DEPTH(16)) tails(.clk, .rst, .s_data(a_in_data), .s_valid(ends), .s_ready(room),
+      own_fifo #(.DEPTH(2)) a({lane_pins("a")});
+      int place; wire room, moves = a_in_valid && a_in_ready, push = moves && place < 2 && room;
+      always @(posedge clk) if (rst || moves) place <= rst || a_in_last ? 0 : place + 1;
+      own_fifo #(.DEPTH(32)) heads(.clk, .rst, .s_data(a_in_data), .s_valid(push), .s_ready(room),
           .m_data(b_data), .m_valid(b_valid), .m_ready(b_ready));""")
     ports = "rst, input a_in_last, b_ready, output [7:0] b_data, output b_valid,\n"
     report = minimize(write_design(tmp_path, source.replace("rst,\n", ports, 1)))
-    assert list(left(report)) == ["tails"] and not new_values(report)
+    assert list(left(report)) == ["heads"] and not new_values(report)
     written, patched = tolerance(report, "longest pause", "b")
-    assert written == patched and 15 * 40 <= written <= 17 * 40
+    assert written == patched and written in range(15 * 40, 17 * 40)
 
 
 def test_a_sideband_that_asks_for_whole_packets(tmp_path):
