@@ -6,7 +6,7 @@
 
 struct column {
     const char *name;    /* the CSV column and JSON key: a contract */
-    const char *heading; /* a shorter one for the terminal; optional */
+    const char *heading; /* a plainer one for people; optional */
     const char *help;    /* what it means, for the page; optional */
     enum number_style style;
     int decimals; /* shown of a real; 0 picks a sensible number, and -1 shows none */

@@ -65,7 +65,7 @@ def test_the_filter_searches_rows_that_are_not_yet_shown(page, show, query, numb
 
 
 def test_the_filter_takes_what_people_type_or_gives_a_hint(page, show):
-    columns = [{"name": "name"}, {"name": "depth"}, {"name": "style"},
+    columns = [{"name": "name"}, {"name": "depth", "heading": "in words"}, {"name": "style"},
                {"name": "Total Duration(us)"}, {"name": "share", "style": PERCENT}]
     cells = [["a", 2827, "block_ram", 30000.5, 0.5], ["b", 2, "shift register", 30000.0, 0.07],
              ["c<int>", 20, "block_ram_2", 12.25, None]]
@@ -74,7 +74,7 @@ def test_the_filter_takes_what_people_type_or_gives_a_hint(page, show):
         "2827": "a", "2,827": "a", "depth==2": "b", "depth != 2": "a c<int>", "depth>2k": "a",
         "style=block_ram": "a", 'style = "Shift register"': "b", "Total Duration(us)>30000": "a",
         "total duration(us) >= 3e4 and depth<3": "b", "share<=7%": "b", "c<int>": "c<int>",
-        "depth>": "a b c<int>",
+        "depth>": "a b c<int>", "in words=20": "c<int>",
     }.items():
         page.type(".table input", query)
         assert page.visible(f"{FIRST_CELLS}, .hint") == expected.split(), query

@@ -54,6 +54,7 @@ static void add_table(struct report *report, const json_t *json)
     json_t *item;
     foreach(item, json, "columns")
         table_add_column(table, (struct column){.name = text_of(item, "name"),
+                                                .heading = text_of(item, "heading"),
                                                 .help = text_of(item, "help"),
                                                 .style = (enum number_style)count_of(item, "style"),
                                                 .detail = flag_of(item, "detail")});

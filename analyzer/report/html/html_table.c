@@ -69,10 +69,11 @@ static void write_column_heads(const struct table_page *page)
         fputs("<th", page->out);
         write_classes(page->out, page->looks[i], "");
         markup_write_attribute(page->out, "title", table->columns[i].help);
+        markup_write_attribute(page->out, "data-name", table->columns[i].name);
         if (i == table_find_column(table, table->rank_by))
             fputs(" aria-sort=\"descending\"", page->out);
         fputc('>', page->out);
-        markup_write(page->out, table->columns[i].name);
+        markup_write(page->out, table->columns[i].heading);
         fputs("</th>", page->out);
     }
     fputs("</tr></thead>\n", page->out);

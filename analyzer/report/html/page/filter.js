@@ -62,13 +62,15 @@ function wordTerm(word, columnNames) {
 }
 
 // Columns' names may hold spaces and brackets, so they are looked for before the rest is split.
-function parseFilter(query, columnNames) {
+// A column answers to its heading and to its name in the files.
+function parseFilter(query, columns) {
+  const columnNames = columns.map(column => column.name);
   const names = columnNames.map(name => name.toLowerCase()), terms = [];
   const anyName = [...names].sort((a, b) => b.length - a.length).map(name => name.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&')).join('|');
   const comparison = new RegExp(`(?:^|\\s)"?(${anyName})"?\\s*(${RELATION})\\s*(?:"([^"]*)"?|'([^']*)'?|([\\d.,]+ (?:[kmg]i)?b\\b|\\S*))`, 'g');
   const rest = query.toLowerCase().replace(comparison, (_, name, relation, ...values) => {
-    const column = names.indexOf(name), typed = values[0] ?? values[1] ?? values[2];
-    if (typed) terms.push(comparisonTerm(columnNames[column], column, relation, typed));
+    const column = columns[names.indexOf(name)], typed = values[0] ?? values[1] ?? values[2];
+    if (typed) terms.push(comparisonTerm(column.name, column.index, relation, typed));
     return ' ';
   });
   const words = rest.replace(new RegExp(`\\s*(${RELATION})\\s*`, 'g'), '$1').split(/\s+/)

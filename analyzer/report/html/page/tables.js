@@ -98,7 +98,8 @@ function columnsButton(section, hiddenCount) {
 function enhanceTable(section) {
   const groups = Array.from(section.querySelectorAll('.group'), node => new TableGroup(node, refresh));
   if (!groups.length) return;
-  const columnNames = groups[0].heads.map(head => head.textContent);
+  const columns = groups[0].heads.flatMap(head => [...new Set([head.dataset.name, head.textContent])]
+    .map(name => ({ name, index: head.cellIndex })));
   const total = groups.reduce((sum, group) => sum + group.rows.length, 0);
   const count = html('span', { class: 'count', 'aria-live': 'polite' });
   const hint = html('p', { class: 'note hint', 'aria-live': 'polite' });
@@ -108,7 +109,7 @@ function enhanceTable(section) {
   });
 
   function refresh() {
-    const terms = parseFilter(filter.value, columnNames), passes = row => terms.every(term => term.test(row));
+    const terms = parseFilter(filter.value, columns), passes = row => terms.every(term => term.test(row));
     const passed = groups.reduce((sum, group) => sum + group.show(passes), 0);
     hint.textContent = passed ? '' : printable(filterHint(terms, groups.flatMap(group => group.rows)));
     count.textContent = `${passed < total ? `${formatNumber(passed)} of ` : ''}${formatNumber(total)} row${total === 1 ? '' : 's'}`;
