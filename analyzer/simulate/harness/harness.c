@@ -95,7 +95,7 @@ static struct design_fifo describe_fifo(struct harness *harness, size_t number)
 }
 
 /* A stream_fifo that no patch can give its depth. */
-static bool is_loose(const struct harness *harness, size_t gauge)
+static bool lacks_number(const struct harness *harness, size_t gauge)
 {
     const struct depth_setting *setting = design_setting_of(&harness->design, gauge, NULL);
     return !(setting && setting->has_origin) &&
@@ -122,13 +122,13 @@ static void survey_settings(struct harness *harness)
 {
     struct design *design = &harness->design;
     struct testbench *bench = harness->bench;
-    bool has_loose_fifo = false;
+    bool has_fifo_without_number = false;
     for (size_t i = 0; i < bench->gauge_count; i++) {
         struct depth_setting *setting = (struct depth_setting *)design_setting_of(design, i, NULL);
         struct bench_gauge *gauge = &bench->gauges[i];
         bool is_patched = setting && setting->has_origin;
         gauge->may_follow_depth &= !is_patched;
-        has_loose_fifo |= is_loose(harness, i);
+        has_fifo_without_number |= lacks_number(harness, i);
         design->has_patched_gauges |= is_patched && gauge->mode != FIFO_WATCHED;
         design->fifos[i].has_stand_in = is_patched && !bench->config->bench.command &&
                                         !bench->config->design.generate &&
@@ -145,7 +145,7 @@ static void survey_settings(struct harness *harness)
         design->fifos[i].latency = gauge->latency;
     }
     design->generate = bench->config->bench.command ? NULL : bench->config->design.generate;
-    design->has_real_fifos = has_patch(design) && !has_loose_fifo;
+    design->has_real_fifos = has_patch(design) && !has_fifo_without_number;
 }
 
 static void leave_bus_adapters(struct harness *harness)
@@ -247,7 +247,7 @@ static void doubt_values(void *self, const uint64_t *values, struct verdict *ver
     uint64_t *depths = gauge_depths(&harness->design, values);
     unread_ready_doubt(harness->bench, depths, verdict);
     for (size_t i = 0; i < harness->bench->gauge_count; i++)
-        if (is_loose(harness, i) && has_patch(&harness->design))
+        if (lacks_number(harness, i) && has_patch(&harness->design))
             verdict_doubt(verdict, harness->bench->gauges[i].name,
                           "The patch cannot set its DEPTH, so the patched sources were not built "
                           "with the real FIFOs. Write its DEPTH as a number at the instance, give "

@@ -89,8 +89,8 @@ static void read_digests(const struct testbench *bench, const struct run_result 
 }
 
 /* Only a stimulus must keep its order. In other runs, an arbiter may change that. */
-static void forgive_order(const struct testbench *bench, const struct trial *trial,
-                          struct run_result *result)
+static void accept_any_order(const struct testbench *bench, const struct trial *trial,
+                             struct run_result *result)
 {
     uint64_t digests[SAME_NOTHING];
     read_digests(bench, result, digests);
@@ -117,7 +117,7 @@ static enum run_status stress_status(const struct testbench *bench, const struct
 
 /* A count that is right for the run may be off for more frames, so the run itself decides. Gives
  * whether it was. */
-static bool forgive_surplus(const struct testbench *bench, struct run_result *result)
+static bool accept_surplus(const struct testbench *bench, struct run_result *result)
 {
     bool has_surplus = false;
     for (size_t i = 0; i < result->stream_count; i++) {
@@ -146,9 +146,9 @@ static bool cross_check(const struct trial *trial, struct harness_run *run, stru
 {
     struct testbench *bench = run->rebuild->bench;
     struct harness_run *usual = trial->reference ? trial->reference->detail : NULL;
-    bool has_surplus = trial->scenario.frames_factor > 1 && forgive_surplus(bench, &run->result);
+    bool has_surplus = trial->scenario.frames_factor > 1 && accept_surplus(bench, &run->result);
     if (run->spec.reference && run->spec.digests)
-        forgive_order(bench, trial, &run->result);
+        accept_any_order(bench, trial, &run->result);
     if (trial->purpose != TRIAL_RECORDS)
         return true;
     if (usual && (has_surplus || has_idle_output(bench, &usual->result, &run->result))) {

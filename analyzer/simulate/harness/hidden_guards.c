@@ -91,7 +91,7 @@ static bool narrow(const struct scan *scan, const struct token *name)
 }
 
 /* `stop` ends a simulation, or is an assertion. */
-static void heed(const struct scan *scan, const struct token *stop)
+static void apply_guard(const struct scan *scan, const struct token *stop)
 {
     const struct token *test = stop;
     while (test->kind && stop - test < LONGEST_GUARD && !token_is(test, "if") &&
@@ -132,11 +132,11 @@ static void scan_file(const struct scan *scan)
         }
         depth -= depth && token_is(token, "`endif");
         if (is_skipped[depth] && token_is_among(token, stops))
-            heed(scan, token);
+            apply_guard(scan, token);
     }
 }
 
-void setting_heed_hidden_guards(struct harness *harness, struct depth_setting *setting)
+void setting_apply_hidden_guards(struct harness *harness, struct depth_setting *setting)
 {
     const struct netlist *netlist = &harness->bench->netlist;
     for (size_t i = 0; i < setting->fifo_count; i++) {

@@ -6,6 +6,6 @@
 
 /* From the files of its FIFOs: narrows its ladder where such a guard compares the depth with a
  * number, and leaves it as written where one does more. */
-void setting_heed_hidden_guards(struct harness *harness, struct depth_setting *setting);
+void setting_apply_hidden_guards(struct harness *harness, struct depth_setting *setting);
 
 #endif

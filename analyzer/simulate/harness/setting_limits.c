@@ -91,7 +91,7 @@ static void apply_sections(struct harness *harness, struct depth_setting *settin
     if (!values && !setting->is_fixed && setting_is_unsafe(setting))
         setting_hold(setting);
     else if (name && !setting->is_ladder_given && !setting->is_fixed)
-        setting_heed_hidden_guards(harness, setting);
+        setting_apply_hidden_guards(harness, setting);
     if (name && !setting->is_fixed)
         apply_families(harness, setting);
 }

@@ -10,7 +10,7 @@
 static const double LEAST_SHARE_SAVED = 0.004;
 
 /* A long step that is likely to pass; 0 if there is none. */
-static uint64_t bold_value(const struct search *search, size_t variable)
+static uint64_t long_step_down(const struct search *search, size_t variable)
 {
     const struct search_variable *described = &search->space->variables[variable];
     uint64_t high = search->values[variable], too_low = search->beliefs[variable].too_low,
@@ -24,9 +24,9 @@ static uint64_t bold_value(const struct search *search, size_t variable)
 }
 
 /* A FIFO before a join seldom goes much below its peak, and that falls with the others. */
-static double promise_of(const struct search *search, size_t variable)
+static double expected_saving(const struct search *search, size_t variable)
 {
-    uint64_t value = bold_value(search, variable);
+    uint64_t value = long_step_down(search, variable);
     double saving = value ? search_cost_of(search, variable, search->values[variable]) -
                                 search_cost_of(search, variable, value)
                           : 0;
@@ -49,15 +49,15 @@ static size_t choose_group(struct search *search, uint64_t *trial)
     size_t suspects = count_suspects(search), size = 0,
            most = suspects ? suspects / 2 : search->group_size;
     double least = suspects ? 0 : LEAST_SHARE_SAVED * search_cost(search->space, search->values);
-    search_begin_stage(search, SEARCH_GROUPING, promise_of);
+    search_begin_stage(search, SEARCH_GROUPING, expected_saving);
     for (size_t i = 0; i < search->order_count && size < most; i++) {
         size_t variable = search->order[i];
         bool is_risky = search->space->variables[variable].feeds_join;
-        if (promise_of(search, variable) <= (size ? least / 4 : least))
+        if (expected_saving(search, variable) <= (size ? least / 4 : least))
             break;
         if (suspects ? !search->beliefs[variable].is_suspect : is_risky && size)
             continue;
-        trial[variable] = bold_value(search, variable);
+        trial[variable] = long_step_down(search, variable);
         size++;
         if (is_risky)
             break;
@@ -77,13 +77,13 @@ static void blame_group(struct search *search, const uint64_t *trial, const uint
             search->beliefs[i].too_low = trial[i];
 }
 
-static void convict_last_suspect(struct search *search)
+static void blame_if_only_suspect(struct search *search)
 {
     for (size_t i = 0; i < search->space->count; i++)
-        search->beliefs[i].is_suspect = search->beliefs[i].is_suspect && bold_value(search, i);
+        search->beliefs[i].is_suspect = search->beliefs[i].is_suspect && long_step_down(search, i);
     for (size_t i = 0; count_suspects(search) == 1 && i < search->space->count; i++)
         if (search->beliefs[i].is_suspect)
-            search->beliefs[i] = (struct search_belief){.too_low = bold_value(search, i)};
+            search->beliefs[i] = (struct search_belief){.too_low = long_step_down(search, i)};
 }
 
 bool search_lower_group(struct search *search)
@@ -103,7 +103,7 @@ bool search_lower_group(struct search *search)
             blame_group(search, trial, outcome.peaks);
         if (is_new && size > 1)
             search->group_size = outcome.has_passed ? 2 * size : MAX(size / 2, 2);
-        convict_last_suspect(search);
+        blame_if_only_suspect(search);
         free(before);
     }
     free(trial);

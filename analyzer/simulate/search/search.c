@@ -75,7 +75,7 @@ struct future {
     double chance;
 };
 
-struct rehearsal {
+struct lookahead {
     struct driver *driver;
     const char *guesses; /* those that are left */
     bool has_found;      /* a trial for which there was none, */
@@ -84,37 +84,37 @@ struct rehearsal {
 
 static struct search_outcome ask_ahead(void *context, struct search_trial trial, double chance)
 {
-    struct rehearsal *rehearsal = context;
-    const struct search_evaluator *evaluator = rehearsal->driver->evaluator;
+    struct lookahead *lookahead = context;
+    const struct search_evaluator *evaluator = lookahead->driver->evaluator;
     struct search_outcome outcome = {0};
-    if (rehearsal->has_found || evaluator->look_up(evaluator->context, trial, &outcome))
+    if (lookahead->has_found || evaluator->look_up(evaluator->context, trial, &outcome))
         return outcome;
-    if (*rehearsal->guesses)
-        return (struct search_outcome){.has_passed = *rehearsal->guesses++ == 'p'};
-    search_add_to_batch(&rehearsal->driver->batch, rehearsal->driver->space, trial);
-    rehearsal->has_found = true;
-    rehearsal->chance = chance;
+    if (*lookahead->guesses)
+        return (struct search_outcome){.has_passed = *lookahead->guesses++ == 'p'};
+    search_add_to_batch(&lookahead->driver->batch, lookahead->driver->space, trial);
+    lookahead->has_found = true;
+    lookahead->chance = chance;
     return (struct search_outcome){0};
 }
 
 /* Takes the future up to the step that needs a new trial, and adds that trial to the batch. */
-static struct rehearsal rehearse(struct driver *driver, struct future *future)
+static struct lookahead look_ahead(struct driver *driver, struct future *future)
 {
-    struct rehearsal rehearsal = {driver, future->guesses, false, 0};
-    while (!rehearsal.has_found && future->search.stage < SEARCH_DONE) {
+    struct lookahead lookahead = {driver, future->guesses, false, 0};
+    while (!lookahead.has_found && future->search.stage < SEARCH_DONE) {
         struct search ahead;
         search_copy(&ahead, &future->search);
         ahead.ask = ask_ahead;
-        ahead.context = &rehearsal;
+        ahead.context = &lookahead;
         search_take_step(&ahead);
-        search_close(rehearsal.has_found ? &ahead : &future->search);
-        if (rehearsal.has_found)
+        search_close(lookahead.has_found ? &ahead : &future->search);
+        if (lookahead.has_found)
             break;
         future->search = ahead;
-        memmove(future->guesses, rehearsal.guesses, strlen(rehearsal.guesses) + 1);
-        rehearsal.guesses = future->guesses;
+        memmove(future->guesses, lookahead.guesses, strlen(lookahead.guesses) + 1);
+        lookahead.guesses = future->guesses;
     }
-    return rehearsal;
+    return lookahead;
 }
 
 static struct future branch(const struct future *from, const char *guess, double chance)
@@ -143,12 +143,12 @@ static void plan_batch(struct driver *driver, const struct search *search)
             likeliest = futures[i].chance > futures[likeliest].chance ? i : likeliest;
         if (futures[likeliest].chance < least_chance)
             break;
-        struct rehearsal rehearsal = rehearse(driver, &futures[likeliest]);
+        struct lookahead lookahead = look_ahead(driver, &futures[likeliest]);
         struct future parent = futures[likeliest];
         futures[likeliest].chance = 0;
-        if (rehearsal.has_found) {
-            *ARRAY_PUSH(futures, count) = branch(&parent, "f", 1 - rehearsal.chance);
-            *ARRAY_PUSH(futures, count) = branch(&parent, "p", rehearsal.chance);
+        if (lookahead.has_found) {
+            *ARRAY_PUSH(futures, count) = branch(&parent, "f", 1 - lookahead.chance);
+            *ARRAY_PUSH(futures, count) = branch(&parent, "p", lookahead.chance);
         }
     }
     for (size_t i = 0; i < count; i++)

@@ -22,7 +22,7 @@ static double cost_now(const struct search *search, size_t variable)
 }
 
 /* One that does go lower voids the proofs before it, so the likeliest to do so come first. */
-static double doubt_of(const struct search *search, size_t variable)
+static double likelihood_to_go_lower(const struct search *search, size_t variable)
 {
     const struct search_variable *described = &search->space->variables[variable];
     const struct search_belief *belief = &search->beliefs[variable];
@@ -148,7 +148,7 @@ static void exchange(struct search *search)
     if (search->position < search->order_count)
         search_exchange(search, search->order[search->position++]);
     else
-        search_begin_stage(search, SEARCH_PROVING, doubt_of);
+        search_begin_stage(search, SEARCH_PROVING, likelihood_to_go_lower);
 }
 
 /* The starting values passed, but perhaps in no trial of this search. */
@@ -167,7 +167,7 @@ static void prove(struct search *search)
     size_t variable = search->order[search->position];
     uint64_t below =
         search_step_below(&search->space->variables[variable], search->values[variable]);
-    double chance = doubt_of(search, variable) > 0 ? 0.1 : 0.001;
+    double chance = likelihood_to_go_lower(search, variable) > 0 ? 0.1 : 0.001;
     if (below && search_try_value(search, variable, below, chance).has_passed) {
         search->beliefs[variable] = (struct search_belief){0};
         search->unchanged = 0;

@@ -168,8 +168,8 @@ static void note_speed(const struct sizer *sizer, struct journal_entry *entry,
                                                    : 0;
 }
 
-static bool meet(const struct sizer *sizer, struct journal_entry *entry, struct trial asked,
-                 size_t number, struct error *err)
+static bool run_requirement(const struct sizer *sizer, struct journal_entry *entry,
+                            struct trial asked, size_t number, struct error *err)
 {
     const struct requirement *requirement = sizer->required[number];
     struct trial trial = sizer_trial(sizer, requirement, asked.values, asked.fifos, entry->slack);
@@ -209,7 +209,7 @@ bool sizer_record(struct sizer *sizer, struct trial trial, double slack, struct 
         journal_carry_over(journal, entry, earlier);
     bool ok = true;
     for (; ok && entry->status == RUN_PASSED && met < sizer->required_count; met++)
-        ok = meet(sizer, entry, trial, met, err);
+        ok = run_requirement(sizer, entry, trial, met, err);
     if (ok)
         return journal_add(journal, entry, err);
     free(entry);

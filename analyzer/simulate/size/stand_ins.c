@@ -57,8 +57,8 @@ bool stand_ins_propose(struct sizer *sizer, const uint64_t *built, uint64_t *pro
     return ok;
 }
 
-static bool moves_alike(const struct journal *journal, const struct journal_entry *a,
-                        const struct journal_entry *b)
+static bool have_same_timing(const struct journal *journal, const struct journal_entry *a,
+                             const struct journal_entry *b)
 {
     bool does = a->status == b->status && a->cycles == b->cycles;
     for (size_t i = 0; i < journal->stream_count; i++)
@@ -101,7 +101,7 @@ bool stand_ins_trust(const struct lowering *lowering, const uint64_t *deep,
         count <= MOST_STEP_BUILDS ||
         (acted = sizer_try(sizer, (struct trial){real->values, FIFOS_STAND_INS, .built_at = deep},
                            lowering->slack, err));
-    bool agrees = acted && moves_alike(&sizer->answer->journal, acted, real);
+    bool agrees = acted && have_same_timing(&sizer->answer->journal, acted, real);
     for (size_t i = 0; i < lowering->space.count; i++)
         for (size_t fifo = 0; fifo < settings[i].fifo_count; fifo++) {
             size_t number = settings[i].fifos[fifo].number;

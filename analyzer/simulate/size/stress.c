@@ -355,17 +355,17 @@ static bool try_pattern(struct probing *probing, struct scenario base, uint64_t 
 
 /* Other stress traffic lets every stream wait, and so hides what a longer packet needs beside one
  * that cannot. This is tried whatever the combined runs showed. */
-static bool try_unyielding(struct probing *probing)
+static bool try_without_waiting(struct probing *probing)
 {
     const struct stress *stress = probing->stress;
     const struct backend *backend = stress->sizer->backend;
     struct scenario base = stress_scenario(&probing->scale);
     uint64_t longest, unstated = stress->inputs & ~stress->stated;
     for (size_t i = 0; i < backend->stream_count; i++)
-        base.timing.is_unyielding |=
+        base.timing.forbids_waiting |=
             backend->streams[i].cannot_wait &&
             (backend->streams[i].is_input ? unstated & stream_bit(i) : unstated);
-    return !base.timing.is_unyielding || try_long_packets(probing, base, &longest);
+    return !base.timing.forbids_waiting || try_long_packets(probing, base, &longest);
 }
 
 /* With no tlast to say where a packet ends, no limit can be measured. */
@@ -407,7 +407,8 @@ static bool try_each_kind(struct probing *probing, bool *was_tried)
                   try_pattern(probing, flagged, shortest));
 }
 
-static bool screen(const struct probing *probing, const struct stress_scale *scale, bool *perfect)
+static bool try_all_at_once(const struct probing *probing, const struct stress_scale *scale,
+                            bool *perfect)
 {
     const struct stress *stress = probing->stress;
     uint64_t inputs = stress->inputs, outputs = stress->outputs, longest = scale->packet_words;
@@ -457,7 +458,7 @@ static bool try_traffic(struct probing *probing, bool *is_flawless, bool *was_tr
     probing->scale = stress_scale_for(stress, stress->largest);
     probing->lossy = 0;
     probing->least_reach = NO_LIMIT;
-    bool ok = try_unyielding(probing) && screen(probing, &own, is_flawless) &&
+    bool ok = try_without_waiting(probing) && try_all_at_once(probing, &own, is_flawless) &&
               (*is_flawless || sizer_are_same(stress->sizer, values, stress->baseline_values) ||
                try_each_kind(probing, &was));
     *was_tried &= was || stress->flipped;

@@ -17,7 +17,7 @@ static struct scenario measuring_scenario(const struct stress *stress,
                                           const struct stress_scale *scale)
 {
     struct scenario scenario = stress_scenario(scale);
-    scenario.timing.is_unyielding = has_stream_that_cannot_wait(stress->sizer->backend);
+    scenario.timing.forbids_waiting = has_stream_that_cannot_wait(stress->sizer->backend);
     return scenario;
 }
 

@@ -28,7 +28,7 @@ struct walk {
     size_t fifos[4 * MOST_NEIGHBOURS], count;
 };
 
-static void meet(struct walk *walk, const size_t *fifos, size_t count)
+static void add_to_walk(struct walk *walk, const size_t *fifos, size_t count)
 {
     for (size_t i = 0; i < count && walk->count < COUNT_OF(walk->fifos); i++) {
         size_t place = 0;
@@ -41,14 +41,14 @@ static void meet(struct walk *walk, const size_t *fifos, size_t count)
 
 static void walk_from(struct walk *walk, const struct graph *graph, size_t fifo)
 {
-    meet(walk, &fifo, 1);
+    add_to_walk(walk, &fifo, 1);
     for (size_t i = 0; i < walk->count; i++) {
         const struct link *link = &graph->links[walk->fifos[i]];
         const struct unit *writer = &graph->units[link->from], *reader = &graph->units[link->to];
-        meet(walk, writer->inputs, writer->input_count);
-        meet(walk, reader->outputs, reader->output_count);
-        meet(walk, writer->outputs, writer->output_count);
-        meet(walk, reader->inputs, reader->input_count);
+        add_to_walk(walk, writer->inputs, writer->input_count);
+        add_to_walk(walk, reader->outputs, reader->output_count);
+        add_to_walk(walk, writer->outputs, writer->output_count);
+        add_to_walk(walk, reader->inputs, reader->input_count);
     }
 }
 

@@ -72,7 +72,7 @@ static struct packets draw_packets(const struct stimulus *base, const struct por
 
 static void stress_source(struct stream_stimulus *stream, const struct scenario *scenario)
 {
-    stream->settings.stallable |= !scenario->timing.is_unyielding;
+    stream->settings.stallable |= !scenario->timing.forbids_waiting;
     stream->settings.idle_percent =
         fmax(stream->settings.idle_percent, (double)scenario->timing.gap_percent);
     stream->draws_sidebands = scenario->words.has_random_sidebands;
@@ -87,8 +87,8 @@ static void stress_source(struct stream_stimulus *stream, const struct scenario 
 static void stress_sink(struct stream_stimulus *stream, const struct mapped_stream *mapped,
                         const struct stress_timing *timing, uint64_t bit, bool keeps_count)
 {
-    bool cannot_wait = timing->is_unyielding && !stream->settings.stallable && mapped->last.width &&
-                       !((timing->stalled | timing->paused) & bit);
+    bool cannot_wait = timing->forbids_waiting && !stream->settings.stallable &&
+                       mapped->last.width && !((timing->stalled | timing->paused) & bit);
     *stream = (struct stream_stimulus){
         {.interval = cannot_wait ? stream->settings.interval : 1,
          .start = cannot_wait ? stream->settings.start : 0,

@@ -192,7 +192,8 @@ HELD = """`ifndef SIM_SIZES_VH
 """ + "".join(stream_fifo(lane, f"8, {depth}") for lane, depth in zip("abcdefghi", [
     "PORT", "TABLE", "BRANCH", "`DERIVED", "`SKIPPED", "`GUARDED", "`UNSIMULATED", "PATIENCE",
     "TIMER"])), "#(PORT = 3)").replace(
-        "(input clk, rst,", "(input clk, rst, output timed_out, output int status, output [PORT-1:0] flags,")
+        "(input clk, rst,",
+        "(input clk, rst, output timed_out, output int status, output [PORT-1:0] flags,")
 
 
 @pytest.mark.parametrize("freed", [[], ["PORT", "TABLE", "BRANCH", "DERIVED", "SKIPPED"]])
