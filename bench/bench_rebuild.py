@@ -1,4 +1,4 @@
-"""A rebuild after one depth has changed, in a design that takes about a minute to build."""
+"""A rebuild after one depth has changed, in a design that is slow to build."""
 import json
 import os
 import shutil
