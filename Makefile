@@ -1,6 +1,6 @@
 # flowgauge. `make help` lists the targets.
 
-VERSION := 0.2.0
+VERSION := 0.3.0
 BUILD ?= build
 CONFIG ?= enriched
 PYTHON ?= /usr/bin/python3

@@ -10,6 +10,7 @@ from support import COMMANDS, ROOT, finding_kinds, options_of, run
 EXAMPLES = ROOT / "docs" / "examples"
 STORED = Path(__file__).parent / "0.1"
 STORED_0_2 = STORED.with_name("0.2")
+STORED_0_3 = STORED.with_name("0.3")
 LIBRARY_HEADERS = ["analyzer/tracepoint/tracepoint.h", "sim/writer.h"]
 REPORTS = [
     ["sim", "residual"],
@@ -18,6 +19,8 @@ REPORTS = [
     ["sim", STORED_0_2 / "crossing.ini"],
     ["minimize", STORED_0_2 / "crossing.ini", "--cost", "fpga"],
     ["minimize", STORED_0_2 / "modelled.ini"],
+    ["sim", STORED_0_3 / "fetch.ini"],
+    ["minimize", STORED_0_3 / "fetch.ini"],
     ["watch", STORED / "verbose"],
     ["size", STORED / "verbose"],
     ["ops", EXAMPLES / "ops/decoder", "--baseline", EXAMPLES / "ops/decoder"],
