@@ -6,6 +6,7 @@
 #include "report/style/table_order.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 enum { MOST_ROWS = 5000, MOST_CELLS = 80000, MOST_COLUMNS_IN_FULL = 7 };
 
@@ -161,7 +162,10 @@ static void write_column_help(FILE *out, const struct table *table)
         if (!any)
             fputs("<details><summary>What the columns mean</summary><dl class=\"help\">\n", out);
         any = true;
-        markup_write_between(out, "<dt>", table->columns[i].name, "</dt>");
+        markup_write_between(out, "<dt>", table->columns[i].heading, "");
+        if (strcmp(table->columns[i].heading, table->columns[i].name) != 0)
+            markup_write_between(out, " (", table->columns[i].name, ")");
+        fputs("</dt>", out);
         markup_write_between(out, "<dd>", table->columns[i].help, "</dd>\n");
     }
     fputs(any ? "</dl></details>\n" : "", out);

@@ -37,7 +37,7 @@ static void add_trials(const struct answer *answer, struct report *report)
         report, (struct chart_spec){
                     .kind = CHART_LINES,
                     .name = "trials",
-                    .title = "Memory against speed, for each trial that did not get stuck",
+                    .title = "Memory against speed, for each trial that passed or was late",
                     .x_label = "All FIFOs (bits)",
                     .y_label = answer->problem->goal.is_in_ns ? "Length of the run (ns)"
                                                               : "Length of the run (cycles)",
