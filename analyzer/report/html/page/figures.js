@@ -9,7 +9,7 @@ function figuresOfRow(row, key) {
   const repeatsKey = cell => cell.cellIndex === 0 && (cell.textContent === key || key?.endsWith(` ${cell.textContent}`));
   return Array.from(row.cells).filter(cell => cell.textContent && !repeatsKey(cell)).map(cell => {
     const head = heads[cell.cellIndex], leads = cell.matches('.strong, .good, .bad') || head.matches('.ranked');
-    return { name: head.textContent, text: cell.textContent, isWords: cell.matches('.text'), bad: cell.matches('.bad'), rank: leads ? LEADING : cell.matches('.detail') ? MINOR : MAIN };
+    return { name: head.dataset.name, text: cell.textContent, isWords: cell.matches('.text'), bad: cell.matches('.bad'), rank: leads ? LEADING : cell.matches('.detail') ? MINOR : MAIN };
   });
 }
 
