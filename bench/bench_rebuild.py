@@ -29,7 +29,7 @@ def run() -> list[Result]:
     for begin, end in zip(marks[::2], marks[1::2]):
         times[begin["name"]].append((end["ts"] - begin["ts"]) / 1e6)
     verilator, compiler = times.values()
-    first, *rebuilds = map(sum, zip(verilator, compiler))
+    first, *rebuilds = (one + other for one, other in zip(verilator, compiler))
     rebuild = statistics.median(rebuilds)
     return [Result("A rebuild over the first build", rebuild / first, "times", at_most=1 / 3,
                    detail=f"{rebuild:.0f} s against {first:.0f}, with one job; Verilator takes "
