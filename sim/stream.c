@@ -159,7 +159,7 @@ void stream_drive(struct stream *stream, uint64_t cycle)
     if (stream->is_source) {
         /* Once offered, a word stays on offer. */
         if (!stream->active && stream->words < stream->total && cycle >= stream->next_cycle &&
-            !stream_pauses(stream))
+            !stream_pauses(stream) && !is_held(stream))
             offer_word(stream, cycle);
         signal_set_bit(&stream->valid, stream->active);
     } else {

@@ -66,7 +66,7 @@ struct stream {
     uint64_t seed;
     bool stallable;
     enum pattern pattern;
-    uint64_t pause, pause_after; /* a sink holds ready low for so long, once it has so many words */
+    uint64_t pause, pause_after; /* it moves no word for so long, once it has moved so many */
     uint64_t longest_stop;       /* if not 0, a sink stops again after every few words */
     uint64_t words_to_stop;
     bool digests; /* its words */

@@ -117,6 +117,8 @@ const struct setting setting_table[] = {
     KEY(stream, frame_gap, COUNT, "0", 0, HUGE_COUNT, .help = "Idle cycles after each frame"),
     KEY(stream, idle_percent, PERCENT, "0",
         .help = "Input: the chance, in each cycle, that the next word is held back"),
+    KEY(stream, max_gap, COUNT, NULL, 0, UINT32_MAX,
+        .help = "Input: the most cycles in a row in which it has no word, for a time-out to allow"),
     KEY(stream, backpressure_percent, PERCENT, "0",
         .help = "Output: the share of cycles in which it is not ready"),
     KEY(stream, max_pause, COUNT, NULL, 0, UINT32_MAX,

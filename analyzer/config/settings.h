@@ -52,7 +52,7 @@ struct stream_settings {
     const char *valid, *ready, *last, *clock;
     const char *packet_bytes, *packet_words, *per_packet, *from, *data, *expect;
     size_t pattern; /* 0 is random, and 1 counts */
-    uint64_t words, start, interval, frame_gap, max_pause, seed, read_latency, delay;
+    uint64_t words, start, interval, frame_gap, max_gap, max_pause, seed, read_latency, delay;
     double idle_percent, backpressure_percent;
     bool stallable, strobe;
 };

@@ -1,11 +1,12 @@
 /* A design's own checks of its parameters. Verilator has folded their conditions, so one that
- * refuses is a stop or an alarming message with no condition left around it. */
+ * refuses is a stop or a message with no condition left around it. */
 #include "rtl/legality/objections.h"
 
 #include "rtl/netlist/hierarchy.h"
 #include "rtl/netlist/names.h"
 #include "rtl/pin_names.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 enum { MOST_CALLS = 64 }; /* of tasks, that are followed in one instance */
@@ -19,6 +20,7 @@ struct listener {
     struct objections *objections;
     const struct netlist *netlist;
     size_t instance, calls;
+    size_t remarks; /* the messages with no alarming word */
 };
 
 /* The switch that Verilator puts around an assertion, or a reset, is passed in any run. */
@@ -30,17 +32,31 @@ static bool is_formality(const struct ast_node *condition)
            (node_is(condition, "varref") && pin_is_usual_reset(condition->name));
 }
 
-static void hear_message(const struct listener *listener, const struct ast_node *display)
+/* A remark may have other words at another value, but one more is taken for a refusal. */
+static void hear_line(struct listener *listener, const struct ast_node *display, const char *line)
+{
+    bool is_alarm = pin_name_matches(ALARM, line);
+    const char *path = listener->netlist->instances[listener->instance].path,
+               *after_scope = strstr(line, "%m: "),
+               *words = after_scope ? after_scope + strlen("%m: ") : line;
+    char *subject = is_alarm ? mem_strdup(path) : mem_format("%s %zu", path, listener->remarks++);
+    objections_add(listener->objections, subject, is_alarm ? line : "",
+                   tree_place(listener->netlist->tree, display), "%s says \"%.200s\"", path, words);
+    free(subject);
+}
+
+/* Verilator joins messages that follow each other. Its JSON has a line break as \n. */
+static void hear_message(struct listener *listener, const struct ast_node *display)
 {
     const struct ast_node *format = node_find(display, "sformatf");
-    if (!format || !pin_name_matches(ALARM, format->name))
-        return;
-    const char *path = listener->netlist->instances[listener->instance].path,
-               *after_scope = strstr(format->name, "%m: "),
-               *words = after_scope ? after_scope + strlen("%m: ") : format->name;
-    objections_add(listener->objections, path, format->name,
-                   tree_place(listener->netlist->tree, display), "%s says \"%.*s\"", path,
-                   (int)MIN(strcspn(words, "\n\\"), 200), words);
+    for (const char *rest = format ? format->name : ""; *rest;) {
+        size_t length = strcspn(rest, "\n\\");
+        char *line = mem_strndup(rest, length);
+        if (length)
+            hear_line(listener, display, line);
+        free(line);
+        rest += length + strnlen(rest + length, rest[length] == '\\' ? 2 : 1);
+    }
 }
 
 static void hear_statements(struct listener *listener, size_t scope, const struct ast_node *parent);
@@ -75,6 +91,7 @@ static void hear_statements(struct listener *listener, size_t scope, const struc
 void objections_from_guards(struct objections *objections, const struct netlist *netlist)
 {
     for (size_t i = 0; i < netlist->instance_count; i++)
-        hear_statements(&(struct listener){objections, netlist, i, 0}, netlist->instances[i].scope,
+        hear_statements(&(struct listener){objections, netlist, .instance = i},
+                        netlist->instances[i].scope,
                         netlist->modules[netlist->instances[i].module].node);
 }

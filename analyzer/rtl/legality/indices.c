@@ -1,6 +1,5 @@
 /* Indices that do not fit their arrays. Verilator cuts such an index short, or reads zeros, so a
- * run may show nothing. Only a pointer that surely counts past the end is reported: one that is
- * ever compared with a constant is taken to wrap there. */
+ * run may show nothing. Only a pointer that counts past the end is reported. */
 #include "rtl/legality/objections.h"
 
 #include "base/number.h"
@@ -23,8 +22,9 @@ struct expression {
 struct signal {
     struct expression *values; /* one with no node stands for a write to a part of it */
     size_t value_count;
-    bool is_compared; /* with a constant */
-    bool is_open;     /* its values are being followed */
+    uint64_t *comparands; /* the constants that it is compared with */
+    size_t comparand_count;
+    bool is_open; /* its values are being followed */
 };
 
 struct survey {
@@ -38,7 +38,8 @@ struct survey {
 struct pointer {
     struct survey *survey;
     size_t variable;
-    uint64_t period; /* it stays below this */
+    uint64_t entries; /* of the array */
+    uint64_t period;  /* it stays below this */
     bool is_stepped, is_fed_back;
     size_t steps;
 };
@@ -120,8 +121,8 @@ static void note_write(struct survey *survey, const struct ast_node *target,
 
 static void note_comparison(struct survey *survey, struct expression at)
 {
-    uint64_t unused = 0;
-    const struct ast_node *node = beside_constant(at.node, &unused);
+    uint64_t constant = 0, unused = 0;
+    const struct ast_node *node = beside_constant(at.node, &constant);
     for (const struct ast_node *inner = node; inner;) {
         node = inner;
         inner = node_is(node, "add") || node_is(node, "sub")
@@ -129,14 +130,9 @@ static void note_comparison(struct survey *survey, struct expression at)
                     : unwrap(survey->netlist->tree, node, &unused);
     }
     size_t variable = variable_of(survey, part(at, node));
-    if (variable != INDEX_NONE)
-        survey->signals[variable].is_compared = true;
-}
-
-static bool is_comparison(const char *kind)
-{
-    return string_starts_with(kind, "eq") || string_starts_with(kind, "neq") ||
-           string_starts_with(kind, "lt") || string_starts_with(kind, "gt");
+    struct signal *signal = variable == INDEX_NONE ? NULL : &survey->signals[variable];
+    if (signal)
+        *ARRAY_PUSH(signal->comparands, signal->comparand_count) = constant;
 }
 
 static void survey_children(struct survey *survey, struct expression parent)
@@ -149,7 +145,7 @@ static void survey_children(struct survey *survey, struct expression parent)
             at = under(survey, at, node->first);
         else if (string_starts_with(node->kind, "assign") || node_is(node, "contassign"))
             note_write(survey, node_child(node, 1), part(at, node->first));
-        else if (is_comparison(node->kind))
+        else if (node_is_comparison(node))
             note_comparison(survey, at);
         else if ((node_is(node, "arraysel") || node_is(node, "sel")) && node_child(node, 1) &&
                  !node_is(node_child(node, 1), "const"))
@@ -174,13 +170,48 @@ static bool reads_pointer(struct pointer *pointer, struct expression at)
     return reads;
 }
 
-static bool is_reset(struct pointer *pointer, struct expression constant)
+/* Whether the condition compares the pointer with a constant beyond the array. */
+static bool tests_beyond_array(struct pointer *pointer, struct expression condition)
+{
+    uint64_t constant = 0;
+    const struct ast_node *operand =
+        node_is_comparison(condition.node) ? beside_constant(condition.node, &constant) : NULL;
+    if (operand && constant > pointer->entries &&
+        reads_pointer(pointer, part(condition, operand))) {
+        pointer->period = MIN(pointer->period - 1, constant) + 1;
+        return true;
+    }
+    size_t variable = variable_of(pointer->survey, condition);
+    const struct signal *wire =
+        variable == INDEX_NONE || pointer->survey->netlist->variables[variable].is_clocked
+            ? NULL
+            : &pointer->survey->signals[variable];
+    bool does = wire && wire->value_count == 1 && wire->values->node &&
+                pointer->steps++ < MOST_STEPS && tests_beyond_array(pointer, *wire->values);
+    for (const struct ast_node *child = operand ? NULL : condition.node->first; child && !does;
+         child = child->next)
+        does = tests_beyond_array(pointer, part(condition, child));
+    return does;
+}
+
+/* Of a constant, or of another register. One that comes only beyond the array is no help. */
+static bool may_wrap_in_time(struct pointer *pointer, struct expression value)
 {
     const struct expression *conditions = pointer->survey->conditions;
-    for (size_t i = constant.condition; i != INDEX_NONE; i = conditions[i].condition)
-        if (reads_pointer(pointer, conditions[i]))
-            return false;
-    return true;
+    for (size_t i = value.condition; i != INDEX_NONE; i = conditions[i].condition)
+        if (reads_pointer(pointer, conditions[i]) && !tests_beyond_array(pointer, conditions[i]))
+            return true;
+    return false;
+}
+
+/* Other logic may then stop or clear it, up to two cycles later. */
+static bool is_tested_for_end(const struct signal *signal, uint64_t entries)
+{
+    bool is = false;
+    for (size_t i = 0; i < signal->comparand_count; i++)
+        is |= signal->comparands[i] <= entries && signal->comparands[i] + 2 >= entries &&
+              (signal->comparands[i] || entries <= 2);
+    return is;
 }
 
 /* 1, or a single bit. */
@@ -199,7 +230,7 @@ static bool signal_runs_freely(struct pointer *pointer, size_t variable, bool is
     struct signal *signal = &pointer->survey->signals[variable];
     if (signal->is_open)
         return true;
-    bool runs = !signal->is_compared && signal->value_count;
+    bool runs = signal->value_count && !is_tested_for_end(signal, pointer->entries);
     pointer->period =
         MIN(pointer->period, values_in(pointer->survey->netlist->variables[variable].width));
     signal->is_open = true;
@@ -222,7 +253,7 @@ static bool runs_freely(struct pointer *pointer, struct expression value, bool i
     if (inner)
         return runs_freely(pointer, part(value, inner), is_stepped);
     if (node_is(node, "const"))
-        return is_reset(pointer, value);
+        return !may_wrap_in_time(pointer, value);
     if (node_is(node, "cond") && second) {
         value = under(survey, value, node->first);
         return runs_freely(pointer, part(value, second), is_stepped) &&
@@ -237,7 +268,7 @@ static bool runs_freely(struct pointer *pointer, struct expression value, bool i
     pointer->is_stepped |= is_stepped && survey->signals[variable].is_open;
     pointer->is_fed_back |= variable == pointer->variable;
     if (variable != pointer->variable && survey->netlist->variables[variable].is_clocked)
-        return !is_stepped && is_reset(pointer, value);
+        return !is_stepped && !may_wrap_in_time(pointer, value);
     return signal_runs_freely(pointer, variable, is_stepped);
 }
 
@@ -286,7 +317,7 @@ static void check_select(struct objections *objections, struct survey *survey,
     const struct ast_node *array = select.node->first, *index = as_written(array->next);
     uint64_t bits = MAX(node_bits(netlist->tree, select.node), 1),
              entries = node_bits(netlist->tree, array) / bits;
-    struct pointer pointer = {survey, .period = UINT64_MAX};
+    struct pointer pointer = {survey, .entries = entries, .period = UINT64_MAX};
     if (node_is(select.node, "sel"))
         index = without_stride(index, bits);
     for (const struct ast_node *inner; (inner = unwrap(netlist->tree, index, &pointer.period));)
@@ -324,8 +355,10 @@ void objections_from_indices(struct objections *objections, const struct netlist
                                             netlist->instances[i].scope, INDEX_NONE});
     for (size_t i = 0; i < survey.select_count; i++)
         check_select(objections, &survey, survey.selects[i]);
-    for (size_t i = 0; i < netlist->variable_count; i++)
+    for (size_t i = 0; i < netlist->variable_count; i++) {
         free(survey.signals[i].values);
+        free(survey.signals[i].comparands);
+    }
     free(survey.signals);
     free(survey.conditions);
     free(survey.selects);

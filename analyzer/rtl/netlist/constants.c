@@ -15,11 +15,6 @@ size_t tracer_variable(const struct tracer *tracer, const struct ast_node *refer
     return meaning ? meaning->variable : INDEX_NONE;
 }
 
-static uint64_t cut(uint64_t value, uint64_t width)
-{
-    return width < 64 ? value & ~(UINT64_MAX << width) : value;
-}
-
 static int64_t with_sign(uint64_t value, uint64_t width)
 {
     bool is_negative = width && width < 64 && value >> (width - 1) & 1;
@@ -90,7 +85,7 @@ static bool evaluate(const struct tracer *tracer, const struct ast_node *node, s
     else if (!evaluate(tracer, node->first->next, nesting + 1, &b) ||
              !calculate(node, a, b, width, value))
         return false;
-    *value = cut(*value, node_bits(tree, node));
+    *value = cut_to_width(*value, node_bits(tree, node));
     return true;
 }
 

@@ -27,10 +27,17 @@ void tracer_add_flow(struct tracer *tracer, struct bit_span from, struct bit_spa
                                                                      is_stored,
                                                                      tracer->is_pin,
                                                                      tracer->is_computing,
-                                                                     false,
-                                                                     tracer->scope,
-                                                                     tracer->process,
-                                                                     tracer->clock};
+                                                                     .scope = tracer->scope,
+                                                                     .process = tracer->process,
+                                                                     .clock = tracer->clock};
+}
+
+static void add_load(struct tracer *tracer, const struct ast_node *expression, uint64_t value,
+                     struct bit_span to)
+{
+    if (value > 1 && node_is(expression, "const"))
+        *ARRAY_PUSH(tracer->netlist->loads, tracer->netlist->load_count) =
+            (struct constant_load){to.variable, expression, value};
 }
 
 struct bit_span tracer_add_result(struct tracer *tracer, uint64_t width)
@@ -95,9 +102,12 @@ static bool locate(const struct tracer *tracer, const struct ast_node *node,
 static void trace_indices(struct tracer *tracer, const struct ast_node *reference,
                           struct bit_span to)
 {
+    size_t first = tracer->netlist->flow_count;
     for (; is_selection(reference); reference = reference->first)
-        if (reference->first->next)
+        if (reference->first->next && !node_is(reference->first->next, "const"))
             trace_reads(tracer, reference->first->next, to, FLOW_CONDITION);
+    while (first < tracer->netlist->flow_count)
+        tracer->netlist->flows[first++].is_index = true;
 }
 
 static bool computes(const struct ast_node *node)
@@ -110,14 +120,47 @@ static bool computes(const struct ast_node *node)
     return !moves;
 }
 
+void trace_comparison(struct tracer *tracer, const struct ast_node *operand,
+                      const struct ast_node *constant, bool is_ordering, struct bit_span to,
+                      enum flow_kind kind)
+{
+    struct netlist *netlist = tracer->netlist;
+    size_t first = netlist->flow_count;
+    bool was_computing = tracer->is_computing;
+    tracer->is_computing = false;
+    trace_reads(tracer, operand, to, kind);
+    tracer->is_computing = was_computing;
+    for (struct flow *flow = netlist->flows + first; flow < netlist->flows + netlist->flow_count;
+         flow++) {
+        if (!flow->comparand) {
+            flow->comparand = constant;
+            flow->is_ordering = is_ordering;
+            flow->is_operand = !flow->is_computed && flow->to.variable == to.variable;
+        }
+        flow->is_computed = true;
+    }
+}
+
 void trace_reads(struct tracer *tracer, const struct ast_node *expression, struct bit_span to,
                  enum flow_kind kind)
 {
     struct location location;
     uint64_t value;
-    if (!tracer_step(tracer) || tracer_evaluate(tracer, expression, &value))
+    if (!tracer_step(tracer))
         return;
+    if (tracer_evaluate(tracer, expression, &value)) {
+        add_load(tracer, expression, value, to);
+        return;
+    }
     kind = MAX(kind, FLOW_MIXED);
+    const struct ast_node *constant =
+        node_is_comparison(expression) ? node_find(expression, "const") : NULL;
+    if (constant && expression->first != expression->last) {
+        trace_comparison(tracer,
+                         constant == expression->first ? expression->last : expression->first,
+                         constant, node_is_ordering(expression), to, kind);
+        return;
+    }
     if (locate(tracer, expression, &location)) {
         tracer_add_flow(tracer, location.span, to, kind);
         trace_indices(tracer, expression, to);
@@ -195,19 +238,31 @@ static bool trace_operator(struct tracer *tracer, const struct ast_node *node, u
     return true;
 }
 
-/* Marks that flow, if it was added, and the bits at its other end are as many as in an entry. */
-static void mark_entry(struct netlist *netlist, size_t number, const struct ast_node *reference,
-                       bool is_write)
+static bool is_whole_entry(const struct netlist *netlist, const struct ast_node *reference,
+                           struct location location)
 {
-    if (number == netlist->flow_count || !node_is(reference, "arraysel") ||
-        is_selection(reference->first))
-        return;
-    struct flow *flow = &netlist->flows[number];
-    const struct netlist_variable *memory =
-        &netlist->variables[is_write ? flow->to.variable : flow->from.variable];
-    flow->is_entry = flow->kind == FLOW_MIXED && memory->elements > 1 &&
-                     node_bits(netlist->tree, reference) == memory->width &&
-                     (is_write ? flow->from : flow->to).width == memory->width;
+    const struct netlist_variable *memory = &netlist->variables[location.span.variable];
+    return !location.is_exact && node_is(reference, "arraysel") &&
+           !is_selection(reference->first) && memory->elements > 1 && memory->width <= UINT32_MAX &&
+           node_bits(netlist->tree, reference) == memory->width;
+}
+
+/* As into the first entry, and then it may be any. */
+static void write_entry(struct tracer *tracer, const struct ast_node *value, struct bit_span memory)
+{
+    struct netlist *netlist = tracer->netlist;
+    size_t first = netlist->flow_count;
+    trace_value(tracer, value, 0, part_of(memory, 0, netlist->variables[memory.variable].width),
+                FLOW_COPY);
+    for (struct flow *flow = netlist->flows + first; flow < netlist->flows + netlist->flow_count;
+         flow++) {
+        if (flow->to.variable != memory.variable)
+            continue;
+        flow->is_entry = flow->kind < FLOW_MIXED;
+        flow->entry_low = (uint32_t)flow->to.low;
+        flow->kind = MAX(flow->kind, FLOW_MIXED);
+        flow->to = memory;
+    }
 }
 
 void trace_value(struct tracer *tracer, const struct ast_node *expression, uint64_t low,
@@ -215,8 +270,12 @@ void trace_value(struct tracer *tracer, const struct ast_node *expression, uint6
 {
     struct location location;
     uint64_t value;
-    if (!tracer_step(tracer) || tracer_evaluate(tracer, expression, &value))
+    if (!tracer_step(tracer))
         return;
+    if (tracer_evaluate(tracer, expression, &value)) {
+        add_load(tracer, expression, low < 64 ? cut_to_width(value >> low, to.width) : 0, to);
+        return;
+    }
     size_t first = tracer->netlist->flow_count;
     bool is_located = kind < FLOW_MIXED && locate(tracer, expression, &location);
     if (is_located && location.is_exact)
@@ -224,8 +283,12 @@ void trace_value(struct tracer *tracer, const struct ast_node *expression, uint6
     else if (kind >= FLOW_MIXED || !expression->first ||
              !trace_operator(tracer, expression, low, to, kind))
         trace_reads(tracer, expression, to, kind);
-    if (is_located && !low)
-        mark_entry(tracer->netlist, first, expression, false);
+    if (is_located && first < tracer->netlist->flow_count &&
+        is_whole_entry(tracer->netlist, expression, location)) {
+        struct flow *read = &tracer->netlist->flows[first];
+        read->is_entry = read->from.variable == location.span.variable;
+        read->entry_low = (uint32_t)low;
+    }
 }
 
 static void write_reference(struct tracer *tracer, const struct ast_node *target, uint64_t low,
@@ -240,13 +303,13 @@ static void write_reference(struct tracer *tracer, const struct ast_node *target
     if (!location.is_exact && !variable->entries && width > 1)
         variable->entries = variable->width / width;
     enum flow_kind kind = location.is_exact ? source.kind : MAX(source.kind, FLOW_MIXED);
-    size_t first = tracer->netlist->flow_count;
-    if (source.expression)
+    if (source.expression && source.kind == FLOW_COPY && !source.span.low &&
+        is_whole_entry(tracer->netlist, target, location))
+        write_entry(tracer, source.expression, to);
+    else if (source.expression)
         trace_value(tracer, source.expression, source.span.low, to, kind);
     else
         tracer_add_flow(tracer, source.span, to, kind);
-    if (source.kind == FLOW_COPY && !source.span.low && node_is(source.expression, "varref"))
-        mark_entry(tracer->netlist, first, target, true);
     trace_indices(tracer, target, to);
     if (tracer->condition != INDEX_NONE)
         tracer_add_flow(tracer, (struct bit_span){tracer->condition, 0, 1}, to, FLOW_CONDITION);

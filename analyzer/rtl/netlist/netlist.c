@@ -77,7 +77,7 @@ void netlist_free(struct netlist *netlist)
     void *blocks[] = {netlist->modules,       netlist->instances,      netlist->scopes,
                       netlist->variables,     netlist->flows,          netlist->readers.starts,
                       netlist->readers.flows, netlist->writers.starts, netlist->writers.flows,
-                      netlist->tree,          netlist->meanings};
+                      netlist->tree,          netlist->meanings,       netlist->loads};
     for (size_t i = 0; i < COUNT_OF(blocks); i++)
         free(blocks[i]);
     strings_free(&netlist->files);

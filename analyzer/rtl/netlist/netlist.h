@@ -89,11 +89,23 @@ struct flow {
     struct bit_span from, to;
     enum flow_kind kind;
     bool is_clocked, is_pin;
-    bool is_computed; /* by more than selecting, shifting and masking */
-    bool is_entry;    /* a whole entry goes into or out of a memory, each bit in its place */
-    size_t scope;     /* of the statement; for a pin, that around the instance */
-    size_t process;   /* the same for all flows of one always block, assignment or pin */
-    size_t clock;     /* of a clocked one, the variable whose edge it waits for; or INDEX_NONE */
+    bool is_computed;   /* by more than selecting, shifting and masking */
+    bool is_index;      /* it picks what is read or written */
+    bool is_entry;      /* it goes into or out of an entry of a memory, each bit in its place */
+    uint32_t entry_low; /* where in that entry its other end lies */
+    size_t scope;       /* of the statement; for a pin, that around the instance */
+    size_t process;     /* the same for all flows of one always block, assignment or pin */
+    size_t clock;       /* of a clocked one, the variable whose edge it waits for; or INDEX_NONE */
+    const struct ast_node *comparand; /* the constant that `from` is compared with, or NULL */
+    bool is_ordering;                 /* by < or >, and not for equality */
+    bool is_operand;                  /* as it is, but for selecting, shifting and masking */
+};
+
+/* A constant above 1 that an assignment, a pin or a condition takes as a value or computes with. */
+struct constant_load {
+    size_t variable;
+    const struct ast_node *constant;
+    uint64_t value; /* the part of it that goes there */
 };
 
 /* The flows of variable v are those numbered flows[starts[v]] up to flows[starts[v + 1]]. */
@@ -107,7 +119,8 @@ struct netlist {
     struct netlist_scope *scopes;
     struct netlist_variable *variables;
     struct flow *flows;
-    size_t module_count, instance_count, scope_count, variable_count, flow_count;
+    struct constant_load *loads;
+    size_t module_count, instance_count, scope_count, variable_count, flow_count, load_count;
     struct flow_lists readers, writers;
     struct strings files; /* all that Verilator read */
 
@@ -167,5 +180,7 @@ struct netlist_storage netlist_storage_of(const struct netlist *netlist, size_t 
 bool netlist_is_read(const struct netlist *netlist, size_t instance, const char *output);
 /* Whether a register's next value is computed from its own, as a counter's is. */
 bool netlist_is_counter(const struct netlist *netlist, size_t variable);
+/* Whether its value, or one that is computed from it in the same cycle, is an index. */
+bool netlist_is_pointer(const struct netlist *netlist, size_t variable);
 
 #endif

@@ -30,12 +30,16 @@ static void trace_assignment(struct tracer *tracer, const struct ast_node *node)
 }
 
 /* The caller restores the tracer's condition. */
-static void add_condition(struct tracer *tracer, const struct ast_node *first,
+static void add_condition(struct tracer *tracer, const struct ast_node *branch,
                           const struct ast_node *end)
 {
     struct bit_span result = tracer_add_result(tracer, 1);
-    for (const struct ast_node *node = first; node != end; node = node->next)
-        trace_reads(tracer, node, result, FLOW_CONDITION);
+    for (const struct ast_node *node = branch->first; node != end; node = node->next) {
+        if (node_is(branch, "caseitem") && node_is(node, "const") && tracer->selector)
+            trace_comparison(tracer, tracer->selector, node, false, result, FLOW_CONDITION);
+        else
+            trace_reads(tracer, node, result, FLOW_CONDITION);
+    }
     if (tracer->condition != INDEX_NONE)
         tracer_add_flow(tracer, (struct bit_span){tracer->condition, 0, 1}, result, FLOW_CONDITION);
     tracer->condition = result.variable;
@@ -50,11 +54,13 @@ static bool is_assignment(const struct ast_node *node)
 static void trace_branches(struct tracer *tracer, const struct ast_node *node)
 {
     size_t outer = tracer->condition;
-    const struct ast_node *body = node->first;
+    const struct ast_node *body = node->first, *selector = tracer->selector;
     while (body && body->type[0] && !is_assignment(body))
         body = body->next;
-    add_condition(tracer, node->first, body);
+    add_condition(tracer, node, body);
+    tracer->selector = node_is(node, "case") ? node->first : selector;
     trace_statements(tracer, body);
+    tracer->selector = selector;
     tracer->condition = outer;
 }
 

@@ -17,6 +17,7 @@ struct tracer {
     size_t scope, process, clock;
     bool is_clocked, is_pin, is_computing;
     size_t condition; /* the variable for all the conditions around the statement, or INDEX_NONE */
+    const struct ast_node *selector; /* of the innermost case */
     const struct counter *counters;
     uint64_t passes; /* of the loops around the statement, multiplied */
     uint64_t steps;
@@ -44,6 +45,11 @@ void trace_value(struct tracer *tracer, const struct ast_node *expression, uint6
 /* All that `expression` reads goes to `to`. */
 void trace_reads(struct tracer *tracer, const struct ast_node *expression, struct bit_span to,
                  enum flow_kind kind);
+
+/* The same, for what is compared with a constant. */
+void trace_comparison(struct tracer *tracer, const struct ast_node *operand,
+                      const struct ast_node *constant, bool is_ordering, struct bit_span to,
+                      enum flow_kind kind);
 
 /* What is written: an expression, or else some bits of a variable. */
 struct source {

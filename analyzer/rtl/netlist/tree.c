@@ -107,6 +107,17 @@ bool node_is(const struct ast_node *node, const char *kind)
     return node && node->kind[0] == kind[0] && strcmp(node->kind, kind) == 0;
 }
 
+bool node_is_ordering(const struct ast_node *node)
+{
+    return node && (string_starts_with(node->kind, "lt") || string_starts_with(node->kind, "gt"));
+}
+
+bool node_is_comparison(const struct ast_node *node)
+{
+    return node && (string_starts_with(node->kind, "eq") || string_starts_with(node->kind, "neq") ||
+                    node_is_ordering(node));
+}
+
 const struct ast_node *node_child(const struct ast_node *node, size_t number)
 {
     const struct ast_node *child = node ? node->first : NULL;

@@ -56,8 +56,15 @@ struct source_place tree_place(const struct tree *tree, const struct ast_node *n
 bool node_is(const struct ast_node *node, const char *kind);
 const struct ast_node *node_child(const struct ast_node *node, size_t number);
 const struct ast_node *node_find(const struct ast_node *parent, const char *kind);
+bool node_is_ordering(const struct ast_node *node); /* <, <=, > or >= */
+bool node_is_comparison(const struct ast_node *node);
 /* False unless it is an integer constant that fits in 64 bits. The bits are not sign-extended. */
 bool node_constant(const struct ast_node *node, uint64_t *bits);
+
+static inline uint64_t cut_to_width(uint64_t value, uint64_t width)
+{
+    return width < 64 ? value & ~(UINT64_MAX << width) : value;
+}
 
 /* NOLINTBEGIN(bugprone-macro-parentheses): `child` is declared there. */
 #define FOR_CHILDREN(child, parent) \

@@ -98,3 +98,17 @@ bool netlist_is_counter(const struct netlist *netlist, size_t variable)
     walk_free(&results);
     return is;
 }
+
+bool netlist_is_pointer(const struct netlist *netlist, size_t variable)
+{
+    struct walk walk = {.netlist = netlist};
+    bool is = false;
+    walk_add(&walk, netlist_whole(netlist, variable));
+    for (struct step step; !is && walk_next(&walk, &step);) {
+        is = step.flow->is_index;
+        if (!step.flow->is_clocked && step.flow->kind != FLOW_CONDITION && step.far.width > 1)
+            walk_add(&walk, step.far);
+    }
+    walk_free(&walk);
+    return is;
+}

@@ -16,6 +16,7 @@ struct context {
     size_t *steps;
     size_t hops;
     size_t instance; /* in which its names are looked up */
+    size_t fifo_scope;
     const char *name;
     bool is_unaltered, is_direct;
     enum reader reader;
@@ -93,18 +94,28 @@ static bool follow_given(const struct context *at, const struct strings *list,
     return false;
 }
 
-/* In the instance, its generate blocks included. */
-static const struct netlist_variable *find_parameter(const struct netlist *netlist, size_t instance,
+/* In the instance. Its generate blocks may each have one of that name, and the innermost around the
+ * FIFO is meant. */
+static const struct netlist_variable *find_parameter(const struct context *at,
                                                      const struct token *name)
 {
-    if (instance == INDEX_NONE || token_is(name - 1, "::"))
+    const struct netlist *netlist = at->sources->netlist;
+    if (at->instance == INDEX_NONE || token_is(name - 1, "::"))
         return NULL;
-    const struct netlist_variable *first =
-        &netlist->variables[netlist->instances[instance].first_variable];
-    for (size_t i = 0; i < netlist->instances[instance].variable_count; i++)
-        if (first[i].is_parameter && token_is(name, first[i].name))
-            return &first[i];
-    return NULL;
+    const struct netlist_instance *instance = &netlist->instances[at->instance];
+    const struct netlist_variable *first = &netlist->variables[instance->first_variable],
+                                  *any = NULL;
+    for (size_t scope = at->fifo_scope; scope != INDEX_NONE;
+         scope = netlist->scopes[scope].parent) {
+        for (size_t i = 0; i < instance->variable_count; i++) {
+            if (!first[i].is_parameter || !token_is(name, first[i].name))
+                continue;
+            if (first[i].scope == scope)
+                return &first[i];
+            any = any ? any : &first[i];
+        }
+    }
+    return any;
 }
 
 /* Its operand, less any parentheses and casts around it, if that is all that the expression has. */
@@ -220,8 +231,7 @@ static void follow_expression(struct context whole, const struct source_file *fi
             follow_macro(at, name);
             free(name);
         } else if (token->kind == TOKEN_NAME && !token_is(token + 1, "::")) {
-            const struct netlist_variable *parameter =
-                find_parameter(at.sources->netlist, at.instance, token);
+            const struct netlist_variable *parameter = find_parameter(&at, token);
             at.is_direct = whole.is_direct = false;
             at.overridden = NULL;
             if (parameter)
@@ -410,9 +420,9 @@ void origins_find(struct origins *origins, const struct origin_sources *sources,
         netlist_find_parameter(sources->netlist, instance, parameter);
     size_t steps = 0;
     if (found)
-        follow_parameter(
-            (struct context){sources, origins, &steps, .is_unaltered = true, .is_direct = true},
-            found);
+        follow_parameter((struct context){sources, origins, &steps, .fifo_scope = found->scope,
+                                          .is_unaltered = true, .is_direct = true},
+                         found);
     mark_replaced(origins);
 }
 
@@ -440,9 +450,13 @@ void origins_find_for_array(struct origins *origins, const struct origin_sources
     const struct token *token = find_length(file, variable),
                        *end = token ? token_skip(token) : NULL;
     size_t steps = 0;
-    struct context at = {sources,        origins,
-                         &steps,         .instance = variable->instance,
-                         variable->name, .is_unaltered = true};
+    struct context at = {sources,
+                         origins,
+                         &steps,
+                         .instance = variable->instance,
+                         variable->scope,
+                         variable->name,
+                         .is_unaltered = true};
     for (; token != end; token++)
         if (is_name(token))
             follow_expression(at, file, token, token + 1);

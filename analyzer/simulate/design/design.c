@@ -112,6 +112,15 @@ const char *design_setting_name(const struct design *design, const struct depth_
                                : setting->origin.name;
 }
 
+struct depth_setting *settings_find(struct depth_setting *settings, size_t count,
+                                    const struct origin *origin)
+{
+    for (size_t i = 0; i < count; i++)
+        if (settings[i].has_origin && origins_are_same(&settings[i].origin, origin))
+            return &settings[i];
+    return NULL;
+}
+
 bool setting_moves(const struct depth_setting *setting, const struct origin *origin)
 {
     bool moves = setting->has_origin && origins_are_same(&setting->origin, origin);

@@ -9,7 +9,7 @@
 #include "rtl/source/origins.h"
 #include "simulate/design/edit.h"
 
-/* The cycles for which stress traffic pauses, where a setting may set a time-out too. */
+/* The least cycles for which stress traffic pauses, where a setting reaches beyond its FIFOs. */
 enum { PAUSE_FOR_TIMEOUTS = 1 << 17 };
 
 struct design_fifo {
@@ -56,6 +56,7 @@ struct depth_setting {
     struct paired_width *widths;
     size_t width_count;
     uint64_t samples[2];
+    uint64_t time_out; /* the cycles of its longest count that may be one, or 0 */
     bool is_logarithm;
     bool is_coupled; /* something outside its FIFOs changes with it, such as a credit limit */
     bool is_exact;   /* it is the depth of gauges and nothing else, so a trial needs no build */
@@ -129,6 +130,9 @@ void setting_allow_zero(struct depth_setting *setting);
 bool setting_is_wire(const struct depth_setting *setting, uint64_t value);
 /* Allows it only its value as written. It takes `why`. */
 void setting_leave_as_written(struct depth_setting *setting, char *why);
+/* Among those, the one that is written there, or NULL. */
+struct depth_setting *settings_find(struct depth_setting *settings, size_t count,
+                                    const struct origin *origin);
 bool setting_moves(const struct depth_setting *setting, const struct origin *origin);
 uint64_t width_rule_apply(const struct width_rule *rule, uint64_t value);
 void setting_free(struct depth_setting *setting);

@@ -192,6 +192,8 @@ static char *compare_samples(struct calibration *at, const struct sample *low,
     if (setting->is_coupled && !refusal)
         setting_find_side_effects(at->harness->bench, setting, &low->netlist, &high->netlist,
                                   skips[0]);
+    if (!refusal)
+        setting_find_time_out(at->harness->bench, setting, &low->netlist, &high->netlist);
     free(skips[0]);
     free(skips[1]);
     setting->is_exact = !setting->is_coupled && setting->fifo_count;

@@ -9,6 +9,7 @@
 #include "rtl/finn.h"
 #include "rtl/source/bus_adapter.h"
 #include "simulate/design/gauge_rules.h"
+#include "simulate/harness/assumptions.h"
 #include "simulate/harness/variant_fifos.h"
 #include "simulate/run/gauge_models.h"
 #include "simulate/run/run_checks.h"
@@ -16,7 +17,6 @@
 #include "simulate/run/run_report.h"
 #include "simulate/run/run_traffic.h"
 #include "simulate/run/unread_ready.h"
-#include "simulate/stimulus/guessed_ties.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -320,6 +320,7 @@ static void describe_traffic(const struct testbench *bench, struct backend *back
             mapped->is_source && has_packets ? words : 0,
             !first->settings.stallable && (mapped->is_source || mapped->last.width),
             .has_sidebands = mapped->user.width || mapped->id.width || mapped->destination.width,
+            .max_gap = UINT64_MAX,
             .section = stream_section(mapped),
             .heading = stream_is_bus(mapped) ? map->buses[mapped->bus].name : mapped->name,
             .is_bus = !stream_has_own_words(mapped),
@@ -332,7 +333,11 @@ static void describe_traffic(const struct testbench *bench, struct backend *back
         for (size_t i = 0; i < map->stream_count; i++) {
             uint64_t pause =
                 map->streams[i].is_source ? 0 : stream_max_pause(&stimulus->streams[i]);
+            uint64_t gap = stimulus->streams[i].settings.max_gap,
+                     *longest = &backend->streams[i].max_gap;
             backend->streams[i].max_pause = MAX(backend->streams[i].max_pause, pause);
+            if (gap != SETTING_NOT_GIVEN)
+                *longest = *longest == UINT64_MAX ? gap : MAX(*longest, gap);
             if (pause)
                 text_format(&pauses, "%s %s cycle%s at %s",
                             pauses.length ? ", and of" : "a pause of", number_grouped(pause).text,
@@ -343,70 +348,6 @@ static void describe_traffic(const struct testbench *bench, struct backend *back
         strings_adopt(&backend->pauses, text_take(&pauses));
     }
     run_traffic_list(bench, false, &backend->traffic);
-}
-
-/* The bus that is tied off by one of those guesses, or NULL. Its pins share a prefix. */
-static const struct idle_bus *find_guessed_bus(const struct port_map *map, const char *guesses)
-{
-    const struct idle_bus *found = NULL;
-    for (size_t i = 0; !found && i < map->idle_bus_count; i++) {
-        const char *pin = map->ports->items[map->idle_buses[i].port].name, *end = strrchr(pin, '_');
-        char *prefix = mem_strndup(pin, end ? (size_t)(end - pin) : 0);
-        found = strstr(guesses, prefix) ? &map->idle_buses[i] : NULL;
-        free(prefix);
-    }
-    return found;
-}
-
-/* A script's guess, if there is one, is named already. */
-static void name_guess(const struct testbench *bench, struct backend *backend)
-{
-    const struct idle_bus *bus = NULL;
-    const char *clock = NULL;
-    for (size_t i = 0; !clock && i < bench->stimuli.count; i++)
-        clock = bench->stimuli.items[i].clocks.guessed;
-    if (!backend->guess &&
-        (backend->guess = guessed_ties_name_numbers(&bench->port_map, &bench->netlist)))
-        bus = find_guessed_bus(&bench->port_map, backend->guess);
-    if (bus) {
-        char *remedy = idle_bus_remedy(bus);
-        backend->guess_remedy =
-            mem_format("drive %s: %s. If that port stays idle in use, remove 'guess' after %s",
-                       bus->description, remedy, backend->guess);
-        free(remedy);
-    } else if (backend->guess || clock) {
-        const char *value = backend->guess ? "largest value that you use" : "real frequency";
-        backend->guess = backend->guess ? backend->guess : mem_format("[clock %s]", clock);
-        backend->guess_remedy =
-            mem_format("write the %s at %s and on each other line with 'guess', and remove that "
-                       "word",
-                       value, backend->guess);
-    }
-}
-
-static void list_assumptions(const struct testbench *bench, struct backend *backend)
-{
-    const struct port_map *map = &bench->port_map;
-    for (const struct stimulus *stimulus = bench->stimuli.items;
-         stimulus < bench->stimuli.items + bench->stimuli.count; stimulus++) {
-        for (size_t i = 0; i < map->bus_count; i++) {
-            const struct script *script = &stimulus->buses[i].script;
-            backend->has_memory |= map->buses[i].is_master;
-            if (!backend->assumed_memory &&
-                bus_assumes_latency(&map->buses[i], &stimulus->buses[i])) {
-                backend->assumed_memory = map->buses[i].name;
-                backend->assumed_latency = ASSUMED_LATENCY;
-            }
-            if (!backend->guess && script->first_guess)
-                backend->guess =
-                    mem_format("%s:%" PRIu64, path_name(script->path), script->first_guess);
-        }
-    }
-    name_guess(bench, backend);
-    for (const struct tie *tie = map->ties; tie < map->ties + map->tie_count; tie++)
-        if (tie->is_guess && guessed_tie_can_flip(map, &bench->netlist, tie->bits.port))
-            *ARRAY_PUSH(backend->flags, backend->flag_count) = (struct backend_flag){
-                map->ports->items[tie->bits.port].name, tie->bits.port + 1, !(tie->limbs[0] & 1)};
 }
 
 bool harness_open_design(struct harness *harness, struct error *err)
@@ -455,7 +396,7 @@ bool harness_open(struct harness *harness, struct error *err)
                          .doubt_values = doubt_values,
                          .describe = describe};
     describe_traffic(bench, &harness->backend);
-    list_assumptions(bench, &harness->backend);
+    backend_list_assumptions(bench, &harness->backend);
     return harness_open_design(harness, err);
 }
 

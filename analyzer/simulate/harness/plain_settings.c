@@ -1,6 +1,7 @@
 #include "simulate/harness/plain_settings.h"
 
 #include "simulate/harness/calibration.h"
+#include "simulate/harness/time_outs.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -36,19 +37,10 @@ static enum sample sample_at(struct choice choice, size_t place)
                                          : SAMPLE_LOW;
 }
 
-static struct depth_setting *find(struct depth_setting *items, size_t count,
-                                  const struct origin *origin)
-{
-    for (size_t i = 0; i < count; i++)
-        if (origins_are_same(&items[i].origin, origin))
-            return &items[i];
-    return NULL;
-}
-
 void plain_settings_propose(struct plain_settings *settings, const struct origin *origin,
                             size_t gauge)
 {
-    struct depth_setting *setting = find(settings->items, settings->count, origin);
+    struct depth_setting *setting = settings_find(settings->items, settings->count, origin);
     uint64_t high = calibration_high_sample(origin->value);
     if (high > origin->most)
         return;
@@ -102,8 +94,9 @@ static bool has_expected_fifos(const struct sifting *work, const struct depth_se
     return has;
 }
 
+/* `kept` is optional, and gets the design, which the caller then frees. */
 static bool changes_only_its_fifos(struct sifting *work, const struct depth_setting *group,
-                                   size_t count, struct choice choice)
+                                   size_t count, struct choice choice, struct netlist *kept)
 {
     uint64_t *values = mem_alloc(count, sizeof *values);
     struct netlist netlist = {0};
@@ -115,7 +108,10 @@ static bool changes_only_its_fifos(struct sifting *work, const struct depth_sett
                                                               &netlist, &complaint, work->err);
     bool does =
         !work->has_failed && !complaint && has_expected_fifos(work, group, count, choice, &netlist);
-    netlist_free(&netlist);
+    if (kept)
+        *kept = netlist;
+    else
+        netlist_free(&netlist);
     free(complaint);
     free(values);
     return does;
@@ -134,25 +130,48 @@ static bool grows_its_fifos(const struct plain_settings *settings,
     return does;
 }
 
+/* Two FIFOs of one module may differ in that, so each is calibrated by itself. */
+static bool may_set_time_out(const struct sifting *work, const struct depth_setting *setting,
+                             const struct netlist *high, const struct longest_count *counts)
+{
+    bool may = false;
+    for (size_t i = 0; i < setting->fifo_count; i++) {
+        size_t gauge = setting->fifos[i].number,
+               fifo = fifo_instance(work->harness->bench, gauge, high);
+        for (size_t instance = fifo; instance < high->instance_count; instance++)
+            may |= count_may_be_time_out(counts[instance],
+                                         work->settings->fifos[gauge].entries[SAMPLE_HIGH]) &&
+                   netlist_is_within(high, instance, fifo);
+    }
+    return may;
+}
+
 /* A group that changes more than its FIFOs is halved. */
 static void sift(struct sifting *work, struct depth_setting *group, size_t count)
 {
     struct plain_settings *settings = work->settings;
     if (count < SMALLEST_GROUP || work->has_failed)
         return;
-    if (!changes_only_its_fifos(work, group, count, (struct choice){SAMPLE_LOW, 0}) ||
-        !changes_only_its_fifos(work, group, count, (struct choice){SAMPLE_HIGH, 0})) {
-        sift(work, group, count / 2);
-        sift(work, group + count / 2, count - count / 2);
-        return;
-    }
-    for (struct depth_setting *setting = group; setting < group + count; setting++) {
-        if (!grows_its_fifos(settings, setting))
+    struct netlist low = {0}, high = {0};
+    struct longest_count *counts =
+        changes_only_its_fifos(work, group, count, (struct choice){SAMPLE_LOW, 0}, &low) &&
+                changes_only_its_fifos(work, group, count, (struct choice){SAMPLE_HIGH, 0}, &high)
+            ? time_outs_find(work->harness->bench, &low, &high)
+            : NULL;
+    for (struct depth_setting *setting = group; counts && setting < group + count; setting++) {
+        if (!grows_its_fifos(settings, setting) || may_set_time_out(work, setting, &high, counts))
             continue;
         struct depth_setting plain = *setting;
         *setting = settings->items[settings->plain_count];
         settings->items[settings->plain_count++] = plain;
     }
+    netlist_free(&low);
+    netlist_free(&high);
+    if (!counts) {
+        sift(work, group, count / 2);
+        sift(work, group + count / 2, count - count / 2);
+    }
+    free(counts);
 }
 
 /* Numbers that move together hide what hangs on their difference, and what one sets in another's
@@ -167,7 +186,7 @@ static bool are_independent(struct sifting *work)
     for (size_t bit = 1; are && !are_direct && bit < settings->plain_count; bit *= 2)
         for (enum sample sample = SAMPLE_LOW; are && sample <= SAMPLE_HIGH; sample++)
             are = changes_only_its_fifos(work, settings->items, settings->plain_count,
-                                         (struct choice){sample, bit});
+                                         (struct choice){sample, bit}, NULL);
     return are;
 }
 
@@ -175,7 +194,7 @@ static void try_odd_depths(struct sifting *work)
 {
     const struct plain_settings *settings = work->settings;
     if (!changes_only_its_fifos(work, settings->items, settings->plain_count,
-                                (struct choice){SAMPLE_ODD, 0}))
+                                (struct choice){SAMPLE_ODD, 0}, NULL))
         return;
     for (size_t i = 0; i < work->harness->bench->gauge_count; i++)
         settings->fifos[i].takes_any_depth =
@@ -223,12 +242,14 @@ bool plain_settings_calibrate(const struct plain_settings *settings, const struc
 {
     const struct design *design = &harness->design;
     const struct depth_setting *plain =
-        setting->width_count ? NULL
-                             : find(settings->items, settings->plain_count, &setting->origin);
+        setting->width_count
+            ? NULL
+            : settings_find(settings->items, settings->plain_count, &setting->origin);
     for (const struct depth_setting *like = design->settings;
          plain && like < design->settings + design->setting_count; like++) {
         const struct depth_setting *sifted =
-            like->has_origin ? find(settings->items, settings->plain_count, &like->origin) : NULL;
+            like->has_origin ? settings_find(settings->items, settings->plain_count, &like->origin)
+                             : NULL;
         if (!sifted || like->is_coupled || like->width_count || like->fifo_count != 1 ||
             like->is_ladder_given != setting->is_ladder_given ||
             !are_alike(settings, harness->bench, plain, sifted))

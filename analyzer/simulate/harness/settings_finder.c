@@ -128,19 +128,10 @@ static struct depth_setting new_setting(const struct origin *origin, const char 
     return setting;
 }
 
-static struct depth_setting *find_setting(struct depth_setting *items, size_t count,
-                                          const struct origin *origin)
-{
-    for (size_t i = 0; i < count; i++)
-        if (items[i].has_origin && origins_are_same(&items[i].origin, origin))
-            return &items[i];
-    return NULL;
-}
-
 static void add_exact(struct design *design, size_t gauge, const struct origin *origin)
 {
     struct depth_setting *setting =
-        origin ? find_setting(design->settings, design->setting_count, origin) : NULL;
+        origin ? settings_find(design->settings, design->setting_count, origin) : NULL;
     if (!setting) {
         setting = ARRAY_PUSH(design->settings, design->setting_count);
         *setting = new_setting(origin, NULL);
@@ -174,7 +165,7 @@ static bool try_origin(struct finder *finder, const struct origin *origin, const
 {
     struct design *design = finder->design;
     if (design_moves(design, origin) ||
-        find_setting(finder->refused, finder->refused_count, origin))
+        settings_find(finder->refused, finder->refused_count, origin))
         return true;
     struct depth_setting setting = new_setting(origin, values);
     char *refusal = NULL;
@@ -210,7 +201,7 @@ static void leave_out(struct finder *finder, const char *name, const struct orig
 {
     const struct depth_setting *refused = NULL;
     for (size_t i = 0; i < tried->count && !refused; i++)
-        refused = find_setting(finder->refused, finder->refused_count, &tried->items[i]);
+        refused = settings_find(finder->refused, finder->refused_count, &tried->items[i]);
     char *place = refused ? setting_describe(refused) : NULL;
     strings_add(&finder->design->left_out, name);
     strings_adopt(&finder->design->reasons,
@@ -355,7 +346,7 @@ static bool add_if_all_direct(struct finder *finder)
         are_direct = origins.count == 1 && origins.items->is_unaltered &&
                      origins.items->is_direct &&
                      origins.items->value == finder->bench->gauges[i].built_capacity &&
-                     !find_setting(design->settings, design->setting_count, origins.items);
+                     !settings_find(design->settings, design->setting_count, origins.items);
         add_exact(design, i, origins.items);
     }
     while (!are_direct && design->setting_count)

@@ -1,17 +1,14 @@
 #include "simulate/harness/side_effects.h"
 
-#include "rtl/netlist/tree.h"
 #include "rtl/netlist/walk.h"
+#include "simulate/harness/time_outs.h"
 #include "simulate/harness/variant_fifos.h"
 
 #include <inttypes.h>
-#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
 enum { MOST_NAMED = 4 };
-/* Up to so many times a FIFO's entries, a number may only count its words or bytes. */
-enum { MOST_BYTES_PER_WORD = 128 };
 
 struct comparison {
     const struct testbench *bench;
@@ -61,92 +58,6 @@ static bool is_own_array(const struct comparison *work, const struct netlist_var
     return is;
 }
 
-/* A count grows by a bit or two between the samples, where a bit for each entry would double. */
-static bool is_long_timer(const struct netlist *netlist, const struct netlist_variable *before,
-                          const struct netlist_variable *after)
-{
-    return before && after->is_clocked && after->width > before->width &&
-           after->width <= before->width + 2 &&
-           ldexp(1, (int)MIN(after->width, 64)) >= PAUSE_FOR_TIMEOUTS &&
-           netlist_is_counter(netlist, (size_t)(after - netlist->variables));
-}
-
-/* Whether what an assignment or a declaration sets is only passed on, as a status is: nothing
- * counts from it, compares it or decides by it. */
-static bool is_only_passed_on(const struct netlist *netlist, size_t instance,
-                              const struct ast_node *assignment)
-{
-    const struct ast_node *target =
-        node_is(assignment, "var") ? assignment : node_child(assignment, 1);
-    while (node_is(target, "sel") || node_is(target, "arraysel"))
-        target = target->first;
-    struct walk walk = {.netlist = netlist};
-    struct bit_span span;
-    bool is = (target == assignment || node_is(target, "varref")) &&
-              netlist_find_signal(netlist, instance, target->name, &span);
-    if (is)
-        walk_add(&walk, span);
-    for (struct step step; is && walk_next(&walk, &step);) {
-        is = !step.flow->is_computed && step.flow->kind != FLOW_CONDITION;
-        walk_add(&walk, step.far);
-    }
-    walk_free(&walk);
-    return is;
-}
-
-static bool is_comparison(const struct ast_node *node)
-{
-    return string_starts_with(node->kind, "eq") || string_starts_with(node->kind, "neq") ||
-           string_starts_with(node->kind, "lt") || string_starts_with(node->kind, "gt");
-}
-
-/* Those that may be a count's start or limit, but for what may be a negative integer. `assignment`
- * is the one whose value `parent` is a part of, or NULL. */
-static void list_large_constants(const struct netlist *netlist, size_t instance,
-                                 const struct ast_node *parent, const struct ast_node *assignment,
-                                 struct index *constants)
-{
-    if (node_is(parent, "assign") || node_is(parent, "assigndly") ||
-        node_is(parent, "contassign") || node_is(parent, "var"))
-        assignment = parent;
-    else if (is_comparison(parent))
-        assignment = NULL;
-    FOR_CHILDREN (node, parent) {
-        uint64_t value;
-        if (node_constant(node, &value) && value >= PAUSE_FOR_TIMEOUTS / 2 && value >> 31 != 1 &&
-            value <= INT64_MAX && !(assignment && is_only_passed_on(netlist, instance, assignment)))
-            index_add_bytes(constants, &value, sizeof value);
-        if (!node->is_parameter && !node_is(node, "display"))
-            list_large_constants(netlist, instance, node, assignment, constants);
-    }
-}
-
-/* A time-out that outlasts the pause of stress traffic would shrink unseen. */
-static void find_long_timeout(const struct comparison *work, size_t instance, size_t twin)
-{
-    struct depth_setting *setting = work->setting;
-    struct index constants = {0};
-    uint64_t entries = 0, value;
-    for (size_t i = 0; i < setting->fifo_count; i++)
-        entries = MAX(entries, setting->fifos[i].entries[1]);
-    list_large_constants(work->low, instance,
-                         work->low->modules[work->low->instances[instance].module].node, NULL,
-                         &constants);
-    size_t unchanged = constants.count;
-    list_large_constants(work->high, twin,
-                         work->high->modules[work->high->instances[twin].module].node, NULL,
-                         &constants);
-    for (size_t i = unchanged; entries && !setting->other_hardware && i < constants.count; i++) {
-        memcpy(&value, constants.keys[i].bytes, sizeof value);
-        if (value / MOST_BYTES_PER_WORD > entries)
-            setting->other_hardware =
-                mem_format("a number in %s that may be a time-out, and is too large for a run to "
-                           "reach",
-                           work->high->instances[twin].path);
-    }
-    index_free(&constants);
-}
-
 /* `before` is NULL if there was none. Gives whether it named the variable. */
 static bool compare_variable(struct comparison *work, size_t instance,
                              const struct netlist_variable *before,
@@ -160,11 +71,6 @@ static bool compare_variable(struct comparison *work, size_t instance,
                        (is_port || (is_memory(work->high, after) && !is_own_array(work, after))),
          is_passed_on =
              (instance == 0 || work->is_around[instance]) && is_edited(setting, after->name);
-    if (is_long_timer(work->high, before, after) && !is_hardware && !setting->other_hardware &&
-        setting->fifo_count &&
-        setting->fifos[0].entries[1] < PAUSE_FOR_TIMEOUTS / MOST_BYTES_PER_WORD)
-        setting->other_hardware = mem_format(
-            "the width of %s, which may count to a time-out that no run reaches", after->name);
     if (!is_hardware &&
         !(before && after->is_parameter && before->value != after->value && !is_passed_on))
         return false;
@@ -239,8 +145,6 @@ void setting_find_side_effects(const struct testbench *bench, struct depth_setti
             continue;
         bool has_named = compare_variables(&work, i, twin),
              is_same = before[instance->module] == after[high->instances[twin].module];
-        if (!is_same)
-            find_long_timeout(&work, i, twin);
         if (has_named || is_same)
             continue;
         const char *dot = strchr(instance->path, '.');
@@ -256,6 +160,38 @@ void setting_find_side_effects(const struct testbench *bench, struct depth_setti
     free(work.is_around);
     free(before);
     free(after);
+}
+
+/* A count of a FIFO's bytes looks like a time-out, so for that a run pauses longer than usual. */
+static double longest_count_to_try(uint64_t entries)
+{
+    enum { MOST_BYTES_PER_WORD = 128, LONGEST_COUNT = 1 << 22 };
+    return (double)MAX(PAUSE_FOR_TIMEOUTS / 2,
+                       MIN(2 * MOST_BYTES_PER_WORD * entries, LONGEST_COUNT));
+}
+
+void setting_find_time_out(const struct testbench *bench, struct depth_setting *setting,
+                           const struct netlist *low, const struct netlist *high)
+{
+    struct longest_count *counts = time_outs_find(bench, low, high);
+    uint64_t entries = 0;
+    size_t instance = 0;
+    for (size_t i = 0; i < setting->fifo_count; i++)
+        entries = MAX(entries, setting->fifos[i].entries[1]);
+    for (size_t i = 0; i < high->instance_count; i++)
+        instance = counts[i].cycles > counts[instance].cycles ? i : instance;
+    struct longest_count count = counts[instance];
+    free(counts);
+    if (!entries || setting->other_hardware || !count_may_be_time_out(count, entries))
+        return;
+    if (count.cycles <= longest_count_to_try(entries)) {
+        setting->time_out = (uint64_t)count.cycles;
+        return;
+    }
+    setting->other_hardware =
+        mem_format("a count in %s%s%s that may be a time-out, and is too long for a run to reach",
+                   high->scopes[count.signal->scope].path, count.signal->name[0] ? "." : "",
+                   count.signal->name);
 }
 
 bool setting_is_unsafe(const struct depth_setting *setting)

@@ -25,7 +25,7 @@ static const char *name_stress(const struct backend *backend)
 
 static struct value limit_value(uint64_t limit)
 {
-    return limit == NO_LIMIT ? value_text("any") : value_count(limit);
+    return limit == NO_LIMIT ? value_text("no limit seen") : value_count(limit);
 }
 
 static bool is_reduced(const struct tolerance *row)
@@ -36,9 +36,8 @@ static bool is_reduced(const struct tolerance *row)
 /* "packets of up to 64 words at s_axis". The caller frees it. */
 static char *describe_limit(const struct tolerance *row)
 {
-    bool is_input = row->stream->is_input;
-    return mem_format("%s of up to %s %s%s at %s", is_input ? "packets" : "pauses",
-                      number_grouped(row->patched).text, is_input ? "word" : "cycle",
+    return mem_format("%s of up to %s %s%s at %s", row->is_of_packets ? "packets" : "pauses",
+                      number_grouped(row->patched).text, row->is_of_packets ? "word" : "cycle",
                       plural(row->patched), row->stream->name);
 }
 
@@ -50,11 +49,11 @@ static void add_tolerance(const struct presentation *shown, struct report *repor
                  "cycles of the run when each sink stalls half of the time"},
         {.name = "stream"},
         {.name = "as_written", .heading = "original"},
-        {.name = "patched",
-         .help = "'any' if no limit was found, even with enough traffic to fill every FIFO twice"},
+        {.name = "patched"},
         {.name = "tried",
          .heading = "tried up to",
-         .help = "The most that was tried, where filling every FIFO would have taken too long"},
+         .help = "The most that the patched design met. It is enough to fill every FIFO twice, "
+                 "unless that would take too long"},
     };
     const struct answer *answer = shown->answer;
     bool is_written = answer->written.first;
@@ -69,11 +68,11 @@ static void add_tolerance(const struct presentation *shown, struct report *repor
     for (const struct tolerance *row = answer->tolerances;
          row < answer->tolerances + answer->tolerance_count; row++)
         TABLE_ADD_ROW(
-            table, NULL, value_text(row->stream->is_input ? "longest packet" : "longest pause"),
+            table, NULL, value_text(row->is_of_packets ? "longest packet" : "longest pause"),
             value_text(row->stream->name), value_if(is_written, limit_value(row->written)),
             value_emphasised(limit_value(row->patched),
                              is_reduced(row) ? EMPHASIS_BAD : EMPHASIS_NONE),
-            value_if(row->tried, value_count(row->tried)));
+            value_if(row->patched == NO_LIMIT, value_count(row->tried)));
     if (answer->stalled_cycles[0] || answer->stalled_cycles[1])
         TABLE_ADD_ROW(table, NULL, value_text("cycles under a stalling sink"), value_null(),
                       value_if(answer->stalled_cycles[0], value_count(answer->stalled_cycles[0])),
@@ -108,10 +107,9 @@ static void warn_of_assumptions(const struct presentation *shown, struct report 
                            "a guess. Give the real one as 'latency' in [memory %s].",
                            number_grouped(backend->assumed_latency).text, backend->assumed_memory);
     if (has_gauges && backend->guess)
-        report_add_finding(
-            report, "traffic_limit", SEVERITY_WARNING, backend->guess,
-            "The gauges are sized for this value, which is only a guess. To settle it, %s.",
-            backend->guess_remedy);
+        report_add_finding(report, "traffic_limit", SEVERITY_WARNING, backend->guess,
+                           "The depths that the gauges need may depend on %s. To settle it, %s.",
+                           backend->guess_cause, backend->guess_remedy);
 }
 
 static void add_findings(const struct presentation *shown, struct report *report)
@@ -126,7 +124,8 @@ static void add_findings(const struct presentation *shown, struct report *report
                                "the tied inputs in [ports], and send traffic that uses it.");
     for (const struct tolerance *row = answer->tolerances;
          row < answer->tolerances + answer->tolerance_count; row++) {
-        if (!is_reduced(row) || row->stream->is_stated)
+        if (!is_reduced(row) || row->stream->is_stated ||
+            row->is_of_packets != row->stream->is_input)
             continue;
         char *limit = describe_limit(row);
         report_add_finding(

@@ -7,7 +7,7 @@
 #include "simulate/bus/bus_report.h"
 #include "simulate/run/calls.h"
 #include "simulate/run/run_drops.h"
-#include "simulate/stimulus/guessed_ties.h"
+#include "simulate/stimulus/guessed_inputs.h"
 
 #include <inttypes.h>
 #include <math.h>

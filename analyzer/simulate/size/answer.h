@@ -32,11 +32,12 @@ struct reason {
 
 #define NO_LIMIT UINT64_MAX
 
-/* The longest packet of an input, or the longest pause of an output, that does no harm. */
+/* The longest packet of an input, or the longest pause of a stream, that does no harm. */
 struct tolerance {
     const struct backend_stream *stream;
+    bool is_of_packets;
     uint64_t written, patched; /* for gauges, the first is with all unbounded */
-    uint64_t tried;            /* if that was too little to fill every FIFO; otherwise 0 */
+    uint64_t tried;            /* the most, of the patched design */
 };
 
 /* Over all stimuli. */

@@ -70,7 +70,8 @@ static char *explain_limit(const struct sizer *sizer, const struct requirement *
         !is_pause
             ? mem_format("packet_words = 1..%" PRIu64, stress_packet_words(sizer->stress, streams))
         : first->is_reads ? mem_format("latency = %" PRIu64, sizer->backend->assumed_latency)
-                          : mem_format("max_pause = %" PRIu64, MIN(scenario->timing.pause / 2, 16));
+                          : mem_format("%s = %" PRIu64, first->is_input ? "max_gap" : "max_pause",
+                                       MIN(scenario->timing.pause / 2, 16));
     char *why = mem_format("The original RTL tolerates %s; with a smaller value, it %s. If %s %s "
                            "%s, say so and it can shrink: add a line such as '%s' to [%s %s]%s.",
                            limit->label, run_status_verb(below),

@@ -160,7 +160,8 @@ static bool compare_up_to_limit(struct probing *probing, struct scenario scenari
                       &mild, probing->err))
         return false;
     mild.agreement = MAX(mild.agreement, SAME_WORDS);
-    bool is_stated = streams & stress->stated;
+    bool is_stated =
+        streams & stress->stated & (kind == LIMIT_PAUSE ? stress->outputs : stress->inputs);
     if (mild.status == RUN_PASSED &&
         !stress_find_limit(stress, stress->baseline, scenario, kind,
                            is_stated ? *reach - 1 : mildest, mild, &limit, probing->err))
@@ -368,6 +369,25 @@ static bool try_without_waiting(struct probing *probing)
     return !base.timing.forbids_waiting || try_long_packets(probing, base, &longest);
 }
 
+/* A time-out may wait for a word as well as for room. Sources that pause together keep in step. */
+static bool try_gap(struct probing *probing)
+{
+    struct stress *stress = probing->stress;
+    struct stress_scale once = {1, .stimulus = stress->stimulus, .flipped = stress->flipped};
+    const struct backend *backend = stress->sizer->backend;
+    uint64_t gap = stress_gap_for(stress, probing->answer.values), stated = 0;
+    for (size_t i = 0; i < backend->stream_count; i++)
+        stated = MAX(stated, stress->sources & stream_bit(i) ? backend->streams[i].max_gap : 0);
+    uint64_t reach = MIN(gap, stated);
+    bool ok = !reach ||
+              compare_up_to_limit(probing,
+                                  with_pause(stress_scenario(&once), stress->sources, reach, false),
+                                  LIMIT_PAUSE, &reach);
+    if (stress->sources && reach < gap)
+        stress->limited_gap = gap;
+    return ok;
+}
+
 /* With no tlast to say where a packet ends, no limit can be measured. */
 static bool check_waits_for_data(const struct probing *probing, struct scenario base)
 {
@@ -451,7 +471,7 @@ static bool try_all_at_once(const struct probing *probing, const struct stress_s
 /* Of the stimulus that is being varied. `was_tried` only falls. */
 static bool try_traffic(struct probing *probing, bool *is_flawless, bool *was_tried)
 {
-    const struct stress *stress = probing->stress;
+    struct stress *stress = probing->stress;
     const uint64_t *values = probing->answer.values;
     struct stress_scale own = stress_scale_for(stress, values);
     bool was = true;
@@ -460,7 +480,10 @@ static bool try_traffic(struct probing *probing, bool *is_flawless, bool *was_tr
     probing->least_reach = NO_LIMIT;
     bool ok = try_without_waiting(probing) && try_all_at_once(probing, &own, is_flawless) &&
               (*is_flawless || sizer_are_same(stress->sizer, values, stress->baseline_values) ||
-               try_each_kind(probing, &was));
+               try_each_kind(probing, &was)) &&
+              try_gap(probing);
+    if (!stress->stimulus && !stress->flipped)
+        stress->flawless_scale = own;
     *was_tried &= was || stress->flipped;
     return ok;
 }

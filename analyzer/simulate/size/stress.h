@@ -83,10 +83,13 @@ struct stress {
     struct stress_scale scale; /* for it and the first answer */
     uint64_t inputs, outputs;  /* those that can vary */
     uint64_t stated;           /* of those */
+    uint64_t sources;          /* the inputs that can pause */
+    uint64_t limited_gap;      /* a pause of those that may be too long for an answer, or 0 */
     uint64_t buses;            /* the streams that are parts of those */
     bool has_gauges;           /* with no depth as written */
-    bool is_flawless;          /* the values that were checked last, in the combined runs */
-    enum agreement best;       /* that a correct design must keep */
+    struct stress_scale flawless_scale; /* at which the first stimulus was found so */
+    bool is_flawless;    /* the values that were checked last, in the combined runs */
+    enum agreement best; /* that a correct design must keep */
 
     struct index by_key;
     struct outcome **runs; /* each that was made */
@@ -97,6 +100,8 @@ struct stress *stress_open(struct sizer *sizer, const uint64_t *values) NEVER_NU
 /* Of the stimulus that is being varied. */
 const struct outcome *stress_reference(const struct stress *stress);
 struct stress_scale stress_scale_for(const struct stress *stress, const uint64_t *values);
+/* The pause of the sources that would show a time-out which those values shorten, or 0. */
+uint64_t stress_gap_for(const struct stress *stress, const uint64_t *values);
 /* The configured words, calmly. */
 struct scenario stress_scenario(const struct stress_scale *scale);
 /* These three keep their runs. The first two give NULL on failure. */

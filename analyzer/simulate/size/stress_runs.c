@@ -28,7 +28,29 @@ static double runs_to_fill(const struct stress *stress, const uint64_t *values)
     return runs;
 }
 
-/* A number that reaches beyond its FIFOs may set a time-out too, which only a long pause shows. */
+/* Only a long pause shows a time-out. One may hide in any logic that a setting reaches. */
+static uint64_t pause_for_time_out(const struct depth_setting *setting)
+{
+    return MAX(setting->is_coupled ? PAUSE_FOR_TIMEOUTS : 0, 2 * setting->time_out);
+}
+
+uint64_t stress_gap_for(const struct stress *stress, const uint64_t *values)
+{
+    enum { CYCLES_PER_ENTRY = 8 }; /* a shorter count is taken for a pointer or a level */
+    const struct design *design = stress->sizer->design;
+    uint64_t gap = 0;
+    for (size_t i = 0; i < design->setting_count; i++) {
+        const struct depth_setting *setting = &design->settings[i];
+        if (setting->is_exact || values[i] >= setting->written)
+            continue;
+        gap = MAX(gap, pause_for_time_out(setting));
+        for (size_t fifo = 0; fifo < setting->fifo_count; fifo++)
+            gap = MAX(gap, CYCLES_PER_ENTRY *
+                               setting_capacity(setting, &setting->fifos[fifo], setting->written));
+    }
+    return gap;
+}
+
 struct stress_scale stress_scale_for(const struct stress *stress, const uint64_t *values)
 {
     enum { MOST_CYCLES = 1 << 22, LEAST_PAUSE = 256 };
@@ -44,8 +66,7 @@ struct stress_scale stress_scale_for(const struct stress *stress, const uint64_t
         MAX(LEAST_STOP, WORDS_PER_STOP * reference->cycles / MAX(reference->words, 1));
     scale.pause = 2 * scale.frames_factor * reference->cycles + LEAST_PAUSE;
     for (size_t i = 0; i < sizer->design->setting_count; i++)
-        if (sizer->design->settings[i].is_coupled)
-            scale.pause = MAX(scale.pause, PAUSE_FOR_TIMEOUTS);
+        scale.pause = MAX(scale.pause, pause_for_time_out(&sizer->design->settings[i]));
     for (size_t i = 0; i < sizer->backend->stream_count; i++) {
         const struct backend_stream *stream = &sizer->backend->streams[i];
         if (!stream->is_input || !stream->can_vary)
@@ -91,6 +112,8 @@ struct stress *stress_open(struct sizer *sizer, const uint64_t *values)
             stream->can_vary && !is_unused(sizer, i) ? stream_bit(i) : 0;
         stress->buses |= stream->is_bus ? stream_bit(i) : 0;
         stress->stated |= stream->is_stated ? stream_bit(i) : 0;
+        stress->sources |=
+            stream->is_input && !stream->is_bus && !is_unused(sizer, i) ? stream_bit(i) : 0;
         inputs += stream->is_input;
     }
     /* An arbiter may reorder. Behind unbounded gauges it never waits, and so never shows that. */

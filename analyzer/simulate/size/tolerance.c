@@ -88,6 +88,27 @@ static bool measure_stream(struct stress *stress, struct stressed design,
                                   LIMIT_PACKET, passes_stimuli, limit, err));
 }
 
+/* Of all sources together. A design that bears none has no such limit to give up. */
+static bool measure_gaps(struct stress *stress, struct stressed written, struct stressed patched,
+                         struct error *err)
+{
+    const struct backend *backend = stress->sizer->backend;
+    struct answer *answer = stress->sizer->answer;
+    struct stress_scale once = {1, .stimulus = stress->stimulus, .flipped = stress->flipped};
+    struct scenario gap =
+        with_pause(stress_scenario(&once), stress->sources, stress->limited_gap, false);
+    struct tolerance row = {.tried = stress->limited_gap};
+    if (!measure_limit(stress, written, gap, LIMIT_PAUSE, false, &row.written, err) ||
+        !measure_limit(stress, patched, gap, LIMIT_PAUSE, false, &row.patched, err))
+        return false;
+    for (size_t i = 0; row.written && i < backend->stream_count; i++) {
+        row.stream = &backend->streams[i];
+        if (row.stream->is_input && (stress->sources & stream_bit(i)))
+            *ARRAY_PUSH(answer->tolerances, answer->tolerance_count) = row;
+    }
+    return true;
+}
+
 static bool time_stalls(struct stress *stress, struct stressed design, uint64_t *cycles,
                         struct error *err)
 {
@@ -145,15 +166,15 @@ bool stress_measure(struct sizer *sizer, const uint64_t *values, struct error *e
         if (!stream->can_vary || !((stress->inputs | stress->outputs) & stream_bit(i)))
             continue;
         struct tolerance *row = ARRAY_PUSH(answer->tolerances, answer->tolerance_count);
-        *row = (struct tolerance){stream, NO_LIMIT, NO_LIMIT,
-                                  !scale.is_capped   ? 0
-                                  : stream->is_input ? scale.packet_words
-                                                     : scale.pause};
+        const struct stress_scale *tried = is_flawless ? &stress->flawless_scale : &scale;
+        *row = (struct tolerance){stream, stream->is_input, NO_LIMIT, NO_LIMIT,
+                                  stream->is_input ? tried->packet_words : tried->pause};
         ok =
             (is_flawless || measure_stream(stress, patched, &scale, i, true, &row->patched, err)) &&
             (is_unlimited || (!has_written && row->patched == NO_LIMIT) ||
              measure_stream(stress, written, &scale, i, works, &row->written, err));
     }
+    ok = ok && (!stress->limited_gap || measure_gaps(stress, written, patched, err));
     if (ok && stress->outputs)
         ok = (!has_written || time_stalls(stress, written, &answer->stalled_cycles[0], err)) &&
              time_stalls(stress, patched, &answer->stalled_cycles[1], err);

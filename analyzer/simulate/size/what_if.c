@@ -27,9 +27,9 @@ static void leave_for_guess(const struct sizer *sizer)
          setting < design->settings + design->setting_count; setting++)
         if (setting->written && !setting->why_left && !setting->is_fixed)
             setting_leave_as_written(
-                setting, mem_format("The depth that it needs may depend on a value that init only "
-                                    "guessed. To have it sized, %s.",
-                                    sizer->backend->guess_remedy));
+                setting,
+                mem_format("The depth that it needs may depend on %s. To have it sized, %s.",
+                           sizer->backend->guess_cause, sizer->backend->guess_remedy));
 }
 
 void sizer_require_what_ifs(struct sizer *sizer)

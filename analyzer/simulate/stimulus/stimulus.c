@@ -21,7 +21,7 @@ struct stimuli_builder {
 static bool check_direction(const struct config *config, struct config_query query, bool is_source,
                             struct error *err)
 {
-    static const char *const source_keys[] = {"data", "pattern", "idle_percent", NULL};
+    static const char *const source_keys[] = {"data", "pattern", "idle_percent", "max_gap", NULL};
     static const char *const sink_keys[] = {"expect", "backpressure_percent", "max_pause", NULL};
     for (const char *const *key = is_source ? sink_keys : source_keys; *key; key++) {
         const struct config_entry *entry = config_find(config, query, *key);
@@ -88,9 +88,11 @@ static bool load_words(const struct stimuli_builder *builder, const char *name, 
                        size_t number, struct stream_stimulus *stream, struct error *err)
 {
     const struct mapped_stream *mapped = &builder->port_map->streams[number];
-    const struct config_entry *entry = config_find(
-        builder->config, (struct config_query){"stream", mapped->name, mapped->group, name},
-        mapped->is_source ? "data" : "expect");
+    struct config_query query = {"stream", mapped->name, mapped->group, name};
+    const struct config_entry *entry =
+        config_find(builder->config, query, mapped->is_source ? "data" : "expect");
+    stream->is_data_stated =
+        (entry && entry->value[0]) || config_find(builder->config, query, "pattern");
     uint64_t *digest = &builder->stimuli->digest;
     if (stream->packets.count)
         *digest = hash_bytes(stream->packets.lengths,

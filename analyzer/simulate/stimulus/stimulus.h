@@ -12,6 +12,7 @@ struct stream_stimulus {
     uint64_t frame_words;   /* SETTING_NOT_GIVEN for a sink that takes whatever comes */
     bool is_default_length; /* of a source whose frame nothing in the configuration gives */
     bool is_measured;       /* so runs of its calls gave it */
+    bool is_data_stated;    /* by `data` or `pattern` */
     uint64_t seed;
     char *word_file; /* the user's data or expected words, as the harness reads them; or NULL */
     size_t word_limbs;

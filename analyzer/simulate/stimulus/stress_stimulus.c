@@ -70,8 +70,11 @@ static struct packets draw_packets(const struct stimulus *base, const struct por
     return packets;
 }
 
-static void stress_source(struct stream_stimulus *stream, const struct scenario *scenario)
+static void stress_source(struct stream_stimulus *stream, const struct scenario *scenario,
+                          uint64_t bit)
 {
+    stream->pause = scenario->timing.paused & bit ? scenario->timing.pause : 0;
+    stream->pause_after = scenario->timing.pause_after;
     stream->settings.stallable |= !scenario->timing.forbids_waiting;
     stream->settings.idle_percent =
         fmax(stream->settings.idle_percent, (double)scenario->timing.gap_percent);
@@ -160,7 +163,7 @@ bool stress_stimulus_make(struct stimulus *derived, const struct stimulus *base,
             stress_sink(stream, &port_map->streams[i], &scenario->timing, stream_bit(i),
                         !has_source || !stream_has_own_words(&port_map->streams[i]));
         else if (!port_map->streams[i].is_control && stream_has_own_words(&port_map->streams[i]))
-            stress_source(stream, scenario);
+            stress_source(stream, scenario, stream_bit(i));
         if (!ok || !is_varied(port_map, words, i))
             continue;
         stream->packets = drawn;

@@ -7,6 +7,7 @@ void backend_free(struct backend *backend)
     free(backend->streams);
     free(backend->is_repeat);
     free(backend->guess);
+    free(backend->guess_cause);
     free(backend->guess_remedy);
     free(backend->flags);
     strings_free(&backend->stimuli);

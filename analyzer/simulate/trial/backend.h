@@ -23,6 +23,7 @@ struct backend_stream {
     bool cannot_wait;
     bool has_sidebands;            /* of an input: those that stress traffic draws */
     uint64_t max_pause;            /* of an output: the longest that a stimulus states */
+    uint64_t max_gap;              /* of an input likewise, but UINT64_MAX if none does */
     const char *section, *heading; /* where the user states it: "memory" and "m_axi" */
     bool is_bus;                   /* or a link, so that it waits for no other output */
     bool is_reads;                 /* from a memory, whose latency states its pauses */
@@ -52,7 +53,8 @@ struct backend {
     /* What we assume, where only the user knows. Each is 0 or NULL if there is no such thing. */
     uint64_t assumed_latency;
     const char *assumed_memory; /* the first that has it */
-    char *guess;                /* where a number is one: "start.txt:4" */
+    char *guess;                /* where a value is one: "start.txt:4" */
+    char *guess_cause;          /* what that is, as a noun */
     char *guess_remedy;         /* as a clause */
     struct backend_flag *flags;
     size_t flag_count;

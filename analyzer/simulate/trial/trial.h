@@ -61,7 +61,7 @@ enum strictness {
 struct stress_timing {
     uint64_t gap_percent;
     uint64_t stalled, stall_percent;     /* outputs */
-    uint64_t paused, pause, pause_after; /* outputs, for so many cycles, after so many words */
+    uint64_t paused, pause, pause_after; /* streams, for so many cycles, after so many words */
     uint64_t forbids_waiting; /* a stream that cannot wait does not, as it otherwise may */
     uint64_t longest_stop; /* the stalled outputs stop for up to so long, after every few words */
     uint64_t strictness, most_in_flight; /* of the memories; 0 for as they are configured */

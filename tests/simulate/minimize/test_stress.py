@@ -53,7 +53,7 @@ def test_a_margin_is_kept_a_limit_is_left_and_the_rest_shrinks(tmp_path):
     assert "margin_out" in rows(report, "depths", "fifo")["margin"]["reason"]
     # One word waits in steady flow, and the one that comes as it leaves needs a place.
     assert tolerance(report, "longest pause", "rides_out") == (30 - 2, 30 - 2)
-    assert tolerance(report, "longest pause", "plain_out") == ("any", "any")
+    assert tolerance(report, "longest pause", "plain_out") == ("no limit seen", "no limit seen")
     assert list(left(report)) == ["rides"]
     assert "'max_pause = 14' to [stream rides_out]" in left(report)["rides"]
 

@@ -205,7 +205,7 @@ def test_what_sizes_other_hardware_or_only_simulation_stays_until_it_is_freed(tm
     assert report["facts"]["verified"]
     left = {each["subject"]: each["message"] for each in findings(report, "left_as_written")}
     assert sorted(left) == list("hi" if freed else "abcdehi")
-    assert "time-out" in left["h"] and "the width of timer" in left["i"]
+    assert "time-out" in left["h"] and "top.timer that may be a time-out" in left["i"]
     if freed:
         assert also_sets(report) == dict.fromkeys(freed) | {
             "PORT": "flags", "TABLE": "history", "GUARDED": "logic in top",

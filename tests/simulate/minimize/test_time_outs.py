@@ -1,0 +1,132 @@
+"""A number that sets a depth may set a time-out too, which a patch must not shorten."""
+import pytest
+
+from simulate.minimize.test_stress import left, minimize, tolerance
+from simulate.resize.own_designs import lane_pins, new_values, top, write_design
+from support import rows
+
+pytestmark = pytest.mark.once
+
+# It discards the oldest word once the sink has refused that for AGE ticks.
+AGING_FIFO = """
+module aging_fifo #(DEPTH = 4, AGE = 1000) (input clk, rst, tick, input [7:0] s_data, input s_valid,
+    output s_ready, output [7:0] m_data, output m_valid, input m_ready);
+  logic [7:0] words[DEPTH]; int head, tail, held, age;
+  wire push = s_valid && s_ready, is_old = age == AGE, pop = m_valid && (m_ready || is_old);
+  assign s_ready = held < DEPTH, m_valid = held > 0, m_data = words[head];
+  always @(posedge clk) begin
+    if (push) begin words[tail] <= s_data; tail <= (tail + 1) % DEPTH; end
+    if (pop) head <= (head + 1) % DEPTH;
+    held <= held + int'(push) - int'(pop);
+    age <= !m_valid || pop ? 0 : age + int'(tick);
+    if (rst) {head, tail, held, age} <= '0;
+  end
+endmodule
+"""
+TICKS = """logic [19:0] divider = 0; wire tick = divider == 999999;
+  always @(posedge clk) divider <= tick ? 0 : divider + 1;
+"""
+
+
+def aging_lanes(folder, lanes, text=""):
+    """For each lane: the age in terms of its depth D, and its tick."""
+    body = "".join(
+        f"localparam D{lane} = 32;\naging_fifo #(.DEPTH(D{lane}), .AGE({age.replace('D', 'D' + lane)}))"
+        f" {lane}({lane_pins(lane, tick=tick)});\n" for lane, (age, tick) in lanes.items())
+    config = write_design(folder, AGING_FIFO + top(lanes, TICKS + body), text)
+    config.write_text(config.read_text().replace("[fifo own_fifo]", "[fifo aging_fifo]"))
+    return config
+
+
+def test_a_time_out_in_the_fifo_s_own_module(tmp_path):
+    """Enough lanes that those which are alike share one calibration."""
+    report = minimize(aging_lanes(tmp_path, {
+        "fixed": ("4000000", "1'b1"), "also_fixed": ("4000000", "1'b1"),
+        "far": ("D * 65536", "1'b1"), "ticked": ("D", "tick"), "near": ("D * 500", "1'b1")}))
+    assert new_values(report) == {"fixed": 2, "also_fixed": 2} and report["facts"]["verified"]
+    assert "top.far.age that may be a time-out" in left(report)["far"]
+    assert "top.ticked.age that may be a time-out" in left(report)["ticked"]
+    assert tolerance(report, "longest pause", "near_out") == (32 * 500, 32 * 500)
+    assert "max_pause" in left(report)["near"]
+
+
+def test_a_stated_pause_lets_a_time_out_shrink_to_it(tmp_path):
+    config = aging_lanes(tmp_path, {"a": ("D * 500", "1'b1")}, "[stream a_out]\nmax_pause = 2200")
+    assert new_values(minimize(config)) == {"a": 5}
+
+
+# Each sets `gives_up` from `waits`. D is the depth.
+WATCHDOGS = {
+    "free_prescaler": """int n; assign gives_up = n == D;
+        always @(posedge clk) n <= !waits ? 0 : n + int'(tick);""",
+    "own_prescaler": """int n, part; assign gives_up = n == D;
+        always @(posedge clk) if (!waits) {n, part} <= 0;
+          else if (part == 50000) begin n <= n + 1; part <= 0; end else part <= part + 1;""",
+    "two_prescalers": """logic [7:0] us = 0, ms = 0; int n; assign gives_up = n == D;
+        always @(posedge clk) begin
+          us <= us == 99 ? 0 : us + 1;
+          if (us == 99) ms <= ms + 1;
+          if (!waits) n <= 0; else if (us == 99 && &ms) n <= n + 1;
+        end""",
+    "scaled_prescaler": """int n, part; assign gives_up = n == 50000;
+        always @(posedge clk) begin
+          part <= part == D ? 0 : part + 1;
+          n <= !waits ? 0 : n + int'(part == D);
+        end""",
+    "upper_bits": """logic [31:0] n; assign gives_up = n[31:16] == D;
+        always @(posedge clk) n <= !waits ? 0 : n + 1;""",
+    "one_bit": """logic [31:0] n; assign gives_up = n[$clog2(D) + 16];
+        always @(posedge clk) n <= !waits ? 0 : n + 1;""",
+    "counts_down": """int n; assign gives_up = n == 0 && waits;
+        always @(posedge clk) if (!waits) n <= D; else if (tick) n <= n - 1;""",
+    "limit_at_a_port": "timer t(clk, tick, waits, D, gives_up);",
+    "deadline": """int now, due; assign gives_up = waits && now == due;
+        always @(posedge clk) begin now <= now + int'(tick); if (!waits) due <= now + D; end""",
+}
+# These count words, however slowly those come.
+HARMLESS = {
+    "paced_words": """int n; assign gives_up = n > D;
+        always @(posedge clk) n <= n + int'(LANE_in_valid && LANE_in_ready)
+                                     - int'(LANE_out_valid && LANE_out_ready);""",
+    "fixed_watchdog": """int n, level; assign gives_up = n == 30 || level > D;
+        always @(posedge clk) begin
+          n <= !waits ? 0 : n + int'(tick);
+          level <= level + int'(LANE_in_valid && LANE_in_ready) - int'(LANE_out_valid && !waits);
+        end""",
+}
+TIMER = """
+module timer(input clk, tick, runs, input [15:0] limit, output is_over);
+  logic [15:0] n; assign is_over = n == limit;
+  always @(posedge clk) n <= !runs ? 0 : n + 16'(tick);
+endmodule
+"""
+
+
+def test_a_time_out_behind_a_prescaler(tmp_path):
+    lanes = WATCHDOGS | HARMLESS
+    body = "".join(f"""if (1) begin : {lane}
+        localparam D = 16; wire gives_up, waits = {lane}_out_valid && !{lane}_out_ready;
+        {logic.replace("LANE", lane)}
+        own_fifo #(.DEPTH(D)) fifo({lane_pins(lane, m_ready=f"{lane}_out_ready || gives_up")});
+      end\n""" for lane, logic in lanes.items())
+    report = minimize(write_design(tmp_path, TIMER + top(lanes, TICKS + body)))
+    assert {name for name, why in left(report).items() if "time-out" in why} == set(WATCHDOGS)
+    assert new_values(report) == dict.fromkeys(HARMLESS, 2)
+
+
+def test_a_time_out_that_waits_for_a_word(tmp_path):
+    """After ten idle cycles for each entry, it takes the source for dead, and its words for stale."""
+    source = top("a", f"""
+      localparam D = 16; int idle; wire is_dead = idle == 10 * D;
+      always @(posedge clk) if (!is_dead) idle <= rst || a_in_valid ? 0 : idle + 1;
+      own_fifo #(.DEPTH(D)) a({lane_pins("a", s_valid="a_in_valid && !is_dead")});""")
+    config = write_design(tmp_path, source)
+    report = minimize(config)
+    assert new_values(report) == {} and "'max_gap = 16' to [stream a_in]" in left(report)["a"]
+    assert tolerance(report, "longest pause", "a_in") == (159, 159)
+
+    stated = minimize(config, "stream.a_in.max_gap=45")
+    assert new_values(stated) == {"a": 5} and stated["facts"]["verified"]
+    assert tolerance(stated, "longest pause", "a_in") == (159, 49)
+    assert "gaps of up to 45 cycles" in rows(stated, "traffic")["a_in"]["traffic"]
+    assert new_values(minimize(config, "stream.a_in.max_gap=1000")) == {}
