@@ -110,10 +110,7 @@ static bool has_had_room(const struct gauge *gauge, const struct gauge_plan *set
 /* False unless every edge so far would have been the same with its new settings. */
 static bool change_depth(const struct planned_gauge *planned)
 {
-    struct gauge *gauge = NULL;
-    for (size_t i = 0; !gauge && i < flowgauge_gauges.count; i++)
-        if (strcmp(flowgauge_gauges.all[i]->path, planned->path) == 0)
-            gauge = flowgauge_gauges.all[i];
+    struct gauge *gauge = flowgauge_gauge_at(planned->path);
     if (!gauge)
         return false;
     struct gauge_plan *now = &gauge->settings;

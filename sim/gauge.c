@@ -402,3 +402,11 @@ void flowgauge_fwrite_opened(const char *path, int descriptor)
     if (flowgauge_gauges.on_fwrite_opened)
         flowgauge_gauges.on_fwrite_opened(settings.log_path, descriptor);
 }
+
+struct gauge *flowgauge_gauge_at(const char *path)
+{
+    for (size_t i = 0; i < flowgauge_gauges.count; i++)
+        if (strcmp(flowgauge_gauges.all[i]->path, path) == 0)
+            return flowgauge_gauges.all[i];
+    return NULL;
+}

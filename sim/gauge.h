@@ -102,6 +102,9 @@ struct gauges {
 
 extern struct gauges flowgauge_gauges;
 
+/* NULL if there is none. */
+struct gauge *flowgauge_gauge_at(const char *path);
+
 static inline void gauge_note_edge(struct gauge *gauge)
 {
     if (__builtin_expect(gauge->clock.period != 0, 1))

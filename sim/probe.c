@@ -503,9 +503,9 @@ const char *flowgauge_probe_close(void *handle)
 
 void *flowgauge_probe_find(const char *path)
 {
-    for (size_t i = 0; i < flowgauge_gauges.count; i++)
-        if (strcmp(flowgauge_gauges.all[i]->path, path) == 0)
-            return flowgauge_gauges.all[i];
+    struct gauge *gauge = flowgauge_gauge_at(path);
+    if (gauge)
+        return gauge;
     flowgauge_fault("the FIFO that emulates smaller depths has no probe %s; report this as a fault "
                     "of flowgauge",
                     path);

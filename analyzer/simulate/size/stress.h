@@ -125,7 +125,11 @@ bool stress_find_limit(struct stress *stress, struct stressed design, struct sce
                        struct error *err);
 /* The longest that the stimulus sends there. */
 uint64_t stress_packet_words(const struct stress *stress, uint64_t inputs);
-/* "s_axis and t_axis". The caller frees it. */
+
+/* stress_names.c. The caller frees what they give. */
+/* "packets of 1 to 32 words and random stalls" */
+char *stress_describe(const struct backend *backend, const struct scenario *scenario) NEVER_NULL;
+/* "s_axis and t_axis" */
 char *stress_name_streams(const struct backend *backend, uint64_t streams) NEVER_NULL;
 
 #endif

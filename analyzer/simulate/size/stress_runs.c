@@ -303,14 +303,3 @@ uint64_t stress_packet_words(const struct stress *stress, uint64_t inputs)
             longest = MAX(longest, backend->streams[i].packet_words);
     return longest;
 }
-
-char *stress_name_streams(const struct backend *backend, uint64_t streams)
-{
-    struct strings names = {0};
-    for (size_t i = 0; i < backend->stream_count; i++)
-        if (streams & stream_bit(i))
-            strings_add(&names, backend->streams[i].name);
-    char *list = strings_summary(&names, 4);
-    strings_free(&names);
-    return list;
-}

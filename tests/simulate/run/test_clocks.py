@@ -277,3 +277,25 @@ def test_a_depth_holds_at_every_phase_and_frequency(tmp_path, text, runs, depth)
 
     assert edits(f"gauge.*.min_depth={depth}") == [depth + margin]
     assert edits("clock.rd_clk.mhz=100 guess") == []
+
+
+@pytest.mark.once
+def test_where_a_crossing_gets_no_whole_margin(tmp_path):
+    """At equal frequencies, the margin is one word for each clock."""
+    depth = max(least_depth((Fraction(10), Fraction(10)), degrees) for degrees in (0, 91, 181, 271))
+    config = configure(
+        tmp_path, "crossing_fifo",
+        "parameters = WAKES=5\n[fifo crossing_fifo]\n[run]\nwords = 40\nframes = 2\n"
+        "stress = false\n[stream in]\nstallable = false\nframe_gap = 60\n[stream out]\n"
+        "words = 40\n[clock wr_clk]\nmhz = 100\n[clock rd_clk]\nmhz = 100")
+
+    def answer(*options):
+        report = run_json("minimize", config, "-o", tmp_path / "out", *options)
+        return rows(report, "depths", "fifo")["crossing_fifo"]["depth"], report
+
+    assert answer()[0] == depth + 2
+    assert answer("--set", "stream.in.stallable=true")[0] <= depth
+    assert answer("--set", f"gauge.crossing_fifo.depth={depth}")[0] == depth
+    capped, report = answer("--set", f"design.parameters=WAKES=5 DEPTH={depth + 1}")
+    assert capped == depth + 1
+    assert f"metastability takes {depth + 2}" in findings(report, "left_as_written")[0]["message"]
