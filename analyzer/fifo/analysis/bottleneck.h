@@ -1,4 +1,5 @@
-/* Which unit limits a design's throughput. */
+/* The finding on what limits a design's throughput, from one run and any that were made to settle
+ * it. */
 #ifndef FIFO_ANALYSIS_BOTTLENECK_H
 #define FIFO_ANALYSIS_BOTTLENECK_H
 
@@ -29,23 +30,12 @@ struct depth_trials {
     struct raised_setting raised; /* in place of lifting the bounds */
 };
 
-/* All of these need the units measured. */
-
-/* Whether the run leaves open what limits it. Adds the FIFOs that look too shallow to `suspects`,
- * the likeliest first. */
-bool bottleneck_is_in_doubt(const struct fifo_set *set, size_t design, struct strings *suspects);
-/* The FIFO whose credits or watermark may be what the slowest part waits for; or NULL. */
-const struct fifo *bottleneck_suspect_credits(const struct fifo_set *set, size_t design);
-/* Adds the finding, if there is a bottleneck. `trials` may be NULL. With `spares_sources`, no
- * source is named. */
+/* Adds the finding, if there is a bottleneck. The units must have been measured. `trials` may be
+ * NULL. With `spares_sources`, no source is named. */
 struct bottleneck bottleneck_report(const struct fifo_set *set, size_t design,
                                     const struct depth_trials *trials, bool spares_sources,
                                     struct report *report);
 /* What to mark in the table of units and in the graph; or NULL. */
 const struct unit *bottleneck_part(struct bottleneck found);
-/* For the fact `bottleneck`. */
-const char *bottleneck_subject(const struct unit *unit);
-/* "the unit centre", "the source of feed". The caller frees it. */
-char *bottleneck_describe(const struct graph *graph, const struct unit *unit);
 
 #endif

@@ -5,6 +5,7 @@
 #include "fifo/analysis/caveats.h"
 #include "fifo/analysis/deadlock.h"
 #include "fifo/analysis/findings.h"
+#include "fifo/analysis/limit_wording.h"
 #include "fifo/analysis/observed.h"
 #include "fifo/analysis/rate_limit.h"
 #include "fifo/analysis/units.h"
@@ -128,7 +129,7 @@ static void set_headline(const struct fifo_set *set, struct bottleneck limit,
     struct text headline = {0};
     bool has_losses = observed_describe_losses(set, &headline);
     if (limit.unit || limit.slow_output) {
-        char *name = limit.unit ? bottleneck_describe(&set->designs[0].graph, limit.unit)
+        char *name = limit.unit ? limit_describe(&set->designs[0].graph, limit.unit)
                                 : rate_limit_describe(limit.slow_output);
         text_format(&headline, "The bottleneck %s %s. ", limit.is_guess ? "seems to be" : "is",
                     name);
@@ -193,7 +194,7 @@ bool fifo_set_explain(struct fifo_set *set, const struct ending_knowledge *endin
     report_set_fact(report, "bottleneck", NULL,
                     value_text(first.slow_output ? rate_limit_subject(first.slow_output)
                                : first.shallow   ? first.shallow->name
-                               : first.unit      ? bottleneck_subject(first.unit)
+                               : first.unit      ? limit_subject(first.unit)
                                                  : NULL));
     if (!report->headline)
         set_headline(set, first, backlog, report);

@@ -2,6 +2,7 @@
 #include "simulate/sim/depth_cost.h"
 
 #include "base/os/interrupt.h"
+#include "fifo/analysis/limit.h"
 #include "fifo/analysis/units.h"
 #include "simulate/harness/harness.h"
 #include "simulate/run/run_drops.h"
@@ -113,7 +114,7 @@ bool credit_cost_measure(struct testbench *bench, const struct run_result *resul
         any_may_wait |= set->fifos[i].may_wait_for_room || set->fifos[i].may_bound_requests;
     if (any_may_wait && !units_measure(set, bench->jobs, err))
         return false;
-    const struct fifo *fifo = any_may_wait ? bottleneck_suspect_credits(set, 0) : NULL;
+    const struct fifo *fifo = any_may_wait ? limit_suspect_credits(set, 0) : NULL;
     if (!fifo)
         return true;
     struct bench_gauge *gauges = mem_duplicate(bench->gauges, bench->gauge_count, sizeof *gauges);

@@ -1,5 +1,6 @@
 #include "simulate/sim/depth_cost.h"
 
+#include "fifo/analysis/limit.h"
 #include "fifo/analysis/units.h"
 #include "simulate/run/run_drops.h"
 #include "simulate/run/run_report.h"
@@ -162,8 +163,8 @@ bool depth_cost_measure(struct testbench *bench, const struct run_spec *spec,
                               .trials = trials,
                               .suspects = mem_alloc(bench->gauge_count, sizeof(size_t))};
     struct strings likely = {0};
-    bool ok = units_measure(set, bench->jobs, err) && (!bottleneck_is_in_doubt(set, 0, &likely) ||
-                                                       run_trials(&costing, result, &likely, err));
+    bool ok = units_measure(set, bench->jobs, err) &&
+              (!limit_is_in_doubt(set, 0, &likely) || run_trials(&costing, result, &likely, err));
     strings_free(&likely);
     free(costing.suspects);
     return ok;
