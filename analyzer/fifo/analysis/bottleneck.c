@@ -76,34 +76,55 @@ static void add_finding(const struct fifo_set *set, size_t design, const struct 
     free(key);
 }
 
+static void describe_raised(struct text *message, const struct depth_trials *trials)
+{
+    const struct raised_setting *raised = &trials->raised;
+    if (raised->held->may_bound_requests)
+        text_append(message, "It is too shallow to cover the memory's latency, and its depth is");
+    else if (raised->held == raised->fifo && raised->fifo->may_follow_depth)
+        text_append(message,
+                    "Its writer never looks at ready, and waits for credits or a watermark");
+    else
+        text_format(message, "The writer of %s waits for its credits or its watermark,",
+                    raised->held->key);
+    text_format(message, " set by %s. The run takes %s cycles with that at %s, and %s at %s",
+                raised->place, number_grouped(trials->cycles).text,
+                number_grouped(raised->written).text, number_grouped(trials->unbounded_cycles).text,
+                number_grouped(raised->tried).text);
+    if (raised->enough)
+        text_format(message, ", as it does at %s", number_grouped(raised->enough).text);
+    text_append(message, ".");
+    if (raised->depth_place)
+        text_format(
+            message,
+            " Its depth, %s, was raised in proportion, since its writer never looks at ready.",
+            raised->depth_place);
+    if (raised->is_depth)
+        text_append(message, " 'flowgauge minimize' finds the least value that costs no speed.");
+}
+
 static void report_credits(const struct depth_trials *trials, struct report *report)
 {
     const struct raised_setting *raised = &trials->raised;
     const char *name = raised->fifo->key;
-    bool bounds_requests = raised->fifo->may_bound_requests;
-    struct text enough = {0};
-    if (raised->enough)
-        text_format(&enough, ", as it does at %s", number_grouped(raised->enough).text);
-    report_add_finding(
-        report, "bottleneck", SEVERITY_INFO, raised->fifo->name,
-        "%s %s. The "
-        "run takes %s cycles with that at %s, and %s at %s%s. 'flowgauge minimize' finds the "
-        "least value that costs no speed.",
-        bounds_requests
-            ? "It is too shallow to cover the memory's latency, and its depth is set by"
-            : "Its writer never looks at ready, and waits for credits or a watermark set by",
-        raised->place, number_grouped(trials->cycles).text, number_grouped(raised->written).text,
-        number_grouped(trials->unbounded_cycles).text, number_grouped(raised->tried).text,
-        text_string(&enough))
+    bool bounds_requests = raised->held->may_bound_requests;
+    struct text message = {0}, remedy = {0};
+    describe_raised(&message, trials);
+    report_add_finding(report, "bottleneck", SEVERITY_INFO, raised->fifo->name, "%s", message.data)
         ->key = string_pool_text(&report->pool, name);
+    text_format(&remedy, "raise %s from %s", raised->place, number_grouped(raised->written).text);
+    if (raised->enough)
+        text_format(&remedy, " to %s", number_grouped(raised->enough).text);
+    if (raised->depth_place)
+        text_format(&remedy, ", and %s with it", raised->depth_place);
     if (!report->headline)
-        report_set_headline(
-            report, "%s %s %s: raise %s from %s%s%s.",
-            bounds_requests ? "The FIFO" : "The credits or the watermark of", name,
-            bounds_requests ? "does not cover the memory's latency" : "limit the throughput",
-            raised->place, number_grouped(raised->written).text, raised->enough ? " to " : "",
-            raised->enough ? number_grouped(raised->enough).text : "");
-    text_free(&enough);
+        report_set_headline(report, "%s %s %s: %s.",
+                            bounds_requests ? "The FIFO" : "The credits or the watermark of", name,
+                            bounds_requests ? "does not cover the memory's latency"
+                                            : "limit the throughput",
+                            remedy.data);
+    text_free(&message);
+    text_free(&remedy);
 }
 
 /* `limit` is that of the unbounded run. */

@@ -13,10 +13,13 @@ struct bottleneck {
     const struct fifo *shallow;     /* in place of a unit: its writer waits for credits */
 };
 
-/* A number in the sources that sets a FIFO's depth, and perhaps its writer's credits too. */
+/* A number in the sources that sets a FIFO's depth, its credits, or both. */
 struct raised_setting {
-    char *place; /* NULL if no run raised one */
+    char *place;       /* NULL if no run raised one */
+    char *depth_place; /* of the depth, if that is another number and grew in proportion; or NULL */
     const struct fifo *fifo;
+    const struct fifo *held; /* whose writer waits: that FIFO, or one before it */
+    bool is_depth;
     uint64_t written, tried;
     uint64_t enough; /* a value that was just as fast; or 0 */
 };

@@ -137,6 +137,18 @@ static void name_clock(struct text *message, const struct unit *limit)
             clock->name);
 }
 
+static void doubt_credits(struct text *message, const struct fifo *credited)
+{
+    text_format(message,
+                " That is a guess: the writer of %s %s, so it may only be waiting for credits or a "
+                "watermark. %s%sRaise those with the depth, and compare the cycles.",
+                credited->key,
+                credited->may_follow_depth ? "never looks at ready"
+                                           : "heeds a FIFO's level or reader as well as ready",
+                credited->why_unsettled ? credited->why_unsettled : "",
+                credited->why_unsettled ? " " : "");
+}
+
 bool limit_explain(struct text *message, const struct fifo_set *set, size_t design,
                    const struct unit *unit)
 {
@@ -151,11 +163,7 @@ bool limit_explain(struct text *message, const struct fifo_set *set, size_t desi
             "in flight as %s has room for. Deepen that, and compare the cycles.",
             credited->key);
     else if (credited)
-        text_format(
-            message,
-            " That is a guess: it never looks at the ready of %s, so it may only be waiting "
-            "for credits or a watermark. Raise those with the depth, and compare the cycles.",
-            credited->key);
+        doubt_credits(message, credited);
     else if (is_guess || (limit_role(unit) != ROLE_UNKNOWN && !set->memory_cycles[0]))
         text_format(message, " %s", is_guess ? way_to_settle(set, design) : remedy_for(unit));
     if (!credited && set->memory_cycles[0])

@@ -91,12 +91,13 @@ struct fifo {
     struct sides sides;
     bool refusing; /* known to have been refusing a word when the run ended */
 
-    bool may_follow_depth;   /* its writer is known never to look at ready */
-    bool may_bound_requests; /* it has a word for each of a memory's beats or bursts */
-    bool may_wait_for_room;  /* and may go by its level, or by credits that its reader returns */
-    bool is_empty_read;      /* the design is known to look at its empty */
-    bool is_stuck;           /* known to hold words that its reader never takes */
-    struct observation seen; /* by a probe, or in a waveform */
+    bool may_follow_depth;     /* its writer is known never to look at ready */
+    bool may_bound_requests;   /* it has a word for each of a memory's beats or bursts */
+    bool may_wait_for_room;    /* its writer may go by a level or credits, its own or further on */
+    const char *why_unsettled; /* by a rebuild with more of those, as a sentence; static, or NULL */
+    bool is_empty_read;        /* the design is known to look at its empty */
+    bool is_stuck;             /* known to hold words that its reader never takes */
+    struct observation seen;   /* by a probe, or in a waveform */
     struct fifo_stats stats;
     struct log_faults faults;
     struct occupancy_series occupancy;

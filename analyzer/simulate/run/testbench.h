@@ -41,7 +41,9 @@ struct bench_gauge {
     const struct fifo_ports *ports; /* of that FIFO; otherwise NULL */
     bool may_have_two_sides;        /* which only the harness's own writer can log */
     atomic_bool is_one_to_one; /* a run showed that, although its widths differ by a whole factor */
-    bool may_wait_for_room;    /* with ready unread, something else of it reaches its writer */
+    bool may_wait_for_room;    /* its writer heeds more than ready, of the gauge `awaited` */
+    size_t awaited;            /* itself, or one further on */
+    bool only_returns_credits; /* to such a writer: nothing reads its data */
     bool is_empty_read;        /* by the design, of a FIFO that has one */
     bool is_ready_unread;      /* by the design */
     bool may_follow_depth; /* so its writer may go by credits or a level, which no rebuild has tried
@@ -93,6 +95,11 @@ void testbench_close(struct testbench *bench);
 size_t testbench_count_gauges(const struct testbench *bench);
 /* The instance of our stream_fifo that holds that gauge, or INDEX_NONE. */
 size_t testbench_stream_fifo(const struct testbench *bench, size_t gauge);
+/* For each instance, the gauge whose FIFO it is or lies in, or INDEX_NONE. The caller frees it. */
+size_t *testbench_gauges_by_instance(const struct testbench *bench) NEVER_NULL;
+/* One of its four handshake signals. False if the netlist does not show it. */
+bool testbench_find_pin(const struct testbench *bench, size_t gauge, enum pin pin,
+                        struct bit_span *span);
 bool testbench_has_sources(const struct testbench *bench);
 bool testbench_has_sinks(const struct testbench *bench);
 /* The cycle of the last output word, plus 1. */

@@ -150,6 +150,42 @@ bool testbench_add_gauges(struct testbench *bench, const struct run_result *list
     return apply_settings(bench, listing, err) && testbench_make_graph(bench, listing, err);
 }
 
+/* Not a probe that was put in by hand, nor a FIFO that shares its module with other logic. */
+static bool has_own_instance(const struct testbench *bench, const struct bench_gauge *gauge)
+{
+    const struct probed_module *module = probed_modules_of(&bench->probed, gauge->ports);
+    return gauge->instance != INDEX_NONE && (gauge->mode != FIFO_WATCHED || gauge->ports) &&
+           !(module && module->arrays.count);
+}
+
+size_t *testbench_gauges_by_instance(const struct testbench *bench)
+{
+    const struct netlist *netlist = &bench->netlist;
+    size_t *gauges = mem_alloc(netlist->instance_count, sizeof *gauges);
+    for (size_t i = 0; i < netlist->instance_count; i++)
+        gauges[i] = INDEX_NONE;
+    for (size_t i = 0; i < bench->gauge_count; i++)
+        if (has_own_instance(bench, &bench->gauges[i]))
+            gauges[bench->gauges[i].instance] = i;
+    for (size_t i = 0; i < netlist->instance_count; i++)
+        if (gauges[i] == INDEX_NONE && netlist->instances[i].parent != INDEX_NONE)
+            gauges[i] = gauges[netlist->instances[i].parent];
+    return gauges;
+}
+
+bool testbench_find_pin(const struct testbench *bench, size_t gauge, enum pin pin,
+                        struct bit_span *span)
+{
+    static const char *const own[PIN_COUNT] = {[PIN_IN_VALID] = "ivld",
+                                               [PIN_IN_READY] = "irdy",
+                                               [PIN_OUT_VALID] = "ovld",
+                                               [PIN_OUT_READY] = "ordy"};
+    const struct bench_gauge *fifo = &bench->gauges[gauge];
+    const char *name = fifo->ports ? fifo->ports->pins[pin] : own[pin];
+    return has_own_instance(bench, fifo) && name && name[0] &&
+           netlist_find_signal(&bench->netlist, fifo->instance, name, span);
+}
+
 size_t testbench_stream_fifo(const struct testbench *bench, size_t gauge)
 {
     size_t instance = bench->gauges[gauge].instance;

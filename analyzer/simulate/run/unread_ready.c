@@ -3,6 +3,8 @@
 #include "base/number.h"
 #include "rtl/netlist/walk.h"
 
+#include <stdlib.h>
+
 /* Then the writer is our own source, which knows of no credits. */
 static bool is_wired_to_top(const struct netlist *netlist, size_t instance, const char *input)
 {
@@ -43,6 +45,91 @@ static bool feeds_back(const struct netlist *netlist, size_t instance, const cha
     return does;
 }
 
+/* Whether words of one FIFO can get to the other. */
+static bool leads_to(const struct graph *graph, size_t from, size_t to)
+{
+    bool *is_seen = mem_alloc(graph->link_count, sizeof *is_seen);
+    size_t *queue = mem_alloc(graph->link_count, sizeof *queue), count = 1;
+    queue[0] = from;
+    is_seen[from] = true;
+    for (size_t next = 0; next < count && !is_seen[to]; next++) {
+        const struct unit *reader = &graph->units[graph->links[queue[next]].to];
+        for (size_t i = 0; i < reader->output_count; i++) {
+            if (!is_seen[reader->outputs[i]])
+                queue[count++] = reader->outputs[i];
+            is_seen[reader->outputs[i]] = true;
+        }
+    }
+    bool does = is_seen[to];
+    free(is_seen);
+    free(queue);
+    return does;
+}
+
+static bool is_data_read(const struct netlist *netlist, const struct bench_gauge *gauge)
+{
+    bool is_read = !gauge->ports && netlist_is_read(netlist, gauge->instance, "odat");
+    for (size_t i = 0; gauge->ports && i < gauge->ports->out_data.count; i++)
+        is_read |= netlist_is_read(netlist, gauge->instance, gauge->ports->out_data.items[i]);
+    return is_read;
+}
+
+/* The nearest FIFO, from that one on, of which more than its ready has a say in that one's valid,
+ * with no FIFO between but one that returns credits; or INDEX_NONE. A unit's own input only gives
+ * it words. */
+static size_t find_awaited(struct testbench *bench, const size_t *gauge_of, size_t gauge)
+{
+    const struct graph *graph = &bench->graph;
+    struct walk walk = {.netlist = &bench->netlist, .is_backward = true};
+    struct index asked = {0};
+    struct bit_span valid, ready;
+    size_t awaited = INDEX_NONE;
+    if (testbench_find_pin(bench, gauge, PIN_IN_VALID, &valid))
+        walk_add(&walk, valid);
+    for (struct step step; awaited == INDEX_NONE && walk_next(&walk, &step);) {
+        size_t other = gauge_of[step.instance], known = asked.count;
+        if (other == INDEX_NONE) {
+            walk_add(&walk, step.far);
+            continue;
+        }
+        bool is_ready = testbench_find_pin(bench, other, PIN_IN_READY, &ready) &&
+                        spans_overlap(ready, step.near);
+        if (is_ready || graph->links[other].to == graph->links[gauge].from ||
+            index_add_bytes(&asked, &other, sizeof other) != known)
+            continue;
+        if (other != gauge && !graph->units[graph->links[other].to].output_count &&
+            !is_data_read(&bench->netlist, &bench->gauges[other]) &&
+            testbench_find_pin(bench, other, PIN_IN_VALID, &valid)) {
+            bench->gauges[other].only_returns_credits = true;
+            walk_add(&walk, valid);
+        } else if (leads_to(graph, gauge, other)) {
+            awaited = other;
+        }
+    }
+    index_free(&asked);
+    walk_free(&walk);
+    return awaited;
+}
+
+/* Where credits are held further upstream, the writer of their FIFO only passes words on. */
+static void mark_credit_holders(struct testbench *bench)
+{
+    size_t *gauge_of = testbench_gauges_by_instance(bench);
+    bool *holds = mem_alloc(bench->gauge_count, sizeof *holds);
+    for (size_t i = 0; i < bench->gauge_count; i++) {
+        size_t awaited = find_awaited(bench, gauge_of, i);
+        holds[i] = awaited != INDEX_NONE;
+        bench->gauges[i].awaited = holds[i] ? awaited : i;
+        if (holds[i])
+            bench->gauges[awaited].may_wait_for_room = false;
+    }
+    for (size_t i = 0; i < bench->gauge_count; i++)
+        bench->gauges[i].may_wait_for_room = holds[i] || (bench->gauges[i].may_wait_for_room &&
+                                                          !bench->gauges[i].only_returns_credits);
+    free(holds);
+    free(gauge_of);
+}
+
 void unread_ready_mark(struct testbench *bench)
 {
     for (struct bench_gauge *gauge = bench->gauges; gauge < bench->gauges + bench->gauge_count;
@@ -61,6 +148,8 @@ void unread_ready_mark(struct testbench *bench)
         gauge->may_wait_for_room =
             gauge->may_follow_depth && feeds_back(&bench->netlist, gauge->instance, valid);
     }
+    if (bench->graph.link_count == bench->gauge_count)
+        mark_credit_holders(bench);
 }
 
 void unread_ready_doubt(const struct testbench *bench, const uint64_t *depths,

@@ -1,5 +1,6 @@
-/* FIFOs whose writers never look at ready. Such a writer goes by credits or by a level, which may
- * shrink with the depth, so a low peak says nothing of the depth that is needed. */
+/* FIFOs whose writers never look at ready, or not at that alone. Such a writer goes by credits or
+ * by a level, which may shrink with the depth, so a low peak says nothing of the depth that is
+ * needed. */
 #ifndef SIMULATE_RUN_UNREAD_READY_H
 #define SIMULATE_RUN_UNREAD_READY_H
 

@@ -211,4 +211,5 @@ void depth_cost_free(struct depth_trials *trials)
         fifo_set_free(trials->unbounded);
     strings_free(&trials->deepened);
     free(trials->raised.place);
+    free(trials->raised.depth_place);
 }
