@@ -31,6 +31,8 @@ struct command {
     const char *details;  /* for its --help, wrapped when shown; optional */
     const char *examples; /* a command a line */
     const struct option_spec *options;
+    const char *const
+        *lacks; /* the common options that are of no use to it; optional, ends with NULL */
     const char *const *finding_kinds; /* that --fail-on takes; ends with NULL */
     bool catches_interrupt;           /* it watches interrupt_signal() and ends tidily */
     bool has_no_report;               /* it prints its result itself */
@@ -40,5 +42,8 @@ struct command {
 
 /* Ends with NULL. */
 extern const struct command *const commands[];
+
+/* Whether to list that option for it. `command` may be NULL, for all of them. */
+bool command_takes(const struct command *command, const struct option_spec *option);
 
 #endif

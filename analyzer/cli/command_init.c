@@ -10,6 +10,8 @@ static const struct option_spec options[] = {
     {0},
 };
 
+static const char *const lacks[] = {"--format",   "--table",   "--output-dir",
+                                    "--baseline", "--fail-on", NULL};
 static const char *const finding_kinds[] = {NULL};
 
 static bool run(struct invocation *invocation, struct report *report, struct error *err)
@@ -45,12 +47,12 @@ const struct command command_init = {
         "Each PATH is a source, a folder, a file list, or the output folder of Vitis HLS, hls4ml "
         "or FINN. It finds the top, its clocks, resets and streams, and the FIFO modules. The "
         "configuration's paths start in the working folder. With --bench, the sources may also be "
-        "VHDL, where it finds the generics that look like depths. It makes no report, so it "
-        "refuses -o, --format and --baseline.",
+        "VHDL, where it finds the generics that look like depths.",
     .examples = "flowgauge init rtl/examples --top residual\n"
                 "flowgauge init rtl/ lib/ > design.ini\n"
                 "flowgauge init rtl/ --bench 'make -C tb' > design.ini",
     .options = options,
+    .lacks = lacks,
     .finding_kinds = finding_kinds,
     .catches_interrupt = true,
     .has_no_report = true,

@@ -12,6 +12,7 @@ static const struct option_spec options[] = {
     {0},
 };
 
+static const char *const lacks[] = {"--baseline", NULL};
 static const char *const finding_kinds[] = {"shape_conflict", "damaged_row", "impossible_counter",
                                             "unreadable_file", NULL};
 
@@ -51,6 +52,7 @@ const struct command command_shapes = {
     .examples = "flowgauge shapes docs/examples/ops/decoder\n"
                 "flowgauge shapes profile/ --op fia --output attention.xlsx",
     .options = options,
+    .lacks = lacks,
     .finding_kinds = finding_kinds,
     .run = run,
 };

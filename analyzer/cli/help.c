@@ -25,11 +25,13 @@ static void write_entry(const struct terminal *terminal, int column, const char 
 }
 
 static void write_options(const struct terminal *terminal, const char *heading,
-                          const struct option_spec *options)
+                          const struct option_spec *options, const struct command *command)
 {
     if (options)
         write_heading(terminal, heading);
     for (; options && options->name; options++) {
+        if (!command_takes(command, options))
+            continue;
         struct text term = {0};
         if (options->letter)
             text_format(&term, "-%c, ", options->letter);
@@ -48,7 +50,7 @@ void help_write_overview(const struct terminal *terminal)
     write_heading(terminal, "Commands");
     for (const struct command *const *command = commands; *command; command++)
         write_entry(terminal, COMMAND_COLUMN, (*command)->name, (*command)->summary);
-    write_options(terminal, "Common options", common_options);
+    write_options(terminal, "Common options", common_options, NULL);
     write_heading(terminal, "Exit codes");
     for (int code = 0; help_exit_codes[code]; code++)
         write_entry(terminal, COMMAND_COLUMN, (char[]){(char)('0' + code), '\0'},
@@ -71,8 +73,8 @@ void help_write_command(const struct terminal *terminal, const struct command *c
     for (size_t i = 0; i < examples.count; i++)
         fprintf(terminal->out, "  %s\n", examples.items[i]);
     strings_free(&examples);
-    write_options(terminal, "Options", command->options);
-    write_options(terminal, "Common options", common_options);
+    write_options(terminal, "Options", command->options, command);
+    write_options(terminal, "Common options", common_options, command);
 
     struct text kinds = {0};
     for (const char *const *kind = command->finding_kinds; kind && *kind; kind++)

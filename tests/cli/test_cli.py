@@ -3,7 +3,7 @@ import subprocess
 
 import pytest
 
-from support import COMMANDS, PROGRAM, refusal, run
+from support import COMMANDS, PROGRAM, options_of, refusal, run
 
 
 @pytest.fixture
@@ -17,6 +17,15 @@ def test_help_fits_and_has_examples(command):
     text = run(command, "--help").stdout
     assert f"  flowgauge {command} " in text and max(map(len, text.splitlines())) <= 100
     assert f"\n  {command} " in run("--help").stdout
+
+
+@pytest.mark.parametrize("command, lacks", [
+    ("init", {"--format", "--table", "-o", "--output-dir", "--baseline", "--fail-on"}),
+    ("shapes", {"--baseline"}),
+    ("report", set()),
+])
+def test_help_lists_only_the_common_options_that_are_of_use(command, lacks):
+    assert options_of("help") - options_of(command) == lacks
 
 
 @pytest.mark.parametrize(

@@ -2,9 +2,11 @@
 
 #include "cli/command.h"
 
-static void write_options(const struct option_spec *options)
+static void write_options(const struct command *command, const struct option_spec *options)
 {
     for (; options && options->name; options++) {
+        if (!command_takes(command, options))
+            continue;
         const char *argument = options->argument ? options->argument : "";
         printf("            [%s]='%s'\n", options->name, argument);
         if (options->letter)
@@ -21,8 +23,8 @@ void completion_write_commands(void)
         for (const char *const *kind = (*command)->finding_kinds; kind && *kind; kind++)
             printf("%s%s", *kind, kind[1] ? " " : "");
         puts("'\n        options=(");
-        write_options((*command)->options);
-        write_options(common_options);
+        write_options(*command, (*command)->options);
+        write_options(*command, common_options);
         puts("        )\n        ;;");
     }
     fputs("    *)\n        operand=COMMAND\n        commands='", stdout);

@@ -64,6 +64,12 @@ static void write_command(const struct command *command)
     if (command->details)
         write_line(command->details, "");
     write_options(command->options);
+    for (const char *const *name = command->lacks; name && *name; name++) {
+        if (name == command->lacks)
+            puts(".PP\nIt lacks");
+        write_in_font('B', *name);
+        puts(name[1] ? "," : ".");
+    }
     for (const char *const *kind = command->finding_kinds; kind && *kind; kind++) {
         if (kind == command->finding_kinds)
             puts(".PP\nFinding kinds:");

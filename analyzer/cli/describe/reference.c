@@ -45,6 +45,9 @@ void reference_write_commands(void)
             putchar('\n');
         }
         write_options(command->options);
+        for (const char *const *name = command->lacks; name && *name; name++)
+            printf("%s`%s`%s", name == command->lacks ? "\nIt lacks " : "", *name,
+                   name[1] ? ", " : ".\n");
     }
 }
 
