@@ -102,7 +102,8 @@ const struct fifo *limit_credited_fifo(const struct fifo_set *set, const struct 
     for (size_t i = 0; !fifo && working < SATURATED_IF_BOUNDED && i < graph->link_count; i++) {
         const struct fifo *other = fifo_set_fifo_of(set, &graph->links[i]);
         const struct unit *holder = &graph->units[graph->links[i].from];
-        if (other && other->may_wait_for_room && holder->stats.measured &&
+        if (other && other->may_wait_for_room && !other->only_returns_credits &&
+            holder->stats.measured &&
             unit_share(holder->stats.working + holder->stats.blocked, holder) > working &&
             own_credited_fifo(set, graph, holder) == other)
             fifo = other;
@@ -134,6 +135,15 @@ static uint64_t doubtful_start(const struct fifo_set *set, const struct graph *g
     return 0;
 }
 
+static bool only_returns_credits(const struct fifo_set *set, const struct graph *graph,
+                                 const struct unit *unit)
+{
+    const struct fifo *fifo = !unit->input_count && unit->output_count == 1
+                                  ? fifo_set_fifo_of(set, &graph->links[unit->outputs[0]])
+                                  : NULL;
+    return fifo && fifo->only_returns_credits;
+}
+
 /* The fullest FIFO is no guide: a fairly slow unit early in a chain piles up more than the slowest
  * one further on. The limit is what is least often starved or blocked. */
 const struct unit *limit_find(const struct fifo_set *set, size_t design, bool spares_sources)
@@ -142,7 +152,7 @@ const struct unit *limit_find(const struct fifo_set *set, size_t design, bool sp
     struct candidate busiest = {0}, source = {0};
     for (const struct unit *unit = graph->units; unit < graph->units + graph->unit_count; unit++) {
         if (!unit->stats.measured || unit->role == ROLE_WIRE ||
-            limit_feeds_standing_queue(set, graph, unit))
+            only_returns_credits(set, graph, unit) || limit_feeds_standing_queue(set, graph, unit))
             continue;
         struct candidate candidate = {unit, unit_time(limit_busy_cycles(set, graph, unit), unit)};
         if (unit->input_count == 0) {

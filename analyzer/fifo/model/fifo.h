@@ -87,7 +87,8 @@ struct fifo {
 
     /* From the graph; 0 when unknown. */
     uint64_t width, capacity, frame_words;
-    uint64_t latency; /* at least 1 */
+    uint64_t written_capacity; /* in a build with other values, that of the sources */
+    uint64_t latency;          /* at least 1 */
     struct sides sides;
     bool refusing; /* known to have been refusing a word when the run ended */
 
@@ -95,6 +96,7 @@ struct fifo {
     bool may_bound_requests;   /* it has a word for each of a memory's beats or bursts */
     bool may_wait_for_room;    /* its writer may go by a level or credits, its own or further on */
     const char *why_unsettled; /* by a rebuild with more of those, as a sentence; static, or NULL */
+    bool only_returns_credits; /* to such a writer */
     bool is_empty_read;        /* the design is known to look at its empty */
     bool is_stuck;             /* known to hold words that its reader never takes */
     struct observation seen;   /* by a probe, or in a waveform */

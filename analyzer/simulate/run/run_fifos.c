@@ -115,7 +115,10 @@ struct fifo_set *run_fifo_set(const struct testbench *bench, const struct run_sp
             bench->gauges[i].ports && follows_memory(bench, result, result->gauges[i].words_in);
         set->fifos[i].may_follow_depth = bench->gauges[i].may_follow_depth;
         set->fifos[i].may_wait_for_room = bench->gauges[i].may_wait_for_room;
+        set->fifos[i].only_returns_credits = bench->gauges[i].only_returns_credits;
         set->fifos[i].is_empty_read = bench->gauges[i].is_empty_read;
+        set->fifos[i].written_capacity =
+            bench->original ? bench->original->gauges[i].built_capacity : 0;
         set->fifos[i].is_stuck = result->gauges[i].is_stuck;
         set->fifos[i].refusing = result->gauges[i].refusing;
         if (set->fifos[i].stats.knowledge != KNOWS_EVENTS)

@@ -124,8 +124,7 @@ static void mark_credit_holders(struct testbench *bench)
             bench->gauges[awaited].may_wait_for_room = false;
     }
     for (size_t i = 0; i < bench->gauge_count; i++)
-        bench->gauges[i].may_wait_for_room = holds[i] || (bench->gauges[i].may_wait_for_room &&
-                                                          !bench->gauges[i].only_returns_credits);
+        bench->gauges[i].may_wait_for_room |= holds[i] || bench->gauges[i].only_returns_credits;
     free(holds);
     free(gauge_of);
 }
