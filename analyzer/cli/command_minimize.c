@@ -6,6 +6,7 @@
 #include "fifo/latency/frames_report.h"
 #include "simulate/command/command.h"
 #include "simulate/harness/latency_sweep.h"
+#include "simulate/harness/named_numbers.h"
 #include "simulate/present/present.h"
 
 #include <stdlib.h>
@@ -98,6 +99,42 @@ static bool load_baseline(const struct invocation *invocation, struct report *in
                                 : kind == BASELINE_SAVED;
 }
 
+/* A watermark trades speed by its nature, and only depths have a full speed to keep. */
+static bool search(struct problem *problem, bool is_slack_given, struct answer *answer,
+                   struct error *err)
+{
+    if (!is_slack_given && design_has_only_thresholds(problem->design))
+        problem->goal.slacks[0] = SLACK_ANY;
+    return size_design(problem, answer, err);
+}
+
+/* The one setting that may be too high, if it can be searched as for 'want = highest'; or NULL. */
+static struct depth_setting *find_threshold(const struct answer *answer, struct design *design)
+{
+    enum { MOST_VALUES = 1 << 16 };
+    struct depth_setting *found = NULL;
+    size_t count = 0;
+    for (size_t i = 0; i < design->setting_count; i++) {
+        if (answer_suspects_too_high(answer, &design->settings[i])) {
+            found = &design->settings[i];
+            count++;
+        }
+    }
+    return count == 1 && !found->has_zero && found->written <= MOST_VALUES ? found : NULL;
+}
+
+static bool turn_to_threshold(struct harness *harness, struct depth_setting *setting,
+                              struct error *err)
+{
+    progress_say(harness->bench->progress,
+                 "No higher %s works; searching for the highest that does", setting->origin.name);
+    setting->ladder.most = MIN(setting->ladder.most, setting->written);
+    free(setting->raise_obstacle);
+    setting->raise_obstacle = NULL;
+    harness->generation++; /* The same values now stand for other numbers. */
+    return setting_make_threshold(setting, WANT_HIGHEST, NULL, err);
+}
+
 static bool size_and_present(struct harness *harness, struct folding *folding, bool is_slack_given,
                              struct report *report, struct error *err)
 {
@@ -105,20 +142,29 @@ static bool size_and_present(struct harness *harness, struct folding *folding, b
     struct problem problem = {&harness->design, &harness->backend, *harness->goal, bench->folder,
                               bench->scratch,   bench->jobs,       bench->progress};
     struct command_backend command = {harness, .goal = &problem.goal};
-    struct answer answer = {0};
+    struct answer first = {0}, second = {0};
     const struct config *config = bench->config;
     bool is_users = config->bench.command;
     problem.backend = is_users ? &command.backend : problem.backend;
     report_set_title(report, "Smallest depths of %s (%s)",
                      config->design.top ? config->design.top : "the bench's design", config->name);
-    bool ok = (is_users ? command_open(&command, err) : harness_open(harness, err));
-    /* A watermark trades speed by its nature, and only depths have a full speed to keep. */
-    if (ok && !is_slack_given && design_has_only_thresholds(&harness->design))
-        problem.goal.slacks[0] = SLACK_ANY;
-    ok = ok && size_design(&problem, &answer, err) &&
-         present_answer(&answer, &harness->streams, folding, report, err) &&
-         latency_sweep_report(harness, &answer, report, err);
-    answer_free(&answer, ok);
+    bool ok = (is_users ? command_open(&command, err) : harness_open(harness, err)) &&
+              search(&problem, is_slack_given, &first, err);
+    struct depth_setting *threshold =
+        ok && !is_users ? find_threshold(&first, &harness->design) : NULL;
+    ok = ok && (!threshold || (turn_to_threshold(harness, threshold, err) &&
+                               search(&problem, is_slack_given, &second, err)));
+    const struct answer *answer = threshold && !second.has_failed ? &second : &first;
+    ok = ok && present_answer(answer, &harness->streams, folding, report, err) &&
+         latency_sweep_report(harness, answer, report, err);
+    if (ok && threshold)
+        report_add_note(report,
+                        "%s sizes no FIFO, and raising it did not help. So it was searched as with "
+                        "'want = highest'%s.",
+                        threshold->origin.name,
+                        second.has_failed ? ", which found no value that works" : "");
+    answer_free(&second, ok);
+    answer_free(&first, ok);
     command_close(&command);
     harness_close(harness);
     return ok;

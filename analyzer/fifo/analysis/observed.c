@@ -42,16 +42,22 @@ static void report_overflows(const struct fifo *fifo, struct report *report)
             "later%s.",
             number_grouped(early).text, plural(early), seen->first_overflow_cycle,
             seen->is_from_waveform ? "" : ", as the sources do with settle_cycles in [run]");
+    char *remedy = fifo->written_capacity && fifo->capacity > fifo->written_capacity
+                       ? mem_format("That is with it deepened from %s to %s. Make its writer wait, "
+                                    "or its reader take words sooner.",
+                                    number_grouped(fifo->written_capacity).text,
+                                    number_grouped(fifo->capacity).text)
+                       : mem_strdup("Deepen it, or make its writer wait.");
     if (late && early)
         ADD_FINDING(report, fifo, "words_dropped", SEVERITY_ERROR,
-                    "It dropped %s more word%s written while it was full. Deepen it, or make its "
-                    "writer wait.",
-                    number_grouped(late).text, plural(late));
+                    "It dropped %s more word%s written while it was full. %s",
+                    number_grouped(late).text, plural(late), remedy);
     else if (late)
         ADD_FINDING(report, fifo, "words_dropped", SEVERITY_ERROR,
                     "It dropped %s word%s written while it was full, the first in cycle %" PRIu64
-                    ". Deepen it, or make its writer wait.",
-                    number_grouped(late).text, plural(late), seen->first_overflow_cycle);
+                    ". %s",
+                    number_grouped(late).text, plural(late), seen->first_overflow_cycle, remedy);
+    free(remedy);
 }
 
 static void report_losses(const struct fifo *fifo, struct report *report)

@@ -4,6 +4,7 @@
 #include "fifo/latency/frames_report.h"
 #include "fifo/sizing/folding_merge.h"
 
+#include <inttypes.h>
 #include <stdlib.h>
 
 /* In a design with values as written, a gauge that has none saves nothing. */
@@ -235,6 +236,23 @@ static bool quote_trials(const struct presentation *shown, struct report *report
     return ok;
 }
 
+static void offer_thresholds(const struct answer *answer, struct report *report)
+{
+    const struct design *design = answer->problem->design;
+    for (const struct depth_setting *setting = design->settings;
+         setting < design->settings + design->setting_count; setting++) {
+        if (!answer_suspects_too_high(answer, setting))
+            continue;
+        char *values = mem_format(" and 'values = 1..%" PRIu64 "'", setting->origin.value);
+        report_add_action(
+            report,
+            "%s sizes no FIFO, and no lower value of it was tried. If it is a threshold, such as a "
+            "watermark, add 'want = highest'%s under [parameter %s].",
+            setting->origin.name, setting->is_ladder_given ? "" : values, setting->origin.name);
+        free(values);
+    }
+}
+
 static bool present_failure(const struct answer *answer, struct report *report, struct error *err)
 {
     const struct backend *backend = answer->problem->backend;
@@ -247,6 +265,7 @@ static bool present_failure(const struct answer *answer, struct report *report, 
     report_set_fact(report, "runs", NULL, value_count(problem_effort(answer->problem).runs));
     verdict_report(&answer->solutions[0].verdict, report);
     report_set_fact(report, "rebuilt", NULL, value_bool(false));
+    offer_thresholds(answer, report);
     present_left_settings(answer->problem->design, report);
     traffic_list_report(&backend->traffic, report);
     return true;

@@ -84,6 +84,9 @@ bool size_design(const struct problem *problem, struct answer *answer, struct er
 /* With `is_reported`, a search that ended gives up its journal. */
 void answer_free(struct answer *answer, bool is_reported);
 
+/* Whether it sizes no FIFO, and the design failed with only its higher values tried. */
+bool answer_suspects_too_high(const struct answer *answer, const struct depth_setting *setting);
+
 /* That FIFO at those values. `levels` are of a run at them, and optional. */
 struct sized_fifo answer_size_fifo(const struct design *design, const struct depth_setting *setting,
                                    const struct setting_fifo *fifo, uint64_t value,

@@ -279,6 +279,13 @@ bool size_design(const struct problem *problem, struct answer *answer, struct er
     return ok || (interrupt_signal() && has_values(answer));
 }
 
+bool answer_suspects_too_high(const struct answer *answer, const struct depth_setting *setting)
+{
+    return answer->has_failed && !answer->journal.file && setting->written &&
+           !setting->fifo_count && !setting->is_threshold && !setting->why_left &&
+           ladder_at_most(&setting->ladder, setting->written - 1);
+}
+
 void answer_free(struct answer *answer, bool is_reported)
 {
     struct sizer *sizer = answer->sizer;
