@@ -76,8 +76,8 @@ bool limit_feeds_standing_queue(const struct fifo_set *set, const struct graph *
 /* A writer that waits for credits has its input and room for its output, so it seems to work. So
  * does logic that waits for a memory, with as many requests in flight as a FIFO on either side
  * allows. */
-static const struct fifo *own_credited_fifo(const struct fifo_set *set, const struct graph *graph,
-                                            const struct unit *unit)
+const struct fifo *limit_credited_fifo(const struct fifo_set *set, const struct graph *graph,
+                                       const struct unit *unit)
 {
     for (size_t i = 0; i < unit->output_count; i++) {
         const struct fifo *fifo = fifo_set_fifo_of(set, &graph->links[unit->outputs[i]]);
@@ -91,24 +91,6 @@ static const struct fifo *own_credited_fifo(const struct fifo_set *set, const st
             return fifo;
     }
     return NULL;
-}
-
-/* Credits are a bound too. A unit that ever waits for words may owe that to their holder. */
-const struct fifo *limit_credited_fifo(const struct fifo_set *set, const struct graph *graph,
-                                       const struct unit *unit)
-{
-    const struct fifo *fifo = own_credited_fifo(set, graph, unit);
-    double working = unit_share(unit->stats.working, unit);
-    for (size_t i = 0; !fifo && working < SATURATED_IF_BOUNDED && i < graph->link_count; i++) {
-        const struct fifo *other = fifo_set_fifo_of(set, &graph->links[i]);
-        const struct unit *holder = &graph->units[graph->links[i].from];
-        if (other && other->may_wait_for_room && !other->only_returns_credits &&
-            holder->stats.measured &&
-            unit_share(holder->stats.working + holder->stats.blocked, holder) > working &&
-            own_credited_fifo(set, graph, holder) == other)
-            fifo = other;
-    }
-    return fifo;
 }
 
 struct candidate {

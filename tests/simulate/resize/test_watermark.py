@@ -1,7 +1,7 @@
 """A [parameter] that sizes no FIFO, in a design that drops words as written."""
 import pytest
-from simulation import DESIGNS, configure_source
-from support import findings, run_json
+from simulation import configure_source
+from support import ROOT, findings, run_json
 
 pytestmark = pytest.mark.once
 DEPTH, DELAY, INTERVAL = 16, 22, 4
@@ -27,7 +27,7 @@ always @(posedge clk) begin
   if (rst) {{level, waking, quiet}} <= '0;
 end
 endmodule
-{(DESIGNS / "credit_parts.sv").read_text()}"""
+{(ROOT / "tests/simulate/sim/credit_parts.sv").read_text()}"""
     config = configure_source(folder, source, f"""[run]\nwords = 100\n[stream m]\nwords = run.words
 [stream s]\ninterval = {INTERVAL}\n[fifo plain_fifo]\n{sections}""")
     return run_json("minimize", config, cwd=folder, code=code)

@@ -2,9 +2,10 @@
 import math
 import re
 from dataclasses import dataclass
+from pathlib import Path
 
 import pytest
-from simulation import DESIGNS, VERBOSE, configure_source
+from simulation import VERBOSE, configure_source
 from support import findings, run_json
 
 pytestmark = pytest.mark.once
@@ -14,6 +15,7 @@ WORDS, FEW, AMPLE = 512, 4, 32
 @dataclass(frozen=True)
 class Loop:
     hops: int = 1  # FIFOs between the holder and the writer of `landing`
+    hop_depth: int = 8
     heeds_ready: bool = False  # that writer
     limit: str = "SLOTS"  # of the credits; SLOTS is also the depth of `landing`
     credits: int = FEW
@@ -40,7 +42,7 @@ class Loop:
                   (f"credit_holder #(.LIMIT({self.limit}))", "holder",
                    ".interval(holder_pace), .returned,"))
         hops = [part for hop in range(self.hops)
-                for part in (fifo(f"hop{hop}"), stage(f"relay{hop}", "relay"))]
+                for part in (fifo(f"hop{hop}", self.hop_depth), stage(f"relay{hop}", "relay"))]
         return [*[fifo("feed")] * self.has_feed, holder, *hops,
                 ("six_cycle_pipeline", "pipeline", ""), fifo("landing", "SLOTS"),
                 stage("reader", "reader"), fifo("results")]
@@ -74,7 +76,7 @@ always @(posedge clk)
   in_flight <= rst ? 0 : in_flight + int'(valid{spent} && ready{spent}) - int'(returned);
 assign {{s_ready, m_valid, m_data, ready{last}}} = {{ready0, valid{last}, data{last}, m_ready}};
 endmodule
-{(DESIGNS / "credit_parts.sv").read_text()}"""
+{Path(__file__).with_name("credit_parts.sv").read_text()}"""
 
     def sim(self, folder, *options, holder=1, relay=1, reader=1):
         config = configure_source(folder, self.source(), f"""
@@ -103,6 +105,7 @@ def message_of(report):
     (Loop(heeds_ready=True, limit="CREDITS", are_gauges=True), {}, "CREDITS"),
     (Loop(limit=str(FEW), counts_in_top=True), {}, "the limit of in_flight"),
     (Loop(limit="CREDITS", returns_by_fifo=True), {}, "CREDITS"),
+    (Loop(hop_depth=1), dict(reader=2), "SLOTS"),
     (Loop(hops=0, heeds_ready=True), {}, "SLOTS"),
 ])
 def test_too_few_credits_are_named_with_the_number_that_covers_a_round_trip(

@@ -1,4 +1,4 @@
-// The parts of the loops of credits that tests/simulate/sim/test_credits.py puts together.
+// The parts of the loops of credits that test_credits.py puts together.
 /* verilator lint_off DECLFILENAME */
 module plain_fifo #(parameter int DEPTH = 8) (
   input  logic        clk, rst, in_valid, out_ready,
