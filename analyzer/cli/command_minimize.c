@@ -108,33 +108,6 @@ static bool search(struct problem *problem, bool is_slack_given, struct answer *
     return size_design(problem, answer, err);
 }
 
-/* The one setting that may be too high, if it can be searched as for 'want = highest'; or NULL. */
-static struct depth_setting *find_threshold(const struct answer *answer, struct design *design)
-{
-    enum { MOST_VALUES = 1 << 16 };
-    struct depth_setting *found = NULL;
-    size_t count = 0;
-    for (size_t i = 0; i < design->setting_count; i++) {
-        if (answer_suspects_too_high(answer, &design->settings[i])) {
-            found = &design->settings[i];
-            count++;
-        }
-    }
-    return count == 1 && !found->has_zero && found->written <= MOST_VALUES ? found : NULL;
-}
-
-static bool turn_to_threshold(struct harness *harness, struct depth_setting *setting,
-                              struct error *err)
-{
-    progress_say(harness->bench->progress,
-                 "No higher %s works; searching for the highest that does", setting->origin.name);
-    setting->ladder.most = MIN(setting->ladder.most, setting->written);
-    free(setting->raise_obstacle);
-    setting->raise_obstacle = NULL;
-    harness->generation++; /* The same values now stand for other numbers. */
-    return setting_make_threshold(setting, WANT_HIGHEST, NULL, err);
-}
-
 static bool size_and_present(struct harness *harness, struct folding *folding, bool is_slack_given,
                              struct report *report, struct error *err)
 {
@@ -151,8 +124,8 @@ static bool size_and_present(struct harness *harness, struct folding *folding, b
     bool ok = (is_users ? command_open(&command, err) : harness_open(harness, err)) &&
               search(&problem, is_slack_given, &first, err);
     struct depth_setting *threshold =
-        ok && !is_users ? find_threshold(&first, &harness->design) : NULL;
-    ok = ok && (!threshold || (turn_to_threshold(harness, threshold, err) &&
+        ok && !is_users ? named_number_too_high(&first, &harness->design) : NULL;
+    ok = ok && (!threshold || (named_number_turn_downwards(harness, threshold, err) &&
                                search(&problem, is_slack_given, &second, err)));
     const struct answer *answer = threshold && !second.has_failed ? &second : &first;
     ok = ok && present_answer(answer, &harness->streams, folding, report, err) &&

@@ -144,7 +144,7 @@ static void doubt_credits(struct text *message, const struct fifo *credited)
                 "watermark. %s%sRaise those with the depth, and compare the cycles.",
                 credited->key,
                 credited->may_follow_depth ? "never looks at ready"
-                                           : "heeds a FIFO's level or reader as well as ready",
+                                           : "also depends on a FIFO's level or reader",
                 credited->why_unsettled ? credited->why_unsettled : "",
                 credited->why_unsettled ? " " : "");
 }

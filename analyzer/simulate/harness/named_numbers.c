@@ -157,10 +157,11 @@ void setting_assume_fifo(struct design *design, struct depth_setting *setting)
         setting->ladder.most = MIN(setting->ladder.most, setting->written + MORE_ADDRESS_BITS);
 }
 
+enum { MOST_VALUES = 1 << 16 }; /* of a threshold */
+
 bool setting_make_threshold(struct depth_setting *setting, size_t want,
                             const struct config_entry *section, struct error *err)
 {
-    enum { MOST_VALUES = 1 << 16 };
     struct ladder *ladder = &setting->ladder, turned = {.step = 1};
     setting->is_threshold = true;
     if (want == WANT_LOWEST)
@@ -181,4 +182,29 @@ bool setting_make_threshold(struct depth_setting *setting, size_t want,
     ladder->most = turned.list[turned.count - 1];
     setting->written = setting->mirror - setting->written;
     return true;
+}
+
+struct depth_setting *named_number_too_high(const struct answer *answer, struct design *design)
+{
+    struct depth_setting *found = NULL;
+    size_t count = 0;
+    for (size_t i = 0; i < design->setting_count; i++) {
+        if (answer_suspects_too_high(answer, &design->settings[i])) {
+            found = &design->settings[i];
+            count++;
+        }
+    }
+    return count == 1 && !found->has_zero && found->written <= MOST_VALUES ? found : NULL;
+}
+
+bool named_number_turn_downwards(struct harness *harness, struct depth_setting *setting,
+                                 struct error *err)
+{
+    progress_say(harness->bench->progress,
+                 "No higher %s works; searching for the highest that does", setting->origin.name);
+    setting->ladder.most = MIN(setting->ladder.most, setting->written);
+    free(setting->raise_obstacle);
+    setting->raise_obstacle = NULL;
+    harness->generation++; /* The same values now stand for other numbers. */
+    return setting_make_threshold(setting, WANT_HIGHEST, NULL, err);
 }

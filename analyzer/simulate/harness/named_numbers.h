@@ -3,6 +3,7 @@
 #define SIMULATE_HARNESS_NAMED_NUMBERS_H
 
 #include "simulate/harness/harness.h"
+#include "simulate/size/answer.h"
 
 /* The number that the section's pattern finds; the origin borrows its name. `is_elaborated` gets
  * whether Verilator reads it. */
@@ -13,5 +14,10 @@ void setting_assume_fifo(struct design *design, struct depth_setting *setting);
 /* Makes it one that costs no memory. `section` is for messages. */
 bool setting_make_threshold(struct depth_setting *setting, size_t want,
                             const struct config_entry *section, struct error *err);
+/* After a search that failed: the one setting that may be too high, if it can be searched as for
+ * 'want = highest'; or NULL. */
+struct depth_setting *named_number_too_high(const struct answer *answer, struct design *design);
+bool named_number_turn_downwards(struct harness *harness, struct depth_setting *setting,
+                                 struct error *err);
 
 #endif
