@@ -33,8 +33,9 @@ static const struct {
     {4, NULL, "initial $display(\"Warning: a model of %d words\", D);"},
     {4, "8 or more", "initial if (D < 8) $display(\"%m: give D as 8 or more\");"},
     {4, "8 or more", "initial begin $display(\"v1\"); if (D < 8) $display(\"8 or more\"); end"},
-    {4, NULL, "initial if (D < 8) $display(\"%m uses registers\"); else $display(\"a RAM\");"},
-    {4, NULL, "initial if (D > 8) $display(\"%m uses a RAM\");"},
+    {4, NULL, "initial if (D < 8) $display(\"%m uses registers\");"},
+    {4, NULL, "initial if (D < 8) $display(\"registers\"); else $display(\"a RAM\");"},
+    {4, NULL, "initial if (D > 8) $display(\"a RAM\");"},
     {4, NULL, "if (D < 8) begin " AT_EDGE "if (push) $error(\"overflow\"); end"},
 
     {4, "out of range", "reg [D-1:0] r; assign y[0] = r[5];"},

@@ -16,11 +16,14 @@ static const char ALARM[] =
     "should|cannot|needs?|requires?|violat[a-z]*|too +[a-z]+|at +(least|most)|out of range|"
     "not +(a +)?(supported|allowed|legal|valid|power|multiple))($|[^a-z0-9_])";
 
+static const char NOTICE[] =
+    "(^|[^a-z0-9_])(info|note|us(es|ing)|infer[a-z]*|implement[a-z]*)($|[^a-z0-9_])";
+
 struct listener {
     struct objections *objections;
     const struct netlist *netlist;
     size_t instance, calls;
-    size_t remarks; /* the messages with no alarming word */
+    size_t remarks; /* the lines that are neither alarms nor notices */
 };
 
 /* The switch that Verilator puts around an assertion, or a reset, is passed in any run. */
@@ -36,6 +39,8 @@ static bool is_formality(const struct ast_node *condition)
 static void hear_line(struct listener *listener, const struct ast_node *display, const char *line)
 {
     bool is_alarm = pin_name_matches(ALARM, line);
+    if (!is_alarm && pin_name_matches(NOTICE, line))
+        return;
     const char *path = listener->netlist->instances[listener->instance].path,
                *after_scope = strstr(line, "%m: "),
                *words = after_scope ? after_scope + strlen("%m: ") : line;

@@ -39,6 +39,19 @@ static void trace_body(struct tracer *tracer, const struct ast_node *parent,
     }
 }
 
+/* Any argument may undergo all that the body does. A loop's own test and step are left out. */
+static void add_operations(struct computation *all, const struct ast_node *parent)
+{
+    FOR_CHILDREN (node, parent) {
+        if (node_is(node, "add") && node_is(parent, "assign") && node_find(node, "const"))
+            continue;
+        struct computation own = computation_inside((struct computation){0}, node);
+        all->operations |= own.operations & ~(unsigned)OPERATION_ORDER;
+        all->test = own.operations & OPERATION_MATCH ? node : all->test;
+        add_operations(all, node);
+    }
+}
+
 static const struct ast_node *next_argument(const struct ast_node *node,
                                             const struct ast_node *routine)
 {
@@ -53,6 +66,9 @@ struct bit_span trace_call(struct tracer *tracer, const struct ast_node *call)
     const struct ast_node *routine = meaning ? meaning->declaration : NULL,
                           *formal = routine ? next_argument(routine->first, routine) : NULL;
     struct bit_span result = tracer_add_result(tracer, 1);
+    struct computation outer = tracer->computing;
+    if (routine && outer.operations)
+        add_operations(&tracer->computing, routine);
     FOR_CHILDREN (argument, call) {
         if (!node_is(argument, "arg"))
             continue;
@@ -62,6 +78,7 @@ struct bit_span trace_call(struct tracer *tracer, const struct ast_node *call)
             write_result(tracer, argument->first, result);
         formal = formal ? next_argument(formal->next, routine) : NULL;
     }
+    tracer->computing = outer;
     if (routine) {
         struct index locals = {0};
         list_locals(routine, &locals);

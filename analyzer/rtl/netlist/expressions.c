@@ -1,6 +1,8 @@
 /* Which bits an expression reads or writes. */
 #include "rtl/netlist/tracer.h"
 
+#include <string.h>
+
 /* Where a reference points. If an index is only known at run time, that is all that it could be. */
 struct location {
     struct bit_span span;
@@ -21,15 +23,18 @@ void tracer_add_flow(struct tracer *tracer, struct bit_span from, struct bit_spa
     if (kind < FLOW_MIXED && from.width != to.width)
         kind = FLOW_MIXED;
     bool is_stored = tracer->is_clocked && netlist->variables[to.variable].name[0];
-    *ARRAY_PUSH(netlist->flows, netlist->flow_count) = (struct flow){from,
-                                                                     to,
-                                                                     kind,
-                                                                     is_stored,
-                                                                     tracer->is_pin,
-                                                                     tracer->is_computing,
-                                                                     .scope = tracer->scope,
-                                                                     .process = tracer->process,
-                                                                     .clock = tracer->clock};
+    *ARRAY_PUSH(netlist->flows, netlist->flow_count) =
+        (struct flow){from,
+                      to,
+                      kind,
+                      is_stored,
+                      tracer->is_pin,
+                      tracer->computing.operations != 0,
+                      .scope = tracer->scope,
+                      .process = tracer->process,
+                      .clock = tracer->clock,
+                      .operations = tracer->computing.operations,
+                      .test = tracer->computing.test};
 }
 
 static void add_load(struct tracer *tracer, const struct ast_node *expression, uint64_t value,
@@ -37,7 +42,7 @@ static void add_load(struct tracer *tracer, const struct ast_node *expression, u
 {
     if (value > 1 && node_is(expression, "const"))
         *ARRAY_PUSH(tracer->netlist->loads, tracer->netlist->load_count) =
-            (struct constant_load){to.variable, expression, value};
+            (struct constant_load){to, expression, value};
 }
 
 struct bit_span tracer_add_result(struct tracer *tracer, uint64_t width)
@@ -110,35 +115,47 @@ static void trace_indices(struct tracer *tracer, const struct ast_node *referenc
         tracer->netlist->flows[first++].is_index = true;
 }
 
-static bool computes(const struct ast_node *node)
+static unsigned operation_of(const struct ast_node *node)
 {
-    static const char *const movers[] = {"concat", "extend", "cond",      "and",       "or",
-                                         "shiftl", "shiftr", "replicate", "initarray", "inititem"};
-    bool moves = is_selection(node);
-    for (size_t i = 0; i < COUNT_OF(movers); i++)
-        moves |= node_is(node, movers[i]);
-    return !moves;
+    static const struct {
+        const char *kind;
+        unsigned operation;
+    } kinds[] = {{"concat", 0},
+                 {"extend", 0},
+                 {"cond", 0},
+                 {"and", 0},
+                 {"or", 0},
+                 {"shiftl", 0},
+                 {"shiftr", 0},
+                 {"replicate", 0},
+                 {"initarray", 0},
+                 {"inititem", 0},
+                 {"add", OPERATION_ADD},
+                 {"sub", OPERATION_SUBTRACT},
+                 {"redor", OPERATION_REDUCE},
+                 {"redand", OPERATION_REDUCE}};
+    for (size_t i = 0; i < COUNT_OF(kinds); i++)
+        if (node_is(node, kinds[i].kind))
+            return kinds[i].operation;
+    if (node_is_comparison(node))
+        return node_is_ordering(node) ? OPERATION_ORDER : OPERATION_MATCH;
+    if (string_starts_with(node->kind, "mul") || strstr(node->kind, "div"))
+        return OPERATION_MULTIPLY;
+    return is_selection(node) ? 0 : OPERATION_OTHER;
 }
 
-void trace_comparison(struct tracer *tracer, const struct ast_node *operand,
-                      const struct ast_node *constant, bool is_ordering, struct bit_span to,
-                      enum flow_kind kind)
+struct computation computation_inside(struct computation outer, const struct ast_node *node)
 {
-    struct netlist *netlist = tracer->netlist;
-    size_t first = netlist->flow_count;
-    bool was_computing = tracer->is_computing;
-    tracer->is_computing = false;
-    trace_reads(tracer, operand, to, kind);
-    tracer->is_computing = was_computing;
-    for (struct flow *flow = netlist->flows + first; flow < netlist->flows + netlist->flow_count;
-         flow++) {
-        if (!flow->comparand) {
-            flow->comparand = constant;
-            flow->is_ordering = is_ordering;
-            flow->is_operand = !flow->is_computed && flow->to.variable == to.variable;
-        }
-        flow->is_computed = true;
-    }
+    unsigned operation = operation_of(node);
+    return operation & OPERATION_TEST
+               ? (struct computation){operation, node}
+               : (struct computation){outer.operations | operation, outer.test};
+}
+
+const struct ast_node *flow_comparand(const struct flow *flow)
+{
+    return !flow->test || node_is(flow->test, "const") ? flow->test
+                                                       : node_find(flow->test, "const");
 }
 
 void trace_reads(struct tracer *tracer, const struct ast_node *expression, struct bit_span to,
@@ -149,25 +166,18 @@ void trace_reads(struct tracer *tracer, const struct ast_node *expression, struc
     if (!tracer_step(tracer))
         return;
     if (tracer_evaluate(tracer, expression, &value)) {
-        add_load(tracer, expression, value, to);
+        if (!tracer->computing.test || node_find(tracer->computing.test, "const") != expression)
+            add_load(tracer, expression, value, to);
         return;
     }
     kind = MAX(kind, FLOW_MIXED);
-    const struct ast_node *constant =
-        node_is_comparison(expression) ? node_find(expression, "const") : NULL;
-    if (constant && expression->first != expression->last) {
-        trace_comparison(tracer,
-                         constant == expression->first ? expression->last : expression->first,
-                         constant, node_is_ordering(expression), to, kind);
-        return;
-    }
     if (locate(tracer, expression, &location)) {
         tracer_add_flow(tracer, location.span, to, kind);
         trace_indices(tracer, expression, to);
         return;
     }
-    bool was_computing = tracer->is_computing;
-    tracer->is_computing |= computes(expression);
+    struct computation outer = tracer->computing;
+    tracer->computing = computation_inside(outer, expression);
     if (node_is(expression, "funcref"))
         tracer_add_flow(tracer, trace_call(tracer, expression), to, kind);
     else
@@ -175,7 +185,7 @@ void trace_reads(struct tracer *tracer, const struct ast_node *expression, struc
             trace_reads(tracer, child, to,
                         child == expression->first && node_is(expression, "cond") ? FLOW_CONDITION
                                                                                   : kind);
-    tracer->is_computing = was_computing;
+    tracer->computing = outer;
 }
 
 /* `part` holds the bits of an expression from `start` up. */
@@ -220,11 +230,11 @@ static bool trace_operator(struct tracer *tracer, const struct ast_node *node, u
         trace_value(tracer, first, low + offset, to, kind);
     } else if (node_is(node, "and") || node_is(node, "or") || node_is(node, "xor") ||
                node_is(node, "not")) {
-        bool was_computing = tracer->is_computing;
-        tracer->is_computing |= computes(node);
+        struct computation outer = tracer->computing;
+        tracer->computing = computation_inside(outer, node);
         FOR_CHILDREN (operand, node)
             trace_value(tracer, operand, low, to, MAX(kind, FLOW_BITWISE));
-        tracer->is_computing = was_computing;
+        tracer->computing = outer;
     } else if (node_is(node, "cond") && second && second->next) {
         bool is_known = tracer_evaluate(tracer, first, &offset);
         trace_reads(tracer, first, to, FLOW_CONDITION);

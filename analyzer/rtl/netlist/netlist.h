@@ -84,26 +84,38 @@ enum flow_kind {
     FLOW_CONDITION, /* it decides whether, where or what to write */
 };
 
+/* Kinds of computation, as bits of a set. Selecting, shifting and masking are none. */
+enum operation {
+    OPERATION_ADD = 1,
+    OPERATION_SUBTRACT = 2,
+    OPERATION_MULTIPLY = 4, /* or divide */
+    OPERATION_MATCH = 8,    /* == or != */
+    OPERATION_ORDER = 16,   /* < or > */
+    OPERATION_REDUCE = 32,  /* whether all bits are 0, or all 1 */
+    OPERATION_OTHER = 64,
+    OPERATION_ARITHMETIC = OPERATION_ADD | OPERATION_SUBTRACT | OPERATION_MULTIPLY,
+    OPERATION_TEST = OPERATION_MATCH | OPERATION_ORDER | OPERATION_REDUCE,
+};
+
 /* One thing that an assignment or a pin reads, and what it writes with it. */
 struct flow {
     struct bit_span from, to;
     enum flow_kind kind;
     bool is_clocked, is_pin;
-    bool is_computed;   /* by more than selecting, shifting and masking */
-    bool is_index;      /* it picks what is read or written */
-    bool is_entry;      /* it goes into or out of an entry of a memory, each bit in its place */
-    uint32_t entry_low; /* where in that entry its other end lies */
-    size_t scope;       /* of the statement; for a pin, that around the instance */
-    size_t process;     /* the same for all flows of one always block, assignment or pin */
-    size_t clock;       /* of a clocked one, the variable whose edge it waits for; or INDEX_NONE */
-    const struct ast_node *comparand; /* the constant that `from` is compared with, or NULL */
-    bool is_ordering;                 /* by < or >, and not for equality */
-    bool is_operand;                  /* as it is, but for selecting, shifting and masking */
+    bool is_computed;    /* by more than selecting, shifting and masking */
+    bool is_index;       /* it picks what is read or written */
+    bool is_entry;       /* it goes into or out of an entry of a memory, each bit in its place */
+    uint32_t entry_low;  /* where in that entry its other end lies */
+    size_t scope;        /* of the statement; for a pin, that around the instance */
+    size_t process;      /* the same for all flows of one always block, assignment or pin */
+    size_t clock;        /* of a clocked one, the variable whose edge it waits for; or INDEX_NONE */
+    unsigned operations; /* on the way from `from`, as far as the first test */
+    const struct ast_node *test; /* that one, or the constant of a case's item; or NULL */
 };
 
 /* A constant above 1 that an assignment, a pin or a condition takes as a value or computes with. */
 struct constant_load {
-    size_t variable;
+    struct bit_span to;
     const struct ast_node *constant;
     uint64_t value; /* the part of it that goes there */
 };
@@ -178,9 +190,7 @@ struct netlist_storage netlist_storage_of(const struct netlist *netlist, size_t 
  * on a register, an output of the top, or the instance's own inputs. True if the name is unknown.
  */
 bool netlist_is_read(const struct netlist *netlist, size_t instance, const char *output);
-/* Whether a register's next value is computed from its own, as a counter's is. */
-bool netlist_is_counter(const struct netlist *netlist, size_t variable);
-/* Whether its value, or one that is computed from it in the same cycle, is an index. */
-bool netlist_is_pointer(const struct netlist *netlist, size_t variable);
+/* The constant that it is compared with, or NULL. */
+const struct ast_node *flow_comparand(const struct flow *flow);
 
 #endif

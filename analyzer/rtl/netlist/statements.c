@@ -35,10 +35,11 @@ static void add_condition(struct tracer *tracer, const struct ast_node *branch,
 {
     struct bit_span result = tracer_add_result(tracer, 1);
     for (const struct ast_node *node = branch->first; node != end; node = node->next) {
-        if (node_is(branch, "caseitem") && node_is(node, "const") && tracer->selector)
-            trace_comparison(tracer, tracer->selector, node, false, result, FLOW_CONDITION);
-        else
-            trace_reads(tracer, node, result, FLOW_CONDITION);
+        bool is_item = node_is(branch, "caseitem") && node_is(node, "const") && tracer->selector;
+        if (is_item)
+            tracer->computing = (struct computation){OPERATION_MATCH, node};
+        trace_reads(tracer, is_item ? tracer->selector : node, result, FLOW_CONDITION);
+        tracer->computing = (struct computation){0};
     }
     if (tracer->condition != INDEX_NONE)
         tracer_add_flow(tracer, (struct bit_span){tracer->condition, 0, 1}, result, FLOW_CONDITION);

@@ -12,10 +12,17 @@ struct counter {
     const struct counter *outer;
 };
 
+/* What is done with the expression that is being traced; as in a flow. */
+struct computation {
+    unsigned operations;
+    const struct ast_node *test;
+};
+
 struct tracer {
     struct netlist *netlist;
     size_t scope, process, clock;
-    bool is_clocked, is_pin, is_computing;
+    bool is_clocked, is_pin;
+    struct computation computing;
     size_t condition; /* the variable for all the conditions around the statement, or INDEX_NONE */
     const struct ast_node *selector; /* of the innermost case */
     const struct counter *counters;
@@ -46,10 +53,8 @@ void trace_value(struct tracer *tracer, const struct ast_node *expression, uint6
 void trace_reads(struct tracer *tracer, const struct ast_node *expression, struct bit_span to,
                  enum flow_kind kind);
 
-/* The same, for what is compared with a constant. */
-void trace_comparison(struct tracer *tracer, const struct ast_node *operand,
-                      const struct ast_node *constant, bool is_ordering, struct bit_span to,
-                      enum flow_kind kind);
+/* The computation that the operands of `node` then undergo. */
+struct computation computation_inside(struct computation outer, const struct ast_node *node);
 
 /* What is written: an expression, or else some bits of a variable. */
 struct source {

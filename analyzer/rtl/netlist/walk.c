@@ -77,38 +77,3 @@ bool netlist_is_read(const struct netlist *netlist, size_t instance, const char 
     walk_free(&walk);
     return is_read;
 }
-
-bool netlist_is_counter(const struct netlist *netlist, size_t variable)
-{
-    struct walk copies = {.netlist = netlist}, results = {.netlist = netlist};
-    struct walk *walks[] = {&copies, &results};
-    bool is = false;
-    walk_add(&copies, netlist_whole(netlist, variable));
-    for (size_t i = 0; i < COUNT_OF(walks); i++) {
-        for (struct step step; !is && walk_next(walks[i], &step);) {
-            if (step.flow->kind == FLOW_CONDITION)
-                continue;
-            bool is_computed = walks[i] == &results || step.flow->is_computed;
-            is = is_computed && step.far.variable == variable;
-            if (!step.flow->is_clocked)
-                walk_add(is_computed ? &results : &copies, step.far);
-        }
-    }
-    walk_free(&copies);
-    walk_free(&results);
-    return is;
-}
-
-bool netlist_is_pointer(const struct netlist *netlist, size_t variable)
-{
-    struct walk walk = {.netlist = netlist};
-    bool is = false;
-    walk_add(&walk, netlist_whole(netlist, variable));
-    for (struct step step; !is && walk_next(&walk, &step);) {
-        is = step.flow->is_index;
-        if (!step.flow->is_clocked && step.flow->kind != FLOW_CONDITION && step.far.width > 1)
-            walk_add(&walk, step.far);
-    }
-    walk_free(&walk);
-    return is;
-}

@@ -15,7 +15,8 @@ static bool list_files(struct command_backend *command, struct error *err)
          setting < design->settings + design->setting_count; setting++) {
         struct edits edits = {0};
         design_edit(design, setting, setting->written > 1 ? setting->written - 1 : 2, &edits);
-        if (edits.parameters.count || edits.defines.count || !setting->has_origin)
+        if (edits.parameters.count + edits.defines.count > setting->is_set_by_bench ||
+            !setting->has_origin)
             setting_leave_as_written(
                 setting,
                 mem_strdup("The bench does not read [design]. Name the place where the "

@@ -80,7 +80,9 @@ static void choose_numbers_to_break(struct proof *proof)
     struct strings traced = {0};
     for (size_t i = 0; i < harness->design.setting_count; i++) {
         const struct depth_setting *setting = &harness->design.settings[i];
-        const char *path = setting->origin.file ? setting->origin.file->path : NULL;
+        const char *path = setting->is_set_by_bench ? setting->place.path
+                           : setting->origin.file   ? setting->origin.file->path
+                                                    : NULL;
         if (setting->why_left || !path || (!setting->is_blind && strings_contain(&traced, path)))
             continue;
         if (!setting->is_blind)

@@ -121,6 +121,16 @@ struct depth_setting *settings_find(struct depth_setting *settings, size_t count
     return NULL;
 }
 
+void setting_leave_until_listed(struct depth_setting *setting, const char *cause)
+{
+    uint64_t least = ladder_nearest(&setting->ladder, 1);
+    setting_leave_as_written(setting,
+                             mem_format("It %s, add 'values = %s%" PRIu64 "..%" PRIu64
+                                        "' under [parameter %s].",
+                                        cause, setting->ladder.is_pow2 ? "pow2 " : "", least,
+                                        MAX(setting->written, least), setting->origin.name));
+}
+
 bool setting_moves(const struct depth_setting *setting, const struct origin *origin)
 {
     bool moves = setting->has_origin && origins_are_same(&setting->origin, origin);
@@ -172,6 +182,7 @@ static void edit_origin(const struct origin *origin, const struct edit *place, u
     if (row.is_in_config)
         strings_adopt(origin->kind == ORIGIN_DEFINE ? &edits->defines : &edits->parameters,
                       mem_format("%s=%s", origin->name, text));
+    row.is_in_config &= place != &row.setting->place || !row.setting->is_set_by_bench;
     row.path = digits.path;
     row.offset = digits.offset;
     row.length = digits.length;
@@ -235,6 +246,9 @@ char *setting_describe(const struct depth_setting *setting)
     const struct origin *origin = &setting->origin;
     if (!setting->has_origin)
         return mem_strdup("its depth");
+    if (setting->is_set_by_bench)
+        return mem_format("%s at %s:%" PRIu64, origin->name, path_name(setting->place.path),
+                          setting->place.line);
     if (!origin->file)
         return mem_format("%s in [design]", origin->name);
     return mem_format("%s at %s:%" PRIu32, origin->name, path_name(origin->file->path),
@@ -281,6 +295,7 @@ void setting_free(struct depth_setting *setting)
     free(setting->fifos);
     free(setting->raise_obstacle);
     free(setting->why_left);
+    free(setting->timer);
     free(setting->also_sets);
     free(setting->other_hardware);
     for (size_t i = 0; i < setting->width_count; i++)

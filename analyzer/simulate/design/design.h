@@ -61,6 +61,8 @@ struct depth_setting {
     bool is_coupled; /* something outside its FIFOs changes with it, such as a credit limit */
     bool is_exact;   /* it is the depth of gauges and nothing else, so a trial needs no build */
     bool is_ladder_given, is_fixed;
+    bool is_listed;       /* [parameter NAME] gives its values, which are then taken as safe */
+    bool is_set_by_bench; /* so `place` is in a file of the user's bench */
     bool is_blind;     /* Verilator does not read it, so only the user's bench knows what it does */
     bool is_threshold; /* it costs no memory, and is wanted as low as it can be */
     uint64_t mirror; /* of one that is wanted high: all its values here are this less the number */
@@ -69,6 +71,7 @@ struct depth_setting {
     bool only_grows; /* and only where its value as written costs cycles */
     char *raise_obstacle; /* why it could not be made larger, or NULL */
     char *why_left;       /* as written, in sentences, with the line that would free it; or NULL */
+    char *timer;          /* the signal with its `time_out`, or NULL */
     char *also_sets;      /* what else hangs on it, in a few words; or NULL */
     char *other_hardware; /* a port of the top, a memory or a long time-out among that; or NULL */
 };
@@ -133,6 +136,8 @@ void setting_leave_as_written(struct depth_setting *setting, char *why);
 /* Among those, the one that is written there, or NULL. */
 struct depth_setting *settings_find(struct depth_setting *settings, size_t count,
                                     const struct origin *origin);
+/* The same, until [parameter NAME] gives its values. `cause` follows "It", and ends a clause. */
+void setting_leave_until_listed(struct depth_setting *setting, const char *cause);
 bool setting_moves(const struct depth_setting *setting, const struct origin *origin);
 uint64_t width_rule_apply(const struct width_rule *rule, uint64_t value);
 void setting_free(struct depth_setting *setting);

@@ -77,16 +77,16 @@ static void name_guessed_data(const struct testbench *bench, const struct mapped
     if (!(bus ? bus_has_channel(bus, AXI_R) : mapped->is_source && stream_has_own_words(mapped)) ||
         is_data_stated(bench, mapped))
         return;
-    const struct ast_node *constant = guessed_data_find_header(
+    const struct ast_node *test = guessed_data_find_header(
         map, &bench->netlist, bus ? &bus->pins[AXI_R][AXI_DATA] : mapped->fields,
         bus ? 1 : mapped->field_count, mapped->last.width > 0);
-    if (!constant)
+    if (!test)
         return;
-    struct source_place place = tree_place(bench->netlist.tree, constant);
+    struct source_place place = tree_place(bench->netlist.tree, test);
     backend->guess = mem_strdup(bus ? bus->name : mapped->name);
-    backend->guess_cause = mem_format(
-        "the data at %s, which is made up, and which the design compares with %s (%s:%" PRIu32 ")",
-        backend->guess, constant->name, path_name(place.file), place.line);
+    backend->guess_cause = mem_format("the data at %s, which is made up, and in which %s:%" PRIu32
+                                      " looks for certain values",
+                                      backend->guess, path_name(place.file), place.line);
     backend->guess_remedy =
         mem_format(bus ? "give real contents with 'load' in [memory %s]"
                        : "send real words with 'data' in [stream %s], or add 'pattern = random' "

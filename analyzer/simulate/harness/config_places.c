@@ -51,7 +51,8 @@ static void locate(const struct origin *origin, const struct config *config,
 void setting_locate_in_config(struct depth_setting *setting, const struct config *config,
                               struct source_files *files)
 {
-    locate(&setting->origin, config, files, &setting->place);
+    if (!setting->is_set_by_bench)
+        locate(&setting->origin, config, files, &setting->place);
     for (size_t i = 0; i < setting->width_count; i++)
         locate(&setting->widths[i].origin, config, files, &setting->widths[i].place);
 }

@@ -79,12 +79,13 @@ static void apply_sections(struct harness *harness, struct depth_setting *settin
                            "values")
              : NULL;
     if (values && (!netlist_find_parameter(&harness->bench->netlist, 0, name) ||
-                   setting_is_unsafe(setting))) {
+                   setting_is_unsafe(setting) || setting->time_out)) {
         free(setting->ladder.list);
         ladder_parse(&setting->ladder, values->value, &(struct error){0});
         setting->ladder.most = MIN(setting->ladder.most, setting->origin.most);
         setting->is_ladder_given = true;
     }
+    setting->is_listed = values;
     apply_gauge_sections(harness->bench, setting);
     if (name)
         setting_locate_in_config(setting, config, &harness->files);

@@ -1,34 +1,15 @@
 /* Decides which FIFOs to size, and finds the setting of each. */
-#include "simulate/harness/calibration.h"
+#include "simulate/harness/settings_finder.h"
 
-#include "base/suggest.h"
 #include "config/home.h"
 #include "rtl/netlist/instance_ports.h"
-#include "simulate/harness/named_numbers.h"
-#include "simulate/harness/paired_widths.h"
-#include "simulate/harness/plain_settings.h"
+#include "simulate/harness/calibration.h"
 
 #include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
 
 enum { MOST_REFUSALS = 16 };
-
-/* What a number must do to become a setting. */
-enum demand { ANY_EFFECT, GROWS_A_FIFO, GROWS_ONLY_FIFOS };
-
-struct finder {
-    struct harness *harness;
-    struct design *design;
-    struct testbench *bench;
-    struct origin_sources sources;
-    struct origins *candidates; /* for each gauge */
-    struct fifo_widths widths;
-    struct depth_setting *refused; /* origins that were tried; each has its reason as an obstacle */
-    size_t refused_count;
-    struct plain_settings plain;
-    bool wants_own_fifos;
-};
 
 static struct config_query fifo_section(const struct testbench *bench, size_t gauge)
 {
@@ -112,8 +93,7 @@ static void find_candidates(const struct finder *finder, size_t gauge, struct or
     strings_free(&names);
 }
 
-/* `values` was checked when the configuration was loaded; it may be NULL. */
-static struct depth_setting new_setting(const struct origin *origin, const char *values)
+struct depth_setting finder_new_setting(const struct origin *origin, const char *values)
 {
     struct depth_setting setting = {origin != NULL,
                                     .ladder = {1, origin ? origin->most : UINT32_MAX, .step = 1},
@@ -134,7 +114,7 @@ static void add_exact(struct design *design, size_t gauge, const struct origin *
         origin ? settings_find(design->settings, design->setting_count, origin) : NULL;
     if (!setting) {
         setting = ARRAY_PUSH(design->settings, design->setting_count);
-        *setting = new_setting(origin, NULL);
+        *setting = finder_new_setting(origin, NULL);
         setting->is_exact = true;
         setting->samples[0] = 1;
         setting->samples[1] = 2;
@@ -159,15 +139,14 @@ static char *refuse_kept_fifo(const struct testbench *bench, const struct depth_
     return NULL;
 }
 
-/* Adds it to the settings, or else to the refused. */
-static bool try_origin(struct finder *finder, const struct origin *origin, const char *values,
+bool finder_try_origin(struct finder *finder, const struct origin *origin, const char *values,
                        enum demand demand, struct error *err)
 {
     struct design *design = finder->design;
     if (design_moves(design, origin) ||
         settings_find(finder->refused, finder->refused_count, origin))
         return true;
-    struct depth_setting setting = new_setting(origin, values);
+    struct depth_setting setting = finder_new_setting(origin, values);
     char *refusal = NULL;
     if (origin->file &&
         strings_contain(&finder->bench->replaced.generated_files, origin->file->path)) {
@@ -181,7 +160,7 @@ static bool try_origin(struct finder *finder, const struct origin *origin, const
     if (ok && refusal && setting.width_count) { /* They may have agreed by chance. */
         free(refusal);
         setting_free(&setting);
-        setting = new_setting(origin, values);
+        setting = finder_new_setting(origin, values);
         ok = setting_calibrate(finder->harness, &setting, &refusal, err);
     }
     if (demand == GROWS_ONLY_FIFOS && !refusal && setting.is_coupled) {
@@ -197,7 +176,7 @@ static bool try_origin(struct finder *finder, const struct origin *origin, const
     return ok;
 }
 
-static void leave_out(struct finder *finder, const char *name, const struct origins *tried)
+void finder_leave_out(struct finder *finder, const char *name, const struct origins *tried)
 {
     const struct depth_setting *refused = NULL;
     for (size_t i = 0; i < tried->count && !refused; i++)
@@ -225,102 +204,13 @@ static bool find_for_fifo(struct finder *finder, size_t gauge, struct error *err
     /* In DEPTH = 2 * N, a larger N gives finer steps, unless the design computes with it. */
     if (origins.count > 1 && !origins.items[0].is_whole && origins.items[1].is_whole &&
         origins.items[1].value > origins.items[0].value)
-        ok = try_origin(finder, &origins.items[1], legal, GROWS_ONLY_FIFOS, err);
+        ok = finder_try_origin(finder, &origins.items[1], legal, GROWS_ONLY_FIFOS, err);
     for (size_t i = 0; ok && i < origins.count && finder->refused_count < most_refused &&
                        !design_setting_of(finder->design, gauge, NULL);
          i++)
-        ok = try_origin(finder, &origins.items[i], legal, GROWS_A_FIFO, err);
+        ok = finder_try_origin(finder, &origins.items[i], legal, GROWS_A_FIFO, err);
     if (bench->gauges[gauge].ports && !design_setting_of(finder->design, gauge, NULL))
-        leave_out(finder, bench->gauges[gauge].name, &origins);
-    return ok;
-}
-
-static const struct netlist_variable *top_parameter(const struct finder *finder, const char *name)
-{
-    return netlist_find_parameter(finder->sources.netlist, 0, name);
-}
-
-static bool is_named_candidate(const struct finder *finder, const char *name)
-{
-    for (size_t gauge = 0; gauge < finder->bench->gauge_count; gauge++)
-        for (size_t i = 0; i < finder->candidates[gauge].count; i++)
-            if (strcmp(finder->candidates[gauge].items[i].name, name) == 0)
-                return true;
-    return false;
-}
-
-static struct parameter_settings section_of(const struct finder *finder, const char *name)
-{
-    struct parameter_settings given;
-    config_get(finder->bench->config, (struct config_query){.section = "parameter", .name = name},
-               &given);
-    return given;
-}
-
-/* One that Verilator cannot show to be a depth is taken at the user's word. */
-static bool add_named(struct finder *finder, const struct config_entry *entry,
-                      const struct origin *origin, bool is_elaborated, struct error *err)
-{
-    struct design *design = finder->design;
-    struct parameter_settings given = section_of(finder, entry->name);
-    size_t refused = finder->refused_count, known = design->setting_count;
-    if (design_moves(design, origin))
-        return true;
-    if (!is_elaborated || given.want != WANT_LEAST_MEMORY) {
-        struct depth_setting *setting = ARRAY_PUSH(design->settings, design->setting_count);
-        *setting = new_setting(origin, given.values);
-        setting->is_coupled = true;
-        setting->is_blind = !is_elaborated;
-    } else if (!try_origin(finder, origin, given.values, ANY_EFFECT, err)) {
-        return false;
-    }
-    if (finder->refused_count > refused)
-        leave_out(finder, entry->name, &(struct origins){(struct origin *)origin, 1});
-    if (design->setting_count == known)
-        return true;
-    struct depth_setting *setting = &design->settings[known];
-    if (given.want != WANT_LEAST_MEMORY)
-        return setting_make_threshold(setting, given.want, entry, err);
-    if (setting->is_blind)
-        setting_assume_fifo(design, setting);
-    return true;
-}
-
-/* Where the parameter's default is an expression, it is given from outside instead. */
-static bool find_by_hand(struct finder *finder, const struct config_entry *entry, struct error *err)
-{
-    struct parameter_settings given = section_of(finder, entry->name);
-    struct origin matched;
-    bool is_elaborated = false;
-    if (given.file)
-        return named_number_find(finder->harness, entry, &matched, &is_elaborated, err) &&
-               add_named(finder, entry, &matched, is_elaborated, err);
-    if (!finder->sources.netlist->instance_count)
-        return config_error(err, entry,
-                            "with no [design], nothing says where %s is; add 'file' and 'match'",
-                            entry->name);
-    const struct netlist_variable *parameter = top_parameter(finder, entry->name);
-    if (!parameter && given.want == WANT_LEAST_MEMORY && is_named_candidate(finder, entry->name))
-        return true;
-    if (!parameter || !parameter->has_value || parameter->value < 1) {
-        struct strings names = {0};
-        instance_list_parameters(finder->sources.netlist, 0, &names);
-        config_error(err, entry, "%s has no parameter '%s' that is a positive number",
-                     finder->bench->config->design.top, entry->name);
-        suggest_remedy(
-            err, parameter ? "" : entry->name, (const char *const *)names.items,
-            "name one of the top module itself, or say where it is with 'file' and 'match'");
-        strings_free(&names);
-        return false;
-    }
-    struct origins origins = {0};
-    origins_find(&origins, &finder->sources, 0, entry->name);
-    struct origin outside = {ORIGIN_PARAMETER, entry->name, .value = (uint64_t)parameter->value,
-                             .most = INT32_MAX};
-    bool ok = add_named(
-        finder, entry,
-        origins.count == 1 && origins.items[0].is_unaltered ? origins.items : &outside, true, err);
-    origins_free(&origins);
+        finder_leave_out(finder, bench->gauges[gauge].name, &origins);
     return ok;
 }
 
@@ -420,7 +310,7 @@ static bool find_all(struct finder *finder, struct error *err)
         fifo_widths_find(&finder->widths, bench, &finder->sources);
     for (size_t i = 0; ok && i < bench->config->entry_count; i++)
         if (strcmp(bench->config->entries[i].section, "parameter") == 0)
-            ok = find_by_hand(finder, &bench->config->entries[i], err);
+            ok = finder_add_named(finder, &bench->config->entries[i], err);
     if (finder->wants_own_fifos)
         progress_say(bench->progress, "Finding where each FIFO's depth is set");
     if (ok && !add_if_all_direct(finder)) {

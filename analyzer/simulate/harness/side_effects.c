@@ -4,7 +4,6 @@
 #include "simulate/harness/time_outs.h"
 #include "simulate/harness/variant_fifos.h"
 
-#include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -162,14 +161,6 @@ void setting_find_side_effects(const struct testbench *bench, struct depth_setti
     free(after);
 }
 
-/* A count of a FIFO's bytes looks like a time-out, so for that a run pauses longer than usual. */
-static double longest_count_to_try(uint64_t entries)
-{
-    enum { MOST_BYTES_PER_WORD = 128, LONGEST_COUNT = 1 << 22 };
-    return (double)MAX(PAUSE_FOR_TIMEOUTS / 2,
-                       MIN(2 * MOST_BYTES_PER_WORD * entries, LONGEST_COUNT));
-}
-
 void setting_find_time_out(const struct testbench *bench, struct depth_setting *setting,
                            const struct netlist *low, const struct netlist *high)
 {
@@ -184,14 +175,14 @@ void setting_find_time_out(const struct testbench *bench, struct depth_setting *
     free(counts);
     if (!entries || setting->other_hardware || !count_may_be_time_out(count, entries))
         return;
-    if (count.cycles <= longest_count_to_try(entries)) {
+    setting->timer = mem_format("%s%s%s", high->scopes[count.signal->scope].path,
+                                count.signal->name[0] ? "." : "", count.signal->name);
+    if (2 * count.cycles <= PAUSE_FOR_TIMEOUTS)
         setting->time_out = (uint64_t)count.cycles;
-        return;
-    }
-    setting->other_hardware =
-        mem_format("a count in %s%s%s that may be a time-out, and is too long for a run to reach",
-                   high->scopes[count.signal->scope].path, count.signal->name[0] ? "." : "",
-                   count.signal->name);
+    else
+        setting->other_hardware =
+            mem_format("a count in %s that may be a time-out, and is too long for a run to reach",
+                       setting->timer);
 }
 
 bool setting_is_unsafe(const struct depth_setting *setting)
@@ -208,12 +199,7 @@ void setting_hold(struct depth_setting *setting)
                       ? mem_format("also sets %s. If that may change too", setting->other_hardware)
                       : mem_strdup("sizes its FIFO in simulation only: synthesis reads another "
                                    "`ifdef branch, or skips that code. To size it all the same");
-    uint64_t least = ladder_nearest(&setting->ladder, 1);
-    setting_leave_as_written(setting,
-                             mem_format("It %s, add 'values = %s%" PRIu64 "..%" PRIu64
-                                        "' under [parameter %s].",
-                                        cause, setting->ladder.is_pow2 ? "pow2 " : "", least,
-                                        MAX(setting->written, least), setting->origin.name));
+    setting_leave_until_listed(setting, cause);
     free(cause);
 }
 

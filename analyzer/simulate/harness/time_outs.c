@@ -1,6 +1,7 @@
 #include "simulate/harness/time_outs.h"
 
 #include "base/number.h"
+#include "rtl/netlist/counters.h"
 #include "rtl/netlist/types.h"
 #include "rtl/netlist/walk.h"
 #include "simulate/harness/variant_fifos.h"
@@ -9,25 +10,26 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* A number that a signal may count to, or from. */
+/* A pointer or a level may count bytes, and have a bit to spare. */
+enum { MOST_COUNTS_PER_WORD = 256 };
+
+/* A number that some bits may count to, or from. */
 struct limit {
-    size_t variable;
+    struct bit_span bits;
     double value;
-    bool is_of_width; /* and so no constant in the RTL */
-    bool is_loaded;
+    bool is_loaded; /* so it may only be passed on */
 };
 
 /* What passes a FIFO's pins, or a stream's, follows the traffic, and not the time. */
 enum border { BORDER_NONE, BORDER_TRAFFIC, BORDER_RESET };
 
+enum role { ROLE_NO_COUNTER, ROLE_WORDS, ROLE_TIMER, ROLE_PRESCALER };
+
 struct survey {
     const struct netlist *netlist;
-    struct limit *limits;
-    size_t limit_count;
-    /* These three for each variable. */
-    bool *is_counter;
-    enum border *border;
-    double *largest_constant; /* among its limits */
+    enum border *border; /* for each variable */
+    struct index known;  /* the spans that have their roles */
+    enum role *roles;
 };
 
 /* The bits that are counted together with that one, which a struct or an array has beside others.
@@ -38,7 +40,7 @@ static struct bit_span counted_field(const struct netlist *netlist, struct bit_s
     struct bit_span field = bits;
     for (size_t i = start[0]; i < start[1]; i++) {
         const struct flow *flow = &netlist->flows[netlist->readers.flows[i]];
-        if (flow->is_computed && !flow->comparand && flow->from.low < field.low &&
+        if (flow->is_computed && !flow->test && flow->from.low < field.low &&
             spans_overlap(flow->from, bits))
             field = flow->from;
     }
@@ -65,13 +67,6 @@ static bool may_be_count(const struct netlist *netlist, const struct ast_node *c
            (bits < 32 || !(value >> (MIN(bits, 64) - 1)));
 }
 
-static void add_limit(struct survey *survey, struct limit limit)
-{
-    double *largest = &survey->largest_constant[limit.variable];
-    *ARRAY_PUSH(survey->limits, survey->limit_count) = limit;
-    *largest = fmax(*largest, limit.is_of_width ? 0 : limit.value);
-}
-
 /* Our gauges and probes count cycles, and the design does not see that. */
 static bool is_ours(const struct netlist *netlist, size_t variable)
 {
@@ -79,40 +74,44 @@ static bool is_ours(const struct netlist *netlist, size_t variable)
     return strcmp(module, "fifo_gauge") == 0 || strcmp(module, "fifo_probe") == 0;
 }
 
-static void survey_open(struct survey *survey, const struct netlist *netlist)
+static bool is_counter(const struct netlist *netlist, struct bit_span bits)
 {
-    size_t count = netlist->variable_count;
-    *survey = (struct survey){netlist, .is_counter = mem_alloc(count, sizeof(bool)),
-                              .border = mem_alloc(count, sizeof(enum border)),
-                              .largest_constant = mem_alloc(count, sizeof(double))};
-    for (size_t i = 0; i < count; i++)
-        survey->is_counter[i] = netlist->variables[i].is_clocked && !is_ours(netlist, i) &&
-                                netlist_is_counter(netlist, i);
+    return netlist->variables[bits.variable].is_clocked && bits.width > 1 &&
+           !is_ours(netlist, bits.variable) && span_is_counter(netlist, bits);
+}
+
+/* 0 if it is compared with none that may be a count. */
+static double compared_limit(const struct netlist *netlist, const struct flow *flow)
+{
+    const struct ast_node *constant = flow_comparand(flow);
+    uint64_t value;
+    return constant && may_be_count(netlist, constant) && node_constant(constant, &value)
+               ? (double)value * weight_of(netlist, flow->from)
+               : 0;
+}
+
+/* The constants, and the periods of the bits of counters that are used. The caller frees them. */
+static struct limit *list_limits(const struct netlist *netlist, size_t *count)
+{
+    struct limit *limits = NULL;
+    bool *is_counted = mem_alloc(netlist->variable_count, sizeof *is_counted);
+    for (size_t i = 0; i < netlist->variable_count; i++)
+        is_counted[i] = is_counter(netlist, netlist_whole(netlist, i));
     for (const struct flow *flow = netlist->flows; flow < netlist->flows + netlist->flow_count;
          flow++) {
-        uint64_t value;
-        if (flow->comparand && may_be_count(netlist, flow->comparand) &&
-            node_constant(flow->comparand, &value))
-            add_limit(survey,
-                      (struct limit){flow->from.variable,
-                                     .value = (double)value * weight_of(netlist, flow->from)});
-        if (survey->is_counter[flow->from.variable])
-            add_limit(survey, (struct limit){flow->from.variable, period_of(netlist, flow->from),
-                                             .is_of_width = true});
+        if (compared_limit(netlist, flow))
+            *ARRAY_PUSH(limits, *count) =
+                (struct limit){flow->from, compared_limit(netlist, flow), false};
+        if (is_counted[flow->from.variable] && (flow->kind != FLOW_COPY || flow->from.width == 1))
+            *ARRAY_PUSH(limits, *count) =
+                (struct limit){flow->from, period_of(netlist, flow->from), false};
     }
     for (const struct constant_load *load = netlist->loads;
          load < netlist->loads + netlist->load_count; load++)
         if (may_be_count(netlist, load->constant))
-            add_limit(survey,
-                      (struct limit){load->variable, (double)load->value, .is_loaded = true});
-}
-
-static void survey_close(struct survey *survey)
-{
-    free(survey->limits);
-    free(survey->is_counter);
-    free(survey->border);
-    free(survey->largest_constant);
+            *ARRAY_PUSH(limits, *count) = (struct limit){load->to, (double)load->value, true};
+    free(is_counted);
+    return limits;
 }
 
 /* A reset with the nets that are wired to it, so that a counter which stretches it paces nothing.
@@ -167,108 +166,116 @@ static void mark_streams(struct survey *survey, const struct testbench *bench)
     }
 }
 
-/* Backwards through anything, or forwards as far as the next counters, of which a pointer moves
- * words. */
-static bool meets_traffic(const struct survey *survey, size_t counter, bool is_backward)
+/* Backwards through anything, or forwards as far as the next counters. */
+static bool meets_traffic(const struct survey *survey, struct bit_span counter, bool is_backward)
 {
-    struct walk walk = {.netlist = survey->netlist, .is_backward = is_backward};
+    const struct netlist *netlist = survey->netlist;
+    struct walk walk = {.netlist = netlist, .is_backward = is_backward};
     bool meets = false;
-    walk_add(&walk, netlist_whole(survey->netlist, counter));
+    walk_add(&walk, counter);
     for (struct step step; !meets && walk_next(&walk, &step);) {
-        size_t far = step.far.variable;
-        if (survey->border[far])
-            meets = survey->border[far] == BORDER_TRAFFIC;
-        else if (is_backward || !survey->is_counter[far])
+        if (survey->border[step.far.variable])
+            meets = survey->border[step.far.variable] == BORDER_TRAFFIC;
+        else if (is_backward || !is_counter(netlist, step.far))
             walk_add(&walk, step.far);
         else
-            meets = far != counter && netlist_is_pointer(survey->netlist, far);
+            meets = counter_counts_words(netlist, step.far);
     }
     walk_free(&walk);
     return meets;
 }
 
-/* It runs whatever the words do, or it serves only other counters. */
-static bool is_prescaler(const struct survey *survey, size_t counter)
+/* A prescaler runs whatever the words do, or it serves only other timers. */
+static enum role role_of(struct survey *survey, struct bit_span bits)
 {
-    return !meets_traffic(survey, counter, true) || !meets_traffic(survey, counter, false);
+    const struct netlist *netlist = survey->netlist;
+    if (!netlist->variables[bits.variable].is_clocked)
+        return ROLE_NO_COUNTER;
+    size_t count = survey->known.count,
+           number = index_add_bytes(&survey->known, &bits, sizeof bits);
+    if (number < count)
+        return survey->roles[number];
+    bits = counted_field(netlist, bits);
+    enum role role = !is_counter(netlist, bits)            ? ROLE_NO_COUNTER
+                     : !meets_traffic(survey, bits, true)  ? ROLE_PRESCALER
+                     : counter_counts_words(netlist, bits) ? ROLE_WORDS
+                     : meets_traffic(survey, bits, false)  ? ROLE_TIMER
+                                                           : ROLE_PRESCALER;
+    return *ARRAY_PUSH(survey->roles, count) = role;
 }
 
-/* Counters of which each paces the one before it, or is paced by it. */
-struct chain {
-    size_t counter, length;
-    const struct chain *before;
-};
-
-static bool is_in_chain(const struct chain *chain, size_t counter)
+/* One with no limit only keeps a total. */
+static double largest_limit(const struct netlist *netlist, struct bit_span counter)
 {
-    return chain && (chain->counter == counter || is_in_chain(chain->before, counter));
+    struct walk walk = {.netlist = netlist};
+    double largest = 0;
+    walk_add(&walk, counter);
+    for (struct step step; walk_next(&walk, &step);)
+        largest = fmax(largest, compared_limit(netlist, step.flow));
+    walk_free(&walk);
+    return largest;
 }
 
-/* The product of the periods of the prescalers that pace its last counter, or of the counters that
- * this paces. One of the latter with no limit only keeps a total. */
-static double chain_period(const struct survey *survey, const struct chain *chain, bool is_backward)
+/* The longest period of a prescaler that paces those bits, or of a timer that they pace; or 1. */
+static double neighbour_period(struct survey *survey, struct bit_span bits, bool is_backward)
 {
-    enum { LONGEST_CHAIN = 4 };
-    struct walk walk = {.netlist = survey->netlist, .is_backward = is_backward};
-    struct index met = {0};
+    const struct netlist *netlist = survey->netlist;
+    struct walk walk = {.netlist = netlist, .is_backward = is_backward};
     double longest = 1;
-    if (chain->length < LONGEST_CHAIN && (is_backward || is_prescaler(survey, chain->counter)))
-        walk_add(&walk, netlist_whole(survey->netlist, chain->counter));
+    walk_add(&walk, bits);
     for (struct step step; walk_next(&walk, &step);) {
-        size_t far = step.far.variable, known = met.count;
-        if (survey->border[far])
+        if (survey->border[step.far.variable] || spans_overlap(step.far, bits))
             continue;
-        if (!survey->is_counter[far]) {
+        enum role role = role_of(survey, step.far);
+        if (role == ROLE_NO_COUNTER)
             walk_add(&walk, step.far);
-        } else if (!is_in_chain(chain, far) && index_add_bytes(&met, &far, sizeof far) == known &&
-                   (!is_backward || is_prescaler(survey, far))) {
-            double period = survey->largest_constant[far];
-            if (is_backward && period <= 1)
-                period = period_of(survey->netlist, step.far);
-            struct chain longer = {far, chain->length + 1, chain};
-            longest = fmax(longest, period * chain_period(survey, &longer, is_backward));
-        }
+        else if (is_backward && role == ROLE_PRESCALER)
+            longest = fmax(longest, period_of(netlist, step.far));
+        else if (!is_backward && role != ROLE_WORDS)
+            longest = fmax(longest, largest_limit(netlist, step.far));
     }
-    index_free(&met);
     walk_free(&walk);
     return longest;
 }
 
-/* A pointer counts words, however slowly they come. */
-static double pace_of_counter(const struct survey *survey, size_t counter)
+/* The cycles for each step of a counter, as far as its neighbours show. Words take no time. */
+static double pace_of_counter(struct survey *survey, struct bit_span bits)
 {
-    const struct chain alone = {counter, 1, NULL};
-    return netlist_is_pointer(survey->netlist, counter)
-               ? 1
-               : chain_period(survey, &alone, true) * chain_period(survey, &alone, false);
+    enum role role = role_of(survey, bits);
+    bits = counted_field(survey->netlist, bits);
+    if (role == ROLE_WORDS || counter_counts_words(survey->netlist, bits))
+        return 1.0 / MOST_COUNTS_PER_WORD;
+    return neighbour_period(survey, bits, true) *
+           (role == ROLE_PRESCALER ? neighbour_period(survey, bits, false) : 1);
 }
 
-/* The cycles for each step towards a limit that lies in a signal of its own, such as a port or a
- * deadline: those of the slowest counter that it is loaded into, or compared with. 0 if it is only
- * passed on, as a status is. */
-static double pace_of_signal(const struct survey *survey, struct limit limit)
+/* Of a limit that lies in a signal of its own, such as a port or a deadline: that of the slowest
+ * counter that it is loaded into, or compared with. 0 if it is only passed on, as a status is. */
+static double pace_of_signal(struct survey *survey, struct limit limit)
 {
     const struct netlist *netlist = survey->netlist;
     struct walk copies = {.netlist = netlist}, beside = {.netlist = netlist, .is_backward = true};
-    double pace = !limit.is_loaded;
-    walk_add(&copies, netlist_whole(netlist, limit.variable));
-    walk_add(&beside, netlist_whole(netlist, limit.variable));
+    double pace = limit.is_loaded ? 0 : 1.0 / MOST_COUNTS_PER_WORD;
+    walk_add(&copies, limit.bits);
+    walk_add(&beside, limit.bits);
     for (struct step step; walk_next(&copies, &step);) {
         if (survey->border[step.far.variable])
             continue;
-        if (survey->is_counter[step.far.variable]) {
-            pace = fmax(pace, pace_of_counter(survey, step.far.variable));
-        } else if (step.flow->is_computed || step.flow->kind == FLOW_CONDITION) {
-            pace = fmax(pace, 1);
+        if (step.flow->test || step.flow->kind == FLOW_CONDITION) {
+            pace = fmax(pace, 1.0 / MOST_COUNTS_PER_WORD);
             walk_add(&beside, step.far);
+        } else if (role_of(survey, step.far)) {
+            pace = fmax(pace, pace_of_counter(survey, step.far));
         } else {
             walk_add(&copies, step.far);
         }
     }
     for (struct step step; pace && walk_next(&beside, &step);) {
-        if (survey->is_counter[step.far.variable])
-            pace = fmax(pace, pace_of_counter(survey, step.far.variable));
-        else if (!survey->border[step.far.variable] &&
+        if (step.flow->kind == FLOW_CONDITION && !step.flow->test)
+            continue;
+        if (role_of(survey, step.far))
+            pace = fmax(pace, pace_of_counter(survey, step.far));
+        else if (step.far.width > 1 && !survey->border[step.far.variable] &&
                  !netlist->variables[step.far.variable].is_clocked)
             walk_add(&beside, step.far);
     }
@@ -287,7 +294,7 @@ static uint64_t name_key(const struct netlist *netlist, size_t variable)
 
 static uint64_t limit_key(const struct netlist *netlist, struct limit limit)
 {
-    return hash_bytes(&limit.value, sizeof limit.value, name_key(netlist, limit.variable));
+    return hash_bytes(&limit.value, sizeof limit.value, name_key(netlist, limit.bits.variable));
 }
 
 /* A count grows by a bit or two, where a bit for each entry doubles. */
@@ -296,48 +303,82 @@ static bool has_bit_for_each_entry(uint64_t width_before, uint64_t width)
     return width > width_before + MAX(width_before / 2, 4);
 }
 
+/* What the design has at the lower value. */
+struct lower_design {
+    struct index names, limits;
+    uint64_t *widths; /* for each name */
+};
+
+static struct lower_design list_lower(const struct netlist *low)
+{
+    struct lower_design lower = {.widths = mem_alloc(low->variable_count, sizeof(uint64_t))};
+    size_t count = 0;
+    struct limit *limits = list_limits(low, &count);
+    for (size_t i = 0; i < low->variable_count; i++) {
+        uint64_t key = name_key(low, i),
+                 *width = &lower.widths[index_add_bytes(&lower.names, &key, sizeof key)];
+        *width = MAX(*width, low->variables[i].width);
+    }
+    for (size_t i = 0; i < count; i++)
+        index_add_bytes(&lower.limits, &(uint64_t){limit_key(low, limits[i])}, sizeof(uint64_t));
+    free(limits);
+    return lower;
+}
+
+/* 0 if it had no such variable. */
+static uint64_t lower_width(const struct lower_design *lower, const struct netlist *high,
+                            size_t variable)
+{
+    uint64_t key = name_key(high, variable);
+    size_t twin = index_find_bytes(&lower->names, &key, sizeof key);
+    return twin == INDEX_NONE || is_ours(high, variable) ? 0 : lower->widths[twin];
+}
+
+static void note_count(struct longest_count *counts, const struct netlist_variable *signal,
+                       double cycles)
+{
+    if (cycles > counts[signal->instance].cycles)
+        counts[signal->instance] = (struct longest_count){cycles, signal};
+}
+
 struct longest_count *time_outs_find(const struct testbench *bench, const struct netlist *low,
                                      const struct netlist *high)
 {
     struct longest_count *counts = mem_alloc(high->instance_count, sizeof *counts);
-    struct survey survey;
-    struct index names = {0}, unchanged = {0};
-    uint64_t *widths = mem_alloc(low->variable_count, sizeof *widths), key;
-    survey_open(&survey, low);
-    for (size_t i = 0; i < low->variable_count; i++) {
-        key = name_key(low, i);
-        uint64_t *width = &widths[index_add_bytes(&names, &key, sizeof key)];
-        *width = MAX(*width, low->variables[i].width);
-    }
-    for (size_t i = 0; i < survey.limit_count; i++) {
-        key = limit_key(low, survey.limits[i]);
-        index_add_bytes(&unchanged, &key, sizeof key);
-    }
-    survey_close(&survey);
-    survey_open(&survey, high);
+    struct survey survey = {high, .border = mem_alloc(high->variable_count, sizeof(enum border))};
+    struct lower_design lower = list_lower(low);
+    size_t count = 0;
+    struct limit *limits = list_limits(high, &count);
     mark_fifo_pins(&survey, bench);
     mark_streams(&survey, bench);
-    for (const struct limit *limit = survey.limits; limit < survey.limits + survey.limit_count;
-         limit++) {
-        const struct netlist_variable *variable = &high->variables[limit->variable];
-        size_t known = unchanged.count;
-        key = limit_key(high, *limit);
-        if (index_add_bytes(&unchanged, &key, sizeof key) < known || is_ours(high, limit->variable))
-            continue;
-        key = name_key(high, limit->variable);
-        size_t twin = index_find_bytes(&names, &key, sizeof key);
-        if (twin == INDEX_NONE || has_bit_for_each_entry(widths[twin], variable->width))
-            continue;
-        double cycles = limit->value * (survey.is_counter[limit->variable]
-                                            ? pace_of_counter(&survey, limit->variable)
-                                            : pace_of_signal(&survey, *limit));
-        if (cycles > counts[variable->instance].cycles)
-            counts[variable->instance] = (struct longest_count){cycles, variable};
+    for (const struct limit *limit = limits; limit < limits + count; limit++) {
+        const struct netlist_variable *signal = &high->variables[limit->bits.variable];
+        uint64_t key = limit_key(high, *limit),
+                 width = lower_width(&lower, high, limit->bits.variable);
+        size_t known = lower.limits.count;
+        if (index_add_bytes(&lower.limits, &key, sizeof key) == known && width &&
+            !has_bit_for_each_entry(width, signal->width))
+            note_count(counts, signal,
+                       limit->value * (role_of(&survey, limit->bits)
+                                           ? pace_of_counter(&survey, limit->bits)
+                                           : pace_of_signal(&survey, *limit)));
     }
-    survey_close(&survey);
-    index_free(&names);
-    index_free(&unchanged);
-    free(widths);
+    /* A shift register counts the ticks of a prescaler too. */
+    for (size_t i = 0; i < high->variable_count; i++) {
+        const struct netlist_variable *signal = &high->variables[i];
+        uint64_t width = signal->is_clocked && !signal->entries ? lower_width(&lower, high, i) : 0;
+        double pace = width && has_bit_for_each_entry(width, signal->width)
+                          ? neighbour_period(&survey, netlist_whole(high, i), true)
+                          : 1;
+        note_count(counts, signal, pace > 1 ? pace * (double)signal->width : 0);
+    }
+    free(limits);
+    free(lower.widths);
+    index_free(&lower.names);
+    index_free(&lower.limits);
+    free(survey.border);
+    free(survey.roles);
+    index_free(&survey.known);
     return counts;
 }
 

@@ -5,7 +5,7 @@
 #include "simulate/harness/harness.h"
 
 struct longest_count {
-    double cycles; /* at most, with its prescalers; 0 if there is none */
+    double cycles; /* an estimate, with its prescaler; 0 if there is none */
     const struct netlist_variable *signal;
 };
 

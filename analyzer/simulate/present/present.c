@@ -1,6 +1,7 @@
 #include "simulate/present/presentation.h"
 
 #include "base/number.h"
+#include "base/os/interrupt.h"
 #include "fifo/latency/frames_report.h"
 #include "fifo/sizing/folding_merge.h"
 
@@ -211,6 +212,35 @@ static void add_notes(const struct presentation *shown, const struct strings *un
     free(list);
 }
 
+/* The journal keeps no words, so that trial is asked for again. That the smallest depths are
+ * illegal is no news. */
+static bool explain_illegal(const struct presentation *shown, struct report *report,
+                            struct error *err)
+{
+    enum { LEAST_SURPRISING = 3 };
+    const struct problem *problem = shown->answer->problem;
+    bool ok = true;
+    for (size_t i = 0; ok && !interrupt_signal() && i < shown->design->setting_count; i++) {
+        const struct depth_setting *setting = &shown->design->settings[i];
+        const struct reason *reason = &shown->answer->reasons[i];
+        uint64_t number = reason->trial ? setting_number(setting, reason->below) : 0;
+        if (number < LEAST_SURPRISING || reason->trial->status != RUN_NOT_BUILT)
+            continue;
+        struct outcome outcome;
+        char *place = setting_describe(setting);
+        ok = problem_run(
+            problem,
+            &(struct trial){reason->trial->values, FIFOS_REAL, .scenario.frames_factor = 1},
+            &outcome, err);
+        if (ok && outcome.complaint)
+            report_add_note(report, "%s is illegal at %s: %s", place, number_grouped(number).text,
+                            outcome.complaint);
+        problem_forget(problem, &outcome);
+        free(place);
+    }
+    return ok;
+}
+
 /* What the bench printed in each trial that gave a reason. */
 static bool quote_trials(const struct presentation *shown, struct report *report, struct error *err)
 {
@@ -300,7 +330,8 @@ bool present_answer(const struct answer *answer, const struct hls_streams *strea
     present_headline(&shown, report);
     if (streams->count)
         present_hls_files(&shown, report);
-    bool ok = present_edits(&shown, report, err) && quote_trials(&shown, report, err);
+    bool ok = present_edits(&shown, report, err) && explain_illegal(&shown, report, err) &&
+              quote_trials(&shown, report, err);
     present_traffic(&shown, report);
     if (problem->backend->describe)
         problem->backend->describe(

@@ -36,7 +36,10 @@ static bool is_reduced(const struct tolerance *row)
 /* "packets of up to 64 words at s_axis". The caller frees it. */
 static char *describe_limit(const struct tolerance *row)
 {
-    return mem_format("%s of up to %s %s%s at %s", row->is_of_packets ? "packets" : "pauses",
+    return mem_format("%s of up to %s %s%s at %s",
+                      row->is_of_packets      ? "packets"
+                      : row->stream->is_input ? "gaps"
+                                              : "pauses",
                       number_grouped(row->patched).text, row->is_of_packets ? "word" : "cycle",
                       plural(row->patched), row->stream->name);
 }
@@ -45,14 +48,15 @@ static void add_tolerance(const struct presentation *shown, struct report *repor
 {
     static const struct column columns[] = {
         {.name = "condition",
-         .help = "The longest packet in words, the longest pause with no loss in cycles, or the "
+         .help = "The longest packet in words, the longest pause of a sink or gap of a source with "
+                 "no loss in cycles, or the "
                  "cycles of the run when each sink stalls half of the time"},
         {.name = "stream"},
         {.name = "as_written", .heading = "original"},
         {.name = "patched"},
         {.name = "tried",
          .heading = "tried up to",
-         .help = "The most that the patched design met. It is enough to fill every FIFO twice, "
+         .help = "What the patched design was seen to pass. It is enough to fill every FIFO twice, "
                  "unless that would take too long"},
     };
     const struct answer *answer = shown->answer;
@@ -67,12 +71,15 @@ static void add_tolerance(const struct presentation *shown, struct report *repor
     }
     for (const struct tolerance *row = answer->tolerances;
          row < answer->tolerances + answer->tolerance_count; row++)
-        TABLE_ADD_ROW(
-            table, NULL, value_text(row->is_of_packets ? "longest packet" : "longest pause"),
-            value_text(row->stream->name), value_if(is_written, limit_value(row->written)),
-            value_emphasised(limit_value(row->patched),
-                             is_reduced(row) ? EMPHASIS_BAD : EMPHASIS_NONE),
-            value_if(row->patched == NO_LIMIT, value_count(row->tried)));
+        TABLE_ADD_ROW(table, NULL,
+                      value_text(row->is_of_packets      ? "longest packet"
+                                 : row->stream->is_input ? "longest gap"
+                                                         : "longest pause"),
+                      value_text(row->stream->name),
+                      value_if(is_written, limit_value(row->written)),
+                      value_emphasised(limit_value(row->patched),
+                                       is_reduced(row) ? EMPHASIS_BAD : EMPHASIS_NONE),
+                      value_if(row->patched == NO_LIMIT, value_count(row->tried)));
     if (answer->stalled_cycles[0] || answer->stalled_cycles[1])
         TABLE_ADD_ROW(table, NULL, value_text("cycles under a stalling sink"), value_null(),
                       value_if(answer->stalled_cycles[0], value_count(answer->stalled_cycles[0])),
@@ -119,9 +126,12 @@ static void add_findings(const struct presentation *shown, struct report *report
     for (const struct sized_fifo *fifo = shown->sizing.fifos;
          fifo < shown->sizing.fifos + shown->sizing.count; fifo++)
         if (fifo->caveat)
-            report_add_finding(report, "never_used", SEVERITY_WARNING, fifo->name,
-                               "No word passed through it, so its depth was never tested. Check "
-                               "the tied inputs in [ports], and send traffic that uses it.");
+            report_add_finding(
+                report, "never_used", SEVERITY_WARNING, fifo->name,
+                "No word passed through it, so its depth was never tested. %s",
+                answer->problem->backend->is_users
+                    ? "Add a test that uses it."
+                    : "Check the tied inputs in [ports], and send traffic that uses it.");
     for (const struct tolerance *row = answer->tolerances;
          row < answer->tolerances + answer->tolerance_count; row++) {
         if (!is_reduced(row) || row->stream->is_stated ||

@@ -1,6 +1,7 @@
 #include "simulate/run/testbench.h"
 
 #include "base/os/path.h"
+#include "rtl/netlist/counters.h"
 #include "rtl/netlist/reset_level.h"
 #include "rtl/netlist/walk.h"
 #include "rtl/source/tokens.h"

@@ -74,6 +74,28 @@ static bool is_data_read(const struct netlist *netlist, const struct bench_gauge
     return is_read;
 }
 
+/* Whether the data of `other` can reach that gauge with no FIFO between, as through a crossbar. */
+static bool takes_words_of(const struct testbench *bench, const size_t *gauge_of, size_t gauge,
+                           size_t other)
+{
+    const struct bench_gauge *fifo = &bench->gauges[gauge];
+    struct walk walk = {.netlist = &bench->netlist, .is_backward = true};
+    struct bit_span data;
+    bool takes = false;
+    for (size_t i = 0; i < (fifo->ports ? fifo->ports->in_data.count : 1); i++)
+        if (netlist_find_signal(&bench->netlist, fifo->instance,
+                                fifo->ports ? fifo->ports->in_data.items[i] : "idat", &data))
+            walk_add(&walk, data);
+    for (struct step step; !takes && walk_next(&walk, &step);) {
+        takes = gauge_of[step.instance] == other;
+        if (gauge_of[step.instance] == INDEX_NONE && step.flow->kind != FLOW_CONDITION &&
+            step.far.width > 1)
+            walk_add(&walk, step.far);
+    }
+    walk_free(&walk);
+    return takes;
+}
+
 /* The nearest FIFO, from that one on, of which more than its ready has a say in that one's valid,
  * with no FIFO between but one that returns credits; or INDEX_NONE. A unit's own input only gives
  * it words. */
@@ -102,7 +124,8 @@ static size_t find_awaited(struct testbench *bench, const size_t *gauge_of, size
             testbench_find_pin(bench, other, PIN_IN_VALID, &valid)) {
             bench->gauges[other].only_returns_credits = true;
             walk_add(&walk, valid);
-        } else if (leads_to(graph, gauge, other)) {
+        } else if (leads_to(graph, gauge, other) &&
+                   !takes_words_of(bench, gauge_of, gauge, other)) {
             awaited = other;
         }
     }

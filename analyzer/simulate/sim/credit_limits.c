@@ -1,5 +1,6 @@
 #include "simulate/sim/credit_limits.h"
 
+#include "rtl/netlist/counters.h"
 #include "rtl/netlist/walk.h"
 
 #include <stdlib.h>

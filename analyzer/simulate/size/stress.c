@@ -313,21 +313,20 @@ static bool try_without_waiting(struct probing *probing)
 }
 
 /* A time-out may wait for a word as well as for room. Sources that pause together keep in step. */
-static bool try_gap(struct probing *probing)
+static bool try_gaps(struct probing *probing)
 {
     struct stress *stress = probing->stress;
-    struct stress_scale once = {1, .stimulus = stress->stimulus, .flipped = stress->flipped};
     const struct backend *backend = stress->sizer->backend;
     uint64_t gap = stress_gap_for(stress, probing->answer.values), stated = 0;
+    bool ok = true;
     for (size_t i = 0; i < backend->stream_count; i++)
         stated = MAX(stated, stress->sources & stream_bit(i) ? backend->streams[i].max_gap : 0);
-    uint64_t reach = MIN(gap, stated);
-    bool ok = !reach ||
-              compare_up_to_limit(probing,
-                                  with_pause(stress_scenario(&once), stress->sources, reach, false),
-                                  LIMIT_PAUSE, &reach);
-    if (stress->sources && reach < gap)
-        stress->limited_gap = gap;
+    for (size_t place = 0; ok && stress->sources && place < GAP_PLACES; place++) {
+        uint64_t reach = MIN(gap, stated);
+        ok = !reach || compare_up_to_limit(probing, stress_gap_scenario(stress, place, reach),
+                                           LIMIT_PAUSE, &reach);
+        stress->limited_gap = reach < gap ? gap : stress->limited_gap;
+    }
     return ok;
 }
 
@@ -424,7 +423,7 @@ static bool try_traffic(struct probing *probing, bool *is_flawless, bool *was_tr
     bool ok = try_without_waiting(probing) && try_all_at_once(probing, &own, is_flawless) &&
               (*is_flawless || sizer_are_same(stress->sizer, values, stress->baseline_values) ||
                try_each_kind(probing, &was)) &&
-              try_gap(probing);
+              try_gaps(probing);
     if (!stress->stimulus && !stress->flipped)
         stress->flawless_scale = own;
     *was_tried &= was || stress->flipped;
@@ -469,5 +468,8 @@ bool stress_check(struct sizer *sizer, const uint64_t *values,
     stress->flipped = first_flawed.flipped;
     stress->scale = stress_scale_for(stress, stress->largest);
     memcpy(failed, probing.failed, sizeof probing.failed);
-    return ok;
+    for (size_t kind = 0; kind < LIMIT_KIND_COUNT; kind++)
+        if (failed[kind])
+            return ok;
+    return ok && stress_leave_unseen_time_outs(stress, values, err);
 }

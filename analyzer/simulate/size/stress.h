@@ -102,6 +102,9 @@ const struct outcome *stress_reference(const struct stress *stress);
 struct stress_scale stress_scale_for(const struct stress *stress, const uint64_t *values);
 /* The pause of the sources that would show a time-out which those values shorten, or 0. */
 uint64_t stress_gap_for(const struct stress *stress, const uint64_t *values);
+/* All sources pause: after the first word, before the first frame's last, or after that. */
+enum { GAP_PLACES = 3 };
+struct scenario stress_gap_scenario(const struct stress *stress, size_t place, uint64_t gap);
 /* The configured words, calmly. */
 struct scenario stress_scenario(const struct stress_scale *scale);
 /* These three keep their runs. The first two give NULL on failure. */
@@ -125,6 +128,10 @@ bool stress_find_limit(struct stress *stress, struct stressed design, struct sce
                        struct error *err);
 /* The longest that the stimulus sends there. */
 uint64_t stress_packet_words(const struct stress *stress, uint64_t inputs);
+
+/* tolerance.c: leaves as written each lowered setting whose time-out no pause shows. */
+bool stress_leave_unseen_time_outs(struct stress *stress, const uint64_t *values,
+                                   struct error *err);
 
 /* stress_names.c. The caller frees what they give. */
 /* "packets of 1 to 32 words and random stalls" */

@@ -28,12 +28,6 @@ static double runs_to_fill(const struct stress *stress, const uint64_t *values)
     return runs;
 }
 
-/* Only a long pause shows a time-out. One may hide in any logic that a setting reaches. */
-static uint64_t pause_for_time_out(const struct depth_setting *setting)
-{
-    return MAX(setting->is_coupled ? PAUSE_FOR_TIMEOUTS : 0, 2 * setting->time_out);
-}
-
 uint64_t stress_gap_for(const struct stress *stress, const uint64_t *values)
 {
     enum { CYCLES_PER_ENTRY = 8 }; /* a shorter count is taken for a pointer or a level */
@@ -43,7 +37,7 @@ uint64_t stress_gap_for(const struct stress *stress, const uint64_t *values)
         const struct depth_setting *setting = &design->settings[i];
         if (setting->is_exact || values[i] >= setting->written)
             continue;
-        gap = MAX(gap, pause_for_time_out(setting));
+        gap = MAX(gap, 2 * setting->time_out);
         for (size_t fifo = 0; fifo < setting->fifo_count; fifo++)
             gap = MAX(gap, CYCLES_PER_ENTRY *
                                setting_capacity(setting, &setting->fifos[fifo], setting->written));
@@ -51,6 +45,22 @@ uint64_t stress_gap_for(const struct stress *stress, const uint64_t *values)
     return gap;
 }
 
+struct scenario stress_gap_scenario(const struct stress *stress, size_t place, uint64_t gap)
+{
+    const struct outcome *reference = stress_reference(stress);
+    struct stress_scale twice = {reference->frame_count > 1 ? 1 : 2, .stimulus = stress->stimulus,
+                                 .flipped = stress->flipped};
+    struct scenario scenario = with_pause(stress_scenario(&twice), stress->sources, gap, false);
+    uint64_t frame = stress_packet_words(stress, stress->sources);
+    for (size_t i = 0; !frame && i < stress->sizer->backend->stream_count; i++)
+        if (stress->sources & stream_bit(i))
+            frame = reference->streams[i].words / MAX(reference->frame_count, 1);
+    if (place)
+        scenario.timing.pause_after = MAX(frame + place, 3) - 2;
+    return scenario;
+}
+
+/* A number that reaches beyond its FIFOs may set a time-out too, which only a long pause shows. */
 struct stress_scale stress_scale_for(const struct stress *stress, const uint64_t *values)
 {
     enum { MOST_CYCLES = 1 << 22, LEAST_PAUSE = 256 };
@@ -66,7 +76,8 @@ struct stress_scale stress_scale_for(const struct stress *stress, const uint64_t
         MAX(LEAST_STOP, WORDS_PER_STOP * reference->cycles / MAX(reference->words, 1));
     scale.pause = 2 * scale.frames_factor * reference->cycles + LEAST_PAUSE;
     for (size_t i = 0; i < sizer->design->setting_count; i++)
-        scale.pause = MAX(scale.pause, pause_for_time_out(&sizer->design->settings[i]));
+        if (sizer->design->settings[i].is_coupled || sizer->design->settings[i].time_out)
+            scale.pause = MAX(scale.pause, PAUSE_FOR_TIMEOUTS);
     for (size_t i = 0; i < sizer->backend->stream_count; i++) {
         const struct backend_stream *stream = &sizer->backend->streams[i];
         if (!stream->is_input || !stream->can_vary)

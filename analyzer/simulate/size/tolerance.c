@@ -94,19 +94,71 @@ static bool measure_gaps(struct stress *stress, struct stressed written, struct 
 {
     const struct backend *backend = stress->sizer->backend;
     struct answer *answer = stress->sizer->answer;
-    struct stress_scale once = {1, .stimulus = stress->stimulus, .flipped = stress->flipped};
-    struct scenario gap =
-        with_pause(stress_scenario(&once), stress->sources, stress->limited_gap, false);
-    struct tolerance row = {.tried = stress->limited_gap};
-    if (!measure_limit(stress, written, gap, LIMIT_PAUSE, false, &row.written, err) ||
-        !measure_limit(stress, patched, gap, LIMIT_PAUSE, false, &row.patched, err))
-        return false;
+    struct tolerance row = {NULL, false, NO_LIMIT, NO_LIMIT, stress->limited_gap};
+    for (size_t place = 0; place < GAP_PLACES; place++) {
+        struct scenario gap = stress_gap_scenario(stress, place, stress->limited_gap);
+        uint64_t before, after;
+        if (!measure_limit(stress, written, gap, LIMIT_PAUSE, false, &before, err) ||
+            !measure_limit(stress, patched, gap, LIMIT_PAUSE, false, &after, err))
+            return false;
+        row.written = MIN(row.written, before);
+        row.patched = MIN(row.patched, after);
+    }
     for (size_t i = 0; row.written && i < backend->stream_count; i++) {
         row.stream = &backend->streams[i];
         if (row.stream->is_input && (stress->sources & stream_bit(i)))
             *ARRAY_PUSH(answer->tolerances, answer->tolerance_count) = row;
     }
     return true;
+}
+
+/* Sets *is_seen if the baseline has a limit in that pause, and `lowered` a shorter one. */
+static bool compare_limits(struct stress *stress, struct stressed lowered, struct scenario paused,
+                           bool *is_seen, struct error *err)
+{
+    uint64_t before = NO_LIMIT, after = NO_LIMIT;
+    bool ok = *is_seen ||
+              (measure_limit(stress, stress->baseline, paused, LIMIT_PAUSE, false, &before, err) &&
+               (before == NO_LIMIT ||
+                measure_limit(stress, lowered, scenario_eased(paused, LIMIT_PAUSE, before),
+                              LIMIT_PAUSE, false, &after, err)));
+    *is_seen |= after != NO_LIMIT;
+    return ok;
+}
+
+/* One may wait for something else, such as another source, or only raise a flag. */
+bool stress_leave_unseen_time_outs(struct stress *stress, const uint64_t *values, struct error *err)
+{
+    const struct sizer *sizer = stress->sizer;
+    bool ok = true;
+    for (size_t i = 0; ok && i < sizer->design->setting_count; i++) {
+        struct depth_setting *setting = &sizer->design->settings[i];
+        if (!setting->time_out || values[i] >= setting->written || setting->is_listed ||
+            setting->is_fixed || setting->why_left)
+            continue;
+        uint64_t *alone = sizer_copy(sizer, stress->baseline_values);
+        alone[i] = values[i];
+        struct stressed lowered = {alone, stress->baseline.fifos};
+        bool is_seen = false;
+        for (size_t place = 0; ok && stress->sources && place < GAP_PLACES; place++)
+            ok = compare_limits(stress, lowered,
+                                stress_gap_scenario(stress, place, 2 * setting->time_out), &is_seen,
+                                err);
+        for (size_t stream = 0; ok && stream < sizer->backend->stream_count; stream++)
+            ok = !(stress->outputs & stream_bit(stream)) ||
+                 compare_limits(stress, lowered,
+                                with_pause(stress_scenario(&stress->scale), stream_bit(stream),
+                                           stress->scale.pause, false),
+                                &is_seen, err);
+        char *cause = mem_format("also sets a count in %s that may be a time-out, and no pause "
+                                 "showed what that does. If it may change too",
+                                 setting->timer);
+        if (ok && !is_seen)
+            setting_leave_until_listed(setting, cause);
+        free(cause);
+        free(alone);
+    }
+    return ok;
 }
 
 static bool time_stalls(struct stress *stress, struct stressed design, uint64_t *cycles,

@@ -1,5 +1,6 @@
 #include "simulate/stimulus/guessed_inputs.h"
 
+#include "rtl/netlist/counters.h"
 #include "rtl/netlist/types.h"
 #include "rtl/netlist/word_walk.h"
 
@@ -92,17 +93,37 @@ static bool steers_handshake(const struct port_map *map, const struct netlist *n
     return follow(map, &words).handshake || is_handshake(map, netlist, result);
 }
 
-/* Stress traffic sends all zeros and all ones. Its random words meet each value of a few bits, but
- * not in the header of a long packet, since it sends few of those. */
-static bool is_rare_value(const struct netlist *netlist, const struct flow *comparison,
-                          bool has_packets)
+/* The tests of an input's data that steer a handshake. Each is NULL if there is none. */
+struct header_search {
+    const struct port_map *map;
+    const struct netlist *netlist;
+    bool has_packets;
+    const struct flow *match;        /* for a value that stress traffic would miss */
+    const struct flow *bound;        /* against a constant */
+    const struct flow *zeros, *ones; /* which it sends, but not side by side */
+    bool is_length;
+};
+
+/* Where a test belongs among those, or NULL. Random words meet each value of a few bits, but not in
+ * the header of a long packet, since stress traffic sends few of those. */
+static const struct flow **classify(struct header_search *search, const struct flow *flow,
+                                    bool is_altered)
 {
     enum { MOST_COMMON_BITS = 4 };
-    uint64_t value,
-        bits = MIN(comparison->from.width, node_bits(netlist->tree, comparison->comparand));
-    return bits > (has_packets ? 1 : MOST_COMMON_BITS) &&
-           (!node_constant(comparison->comparand, &value) ||
-            (value > comparison->is_ordering && cut_to_width(~value, bits)));
+    const struct ast_node *constant = flow_comparand(flow);
+    uint64_t value = node_is(flow->test, "redand") ? UINT64_MAX : 0,
+             bits = MIN(flow->from.width,
+                        node_bits(search->netlist->tree, constant ? constant : flow->test->first));
+    bool is_known =
+        constant ? node_constant(constant, &value) : flow->operations & OPERATION_REDUCE;
+    if (bits <= (search->has_packets ? 1 : MOST_COMMON_BITS) ||
+        (flow->operations & OPERATION_ARITHMETIC))
+        return NULL;
+    if (flow->operations & OPERATION_ORDER)
+        return is_known && value > 1 ? &search->bound : NULL;
+    if (!is_known || is_altered || (flow->operations & OPERATION_OTHER))
+        return &search->match;
+    return !value ? &search->zeros : !cut_to_width(~value, bits) ? &search->ones : &search->match;
 }
 
 /* Whether a counter takes those bits, or is compared with them. */
@@ -110,13 +131,39 @@ static bool is_used_as_length(const struct netlist *netlist, const struct step *
 {
     const size_t *writers = &netlist->writers.starts[step->far.variable];
     bool is = false;
-    for (size_t i = writers[0]; !step->flow->comparand && !is && i < writers[1]; i++) {
+    for (size_t i = writers[0]; !flow_comparand(step->flow) && !is && i < writers[1]; i++) {
         const struct flow *beside = &netlist->flows[netlist->writers.flows[i]];
-        is = beside->is_computed && !beside->comparand && !beside->is_index &&
-             beside->process == step->flow->process &&
-             netlist_is_counter(netlist, beside->from.variable);
+        is = beside->is_computed && !beside->is_index && beside->test == step->flow->test &&
+             beside->process == step->flow->process && spans_overlap(beside->to, step->far) &&
+             netlist->variables[beside->from.variable].is_clocked &&
+             span_is_counter(netlist, beside->from);
     }
     return is;
+}
+
+/* What is then scrambled, or goes through a function, is left to `altered`. */
+static void follow_data(struct header_search *search, struct word_walk *words,
+                        struct word_walk *altered)
+{
+    const struct netlist *netlist = search->netlist;
+    for (struct step step; !search->match && word_walk_next(words, &step);) {
+        const struct flow *flow = step.flow,
+                          **found = flow->test ? classify(search, flow, words == altered) : NULL;
+        bool is_length = is_used_as_length(netlist, &step);
+        search->is_length |= is_length;
+        if (found && !*found && !is_length && steers_handshake(search->map, netlist, step.far))
+            *found = flow;
+        if (is_length || flow->test || flow->kind == FLOW_CONDITION ||
+            (flow->operations & OPERATION_ARITHMETIC) ||
+            (netlist->variables[step.far.variable].is_clocked &&
+             span_is_counter(netlist, step.far)))
+            continue;
+        if (flow->is_computed && words != altered)
+            walk_add(&altered->walk, step.far);
+        else
+            word_walk_add(words, &step);
+    }
+    walk_free(&words->walk);
 }
 
 const struct ast_node *guessed_data_find_header(const struct port_map *map,
@@ -124,22 +171,15 @@ const struct ast_node *guessed_data_find_header(const struct port_map *map,
                                                 const struct bits *fields, size_t field_count,
                                                 bool has_packets)
 {
-    struct word_walk words = {.walk.netlist = netlist};
-    const struct ast_node *match = NULL, *bound = NULL;
-    bool is_length = false;
+    struct header_search search = {map, netlist, .has_packets = has_packets};
+    struct word_walk plain = {.walk.netlist = netlist}, altered = {.walk.netlist = netlist};
     for (size_t i = 0; i < field_count; i++)
-        walk_add(&words.walk, ports_span(map->ports, netlist, fields[i]));
-    for (struct step step; !match && word_walk_next(&words, &step);) {
-        const struct flow *flow = step.flow;
-        const struct ast_node **found = flow->is_ordering ? &bound : &match;
-        if (flow->is_operand && !*found && is_rare_value(netlist, flow, has_packets) &&
-            steers_handshake(map, netlist, step.far))
-            *found = flow->comparand;
-        is_length = is_length || is_used_as_length(netlist, &step);
-        if (!flow->is_computed && flow->kind != FLOW_CONDITION &&
-            !netlist_is_counter(netlist, step.far.variable))
-            word_walk_add(&words, &step);
-    }
-    walk_free(&words.walk);
-    return match || !is_length ? match : bound;
+        walk_add(&plain.walk, ports_span(map->ports, netlist, fields[i]));
+    follow_data(&search, &plain, &altered);
+    follow_data(&search, &altered, &altered);
+    if (search.match || (search.bound && search.is_length))
+        return (search.match ? search.match : search.bound)->test;
+    return search.zeros && search.ones && !spans_overlap(search.zeros->from, search.ones->from)
+               ? search.ones->test
+               : NULL;
 }

@@ -10,6 +10,7 @@ from support import findings, run_json
 def test_advice_that_is_no_guess_is_right(tmp_path, depths, advice):
     counts = measure(depths, range(4), tmp_path)
     assert counts["sim", advice, "stated", "right"]
+    assert not [key for key in counts if key[0] == "sim" and key[2] == "guess"]
     assert not [key for key in counts if key[2:] == ("stated", "wrong")]
 
 

@@ -6,8 +6,8 @@ from pathlib import Path
 import pytest
 
 from simulate.command.benches import (
-    BURST_DEPTH, ICARUS, NEEDS_11, TIME, edits, minimize, reasons, script_project, section,
-    snapshot, verilog_bench, verilog_project, write)
+    BURST_DEPTH, DESIGN, ICARUS, NEEDS_11, TIME, apply_patch, edits, minimize, reasons,
+    script_project, section, snapshot, verilog_bench, verilog_project, write)
 from support import findings, refusal
 
 UNREACHED = "the edits do not reach the simulation"
@@ -170,3 +170,19 @@ def test_with_no_time_nothing_is_lowered_unless_any_speed_will_do(tmp_path):
     report = minimize(config)
     assert edits(report) == {} and "--slack any" in left(report)["A"]
     assert edits(minimize(config, "--slack", "any")) == {"A": 5}
+
+
+@pytest.mark.once
+def test_a_number_that_the_bench_sets_is_the_parameter_of_its_name(tmp_path):
+    bench = verilog_bench("", '$display("took %0d cycles", stalls + 1);').replace(
+        "top dut", "top #(`DEPTH) dut")
+    config = verilog_project(
+        tmp_path, bench, ICARUS.replace("-g2012", "-g2012 -DDEPTH=40"),
+        TIME + DESIGN + "[design]\nparameters = BURST_DEPTH=40\n"
+        "[parameter BURST_DEPTH]\nfile = run.sh\nmatch = -DDEPTH=([0-9]+)\n")
+    report = minimize(config)
+    assert [(row["file"], row["fifos"], row["new"]) for row in report["tables"]["edits"]] == [
+        ("run.sh", "burst", BURST_DEPTH)]
+    assert report["facts"]["total_bits"] == 8 * BURST_DEPTH and not left(report)
+    apply_patch(tmp_path)
+    assert "but 40 in 'parameters'" in refusal("minimize", config.name, cwd=tmp_path)

@@ -15,6 +15,8 @@ def holding(folder, logic, ports="", may_enter="1"):
       int wanted; wire has, room, takes = a_in_valid && a_in_ready;
       assign a_in_ready = room && {may_enter}, a_out_valid = has && wanted == 0;
       own_fifo #(.DEPTH(64)) a({pins});
+      function logic is_sync(logic [7:0] word); return word == 8'h5a; endfunction
+      logic [7:0] sync; always @(posedge clk) if (rst) sync <= 8'h5a;
       logic [15:0] last_two[2]; logic turn; logic [7:0] seen, count, seen_count;
       assign {{seen_count, seen}} = last_two[!turn];
       always @(posedge clk) if (takes) begin
@@ -31,7 +33,7 @@ def test_a_command_that_asks_for_a_block(tmp_path):
                      may_enter="!(has && wanted == 0)")
     report = minimize(config)
     assert new_values(report) == {}
-    assert "compares with 16'hc0de (top.sv:" in left(report)["a"]
+    assert "which is made up, and in which top.sv:" in left(report)["a"]
     assert "'data' in [stream a_in]" in left(report)["a"]
 
     (tmp_path / "words.hex").write_text("c0\nde\n" + "01\n" * 38)
@@ -41,15 +43,19 @@ def test_a_command_that_asks_for_a_block(tmp_path):
     assert new_values(minimize(config, "stream.a_in.pattern=random")) == {"a": 1}
 
 
+# `rst` keeps the harmless ones from ever holding a word back.
 @pytest.mark.parametrize("logic, ports, is_header", [
     ("case (seen) 8'h5a: wanted <= 1; default: ; endcase", "", True),
+    ("if (is_sync(a_in_data)) wanted <= 1;", "", True),
+    ("if (~|(a_in_data ^ 8'h5a)) wanted <= 1;", "", True),
+    ("if (a_in_data == sync) wanted <= 1;", "", True),
+    ("if (a_in_data == 0 && seen == 8'hff) wanted <= 1;", "", True),
     ("if (a_in_data < 50) wanted <= int'(a_in_data) / 64;", "", True),
     ("if (a_in_data[1:0] == 2 && a_in_last && rst) wanted <= 1;", "input a_in_last,", True),
-    ("if (a_in_data[1:0] == 2 && rst) wanted <= 1;", "", False),
-    ("if ((a_in_data == 0 || seen == 8'hff || a_in_data < 50) && rst) wanted <= 1;", "", False),
-    ("if (seen_count == 8'h5a && rst) wanted <= 1;", "", False),
-    ("is_newline <= a_in_data == 8'h0a;", "output logic is_newline,", False),
-], ids=["case", "length", "packet", "few_bits", "extremes", "beside_data", "steers_nothing"])
+    ("""if (rst && (a_in_data[1:0] == 2 || a_in_data == 0 || &a_in_data || a_in_data < 50
+                    || a_in_data % 3 == 1 || seen_count == 8'h5a)) wanted <= 1;
+        else is_newline <= a_in_data == 8'h0a;""", "output logic is_newline,", False),
+], ids=["case", "function", "xor", "register", "zeros_and_ones", "length", "packet", "harmless"])
 def test_what_counts_as_a_header(tmp_path, logic, ports, is_header):
     report = minimize(holding(tmp_path, logic, ports))
     assert ("made up" in left(report).get("a", "")) == is_header

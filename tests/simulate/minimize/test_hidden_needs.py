@@ -186,3 +186,11 @@ def test_a_tie_that_is_a_guess_decides_no_depth(tmp_path):
     assert "in_blocks at 1" in report["tables"]["edits"][0]["reason"]
     assert rows(report, "traffic")["length"]["stated"]
     assert new_values(minimize(config, "ports.length=10", "ports.in_blocks=0")) == {"a": 2}
+
+
+def test_a_line_that_is_printed_only_at_small_depths_is_quoted(tmp_path):
+    source = top("a", f"""localparam D = 16; initial if (D < 6) $display("give D as 6 or more");
+      own_fifo #(.DEPTH(D)) a({lane_pins("a")});""")
+    report = minimize(write_design(tmp_path, source))
+    assert new_values(report) == {"a": 6}
+    assert 'illegal at 5: top.sv:3: top says "give D as 6 or more"' in report["facts"]["notes"]

@@ -79,15 +79,27 @@ WATCHDOGS = {
         always @(posedge clk) n <= !waits ? 0 : n + 1;""",
     "counts_down": """int n; assign gives_up = n == 0 && waits;
         always @(posedge clk) if (!waits) n <= D; else if (tick) n <= n - 1;""",
+    "in_a_struct": """struct packed {logic [15:0] part; logic [7:0] n;} now, next;
+        assign gives_up = now.n == D;
+        always_comb begin
+          next = now;
+          next.part = now.part + 1;
+          if (&now.part) next.n = now.n + 1;
+          if (!waits) next = 0;
+        end
+        always @(posedge clk) now <= next;""",
+    "shift_register": """logic [D-1:0] history; assign gives_up = &history;
+        always @(posedge clk) if (!waits) history <= 0; else if (tick) history <= {history, 1'b1};""",
+    "unseen": """int n; assign gives_up = 0, alarm = n == 100 * D;
+        always @(posedge clk) n <= !waits ? 0 : n + 1;""",
     "limit_at_a_port": "timer t(clk, tick, waits, D, gives_up);",
     "deadline": """int now, due; assign gives_up = waits && now == due;
         always @(posedge clk) begin now <= now + int'(tick); if (!waits) due <= now + D; end""",
 }
 # These count words, however slowly those come.
 HARMLESS = {
-    "paced_words": """int n; assign gives_up = n > D;
-        always @(posedge clk) n <= n + int'(LANE_in_valid && LANE_in_ready)
-                                     - int'(LANE_out_valid && LANE_out_ready);""",
+    "paced_level": """int n; wire is_slot = divider[12]; assign gives_up = n > D;
+        always @(posedge clk) if (is_slot) n <= n + int'(waits && n < D) - int'(n > 0);""",
     "fixed_watchdog": """int n, level; assign gives_up = n == 30 || level > D;
         always @(posedge clk) begin
           n <= !waits ? 0 : n + int'(tick);
@@ -109,24 +121,26 @@ def test_a_time_out_behind_a_prescaler(tmp_path):
         {logic.replace("LANE", lane)}
         own_fifo #(.DEPTH(D)) fifo({lane_pins(lane, m_ready=f"{lane}_out_ready || gives_up")});
       end\n""" for lane, logic in lanes.items())
-    report = minimize(write_design(tmp_path, TIMER + top(lanes, TICKS + body)))
+    source = top(lanes, TICKS + body).replace("rst,\n", "rst, output alarm,\n", 1)
+    report = minimize(write_design(tmp_path, TIMER + source))
     assert {name for name, why in left(report).items() if "time-out" in why} == set(WATCHDOGS)
     assert new_values(report) == dict.fromkeys(HARMLESS, 2)
 
 
 def test_a_time_out_that_waits_for_a_word(tmp_path):
-    """After ten idle cycles for each entry, it takes the source for dead, and its words for stale."""
+    """After a header of 4 words, ten idle cycles for each entry make it take the source for dead."""
     source = top("a", f"""
-      localparam D = 16; int idle; wire is_dead = idle == 10 * D;
-      always @(posedge clk) if (!is_dead) idle <= rst || a_in_valid ? 0 : idle + 1;
+      localparam D = 16; int idle; logic [3:0] header; wire is_dead = idle == 10 * D;
+      always @(posedge clk) if (a_in_valid && a_in_ready) header <= {{header[2:0], 1'b1}};
+      always @(posedge clk) if (!is_dead) idle <= !header[3] || a_in_valid ? 0 : idle + 1;
       own_fifo #(.DEPTH(D)) a({lane_pins("a", s_valid="a_in_valid && !is_dead")});""")
     config = write_design(tmp_path, source)
     report = minimize(config)
     assert new_values(report) == {} and "'max_gap = 16' to [stream a_in]" in left(report)["a"]
-    assert tolerance(report, "longest pause", "a_in") == (159, 159)
+    assert tolerance(report, "longest gap", "a_in") == (159, 159)
 
     stated = minimize(config, "stream.a_in.max_gap=45")
     assert new_values(stated) == {"a": 5} and stated["facts"]["verified"]
-    assert tolerance(stated, "longest pause", "a_in") == (159, 49)
+    assert tolerance(stated, "longest gap", "a_in") == (159, 49)
     assert "gaps of up to 45 cycles" in rows(stated, "traffic")["a_in"]["traffic"]
     assert new_values(minimize(config, "stream.a_in.max_gap=1000")) == {}
