@@ -33,6 +33,7 @@ static const struct {
     {4, NULL, "initial $display(\"Warning: a model of %d words\", D);"},
     {4, "8 or more", "initial if (D < 8) $display(\"%m: give D as 8 or more\");"},
     {4, "8 or more", "initial begin $display(\"v1\"); if (D < 8) $display(\"8 or more\"); end"},
+    {4, "not implemented", "initial if (D < 8) $display(\"this is not implemented\");"},
     {4, NULL, "initial if (D < 8) $display(\"%m uses registers\");"},
     {4, NULL, "initial if (D < 8) $display(\"registers\"); else $display(\"a RAM\");"},
     {4, NULL, "initial if (D > 8) $display(\"a RAM\");"},

@@ -14,7 +14,7 @@ enum { MOST_CALLS = 64 }; /* of tasks, that are followed in one instance */
 static const char ALARM[] =
     "(^|[^a-z0-9_])(err|error|fatal|fail(s|ed|ure)?|warning|illegal|invalid|bad|unsupported|must|"
     "should|cannot|needs?|requires?|violat[a-z]*|too +[a-z]+|at +(least|most)|out of range|"
-    "not +(a +)?(supported|allowed|legal|valid|power|multiple))($|[^a-z0-9_])";
+    "not +(a +)?(implemented|supported|allowed|legal|valid|power|multiple))($|[^a-z0-9_])";
 
 static const char NOTICE[] =
     "(^|[^a-z0-9_])(info|note|us(es|ing)|infer[a-z]*|implement[a-z]*)($|[^a-z0-9_])";

@@ -27,7 +27,7 @@ static bool feeds_itself(const struct netlist *netlist, struct bit_span bits, un
 
 bool span_is_counter(const struct netlist *netlist, struct bit_span bits)
 {
-    return feeds_itself(netlist, bits, ~0U);
+    return feeds_itself(netlist, bits, OPERATION_COMPUTING);
 }
 
 static bool is_index(const struct netlist *netlist, struct bit_span bits)

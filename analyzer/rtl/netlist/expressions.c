@@ -29,7 +29,7 @@ void tracer_add_flow(struct tracer *tracer, struct bit_span from, struct bit_spa
                       kind,
                       is_stored,
                       tracer->is_pin,
-                      tracer->computing.operations != 0,
+                      tracer->computing.operations & OPERATION_COMPUTING,
                       .scope = tracer->scope,
                       .process = tracer->process,
                       .clock = tracer->clock,
@@ -42,7 +42,7 @@ static void add_load(struct tracer *tracer, const struct ast_node *expression, u
 {
     if (value > 1 && node_is(expression, "const"))
         *ARRAY_PUSH(tracer->netlist->loads, tracer->netlist->load_count) =
-            (struct constant_load){to, expression, value};
+            (struct constant_load){to, expression, value, tracer->computing.operations};
 }
 
 struct bit_span tracer_add_result(struct tracer *tracer, uint64_t width)
@@ -125,8 +125,8 @@ static unsigned operation_of(const struct ast_node *node)
                  {"cond", 0},
                  {"and", 0},
                  {"or", 0},
-                 {"shiftl", 0},
-                 {"shiftr", 0},
+                 {"shiftl", OPERATION_SHIFT},
+                 {"shiftr", OPERATION_SHIFT},
                  {"replicate", 0},
                  {"initarray", 0},
                  {"inititem", 0},

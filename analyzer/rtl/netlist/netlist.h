@@ -84,7 +84,7 @@ enum flow_kind {
     FLOW_CONDITION, /* it decides whether, where or what to write */
 };
 
-/* Kinds of computation, as bits of a set. Selecting, shifting and masking are none. */
+/* Kinds of computation, as bits of a set. Selecting and masking are none. */
 enum operation {
     OPERATION_ADD = 1,
     OPERATION_SUBTRACT = 2,
@@ -93,6 +93,8 @@ enum operation {
     OPERATION_ORDER = 16,   /* < or > */
     OPERATION_REDUCE = 32,  /* whether all bits are 0, or all 1 */
     OPERATION_OTHER = 64,
+    OPERATION_SHIFT = 128,
+    OPERATION_COMPUTING = OPERATION_SHIFT - 1, /* all but that */
     OPERATION_ARITHMETIC = OPERATION_ADD | OPERATION_SUBTRACT | OPERATION_MULTIPLY,
     OPERATION_TEST = OPERATION_MATCH | OPERATION_ORDER | OPERATION_REDUCE,
 };
@@ -118,6 +120,7 @@ struct constant_load {
     struct bit_span to;
     const struct ast_node *constant;
     uint64_t value; /* the part of it that goes there */
+    unsigned operations;
 };
 
 /* The flows of variable v are those numbered flows[starts[v]] up to flows[starts[v + 1]]. */

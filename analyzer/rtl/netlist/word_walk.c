@@ -22,7 +22,8 @@ static struct bit_span skip_gauge(const struct netlist *netlist, struct bit_span
 void word_walk_add(struct word_walk *words, const struct step *step)
 {
     const size_t *readers = &words->walk.netlist->readers.starts[step->far.variable];
-    if (!step->flow->is_entry || step->flow->to.width <= step->flow->from.width) {
+    if (words->is_of_reader || !step->flow->is_entry ||
+        step->flow->to.width <= step->flow->from.width) {
         walk_add(&words->walk, skip_gauge(words->walk.netlist, step->far));
         return;
     }
@@ -35,7 +36,7 @@ bool word_walk_next(struct word_walk *words, struct step *step)
 {
     const struct netlist *netlist = words->walk.netlist;
     const struct step *write = &words->write;
-    while (words->reader < words->readers_end) {
+    while ((words->is_of_reader = words->reader < words->readers_end)) {
         const struct flow *read = &netlist->flows[netlist->readers.flows[words->reader++]];
         *step = (struct step){read, write->far, read->to, netlist->scopes[read->scope].instance};
         if (!read->is_entry || read->from.width <= read->to.width)

@@ -9,6 +9,7 @@ struct word_walk {
     struct walk walk;
     struct step write; /* into a memory, whose readers are being visited */
     size_t reader, readers_end;
+    bool is_of_reader; /* the last step was; if that stores the word again, all its bits mix */
 };
 
 bool word_walk_next(struct word_walk *words, struct step *step);

@@ -132,16 +132,16 @@ static bool grows_its_fifos(const struct plain_settings *settings,
 
 /* Two FIFOs of one module may differ in that, so each is calibrated by itself. */
 static bool may_set_time_out(const struct sifting *work, const struct depth_setting *setting,
-                             const struct netlist *high, const struct longest_count *counts)
+                             const struct netlist *high, struct changed_counts counts)
 {
     bool may = false;
     for (size_t i = 0; i < setting->fifo_count; i++) {
         size_t gauge = setting->fifos[i].number,
                fifo = fifo_instance(work->harness->bench, gauge, high);
-        for (size_t instance = fifo; instance < high->instance_count; instance++)
-            may |= count_may_be_time_out(counts[instance],
+        for (size_t k = 0; k < counts.count; k++)
+            may |= count_may_be_time_out(counts.items[k],
                                          work->settings->fifos[gauge].entries[SAMPLE_HIGH]) &&
-                   netlist_is_within(high, instance, fifo);
+                   netlist_is_within(high, counts.items[k].signal->instance, fifo);
     }
     return may;
 }
@@ -153,12 +153,12 @@ static void sift(struct sifting *work, struct depth_setting *group, size_t count
     if (count < SMALLEST_GROUP || work->has_failed)
         return;
     struct netlist low = {0}, high = {0};
-    struct longest_count *counts =
+    bool is_plain =
         changes_only_its_fifos(work, group, count, (struct choice){SAMPLE_LOW, 0}, &low) &&
-                changes_only_its_fifos(work, group, count, (struct choice){SAMPLE_HIGH, 0}, &high)
-            ? time_outs_find(work->harness->bench, &low, &high)
-            : NULL;
-    for (struct depth_setting *setting = group; counts && setting < group + count; setting++) {
+        changes_only_its_fifos(work, group, count, (struct choice){SAMPLE_HIGH, 0}, &high);
+    struct changed_counts counts =
+        is_plain ? time_outs_find(work->harness->bench, &low, &high) : (struct changed_counts){0};
+    for (struct depth_setting *setting = group; is_plain && setting < group + count; setting++) {
         if (!grows_its_fifos(settings, setting) || may_set_time_out(work, setting, &high, counts))
             continue;
         struct depth_setting plain = *setting;
@@ -167,11 +167,11 @@ static void sift(struct sifting *work, struct depth_setting *group, size_t count
     }
     netlist_free(&low);
     netlist_free(&high);
-    if (!counts) {
+    free(counts.items);
+    if (!is_plain) {
         sift(work, group, count / 2);
         sift(work, group + count / 2, count - count / 2);
     }
-    free(counts);
 }
 
 /* Numbers that move together hide what hangs on their difference, and what one sets in another's

@@ -4,6 +4,7 @@
 #include "simulate/harness/time_outs.h"
 #include "simulate/harness/variant_fifos.h"
 
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -164,25 +165,33 @@ void setting_find_side_effects(const struct testbench *bench, struct depth_setti
 void setting_find_time_out(const struct testbench *bench, struct depth_setting *setting,
                            const struct netlist *low, const struct netlist *high)
 {
-    struct longest_count *counts = time_outs_find(bench, low, high);
+    struct changed_counts counts = time_outs_find(bench, low, high);
+    struct changed_count longest = {0};
+    double shortest = INFINITY;
     uint64_t entries = 0;
-    size_t instance = 0;
     for (size_t i = 0; i < setting->fifo_count; i++)
         entries = MAX(entries, setting->fifos[i].entries[1]);
-    for (size_t i = 0; i < high->instance_count; i++)
-        instance = counts[i].cycles > counts[instance].cycles ? i : instance;
-    struct longest_count count = counts[instance];
-    free(counts);
-    if (!entries || setting->other_hardware || !count_may_be_time_out(count, entries))
+    for (size_t i = 0; entries && i < counts.count; i++) {
+        if (!count_may_be_time_out(counts.items[i], entries))
+            continue;
+        longest = counts.items[i].cycles > longest.cycles ? counts.items[i] : longest;
+        shortest = fmin(shortest, counts.items[i].cycles);
+    }
+    free(counts.items);
+    if (!longest.signal || setting->other_hardware)
         return;
-    setting->timer = mem_format("%s%s%s", high->scopes[count.signal->scope].path,
-                                count.signal->name[0] ? "." : "", count.signal->name);
-    if (2 * count.cycles <= PAUSE_FOR_TIMEOUTS)
-        setting->time_out = (uint64_t)count.cycles;
-    else
+    setting->timer = mem_format("%s%s%s", high->scopes[longest.signal->scope].path,
+                                longest.signal->name[0] ? "." : "", longest.signal->name);
+    /* A counter's width and its limit are one time-out. Of two, a pause shows only the first. */
+    const char *obstacle = 2 * longest.cycles > PAUSE_FOR_TIMEOUTS
+                               ? "is too long for a run to reach"
+                           : 2 * shortest < longest.cycles ? "is not the only one"
+                                                           : NULL;
+    if (obstacle)
         setting->other_hardware =
-            mem_format("a count in %s that may be a time-out, and is too long for a run to reach",
-                       setting->timer);
+            mem_format("a count in %s that may be a time-out, and %s", setting->timer, obstacle);
+    else
+        setting->time_out = (uint64_t)longest.cycles;
 }
 
 bool setting_is_unsafe(const struct depth_setting *setting)

@@ -10,8 +10,9 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* A pointer or a level may count bytes, and have a bit to spare. */
-enum { MOST_COUNTS_PER_WORD = 256 };
+/* The allowance for a unit that is not known: of a pointer or a level, which may count bytes, and
+ * of a count that is scaled before it is compared. */
+enum { MOST_COUNTS_PER_WORD = 64, UNKNOWN_SCALE = MOST_COUNTS_PER_WORD };
 
 /* A number that some bits may count to, or from. */
 struct limit {
@@ -80,13 +81,18 @@ static bool is_counter(const struct netlist *netlist, struct bit_span bits)
            !is_ours(netlist, bits.variable) && span_is_counter(netlist, bits);
 }
 
+static double scale_of(unsigned operations)
+{
+    return operations & (OPERATION_MULTIPLY | OPERATION_SHIFT) ? UNKNOWN_SCALE : 1;
+}
+
 /* 0 if it is compared with none that may be a count. */
 static double compared_limit(const struct netlist *netlist, const struct flow *flow)
 {
     const struct ast_node *constant = flow_comparand(flow);
     uint64_t value;
     return constant && may_be_count(netlist, constant) && node_constant(constant, &value)
-               ? (double)value * weight_of(netlist, flow->from)
+               ? (double)value * weight_of(netlist, flow->from) * scale_of(flow->operations)
                : 0;
 }
 
@@ -109,7 +115,9 @@ static struct limit *list_limits(const struct netlist *netlist, size_t *count)
     for (const struct constant_load *load = netlist->loads;
          load < netlist->loads + netlist->load_count; load++)
         if (may_be_count(netlist, load->constant))
-            *ARRAY_PUSH(limits, *count) = (struct limit){load->to, (double)load->value, true};
+            *ARRAY_PUSH(limits, *count) = (struct limit){
+                load->to, (double)load->value * scale_of(load->operations & OPERATION_MULTIPLY),
+                true};
     free(is_counted);
     return limits;
 }
@@ -334,17 +342,17 @@ static uint64_t lower_width(const struct lower_design *lower, const struct netli
     return twin == INDEX_NONE || is_ours(high, variable) ? 0 : lower->widths[twin];
 }
 
-static void note_count(struct longest_count *counts, const struct netlist_variable *signal,
+static void note_count(struct changed_counts *counts, const struct netlist_variable *signal,
                        double cycles)
 {
-    if (cycles > counts[signal->instance].cycles)
-        counts[signal->instance] = (struct longest_count){cycles, signal};
+    if (cycles > 0)
+        *ARRAY_PUSH(counts->items, counts->count) = (struct changed_count){cycles, signal};
 }
 
-struct longest_count *time_outs_find(const struct testbench *bench, const struct netlist *low,
+struct changed_counts time_outs_find(const struct testbench *bench, const struct netlist *low,
                                      const struct netlist *high)
 {
-    struct longest_count *counts = mem_alloc(high->instance_count, sizeof *counts);
+    struct changed_counts counts = {0};
     struct survey survey = {high, .border = mem_alloc(high->variable_count, sizeof(enum border))};
     struct lower_design lower = list_lower(low);
     size_t count = 0;
@@ -358,7 +366,7 @@ struct longest_count *time_outs_find(const struct testbench *bench, const struct
         size_t known = lower.limits.count;
         if (index_add_bytes(&lower.limits, &key, sizeof key) == known && width &&
             !has_bit_for_each_entry(width, signal->width))
-            note_count(counts, signal,
+            note_count(&counts, signal,
                        limit->value * (role_of(&survey, limit->bits)
                                            ? pace_of_counter(&survey, limit->bits)
                                            : pace_of_signal(&survey, *limit)));
@@ -370,7 +378,7 @@ struct longest_count *time_outs_find(const struct testbench *bench, const struct
         double pace = width && has_bit_for_each_entry(width, signal->width)
                           ? neighbour_period(&survey, netlist_whole(high, i), true)
                           : 1;
-        note_count(counts, signal, pace > 1 ? pace * (double)signal->width : 0);
+        note_count(&counts, signal, pace > 1 ? pace * (double)signal->width : 0);
     }
     free(limits);
     free(lower.widths);
@@ -382,7 +390,7 @@ struct longest_count *time_outs_find(const struct testbench *bench, const struct
     return counts;
 }
 
-bool count_may_be_time_out(struct longest_count count, uint64_t entries)
+bool count_may_be_time_out(struct changed_count count, uint64_t entries)
 {
     return count.cycles > 2 * (double)number_round_up_to_power_of_two(entries + 1);
 }

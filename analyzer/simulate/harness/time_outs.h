@@ -4,16 +4,20 @@
 
 #include "simulate/harness/harness.h"
 
-struct longest_count {
-    double cycles; /* an estimate, with its prescaler; 0 if there is none */
+struct changed_count {
+    double cycles; /* an estimate, with its prescaler */
     const struct netlist_variable *signal;
 };
 
-/* For each instance of `high`: the longest count in it that differs from `low`. The caller frees
- * them. */
-struct longest_count *time_outs_find(const struct testbench *bench, const struct netlist *low,
-                                     const struct netlist *high) NEVER_NULL;
+struct changed_counts {
+    struct changed_count *items; /* which the caller frees */
+    size_t count;
+};
+
+/* Those of `high` that differ from `low`. */
+struct changed_counts time_outs_find(const struct testbench *bench, const struct netlist *low,
+                                     const struct netlist *high);
 /* Whether it is more than a FIFO of so many entries needs for its pointers and its level. */
-bool count_may_be_time_out(struct longest_count count, uint64_t entries);
+bool count_may_be_time_out(struct changed_count count, uint64_t entries);
 
 #endif

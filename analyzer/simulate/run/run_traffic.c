@@ -74,9 +74,6 @@ static bool describe_pace(const struct stream_stimulus *stream, bool is_source, 
     if (pause)
         text_format(text, ", pauses of up to %s cycle%s", number_grouped(pause).text,
                     plural(pause));
-    if (is_source && given->max_gap != SETTING_NOT_GIVEN)
-        text_format(text, ", gaps of up to %s cycle%s", number_grouped(given->max_gap).text,
-                    plural(given->max_gap));
     if (given->start)
         text_format(text, ", from cycle %s", number_grouped(given->start).text);
     return text->length > length;
@@ -162,8 +159,7 @@ void run_traffic_list(const struct testbench *bench, bool is_for_sim, struct tra
             struct stream_stimulus stream = stimulus->streams[i];
             if (stream_is_bus(&map->streams[i]) || map->streams[i].kind == STREAM_LINK_OUTPUT)
                 continue;
-            if (is_for_sim)
-                stream.settings.max_pause = stream.settings.max_gap = SETTING_NOT_GIVEN;
+            stream.settings.max_pause = is_for_sim ? SETTING_NOT_GIVEN : stream.settings.max_pause;
             *ARRAY_PUSH(list->items, list->count) =
                 (struct traffic_item){listed > 1 ? stimulus->label : "", map->streams[i].name,
                                       map->streams[i].is_source ? "input" : "output",

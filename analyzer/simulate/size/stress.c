@@ -109,6 +109,13 @@ static bool compare_up_to_limit(struct probing *probing, struct scenario scenari
         !stress_find_limit(stress, stress->baseline, scenario, kind,
                            is_stated ? *reach - 1 : mildest, mild, &limit, probing->err))
         return false;
+    /* What fails only once every FIFO has long been full is a time-out, and the baseline's own is
+     * beyond this pause. The answer must not be fitted to that. */
+    uint64_t filling = probing->scale.filling_pause;
+    if (limit == NO_LIMIT && kind == LIMIT_PAUSE && !is_stated && !probing->scale.is_capped &&
+        *reach > filling)
+        return compare(probing, scenario_eased(scenario, kind, filling), LIMIT_NONE) &&
+               compare(probing, scenario, kind);
     if (limit == NO_LIMIT)
         return compare(probing, scenario,
                        probing->scale.is_capped && !is_stated ? kind : LIMIT_NONE);

@@ -64,8 +64,9 @@ struct stress_scale {
     uint64_t frames_factor, pause, packet_words;
     bool is_capped; /* it would have taken too long, so some FIFO may not fill */
     size_t stimulus;
-    uint64_t longest_stop; /* in which several words would have come out */
-    uint64_t flipped;      /* as in the scenario */
+    uint64_t longest_stop;  /* in which several words would have come out */
+    uint64_t flipped;       /* as in the scenario */
+    uint64_t filling_pause; /* `pause`, but for what it adds to show time-outs */
 };
 
 /* The design at some values. */

@@ -74,7 +74,7 @@ struct stress_scale stress_scale_for(const struct stress *stress, const uint64_t
                                  .flipped = stress->flipped};
     scale.longest_stop =
         MAX(LEAST_STOP, WORDS_PER_STOP * reference->cycles / MAX(reference->words, 1));
-    scale.pause = 2 * scale.frames_factor * reference->cycles + LEAST_PAUSE;
+    scale.pause = scale.filling_pause = 2 * scale.frames_factor * reference->cycles + LEAST_PAUSE;
     for (size_t i = 0; i < sizer->design->setting_count; i++)
         if (sizer->design->settings[i].is_coupled || sizer->design->settings[i].time_out)
             scale.pause = MAX(scale.pause, PAUSE_FOR_TIMEOUTS);

@@ -330,7 +330,7 @@ static bool check_stress(struct verification *work, struct error *err)
             verdict_doubt(&work->solution->verdict, "stress",
                           "The original RTL tolerates %s, but the patched RTL does not, at any "
                           "legal values. Allow larger 'values', or describe your traffic with "
-                          "'packet_words' or 'max_pause'.",
+                          "'packet_words', 'max_pause' or 'max_gap'.",
                           failed[kind]->label);
         }
     }

@@ -151,7 +151,7 @@ static void follow_data(struct header_search *search, struct word_walk *words,
                           **found = flow->test ? classify(search, flow, words == altered) : NULL;
         bool is_length = is_used_as_length(netlist, &step);
         search->is_length |= is_length;
-        if (found && !*found && !is_length && steers_handshake(search->map, netlist, step.far))
+        if (found && !*found && steers_handshake(search->map, netlist, step.far))
             *found = flow;
         if (is_length || flow->test || flow->kind == FLOW_CONDITION ||
             (flow->operations & OPERATION_ARITHMETIC) ||

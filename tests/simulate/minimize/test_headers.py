@@ -23,7 +23,8 @@ def holding(folder, logic, ports="", may_enter="1"):
         last_two[turn] <= {{count, a_in_data}};
         {{turn, count}} <= {{!turn, count + 8'd1}};
       end
-      always @(posedge clk) if (rst) wanted <= 0; else if (takes && wanted != 0) wanted <= wanted - 1;
+      always @(posedge clk) if (rst) wanted <= 0;
+        else if (takes && wanted != 0) wanted <= wanted - 1;
         else if (takes) {logic}""")
     return write_design(folder, source.replace("rst,\n", f"rst,{ports}\n", 1))
 
@@ -46,16 +47,19 @@ def test_a_command_that_asks_for_a_block(tmp_path):
 # `rst` keeps the harmless ones from ever holding a word back.
 @pytest.mark.parametrize("logic, ports, is_header", [
     ("case (seen) 8'h5a: wanted <= 1; default: ; endcase", "", True),
+    ("if (seen == 8'h5a) wanted <= 1; else last_two[!turn] <= last_two[0];", "", True),
     ("if (is_sync(a_in_data)) wanted <= 1;", "", True),
     ("if (~|(a_in_data ^ 8'h5a)) wanted <= 1;", "", True),
     ("if (a_in_data == sync) wanted <= 1;", "", True),
+    ("if (a_in_data == count) wanted <= 1;", "", True),
     ("if (a_in_data == 0 && seen == 8'hff) wanted <= 1;", "", True),
     ("if (a_in_data < 50) wanted <= int'(a_in_data) / 64;", "", True),
     ("if (a_in_data[1:0] == 2 && a_in_last && rst) wanted <= 1;", "input a_in_last,", True),
     ("""if (rst && (a_in_data[1:0] == 2 || a_in_data == 0 || &a_in_data || a_in_data < 50
                     || a_in_data % 3 == 1 || seen_count == 8'h5a)) wanted <= 1;
         else is_newline <= a_in_data == 8'h0a;""", "output logic is_newline,", False),
-], ids=["case", "function", "xor", "register", "zeros_and_ones", "length", "packet", "harmless"])
+], ids=["case", "stored_again", "function", "xor", "register", "counter", "zeros_and_ones",
+        "length", "packet", "harmless"])
 def test_what_counts_as_a_header(tmp_path, logic, ports, is_header):
     report = minimize(holding(tmp_path, logic, ports))
     assert ("made up" in left(report).get("a", "")) == is_header

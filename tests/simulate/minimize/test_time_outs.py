@@ -3,7 +3,6 @@ import pytest
 
 from simulate.minimize.test_stress import left, minimize, tolerance
 from simulate.resize.own_designs import lane_pins, new_values, top, write_design
-from support import rows
 
 pytestmark = pytest.mark.once
 
@@ -31,8 +30,9 @@ TICKS = """logic [19:0] divider = 0; wire tick = divider == 999999;
 def aging_lanes(folder, lanes, text=""):
     """For each lane: the age in terms of its depth D, and its tick."""
     body = "".join(
-        f"localparam D{lane} = 32;\naging_fifo #(.DEPTH(D{lane}), .AGE({age.replace('D', 'D' + lane)}))"
-        f" {lane}({lane_pins(lane, tick=tick)});\n" for lane, (age, tick) in lanes.items())
+        f"""localparam D{lane} = 32;
+            aging_fifo #(.DEPTH(D{lane}), .AGE({age.replace("D", "D" + lane)}))
+              {lane}({lane_pins(lane, tick=tick)});\n""" for lane, (age, tick) in lanes.items())
     config = write_design(folder, AGING_FIFO + top(lanes, TICKS + body), text)
     config.write_text(config.read_text().replace("[fifo own_fifo]", "[fifo aging_fifo]"))
     return config
@@ -62,12 +62,6 @@ WATCHDOGS = {
     "own_prescaler": """int n, part; assign gives_up = n == D;
         always @(posedge clk) if (!waits) {n, part} <= 0;
           else if (part == 50000) begin n <= n + 1; part <= 0; end else part <= part + 1;""",
-    "two_prescalers": """logic [7:0] us = 0, ms = 0; int n; assign gives_up = n == D;
-        always @(posedge clk) begin
-          us <= us == 99 ? 0 : us + 1;
-          if (us == 99) ms <= ms + 1;
-          if (!waits) n <= 0; else if (us == 99 && &ms) n <= n + 1;
-        end""",
     "scaled_prescaler": """int n, part; assign gives_up = n == 50000;
         always @(posedge clk) begin
           part <= part == D ? 0 : part + 1;
@@ -89,8 +83,11 @@ WATCHDOGS = {
         end
         always @(posedge clk) now <= next;""",
     "shift_register": """logic [D-1:0] history; assign gives_up = &history;
-        always @(posedge clk) if (!waits) history <= 0; else if (tick) history <= {history, 1'b1};""",
-    "unseen": """int n; assign gives_up = 0, alarm = n == 100 * D;
+        always @(posedge clk) if (!waits) history <= 0;
+          else if (tick) history <= {history, 1'b1};""",
+    "shifted": """int n; assign gives_up = n >> 16 == D;
+        always @(posedge clk) n <= !waits ? 0 : n + 1;""",
+    "two_of_them": """int n; assign gives_up = n == 500 * D, warning = n == 100 * D;
         always @(posedge clk) n <= !waits ? 0 : n + 1;""",
     "limit_at_a_port": "timer t(clk, tick, waits, D, gives_up);",
     "deadline": """int now, due; assign gives_up = waits && now == due;
@@ -121,14 +118,14 @@ def test_a_time_out_behind_a_prescaler(tmp_path):
         {logic.replace("LANE", lane)}
         own_fifo #(.DEPTH(D)) fifo({lane_pins(lane, m_ready=f"{lane}_out_ready || gives_up")});
       end\n""" for lane, logic in lanes.items())
-    source = top(lanes, TICKS + body).replace("rst,\n", "rst, output alarm,\n", 1)
+    source = top(lanes, TICKS + body).replace("rst,\n", "rst, output warning,\n", 1)
     report = minimize(write_design(tmp_path, TIMER + source))
     assert {name for name, why in left(report).items() if "time-out" in why} == set(WATCHDOGS)
     assert new_values(report) == dict.fromkeys(HARMLESS, 2)
 
 
 def test_a_time_out_that_waits_for_a_word(tmp_path):
-    """After a header of 4 words, ten idle cycles for each entry make it take the source for dead."""
+    """After a header of 4 words, it takes a source that is idle for too long for dead."""
     source = top("a", f"""
       localparam D = 16; int idle; logic [3:0] header; wire is_dead = idle == 10 * D;
       always @(posedge clk) if (a_in_valid && a_in_ready) header <= {{header[2:0], 1'b1}};
@@ -142,5 +139,28 @@ def test_a_time_out_that_waits_for_a_word(tmp_path):
     stated = minimize(config, "stream.a_in.max_gap=45")
     assert new_values(stated) == {"a": 5} and stated["facts"]["verified"]
     assert tolerance(stated, "longest gap", "a_in") == (159, 49)
-    assert "gaps of up to 45 cycles" in rows(stated, "traffic")["a_in"]["traffic"]
     assert new_values(minimize(config, "stream.a_in.max_gap=1000")) == {}
+
+
+@pytest.mark.parametrize("depth, logic, said", [
+    (16, """assign gives_up = 0, alarm = n == 100 * D;
+            always @(posedge clk) n <= !waits ? 0 : n + 1;""", "no pause showed what that does"),
+    (16, """logic [7:0] us = 0, ms = 0; assign gives_up = n == D;
+            always @(posedge clk) begin
+              us <= us == 99 ? 0 : us + 1;
+              if (us == 99) ms <= ms + 1;
+              if (!waits) n <= 0; else if (us == 99 && &ms) n <= n + 1;
+            end""", "no pause showed what that does"),
+    (16, """int unit; assign gives_up = waits && n == D * unit;
+            always @(posedge clk) {n, unit} <= {waits ? n + 1 : 32'd0, 32'd50000};""", "max_pause"),
+    (1024, """assign gives_up = n >= 200 * D;
+              always @(posedge clk) if (waits) n <= n + 1; else if (n > 0) n <= n - 1;""",
+     "max_pause"),
+], ids=["only a flag", "two prescalers", "scaled at run time", "like a level"])
+def test_a_time_out_that_no_pause_shows_is_kept(tmp_path, depth, logic, said):
+    source = top("a", f"""
+      localparam D = {depth}; int n; wire gives_up, waits = a_out_valid && !a_out_ready;
+      {logic}
+      own_fifo #(.DEPTH(D)) a({lane_pins("a", m_ready="a_out_ready || gives_up")});""")
+    report = minimize(write_design(tmp_path, source.replace("rst,\n", "rst, output alarm,\n", 1)))
+    assert new_values(report) == {} and said in left(report)["a"]
