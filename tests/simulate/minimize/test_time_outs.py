@@ -85,8 +85,6 @@ WATCHDOGS = {
     "shift_register": """logic [D-1:0] history; assign gives_up = &history;
         always @(posedge clk) if (!waits) history <= 0;
           else if (tick) history <= {history, 1'b1};""",
-    "shifted": """int n; assign gives_up = n >> 16 == D;
-        always @(posedge clk) n <= !waits ? 0 : n + 1;""",
     "two_of_them": """int n; assign gives_up = n == 500 * D, warning = n == 100 * D;
         always @(posedge clk) n <= !waits ? 0 : n + 1;""",
     "limit_at_a_port": "timer t(clk, tick, waits, D, gives_up);",
@@ -150,13 +148,15 @@ def test_a_time_out_that_waits_for_a_word(tmp_path):
               us <= us == 99 ? 0 : us + 1;
               if (us == 99) ms <= ms + 1;
               if (!waits) n <= 0; else if (us == 99 && &ms) n <= n + 1;
-            end""", "no pause showed what that does"),
+            end""", "max_pause"),
+    (16, """assign gives_up = n >> 16 == D;
+            always @(posedge clk) n <= !waits ? 0 : n + 1;""", "no pause showed what that does"),
     (16, """int unit; assign gives_up = waits && n == D * unit;
             always @(posedge clk) {n, unit} <= {waits ? n + 1 : 32'd0, 32'd50000};""", "max_pause"),
     (1024, """assign gives_up = n >= 200 * D;
               always @(posedge clk) if (waits) n <= n + 1; else if (n > 0) n <= n - 1;""",
      "max_pause"),
-], ids=["only a flag", "two prescalers", "scaled at run time", "like a level"])
+], ids=["only a flag", "two prescalers", "shifted", "scaled at run time", "like a level"])
 def test_a_time_out_that_no_pause_shows_is_kept(tmp_path, depth, logic, said):
     source = top("a", f"""
       localparam D = {depth}; int n; wire gives_up, waits = a_out_valid && !a_out_ready;

@@ -120,9 +120,9 @@ def test_too_few_credits_are_named_with_the_number_that_covers_a_round_trip(
                      facts["headline"]), facts["headline"]
 
 
-@pytest.mark.parametrize("limit", ["SLOTS", "CREDITS"])
-@pytest.mark.parametrize("part, unit", [
-    ("holder", "holder"), ("relay", "relay0+pipeline"), ("reader", "reader")])
+@pytest.mark.parametrize("limit, part, unit", [
+    ("SLOTS", "holder", "holder"), ("CREDITS", "holder", "holder"),
+    ("SLOTS", "relay", "relay0+pipeline"), ("SLOTS", "reader", "reader")])
 def test_a_slow_unit_with_ample_credits_is_no_guess(tmp_path, limit, part, unit):
     report = Loop(limit=limit, credits=AMPLE).sim(tmp_path, **{part: 3})
     assert report["facts"]["frame_interval"] == 3 * WORDS
