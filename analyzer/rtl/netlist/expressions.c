@@ -1,8 +1,6 @@
 /* Which bits an expression reads or writes. */
 #include "rtl/netlist/tracer.h"
 
-#include <string.h>
-
 /* Where a reference points. If an index is only known at run time, that is all that it could be. */
 struct location {
     struct bit_span span;
@@ -107,10 +105,11 @@ static bool locate(const struct tracer *tracer, const struct ast_node *node,
 static void trace_indices(struct tracer *tracer, const struct ast_node *reference,
                           struct bit_span to)
 {
-    size_t first = tracer->netlist->flow_count;
+    size_t first = tracer->netlist->flow_count, loads = tracer->netlist->load_count;
     for (; is_selection(reference); reference = reference->first)
-        if (reference->first->next && !node_is(reference->first->next, "const"))
+        if (reference->first->next)
             trace_reads(tracer, reference->first->next, to, FLOW_CONDITION);
+    tracer->netlist->load_count = loads; /* An index's constants are no part of the value. */
     while (first < tracer->netlist->flow_count)
         tracer->netlist->flows[first++].is_index = true;
 }
@@ -139,7 +138,9 @@ static unsigned operation_of(const struct ast_node *node)
             return kinds[i].operation;
     if (node_is_comparison(node))
         return node_is_ordering(node) ? OPERATION_ORDER : OPERATION_MATCH;
-    if (string_starts_with(node->kind, "mul") || strstr(node->kind, "div"))
+    if (string_starts_with(node->kind, "moddiv"))
+        return OPERATION_REMAINDER;
+    if (string_starts_with(node->kind, "mul") || string_starts_with(node->kind, "div"))
         return OPERATION_MULTIPLY;
     return is_selection(node) ? 0 : OPERATION_OTHER;
 }
