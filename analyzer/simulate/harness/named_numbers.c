@@ -206,5 +206,7 @@ bool named_number_turn_downwards(struct harness *harness, struct depth_setting *
     free(setting->raise_obstacle);
     setting->raise_obstacle = NULL;
     harness->generation++; /* The same values now stand for other numbers. */
-    return setting_make_threshold(setting, WANT_HIGHEST, NULL, err);
+    struct config_entry section = {.origin = harness->bench->config->path,
+                                   .name = setting->origin.name};
+    return setting_make_threshold(setting, WANT_HIGHEST, &section, err);
 }

@@ -105,7 +105,7 @@ static struct limit *list_limits(const struct netlist *netlist, size_t *count)
         is_counted[i] = is_counter(netlist, netlist_whole(netlist, i));
     for (const struct flow *flow = netlist->flows; flow < netlist->flows + netlist->flow_count;
          flow++) {
-        if (compared_limit(netlist, flow))
+        if (compared_limit(netlist, flow) > 0)
             *ARRAY_PUSH(limits, *count) =
                 (struct limit){flow->from, compared_limit(netlist, flow), false};
         if (is_counted[flow->from.variable] && (flow->kind != FLOW_COPY || flow->from.width == 1))
@@ -278,7 +278,7 @@ static double pace_of_signal(struct survey *survey, struct limit limit)
             walk_add(&copies, step.far);
         }
     }
-    for (struct step step; pace && walk_next(&beside, &step);) {
+    for (struct step step; pace > 0 && walk_next(&beside, &step);) {
         if (step.flow->kind == FLOW_CONDITION && !step.flow->test)
             continue;
         if (role_of(survey, step.far))
