@@ -60,7 +60,7 @@ static bool add_sources(const struct netlist *netlist, size_t variable, enum par
     for (struct step step; walk_next(&walk, &step);) {
         if (!has_part(netlist, step.flow, part))
             continue;
-        is_computed |= step.flow->is_computed;
+        is_computed |= flow_is_computed(step.flow);
         if (is_source(netlist, step.far.variable))
             add(sources, step.far.variable);
         else

@@ -15,7 +15,7 @@ bool memory_is_read_at_once(const struct netlist *netlist, size_t array)
     for (struct step step; !is && walk_next(&walk, &step);) {
         const struct netlist_variable *reached = &netlist->variables[step.far.variable];
         /* Synthesis merges a register into the memory through its enable, and no other logic. */
-        is = step.flow->is_computed || step.flow->kind == FLOW_CONDITION;
+        is = flow_is_computed(step.flow) || step.flow->kind == FLOW_CONDITION;
         registers += step.flow->is_clocked;
         if (step.flow->is_clocked)
             continue;

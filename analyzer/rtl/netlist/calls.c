@@ -39,16 +39,21 @@ static void trace_body(struct tracer *tracer, const struct ast_node *parent,
     }
 }
 
-/* Any argument may undergo all that the body does. A loop's own test and step are left out. */
-static void add_operations(struct computation *all, const struct ast_node *parent)
+/* Any argument may undergo all that the body does. A loop's own test and step are left out, and two
+ * bounds count as a match, since they may enclose one value. */
+static void add_operations(struct computation *all, const struct ast_node *parent,
+                           const struct ast_node *skipped, size_t *bounds)
 {
     FOR_CHILDREN (node, parent) {
-        if (node_is(node, "add") && node_is(parent, "assign") && node_find(node, "const"))
+        if (node == skipped ||
+            (node_is(node, "add") && node_is(parent, "assign") && node_find(node, "const")))
             continue;
-        struct computation own = computation_inside((struct computation){0}, node);
-        all->operations |= own.operations & ~(unsigned)OPERATION_ORDER;
-        all->test = own.operations & OPERATION_MATCH ? node : all->test;
-        add_operations(all, node);
+        unsigned operation = operation_of(node);
+        if (operation == OPERATION_ORDER)
+            operation = ++*bounds > 1 ? OPERATION_MATCH : 0;
+        all->operations |= operation;
+        all->test = operation == OPERATION_MATCH ? node : all->test;
+        add_operations(all, node, loop_test(node) ? loop_test(node) : skipped, bounds);
     }
 }
 
@@ -68,7 +73,7 @@ struct bit_span trace_call(struct tracer *tracer, const struct ast_node *call)
     struct bit_span result = tracer_add_result(tracer, 1);
     struct computation outer = tracer->computing;
     if (routine && outer.operations)
-        add_operations(&tracer->computing, routine);
+        add_operations(&tracer->computing, routine, NULL, &(size_t){0});
     FOR_CHILDREN (argument, call) {
         if (!node_is(argument, "arg"))
             continue;

@@ -1,6 +1,12 @@
 #include "rtl/netlist/counters.h"
 
+#include "rtl/netlist/types.h"
 #include "rtl/netlist/walk.h"
+
+#include <math.h>
+
+/* For a count that is multiplied or shifted before it is compared. */
+enum { UNKNOWN_SCALE = 64 };
 
 /* Within one cycle, and through one of those operations. */
 static bool feeds_itself(const struct netlist *netlist, struct bit_span bits, unsigned operations)
@@ -27,7 +33,8 @@ static bool feeds_itself(const struct netlist *netlist, struct bit_span bits, un
 
 bool span_is_counter(const struct netlist *netlist, struct bit_span bits)
 {
-    return feeds_itself(netlist, bits, OPERATION_COMPUTING);
+    return netlist->variables[bits.variable].is_clocked &&
+           feeds_itself(netlist, bits, OPERATION_COMPUTING);
 }
 
 static bool is_index(const struct netlist *netlist, struct bit_span bits)
@@ -48,4 +55,58 @@ bool counter_counts_words(const struct netlist *netlist, struct bit_span bits)
 {
     return is_index(netlist, bits) || (feeds_itself(netlist, bits, OPERATION_ADD) &&
                                        feeds_itself(netlist, bits, OPERATION_SUBTRACT));
+}
+
+struct bit_span counter_field(const struct netlist *netlist, struct bit_span bits)
+{
+    const size_t *start = &netlist->readers.starts[bits.variable];
+    struct bit_span field = bits;
+    for (size_t i = start[0]; i < start[1]; i++) {
+        const struct flow *flow = &netlist->flows[netlist->readers.flows[i]];
+        if (flow_is_computed(flow) && !flow->test && flow->from.low < field.low &&
+            spans_overlap(flow->from, bits))
+            field = flow->from;
+    }
+    return field;
+}
+
+/* The counts after which the lowest of those bits changes. */
+static double weight_of(const struct netlist *netlist, struct bit_span bits)
+{
+    return ldexp(1, (int)MIN(bits.low - counter_field(netlist, bits).low, 64));
+}
+
+double counter_period(const struct netlist *netlist, struct bit_span bits)
+{
+    return ldexp(weight_of(netlist, bits),
+                 (int)MIN(MIN(bits.width, netlist->variables[bits.variable].width), 64));
+}
+
+/* An integer with its highest bit set is negative, or a mask. */
+static bool may_be_count(const struct netlist *netlist, const struct ast_node *constant)
+{
+    uint64_t value, bits = node_bits(netlist->tree, constant);
+    return node_constant(constant, &value) && value &&
+           (bits < 32 || !(value >> (MIN(bits, 64) - 1)));
+}
+
+static double scale_of(unsigned operations)
+{
+    return operations & (OPERATION_MULTIPLY | OPERATION_SHIFT) ? UNKNOWN_SCALE : 1;
+}
+
+double counter_compared_limit(const struct netlist *netlist, const struct flow *flow)
+{
+    const struct ast_node *constant = flow_comparand(flow);
+    uint64_t value;
+    return constant && may_be_count(netlist, constant) && node_constant(constant, &value)
+               ? (double)value * weight_of(netlist, flow->from) * scale_of(flow->operations)
+               : 0;
+}
+
+double counter_loaded_limit(const struct netlist *netlist, const struct constant_load *load)
+{
+    return may_be_count(netlist, load->constant)
+               ? (double)load->value * scale_of(load->operations & OPERATION_MULTIPLY)
+               : 0;
 }

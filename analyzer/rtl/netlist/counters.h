@@ -12,5 +12,12 @@ static inline bool netlist_is_counter(const struct netlist *netlist, size_t vari
 }
 /* Of a counter: whether it is an index, as a pointer is, or goes up and down, as a level does. */
 bool counter_counts_words(const struct netlist *netlist, struct bit_span bits);
+/* The bits that are counted together with those, which a struct or an array has beside others. */
+struct bit_span counter_field(const struct netlist *netlist, struct bit_span bits);
+/* The counts after which those bits repeat. */
+double counter_period(const struct netlist *netlist, struct bit_span bits);
+/* The number that a counter there would count to, or from; 0 if there is none that may be one. */
+double counter_compared_limit(const struct netlist *netlist, const struct flow *flow);
+double counter_loaded_limit(const struct netlist *netlist, const struct constant_load *load);
 
 #endif

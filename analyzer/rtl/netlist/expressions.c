@@ -27,12 +27,12 @@ void tracer_add_flow(struct tracer *tracer, struct bit_span from, struct bit_spa
                       kind,
                       is_stored,
                       tracer->is_pin,
-                      tracer->computing.operations & OPERATION_COMPUTING,
                       .scope = tracer->scope,
                       .process = tracer->process,
                       .clock = tracer->clock,
                       .operations = tracer->computing.operations,
-                      .test = tracer->computing.test};
+                      .test = tracer->computing.test,
+                      .formula = tracer->computing.formula};
 }
 
 static void add_load(struct tracer *tracer, const struct ast_node *expression, uint64_t value,
@@ -55,12 +55,6 @@ struct bit_span tracer_add_result(struct tracer *tracer, uint64_t width)
                                   .width = width,
                                   .elements = 1};
     return (struct bit_span){netlist->variable_count - 1, 0, width};
-}
-
-static bool is_selection(const struct ast_node *node)
-{
-    return node->first && (node_is(node, "sel") || node_is(node, "arraysel") ||
-                           node_is(node, "slicesel") || node_is(node, "structsel"));
 }
 
 /* The lowest bit that a selection takes from its first child. */
@@ -88,7 +82,7 @@ static bool locate(const struct tracer *tracer, const struct ast_node *node,
                    struct location *location)
 {
     uint64_t low;
-    if (!is_selection(node)) {
+    if (!node_is_selection(node)) {
         size_t variable = tracer_variable(tracer, node);
         if (variable != INDEX_NONE)
             *location = (struct location){netlist_whole(tracer->netlist, variable), true};
@@ -106,7 +100,7 @@ static void trace_indices(struct tracer *tracer, const struct ast_node *referenc
                           struct bit_span to)
 {
     size_t first = tracer->netlist->flow_count, loads = tracer->netlist->load_count;
-    for (; is_selection(reference); reference = reference->first)
+    for (; node_is_selection(reference); reference = reference->first)
         if (reference->first->next)
             trace_reads(tracer, reference->first->next, to, FLOW_CONDITION);
     tracer->netlist->load_count = loads; /* An index's constants are no part of the value. */
@@ -114,13 +108,14 @@ static void trace_indices(struct tracer *tracer, const struct ast_node *referenc
         tracer->netlist->flows[first++].is_index = true;
 }
 
-static unsigned operation_of(const struct ast_node *node)
+unsigned operation_of(const struct ast_node *node)
 {
     static const struct {
         const char *kind;
         unsigned operation;
     } kinds[] = {{"concat", 0},
                  {"extend", 0},
+                 {"extends", 0},
                  {"cond", 0},
                  {"and", 0},
                  {"or", 0},
@@ -142,15 +137,17 @@ static unsigned operation_of(const struct ast_node *node)
         return OPERATION_REMAINDER;
     if (string_starts_with(node->kind, "mul") || string_starts_with(node->kind, "div"))
         return OPERATION_MULTIPLY;
-    return is_selection(node) ? 0 : OPERATION_OTHER;
+    return node_is_selection(node) ? 0 : OPERATION_OTHER;
 }
 
-struct computation computation_inside(struct computation outer, const struct ast_node *node)
+/* The computation that the operands of `node` then undergo. */
+static struct computation computation_inside(struct computation outer, const struct ast_node *node)
 {
     unsigned operation = operation_of(node);
     return operation & OPERATION_TEST
-               ? (struct computation){operation, node}
-               : (struct computation){outer.operations | operation, outer.test};
+               ? (struct computation){operation, node, NULL}
+               : (struct computation){outer.operations | operation, outer.test,
+                                      outer.formula || !operation ? outer.formula : node};
 }
 
 const struct ast_node *flow_comparand(const struct flow *flow)
@@ -227,7 +224,7 @@ static bool trace_operator(struct tracer *tracer, const struct ast_node *node, u
         trace_part(tracer, first, node_bits(tracer->netlist->tree, second), low, to, kind);
     } else if (node_is(node, "extend")) {
         trace_part(tracer, first, 0, low, to, kind);
-    } else if (is_selection(node) && selection_offset(tracer, node, &offset)) {
+    } else if (node_is_selection(node) && selection_offset(tracer, node, &offset)) {
         trace_value(tracer, first, low + offset, to, kind);
     } else if (node_is(node, "and") || node_is(node, "or") || node_is(node, "xor") ||
                node_is(node, "not")) {
@@ -254,8 +251,8 @@ static bool is_whole_entry(const struct netlist *netlist, const struct ast_node 
 {
     const struct netlist_variable *memory = &netlist->variables[location.span.variable];
     return !location.is_exact && node_is(reference, "arraysel") &&
-           !is_selection(reference->first) && memory->elements > 1 && memory->width <= UINT32_MAX &&
-           node_bits(netlist->tree, reference) == memory->width;
+           !node_is_selection(reference->first) && memory->elements > 1 &&
+           memory->width <= UINT32_MAX && node_bits(netlist->tree, reference) == memory->width;
 }
 
 /* As into the first entry, and then it may be any. */

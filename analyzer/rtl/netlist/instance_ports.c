@@ -1,7 +1,7 @@
 #include "rtl/netlist/instance_ports.h"
 
 #include "rtl/netlist/clock_domains.h"
-#include "rtl/netlist/reset_level.h"
+#include "rtl/netlist/held_levels.h"
 #include "rtl/netlist/types.h"
 #include "rtl/pin_names.h"
 

@@ -96,9 +96,8 @@ enum operation {
     OPERATION_REMAINDER = 128,
     OPERATION_SHIFT = 256,
     OPERATION_COMPUTING = OPERATION_SHIFT - 1, /* all but that */
-    OPERATION_ARITHMETIC =
-        OPERATION_ADD | OPERATION_SUBTRACT | OPERATION_MULTIPLY | OPERATION_REMAINDER,
     OPERATION_TEST = OPERATION_MATCH | OPERATION_ORDER | OPERATION_REDUCE,
+    OPERATION_ALTERING = OPERATION_COMPUTING & ~OPERATION_TEST,
 };
 
 /* One thing that an assignment or a pin reads, and what it writes with it. */
@@ -106,7 +105,6 @@ struct flow {
     struct bit_span from, to;
     enum flow_kind kind;
     bool is_clocked, is_pin;
-    bool is_computed;    /* by more than selecting, shifting and masking */
     bool is_index;       /* it picks what is read or written */
     bool is_entry;       /* it goes into or out of an entry of a memory, each bit in its place */
     uint32_t entry_low;  /* where in that entry its other end lies */
@@ -114,8 +112,15 @@ struct flow {
     size_t process;      /* the same for all flows of one always block, assignment or pin */
     size_t clock;        /* of a clocked one, the variable whose edge it waits for; or INDEX_NONE */
     unsigned operations; /* on the way from `from`, as far as the first test */
-    const struct ast_node *test; /* that one, or the constant of a case's item; or NULL */
+    const struct ast_node *test;    /* that one, or a case's item; or NULL */
+    const struct ast_node *formula; /* the outermost of the other operations; or NULL */
 };
+
+/* By more than selecting, shifting and masking. */
+static inline bool flow_is_computed(const struct flow *flow)
+{
+    return flow->operations & OPERATION_COMPUTING;
+}
 
 /* A constant above 1 that an assignment, a pin or a condition takes as a value or computes with. */
 struct constant_load {

@@ -35,11 +35,14 @@ static void add_condition(struct tracer *tracer, const struct ast_node *branch,
 {
     struct bit_span result = tracer_add_result(tracer, 1);
     for (const struct ast_node *node = branch->first; node != end; node = node->next) {
-        bool is_item = node_is(branch, "caseitem") && node_is(node, "const") && tracer->selector;
-        if (is_item)
-            tracer->computing = (struct computation){OPERATION_MATCH, node};
-        trace_reads(tracer, is_item ? tracer->selector : node, result, FLOW_CONDITION);
-        tracer->computing = (struct computation){0};
+        bool is_item = node_is(branch, "caseitem") && tracer->selector;
+        if (is_item) {
+            tracer->computing = (struct computation){OPERATION_MATCH, node, NULL};
+            trace_reads(tracer, tracer->selector, result, FLOW_CONDITION);
+            tracer->computing = (struct computation){0};
+        }
+        if (!is_item || !node_is(node, "const"))
+            trace_reads(tracer, node, result, FLOW_CONDITION);
     }
     if (tracer->condition != INDEX_NONE)
         tracer_add_flow(tracer, (struct bit_span){tracer->condition, 0, 1}, result, FLOW_CONDITION);
@@ -67,8 +70,10 @@ static void trace_branches(struct tracer *tracer, const struct ast_node *node)
 
 /* XML has a while with four blocks: before, test, body and step. JSON has a loop that starts with
  * its test and ends with its step. */
-static const struct ast_node *loop_test(const struct ast_node *loop)
+const struct ast_node *loop_test(const struct ast_node *loop)
 {
+    if (!node_is(loop, "while") && !node_is(loop, "loop"))
+        return NULL;
     const struct ast_node *holder =
         node_is(loop, "loop") ? node_find(loop, "looptest") : node_child(loop, 1);
     return holder ? holder->first : NULL;
@@ -109,9 +114,7 @@ static uint64_t run_loop(struct tracer *tracer, const struct ast_node *start, bo
 /* A short loop is traced pass by pass, so that valid[i + 1] = done[i] keeps the bits apart. */
 static bool unroll(struct tracer *tracer, const struct ast_node *start)
 {
-    uint64_t passes = node_is(start->next, "while") || node_is(start->next, "loop")
-                          ? run_loop(tracer, start, false)
-                          : 0;
+    uint64_t passes = loop_test(start->next) ? run_loop(tracer, start, false) : 0;
     if (!passes)
         return false;
     tracer->passes *= passes;

@@ -15,7 +15,7 @@ struct counter {
 /* What is done with the expression that is being traced; as in a flow. */
 struct computation {
     unsigned operations;
-    const struct ast_node *test;
+    const struct ast_node *test, *formula;
 };
 
 struct tracer {
@@ -35,6 +35,9 @@ enum { TRACER_MOST_STEPS = 200000000, TRACER_MOST_FLOWS = 50000000 };
 /* Adds the flows of every instance. `path` is for messages. */
 bool trace_design(struct netlist *netlist, const char *path, struct error *err);
 
+/* NULL if the node, which may be NULL, is no loop. */
+const struct ast_node *loop_test(const struct ast_node *loop);
+
 /* Counts a step. False beyond the limits. */
 bool tracer_step(struct tracer *tracer);
 void tracer_add_flow(struct tracer *tracer, struct bit_span from, struct bit_span to,
@@ -53,8 +56,8 @@ void trace_value(struct tracer *tracer, const struct ast_node *expression, uint6
 void trace_reads(struct tracer *tracer, const struct ast_node *expression, struct bit_span to,
                  enum flow_kind kind);
 
-/* The computation that the operands of `node` then undergo. */
-struct computation computation_inside(struct computation outer, const struct ast_node *node);
+/* One of enum operation, or 0. */
+unsigned operation_of(const struct ast_node *node);
 
 /* What is written: an expression, or else some bits of a variable. */
 struct source {

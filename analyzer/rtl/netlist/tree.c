@@ -112,6 +112,13 @@ bool node_is_ordering(const struct ast_node *node)
     return node && (string_starts_with(node->kind, "lt") || string_starts_with(node->kind, "gt"));
 }
 
+bool node_is_selection(const struct ast_node *node)
+{
+    return (node_is(node, "sel") || node_is(node, "arraysel") || node_is(node, "slicesel") ||
+            node_is(node, "structsel")) &&
+           node->first;
+}
+
 bool node_is_comparison(const struct ast_node *node)
 {
     return node && (string_starts_with(node->kind, "eq") || string_starts_with(node->kind, "neq") ||

@@ -58,6 +58,7 @@ const struct ast_node *node_child(const struct ast_node *node, size_t number);
 const struct ast_node *node_find(const struct ast_node *parent, const char *kind);
 bool node_is_ordering(const struct ast_node *node); /* <, <=, > or >= */
 bool node_is_comparison(const struct ast_node *node);
+bool node_is_selection(const struct ast_node *node); /* of bits, elements or a member */
 /* False unless it is an integer constant that fits in 64 bits. The bits are not sign-extended. */
 bool node_constant(const struct ast_node *node, uint64_t *bits);
 

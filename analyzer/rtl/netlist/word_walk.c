@@ -10,13 +10,14 @@ bool span_is_gauge_pin(const struct netlist *netlist, struct bit_span span, cons
 }
 
 /* A gauge passes each bit on as it is, though the call in it seems to mix them with its flags. */
-static struct bit_span skip_gauge(const struct netlist *netlist, struct bit_span span)
+void word_walk_start(struct word_walk *words, struct bit_span span)
 {
+    const struct netlist *netlist = words->walk.netlist;
     struct bit_span out;
     if (span_is_gauge_pin(netlist, span, "idat") &&
         netlist_find_signal(netlist, netlist->variables[span.variable].instance, "odat", &out))
         span.variable = out.variable;
-    return span;
+    walk_add(&words->walk, span);
 }
 
 void word_walk_add(struct word_walk *words, const struct step *step)
@@ -24,7 +25,7 @@ void word_walk_add(struct word_walk *words, const struct step *step)
     const size_t *readers = &words->walk.netlist->readers.starts[step->far.variable];
     if (words->is_of_reader || !step->flow->is_entry ||
         step->flow->to.width <= step->flow->from.width) {
-        walk_add(&words->walk, skip_gauge(words->walk.netlist, step->far));
+        word_walk_start(words, step->far);
         return;
     }
     words->write = *step;

@@ -4,7 +4,7 @@
 
 #include "rtl/netlist/walk.h"
 
-/* It is started and freed through `walk`. */
+/* Set the netlist of `walk`, and free that. */
 struct word_walk {
     struct walk walk;
     struct step write; /* into a memory, whose readers are being visited */
@@ -12,6 +12,7 @@ struct word_walk {
     bool is_of_reader; /* the last step was; if that stores the word again, all its bits mix */
 };
 
+void word_walk_start(struct word_walk *words, struct bit_span span);
 bool word_walk_next(struct word_walk *words, struct step *step);
 /* Goes on from the far end of the last step. */
 void word_walk_add(struct word_walk *words, const struct step *step);

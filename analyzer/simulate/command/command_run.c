@@ -1,7 +1,7 @@
 /* Turns a trial into a run of the bench, and that into an outcome. */
 #include "simulate/command/command.h"
 
-#include "simulate/harness/variant_fifos.h"
+#include "simulate/effects/variant_fifos.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -1,8 +1,8 @@
 #include "simulate/harness/assumptions.h"
 
 #include "base/os/path.h"
-#include "rtl/netlist/tree.h"
 #include "simulate/stimulus/guessed_inputs.h"
+#include "simulate/stimulus/headers.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -77,12 +77,11 @@ static void name_guessed_data(const struct testbench *bench, const struct mapped
     if (!(bus ? bus_has_channel(bus, AXI_R) : mapped->is_source && stream_has_own_words(mapped)) ||
         is_data_stated(bench, mapped))
         return;
-    const struct ast_node *test = guessed_data_find_header(
-        map, &bench->netlist, bus ? &bus->pins[AXI_R][AXI_DATA] : mapped->fields,
-        bus ? 1 : mapped->field_count, mapped->last.width > 0);
-    if (!test)
+    struct source_place place =
+        header_find(map, &bench->netlist, bus ? &bus->pins[AXI_R][AXI_DATA] : mapped->fields,
+                    bus ? 1 : mapped->field_count, mapped->last.width > 0);
+    if (!place.file)
         return;
-    struct source_place place = tree_place(bench->netlist.tree, test);
     backend->guess = mem_strdup(bus ? bus->name : mapped->name);
     backend->guess_cause = mem_format("the data at %s, which is made up, and in which %s:%" PRIu32
                                       " looks for certain values",

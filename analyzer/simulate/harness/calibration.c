@@ -1,7 +1,7 @@
 #include "simulate/harness/calibration.h"
 
 #include "base/number.h"
-#include "simulate/harness/side_effects.h"
+#include "simulate/effects/side_effects.h"
 
 #include <inttypes.h>
 #include <stdlib.h>

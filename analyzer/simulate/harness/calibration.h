@@ -2,8 +2,8 @@
 #ifndef SIMULATE_HARNESS_CALIBRATION_H
 #define SIMULATE_HARNESS_CALIBRATION_H
 
+#include "simulate/effects/variant_fifos.h"
 #include "simulate/harness/harness.h"
-#include "simulate/harness/variant_fifos.h"
 
 /* Finds the setting's FIFOs, how they grow, and which values build distinct hardware. If it is not
  * a depth at all, *refusal says why, and the caller frees that. */

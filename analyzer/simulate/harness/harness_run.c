@@ -4,7 +4,7 @@
 
 #include "base/os/path.h"
 #include "simulate/build/build_manifest.h"
-#include "simulate/harness/variant_fifos.h"
+#include "simulate/effects/variant_fifos.h"
 #include "simulate/run/run_checks.h"
 #include "simulate/run/run_drops.h"
 #include "simulate/run/run_frames.h"

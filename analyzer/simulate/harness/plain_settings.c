@@ -1,7 +1,7 @@
 #include "simulate/harness/plain_settings.h"
 
+#include "simulate/effects/time_outs.h"
 #include "simulate/harness/calibration.h"
-#include "simulate/harness/time_outs.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -1,8 +1,8 @@
 /* The values that each setting may take, and those settings that must stay as written. */
+#include "simulate/effects/side_effects.h"
 #include "simulate/harness/config_places.h"
 #include "simulate/harness/harness.h"
 #include "simulate/harness/hidden_guards.h"
-#include "simulate/harness/side_effects.h"
 
 #include <stdlib.h>
 

@@ -23,7 +23,7 @@ static bool reaches(const struct netlist *netlist, size_t instance, const struct
             if (step.flow->kind == FLOW_CONDITION ||
                 !netlist_is_within(netlist, step.instance, instance))
                 continue;
-            bool is_computed = walk == &computed || step.flow->is_computed;
+            bool is_computed = walk == &computed || flow_is_computed(step.flow);
             walk_add(is_computed ? &computed : &plain, step.far);
             for (size_t i = 0; is_computed == by_computing && i < outputs->count; i++)
                 found |= netlist_find_signal(netlist, instance, outputs->items[i], &span) &&

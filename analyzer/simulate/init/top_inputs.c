@@ -1,6 +1,6 @@
 #include "simulate/init/top_inputs.h"
 
-#include "rtl/netlist/reset_level.h"
+#include "rtl/netlist/held_levels.h"
 #include "rtl/netlist/walk.h"
 #include "rtl/pin_names.h"
 #include "simulate/init/ini_writer.h"

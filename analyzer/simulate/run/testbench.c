@@ -2,7 +2,7 @@
 
 #include "base/os/path.h"
 #include "rtl/netlist/counters.h"
-#include "rtl/netlist/reset_level.h"
+#include "rtl/netlist/held_levels.h"
 #include "rtl/netlist/walk.h"
 #include "rtl/source/tokens.h"
 #include "simulate/build/probe_binding.h"

@@ -97,9 +97,9 @@ size_t testbench_count_gauges(const struct testbench *bench);
 size_t testbench_stream_fifo(const struct testbench *bench, size_t gauge);
 /* For each instance, the gauge whose FIFO it is or lies in, or INDEX_NONE. The caller frees it. */
 size_t *testbench_gauges_by_instance(const struct testbench *bench) NEVER_NULL;
-/* One of its four handshake signals. False if the netlist does not show it. */
-bool testbench_find_pin(const struct testbench *bench, size_t gauge, enum pin pin,
-                        struct bit_span *span);
+/* One of its four handshake signals. False if that netlist, of any variant, does not show it. */
+bool testbench_find_pin(const struct testbench *bench, const struct netlist *netlist, size_t gauge,
+                        enum pin pin, struct bit_span *span);
 bool testbench_has_sources(const struct testbench *bench);
 bool testbench_has_sinks(const struct testbench *bench);
 /* The cycle of the last output word, plus 1. */

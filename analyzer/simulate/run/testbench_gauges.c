@@ -173,8 +173,8 @@ size_t *testbench_gauges_by_instance(const struct testbench *bench)
     return gauges;
 }
 
-bool testbench_find_pin(const struct testbench *bench, size_t gauge, enum pin pin,
-                        struct bit_span *span)
+bool testbench_find_pin(const struct testbench *bench, const struct netlist *netlist, size_t gauge,
+                        enum pin pin, struct bit_span *span)
 {
     static const char *const own[PIN_COUNT] = {[PIN_IN_VALID] = "ivld",
                                                [PIN_IN_READY] = "irdy",
@@ -182,8 +182,11 @@ bool testbench_find_pin(const struct testbench *bench, size_t gauge, enum pin pi
                                                [PIN_OUT_READY] = "ordy"};
     const struct bench_gauge *fifo = &bench->gauges[gauge];
     const char *name = fifo->ports ? fifo->ports->pins[pin] : own[pin];
-    return has_own_instance(bench, fifo) && name && name[0] &&
-           netlist_find_signal(&bench->netlist, fifo->instance, name, span);
+    size_t instance =
+        has_own_instance(bench, fifo) && name && name[0]
+            ? netlist_find_instance(netlist, bench->netlist.instances[fifo->instance].path)
+            : INDEX_NONE;
+    return instance != INDEX_NONE && netlist_find_signal(netlist, instance, name, span);
 }
 
 size_t testbench_stream_fifo(const struct testbench *bench, size_t gauge)

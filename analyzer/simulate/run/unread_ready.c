@@ -106,7 +106,7 @@ static size_t find_awaited(struct testbench *bench, const size_t *gauge_of, size
     struct index asked = {0};
     struct bit_span valid, ready;
     size_t awaited = INDEX_NONE;
-    if (testbench_find_pin(bench, gauge, PIN_IN_VALID, &valid))
+    if (testbench_find_pin(bench, &bench->netlist, gauge, PIN_IN_VALID, &valid))
         walk_add(&walk, valid);
     for (struct step step; awaited == INDEX_NONE && walk_next(&walk, &step);) {
         size_t other = gauge_of[step.instance], known = asked.count;
@@ -114,14 +114,14 @@ static size_t find_awaited(struct testbench *bench, const size_t *gauge_of, size
             walk_add(&walk, step.far);
             continue;
         }
-        bool is_ready = testbench_find_pin(bench, other, PIN_IN_READY, &ready) &&
+        bool is_ready = testbench_find_pin(bench, &bench->netlist, other, PIN_IN_READY, &ready) &&
                         spans_overlap(ready, step.near);
         if (is_ready || graph->links[other].to == graph->links[gauge].from ||
             index_add_bytes(&asked, &other, sizeof other) != known)
             continue;
         if (other != gauge && !graph->units[graph->links[other].to].output_count &&
             !is_data_read(&bench->netlist, &bench->gauges[other]) &&
-            testbench_find_pin(bench, other, PIN_IN_VALID, &valid)) {
+            testbench_find_pin(bench, &bench->netlist, other, PIN_IN_VALID, &valid)) {
             bench->gauges[other].only_returns_credits = true;
             walk_add(&walk, valid);
         } else if (leads_to(graph, gauge, other) &&

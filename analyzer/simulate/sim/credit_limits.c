@@ -106,7 +106,7 @@ static void add_counter(const struct finder *finder, size_t counter)
 static void add_pin(struct walk *walk, const struct testbench *bench, size_t gauge, enum pin pin)
 {
     struct bit_span span;
-    if (testbench_find_pin(bench, gauge, pin, &span))
+    if (testbench_find_pin(bench, &bench->netlist, gauge, pin, &span))
         walk_add(walk, span);
 }
 

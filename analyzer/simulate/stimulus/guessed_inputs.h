@@ -9,11 +9,8 @@ bool guessed_tie_can_flip(const struct port_map *map, const struct netlist *netl
 /* The wider ones, whose values are too many to try: "length and mode in [ports]". NULL if there is
  * none. The caller frees it. */
 char *guessed_ties_name_numbers(const struct port_map *map, const struct netlist *netlist);
-/* Of those fields of an input: a test for a value that made-up words would miss, such as a command
- * or the limit of a length. NULL if there is none. */
-const struct ast_node *guessed_data_find_header(const struct port_map *map,
-                                                const struct netlist *netlist,
-                                                const struct bits *fields, size_t field_count,
-                                                bool has_packets);
+/* A valid or a ready: an output of the top, or an input of a gauge. */
+bool span_is_handshake(const struct port_map *map, const struct netlist *netlist,
+                       struct bit_span span);
 
 #endif

@@ -91,8 +91,9 @@ static bool load_words(const struct stimuli_builder *builder, const char *name, 
     struct config_query query = {"stream", mapped->name, mapped->group, name};
     const struct config_entry *entry =
         config_find(builder->config, query, mapped->is_source ? "data" : "expect");
+    const struct config_entry *pattern = config_find(builder->config, query, "pattern");
     stream->is_data_stated =
-        (entry && entry->value[0]) || config_find(builder->config, query, "pattern");
+        (entry && entry->value[0]) || (pattern && strcasecmp(pattern->value, "random") == 0);
     uint64_t *digest = &builder->stimuli->digest;
     if (stream->packets.count)
         *digest = hash_bytes(stream->packets.lengths,

@@ -16,6 +16,8 @@ def holding(folder, logic, ports="", may_enter="1"):
       assign a_in_ready = room && {may_enter}, a_out_valid = has && wanted == 0;
       own_fifo #(.DEPTH(64)) a({pins});
       function logic is_sync(logic [7:0] word); return word == 8'h5a; endfunction
+      function logic is_near(logic [7:0] word); return word >= 90 && word <= 91; endfunction
+      logic [7:0] sum; always @(posedge clk) if (takes) sum <= sum + a_in_data;
       logic [7:0] sync; always @(posedge clk) if (rst) sync <= 8'h5a;
       logic [15:0] last_two[2]; logic turn; logic [7:0] seen, count, seen_count;
       assign {{seen_count, seen}} = last_two[!turn];
@@ -42,25 +44,47 @@ def test_a_command_that_asks_for_a_block(tmp_path):
     real = minimize(config, "stream.a_in.data=words.hex")
     assert new_values(real) == {"a": 1 + 20}
     assert new_values(minimize(config, "stream.a_in.pattern=random")) == {"a": 1}
+    assert new_values(minimize(config, "stream.a_in.pattern=count")) == {}
 
 
-# `rst` keeps the harmless ones from ever holding a word back.
-@pytest.mark.parametrize("logic, ports, is_header", [
-    ("case (seen) 8'h5a: wanted <= 1; default: ; endcase", "", True),
-    ("if (seen == 8'h5a) wanted <= 1; else last_two[!turn] <= last_two[0];", "", True),
-    ("if (is_sync(a_in_data)) wanted <= 1;", "", True),
-    ("if (~|(a_in_data ^ 8'h5a)) wanted <= 1;", "", True),
-    ("if (a_in_data == sync) wanted <= 1;", "", True),
-    ("if (a_in_data == count) wanted <= 1;", "", True),
-    ("if (a_in_data == 0 && seen == 8'hff) wanted <= 1;", "", True),
-    ("if (a_in_data < 50) wanted <= int'(a_in_data) / 64;", "", True),
-    ("if (a_in_data[1:0] == 2 && a_in_last && rst) wanted <= 1;", "input a_in_last,", True),
-    ("""if (rst && (a_in_data[1:0] == 2 || a_in_data == 0 || &a_in_data || a_in_data < 50
-                    || a_in_data % 3 == 1 || seen_count == 8'h5a)) wanted <= 1;
-        else is_newline <= a_in_data == 8'h0a;""", "output logic is_newline,", False),
-], ids=["case", "stored_again", "function", "xor", "register", "counter", "zeros_and_ones",
-        "length", "packet", "harmless"])
-def test_what_counts_as_a_header(tmp_path, logic, ports, is_header):
-    report = minimize(holding(tmp_path, logic, ports))
-    assert ("made up" in left(report).get("a", "")) == is_header
-    assert new_values(report) == ({} if is_header else {"a": 2})
+HEADERS = {
+    "case": "case (seen) 8'h5a: wanted <= 1; default: ; endcase",
+    "case_of_a_register": "case (seen) sync: wanted <= 1; default: ; endcase",
+    "stored_again": "if (seen == 8'h5a) wanted <= 1; else last_two[!turn] <= last_two[0];",
+    "function": "if (is_sync(a_in_data)) wanted <= 1;",
+    "xor": "if (~|(a_in_data ^ 8'h5a)) wanted <= 1;",
+    "register": "if (a_in_data == sync) wanted <= 1;",
+    "counter": "if (a_in_data == count) wanted <= 1;",
+    "zeros_and_ones": "if (a_in_data == 0 && seen == 8'hff) wanted <= 1;",
+    "low_and_high": "if (a_in_data < 3 && seen > 250) wanted <= 1;",
+    "length": "if (a_in_data < 50) wanted <= int'(a_in_data) / 64;",
+    "packet": "if (a_in_data[1:0] == 2 && a_in_last && rst) wanted <= 1;",
+    "range": "if (a_in_data >= 90 && a_in_data <= 90) wanted <= 1;",
+    "range_in_two_steps": "if (a_in_data > 89) if (seen < 92) wanted <= 1;",
+    "range_of_registers": "if (a_in_data >= sync && a_in_data <= 8'(sync + 1)) wanted <= 1;",
+    "range_in_a_function": "if (is_near(a_in_data)) wanted <= 1;",
+    "range_in_a_case": "case (a_in_data) inside [90:91]: wanted <= 1; default: ; endcase",
+    "small_but_not_zero": "if (a_in_data != 0 && a_in_data < 4) wanted <= 1;",
+    "difference": "if (a_in_data - 8'd90 < 8'd2) wanted <= 1;",
+    "most_positive": "if ($signed(a_in_data) > 125) wanted <= 1;",
+    "checksum": "if (sum == 0 && count == 9) wanted <= 1;",
+    "nibbles": "if (a_in_data[7:4] == 5 && a_in_data[3:0] == 10) wanted <= 1;",
+    "bits": "if (seen[0] && !seen[1] && seen[2] && !seen[3] && seen[4]) wanted <= 1;",
+}
+# Stress traffic meets each of these. `rst` keeps them from ever holding a word back.
+NO_HEADERS = {
+    "common": """if (rst && (a_in_data[1:0] == 2 || a_in_data == 0 || &a_in_data || a_in_data < 50
+                   || a_in_data % 3 == 1 || seen_count == 8'h5a)) wanted <= 1;
+                 else is_newline <= a_in_data == 8'h0a;""",
+    "wide_ranges": """if (rst && (a_in_data >= 100 && a_in_data < 116 || seen > 99
+                        || 8'(a_in_data + seen) < 160)) wanted <= 1;""",
+    "sign": "if (rst && ($signed(a_in_data) > -100 || a_in_data[7])) wanted <= 1;",
+}
+
+
+@pytest.mark.parametrize("name", HEADERS | NO_HEADERS)
+def test_what_counts_as_a_header(tmp_path, name):
+    ports = "output logic is_newline," + "input a_in_last," * (name == "packet")
+    report = minimize(holding(tmp_path, (HEADERS | NO_HEADERS)[name], ports))
+    assert ("made up" in left(report).get("a", "")) == (name in HEADERS)
+    assert new_values(report) == ({} if name in HEADERS else {"a": 2})

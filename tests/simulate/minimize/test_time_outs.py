@@ -85,7 +85,7 @@ WATCHDOGS = {
     "shift_register": """logic [D-1:0] history; assign gives_up = &history;
         always @(posedge clk) if (!waits) history <= 0;
           else if (tick) history <= {history, 1'b1};""",
-    "two_of_them": """int n; assign gives_up = n == 500 * D, warning = n == 100 * D;
+    "two_of_them": """int n; assign gives_up = n == 500 * D, warning = n == 400 * D;
         always @(posedge clk) n <= !waits ? 0 : n + 1;""",
     "limit_at_a_port": "timer t(clk, tick, waits, D, gives_up);",
     "deadline": """int now, due; assign gives_up = waits && now == due;
@@ -120,6 +120,39 @@ def test_a_time_out_behind_a_prescaler(tmp_path):
     report = minimize(write_design(tmp_path, TIMER + source))
     assert {name for name, why in left(report).items() if "time-out" in why} == set(WATCHDOGS)
     assert new_values(report) == dict.fromkeys(HARMLESS, 2)
+
+
+# Each raises a flag at a count of no more than a FIFO may have for its pointers.
+SHORT_TIMERS = {
+    "stalled": "always @(posedge clk) n <= waits ? n + 1 : 0;",
+    "starved": "always @(posedge clk) if (!starves) n <= 0; else n <= n + 1;",
+    "two_processes": """int next; always_comb begin next = 0; if (waits) next = n + 1; end
+        always @(posedge clk) n <= next;""",
+}
+WORD_COUNTS = {
+    "entered": "always @(posedge clk) if (rst) n <= 0; else n <= n + int'(enters);",
+    "left_a_cycle_ago": """logic has_left; int next; wire [31:0] more = n + 1;
+        always_comb begin next = n; if (has_left) next = flag ? 0 : more; end
+        always @(posedge clk) if (rst) has_left <= 0; else has_left <= leaves;
+        always @(posedge clk) n <= next;""",
+}
+
+
+def test_a_short_count_is_a_time_out_if_it_goes_on_while_no_word_moves(tmp_path):
+    lanes = SHORT_TIMERS | WORD_COUNTS
+    body = "".join(f"""if (1) begin : {lane}
+        localparam D = 16; int n; wire flag = n == D; assign flags[{bit}] = flag;
+        wire waits = {lane}_out_valid && !{lane}_out_ready;
+        wire starves = {lane}_out_ready && !{lane}_out_valid;
+        wire enters = {lane}_in_valid && {lane}_in_ready;
+        wire leaves = {lane}_out_valid && {lane}_out_ready;
+        {logic}
+        own_fifo #(.DEPTH(D)) fifo({lane_pins(lane)});
+      end\n""" for bit, (lane, logic) in enumerate(lanes.items()))
+    source = top(lanes, body).replace("rst,\n", "rst, output [7:0] flags,\n", 1)
+    report = minimize(write_design(tmp_path, source))
+    assert {name for name, why in left(report).items() if "time-out" in why} == set(SHORT_TIMERS)
+    assert new_values(report) == dict.fromkeys(WORD_COUNTS, 2)
 
 
 def test_a_time_out_that_waits_for_a_word(tmp_path):

@@ -1,8 +1,9 @@
 /* What a setting changes besides its FIFOs, and whether that keeps it as written. */
-#ifndef SIMULATE_HARNESS_SIDE_EFFECTS_H
-#define SIMULATE_HARNESS_SIDE_EFFECTS_H
+#ifndef SIMULATE_EFFECTS_SIDE_EFFECTS_H
+#define SIMULATE_EFFECTS_SIDE_EFFECTS_H
 
-#include "simulate/harness/harness.h"
+#include "simulate/design/design.h"
+#include "simulate/run/testbench.h"
 
 /* From the design at two of its values: fills `also_sets` and `other_hardware`. `is_fifo` marks
  * the instances of the first that it sizes. */

@@ -1,4 +1,4 @@
-#include "simulate/harness/variant_fifos.h"
+#include "simulate/effects/variant_fifos.h"
 
 #include "rtl/families/family.h"
 #include "rtl/families/inline_fifo.h"
@@ -10,6 +10,15 @@ size_t fifo_instance(const struct testbench *bench, size_t gauge, const struct n
     return instance == INDEX_NONE
                ? INDEX_NONE
                : netlist_find_instance(netlist, bench->netlist.instances[instance].path);
+}
+
+bool top_find_pin(const struct testbench *bench, struct bits pin, const struct netlist *netlist,
+                  struct bit_span *span)
+{
+    if (!pin.width || netlist->instances[0].port_count != bench->netlist.instances[0].port_count)
+        return false;
+    *span = ports_span(&bench->ports, netlist, pin);
+    return span->low + span->width <= netlist_whole(netlist, span->variable).width;
 }
 
 const struct strings *fifo_arrays(const struct testbench *bench, size_t gauge)

@@ -1,11 +1,14 @@
-/* A testbench's FIFOs in the netlist of any variant of its design. */
-#ifndef SIMULATE_HARNESS_VARIANT_FIFOS_H
-#define SIMULATE_HARNESS_VARIANT_FIFOS_H
+/* A testbench's FIFOs and ports in the netlist of any variant of its design. */
+#ifndef SIMULATE_EFFECTS_VARIANT_FIFOS_H
+#define SIMULATE_EFFECTS_VARIANT_FIFOS_H
 
 #include "simulate/run/testbench.h"
 
 /* INDEX_NONE if it is not there. */
 size_t fifo_instance(const struct testbench *bench, size_t gauge, const struct netlist *netlist);
+/* False if the pin is none, or its port is not there. */
+bool top_find_pin(const struct testbench *bench, struct bits pin, const struct netlist *netlist,
+                  struct bit_span *span);
 /* The arrays of a FIFO that has no module of its own; NULL for any other. */
 const struct strings *fifo_arrays(const struct testbench *bench, size_t gauge);
 /* Of a FIFO of the user's own. */

@@ -1,8 +1,9 @@
-/* Sets the input to each level in turn, and follows the constants that this gives. */
-#include "rtl/netlist/reset_level.h"
+/* Follows the constants that those levels give, through every statement. */
+#include "rtl/netlist/held_levels.h"
 
 #include "rtl/netlist/hierarchy.h"
 #include "rtl/netlist/names.h"
+#include "rtl/netlist/tracer.h"
 
 #include <stdlib.h>
 
@@ -19,7 +20,10 @@ struct follower {
     const struct netlist *netlist;
     struct level *levels; /* for each variable */
     size_t scope;
-    bool *is_loaded; /* for each variable, with what varies; optional */
+    /* These are optional, and for each variable too. */
+    struct level *held; /* whatever is written to it */
+    bool *is_loaded;    /* with what varies */
+    bool *is_computed;  /* by more than copying what registers hold */
 };
 
 static struct level known(uint64_t value)
@@ -96,13 +100,23 @@ static struct level evaluate_pair(const struct follower *follower, const struct 
     return combine(node, a, b, width == 1);
 }
 
+static struct level level_of(const struct follower *follower, size_t variable)
+{
+    struct level own = follower->levels[variable];
+    uint64_t held = follower->held ? settled_bits(follower->held[variable]) : 0;
+    return held
+               ? of_bits((own.value & ~held) | (follower->held[variable].value & held),
+                         settled_bits(own) | held, netlist_whole(follower->netlist, variable).width)
+               : own;
+}
+
 static struct level evaluate(const struct follower *follower, const struct ast_node *node,
                              size_t nesting)
 {
     uint64_t value;
     size_t variable = names_variable(follower->netlist, follower->scope, node);
     if (variable != INDEX_NONE)
-        return follower->levels[variable];
+        return level_of(follower, variable);
     if (node_is(node, "const"))
         return node_constant(node, &value) ? known(value) : (struct level){.kind = IS_CONSTANT};
     if (!node || !node->first || nesting == MOST_NESTING)
@@ -151,6 +165,74 @@ static void assign(struct follower *follower, const struct ast_node *target, str
         assign(follower, node_child(target, 1), part);
 }
 
+static void mark(const struct follower *follower, const struct ast_node *target, bool *marks)
+{
+    size_t variable = names_variable(follower->netlist, follower->scope, target);
+    if (variable != INDEX_NONE)
+        marks[variable] = true;
+    else if (target && target->first)
+        mark(follower, target->first, marks);
+    if (node_is(target, "concat"))
+        mark(follower, node_child(target, 1), marks);
+}
+
+static bool is_computed(const struct follower *follower, size_t variable)
+{
+    return follower->is_computed && follower->is_computed[variable] &&
+           !follower->netlist->variables[variable].is_clocked;
+}
+
+static bool computes(const struct follower *follower, const struct ast_node *node, size_t nesting)
+{
+    size_t variable = names_variable(follower->netlist, follower->scope, node);
+    if (variable != INDEX_NONE)
+        return is_computed(follower, variable);
+    if (!follower->is_computed || !node || !node->first || nesting == MOST_NESTING)
+        return follower->is_computed && nesting == MOST_NESTING;
+    const struct ast_node *first = node->first, *second = first->next;
+    unsigned operation = operation_of(node);
+    if ((operation & OPERATION_TEST) || evaluate(follower, node, 0).kind != VARIES)
+        return false;
+    if (node_is(node, "cond")) {
+        struct level test = evaluate(follower, first, 0);
+        return (!is(test, 0) && computes(follower, second, nesting + 1)) ||
+               (!is(test, 1) && computes(follower, node_child(node, 2), nesting + 1));
+    }
+    bool adds_nothing =
+        (operation & (OPERATION_ADD | OPERATION_SUBTRACT)) &&
+        (is(evaluate(follower, first, 0), 0) || is(evaluate(follower, second, 0), 0));
+    return (operation && !adds_nothing) || computes(follower, first, nesting + 1) ||
+           (!node_is_selection(node) && computes(follower, second, nesting + 1));
+}
+
+/* What gives a held bit is held too: with ready = !full, the logic may well look at full. */
+static void hold_source(struct follower *follower, const struct ast_node *source, struct level held)
+{
+    size_t variable = names_variable(follower->netlist, follower->scope, source);
+    if (held.kind != IS_KNOWN || width_of(follower, source) != 1)
+        return;
+    if (variable != INDEX_NONE && follower->held[variable].kind != IS_KNOWN)
+        follower->held[variable] = held;
+    else if (node_is(source, "not") || node_is(source, "lognot"))
+        hold_source(follower, source->first, known(!held.value));
+}
+
+static void follow_pin(struct follower *follower, const struct ast_node *outer, size_t inner,
+                       bool is_input)
+{
+    if (is_input) {
+        follower->levels[inner] = evaluate(follower, outer, 0);
+        if (computes(follower, outer, 0))
+            follower->is_computed[inner] = true;
+        if (follower->held)
+            hold_source(follower, outer, follower->held[inner]);
+    } else {
+        assign(follower, outer, level_of(follower, inner));
+        if (is_computed(follower, inner))
+            mark(follower, outer, follower->is_computed);
+    }
+}
+
 static void follow_cell(struct follower *follower, const struct ast_node *cell)
 {
     const struct netlist *netlist = follower->netlist;
@@ -161,22 +243,24 @@ static void follow_cell(struct follower *follower, const struct ast_node *cell)
                                           : NULL;
         const struct meaning *inner =
             port ? names_find(netlist, netlist->instances[instance].scope, port->name) : NULL;
-        if (inner && inner->variable != INDEX_NONE && port->direction == DIRECTION_INPUT)
-            follower->levels[inner->variable] = evaluate(follower, pin->first, 0);
-        else if (inner && inner->variable != INDEX_NONE)
-            assign(follower, pin->first, follower->levels[inner->variable]);
+        if (inner && inner->variable != INDEX_NONE)
+            follow_pin(follower, pin->first, inner->variable, port->direction == DIRECTION_INPUT);
     }
 }
 
-static void note_load(struct follower *follower, const struct ast_node *target)
+static void follow_assignment(struct follower *follower, const struct ast_node *node,
+                              bool is_certain)
 {
+    const struct ast_node *target = node_child(node, 1);
     size_t variable = names_variable(follower->netlist, follower->scope, target);
-    if (variable != INDEX_NONE)
-        follower->is_loaded[variable] = true;
-    else if (target && target->first)
-        note_load(follower, target->first);
-    if (node_is(target, "concat"))
-        note_load(follower, node_child(target, 1));
+    struct level level = evaluate(follower, node->first, 0);
+    if (follower->is_loaded && level.kind == VARIES)
+        mark(follower, target, follower->is_loaded);
+    if (computes(follower, node->first, 0))
+        mark(follower, target, follower->is_computed);
+    if (follower->held && variable != INDEX_NONE && node_is(node, "contassign"))
+        hold_source(follower, node->first, follower->held[variable]);
+    assign(follower, target, is_certain ? level : (struct level){.kind = VARIES});
 }
 
 static void follow(struct follower *follower, const struct ast_node *node, bool is_certain);
@@ -197,10 +281,7 @@ static void follow(struct follower *follower, const struct ast_node *node, bool 
 {
     size_t scope = follower->scope;
     if (node_is(node, "assign") || node_is(node, "assigndly") || node_is(node, "contassign")) {
-        if (follower->is_loaded && evaluate(follower, node->first, 0).kind == VARIES)
-            note_load(follower, node_child(node, 1));
-        assign(follower, node_child(node, 1),
-               is_certain ? evaluate(follower, node->first, 0) : (struct level){.kind = VARIES});
+        follow_assignment(follower, node, is_certain);
     } else if (node_is(node, "instance")) {
         follow_cell(follower, node);
     } else if (node_is(node, "if")) {
@@ -272,4 +353,26 @@ bool *registers_loaded_at_level(const struct netlist *netlist, size_t input, boo
     take_pass(&follower, 0);
     free(follower.levels);
     return follower.is_loaded;
+}
+
+void registers_mark_stepping(const struct netlist *netlist, const struct held_bit *held,
+                             size_t held_count, bool *is_stepping)
+{
+    struct follower follower = {netlist,
+                                .levels = mem_alloc(netlist->variable_count, sizeof(struct level)),
+                                .held = mem_alloc(netlist->variable_count, sizeof(struct level))};
+    for (size_t i = 0; i < held_count; i++) {
+        size_t variable = held[i].bit.variable;
+        uint64_t width = netlist_whole(netlist, variable).width;
+        if (width <= 64)
+            follower.held[variable] =
+                insert(follower.held[variable], width, known(held[i].level), held[i].bit.low, 1);
+    }
+    for (size_t pass = 0; pass < MOST_PASSES; pass++)
+        take_pass(&follower, 0);
+    follower.is_computed = is_stepping;
+    for (size_t pass = 0; pass < MOST_PASSES; pass++)
+        take_pass(&follower, 0);
+    free(follower.levels);
+    free(follower.held);
 }

@@ -1,6 +1,6 @@
-/* At which level a reset is active, by what the design does with it. */
-#ifndef RTL_NETLIST_RESET_LEVEL_H
-#define RTL_NETLIST_RESET_LEVEL_H
+/* What a design does while some of its signals are held at a level. */
+#ifndef RTL_NETLIST_HELD_LEVELS_H
+#define RTL_NETLIST_HELD_LEVELS_H
 
 #include "rtl/netlist/netlist.h"
 
@@ -10,5 +10,15 @@ bool reset_level_by_use(const struct netlist *netlist, size_t input, bool *is_lo
 /* For each variable, whether anything but a constant may be written to it while a one-bit input of
  * the top stays at that level. The caller frees it. */
 bool *registers_loaded_at_level(const struct netlist *netlist, size_t input, bool level) NEVER_NULL;
+
+struct held_bit {
+    struct bit_span bit;
+    bool level;
+};
+
+/* Marks each register that may take a computed value, as a counter that steps does, while those
+ * bits stay at their levels. */
+void registers_mark_stepping(const struct netlist *netlist, const struct held_bit *held,
+                             size_t held_count, bool *is_stepping);
 
 #endif

@@ -1,14 +1,15 @@
-#include "simulate/harness/side_effects.h"
+#include "simulate/effects/side_effects.h"
 
 #include "rtl/netlist/walk.h"
-#include "simulate/harness/time_outs.h"
-#include "simulate/harness/variant_fifos.h"
+#include "simulate/effects/time_outs.h"
+#include "simulate/effects/variant_fifos.h"
 
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
 enum { MOST_NAMED = 4 };
+static const double SAME_LIMIT = 0.9; /* such as N and N - 1 */
 
 struct comparison {
     const struct testbench *bench;
@@ -167,7 +168,7 @@ void setting_find_time_out(const struct testbench *bench, struct depth_setting *
 {
     struct changed_counts counts = time_outs_find(bench, low, high);
     struct changed_count longest = {0};
-    double shortest = INFINITY;
+    double shortest = INFINITY, shortest_limit = INFINITY, longest_limit = 0;
     uint64_t entries = 0;
     for (size_t i = 0; i < setting->fifo_count; i++)
         entries = MAX(entries, setting->fifos[i].entries[1]);
@@ -176,6 +177,10 @@ void setting_find_time_out(const struct testbench *bench, struct depth_setting *
             continue;
         longest = counts.items[i].cycles > longest.cycles ? counts.items[i] : longest;
         shortest = fmin(shortest, counts.items[i].cycles);
+        if (!counts.items[i].is_width) {
+            shortest_limit = fmin(shortest_limit, counts.items[i].cycles);
+            longest_limit = fmax(longest_limit, counts.items[i].cycles);
+        }
     }
     free(counts.items);
     if (!longest.signal || setting->other_hardware)
@@ -183,10 +188,11 @@ void setting_find_time_out(const struct testbench *bench, struct depth_setting *
     setting->timer = mem_format("%s%s%s", high->scopes[longest.signal->scope].path,
                                 longest.signal->name[0] ? "." : "", longest.signal->name);
     /* A counter's width and its limit are one time-out. Of two, a pause shows only the first. */
+    bool are_several = 2 * shortest < longest.cycles || shortest_limit < SAME_LIMIT * longest_limit;
     const char *obstacle = 2 * longest.cycles > PAUSE_FOR_TIMEOUTS
                                ? "is too long for a run to reach"
-                           : 2 * shortest < longest.cycles ? "is not the only one"
-                                                           : NULL;
+                           : are_several ? "is not the only one"
+                                         : NULL;
     if (obstacle)
         setting->other_hardware =
             mem_format("a count in %s that may be a time-out, and %s", setting->timer, obstacle);

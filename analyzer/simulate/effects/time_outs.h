@@ -1,12 +1,14 @@
 /* Counts that change with a setting. One may be a time-out, which only a long pause would show. */
-#ifndef SIMULATE_HARNESS_TIME_OUTS_H
-#define SIMULATE_HARNESS_TIME_OUTS_H
+#ifndef SIMULATE_EFFECTS_TIME_OUTS_H
+#define SIMULATE_EFFECTS_TIME_OUTS_H
 
-#include "simulate/harness/harness.h"
+#include "simulate/run/testbench.h"
 
 struct changed_count {
     double cycles; /* an estimate, with its prescaler */
     const struct netlist_variable *signal;
+    bool is_of_time; /* it goes on while no word moves, and is no pointer or level */
+    bool is_width;   /* all that its bits can count, which may only leave room for its limit */
 };
 
 struct changed_counts {
@@ -17,7 +19,8 @@ struct changed_counts {
 /* Those of `high` that differ from `low`. */
 struct changed_counts time_outs_find(const struct testbench *bench, const struct netlist *low,
                                      const struct netlist *high);
-/* Whether it is more than a FIFO of so many entries needs for its pointers and its level. */
+/* Whether it counts time, or more than a FIFO of so many entries needs for its pointers and its
+ * level. */
 bool count_may_be_time_out(struct changed_count count, uint64_t entries);
 
 #endif

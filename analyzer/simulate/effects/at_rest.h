@@ -1,0 +1,12 @@
+/* What goes on while no word moves. That tells a count of cycles from a count of words. */
+#ifndef SIMULATE_EFFECTS_AT_REST_H
+#define SIMULATE_EFFECTS_AT_REST_H
+
+#include "simulate/run/testbench.h"
+
+/* For each variable of a variant of the design, whether it may step while no word is offered, or
+ * while none is taken. The caller frees it. */
+bool *registers_stepping_at_rest(const struct testbench *bench,
+                                 const struct netlist *netlist) NEVER_NULL;
+
+#endif
