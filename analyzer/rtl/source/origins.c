@@ -440,27 +440,33 @@ static const struct token *find_length(const struct source_file *file,
     return name && token_is(name + 1, "[") ? name + 1 : NULL;
 }
 
+void origins_find_for_name(struct origins *origins, const struct origin_sources *sources,
+                           const struct netlist_variable *beside, const struct token *name)
+{
+    size_t steps = 0;
+    struct context at = {sources,
+                         origins,
+                         &steps,
+                         .instance = beside->instance,
+                         beside->scope,
+                         beside->name,
+                         .is_unaltered = true};
+    if (is_name(name))
+        follow_expression(at, source_files_get(sources->files, beside->place.file), name, name + 1);
+    mark_replaced(origins);
+}
+
 void origins_find_for_array(struct origins *origins, const struct origin_sources *sources,
                             size_t array)
 {
     if (array == INDEX_NONE)
         return;
     const struct netlist_variable *variable = &sources->netlist->variables[array];
-    const struct source_file *file = source_files_get(sources->files, variable->place.file);
-    const struct token *token = find_length(file, variable),
+    const struct token *token = find_length(source_files_get(sources->files, variable->place.file),
+                                            variable),
                        *end = token ? token_skip(token) : NULL;
-    size_t steps = 0;
-    struct context at = {sources,
-                         origins,
-                         &steps,
-                         .instance = variable->instance,
-                         variable->scope,
-                         variable->name,
-                         .is_unaltered = true};
     for (; token != end; token++)
-        if (is_name(token))
-            follow_expression(at, file, token, token + 1);
-    mark_replaced(origins);
+        origins_find_for_name(origins, sources, variable, token);
 }
 
 bool origins_array_is_named(const struct netlist *netlist, struct source_files *files, size_t array)

@@ -43,6 +43,10 @@ struct origin_sources {
 /* Adds those of one parameter. */
 void origins_find(struct origins *origins, const struct origin_sources *sources, size_t instance,
                   const char *parameter);
+/* Adds those of a token in the file and the scope of that variable, if it is a parameter or a
+ * macro. */
+void origins_find_for_name(struct origins *origins, const struct origin_sources *sources,
+                           const struct netlist_variable *beside, const struct token *name);
 /* Adds those of the parameters and macros in the length of an array, by its variable's number. */
 void origins_find_for_array(struct origins *origins, const struct origin_sources *sources,
                             size_t array);

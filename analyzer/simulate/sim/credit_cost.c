@@ -158,8 +158,8 @@ static bool try_limits(struct raising *raising, struct depth_trials *trials, str
     struct design *design = &raising->harness->design;
     struct fifo *held = &raising->set->fifos[raising->held];
     struct origins limits = {0};
-    if (!held->may_bound_requests)
-        credit_limits_find(&limits, raising->harness, raising->held);
+    bool has_counter =
+        !held->may_bound_requests && credit_limits_find(&limits, raising->harness, raising->held);
     held->why_unsettled = not_found;
     const struct depth_setting *depth = design_setting_of(design, raising->awaited, NULL);
     bool is_coupled = depth && depth->is_coupled,
@@ -169,7 +169,8 @@ static bool try_limits(struct raising *raising, struct depth_trials *trials, str
         ok = try_setting(raising, setting_at(design, &limits.items[i]), trials, err);
     if (trials->raised.place) {
         struct fifo *raised = &trials->unbounded->fifos[raising->held];
-        raised->may_wait_for_room &= limits.count ? raising->tried < limits.count : !is_coupled;
+        raised->may_wait_for_room &=
+            limits.count ? raising->tried < limits.count : has_counter || !is_coupled;
         raised->may_bound_requests = false;
         raised->why_unsettled = not_found;
     }

@@ -23,18 +23,17 @@ static void add_limit(struct origins *limits, const struct origin *origin)
 }
 
 /* Of DEPTH - 2, it is the depth that is meant to change. */
-static void add_parameter(const struct finder *finder, size_t instance, const struct token *token)
+static void add_parameter(const struct finder *finder, const struct netlist_variable *count,
+                          const struct token *token)
 {
     struct origins origins = {0};
-    char *name = token_text(token);
-    origins_find(&origins, &finder->sources, instance, name);
+    origins_find_for_name(&origins, &finder->sources, count, token);
     size_t best = 0;
     for (size_t i = origins.count; i-- > 0;)
         best = design_moves(finder->design, &origins.items[i]) ? i : best;
     if (origins.count && origins.items[best].value)
         add_limit(finder->limits, &origins.items[best]);
     origins_free(&origins);
-    free(name);
 }
 
 /* A counter's 0 and 1 are its floor and its step. */
@@ -44,8 +43,8 @@ static void add_operand(const struct finder *finder, const struct netlist_variab
     struct origin literal = {ORIGIN_LITERAL, .file = file, .token = token};
     if (token_is(token + 1, "'"))
         return;
-    if (token->kind == TOKEN_NAME) {
-        add_parameter(finder, count->instance, token);
+    if (token->kind == TOKEN_NAME || token->kind == TOKEN_DIRECTIVE) {
+        add_parameter(finder, count, token);
     } else if (token_number(token, &literal.value, &literal.most) && literal.value > 1) {
         literal.name = mem_format("the limit of %s", count->name);
         add_limit(finder->limits, &literal);
@@ -143,13 +142,14 @@ static bool *reach_from_writer(const struct finder *finder, size_t gauge)
 }
 
 /* Credits are counted where a returned one first meets the writer's own words. */
-static void find_counters(const struct finder *finder, size_t gauge)
+static bool find_counters(const struct finder *finder, size_t gauge)
 {
     const struct testbench *bench = finder->bench;
     const struct netlist *netlist = &bench->netlist;
     struct walk back = {.netlist = netlist, .is_backward = true}, returns = {.netlist = netlist};
     add_pin(&back, bench, gauge, PIN_IN_VALID);
-    bool *gates = reach(finder, &back), *follows = reach_from_writer(finder, gauge);
+    bool *gates = reach(finder, &back), *follows = reach_from_writer(finder, gauge),
+         has_any = false;
     for (size_t i = 0; i < bench->gauge_count; i++)
         if (i == bench->gauges[gauge].awaited || bench->gauges[i].only_returns_credits)
             add_pin(&returns, bench, i, PIN_OUT_VALID);
@@ -160,6 +160,7 @@ static void find_counters(const struct finder *finder, size_t gauge)
         if (step.flow->is_clocked && follows[variable] && netlist_is_counter(netlist, variable)) {
             add_counter(finder, variable);
             gates[variable] = false;
+            has_any = true;
         } else {
             walk_add(&returns, step.far);
         }
@@ -167,9 +168,10 @@ static void find_counters(const struct finder *finder, size_t gauge)
     walk_free(&returns);
     free(gates);
     free(follows);
+    return has_any;
 }
 
-void credit_limits_find(struct origins *limits, struct harness *harness, size_t gauge)
+bool credit_limits_find(struct origins *limits, struct harness *harness, size_t gauge)
 {
     const struct testbench *bench = harness->bench;
     struct strings parameters = {0}, defines = {0};
@@ -181,8 +183,9 @@ void credit_limits_find(struct origins *limits, struct harness *harness, size_t 
                             {&bench->netlist, &harness->files, &parameters, &defines, ""},
                             testbench_gauges_by_instance(bench),
                             limits};
-    find_counters(&finder, gauge);
+    bool has_counter = find_counters(&finder, gauge);
     free(finder.gauge_of);
     strings_free(&parameters);
     strings_free(&defines);
+    return has_counter;
 }

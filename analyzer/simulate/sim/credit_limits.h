@@ -5,7 +5,8 @@
 
 #include "simulate/harness/harness.h"
 
-/* Adds those of the writer of that gauge, which has `may_wait_for_room`. */
-void credit_limits_find(struct origins *limits, struct harness *harness, size_t gauge);
+/* Adds those of the writer of that gauge, which has `may_wait_for_room`. Gives whether it has a
+ * counter of credits, whose limit may also come from a port. */
+bool credit_limits_find(struct origins *limits, struct harness *harness, size_t gauge);
 
 #endif

@@ -65,15 +65,20 @@ class Loop:
   .in_ready(), .in_data('0), .out_valid(returned), .out_ready(1'b1), .out_data());"""
                      if self.returns_by_fifo else f"assign returned = {taken};")
         body = "\n".join(lines)
-        return f"""module top #(
+        return f"""`define TOKENS {self.credits}
+package link; localparam int GRANTS = {self.credits}; endpackage
+module top #(
   parameter int SLOTS = {self.credits},
   parameter int CREDITS = {self.credits}
 ) (input clk, rst, s_valid, m_ready, output s_ready, m_valid, input [15:0] s_data,
-   output [15:0] m_data, input [7:0] holder_pace, relay_pace, reader_pace, input int granted);
+   output [15:0] m_data, input [7:0] holder_pace, relay_pace, reader_pace, input int granted,
+   output is_idle);
 wire valid0 = s_valid, ready0, returned; wire [15:0] data0 = s_data; int in_flight;
 {body}
 always @(posedge clk)
   in_flight <= rst ? 0 : in_flight + int'(valid{spent} && ready{spent}) - int'(returned);
+// So the depth sets other logic too, which is not the limit.
+int spare = SLOTS; assign is_idle = spare == 0;
 assign {{s_ready, m_valid, m_data, ready{last}}} = {{ready0, valid{last}, data{last}, m_ready}};
 endmodule
 {Path(__file__).with_name("credit_parts.sv").read_text()}"""
@@ -104,6 +109,8 @@ def message_of(report):
     (Loop(hops=2, limit="CREDITS"), dict(reader=2), "CREDITS"),
     (Loop(heeds_ready=True, limit="CREDITS", are_gauges=True), {}, "CREDITS"),
     (Loop(limit=str(FEW), counts_in_top=True), {}, "the limit of in_flight"),
+    (Loop(limit="`TOKENS", counts_in_top=True), {}, "TOKENS"),
+    (Loop(limit="link::GRANTS", counts_in_top=True), {}, "GRANTS"),
     (Loop(limit="CREDITS", returns_by_fifo=True), {}, "CREDITS"),
     (Loop(hop_depth=1), dict(reader=2), "SLOTS"),
     (Loop(hops=0, heeds_ready=True), {}, "SLOTS"),
@@ -116,7 +123,7 @@ def test_too_few_credits_are_named_with_the_number_that_covers_a_round_trip(
     assert facts["frame_interval"] == WORDS * loop.round_trip / FEW
     assert facts["bottleneck"] == "landing"
     assert re.search(rf"credits .*: raise {named} at top.sv:\d+ from {FEW} to {enough}"
-                     + (", and SLOTS at top.sv:2 with it" * could_overflow) + r"\.",
+                     + (", and SLOTS at top.sv:4 with it" * could_overflow) + r"\.",
                      facts["headline"]), facts["headline"]
 
 
