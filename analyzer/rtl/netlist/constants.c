@@ -2,8 +2,6 @@
 #include "rtl/netlist/names.h"
 #include "rtl/netlist/tracer.h"
 
-#include <string.h>
-
 enum { MOST_NESTING = 16 };
 
 size_t tracer_variable(const struct tracer *tracer, const struct ast_node *reference)
@@ -22,17 +20,13 @@ static int64_t with_sign(uint64_t value, uint64_t width)
 }
 
 /* The signed comparisons are lts, ltes, gts and gtes. */
-static bool compare(const char *kind, uint64_t a, uint64_t b, uint64_t width, uint64_t *value)
+static bool compare(const char *kind, uint64_t a, uint64_t b, uint64_t width)
 {
     int order = string_ends_with(kind, "s") ? COMPARE(with_sign(a, width), with_sign(b, width))
                                             : COMPARE(a, b);
-    if (strcmp(kind, "eq") == 0 || strcmp(kind, "neq") == 0)
-        *value = (order == 0) == (kind[0] == 'e');
-    else if (string_starts_with(kind, "lt") || string_starts_with(kind, "gt"))
-        *value = order ? (order < 0) == (kind[0] == 'l') : kind[2] == 'e';
-    else
-        return false;
-    return true;
+    if (kind[0] == 'e' || kind[0] == 'n')
+        return (order == 0) == (kind[0] == 'e');
+    return order ? (order < 0) == (kind[0] == 'l') : kind[2] == 'e';
 }
 
 static bool calculate(const struct ast_node *node, uint64_t a, uint64_t b, uint64_t width,
@@ -57,8 +51,10 @@ static bool calculate(const struct ast_node *node, uint64_t a, uint64_t b, uint6
         *value = b < 64 ? a << b : 0;
     else if (node_is(node, "shiftr") || node_is(node, "sel"))
         *value = b < 64 ? a >> b : 0;
+    else if (node_is_comparison(node))
+        *value = compare(node->kind, a, b, width);
     else
-        return compare(node->kind, a, b, width, value);
+        return false;
     return true;
 }
 

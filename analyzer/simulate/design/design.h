@@ -133,11 +133,11 @@ void setting_allow_zero(struct depth_setting *setting);
 bool setting_is_wire(const struct depth_setting *setting, uint64_t value);
 /* Allows it only its value as written. It takes `why`. */
 void setting_leave_as_written(struct depth_setting *setting, char *why);
+/* The same, until [parameter NAME] gives its values. `cause` follows "It", and ends a clause. */
+void setting_leave_until_listed(struct depth_setting *setting, const char *cause);
 /* Among those, the one that is written there, or NULL. */
 struct depth_setting *settings_find(struct depth_setting *settings, size_t count,
                                     const struct origin *origin);
-/* The same, until [parameter NAME] gives its values. `cause` follows "It", and ends a clause. */
-void setting_leave_until_listed(struct depth_setting *setting, const char *cause);
 bool setting_moves(const struct depth_setting *setting, const struct origin *origin);
 uint64_t width_rule_apply(const struct width_rule *rule, uint64_t value);
 void setting_free(struct depth_setting *setting);

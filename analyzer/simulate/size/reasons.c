@@ -72,12 +72,15 @@ static char *explain_limit(const struct sizer *sizer, const struct requirement *
         : first->is_reads ? mem_format("latency = %" PRIu64, sizer->backend->assumed_latency)
                           : mem_format("%s = %" PRIu64, first->is_input ? "max_gap" : "max_pause",
                                        MIN(scenario->timing.pause / 2, 16));
-    char *why = mem_format("The original RTL tolerates %s; with a smaller value, it %s. If %s %s "
-                           "%s, say so and it can shrink: add a line such as '%s' to [%s %s]%s.",
-                           limit->label, run_status_verb(below),
-                           is_pause ? "the pauses at" : "the packets of", names, "are shorter",
-                           line, first->section, first->heading,
-                           streams & (streams - 1) ? ", and to the others" : "");
+    char *why =
+        mem_format("The original RTL tolerates %s; with a smaller value, it %s. If %s %s "
+                   "are shorter, say so and it can shrink: add a line such as '%s' to [%s %s]%s.",
+                   limit->label, run_status_verb(below),
+                   !is_pause         ? "the packets of"
+                   : first->is_input ? "the gaps at"
+                                     : "the pauses at",
+                   names, line, first->section, first->heading,
+                   streams & (streams - 1) ? ", and to the others" : "");
     free(names);
     free(line);
     return why;

@@ -130,7 +130,12 @@ bool stress_find_limit(struct stress *stress, struct stressed design, struct sce
 /* The longest that the stimulus sends there. */
 uint64_t stress_packet_words(const struct stress *stress, uint64_t inputs);
 
-/* tolerance.c: leaves as written each lowered setting whose time-out no pause shows. */
+/* tolerance.c: as stress_find_limit, for losing no word. */
+bool stress_measure_limit(struct stress *stress, struct stressed design, struct scenario scenario,
+                          enum limit_kind kind, bool passes_stimuli, uint64_t *limit,
+                          struct error *err);
+
+/* unseen_time_outs.c: leaves as written each lowered setting whose time-out no pause shows. */
 bool stress_leave_unseen_time_outs(struct stress *stress, const uint64_t *values,
                                    struct error *err);
 

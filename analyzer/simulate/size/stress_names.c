@@ -36,9 +36,11 @@ char *stress_describe(const struct backend *backend, const struct scenario *scen
     if (words->has_random_sidebands)
         strings_add(&parts, "random sidebands");
     if (timing->pause && timing->pause_after)
-        strings_adopt(&parts,
-                      mem_format("a pause of %s cycle%s at %s", number_grouped(timing->pause).text,
-                                 plural(timing->pause), paused));
+        strings_adopt(
+            &parts,
+            mem_format("a %s of %s cycle%s at %s",
+                       backend->streams[__builtin_ctzll(timing->paused)].is_input ? "gap" : "pause",
+                       number_grouped(timing->pause).text, plural(timing->pause), paused));
     else if (timing->pause)
         strings_adopt(&parts, mem_format("only %s stalled", paused));
     if (timing->longest_stop)

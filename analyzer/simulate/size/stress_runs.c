@@ -30,7 +30,7 @@ static double runs_to_fill(const struct stress *stress, const uint64_t *values)
 
 uint64_t stress_gap_for(const struct stress *stress, const uint64_t *values)
 {
-    enum { CYCLES_PER_ENTRY = 8 }; /* a shorter count is taken for a pointer or a level */
+    enum { CYCLES_PER_ENTRY = 8 }; /* for a count that is taken for a pointer or a level */
     const struct design *design = stress->sizer->design;
     uint64_t gap = 0;
     for (size_t i = 0; i < design->setting_count; i++) {

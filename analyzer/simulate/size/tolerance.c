@@ -21,7 +21,7 @@ static struct scenario measuring_scenario(const struct stress *stress,
     return scenario;
 }
 
-static bool measure_limit(struct stress *stress, struct stressed design, struct scenario scenario,
+bool stress_measure_limit(struct stress *stress, struct stressed design, struct scenario scenario,
                           enum limit_kind kind, bool passes_stimuli, uint64_t *limit,
                           struct error *err)
 {
@@ -48,8 +48,8 @@ static bool measure_pause(struct stress *stress, struct stressed design,
 {
     struct scenario base = measuring_scenario(stress, scale);
     struct grade grade;
-    if (!measure_limit(stress, design, with_pause(base, output, scale->pause, false), LIMIT_PAUSE,
-                       false, limit, err))
+    if (!stress_measure_limit(stress, design, with_pause(base, output, scale->pause, false),
+                              LIMIT_PAUSE, false, limit, err))
         return false;
     if (*limit || output == stress->outputs)
         return true;
@@ -72,9 +72,9 @@ static bool measure_stream(struct stress *stress, struct stressed design,
     bool ok = true;
     *limit = 0;
     for (size_t i = 0; ok && *limit != NO_LIMIT && i < COUNT_OF(sets); i++) {
-        ok = measure_limit(stress, design,
-                           with_packets(base, sets[i], scale->packet_words, scale->packet_words),
-                           LIMIT_PACKET, passes_stimuli, &own, err);
+        ok = stress_measure_limit(
+            stress, design, with_packets(base, sets[i], scale->packet_words, scale->packet_words),
+            LIMIT_PACKET, passes_stimuli, &own, err);
         *limit = MAX(*limit, own);
     }
     if (!ok || *limit != NO_LIMIT || !stress->sizer->backend->streams[stream].has_sidebands)
@@ -82,10 +82,10 @@ static bool measure_stream(struct stress *stress, struct stressed design,
     base.words.has_random_sidebands = true;
     const struct outcome *twin = stress_twin(stress, base, err);
     return twin && (twin->status != RUN_PASSED ||
-                    measure_limit(stress, design,
-                                  with_packets(base, stress->inputs, scale->packet_words,
-                                               scale->packet_words),
-                                  LIMIT_PACKET, passes_stimuli, limit, err));
+                    stress_measure_limit(stress, design,
+                                         with_packets(base, stress->inputs, scale->packet_words,
+                                                      scale->packet_words),
+                                         LIMIT_PACKET, passes_stimuli, limit, err));
 }
 
 /* Of all sources together. A design that bears none has no such limit to give up. */
@@ -98,8 +98,8 @@ static bool measure_gaps(struct stress *stress, struct stressed written, struct 
     for (size_t place = 0; place < GAP_PLACES; place++) {
         struct scenario gap = stress_gap_scenario(stress, place, stress->limited_gap);
         uint64_t before, after;
-        if (!measure_limit(stress, written, gap, LIMIT_PAUSE, false, &before, err) ||
-            !measure_limit(stress, patched, gap, LIMIT_PAUSE, false, &after, err))
+        if (!stress_measure_limit(stress, written, gap, LIMIT_PAUSE, false, &before, err) ||
+            !stress_measure_limit(stress, patched, gap, LIMIT_PAUSE, false, &after, err))
             return false;
         row.written = MIN(row.written, before);
         row.patched = MIN(row.patched, after);
@@ -110,55 +110,6 @@ static bool measure_gaps(struct stress *stress, struct stressed written, struct 
             *ARRAY_PUSH(answer->tolerances, answer->tolerance_count) = row;
     }
     return true;
-}
-
-/* Sets *is_seen if the baseline has a limit in that pause, and `lowered` a shorter one. */
-static bool compare_limits(struct stress *stress, struct stressed lowered, struct scenario paused,
-                           bool *is_seen, struct error *err)
-{
-    uint64_t before = NO_LIMIT, after = NO_LIMIT;
-    bool ok = *is_seen ||
-              (measure_limit(stress, stress->baseline, paused, LIMIT_PAUSE, false, &before, err) &&
-               (before == NO_LIMIT ||
-                measure_limit(stress, lowered, scenario_eased(paused, LIMIT_PAUSE, before),
-                              LIMIT_PAUSE, false, &after, err)));
-    *is_seen |= after != NO_LIMIT;
-    return ok;
-}
-
-/* One may wait for something else, such as another source, or only raise a flag. */
-bool stress_leave_unseen_time_outs(struct stress *stress, const uint64_t *values, struct error *err)
-{
-    const struct sizer *sizer = stress->sizer;
-    bool ok = true;
-    for (size_t i = 0; ok && i < sizer->design->setting_count; i++) {
-        struct depth_setting *setting = &sizer->design->settings[i];
-        if (!setting->time_out || values[i] >= setting->written || setting->is_listed ||
-            setting->is_fixed || setting->why_left)
-            continue;
-        uint64_t *alone = sizer_copy(sizer, stress->baseline_values);
-        alone[i] = values[i];
-        struct stressed lowered = {alone, stress->baseline.fifos};
-        bool is_seen = false;
-        for (size_t place = 0; ok && stress->sources && place < GAP_PLACES; place++)
-            ok = compare_limits(stress, lowered,
-                                stress_gap_scenario(stress, place, 2 * setting->time_out), &is_seen,
-                                err);
-        for (size_t stream = 0; ok && stream < sizer->backend->stream_count; stream++)
-            ok = !(stress->outputs & stream_bit(stream)) ||
-                 compare_limits(stress, lowered,
-                                with_pause(stress_scenario(&stress->scale), stream_bit(stream),
-                                           stress->scale.pause, false),
-                                &is_seen, err);
-        char *cause = mem_format("also sets a count in %s that may be a time-out, and no pause "
-                                 "showed what that does. If it may change too",
-                                 setting->timer);
-        if (ok && !is_seen)
-            setting_leave_until_listed(setting, cause);
-        free(cause);
-        free(alone);
-    }
-    return ok;
 }
 
 static bool time_stalls(struct stress *stress, struct stressed design, uint64_t *cycles,

@@ -165,12 +165,23 @@ def test_a_time_out_that_waits_for_a_word(tmp_path):
     config = write_design(tmp_path, source)
     report = minimize(config)
     assert new_values(report) == {} and "'max_gap = 16' to [stream a_in]" in left(report)["a"]
+    assert "tolerates a gap of 159 cycles at a_in" in left(report)["a"]
     assert tolerance(report, "longest gap", "a_in") == (159, 159)
 
     stated = minimize(config, "stream.a_in.max_gap=45")
     assert new_values(stated) == {"a": 5} and stated["facts"]["verified"]
     assert tolerance(stated, "longest gap", "a_in") == (159, 49)
     assert new_values(minimize(config, "stream.a_in.max_gap=1000")) == {}
+
+
+def test_a_fifo_that_overflows_in_a_pause_does_not_show_a_time_out(tmp_path):
+    source = top("a", f"""
+      localparam D = 16; int idle; assign alarm = idle == 10 * D, a_in_ready = 1;
+      always @(posedge clk) idle <= a_in_valid ? 0 : idle + 1;
+      own_fifo #(.DEPTH(D)) a({lane_pins("a", s_ready="")});""")
+    config = write_design(tmp_path, source.replace("rst,\n", "rst, output alarm,\n", 1))
+    report = minimize(config, "stream.a_out.max_pause=4")
+    assert new_values(report) == {} and "no pause showed what that does" in left(report)["a"]
 
 
 @pytest.mark.parametrize("depth, logic, said", [
