@@ -39,8 +39,16 @@ static void trace_body(struct tracer *tracer, const struct ast_node *parent,
     }
 }
 
+static bool has_difference(const struct ast_node *node)
+{
+    bool has = node_is(node, "sub");
+    FOR_CHILDREN (child, node)
+        has = has || has_difference(child);
+    return has;
+}
+
 /* Any argument may undergo all that the body does. A loop's own test and step are left out, and two
- * bounds count as a match, since they may enclose one value. */
+ * bounds, or one of a difference, count as a match, since they may enclose one value. */
 static void add_operations(struct computation *all, const struct ast_node *parent,
                            const struct ast_node *skipped, size_t *bounds)
 {
@@ -50,7 +58,7 @@ static void add_operations(struct computation *all, const struct ast_node *paren
             continue;
         unsigned operation = operation_of(node);
         if (operation == OPERATION_ORDER)
-            operation = ++*bounds > 1 ? OPERATION_MATCH : 0;
+            operation = ++*bounds > 1 || has_difference(node) ? OPERATION_MATCH : 0;
         all->operations |= operation;
         all->test = operation == OPERATION_MATCH ? node : all->test;
         add_operations(all, node, loop_test(node) ? loop_test(node) : skipped, bounds);

@@ -44,11 +44,46 @@ static bool is_index(const struct netlist *netlist, struct bit_span bits)
     walk_add(&walk, bits);
     for (struct step step; !is && walk_next(&walk, &step);) {
         is = step.flow->is_index;
-        if (!step.flow->is_clocked && step.flow->kind != FLOW_CONDITION && !step.flow->test)
+        /* A RAM's address may wait in a register. */
+        if (step.flow->kind != FLOW_CONDITION && !step.flow->test &&
+            !(step.flow->is_clocked && flow_is_computed(step.flow)))
             walk_add(&walk, step.far);
     }
     walk_free(&walk);
     return is;
+}
+
+const struct flow *flow_find_counter_beside(const struct netlist *netlist, const struct flow *flow,
+                                            struct bit_span to)
+{
+    const size_t *writers = &netlist->writers.starts[to.variable];
+    const struct flow *found = NULL;
+    for (size_t i = writers[0]; i < writers[1]; i++) {
+        const struct flow *beside = &netlist->flows[netlist->writers.flows[i]];
+        if ((!found || beside->formula == flow->formula) && flow_is_computed(beside) &&
+            !beside->is_index && beside->test == flow->test && beside->process == flow->process &&
+            spans_overlap(beside->to, to) && !spans_overlap(beside->from, flow->from) &&
+            span_is_counter(netlist, beside->from))
+            found = beside;
+    }
+    return found;
+}
+
+bool counter_has_partner(const struct netlist *netlist, struct bit_span bits)
+{
+    struct walk walk = {.netlist = netlist};
+    bool has = false;
+    walk_add(&walk, bits);
+    for (struct step step; !has && walk_next(&walk, &step);) {
+        const struct flow *beside = step.flow->operations & OPERATION_SUBTRACT
+                                        ? flow_find_counter_beside(netlist, step.flow, step.far)
+                                        : NULL;
+        has = beside && beside->formula == step.flow->formula;
+        if (step.flow->kind == FLOW_COPY && !step.flow->is_clocked)
+            walk_add(&walk, step.far);
+    }
+    walk_free(&walk);
+    return has;
 }
 
 bool counter_counts_words(const struct netlist *netlist, struct bit_span bits)

@@ -133,8 +133,10 @@ unsigned operation_of(const struct ast_node *node)
             return kinds[i].operation;
     if (node_is_comparison(node))
         return node_is_ordering(node) ? OPERATION_ORDER : OPERATION_MATCH;
-    if (string_starts_with(node->kind, "moddiv"))
-        return OPERATION_REMAINDER;
+    uint64_t divisor;
+    if (string_starts_with(node->kind, "moddiv") && node_constant(node_child(node, 1), &divisor) &&
+        divisor <= 128)
+        return OPERATION_SMALL_REMAINDER;
     if (string_starts_with(node->kind, "mul") || string_starts_with(node->kind, "div"))
         return OPERATION_MULTIPLY;
     return node_is_selection(node) ? 0 : OPERATION_OTHER;

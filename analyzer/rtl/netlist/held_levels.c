@@ -7,8 +7,8 @@
 
 #include <stdlib.h>
 
-/* Each pass takes a reset through one more register of a synchroniser, at least. */
-enum { MOST_PASSES = 6, MOST_NESTING = 16 };
+/* Each pass takes a level through one more register. The stages are a synchroniser's. */
+enum { MOST_PASSES = 24, MOST_STAGES = 6, MOST_NESTING = 16 };
 
 struct level {
     enum { VARIES, IS_CONSTANT, IS_KNOWN } kind; /* the second has no `value` */
@@ -16,14 +16,25 @@ struct level {
     uint64_t settled; /* of one that varies, the bits that do not: a reset shifts in one by one */
 };
 
+struct change {
+    struct level *place, before, after;
+};
+
+struct changes {
+    struct change *items;
+    size_t count;
+};
+
 struct follower {
     const struct netlist *netlist;
-    struct level *levels; /* for each variable */
+    struct level *levels, *next; /* for each variable, now and after the clock's edge */
+    struct level *held;          /* for each, whatever is written to it */
     size_t scope;
+    bool is_delayed;         /* the assignment that is being followed */
+    struct changes *changes; /* of the branch that is being followed, if it may not be taken */
     /* These are optional, and for each variable too. */
-    struct level *held; /* whatever is written to it */
-    bool *is_loaded;    /* with what varies */
-    bool *is_computed;  /* by more than copying what registers hold */
+    bool *is_loaded;   /* with what varies */
+    bool *is_computed; /* by more than copying what registers hold */
 };
 
 static struct level known(uint64_t value)
@@ -103,7 +114,7 @@ static struct level evaluate_pair(const struct follower *follower, const struct 
 static struct level level_of(const struct follower *follower, size_t variable)
 {
     struct level own = follower->levels[variable];
-    uint64_t held = follower->held ? settled_bits(follower->held[variable]) : 0;
+    uint64_t held = settled_bits(follower->held[variable]);
     return held
                ? of_bits((own.value & ~held) | (follower->held[variable].value & held),
                          settled_bits(own) | held, netlist_whole(follower->netlist, variable).width)
@@ -135,6 +146,21 @@ static struct level evaluate(const struct follower *follower, const struct ast_n
     return node_is(node, "extend") ? first : (struct level){.kind = MIN(first.kind, IS_CONSTANT)};
 }
 
+static void change(struct follower *follower, struct level *place, struct level level)
+{
+    if (follower->changes)
+        *ARRAY_PUSH(follower->changes->items, follower->changes->count) =
+            (struct change){place, .before = *place};
+    *place = level;
+}
+
+static void set_level(struct follower *follower, size_t variable, struct level level)
+{
+    change(follower, &follower->next[variable], level);
+    if (!follower->is_delayed)
+        change(follower, &follower->levels[variable], level);
+}
+
 /* A synchroniser may be written stage by stage, as bits of one register. */
 static bool assign_bit(struct follower *follower, const struct ast_node *target, struct level level)
 {
@@ -143,12 +169,12 @@ static bool assign_bit(struct follower *follower, const struct ast_node *target,
                           ? names_variable(follower->netlist, follower->scope, target->first)
                           : INDEX_NONE;
     if (variable == INDEX_NONE || width_of(follower, target) != 1 ||
-        width_of(follower, target->first) > MOST_PASSES ||
+        width_of(follower, target->first) > MOST_STAGES ||
         !node_is(node_child(target, 1), "const") || !node_constant(node_child(target, 1), &bit) ||
-        bit >= MOST_PASSES)
+        bit >= MOST_STAGES)
         return false;
-    follower->levels[variable] =
-        insert(follower->levels[variable], width_of(follower, target->first), level, bit, 1);
+    set_level(follower, variable,
+              insert(follower->next[variable], width_of(follower, target->first), level, bit, 1));
     return true;
 }
 
@@ -158,7 +184,7 @@ static void assign(struct follower *follower, const struct ast_node *target, str
     size_t variable = names_variable(follower->netlist, follower->scope, target);
     struct level part = {.kind = MIN(level.kind, IS_CONSTANT)};
     if (variable != INDEX_NONE)
-        follower->levels[variable] = level;
+        set_level(follower, variable, level);
     else if (target && target->first && !assign_bit(follower, target, level))
         assign(follower, target->first, part);
     if (node_is(target, "concat"))
@@ -221,11 +247,10 @@ static void follow_pin(struct follower *follower, const struct ast_node *outer, 
                        bool is_input)
 {
     if (is_input) {
-        follower->levels[inner] = evaluate(follower, outer, 0);
+        set_level(follower, inner, evaluate(follower, outer, 0));
         if (computes(follower, outer, 0))
             follower->is_computed[inner] = true;
-        if (follower->held)
-            hold_source(follower, outer, follower->held[inner]);
+        hold_source(follower, outer, follower->held[inner]);
     } else {
         assign(follower, outer, level_of(follower, inner));
         if (is_computed(follower, inner))
@@ -248,8 +273,7 @@ static void follow_cell(struct follower *follower, const struct ast_node *cell)
     }
 }
 
-static void follow_assignment(struct follower *follower, const struct ast_node *node,
-                              bool is_certain)
+static void follow_assignment(struct follower *follower, const struct ast_node *node)
 {
     const struct ast_node *target = node_child(node, 1);
     size_t variable = names_variable(follower->netlist, follower->scope, target);
@@ -258,53 +282,141 @@ static void follow_assignment(struct follower *follower, const struct ast_node *
         mark(follower, target, follower->is_loaded);
     if (computes(follower, node->first, 0))
         mark(follower, target, follower->is_computed);
-    if (follower->held && variable != INDEX_NONE && node_is(node, "contassign"))
+    if (variable != INDEX_NONE && node_is(node, "contassign"))
         hold_source(follower, node->first, follower->held[variable]);
-    assign(follower, target, is_certain ? level : (struct level){.kind = VARIES});
+    follower->is_delayed = node_is(node, "assigndly");
+    assign(follower, target, level);
+    follower->is_delayed = false;
 }
 
-static void follow(struct follower *follower, const struct ast_node *node, bool is_certain);
+static void follow(struct follower *follower, const struct ast_node *node);
 
-/* XML has a block for each branch. JSON has their statements, in two lists. */
-static void follow_branches(struct follower *follower, const struct ast_node *node, bool is_certain)
+/* Of an if, XML has a block for each branch, and JSON their statements in two lists. The item of a
+ * case has only the first. */
+static void follow_branch(struct follower *follower, const struct ast_node *node, bool is_else)
 {
-    struct level test = evaluate(follower, node->first, 0);
-    const struct ast_node *first = node_child(node, 1);
-    for (const struct ast_node *body = first; body; body = body->next) {
-        bool is_else = first->slot ? body->slot != first->slot : body != first;
-        if (test.kind != IS_KNOWN || is_else == !test.value)
-            follow(follower, body, is_certain && test.kind == IS_KNOWN);
-    }
+    bool is_if = node_is(node, "if");
+    const struct ast_node *first = node_child(node, is_if);
+    for (const struct ast_node *body = first; body; body = body->next)
+        if (is_else == (is_if && (first->slot ? body->slot != first->slot : body != first)))
+            follow(follower, body);
 }
 
-static void follow(struct follower *follower, const struct ast_node *node, bool is_certain)
+static struct level join(struct level one, struct level other)
+{
+    return one.kind == IS_KNOWN && is(other, one.value) ? one : (struct level){.kind = VARIES};
+}
+
+static void take_back(struct changes changes)
+{
+    for (size_t i = 0; i < changes.count; i++)
+        changes.items[i].after = *changes.items[i].place;
+    for (size_t i = changes.count; i-- > 0;)
+        *changes.items[i].place = changes.items[i].before;
+}
+
+/* What both give stays known. */
+static void follow_either_branch(struct follower *follower, const struct ast_node *node)
+{
+    struct changes *outer = follower->changes, first = {0}, second = {0};
+    follower->changes = &first;
+    follow_branch(follower, node, false);
+    take_back(first);
+    follower->changes = &second;
+    follow_branch(follower, node, true);
+    for (size_t i = 0; i < first.count; i++)
+        first.items[i].after = join(first.items[i].after, *first.items[i].place);
+    take_back(second);
+    follower->changes = outer;
+    for (size_t i = 0; i < first.count; i++)
+        change(follower, first.items[i].place, first.items[i].after);
+    for (size_t i = 0; i < second.count; i++)
+        change(follower, second.items[i].place,
+               join(second.items[i].after, *second.items[i].place));
+    free(first.items);
+    free(second.items);
+}
+
+static void follow(struct follower *follower, const struct ast_node *node)
 {
     size_t scope = follower->scope;
+    struct level test =
+        node_is(node, "if") ? evaluate(follower, node->first, 0) : (struct level){0};
     if (node_is(node, "assign") || node_is(node, "assigndly") || node_is(node, "contassign")) {
-        follow_assignment(follower, node, is_certain);
+        follow_assignment(follower, node);
     } else if (node_is(node, "instance")) {
         follow_cell(follower, node);
-    } else if (node_is(node, "if")) {
-        follow_branches(follower, node, is_certain);
+    } else if (test.kind == IS_KNOWN) {
+        follow_branch(follower, node, !test.value);
+    } else if (node_is(node, "if") || node_is(node, "caseitem")) {
+        follow_either_branch(follower, node);
     } else if (!node->type[0] && !string_starts_with(node->kind, "initial") &&
                !node_is(node, "func") && !node_is(node, "task")) {
         if (node_is(node, "begin"))
             follower->scope = hierarchy_block(follower->netlist, scope, node);
-        FOR_CHILDREN (child, node)
-            follow(follower, child, is_certain && !node_is(node, "case"));
+        /* The second time, a loop's counter stands for any of its values. */
+        for (int rounds = loop_test(node) ? 2 : 1; rounds > 0; rounds--)
+            FOR_CHILDREN (child, node)
+                follow(follower, child);
         follower->scope = scope;
     }
 }
 
-static void take_pass(struct follower *follower, size_t top)
+/* Gives a measure of how much is known, which stops growing once the levels have settled. */
+static uint64_t take_pass(struct follower *follower, size_t top)
 {
     const struct netlist *netlist = follower->netlist;
+    uint64_t knowledge = 0;
     for (size_t i = top; i < netlist->instance_count; i++) {
         follower->scope = netlist->instances[i].scope;
         if (netlist_is_within(netlist, i, top))
             FOR_CHILDREN (node, netlist->modules[netlist->instances[i].module].node)
-                follow(follower, node, true);
+                follow(follower, node);
     }
+    for (size_t i = 0; i < netlist->variable_count; i++) {
+        follower->levels[i] = follower->next[i];
+        struct level level = level_of(follower, i);
+        knowledge += level.kind + (uint64_t)__builtin_popcountll(settled_bits(level));
+    }
+    return knowledge;
+}
+
+static void settle(struct follower *follower)
+{
+    for (uint64_t pass = 0, before = UINT64_MAX, after = 0; pass < MOST_PASSES && after != before;
+         pass++) {
+        before = after;
+        after = take_pass(follower, 0);
+    }
+}
+
+static struct follower follower_open(const struct netlist *netlist, const struct held_bit *held,
+                                     size_t held_count)
+{
+    size_t count = netlist->variable_count;
+    struct follower follower = {netlist, mem_alloc(count, sizeof(struct level)),
+                                mem_alloc(count, sizeof(struct level)),
+                                .held = mem_alloc(count, sizeof(struct level))};
+    for (size_t i = 0; i < held_count; i++) {
+        size_t variable = held[i].bit.variable;
+        uint64_t width = netlist_whole(netlist, variable).width;
+        if (width <= 64)
+            follower.held[variable] =
+                insert(follower.held[variable], width, known(held[i].level), held[i].bit.low, 1);
+    }
+    return follower;
+}
+
+static struct follower follower_open_at(const struct netlist *netlist, size_t input, bool level)
+{
+    return follower_open(netlist, &(struct held_bit){{input, 0, 1}, level}, 1);
+}
+
+static void follower_close(struct follower *follower)
+{
+    free(follower->levels);
+    free(follower->next);
+    free(follower->held);
 }
 
 /* The registers that are constant at one level, and not at the other. */
@@ -319,60 +431,45 @@ static size_t count_held(const struct follower *one, const struct follower *othe
 
 bool reset_level_by_use(const struct netlist *netlist, size_t input, bool *is_low)
 {
-    struct follower low = {netlist,
-                           .levels = mem_alloc(netlist->variable_count, sizeof(struct level))},
-                    high = {netlist,
-                            .levels = mem_alloc(netlist->variable_count, sizeof(struct level))};
-    size_t held_low = 0, held_high = 0;
-    low.levels[input] = known(0);
-    high.levels[input] = known(1);
-    for (size_t pass = 0; pass < MOST_PASSES; pass++) {
-        take_pass(&low, netlist->variables[input].instance);
-        take_pass(&high, netlist->variables[input].instance);
+    struct follower low = follower_open_at(netlist, input, false),
+                    high = follower_open_at(netlist, input, true);
+    size_t held_low = 0, held_high = 0, top = netlist->variables[input].instance;
+    for (uint64_t pass = 0, before = UINT64_MAX, after = 0; pass < MOST_PASSES && after != before;
+         pass++) {
+        before = after;
+        after = take_pass(&low, top) + take_pass(&high, top);
         held_low = count_held(&low, &high);
         held_high = count_held(&high, &low);
-        if (MAX(held_low, held_high) > 2 * MIN(held_low, held_high) + MOST_PASSES)
+        if (MAX(held_low, held_high) > 2 * MIN(held_low, held_high) + MOST_STAGES)
             break; /* more than a synchroniser could explain */
     }
-    free(low.levels);
-    free(high.levels);
+    follower_close(&low);
+    follower_close(&high);
     bool is_clear = MAX(held_low, held_high) > 2 * MIN(held_low, held_high);
     *is_low = is_clear ? held_low > held_high : *is_low;
     return is_clear;
 }
 
-/* The first passes only carry the level to where it is used. */
 bool *registers_loaded_at_level(const struct netlist *netlist, size_t input, bool level)
 {
-    struct follower follower = {netlist,
-                                .levels = mem_alloc(netlist->variable_count, sizeof(struct level))};
-    follower.levels[input] = known(level);
-    for (size_t pass = 1; pass < MOST_PASSES; pass++)
-        take_pass(&follower, 0);
+    struct follower follower = follower_open_at(netlist, input, level);
+    settle(&follower);
     follower.is_loaded = mem_alloc(netlist->variable_count, sizeof(bool));
     take_pass(&follower, 0);
-    free(follower.levels);
+    follower_close(&follower);
     return follower.is_loaded;
 }
 
 void registers_mark_stepping(const struct netlist *netlist, const struct held_bit *held,
                              size_t held_count, bool *is_stepping)
 {
-    struct follower follower = {netlist,
-                                .levels = mem_alloc(netlist->variable_count, sizeof(struct level)),
-                                .held = mem_alloc(netlist->variable_count, sizeof(struct level))};
-    for (size_t i = 0; i < held_count; i++) {
-        size_t variable = held[i].bit.variable;
-        uint64_t width = netlist_whole(netlist, variable).width;
-        if (width <= 64)
-            follower.held[variable] =
-                insert(follower.held[variable], width, known(held[i].level), held[i].bit.low, 1);
-    }
-    for (size_t pass = 0; pass < MOST_PASSES; pass++)
-        take_pass(&follower, 0);
+    enum {
+        MOST_WIRES = 4
+    }; /* that are written after they are read, between a sum and its register */
+    struct follower follower = follower_open(netlist, held, held_count);
+    settle(&follower);
     follower.is_computed = is_stepping;
-    for (size_t pass = 0; pass < MOST_PASSES; pass++)
+    for (size_t pass = 0; pass <= MOST_WIRES; pass++)
         take_pass(&follower, 0);
-    free(follower.levels);
-    free(follower.held);
+    follower_close(&follower);
 }

@@ -93,7 +93,7 @@ enum operation {
     OPERATION_ORDER = 16,   /* < or > */
     OPERATION_REDUCE = 32,  /* whether all bits are 0, or all 1 */
     OPERATION_OTHER = 64,
-    OPERATION_REMAINDER = 128,
+    OPERATION_SMALL_REMAINDER = 128, /* by a constant of up to 128 */
     OPERATION_SHIFT = 256,
     OPERATION_COMPUTING = OPERATION_SHIFT - 1, /* all but that */
     OPERATION_TEST = OPERATION_MATCH | OPERATION_ORDER | OPERATION_REDUCE,

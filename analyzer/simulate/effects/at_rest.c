@@ -8,7 +8,7 @@
 struct rest {
     const struct testbench *bench;
     const struct netlist *netlist;
-    bool is_stalled; /* no ready is active; otherwise no valid is */
+    bool stalls_inputs, stalls_outputs; /* by their readies; otherwise they have no valid */
     struct held_bit *held;
     size_t held_count;
 };
@@ -29,15 +29,17 @@ static void hold_top(struct rest *rest)
          stream < map->streams + map->stream_count; stream++) {
         if (stream_is_bus(stream))
             continue;
-        if (stream->ready.width && (rest->is_stalled || !stream->valid.width))
+        bool is_stalled = stream->is_source ? rest->stalls_inputs : rest->stalls_outputs;
+        if (stream->ready.width && (is_stalled || !stream->valid.width))
             hold_top_pin(rest, stream->ready, stream->is_ready_low);
         else
             hold_top_pin(rest, stream->valid, stream->is_valid_low);
     }
     for (size_t i = 0; i < map->bus_count; i++)
         for (enum axi_channel channel = 0; channel < AXI_CHANNEL_COUNT; channel++)
-            hold_top_pin(
-                rest, map->buses[i].pins[channel][rest->is_stalled ? AXI_READY : AXI_VALID], false);
+            hold_top_pin(rest,
+                         map->buses[i].pins[channel][rest->stalls_outputs ? AXI_READY : AXI_VALID],
+                         false);
 }
 
 static void hold_fifo_pin(struct rest *rest, size_t gauge, enum pin pin)
@@ -53,8 +55,8 @@ static void hold_fifo_pin(struct rest *rest, size_t gauge, enum pin pin)
 static void hold_fifos(struct rest *rest)
 {
     for (size_t gauge = 0; gauge < rest->bench->gauge_count; gauge++) {
-        hold_fifo_pin(rest, gauge, rest->is_stalled ? PIN_IN_READY : PIN_IN_VALID);
-        hold_fifo_pin(rest, gauge, rest->is_stalled ? PIN_OUT_READY : PIN_OUT_VALID);
+        hold_fifo_pin(rest, gauge, rest->stalls_inputs ? PIN_IN_READY : PIN_IN_VALID);
+        hold_fifo_pin(rest, gauge, rest->stalls_outputs ? PIN_OUT_READY : PIN_OUT_VALID);
         if (rest->bench->gauges[gauge].is_ready_unread)
             hold_fifo_pin(rest, gauge, PIN_IN_VALID);
     }
@@ -63,8 +65,8 @@ static void hold_fifos(struct rest *rest)
 bool *registers_stepping_at_rest(const struct testbench *bench, const struct netlist *netlist)
 {
     bool *is_stepping = mem_alloc(netlist->variable_count, sizeof *is_stepping);
-    for (int is_stalled = 0; is_stalled < 2; is_stalled++) {
-        struct rest rest = {bench, netlist, .is_stalled = is_stalled};
+    for (unsigned way = 0; way < 4; way++) {
+        struct rest rest = {bench, netlist, way & 1, .stalls_outputs = way & 2};
         hold_top(&rest);
         hold_fifos(&rest);
         registers_mark_stepping(netlist, rest.held, rest.held_count, is_stepping);

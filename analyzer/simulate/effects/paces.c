@@ -181,7 +181,8 @@ static struct pace pace_of_counter(struct pace_survey *survey, struct bit_span b
         survey->steps_at_rest = registers_stepping_at_rest(survey->bench, survey->netlist);
     return (struct pace){prescaler_period(survey, bits) *
                              (role == ROLE_PRESCALER ? neighbour_period(survey, bits, false) : 1),
-                         survey->steps_at_rest[bits.variable]};
+                         survey->steps_at_rest[bits.variable] &&
+                             !counter_has_partner(survey->netlist, bits)};
 }
 
 struct pace pace_of(struct pace_survey *survey, struct bit_span bits, bool is_loaded)

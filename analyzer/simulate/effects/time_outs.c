@@ -27,8 +27,10 @@ static struct limit *list_limits(const struct netlist *netlist, size_t *count)
         if (compared > 0)
             *ARRAY_PUSH(limits, *count) = (struct limit){flow->from, compared, LIMIT_IS_TESTED};
         if (is_counted[flow->from.variable] && (flow->kind != FLOW_COPY || flow->from.width == 1))
-            *ARRAY_PUSH(limits, *count) =
-                (struct limit){flow->from, counter_period(netlist, flow->from), LIMIT_IS_WIDTH};
+            *ARRAY_PUSH(limits, *count) = (struct limit){
+                flow->from, counter_period(netlist, flow->from),
+                flow->from.width == 1 || (flow->operations & OPERATION_REDUCE) ? LIMIT_IS_TESTED
+                                                                               : LIMIT_IS_WIDTH};
     }
     for (const struct constant_load *load = netlist->loads;
          load < netlist->loads + netlist->load_count; load++)

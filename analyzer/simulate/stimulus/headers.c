@@ -56,8 +56,9 @@ static bool steers_handshake(struct header_search *search, struct bit_span resul
 
 static bool is_rare(const struct header_search *search, uint64_t values, uint64_t bits)
 {
+    const double slack = 0.75; /* x > 0 is true a little less than half the time */
     return values &&
-           ldexp((double)values, (int)search->common_bits) < ldexp(1, (int)MIN(bits, 128));
+           ldexp((double)values, (int)search->common_bits) < ldexp(slack, (int)MIN(bits, 128));
 }
 
 static bool encloses_rare_range(const struct header_search *search, struct cut one,
@@ -82,7 +83,8 @@ static void add_cut(struct header_search *search, struct cut cut, bool is_altere
         *(is_altered ? &search->header : &search->ones) = cut.flow;
     for (const struct cut *other = search->cuts; other < search->cuts + search->cut_count;
          other++) {
-        is_new &= !cut.is_known || other->bits != cut.bits || other->value != cut.value;
+        is_new &= !cut.is_known || !other->is_known || other->bits != cut.bits ||
+                  other->value != cut.value;
         if (encloses_rare_range(search, cut, *other))
             search->header = cut.flow;
     }
@@ -153,21 +155,38 @@ static void note_small_field(struct header_search *search, const struct step *st
         search->header = step->flow;
 }
 
-/* The flow from a counter that meets that one in its test, or else in its process; or NULL. One in
- * the same formula comes first. */
-static const struct flow *find_counter_beside(const struct netlist *netlist,
-                                              const struct step *step)
+static bool is_source_data(const struct header_search *search, struct bit_span span)
 {
-    const size_t *writers = &netlist->writers.starts[step->far.variable];
-    const struct flow *flow = step->flow, *found = NULL;
-    for (size_t i = writers[0]; i < writers[1]; i++) {
-        const struct flow *beside = &netlist->flows[netlist->writers.flows[i]];
-        if ((!found || beside->formula == flow->formula) && flow_is_computed(beside) &&
-            !beside->is_index && beside->test == flow->test && beside->process == flow->process &&
-            spans_overlap(beside->to, step->far) && span_is_counter(netlist, beside->from))
-            found = beside;
+    const struct port_map *map = search->map;
+    bool is = false;
+    for (const struct mapped_stream *stream = map->streams;
+         stream < map->streams + map->stream_count; stream++)
+        for (size_t i = 0; stream->is_source && i < stream->field_count; i++)
+            is |= ports_overlap(map->ports, search->netlist, span, stream->fields[i]);
+    return is;
+}
+
+/* Of two random words, either is often the larger. */
+static bool is_beside_data(const struct header_search *search, const struct step *step)
+{
+    struct walk result = {.netlist = search->netlist, .is_backward = true}, operand = result;
+    bool is = false;
+    walk_add(&result, step->far);
+    for (struct step back; walk_next(&result, &back);) {
+        if (back.flow->test != step->flow->test || back.flow == step->flow)
+            continue;
+        is |= is_source_data(search, back.far);
+        walk_add(&operand, back.far);
     }
-    return found;
+    for (struct step back; !is && walk_next(&operand, &back);) {
+        if (back.flow->kind == FLOW_CONDITION)
+            continue;
+        is = is_source_data(search, back.far);
+        walk_add(&operand, back.far);
+    }
+    walk_free(&result);
+    walk_free(&operand);
+    return is;
 }
 
 static void note_test(struct header_search *search, const struct step *step, bool is_altered)
@@ -177,19 +196,21 @@ static void note_test(struct header_search *search, const struct step *step, boo
                           *operand = flow->test->first ? flow->test->first : flow->test;
     uint64_t bits =
         MIN(flow->from.width, node_bits(search->netlist->tree, constant ? constant : operand));
-    bool is_length = !constant && find_counter_beside(search->netlist, step);
+    bool is_length = !constant && flow_find_counter_beside(search->netlist, flow, step->far),
+         is_order_of_variables = !constant && (flow->operations & OPERATION_ORDER);
     search->is_length |= is_length;
     if (bits <= search->common_bits)
         note_small_field(search, step);
-    else if (!(is_length && (flow->operations & OPERATION_ORDER)) &&
-             steers_handshake(search, step->far))
+    else if (steers_handshake(search, step->far) &&
+             !(is_order_of_variables && (is_length || is_beside_data(search, step))))
         add_cuts(search, flow, bits, is_altered || (flow->operations & OPERATION_ALTERING));
 }
 
 /* A counter that takes the data takes a length, and one that adds it up may be a checksum. */
 static void pass_on(struct header_search *search, struct word_walk *words, const struct step *step)
 {
-    const struct flow *flow = step->flow, *counter = find_counter_beside(search->netlist, step);
+    const struct flow *flow = step->flow,
+                      *counter = flow_find_counter_beside(search->netlist, flow, step->far);
     bool is_sum = counter && flow->formula && counter->formula == flow->formula;
     search->is_length |= counter && !is_sum;
     if (is_sum)
@@ -202,12 +223,11 @@ static void pass_on(struct header_search *search, struct word_walk *words, const
         word_walk_add(words, step);
 }
 
-/* Each remainder is common. */
 static void take_step(struct header_search *search, struct word_walk *words,
                       const struct step *step)
 {
     const struct flow *flow = step->flow;
-    if (flow->operations & OPERATION_REMAINDER)
+    if (flow->operations & OPERATION_SMALL_REMAINDER) /* Random words meet each. */
         return;
     if (flow->test)
         note_test(search, step, words == &search->altered);

@@ -17,6 +17,7 @@ def holding(folder, logic, ports="", may_enter="1"):
       own_fifo #(.DEPTH(64)) a({pins});
       function logic is_sync(logic [7:0] word); return word == 8'h5a; endfunction
       function logic is_near(logic [7:0] word); return word >= 90 && word <= 91; endfunction
+      function logic is_next(logic [7:0] word); return word - 8'd90 < 8'd2; endfunction
       logic [7:0] sum; always @(posedge clk) if (takes) sum <= sum + a_in_data;
       logic [7:0] sync; always @(posedge clk) if (rst) sync <= 8'h5a;
       logic [15:0] last_two[2]; logic turn; logic [7:0] seen, count, seen_count;
@@ -66,6 +67,8 @@ HEADERS = {
     "range_in_a_case": "case (a_in_data) inside [90:91]: wanted <= 1; default: ; endcase",
     "small_but_not_zero": "if (a_in_data != 0 && a_in_data < 4) wanted <= 1;",
     "difference": "if (a_in_data - 8'd90 < 8'd2) wanted <= 1;",
+    "difference_in_a_function": "if (is_next(a_in_data)) wanted <= 1;",
+    "large_remainder": "if (a_in_data % 251 == 3) wanted <= 1;",
     "most_positive": "if ($signed(a_in_data) > 125) wanted <= 1;",
     "checksum": "if (sum == 0 && count == 9) wanted <= 1;",
     "nibbles": "if (a_in_data[7:4] == 5 && a_in_data[3:0] == 10) wanted <= 1;",
@@ -79,12 +82,14 @@ NO_HEADERS = {
     "wide_ranges": """if (rst && (a_in_data >= 100 && a_in_data < 116 || seen > 99
                         || 8'(a_in_data + seen) < 160)) wanted <= 1;""",
     "sign": "if (rst && ($signed(a_in_data) > -100 || a_in_data[7])) wanted <= 1;",
+    "two_words": "if (rst && (a_in_data < seen || a_in_data > seen)) wanted <= 1;",
+    "half_of_packets": "if (rst && $signed(a_in_data) > 0 && a_in_last) wanted <= 1;",
 }
 
 
 @pytest.mark.parametrize("name", HEADERS | NO_HEADERS)
 def test_what_counts_as_a_header(tmp_path, name):
-    ports = "output logic is_newline," + "input a_in_last," * (name == "packet")
+    ports = "output logic is_newline," + "input a_in_last," * ("packet" in name)
     report = minimize(holding(tmp_path, (HEADERS | NO_HEADERS)[name], ports))
     assert ("made up" in left(report).get("a", "")) == (name in HEADERS)
     assert new_values(report) == ({} if name in HEADERS else {"a": 2})

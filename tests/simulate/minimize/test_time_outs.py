@@ -124,16 +124,28 @@ def test_a_time_out_behind_a_prescaler(tmp_path):
 
 # Each raises a flag at a count of no more than a FIFO may have for its pointers.
 SHORT_TIMERS = {
-    "stalled": "always @(posedge clk) n <= waits ? n + 1 : 0;",
-    "starved": "always @(posedge clk) if (!starves) n <= 0; else n <= n + 1;",
-    "two_processes": """int next; always_comb begin next = 0; if (waits) next = n + 1; end
+    "stalled": """logic is_stalled; always @(posedge clk) begin
+          is_stalled <= 0;
+          if (is_stalled) n <= n + 1; else n <= 0;
+          if (waits) is_stalled <= 1;
+        end""",
+    "starved": """int next; always_comb begin next = 0; if (starves) next = n + 1; end
         always @(posedge clk) n <= next;""",
+    "partly_filled": """always @(posedge clk)
+        n <= LANE_out_valid && LANE_in_ready && !LANE_in_valid ? n + 1 : 0;""",
 }
 WORD_COUNTS = {
-    "entered": "always @(posedge clk) if (rst) n <= 0; else n <= n + int'(enters);",
+    "sent_and_returned": """int sent, returned; logic [2:0] toggles; assign n = sent - returned;
+        always @(posedge clk) begin
+          toggles <= {toggles[1:0], toggles[0] ^ leaves};
+          sent <= sent + int'(enters);
+          returned <= returned + int'(toggles[2] ^ toggles[1]);
+        end""",
+    "address_in_a_register": """int address; logic marks[100]; assign flags[7] = marks[address];
+        always @(posedge clk) {n, address, marks[0]} <= {flag ? 32'd0 : n + 1, n, enters};""",
     "left_a_cycle_ago": """logic has_left; int next; wire [31:0] more = n + 1;
         always_comb begin next = n; if (has_left) next = flag ? 0 : more; end
-        always @(posedge clk) if (rst) has_left <= 0; else has_left <= leaves;
+        always @(posedge clk) if (rst || flag) has_left <= 0; else has_left <= leaves;
         always @(posedge clk) n <= next;""",
 }
 
@@ -146,7 +158,7 @@ def test_a_short_count_is_a_time_out_if_it_goes_on_while_no_word_moves(tmp_path)
         wire starves = {lane}_out_ready && !{lane}_out_valid;
         wire enters = {lane}_in_valid && {lane}_in_ready;
         wire leaves = {lane}_out_valid && {lane}_out_ready;
-        {logic}
+        {logic.replace("LANE", lane)}
         own_fifo #(.DEPTH(D)) fifo({lane_pins(lane)});
       end\n""" for bit, (lane, logic) in enumerate(lanes.items()))
     source = top(lanes, body).replace("rst,\n", "rst, output [7:0] flags,\n", 1)
