@@ -108,11 +108,14 @@ test-unit: $(UNIT_TESTS)
 test: all test-unit | needs-run needs-test ## Run the unit and end-to-end tests
 	$(PYTEST) $(PYTEST_OPTIONS) -n auto $(USUAL_TESTS)
 
+# The data for UBSan's messages doubles the cost of each start, so it traps, and ASan says where.
+UBSAN_TRAP ?= -fsanitize-undefined-trap-on-error
+
 test-sanitized: | needs-run needs-test ## The same tests under ASan and UBSan
-	@$(MAKE) BUILD=$(BUILD)/sanitized CFLAGS='-O1 -g $(SANITIZERS)' PYTEST_OPTIONS="-m 'not once'" test
+	@$(MAKE) BUILD=$(BUILD)/sanitized CFLAGS='-O1 -g1 $(SANITIZERS) $(UBSAN_TRAP)' PYTEST_OPTIONS="-m 'not once'" test
 
 test-threads: | needs-run needs-test ## The tests of work on several threads, under ThreadSanitizer
-	@$(MAKE) BUILD=$(BUILD)/threads CFLAGS='-O0 -g -fsanitize=thread' $(BUILD)/threads/flowgauge
+	@$(MAKE) BUILD=$(BUILD)/threads CFLAGS='-O0 -g1 -fsanitize=thread' $(BUILD)/threads/flowgauge
 	$(call pytest_of,$(BUILD)/threads) -n auto -m threads $(USUAL_TESTS)
 
 test-integration: all | needs-run needs-test needs-integration ## Tests that need a browser or a server

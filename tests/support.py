@@ -17,8 +17,8 @@ COMMANDS = ["init", *REPORTING]
 os.environ["FLOWGAUGE_CACHE"] = str(ROOT / "build" / "test-cache")
 # Benches that Verilator builds by itself then share its runtime.
 os.environ.setdefault("OBJCACHE", "ccache")
-# A sanitizer's own exit code must not pass for one of ours.
-os.environ.setdefault("ASAN_OPTIONS", "exitcode=99")
+# A sanitizer's own exit code must not pass for one of ours. UBSan traps with SIGILL.
+os.environ.setdefault("ASAN_OPTIONS", "exitcode=99:handle_sigill=1")
 os.environ.setdefault("TSAN_OPTIONS", "exitcode=99")
 os.environ.setdefault("UBSAN_OPTIONS", "exitcode=99:print_stacktrace=1")
 
