@@ -105,8 +105,10 @@ $(UNIT_TESTS:$(BUILD)/unit/%=$(BUILD)/objects/tests/unit/%.o): | needs-test
 test-unit: $(UNIT_TESTS)
 	@for test in $^; do $$test || exit 1; done
 
+# Verilator's Perl wrapper takes longer to start than a test's design takes to verilate.
 test: all test-unit | needs-run needs-test ## Run the unit and end-to-end tests
-	$(PYTEST) $(PYTEST_OPTIONS) -n auto $(USUAL_TESTS)
+	@mkdir -p $(BUILD)/tools && ln -sf "$$(command -v verilator_bin || command -v verilator)" $(BUILD)/tools/verilator
+	PATH="$(abspath $(BUILD))/tools:$$PATH" $(PYTEST) $(PYTEST_OPTIONS) -n auto $(USUAL_TESTS)
 
 # The data for UBSan's messages doubles the cost of each start, so it traps, and ASan says where.
 UBSAN_TRAP ?= -fsanitize-undefined-trap-on-error
