@@ -383,8 +383,7 @@ static uint64_t take_pass(struct follower *follower, size_t top)
 
 static void settle(struct follower *follower)
 {
-    for (uint64_t pass = 0, before = UINT64_MAX, after = 0; pass < MOST_PASSES && after != before;
-         pass++) {
+    for (uint64_t pass = 0, before = 1, after = 0; pass < MOST_PASSES && after != before; pass++) {
         before = after;
         after = take_pass(follower, 0);
     }
@@ -434,8 +433,7 @@ bool reset_level_by_use(const struct netlist *netlist, size_t input, bool *is_lo
     struct follower low = follower_open_at(netlist, input, false),
                     high = follower_open_at(netlist, input, true);
     size_t held_low = 0, held_high = 0, top = netlist->variables[input].instance;
-    for (uint64_t pass = 0, before = UINT64_MAX, after = 0; pass < MOST_PASSES && after != before;
-         pass++) {
+    for (uint64_t pass = 0, before = 1, after = 0; pass < MOST_PASSES && after != before; pass++) {
         before = after;
         after = take_pass(&low, top) + take_pass(&high, top);
         held_low = count_held(&low, &high);
@@ -463,9 +461,8 @@ bool *registers_loaded_at_level(const struct netlist *netlist, size_t input, boo
 void registers_mark_stepping(const struct netlist *netlist, const struct held_bit *held,
                              size_t held_count, bool *is_stepping)
 {
-    enum {
-        MOST_WIRES = 4
-    }; /* that are written after they are read, between a sum and its register */
+    /* A wire between a sum and its register may be written after it is read. */
+    enum { MOST_WIRES = 4 };
     struct follower follower = follower_open(netlist, held, held_count);
     settle(&follower);
     follower.is_computed = is_stepping;

@@ -5,7 +5,7 @@
 #include "simulate/run/testbench.h"
 
 /* For each variable of a variant of the design, whether it may step while every handshake lacks its
- * valid or its ready. The caller frees it. */
+ * valid or its ready. Only that of a register means anything. The caller frees it. */
 bool *registers_stepping_at_rest(const struct testbench *bench,
                                  const struct netlist *netlist) NEVER_NULL;
 
