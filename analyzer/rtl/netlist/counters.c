@@ -22,7 +22,7 @@ static bool feeds_itself(const struct netlist *netlist, struct bit_span bits, un
                 continue;
             bool is_computed = walks[i] == &results || (step.flow->operations & operations);
             does = is_computed && spans_overlap(step.far, bits);
-            if (!step.flow->is_clocked)
+            if (!netlist->variables[step.far.variable].is_delayed)
                 walk_add(is_computed ? &results : &copies, step.far);
         }
     }

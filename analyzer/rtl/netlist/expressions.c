@@ -310,6 +310,7 @@ static void write_reference(struct tracer *tracer, const struct ast_node *target
     struct bit_span to = location.is_exact ? part_of(location.span, low, width) : location.span;
     struct netlist_variable *variable = &tracer->netlist->variables[to.variable];
     variable->is_clocked |= tracer->is_clocked;
+    variable->is_delayed |= tracer->is_clocked && tracer->is_delayed;
     if (!location.is_exact && !variable->entries && width > 1)
         variable->entries = variable->width / width;
     enum flow_kind kind = location.is_exact ? source.kind : MAX(source.kind, FLOW_MIXED);

@@ -205,7 +205,7 @@ static void mark(const struct follower *follower, const struct ast_node *target,
 static bool is_computed(const struct follower *follower, size_t variable)
 {
     return follower->is_computed && follower->is_computed[variable] &&
-           !follower->netlist->variables[variable].is_clocked;
+           !follower->netlist->variables[variable].is_delayed;
 }
 
 static bool computes(const struct follower *follower, const struct ast_node *node, size_t nesting)

@@ -40,6 +40,7 @@ struct netlist_variable {
     uint64_t entries;  /* of an array, packed or not, or of a vector used as one; otherwise 0 */
     bool is_bits;      /* not a real, a string or a queue */
     bool is_clocked;   /* written at a clock's edge */
+    bool is_delayed;   /* by <=, so that no statement of that edge sees the new value */
     bool is_clock;     /* a process waits for its edge, and does not test it */
     bool is_parameter, is_local, has_value;
     int64_t value; /* of a parameter that is an integer of up to 64 bits */

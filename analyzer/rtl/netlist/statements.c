@@ -25,8 +25,10 @@ static void trace_assignment(struct tracer *tracer, const struct ast_node *node)
     const struct tree *tree = tracer->netlist->tree;
     const struct ast_node *value = node->first, *target = node_child(node, 1);
     uint64_t width = node_bits(tree, target);
+    tracer->is_delayed = node_is(node, "assigndly");
     trace_write(tracer, target, 0, width,
                 (struct source){value, {INDEX_NONE, 0, width}, copy_kind(tree, value, target)});
+    tracer->is_delayed = false;
 }
 
 /* The caller restores the tracer's condition. */

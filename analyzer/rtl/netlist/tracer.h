@@ -21,7 +21,7 @@ struct computation {
 struct tracer {
     struct netlist *netlist;
     size_t scope, process, clock;
-    bool is_clocked, is_pin;
+    bool is_clocked, is_delayed, is_pin;
     struct computation computing;
     size_t condition; /* the variable for all the conditions around the statement, or INDEX_NONE */
     const struct ast_node *selector; /* of the innermost case */

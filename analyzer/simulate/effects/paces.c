@@ -161,28 +161,54 @@ static double neighbour_period(struct pace_survey *survey, struct bit_span bits,
     return longest;
 }
 
-double prescaler_period(struct pace_survey *survey, struct bit_span bits)
-{
-    return neighbour_period(survey, bits, true);
-}
-
 static struct pace slower(struct pace one, struct pace other)
 {
     return (struct pace){fmax(one.cycles, other.cycles), one.is_of_time || other.is_of_time};
+}
+
+/* A real level, or a FIFO's bit for each entry, has a say in which words come out, or when. */
+static bool only_raises_flags(const struct pace_survey *survey, struct bit_span bits)
+{
+    struct walk walk = {.netlist = survey->netlist};
+    bool does =
+        survey->bench->port_map.stream_count && top_has_same_ports(survey->bench, survey->netlist);
+    walk_add(&walk, bits);
+    for (struct step step; does && walk_next(&walk, &step);) {
+        does = survey->border[step.far.variable] != BORDER_TRAFFIC &&
+               !top_is_watched(survey->bench, survey->netlist, step.far, true);
+        walk_add(&walk, step.far);
+    }
+    walk_free(&walk);
+    return does;
+}
+
+static bool steps_at_rest(struct pace_survey *survey, struct bit_span bits)
+{
+    if (!survey->steps_at_rest)
+        survey->steps_at_rest = registers_stepping_at_rest(survey->bench, survey->netlist);
+    return survey->steps_at_rest[bits.variable];
 }
 
 static struct pace pace_of_counter(struct pace_survey *survey, struct bit_span bits)
 {
     enum role role = role_of(survey, bits);
     bits = counter_field(survey->netlist, bits);
-    if (role == ROLE_WORDS || counter_counts_words(survey->netlist, bits))
+    bool counts_words = role == ROLE_WORDS || counter_counts_words(survey->netlist, bits),
+         is_like_level = counts_words || counter_has_partner(survey->netlist, bits),
+         is_of_time =
+             (!is_like_level || only_raises_flags(survey, bits)) && steps_at_rest(survey, bits);
+    if (counts_words && !is_of_time)
         return OF_WORDS;
-    if (!survey->steps_at_rest)
-        survey->steps_at_rest = registers_stepping_at_rest(survey->bench, survey->netlist);
-    return (struct pace){prescaler_period(survey, bits) *
+    return (struct pace){neighbour_period(survey, bits, true) *
                              (role == ROLE_PRESCALER ? neighbour_period(survey, bits, false) : 1),
-                         survey->steps_at_rest[bits.variable] &&
-                             !counter_has_partner(survey->netlist, bits)};
+                         is_of_time};
+}
+
+struct pace pace_of_shift_register(struct pace_survey *survey, struct bit_span bits)
+{
+    double period = neighbour_period(survey, bits, true);
+    bool is_of_time = only_raises_flags(survey, bits);
+    return (struct pace){period > 1 || is_of_time ? period : 0, is_of_time};
 }
 
 struct pace pace_of(struct pace_survey *survey, struct bit_span bits, bool is_loaded)

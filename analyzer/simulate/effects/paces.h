@@ -18,8 +18,8 @@ void pace_survey_close(struct pace_survey *survey);
  * that of the slowest counter that it is loaded into or compared with. Its cycles are 0 if a loaded
  * one is only passed on, as a status is. */
 struct pace pace_of(struct pace_survey *survey, struct bit_span bits, bool is_loaded);
-/* The longest period of a prescaler that paces those bits, or 1. */
-double prescaler_period(struct pace_survey *survey, struct bit_span bits);
+/* Its cycles are 0 unless a prescaler paces it, or no run shows what it does. */
+struct pace pace_of_shift_register(struct pace_survey *survey, struct bit_span bits);
 
 /* Our gauges and probes count cycles, and the design does not see that. */
 bool variable_is_ours(const struct netlist *netlist, size_t variable);

@@ -228,31 +228,6 @@ void setting_hold(struct depth_setting *setting)
     free(cause);
 }
 
-/* Whether a run would show a change in those bits. A source's ready shows only that it waited. */
-static bool is_watched(const struct testbench *bench, struct bit_span span, bool with_readies)
-{
-    const struct port_map *map = &bench->port_map;
-    const struct netlist_variable *variable = &bench->netlist.variables[span.variable];
-    bool is = false;
-    if (variable->instance != 0 || variable->direction != DIRECTION_OUTPUT)
-        return false;
-    for (const struct mapped_stream *stream = map->streams;
-         stream < map->streams + map->stream_count; stream++) {
-        if (stream_is_bus(stream))
-            continue;
-        is |= ports_overlap(map->ports, &bench->netlist, span, stream->valid) ||
-              (with_readies && ports_overlap(map->ports, &bench->netlist, span, stream->ready));
-        for (size_t i = 0; i < stream->field_count; i++)
-            is |= ports_overlap(map->ports, &bench->netlist, span, stream->fields[i]);
-    }
-    for (const struct mapped_bus *bus = map->buses; bus < map->buses + map->bus_count; bus++)
-        for (enum axi_channel channel = 0;
-             (bus->is_master || with_readies) && channel < AXI_CHANNEL_COUNT; channel++)
-            for (enum axi_pin pin = 0; pin < AXI_PIN_COUNT; pin++)
-                is |= ports_overlap(map->ports, &bench->netlist, span, bus->pins[channel][pin]);
-    return is;
-}
-
 static bool reaches_harness(const struct testbench *bench, size_t instance, const char *signal,
                             bool with_readies)
 {
@@ -260,10 +235,10 @@ static bool reaches_harness(const struct testbench *bench, size_t instance, cons
     struct bit_span span;
     if (!signal || !netlist_find_signal(&bench->netlist, instance, signal, &span))
         return true; /* An expression is not followed. */
-    bool does = is_watched(bench, span, with_readies);
+    bool does = top_is_watched(bench, &bench->netlist, span, with_readies);
     walk_add(&walk, span);
     for (struct step step; !does && walk_next(&walk, &step);) {
-        does = is_watched(bench, step.far, with_readies);
+        does = top_is_watched(bench, &bench->netlist, step.far, with_readies);
         walk_add(&walk, step.far);
     }
     walk_free(&walk);

@@ -117,15 +117,15 @@ struct changed_counts time_outs_find(const struct testbench *bench, const struct
         note_count(&counts, (struct changed_count){limit->value * pace.cycles, signal,
                                                    pace.is_of_time, limit->kind == LIMIT_IS_WIDTH});
     }
-    /* A shift register counts the ticks of a prescaler too. */
+    /* A shift register counts too. */
     for (size_t i = 0; i < high->variable_count; i++) {
         const struct netlist_variable *signal = &high->variables[i];
         uint64_t width = signal->is_clocked && !signal->entries ? lower_width(&lower, high, i) : 0;
-        double period = width && has_bit_for_each_entry(width, signal->width)
-                            ? prescaler_period(survey, netlist_whole(high, i))
-                            : 1;
-        note_count(&counts, (struct changed_count){period > 1 ? period * (double)signal->width : 0,
-                                                   .signal = signal});
+        if (!width || !has_bit_for_each_entry(width, signal->width))
+            continue;
+        struct pace pace = pace_of_shift_register(survey, netlist_whole(high, i));
+        note_count(&counts, (struct changed_count){pace.cycles * (double)signal->width, signal,
+                                                   .is_of_time = pace.is_of_time});
     }
     free(limits);
     free(lower.widths);

@@ -7,7 +7,7 @@
 struct changed_count {
     double cycles; /* an estimate, with its prescaler */
     const struct netlist_variable *signal;
-    bool is_of_time; /* it goes on while no word moves, and is no pointer or level */
+    bool is_of_time; /* it goes on while no word moves */
     bool is_width;   /* all that its bits can count, which may only leave room for its limit */
 };
 

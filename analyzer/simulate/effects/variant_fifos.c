@@ -12,13 +12,43 @@ size_t fifo_instance(const struct testbench *bench, size_t gauge, const struct n
                : netlist_find_instance(netlist, bench->netlist.instances[instance].path);
 }
 
+bool top_has_same_ports(const struct testbench *bench, const struct netlist *netlist)
+{
+    return netlist->instances[0].port_count == bench->netlist.instances[0].port_count;
+}
+
 bool top_find_pin(const struct testbench *bench, struct bits pin, const struct netlist *netlist,
                   struct bit_span *span)
 {
-    if (!pin.width || netlist->instances[0].port_count != bench->netlist.instances[0].port_count)
+    if (!pin.width || !top_has_same_ports(bench, netlist))
         return false;
     *span = ports_span(&bench->ports, netlist, pin);
     return span->low + span->width <= netlist_whole(netlist, span->variable).width;
+}
+
+bool top_is_watched(const struct testbench *bench, const struct netlist *netlist,
+                    struct bit_span span, bool with_readies)
+{
+    const struct port_map *map = &bench->port_map;
+    const struct netlist_variable *variable = &netlist->variables[span.variable];
+    bool is = false;
+    if (variable->instance != 0 || variable->direction != DIRECTION_OUTPUT)
+        return false;
+    for (const struct mapped_stream *stream = map->streams;
+         stream < map->streams + map->stream_count; stream++) {
+        if (stream_is_bus(stream))
+            continue;
+        is |= ports_overlap(map->ports, netlist, span, stream->valid) ||
+              (with_readies && ports_overlap(map->ports, netlist, span, stream->ready));
+        for (size_t i = 0; i < stream->field_count; i++)
+            is |= ports_overlap(map->ports, netlist, span, stream->fields[i]);
+    }
+    for (const struct mapped_bus *bus = map->buses; bus < map->buses + map->bus_count; bus++)
+        for (enum axi_channel channel = 0;
+             (bus->is_master || with_readies) && channel < AXI_CHANNEL_COUNT; channel++)
+            for (enum axi_pin pin = 0; pin < AXI_PIN_COUNT; pin++)
+                is |= ports_overlap(map->ports, netlist, span, bus->pins[channel][pin]);
+    return is;
 }
 
 const struct strings *fifo_arrays(const struct testbench *bench, size_t gauge)

@@ -6,9 +6,13 @@
 
 /* INDEX_NONE if it is not there. */
 size_t fifo_instance(const struct testbench *bench, size_t gauge, const struct netlist *netlist);
+bool top_has_same_ports(const struct testbench *bench, const struct netlist *netlist);
 /* False if the pin is none, or its port is not there. */
 bool top_find_pin(const struct testbench *bench, struct bits pin, const struct netlist *netlist,
                   struct bit_span *span);
+/* Whether a run would show a change in those bits. A source's ready shows only that it waited. */
+bool top_is_watched(const struct testbench *bench, const struct netlist *netlist,
+                    struct bit_span span, bool with_readies);
 /* The arrays of a FIFO that has no module of its own; NULL for any other. */
 const struct strings *fifo_arrays(const struct testbench *bench, size_t gauge);
 /* Of a FIFO of the user's own. */

@@ -131,9 +131,15 @@ SHORT_TIMERS = {
         end""",
     "starved": """int next; always_comb begin next = 0; if (starves) next = n + 1; end
         always @(posedge clk) n <= next;""",
-    "partly_filled": """always @(posedge clk)
-        n <= LANE_out_valid && LANE_in_ready && !LANE_in_valid ? n + 1 : 0;""",
+    "partly_filled": """int next; always @(posedge clk) begin
+          next = LANE_out_valid && LANE_in_ready && !LANE_in_valid ? n + 1 : 0;
+          n <= next;
+        end""",
+    "leaky": "always @(posedge clk) if (waits) n <= n + 1; else if (n > 0) n <= n - 1;",
+    "history": """logic [D-1:0] waited; assign n = &waited ? D : 0;
+        always @(posedge clk) waited <= {waited, waits};""",
 }
+# Their flags can reach a handshake, though only in reset.
 WORD_COUNTS = {
     "sent_and_returned": """int sent, returned; logic [2:0] toggles; assign n = sent - returned;
         always @(posedge clk) begin
@@ -141,7 +147,7 @@ WORD_COUNTS = {
           sent <= sent + int'(enters);
           returned <= returned + int'(toggles[2] ^ toggles[1]);
         end""",
-    "address_in_a_register": """int address; logic marks[100]; assign flags[7] = marks[address];
+    "address_in_a_register": """int address; logic marks[100]; assign flags[15] = marks[address];
         always @(posedge clk) {n, address, marks[0]} <= {flag ? 32'd0 : n + 1, n, enters};""",
     "left_a_cycle_ago": """logic has_left; int next; wire [31:0] more = n + 1;
         always_comb begin next = n; if (has_left) next = flag ? 0 : more; end
@@ -159,9 +165,10 @@ def test_a_short_count_is_a_time_out_if_it_goes_on_while_no_word_moves(tmp_path)
         wire enters = {lane}_in_valid && {lane}_in_ready;
         wire leaves = {lane}_out_valid && {lane}_out_ready;
         {logic.replace("LANE", lane)}
-        own_fifo #(.DEPTH(D)) fifo({lane_pins(lane)});
+        wire takes = {lane}_out_ready || rst && flag && {int(lane in WORD_COUNTS)};
+        own_fifo #(.DEPTH(D)) fifo({lane_pins(lane, m_ready="takes")});
       end\n""" for bit, (lane, logic) in enumerate(lanes.items()))
-    source = top(lanes, body).replace("rst,\n", "rst, output [7:0] flags,\n", 1)
+    source = top(lanes, body).replace("rst,\n", "rst, output [15:0] flags,\n", 1)
     report = minimize(write_design(tmp_path, source))
     assert {name for name, why in left(report).items() if "time-out" in why} == set(SHORT_TIMERS)
     assert new_values(report) == dict.fromkeys(WORD_COUNTS, 2)
