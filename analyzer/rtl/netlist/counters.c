@@ -37,7 +37,7 @@ bool span_is_counter(const struct netlist *netlist, struct bit_span bits)
            feeds_itself(netlist, bits, OPERATION_COMPUTING);
 }
 
-static bool is_index(const struct netlist *netlist, struct bit_span bits)
+bool counter_is_index(const struct netlist *netlist, struct bit_span bits)
 {
     struct walk walk = {.netlist = netlist};
     bool is = false;
@@ -88,8 +88,8 @@ bool counter_has_partner(const struct netlist *netlist, struct bit_span bits)
 
 bool counter_counts_words(const struct netlist *netlist, struct bit_span bits)
 {
-    return is_index(netlist, bits) || (feeds_itself(netlist, bits, OPERATION_ADD) &&
-                                       feeds_itself(netlist, bits, OPERATION_SUBTRACT));
+    return counter_is_index(netlist, bits) || (feeds_itself(netlist, bits, OPERATION_ADD) &&
+                                               feeds_itself(netlist, bits, OPERATION_SUBTRACT));
 }
 
 struct bit_span counter_field(const struct netlist *netlist, struct bit_span bits)

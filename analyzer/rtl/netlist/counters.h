@@ -10,6 +10,7 @@ static inline bool netlist_is_counter(const struct netlist *netlist, size_t vari
 {
     return span_is_counter(netlist, netlist_whole(netlist, variable));
 }
+bool counter_is_index(const struct netlist *netlist, struct bit_span bits);
 /* Of a counter: whether it is an index, as a pointer is, or goes up and down, as a level does. */
 bool counter_counts_words(const struct netlist *netlist, struct bit_span bits);
 /* Whether its difference from another counter is taken, as of the words sent and those returned. */

@@ -189,14 +189,18 @@ static bool steps_at_rest(struct pace_survey *survey, struct bit_span bits)
     return survey->steps_at_rest[bits.variable];
 }
 
-static struct pace pace_of_counter(struct pace_survey *survey, struct bit_span bits)
+/* `limit` are the bits that hold its limit, or are compared with it. */
+static struct pace pace_of_counter(struct pace_survey *survey, struct bit_span bits,
+                                   struct bit_span limit)
 {
     enum role role = role_of(survey, bits);
     bits = counter_field(survey->netlist, bits);
     bool counts_words = role == ROLE_WORDS || counter_counts_words(survey->netlist, bits),
          is_like_level = counts_words || counter_has_partner(survey->netlist, bits),
-         is_of_time =
-             (!is_like_level || only_raises_flags(survey, bits)) && steps_at_rest(survey, bits);
+         may_be_timer = !is_like_level ||
+                        (!counter_is_index(survey->netlist, bits) &&
+                         only_raises_flags(survey, limit) && only_raises_flags(survey, bits)),
+         is_of_time = may_be_timer && steps_at_rest(survey, bits);
     if (counts_words && !is_of_time)
         return OF_WORDS;
     return (struct pace){neighbour_period(survey, bits, true) *
@@ -214,7 +218,7 @@ struct pace pace_of_shift_register(struct pace_survey *survey, struct bit_span b
 struct pace pace_of(struct pace_survey *survey, struct bit_span bits, bool is_loaded)
 {
     if (role_of(survey, bits))
-        return pace_of_counter(survey, bits);
+        return pace_of_counter(survey, bits, bits);
     const struct netlist *netlist = survey->netlist;
     struct walk copies = {.netlist = netlist}, beside = {.netlist = netlist, .is_backward = true};
     struct pace pace = is_loaded ? (struct pace){0} : OF_WORDS;
@@ -227,7 +231,7 @@ struct pace pace_of(struct pace_survey *survey, struct bit_span bits, bool is_lo
             pace = slower(pace, OF_WORDS);
             walk_add(&beside, step.far);
         } else if (role_of(survey, step.far)) {
-            pace = slower(pace, pace_of_counter(survey, step.far));
+            pace = slower(pace, pace_of_counter(survey, step.far, bits));
         } else {
             walk_add(&copies, step.far);
         }
@@ -236,7 +240,7 @@ struct pace pace_of(struct pace_survey *survey, struct bit_span bits, bool is_lo
         if (step.flow->kind == FLOW_CONDITION && !step.flow->test)
             continue;
         if (role_of(survey, step.far))
-            pace = slower(pace, pace_of_counter(survey, step.far));
+            pace = slower(pace, pace_of_counter(survey, step.far, bits));
         else if (step.far.width > 1 && !survey->border[step.far.variable] &&
                  !netlist->variables[step.far.variable].is_clocked)
             walk_add(&beside, step.far);
