@@ -7,12 +7,12 @@ from simulate.resize.own_designs import lane_pins, new_values, top, write_design
 pytestmark = pytest.mark.once
 
 
-def holding(folder, logic, ports="", may_enter="1"):
+def holding(folder, logic, ports="", may_enter="1", wanted_type="int"):
     """Nothing leaves the FIFO until the `wanted` words have come. `seen` has passed a memory."""
     pins = lane_pins("a", s_valid=f"a_in_valid && {may_enter}", s_ready="room", m_valid="has",
                      m_ready="a_out_ready && wanted == 0")
     source = top("a", f"""
-      int wanted; wire has, room, takes = a_in_valid && a_in_ready;
+      {wanted_type} wanted; wire has, room, takes = a_in_valid && a_in_ready;
       assign a_in_ready = room && {may_enter}, a_out_valid = has && wanted == 0;
       own_fifo #(.DEPTH(64)) a({pins});
       function logic is_sync(logic [7:0] word); return word == 8'h5a; endfunction
@@ -26,6 +26,12 @@ def holding(folder, logic, ports="", may_enter="1"):
         last_two[turn] <= {{count, a_in_data}};
         {{turn, count}} <= {{!turn, count + 8'd1}};
       end
+      localparam logic [3:0] CODE[4] = '{{5, 9, 3, 12}};
+      function logic [2:0] after(logic [2:0] state, logic [3:0] code);
+        return code == CODE[state[1:0]] ? state + 3'd1 : 3'd0;
+      endfunction
+      wire [3:0] nibble = a_in_data[3:0];
+      logic [2:0] state; logic [3:0] found, before_last; logic first, second, third;
       always @(posedge clk) if (rst) wanted <= 0;
         else if (takes && wanted != 0) wanted <= wanted - 1;
         else if (takes) {logic}""")
@@ -48,6 +54,17 @@ def test_a_command_that_asks_for_a_block(tmp_path):
     assert new_values(minimize(config, "stream.a_in.pattern=count")) == {}
 
 
+@pytest.mark.parametrize("zeros", [3, 7])
+def test_a_run_of_zeros_that_asks_for_a_block(tmp_path, zeros):
+    """Neither random nor uniform data has exactly so many zeros in a row."""
+    report = minimize(holding(tmp_path, f"""begin
+        found <= a_in_data != 0 ? 0 : found + 4'(found < 15);
+        if (a_in_data != 0 && found == {zeros}) wanted <= 20;
+      end""", may_enter="!(has && wanted == 0)"))
+    assert new_values(report) == {"a": 1 + 20}
+    assert "runs of zeros" in report["tables"]["edits"][0]["reason"]
+
+
 HEADERS = {
     "case": "case (seen) 8'h5a: wanted <= 1; default: ; endcase",
     "case_of_a_register": "case (seen) sync: wanted <= 1; default: ; endcase",
@@ -58,7 +75,7 @@ HEADERS = {
     "counter": "if (a_in_data == count) wanted <= 1;",
     "zeros_and_ones": "if (a_in_data == 0 && seen == 8'hff) wanted <= 1;",
     "low_and_high": "if (a_in_data < 3 && seen > 250) wanted <= 1;",
-    "length": "if (a_in_data < 50) wanted <= int'(a_in_data) / 64;",
+    "length": "if (a_in_data < 50 && a_in_data > count) wanted <= 1;",
     "packet": "if (a_in_data[1:0] == 2 && a_in_last && rst) wanted <= 1;",
     "range": "if (a_in_data >= 90 && a_in_data <= 90) wanted <= 1;",
     "range_in_two_steps": "if (a_in_data > 89) if (seen < 92) wanted <= 1;",
@@ -72,7 +89,28 @@ HEADERS = {
     "most_positive": "if ($signed(a_in_data) > 125) wanted <= 1;",
     "checksum": "if (sum == 0 && count == 9) wanted <= 1;",
     "nibbles": "if (a_in_data[7:4] == 5 && a_in_data[3:0] == 10) wanted <= 1;",
+    "two_nibbles": "begin before_last <= nibble; wanted <= nibble == 5 && before_last == 9; end",
     "bits": "if (seen[0] && !seen[1] && seen[2] && !seen[3] && seen[4]) wanted <= 1;",
+}
+# Random words meet each test, but hardly ever all in a row.
+PARSERS = {
+    "states": """case (state) 0: state <= nibble == 5 ? 1 : 0; 1: state <= nibble == 9 ? 2 : 0;
+                   2: state <= nibble == 3 ? 3 : 0; default: {wanted, state} <= 4'h8; endcase""",
+    "table": "begin state <= nibble == CODE[state[1:0]] ? state + 1 : 0; wanted <= state[2]; end",
+    "next_state_function": "begin state <= after(state, nibble); wanted <= state[2]; end",
+    "data_as_an_index": "begin state <= state ^ CODE[nibble[1:0]][2:0]; wanted <= state == 7; end",
+    "preamble": "begin state <= state + 1; if (nibble != 5) state <= 0; wanted <= state == 6; end",
+    "run_above_a_threshold": """begin state <= $signed(a_in_data) > 99 ? state + 1 : 0;
+                                  wanted <= state == 7; end""",
+    "run_of_a_remainder": """begin state <= a_in_data % 7 == 1 ? state + 1 : 0;
+                               wanted <= &state; end""",
+    "up_and_down": """begin state <= nibble == 5 ? state + 1 : state - 3'(|state);
+                        wanted <= &state; end""",
+    "result_in_a_register": """begin first <= nibble == 5; state <= first ? state + 1 : 0;
+                                 wanted <= state == 6; end""",
+    "results_in_a_row": "begin found <= {found[2:0], nibble == 5}; wanted <= &found; end",
+    "chain_of_flags": """begin first <= nibble == 5; second <= first && nibble == 9;
+                           third <= second && nibble == 3; wanted <= third && nibble == 7; end""",
 }
 # Stress traffic meets each of these. `rst` keeps them from ever holding a word back.
 NO_HEADERS = {
@@ -83,13 +121,21 @@ NO_HEADERS = {
                         || 8'(a_in_data + seen) < 160)) wanted <= 1;""",
     "sign": "if (rst && ($signed(a_in_data) > -100 || a_in_data[7])) wanted <= 1;",
     "two_words": "if (rst && (a_in_data < seen || a_in_data > seen)) wanted <= 1;",
+    "decoded": """begin state <= nibble == 0 ? 1 : nibble == 1 ? 2 : 4;
+                    wanted <= rst && state == 2; end""",
+    "statistics": "begin state <= state + 3'(nibble == 5); is_newline <= &state; end",
     "half_of_packets": "if (rst && $signed(a_in_data) > 0 && a_in_last) wanted <= 1;",
 }
 
 
-@pytest.mark.parametrize("name", HEADERS | NO_HEADERS)
+LOGIC = HEADERS | PARSERS | NO_HEADERS
+
+
+@pytest.mark.parametrize("name", LOGIC)
 def test_what_counts_as_a_header(tmp_path, name):
     ports = "output logic is_newline," + "input a_in_last," * ("packet" in name)
-    report = minimize(holding(tmp_path, (HEADERS | NO_HEADERS)[name], ports))
-    assert ("made up" in left(report).get("a", "")) == (name in HEADERS)
-    assert new_values(report) == ({} if name in HEADERS else {"a": 2})
+    report = minimize(holding(tmp_path, LOGIC[name], ports, wanted_type="logic"))
+    why = left(report).get("a", "")
+    assert ("looks for certain values" in why) == (name in HEADERS)
+    assert ("looks for values that steer the register" in why) == (name in PARSERS)
+    assert new_values(report) == ({"a": 2} if name in NO_HEADERS else {})

@@ -1,8 +1,8 @@
-#include "simulate/harness/assumptions.h"
+#include "simulate/assumptions/assumptions.h"
 
 #include "base/os/path.h"
+#include "simulate/assumptions/headers.h"
 #include "simulate/stimulus/guessed_inputs.h"
-#include "simulate/stimulus/headers.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -77,15 +77,16 @@ static void name_guessed_data(const struct testbench *bench, const struct mapped
     if (!(bus ? bus_has_channel(bus, AXI_R) : mapped->is_source && stream_has_own_words(mapped)) ||
         is_data_stated(bench, mapped))
         return;
-    struct source_place place =
-        header_find(map, &bench->netlist, bus ? &bus->pins[AXI_R][AXI_DATA] : mapped->fields,
-                    bus ? 1 : mapped->field_count, mapped->last.width > 0);
-    if (!place.file)
+    struct header header = header_find(bench, mapped);
+    backend->tests_for_extremes |= header.tests_for_extremes;
+    if (!header.place.file)
         return;
     backend->guess = mem_strdup(bus ? bus->name : mapped->name);
-    backend->guess_cause = mem_format("the data at %s, which is made up, and in which %s:%" PRIu32
-                                      " looks for certain values",
-                                      backend->guess, path_name(place.file), place.line);
+    backend->guess_cause =
+        mem_format("the data at %s, which is made up, and in which %s:%" PRIu32 " looks for %s%s",
+                   backend->guess, path_name(header.place.file), header.place.line,
+                   header.state ? "values that steer the register " : "certain values",
+                   header.state ? header.state : "");
     backend->guess_remedy =
         mem_format(bus ? "give real contents with 'load' in [memory %s]"
                        : "send real words with 'data' in [stream %s], or add 'pattern = random' "

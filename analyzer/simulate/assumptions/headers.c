@@ -1,15 +1,13 @@
 /* The tests of a field cut its values into ranges. Stress traffic meets a range that random words
  * often hit, and one that holds all zeros or all ones. Any other may be a header. */
-#include "simulate/stimulus/headers.h"
+#include "simulate/assumptions/headers.h"
 
 #include "rtl/netlist/counters.h"
 #include "rtl/netlist/types.h"
-#include "rtl/netlist/word_walk.h"
-#include "simulate/stimulus/guessed_inputs.h"
+#include "simulate/assumptions/parsers.h"
 
 #include <math.h>
 #include <stdlib.h>
-#include <string.h>
 
 /* Random words meet each value of so many bits. In the header of a long packet they do not, since
  * stress traffic sends few of those. */
@@ -23,36 +21,24 @@ struct cut {
 };
 
 struct header_search {
-    const struct port_map *map;
     const struct netlist *netlist;
+    struct steering steering;
+    struct parser_search *parsers; /* NULL until it is needed */
     uint64_t common_bits;
+    bool gets_runs; /* of all zeros and of all ones, of every length, in stress traffic */
     struct word_walk plain, altered; /* the second is of what was computed from the data */
-    struct word_walk inert;          /* all that it has visited steers no handshake */
 
-    /* Of the tests that steer one. */
+    /* Of the tests that steer a handshake. */
     struct cut *cuts;
-    struct bit_span *small_fields;
-    size_t cut_count, small_field_count;
+    const struct flow **small_tests;
+    size_t cut_count, small_test_count;
     const struct flow *bound;        /* against a constant */
     const struct flow *zeros, *ones; /* which stress traffic sends, but not side by side */
+    const struct flow *extreme;      /* the last for exactly one of those */
     const struct flow *header;
+    const struct netlist_variable *state; /* of a parser */
     bool is_length;
 };
-
-static bool steers_handshake(struct header_search *search, struct bit_span result)
-{
-    bool does = span_is_handshake(search->map, search->netlist, result);
-    word_walk_start(&search->inert, result);
-    for (struct step step; !does && word_walk_next(&search->inert, &step);) {
-        does = span_is_handshake(search->map, search->netlist, step.far);
-        word_walk_add(&search->inert, &step);
-    }
-    if (does) {
-        walk_free(&search->inert.walk);
-        search->inert = (struct word_walk){.walk.netlist = search->netlist};
-    }
-    return does;
-}
 
 static bool is_rare(const struct header_search *search, uint64_t values, uint64_t bits)
 {
@@ -128,36 +114,35 @@ static void add_cuts(struct header_search *search, const struct flow *flow, uint
     } else if (!cut.is_known || is_altered || (cut.value && cut_to_width(~cut.value, bits))) {
         search->header = flow;
     } else if (!cut.value) {
+        search->extreme = flow;
         add_cut(search, (struct cut){flow, bits, 1, true}, false);
     } else {
-        search->ones = flow;
+        search->extreme = search->ones = flow;
         add_cut(search, (struct cut){flow, bits, cut_to_width(UINT64_MAX, bits), true}, false);
     }
 }
 
-/* A word may be matched a bit or a nibble at a time. */
-static void note_small_field(struct header_search *search, const struct step *step)
+/* A word may be matched a bit or a nibble at a time, or beside the words before it. */
+static void note_small_test(struct header_search *search, const struct flow *test)
 {
-    struct bit_span field = step->flow->from;
-    uint64_t bits = field.width;
+    uint64_t bits = test->from.width;
     if (bits > COMMON_BITS) /* Only a part of it is compared. */
         return;
-    for (size_t i = 0; i < search->small_field_count; i++) {
-        if (spans_overlap(search->small_fields[i], field))
+    for (size_t i = 0; i < search->small_test_count; i++) {
+        const struct flow *other = search->small_tests[i];
+        if (spans_overlap(other->from, test->from))
             return;
-        bits +=
-            search->small_fields[i].variable == field.variable ? search->small_fields[i].width : 0;
+        if (other->from.variable == test->from.variable || other->process == test->process)
+            bits += other->from.width;
     }
-    if (!steers_handshake(search, step->far))
-        return;
-    *ARRAY_PUSH(search->small_fields, search->small_field_count) = field;
+    *ARRAY_PUSH(search->small_tests, search->small_test_count) = test;
     if (bits > COMMON_BITS)
-        search->header = step->flow;
+        search->header = test;
 }
 
 static bool is_source_data(const struct header_search *search, struct bit_span span)
 {
-    const struct port_map *map = search->map;
+    const struct port_map *map = &search->steering.bench->port_map;
     bool is = false;
     for (const struct mapped_stream *stream = map->streams;
          stream < map->streams + map->stream_count; stream++)
@@ -199,11 +184,23 @@ static void note_test(struct header_search *search, const struct step *step, boo
     bool is_length = !constant && flow_find_counter_beside(search->netlist, flow, step->far),
          is_order_of_variables = !constant && (flow->operations & OPERATION_ORDER);
     search->is_length |= is_length;
+    if (!steers_handshake(&search->steering, step->far))
+        return;
     if (bits <= search->common_bits)
-        note_small_field(search, step);
-    else if (steers_handshake(search, step->far) &&
-             !(is_order_of_variables && (is_length || is_beside_data(search, step))))
+        note_small_test(search, flow);
+    else if (!is_order_of_variables || (!is_length && !is_beside_data(search, step)))
         add_cuts(search, flow, bits, is_altered || (flow->operations & OPERATION_ALTERING));
+}
+
+static void look_for_parser(struct header_search *search, const struct step *step)
+{
+    if (search->header || (search->gets_runs && search->extreme == step->flow) ||
+        !steers_handshake(&search->steering, step->far))
+        return;
+    if (!search->parsers)
+        search->parsers = parser_search_open(&search->steering);
+    if ((search->state = parser_search_add(search->parsers, step->far)))
+        search->header = step->flow;
 }
 
 /* A counter that takes the data takes a length, and one that adds it up may be a checksum. */
@@ -227,41 +224,60 @@ static void take_step(struct header_search *search, struct word_walk *words,
                       const struct step *step)
 {
     const struct flow *flow = step->flow;
-    if (flow->operations & OPERATION_SMALL_REMAINDER) /* Random words meet each. */
-        return;
-    if (flow->test)
+    bool is_remainder = flow->operations & OPERATION_SMALL_REMAINDER, /* Random words meet each. */
+        is_bit = flow->kind != FLOW_COPY && flow->from.width == 1;
+    if (!is_remainder && flow->test)
         note_test(search, step, words == &search->altered);
-    else if (flow->kind != FLOW_COPY && flow->from.width == 1)
-        note_small_field(search, step);
-    if (!flow->test && flow->kind != FLOW_CONDITION)
+    else if (!is_remainder && is_bit && steers_handshake(&search->steering, step->far))
+        note_small_test(search, flow);
+    bool decides = is_remainder || flow->test || flow->kind == FLOW_CONDITION;
+    if (decides || is_bit)
+        look_for_parser(search, step);
+    if (!decides)
         pass_on(search, words, step);
 }
 
-struct source_place header_find(const struct port_map *map, const struct netlist *netlist,
-                                const struct bits *fields, size_t field_count, bool has_packets)
+static const struct flow *choose_header(const struct header_search *search)
 {
+    if (search->header)
+        return search->header;
+    if (search->is_length && search->bound)
+        return search->bound;
+    return search->zeros && search->ones && !spans_overlap(search->zeros->from, search->ones->from)
+               ? search->ones
+               : NULL;
+}
+
+struct header header_find(const struct testbench *bench, const struct mapped_stream *mapped)
+{
+    const struct netlist *netlist = &bench->netlist;
+    bool is_memory = mapped->kind == STREAM_READS;
+    const struct bits *fields =
+        is_memory ? &bench->port_map.buses[mapped->bus].pins[AXI_R][AXI_DATA] : mapped->fields;
     struct header_search search = {
-        map, netlist, .common_bits = has_packets ? COMMON_BITS_OF_PACKET : COMMON_BITS};
-    search.plain.walk.netlist = search.altered.walk.netlist = search.inert.walk.netlist = netlist;
+        netlist,
+        {bench, .inert.walk.netlist = netlist},
+        .common_bits = mapped->last.width ? COMMON_BITS_OF_PACKET : COMMON_BITS,
+        .gets_runs = !is_memory,
+    };
+    search.plain.walk.netlist = search.altered.walk.netlist = netlist;
     struct word_walk *walks[] = {&search.plain, &search.altered};
-    for (size_t i = 0; i < field_count; i++)
-        word_walk_start(&search.plain, ports_span(map->ports, netlist, fields[i]));
+    for (size_t i = 0; i < (is_memory ? 1 : mapped->field_count); i++)
+        word_walk_start(&search.plain, ports_span(&bench->ports, netlist, fields[i]));
     for (size_t i = 0; i < COUNT_OF(walks); i++) {
         for (struct step step; !search.header && word_walk_next(walks[i], &step);)
             take_step(&search, walks[i], &step);
         walk_free(&walks[i]->walk);
     }
-    walk_free(&search.inert.walk);
+    parser_search_close(search.parsers);
+    walk_free(&search.steering.inert.walk);
     free(search.cuts);
-    free(search.small_fields);
-    const struct flow *header = search.header;
-    if (!header && search.is_length)
-        header = search.bound;
-    if (!header && search.zeros && search.ones &&
-        !spans_overlap(search.zeros->from, search.ones->from))
-        header = search.ones;
-    if (!header)
-        return (struct source_place){0};
-    return header->test ? tree_place(netlist->tree, header->test)
-                        : netlist->variables[header->from.variable].place;
+    free(search.small_tests);
+    const struct flow *test = choose_header(&search);
+    if (!test)
+        return (struct header){.tests_for_extremes = search.gets_runs && search.extreme};
+    return (struct header){test->test     ? tree_place(netlist->tree, test->test)
+                           : search.state ? search.state->place
+                                          : netlist->variables[test->from.variable].place,
+                           .state = search.state ? search.state->name : NULL};
 }

@@ -1,6 +1,6 @@
 /* What a run assumes of the traffic, where only the user knows. */
-#ifndef SIMULATE_HARNESS_ASSUMPTIONS_H
-#define SIMULATE_HARNESS_ASSUMPTIONS_H
+#ifndef SIMULATE_ASSUMPTIONS_ASSUMPTIONS_H
+#define SIMULATE_ASSUMPTIONS_ASSUMPTIONS_H
 
 #include "simulate/run/testbench.h"
 #include "simulate/trial/backend.h"

@@ -1,0 +1,16 @@
+/* Whether some bits have a say, however indirect, in when words move. */
+#ifndef SIMULATE_ASSUMPTIONS_STEERING_H
+#define SIMULATE_ASSUMPTIONS_STEERING_H
+
+#include "rtl/netlist/word_walk.h"
+#include "simulate/run/testbench.h"
+
+/* Set `bench` and the netlist of `inert`, and free that walk. */
+struct steering {
+    const struct testbench *bench;
+    struct word_walk inert; /* all that it has visited steers no handshake */
+};
+
+bool steers_handshake(struct steering *steering, struct bit_span bits);
+
+#endif
