@@ -189,6 +189,16 @@ static bool steps_at_rest(struct pace_survey *survey, struct bit_span bits)
     return survey->steps_at_rest[bits.variable];
 }
 
+/* One that looks like a level may still be a timer, if it has no say in the traffic. */
+static bool may_be_timer(const struct pace_survey *survey, struct bit_span bits,
+                         struct bit_span limit, bool counts_words)
+{
+    if (!counts_words && !counter_has_partner(survey->netlist, bits))
+        return true;
+    return !counter_is_index(survey->netlist, bits) && only_raises_flags(survey, bits) &&
+           (spans_overlap(limit, bits) || only_raises_flags(survey, limit));
+}
+
 /* `limit` are the bits that hold its limit, or are compared with it. */
 static struct pace pace_of_counter(struct pace_survey *survey, struct bit_span bits,
                                    struct bit_span limit)
@@ -196,11 +206,8 @@ static struct pace pace_of_counter(struct pace_survey *survey, struct bit_span b
     enum role role = role_of(survey, bits);
     bits = counter_field(survey->netlist, bits);
     bool counts_words = role == ROLE_WORDS || counter_counts_words(survey->netlist, bits),
-         is_like_level = counts_words || counter_has_partner(survey->netlist, bits),
-         may_be_timer = !is_like_level ||
-                        (!counter_is_index(survey->netlist, bits) &&
-                         only_raises_flags(survey, limit) && only_raises_flags(survey, bits)),
-         is_of_time = may_be_timer && steps_at_rest(survey, bits);
+         is_of_time =
+             may_be_timer(survey, bits, limit, counts_words) && steps_at_rest(survey, bits);
     if (counts_words && !is_of_time)
         return OF_WORDS;
     return (struct pace){neighbour_period(survey, bits, true) *

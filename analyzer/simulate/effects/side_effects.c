@@ -1,15 +1,12 @@
 #include "simulate/effects/side_effects.h"
 
 #include "rtl/netlist/walk.h"
-#include "simulate/effects/time_outs.h"
 #include "simulate/effects/variant_fifos.h"
 
-#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
 enum { MOST_NAMED = 4 };
-static const double SAME_LIMIT = 0.9; /* such as N and N - 1 */
 
 struct comparison {
     const struct testbench *bench;
@@ -161,53 +158,6 @@ void setting_find_side_effects(const struct testbench *bench, struct depth_setti
     free(work.is_around);
     free(before);
     free(after);
-}
-
-/* A counter's width and its limit are one time-out. */
-static bool only_makes_room(struct changed_counts counts, struct changed_count width,
-                            uint64_t entries)
-{
-    enum { MOST_ROOM = 4 };
-    bool does = false;
-    for (const struct changed_count *limit = counts.items;
-         width.is_width && limit < counts.items + counts.count; limit++)
-        does |= !limit->is_width && count_may_be_time_out(*limit, entries) &&
-                (limit->signal == width.signal ||
-                 (limit->cycles <= width.cycles && width.cycles <= MOST_ROOM * limit->cycles));
-    return does;
-}
-
-void setting_find_time_out(const struct testbench *bench, struct depth_setting *setting,
-                           const struct netlist *low, const struct netlist *high)
-{
-    struct changed_counts counts = time_outs_find(bench, low, high);
-    struct changed_count longest = {0};
-    double shortest = INFINITY;
-    uint64_t entries = 0;
-    for (size_t i = 0; i < setting->fifo_count; i++)
-        entries = MAX(entries, setting->fifos[i].entries[1]);
-    for (size_t i = 0; entries && i < counts.count; i++) {
-        if (!count_may_be_time_out(counts.items[i], entries) ||
-            only_makes_room(counts, counts.items[i], entries))
-            continue;
-        longest = counts.items[i].cycles > longest.cycles ? counts.items[i] : longest;
-        shortest = fmin(shortest, counts.items[i].cycles);
-    }
-    free(counts.items);
-    if (!longest.signal || setting->other_hardware)
-        return;
-    setting->timer = mem_format("%s%s%s", high->scopes[longest.signal->scope].path,
-                                longest.signal->name[0] ? "." : "", longest.signal->name);
-    /* Of two, a pause shows only the first. */
-    const char *obstacle = 2 * longest.cycles > PAUSE_FOR_TIMEOUTS
-                               ? "is too long for a run to reach"
-                           : shortest < SAME_LIMIT * longest.cycles ? "is not the only one"
-                                                                    : NULL;
-    if (obstacle)
-        setting->other_hardware =
-            mem_format("a count in %s that may be a time-out, and %s", setting->timer, obstacle);
-    else
-        setting->time_out = (uint64_t)longest.cycles;
 }
 
 bool setting_is_unsafe(const struct depth_setting *setting)

@@ -10,9 +10,6 @@
 void setting_find_side_effects(const struct testbench *bench, struct depth_setting *setting,
                                const struct netlist *low, const struct netlist *high,
                                const bool *is_fifo);
-/* From the same, be it in its FIFOs or outside: fills `time_out`, or else `other_hardware`. */
-void setting_find_time_out(const struct testbench *bench, struct depth_setting *setting,
-                           const struct netlist *low, const struct netlist *high);
 /* Whether it sizes other hardware, or synthesis would not read its edit. */
 bool setting_is_unsafe(const struct depth_setting *setting);
 /* Leaves such a one as written, and says why. */

@@ -2,6 +2,7 @@
 #ifndef SIMULATE_EFFECTS_TIME_OUTS_H
 #define SIMULATE_EFFECTS_TIME_OUTS_H
 
+#include "simulate/design/design.h"
 #include "simulate/run/testbench.h"
 
 struct changed_count {
@@ -22,5 +23,9 @@ struct changed_counts time_outs_find(const struct testbench *bench, const struct
 /* Whether it counts time, or more than a FIFO of so many entries needs for its pointers and its
  * level. */
 bool count_may_be_time_out(struct changed_count count, uint64_t entries);
+/* From the design at two of its values, in its FIFOs or outside: fills `time_out`, or else
+ * `other_hardware`. */
+void setting_find_time_out(const struct testbench *bench, struct depth_setting *setting,
+                           const struct netlist *low, const struct netlist *high);
 
 #endif

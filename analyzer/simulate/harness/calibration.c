@@ -2,6 +2,7 @@
 
 #include "base/number.h"
 #include "simulate/effects/side_effects.h"
+#include "simulate/effects/time_outs.h"
 
 #include <inttypes.h>
 #include <stdlib.h>

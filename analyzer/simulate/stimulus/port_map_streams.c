@@ -5,31 +5,18 @@
 #include "rtl/pin_names.h"
 #include "rtl/strobe_names.h"
 #include "rtl/vitis.h"
+#include "simulate/stimulus/stream_lanes.h"
 
-#include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
-
-/* The ports of a stream, or of a vector of them. */
-struct group {
-    char *name;
-    size_t valid, ready, last;
-    size_t output_last;  /* which is among the payload */
-    size_t keep, strobe; /* of an input; tied, unless it has packets */
-    size_t zeroed[3];    /* its user, id and dest, where nothing else drives them */
-    size_t *payload;
-    size_t payload_count;
-    bool by_hand, is_control;
-    bool is_valid_low, is_ready_low, is_strobe, is_data_late;
-};
 
 struct stream_finder {
     struct port_map *port_map;
     const struct config *config;
     const struct port *ports;
     size_t port_count;
-    struct group *groups;
+    struct stream_group *groups;
     size_t group_count;
     struct strings names[PORT_INOUT + 1]; /* the ports' usual ones, by direction */
 };
@@ -91,7 +78,7 @@ static bool is_axi_channel(const struct stream_finder *finder, size_t valid)
     return found;
 }
 
-static void add_usual_payload(const struct stream_finder *finder, struct group *group,
+static void add_usual_payload(const struct stream_finder *finder, struct stream_group *group,
                               const struct handshake_name *name)
 {
     for (size_t i = 0; i < finder->port_count; i++)
@@ -101,7 +88,7 @@ static void add_usual_payload(const struct stream_finder *finder, struct group *
 }
 
 /* A source's sidebands take AXI4-Stream's default values. A sink's are compared like its data. */
-static void add_usual_sidebands(const struct stream_finder *finder, struct group *group,
+static void add_usual_sidebands(const struct stream_finder *finder, struct stream_group *group,
                                 const struct handshake_name *name)
 {
     enum { FIRST_ZEROED = 3 };
@@ -128,7 +115,7 @@ static void add_usual_sidebands(const struct stream_finder *finder, struct group
 }
 
 /* Whatever else its valid's struct has for it. */
-static void add_other_fields(const struct stream_finder *finder, struct group *group,
+static void add_other_fields(const struct stream_finder *finder, struct stream_group *group,
                              const struct handshake_name *name)
 {
     size_t whole = finder->ports[group->valid].whole;
@@ -172,7 +159,7 @@ static const char *pin_of(const struct config_entry *entry, bool *is_low)
 }
 
 /* BaseJump's yumi may be raised only with its valid, and a valid only with its ready_then. */
-static void choose_strobe_mode(const struct stream_finder *finder, struct group *group)
+static void choose_strobe_mode(const struct stream_finder *finder, struct stream_group *group)
 {
     struct config_query query = {.section = "stream", .name = group->name};
     struct stream_settings given;
@@ -188,7 +175,7 @@ static void choose_strobe_mode(const struct stream_finder *finder, struct group 
 }
 
 /* What its section names comes first, and the usual names fill in the rest. */
-static bool complete_group(const struct stream_finder *finder, struct group *group,
+static bool complete_group(const struct stream_finder *finder, struct stream_group *group,
                            struct error *err)
 {
     struct config_query query = {.section = "stream", .name = group->name};
@@ -225,17 +212,17 @@ static bool complete_group(const struct stream_finder *finder, struct group *gro
     return ok;
 }
 
-static struct group *add_group(struct stream_finder *finder, char *name, size_t valid)
+static struct stream_group *add_group(struct stream_finder *finder, char *name, size_t valid)
 {
-    struct group *group = ARRAY_PUSH(finder->groups, finder->group_count);
-    *group = (struct group){.name = name,
-                            .valid = claim(finder, valid),
-                            .ready = INDEX_NONE,
-                            .last = INDEX_NONE,
-                            .output_last = INDEX_NONE,
-                            .zeroed = {INDEX_NONE, INDEX_NONE, INDEX_NONE},
-                            .keep = INDEX_NONE,
-                            .strobe = INDEX_NONE};
+    struct stream_group *group = ARRAY_PUSH(finder->groups, finder->group_count);
+    *group = (struct stream_group){.name = name,
+                                   .valid = claim(finder, valid),
+                                   .ready = INDEX_NONE,
+                                   .last = INDEX_NONE,
+                                   .output_last = INDEX_NONE,
+                                   .zeroed = {INDEX_NONE, INDEX_NONE, INDEX_NONE},
+                                   .keep = INDEX_NONE,
+                                   .strobe = INDEX_NONE};
     return group;
 }
 
@@ -252,7 +239,7 @@ static bool add_groups_by_hand(struct stream_finder *finder, struct error *err)
             continue;
         if (!take_named(finder, entry, pin_of(entry, &is_low), PORT_UNKNOWN, &valid, err))
             return false;
-        struct group *group = add_group(finder, mem_strdup(entry->name), valid);
+        struct stream_group *group = add_group(finder, mem_strdup(entry->name), valid);
         group->by_hand = true;
         group->is_valid_low = is_low;
         if (!complete_group(finder, group, err))
@@ -327,7 +314,7 @@ static void add_usual_groups(struct stream_finder *finder)
                                ? !finder->groups[i].name[0]
                                : strcmp(finder->groups[i].name, finder->groups[other].name) == 0;
     for (size_t i = 0; i < finder->group_count; i++) {
-        struct group *group = &finder->groups[i];
+        struct stream_group *group = &finder->groups[i];
         if (is_vague[i] && !group->by_hand) {
             char *stem = group->name;
             group->name =
@@ -366,7 +353,7 @@ static void add_ap_fifo(struct stream_finder *finder, size_t valid)
         free(stem);
         return;
     }
-    struct group *group = add_group(finder, stem, valid);
+    struct stream_group *group = add_group(finder, stem, valid);
     group->ready = claim(finder, ready);
     *ARRAY_PUSH(group->payload, group->payload_count) = claim(finder, data);
 }
@@ -384,7 +371,7 @@ static void add_strobed(struct stream_finder *finder, size_t input)
            ready = find_port(finder, found.ready, opposite(direction)),
            last = find_port(finder, found.last, direction);
     if (!finder->port_map->claimed[valid] && !finder->port_map->claimed[ready]) {
-        struct group *group = add_group(finder, mem_strdup(found.stem), valid);
+        struct stream_group *group = add_group(finder, mem_strdup(found.stem), valid);
         group->ready = claim(finder, ready);
         group->is_valid_low = found.is_valid_low;
         group->is_ready_low = found.is_ready_low;
@@ -408,80 +395,11 @@ static void add_block_control(struct stream_finder *finder)
            proceed = find_free(finder, VITIS_CONTINUE, "", PORT_INPUT);
     if (start == INDEX_NONE || ready == INDEX_NONE)
         return;
-    struct group *group = add_group(finder, mem_strdup(VITIS_START), start);
+    struct stream_group *group = add_group(finder, mem_strdup(VITIS_START), start);
     group->ready = claim(finder, ready);
     group->by_hand = group->is_control = true;
     if (proceed != INDEX_NONE)
         port_map_tie(finder->port_map, proceed, "1");
-}
-
-static bool take_pin(const struct stream_finder *finder, size_t port, uint64_t lane, uint64_t lanes,
-                     struct bits *pin)
-{
-    *pin = port_map_share(finder->port_map, port, lane, lanes);
-    return port == INDEX_NONE || pin->width == 1;
-}
-
-/* The field whose name matches, if it has a bit for each lane of the data. */
-static struct bits find_qualifier(const struct stream_finder *finder,
-                                  const struct mapped_stream *stream, const char *pattern)
-{
-    struct bits found = {0};
-    for (size_t i = 1; i < stream->field_count; i++) {
-        const struct port *port = &finder->ports[stream->fields[i].port];
-        if (pin_name_matches(pattern, port->usual_name) &&
-            stream->fields[i - 1].port != stream->fields[i].port &&
-            stream->fields[1].port != stream->fields[0].port &&
-            stream->fields[0].width % stream->fields[i].width == 0)
-            found = stream->fields[i];
-    }
-    return found;
-}
-
-static bool add_lanes(const struct stream_finder *finder, const struct group *group,
-                      struct error *err)
-{
-    const struct port *valid = &finder->ports[group->valid];
-    uint64_t lanes = valid->width * valid->elements;
-    bool ok = true;
-    for (uint64_t lane = 0; ok && lane < lanes; lane++) {
-        struct mapped_stream *stream =
-            ARRAY_PUSH(finder->port_map->streams, finder->port_map->stream_count);
-        stream->name =
-            lanes > 1 ? mem_format("%s.%" PRIu64, group->name, lane) : mem_strdup(group->name);
-        stream->group = mem_strdup(group->name);
-        stream->is_source = valid->direction == PORT_INPUT;
-        stream->is_control = group->is_control;
-        stream->is_valid_low = group->is_valid_low;
-        stream->is_ready_low = group->is_ready_low;
-        stream->is_strobe = group->is_strobe;
-        stream->is_data_late = group->is_data_late;
-        if (group->is_valid_low || group->is_ready_low || group->is_strobe || group->is_data_late)
-            stream->kind = STREAM_STROBED;
-        ok = take_pin(finder, group->valid, lane, lanes, &stream->valid) &&
-             take_pin(finder, group->ready, lane, lanes, &stream->ready) &&
-             take_pin(finder, group->last, lane, lanes, &stream->last);
-        for (size_t i = 0; ok && i < group->payload_count; i++)
-            ok = port_map_add_share(finder->port_map, group->payload[i], lane, lanes,
-                                    &stream->fields, &stream->field_count);
-        for (size_t i = 0; i < stream->field_count; i++)
-            if (stream->fields[i].port == group->output_last && stream->fields[i].width == 1)
-                stream->last = stream->fields[i];
-        stream->user = port_map_share(finder->port_map, group->zeroed[0], lane, lanes);
-        stream->id = port_map_share(finder->port_map, group->zeroed[1], lane, lanes);
-        stream->destination = port_map_share(finder->port_map, group->zeroed[2], lane, lanes);
-        stream->keep = stream->is_source
-                           ? port_map_share(finder->port_map, group->keep, lane, lanes)
-                           : find_qualifier(finder, stream, "(^|_)t?keep(_o|_out)?$");
-        stream->strobe = stream->is_source
-                             ? port_map_share(finder->port_map, group->strobe, lane, lanes)
-                             : find_qualifier(finder, stream, "(^|_)t?strb(_o|_out)?$");
-    }
-    return ok || error_at(err, finder->config->path, 0,
-                          "the ports of the stream %s do not divide evenly among the %" PRIu64
-                          " bit%s of %s, each of which is a stream; give each stream one bit of "
-                          "valid, ready and last, or tie the odd port in [ports]",
-                          group->name, lanes, plural(lanes), valid->name);
 }
 
 bool port_map_find_streams(struct port_map *port_map, const struct config *config,
@@ -501,9 +419,10 @@ bool port_map_find_streams(struct port_map *port_map, const struct config *confi
         add_usual_groups(&finder);
         add_block_control(&finder);
     }
-    for (struct group *group = finder.groups; group < finder.groups + finder.group_count; group++) {
+    for (struct stream_group *group = finder.groups; group < finder.groups + finder.group_count;
+         group++) {
         ok = ok && (group->by_hand || complete_group(&finder, group, err)) &&
-             add_lanes(&finder, group, err);
+             stream_lanes_add(port_map, group, config->path, err);
         strings_adopt(&names, group->name);
         free(group->payload);
     }
