@@ -97,33 +97,15 @@ static void shape_packet(struct stream *stream)
     signal_write(&stream->fields[0], data);
 }
 
-/* Round n has runs of n zeros and of n ones, twice each, and then n words of any kind. */
-static enum pattern next_in_runs(struct stream *stream)
+static uint64_t next_limb(struct stream *stream, size_t limb)
 {
-    static const enum pattern kinds[] = {PATTERN_ZEROS, PATTERN_ONES, PATTERN_RANDOM};
-    enum { UNIFORM_RUNS = 4 };
-    if (stream->index_in_round == (UNIFORM_RUNS + 1) * stream->round) {
-        stream->round++;
-        stream->index_in_round = 0;
-    }
-    uint64_t run = stream->index_in_round++ / stream->round;
-    return kinds[run < UNIFORM_RUNS ? run % 2 : next_random(&stream->data_state) % 3];
-}
-
-static enum pattern next_word_pattern(struct stream *stream)
-{
-    if (stream->pattern == PATTERN_EXTREMES)
-        return stream->frames % 2 ? PATTERN_ZEROS : PATTERN_ONES;
-    return stream->pattern == PATTERN_RUNS ? next_in_runs(stream) : stream->pattern;
-}
-
-static uint64_t next_limb(struct stream *stream, enum pattern pattern, size_t limb)
-{
-    if (pattern == PATTERN_RANDOM)
+    if (stream->pattern == PATTERN_RANDOM)
         return next_random(&stream->data_state);
-    if (pattern == PATTERN_COUNT)
+    if (stream->pattern == PATTERN_COUNT)
         return limb ? 0 : stream->words;
-    return pattern == PATTERN_ONES ? UINT64_MAX : 0;
+    bool is_ones = stream->pattern == PATTERN_ONES ||
+                   (stream->pattern == PATTERN_EXTREMES && stream->frames % 2 == 0);
+    return is_ones ? UINT64_MAX : 0;
 }
 
 static void draw_sideband(struct stream *stream, const struct signal *sideband, bool is_random)
@@ -147,13 +129,12 @@ static void draw_sidebands(struct stream *stream)
 static void offer_word(struct stream *stream, uint64_t cycle)
 {
     uint64_t *limbs = stream->word + 1;
-    enum pattern pattern = next_word_pattern(stream);
     if (stream->given.stream)
         read_given(stream, limbs);
     for (size_t i = 0; i < stream->field_count; i++) {
         size_t count = signal_limbs(&stream->fields[i]);
         for (size_t limb = 0; !stream->given.stream && limb < count; limb++)
-            limbs[limb] = next_limb(stream, pattern, limb);
+            limbs[limb] = next_limb(stream, limb);
         signal_write(&stream->fields[i], limbs);
         limbs += count;
     }

@@ -23,14 +23,7 @@ _Noreturn void word_file_refuse(const struct word_file *file, const char *action
 
 /* A source's words, where no file gives them. analyzer/simulate/trial/trial.h has the same numbers.
  */
-enum pattern {
-    PATTERN_RANDOM,
-    PATTERN_COUNT,
-    PATTERN_ZEROS,
-    PATTERN_ONES,
-    PATTERN_EXTREMES,
-    PATTERN_RUNS
-};
+enum pattern { PATTERN_RANDOM, PATTERN_COUNT, PATTERN_ZEROS, PATTERN_ONES, PATTERN_EXTREMES };
 
 /* What a sink that cannot wait went without. */
 struct underruns {
@@ -89,8 +82,7 @@ struct stream {
     bool active;  /* offering, or ready */
     bool is_busy; /* with words that it has counted, so the run must go on */
     uint64_t next_cycle, index_in_frame, frames, paused_cycles, data_state, pause_state;
-    uint64_t round, index_in_round; /* of PATTERN_RUNS */
-    uint64_t *word, *wanted;        /* each is a cycle, then the limbs */
+    uint64_t *word, *wanted; /* each is a cycle, then the limbs */
 
     struct frame_marks marks;
     uint64_t words, stalled_cycles;

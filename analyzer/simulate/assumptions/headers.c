@@ -25,7 +25,6 @@ struct header_search {
     struct steering steering;
     struct parser_search *parsers; /* NULL until it is needed */
     uint64_t common_bits;
-    bool gets_runs; /* of all zeros and of all ones, of every length, in stress traffic */
     struct word_walk plain, altered; /* the second is of what was computed from the data */
 
     /* Of the tests that steer a handshake. */
@@ -34,7 +33,6 @@ struct header_search {
     size_t cut_count, small_test_count;
     const struct flow *bound;        /* against a constant */
     const struct flow *zeros, *ones; /* which stress traffic sends, but not side by side */
-    const struct flow *extreme;      /* the last for exactly one of those */
     const struct flow *header;
     const struct netlist_variable *state; /* of a parser */
     bool is_length;
@@ -114,10 +112,9 @@ static void add_cuts(struct header_search *search, const struct flow *flow, uint
     } else if (!cut.is_known || is_altered || (cut.value && cut_to_width(~cut.value, bits))) {
         search->header = flow;
     } else if (!cut.value) {
-        search->extreme = flow;
         add_cut(search, (struct cut){flow, bits, 1, true}, false);
     } else {
-        search->extreme = search->ones = flow;
+        search->ones = flow;
         add_cut(search, (struct cut){flow, bits, cut_to_width(UINT64_MAX, bits), true}, false);
     }
 }
@@ -194,8 +191,7 @@ static void note_test(struct header_search *search, const struct step *step, boo
 
 static void look_for_parser(struct header_search *search, const struct step *step)
 {
-    if (search->header || (search->gets_runs && search->extreme == step->flow) ||
-        !steers_handshake(&search->steering, step->far))
+    if (search->header || !steers_handshake(&search->steering, step->far))
         return;
     if (!search->parsers)
         search->parsers = parser_search_open(&search->steering);
@@ -230,7 +226,8 @@ static void take_step(struct header_search *search, struct word_walk *words,
         note_test(search, step, words == &search->altered);
     else if (!is_remainder && is_bit && steers_handshake(&search->steering, step->far))
         note_small_test(search, flow);
-    bool decides = is_remainder || flow->test || flow->kind == FLOW_CONDITION;
+    bool decides = is_remainder || flow->test || flow->kind == FLOW_CONDITION ||
+                   (is_bit && step->far.width == 1);
     if (decides || is_bit)
         look_for_parser(search, step);
     if (!decides)
@@ -256,9 +253,8 @@ struct header header_find(const struct testbench *bench, const struct mapped_str
         is_memory ? &bench->port_map.buses[mapped->bus].pins[AXI_R][AXI_DATA] : mapped->fields;
     struct header_search search = {
         netlist,
-        {bench, .inert.walk.netlist = netlist},
+        steering_open(bench),
         .common_bits = mapped->last.width ? COMMON_BITS_OF_PACKET : COMMON_BITS,
-        .gets_runs = !is_memory,
     };
     search.plain.walk.netlist = search.altered.walk.netlist = netlist;
     struct word_walk *walks[] = {&search.plain, &search.altered};
@@ -270,14 +266,14 @@ struct header header_find(const struct testbench *bench, const struct mapped_str
         walk_free(&walks[i]->walk);
     }
     parser_search_close(search.parsers);
-    walk_free(&search.steering.inert.walk);
+    steering_close(&search.steering);
     free(search.cuts);
     free(search.small_tests);
     const struct flow *test = choose_header(&search);
     if (!test)
-        return (struct header){.tests_for_extremes = search.gets_runs && search.extreme};
+        return (struct header){0};
     return (struct header){test->test     ? tree_place(netlist->tree, test->test)
                            : search.state ? search.state->place
                                           : netlist->variables[test->from.variable].place,
-                           .state = search.state ? search.state->name : NULL};
+                           search.state};
 }

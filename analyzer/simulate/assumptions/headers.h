@@ -6,8 +6,7 @@
 
 struct header {
     struct source_place place; /* of a test that can steer a handshake; with no file if none does */
-    const char *state;         /* of a parser, the register that follows the sequence; or NULL */
-    bool tests_for_extremes;   /* all zeros or all ones, which can steer one too */
+    const struct netlist_variable *state; /* of a parser; otherwise NULL */
 };
 
 /* `mapped` is a source, or the reads from a memory. */

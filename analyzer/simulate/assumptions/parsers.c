@@ -1,45 +1,100 @@
-/* Follows the tests' results as far as the next handshake. Beyond it a unit sees only that a word
- * came or did not, which stress traffic varies anyway. */
+/* Follows the tests' results as far as a ready, or another unit's valid. Beyond those the design
+ * sees only that a word came or did not, which stress traffic varies anyway. */
 #include "simulate/assumptions/parsers.h"
 
+#include "rtl/handshake_names.h"
 #include "rtl/netlist/counters.h"
-#include "rtl/pin_names.h"
-#include "simulate/stimulus/guessed_inputs.h"
+#include "simulate/effects/variant_fifos.h"
 
 #include <stdlib.h>
 
-/* A filter or a demultiplexer keeps so many results in one instance, and a chain of flags more. */
+/* A filter or a demultiplexer uses so many stored results in one instance, and a chain more. */
 enum { MOST_FLAGS = 2 };
 
 struct parser_search {
     struct steering *steering;
     const struct netlist *netlist;
     struct word_walk results;
-    struct index fifo_pins, registers; /* of spans; the second have been judged */
+    struct index ends, judged; /* of spans; the second are registers */
     /* For each instance. */
-    size_t *gauges, *flags;
+    size_t *flags;
     bool *has_fifo;
 };
+
+static void add_end(struct parser_search *search, struct bit_span bits)
+{
+    for (uint64_t i = 0; i < bits.width; i++) {
+        struct bit_span bit = {bits.variable, bits.low + i, 1};
+        index_add_bytes(&search->ends, &bit, sizeof bit);
+    }
+}
+
+/* With the wires that it is a copy of, since they tell the rest of its unit when a word moves. */
+static void add_ready(struct parser_search *search, struct bit_span ready)
+{
+    struct walk wires = {.netlist = search->netlist, .is_backward = true};
+    add_end(search, ready);
+    walk_add(&wires, ready);
+    for (struct step step; walk_next(&wires, &step);) {
+        if (step.flow->kind != FLOW_COPY || step.flow->is_clocked)
+            continue;
+        add_end(search, step.far);
+        walk_add(&wires, step.far);
+    }
+    walk_free(&wires);
+}
+
+/* A valid with no ready may well be the result of a test, as in header_valid. */
+static void add_streams_of(struct parser_search *search, const struct netlist_instance *instance)
+{
+    const struct netlist_port *ports = instance->ports;
+    struct strings names = {0};
+    for (size_t i = 0; i < instance->port_count; i++)
+        strings_add(&names, ports[i].name);
+    for (size_t valid = 0; valid < instance->port_count; valid++) {
+        struct handshake_name name;
+        if (!handshake_name_parse(&name, ports[valid].name))
+            continue;
+        const char *ready = handshake_find_ready(&name, &names, false, &(bool){false});
+        if (ready && ports[valid].direction == DIRECTION_INPUT)
+            add_end(search, netlist_whole(search->netlist, ports[valid].variable));
+        for (size_t i = 0; i < names.count; i++)
+            if (names.items[i] == ready)
+                add_ready(search, netlist_whole(search->netlist, ports[i].variable));
+        handshake_name_free(&name);
+    }
+    strings_free(&names);
+}
+
+/* These are known by any name. */
+static void add_known_streams(struct parser_search *search, const struct testbench *bench)
+{
+    struct bit_span bit;
+    for (size_t i = 0; i < bench->port_map.stream_count; i++)
+        if (top_find_pin(bench, bench->port_map.streams[i].ready, search->netlist, &bit))
+            add_ready(search, bit);
+    for (size_t gauge = 0; gauge < bench->gauge_count; gauge++) {
+        if (testbench_find_pin(bench, search->netlist, gauge, PIN_IN_VALID, &bit))
+            add_end(search, bit);
+        if (testbench_find_pin(bench, search->netlist, gauge, PIN_OUT_READY, &bit))
+            add_ready(search, bit);
+    }
+}
 
 struct parser_search *parser_search_open(struct steering *steering)
 {
     const struct testbench *bench = steering->bench;
     const struct netlist *netlist = &bench->netlist;
     struct parser_search *search = mem_alloc(1, sizeof *search);
-    *search = (struct parser_search){steering,
-                                     netlist,
-                                     .results.walk.netlist = netlist,
-                                     .gauges = testbench_gauges_by_instance(bench),
+    *search = (struct parser_search){steering, netlist, .results.walk.netlist = netlist,
                                      .flags = mem_alloc(netlist->instance_count, sizeof(size_t)),
                                      .has_fifo = mem_alloc(netlist->instance_count, sizeof(bool))};
-    for (size_t gauge = 0; gauge < bench->gauge_count; gauge++) {
-        struct bit_span bit;
+    for (size_t gauge = 0; gauge < bench->gauge_count; gauge++)
         if (bench->gauges[gauge].instance != INDEX_NONE)
             search->has_fifo[bench->gauges[gauge].instance] = true;
-        for (enum pin pin = PIN_IN_VALID; pin <= PIN_OUT_READY; pin++)
-            if (testbench_find_pin(bench, netlist, gauge, pin, &bit))
-                index_add_bytes(&search->fifo_pins, &bit, sizeof bit);
-    }
+    add_known_streams(search, bench);
+    for (size_t i = 1; i < netlist->instance_count; i++)
+        add_streams_of(search, &netlist->instances[i]);
     return search;
 }
 
@@ -48,33 +103,35 @@ void parser_search_close(struct parser_search *search)
     if (!search)
         return;
     walk_free(&search->results.walk);
-    index_free(&search->fifo_pins);
-    index_free(&search->registers);
-    free(search->gauges);
+    index_free(&search->ends);
+    index_free(&search->judged);
     free(search->flags);
     free(search->has_fifo);
     free(search);
 }
 
-static bool is_handshake_port(const struct parser_search *search, struct bit_span bits)
+static bool is_end(const struct parser_search *search, struct bit_span bits)
 {
-    const struct netlist_variable *port = &search->netlist->variables[bits.variable];
-    return span_is_handshake(&search->steering->bench->port_map, search->netlist, bits) ||
-           index_find_bytes(&search->fifo_pins, &bits, sizeof bits) != INDEX_NONE ||
-           (port->instance && port->direction &&
-            pin_name_matches("(valid|vld|ready|rdy)(_?[io]|_in|_out)?$", port->name));
+    bool is = true;
+    for (uint64_t i = 0; is && i < bits.width; i++) {
+        struct bit_span bit = {bits.variable, bits.low + i, 1};
+        is = index_find_bytes(&search->ends, &bit, sizeof bit) != INDEX_NONE;
+    }
+    return is;
 }
 
-static bool is_wired_to_handshake(const struct parser_search *search, struct bit_span bits)
+/* By more than the next stage of a pipeline, or a handshake. */
+static bool is_used(const struct parser_search *search, struct bit_span flag)
 {
     struct walk wires = {.netlist = search->netlist};
-    bool is = is_handshake_port(search, bits);
-    walk_add(&wires, bits);
+    bool is = false;
+    walk_add(&wires, flag);
     for (struct step step; !is && walk_next(&wires, &step);) {
-        if (step.flow->kind != FLOW_COPY || step.flow->is_clocked || step.far.width != bits.width)
+        if (is_end(search, step.far))
             continue;
-        is = is_handshake_port(search, step.far);
-        walk_add(&wires, step.far);
+        is = step.flow->kind != FLOW_COPY && !step.flow->is_entry;
+        if (!step.flow->is_clocked)
+            walk_add(&wires, step.far);
     }
     walk_free(&wires);
     return is;
@@ -93,7 +150,7 @@ static bool decides_its_next_value(const struct parser_search *search, struct bi
                               flow_is_computed(step.flow);
             does = is_decided && spans_overlap(step.far, bits);
             if (!search->netlist->variables[step.far.variable].is_delayed &&
-                !is_wired_to_handshake(search, step.far))
+                !is_end(search, step.far))
                 walk_add(is_decided ? &results : &copies, step.far);
         }
         walk_free(walks[i]);
@@ -110,18 +167,18 @@ static bool is_pointer_or_level(const struct parser_search *search, struct bit_s
 static bool follows_sequence(struct parser_search *search, struct bit_span bits)
 {
     const struct netlist_variable *variable = &search->netlist->variables[bits.variable];
-    size_t known = search->registers.count;
-    if (!variable->is_clocked || index_add_bytes(&search->registers, &bits, sizeof bits) < known ||
-        search->gauges[variable->instance] != INDEX_NONE ||
+    size_t known = search->judged.count;
+    if (!variable->is_clocked || index_add_bytes(&search->judged, &bits, sizeof bits) < known ||
         !steers_handshake(search->steering, bits))
         return false;
     return (bits.width > 1 && decides_its_next_value(search, bits)) ||
-           (variable->is_delayed && ++search->flags[variable->instance] > MOST_FLAGS);
+           (variable->is_delayed && is_used(search, bits) &&
+            ++search->flags[variable->instance] > MOST_FLAGS);
 }
 
 static bool ends_at(const struct parser_search *search, struct bit_span bits)
 {
-    return is_wired_to_handshake(search, bits) || is_pointer_or_level(search, bits);
+    return is_end(search, bits) || is_pointer_or_level(search, bits);
 }
 
 const struct netlist_variable *parser_search_add(struct parser_search *search,

@@ -2,6 +2,16 @@
 
 #include "simulate/stimulus/guessed_inputs.h"
 
+struct steering steering_open(const struct testbench *bench)
+{
+    return (struct steering){bench, .inert.walk.netlist = &bench->netlist};
+}
+
+void steering_close(struct steering *steering)
+{
+    walk_free(&steering->inert.walk);
+}
+
 bool steers_handshake(struct steering *steering, struct bit_span bits)
 {
     const struct port_map *map = &steering->bench->port_map;
@@ -13,8 +23,8 @@ bool steers_handshake(struct steering *steering, struct bit_span bits)
         word_walk_add(&steering->inert, &step);
     }
     if (does) {
-        walk_free(&steering->inert.walk);
-        steering->inert = (struct word_walk){.walk.netlist = netlist};
+        steering_close(steering);
+        *steering = steering_open(steering->bench);
     }
     return does;
 }

@@ -5,12 +5,13 @@
 #include "rtl/netlist/word_walk.h"
 #include "simulate/run/testbench.h"
 
-/* Set `bench` and the netlist of `inert`, and free that walk. */
 struct steering {
     const struct testbench *bench;
     struct word_walk inert; /* all that it has visited steers no handshake */
 };
 
+struct steering steering_open(const struct testbench *bench);
+void steering_close(struct steering *steering);
 bool steers_handshake(struct steering *steering, struct bit_span bits);
 
 #endif

@@ -354,8 +354,7 @@ static bool check_waits_for_data(const struct probing *probing, struct scenario 
 /* A design that does one job, and then takes no more, gets only the frames that are configured. */
 static bool try_each_kind(struct probing *probing, bool *was_tried)
 {
-    static const enum pattern patterns[] = {PATTERN_CONFIGURED, PATTERN_ZEROS, PATTERN_ONES,
-                                            PATTERN_EXTREMES, PATTERN_RUNS};
+    static const enum pattern patterns[] = {PATTERN_CONFIGURED, PATTERN_ZEROS, PATTERN_ONES};
     const struct outcome *twin =
         stress_twin(probing->stress, stress_scenario(&probing->scale), probing->err);
     if (twin && twin->status != RUN_PASSED) {
@@ -368,8 +367,6 @@ static bool try_each_kind(struct probing *probing, bool *was_tried)
     *was_tried = twin && twin->status == RUN_PASSED;
     bool ok = twin && find_shortest(probing, base, &shortest);
     for (size_t i = 0; ok && i < COUNT_OF(patterns); i++) {
-        if (patterns[i] >= PATTERN_EXTREMES && !probing->stress->sizer->backend->tests_for_extremes)
-            break;
         base.words.pattern = patterns[i];
         ok = try_pattern(probing, base, shortest) &&
              (!*was_tried || check_waits_for_data(probing, base));
@@ -388,9 +385,7 @@ static bool try_all_at_once(const struct probing *probing, const struct stress_s
                     extreme = lengthy,
                     mixed = with_packets(stress_scenario(scale), inputs, 1,
                                          stress_packet_words(stress, inputs));
-    struct scenario runs = lengthy;
     extreme.words.pattern = PATTERN_EXTREMES;
-    runs.words.pattern = PATTERN_RUNS;
     lengthy.words.has_random_sidebands = mixed.words.has_random_sidebands =
         has_sidebands(stress->sizer->backend);
     bool ok = true, holds_alone = has_several_outputs(stress->sizer->backend);
@@ -411,9 +406,6 @@ static bool try_all_at_once(const struct probing *probing, const struct stress_s
                        perfect)) &&
            (!*perfect ||
             is_perfect(probing, with_stalls(extreme, outputs, LIGHT_PERCENT, HEAVY_PERCENT),
-                       perfect)) &&
-           (!*perfect || !stress->sizer->backend->tests_for_extremes ||
-            is_perfect(probing, with_stalls(runs, outputs, LIGHT_PERCENT, LIGHT_PERCENT),
                        perfect)) &&
            (!*perfect || !stress->sizer->backend->has_memory ||
             is_perfect(

@@ -5,13 +5,6 @@
 
 #include <stdlib.h>
 
-static const char *const PATTERN_NAMES[] = {
-    [PATTERN_ZEROS] = "data of all zeros",
-    [PATTERN_ONES] = "data of all ones",
-    [PATTERN_EXTREMES] = "frames of all ones and all zeros by turns",
-    [PATTERN_RUNS] = "runs of zeros and of ones in the data",
-};
-
 char *stress_name_streams(const struct backend *backend, uint64_t streams)
 {
     struct strings names = {0};
@@ -38,7 +31,8 @@ char *stress_describe(const struct backend *backend, const struct scenario *scen
                       mem_format("packets of %s word%s", number_grouped(words->longest).text,
                                  plural(words->longest)));
     if (words->pattern)
-        strings_add(&parts, PATTERN_NAMES[words->pattern]);
+        strings_add(&parts,
+                    words->pattern == PATTERN_ZEROS ? "data of all zeros" : "data of all ones");
     if (words->has_random_sidebands)
         strings_add(&parts, "random sidebands");
     if (timing->pause && timing->pause_after)

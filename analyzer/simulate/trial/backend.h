@@ -46,7 +46,6 @@ struct backend {
     bool can_lengthen;      /* a run, by more frames */
     bool can_stress;
     bool has_memory;
-    bool tests_for_extremes; /* in made-up words, so that their order may matter too */
     bool is_users; /* their own bench, which is the whole of the traffic and may tell no time */
     struct traffic_list traffic;
     struct strings pauses; /* for each stimulus, those that its outputs state, in words; or "" */

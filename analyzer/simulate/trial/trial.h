@@ -34,7 +34,6 @@ enum pattern {
     PATTERN_ZEROS = 2,
     PATTERN_ONES,
     PATTERN_EXTREMES, /* those two by turns, frame by frame */
-    PATTERN_RUNS,     /* those two by turns, in runs of every length, between random words */
 };
 
 /* A set of streams has the bit of each. Beyond 64, several share one. */

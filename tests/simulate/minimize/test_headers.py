@@ -54,17 +54,6 @@ def test_a_command_that_asks_for_a_block(tmp_path):
     assert new_values(minimize(config, "stream.a_in.pattern=count")) == {}
 
 
-@pytest.mark.parametrize("zeros", [3, 7])
-def test_a_run_of_zeros_that_asks_for_a_block(tmp_path, zeros):
-    """Neither random nor uniform data has exactly so many zeros in a row."""
-    report = minimize(holding(tmp_path, f"""begin
-        found <= a_in_data != 0 ? 0 : found + 4'(found < 15);
-        if (a_in_data != 0 && found == {zeros}) wanted <= 20;
-      end""", may_enter="!(has && wanted == 0)"))
-    assert new_values(report) == {"a": 1 + 20}
-    assert "runs of zeros" in report["tables"]["edits"][0]["reason"]
-
-
 HEADERS = {
     "case": "case (seen) 8'h5a: wanted <= 1; default: ; endcase",
     "case_of_a_register": "case (seen) sync: wanted <= 1; default: ; endcase",
@@ -111,6 +100,8 @@ PARSERS = {
     "results_in_a_row": "begin found <= {found[2:0], nibble == 5}; wanted <= &found; end",
     "chain_of_flags": """begin first <= nibble == 5; second <= first && nibble == 9;
                            third <= second && nibble == 3; wanted <= third && nibble == 7; end""",
+    "exactly_so_many_zeros": """begin found <= a_in_data != 0 ? 0 : found + 4'(found < 15);
+                                  wanted <= a_in_data != 0 && found == 7; end""",
 }
 # Stress traffic meets each of these. `rst` keeps them from ever holding a word back.
 NO_HEADERS = {
@@ -123,6 +114,7 @@ NO_HEADERS = {
     "two_words": "if (rst && (a_in_data < seen || a_in_data > seen)) wanted <= 1;",
     "decoded": """begin state <= nibble == 0 ? 1 : nibble == 1 ? 2 : 4;
                     wanted <= rst && state == 2; end""",
+    "pipeline": "{first, second, third, wanted} <= {rst && nibble == 5, first, second, third};",
     "statistics": "begin state <= state + 3'(nibble == 5); is_newline <= &state; end",
     "half_of_packets": "if (rst && $signed(a_in_data) > 0 && a_in_last) wanted <= 1;",
 }

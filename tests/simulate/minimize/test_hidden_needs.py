@@ -32,7 +32,8 @@ def test_a_packet_that_ends_with_a_word_keeps_its_buffer(tmp_path):
       always @(posedge clk)
         whole <= rst ? 0 : whole + int'(a_in_valid && a_in_ready && a_in_data[1:0] == 3)
                                  - int'(a_out_valid && a_out_ready && a_out_data[1:0] == 3);""")
-    config = write_design(tmp_path, source, "[stream a_in]\npattern = count")
+    (tmp_path / "words.hex").write_text("0\n1\n2\n3\n" * 10)
+    config = write_design(tmp_path, source, "[stream a_in]\ndata = words.hex")
     assert "data of all zeros" in left(minimize(config, options=["--slack", "any"]))["a"]
     freed = minimize(config, "gauge.a.min_depth=9", options=["--slack", "any"])
     assert new_values(freed) == {"a": 9}
@@ -130,7 +131,8 @@ def test_a_sink_that_stops_again_after_each_word(tmp_path):
         level <= rst ? 0 : level + int'(put) - int'(a_out_valid && a_out_ready);
       end""")
     # One long pause fills it by twelves, to 24. The worst case starts from 13.
-    assert new_values(minimize(write_design(tmp_path, source))) == {"a": 13 + 12}
+    config = write_design(tmp_path, source, "[stream a_in]\npattern = random")
+    assert new_values(minimize(config)) == {"a": 13 + 12}
 
 
 STORES_LAST = """
