@@ -131,3 +131,42 @@ def test_what_counts_as_a_header(tmp_path, name):
     assert ("looks for certain values" in why) == (name in HEADERS)
     assert ("looks for values that steer the register" in why) == (name in PARSERS)
     assert new_values(report) == ({"a": 2} if name in NO_HEADERS else {})
+
+
+def write_filter(folder, source):
+    """Its outputs give any number of words."""
+    config = write_design(folder, source)
+    config.write_text(config.read_text().replace("words = run.words\n", ""))
+    return config
+
+
+RUN_COUNTER = """
+module lock(input clk, rst, takes, header_valid, output locked);
+  logic [4:0] run; assign locked = run == 16;
+  always @(posedge clk) if (rst) run <= 0; else if (takes) run <= header_valid ? run + 1 : 0;
+endmodule"""
+
+
+def test_a_result_that_looks_like_a_valid_is_followed(tmp_path):
+    """It is the valid of the FIFO, and has the name of one at `lock`."""
+    pins = lane_pins("a", s_valid="keep", m_valid="has", m_ready="a_out_ready && !locked")
+    source = top("a", f"""
+      wire has, locked, keep = a_in_valid && a_in_data[1:0] == 1;
+      assign a_out_valid = has && !locked;
+      lock lock(.clk, .rst, .takes(a_in_valid && a_in_ready), .header_valid(keep), .locked);
+      own_fifo #(.DEPTH(64)) a({pins});""")
+    config = write_filter(tmp_path, source + RUN_COUNTER)
+    assert "steer the register top.lock.run" in left(minimize(config))["a"]
+
+
+def test_a_demultiplexer_is_sized(tmp_path):
+    lanes = {"a": "!a_in_data[0]", "b": "a_in_data[0]"}
+    fifos = "".join(
+        f"own_fifo #(.DEPTH(64)) {name}(" + lane_pins(
+            name, s_data="a_in_data", s_valid=f"a_in_valid && {test}", s_ready=f"{name}_room"
+        ) + ");\n" for name, test in lanes.items())
+    config = write_filter(tmp_path, top("ab", f"""
+      wire a_room, b_room;
+      assign a_in_ready = a_in_data[0] ? b_room : a_room, b_in_ready = 1;
+      {fifos}"""))
+    assert new_values(minimize(config)) == {"a": 2, "b": 2}
