@@ -67,13 +67,6 @@ static bool is_data_stated(const struct testbench *bench, const struct mapped_st
     return is;
 }
 
-static char *name_sought(const struct netlist *netlist, struct header header)
-{
-    return header.state ? mem_format("values that steer the register %s.%s",
-                                     netlist->scopes[header.state->scope].path, header.state->name)
-                        : mem_strdup("certain values");
-}
-
 /* Made-up words have no valid header, so neither speed nor stress traffic would mean much. */
 static void name_guessed_data(const struct testbench *bench, const struct mapped_stream *mapped,
                               struct backend *backend)
@@ -88,11 +81,12 @@ static void name_guessed_data(const struct testbench *bench, const struct mapped
     if (!header.place.file)
         return;
     backend->guess = mem_strdup(bus ? bus->name : mapped->name);
-    char *sought = name_sought(&bench->netlist, header);
     backend->guess_cause =
-        mem_format("the data at %s, which is made up, and in which %s:%" PRIu32 " looks for %s",
-                   backend->guess, path_name(header.place.file), header.place.line, sought);
-    free(sought);
+        mem_format("the data at %s, which is made up, and in which %s:%" PRIu32 " looks for %s%s",
+                   backend->guess, path_name(header.place.file), header.place.line,
+                   header.steered ? "values that steer " : "certain values",
+                   header.steered ? header.steered : "");
+    free(header.steered);
     backend->guess_remedy =
         mem_format(bus ? "give real contents with 'load' in [memory %s]"
                        : "send real words with 'data' in [stream %s], or add 'pattern = random' "

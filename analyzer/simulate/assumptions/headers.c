@@ -4,6 +4,7 @@
 
 #include "rtl/netlist/counters.h"
 #include "rtl/netlist/types.h"
+#include "simulate/assumptions/joins.h"
 #include "simulate/assumptions/parsers.h"
 
 #include <math.h>
@@ -23,7 +24,8 @@ struct cut {
 struct header_search {
     const struct netlist *netlist;
     struct steering steering;
-    struct parser_search *parsers; /* NULL until it is needed */
+    struct parser_search *parsers; /* these two are NULL until they are needed */
+    struct join_search *joins;
     uint64_t common_bits;
     struct word_walk plain, altered; /* the second is of what was computed from the data */
 
@@ -34,7 +36,8 @@ struct header_search {
     const struct flow *bound;        /* against a constant */
     const struct flow *zeros, *ones; /* which stress traffic sends, but not side by side */
     const struct flow *header;
-    const struct netlist_variable *state; /* of a parser */
+    char *steered; /* by that, if it is no rare value by itself */
+    struct source_place steered_place;
     bool is_length;
 };
 
@@ -189,14 +192,27 @@ static void note_test(struct header_search *search, const struct step *step, boo
         add_cuts(search, flow, bits, is_altered || (flow->operations & OPERATION_ALTERING));
 }
 
-static void look_for_parser(struct header_search *search, const struct step *step)
+/* Even a test that random words often meet may be one of a sequence. */
+static void follow_result(struct header_search *search, const struct step *step)
 {
+    const struct testbench *bench = search->steering.bench;
     if (search->header || !steers_handshake(&search->steering, step->far))
         return;
-    if (!search->parsers)
+    if (!search->parsers) {
         search->parsers = parser_search_open(&search->steering);
-    if ((search->state = parser_search_add(search->parsers, step->far)))
-        search->header = step->flow;
+        search->joins = join_search_open(bench);
+    }
+    const struct netlist_variable *state = parser_search_add(search->parsers, step->far);
+    size_t waiting = state ? INDEX_NONE : join_search_add(search->joins, step->near, step->far);
+    if (state) {
+        search->steered = mem_format("the register %s.%s",
+                                     search->netlist->scopes[state->scope].path, state->name);
+        search->steered_place = state->place;
+    } else if (waiting != INDEX_NONE) {
+        search->steered = mem_format("the reads from %s", bench->gauges[waiting].name);
+        search->steered_place = search->netlist->instances[bench->gauges[waiting].instance].place;
+    }
+    search->header = search->steered ? step->flow : NULL;
 }
 
 /* A counter that takes the data takes a length, and one that adds it up may be a checksum. */
@@ -229,7 +245,7 @@ static void take_step(struct header_search *search, struct word_walk *words,
     bool decides = is_remainder || flow->test || flow->kind == FLOW_CONDITION ||
                    (is_bit && step->far.width == 1);
     if (decides || is_bit)
-        look_for_parser(search, step);
+        follow_result(search, step);
     if (!decides)
         pass_on(search, words, step);
 }
@@ -243,6 +259,15 @@ static const struct flow *choose_header(const struct header_search *search)
     return search->zeros && search->ones && !spans_overlap(search->zeros->from, search->ones->from)
                ? search->ones
                : NULL;
+}
+
+/* A bit that is used as it is has no test to point at. */
+static struct source_place place_of(const struct header_search *search, const struct flow *flow)
+{
+    if (flow->test)
+        return tree_place(search->netlist->tree, flow->test);
+    return search->steered ? search->steered_place
+                           : search->netlist->variables[flow->from.variable].place;
 }
 
 struct header header_find(const struct testbench *bench, const struct mapped_stream *mapped)
@@ -266,14 +291,12 @@ struct header header_find(const struct testbench *bench, const struct mapped_str
         walk_free(&walks[i]->walk);
     }
     parser_search_close(search.parsers);
+    join_search_close(search.joins);
     steering_close(&search.steering);
     free(search.cuts);
     free(search.small_tests);
     const struct flow *test = choose_header(&search);
     if (!test)
         return (struct header){0};
-    return (struct header){test->test     ? tree_place(netlist->tree, test->test)
-                           : search.state ? search.state->place
-                                          : netlist->variables[test->from.variable].place,
-                           search.state};
+    return (struct header){place_of(&search, test), search.steered};
 }

@@ -6,7 +6,8 @@
 
 struct header {
     struct source_place place; /* of a test that can steer a handshake; with no file if none does */
-    const struct netlist_variable *state; /* of a parser; otherwise NULL */
+    char *
+        steered; /* by a test that is not rare by itself, in words; or NULL. The caller frees it. */
 };
 
 /* `mapped` is a source, or the reads from a memory. */

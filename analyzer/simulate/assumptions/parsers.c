@@ -1,5 +1,5 @@
-/* Follows the tests' results as far as a ready, or another unit's valid. Beyond those the design
- * sees only that a word came or did not, which stress traffic varies anyway. */
+/* Follows the tests' results as far as a ready, or another unit's valid. Beyond those, every word
+ * counter would seem to be a parser's, and only joins matter. */
 #include "simulate/assumptions/parsers.h"
 
 #include "rtl/handshake_names.h"
@@ -8,7 +8,7 @@
 
 #include <stdlib.h>
 
-/* A filter or a demultiplexer uses so many stored results in one instance, and a chain more. */
+/* A filter or a demultiplexer stores at most this many results in one instance. */
 enum { MOST_FLAGS = 2 };
 
 struct parser_search {
@@ -16,9 +16,7 @@ struct parser_search {
     const struct netlist *netlist;
     struct word_walk results;
     struct index ends, judged; /* of spans; the second are registers */
-    /* For each instance. */
-    size_t *flags;
-    bool *has_fifo;
+    size_t *flags;             /* for each instance */
 };
 
 static void add_end(struct parser_search *search, struct bit_span bits)
@@ -87,11 +85,7 @@ struct parser_search *parser_search_open(struct steering *steering)
     const struct netlist *netlist = &bench->netlist;
     struct parser_search *search = mem_alloc(1, sizeof *search);
     *search = (struct parser_search){steering, netlist, .results.walk.netlist = netlist,
-                                     .flags = mem_alloc(netlist->instance_count, sizeof(size_t)),
-                                     .has_fifo = mem_alloc(netlist->instance_count, sizeof(bool))};
-    for (size_t gauge = 0; gauge < bench->gauge_count; gauge++)
-        if (bench->gauges[gauge].instance != INDEX_NONE)
-            search->has_fifo[bench->gauges[gauge].instance] = true;
+                                     .flags = mem_alloc(netlist->instance_count, sizeof(size_t))};
     add_known_streams(search, bench);
     for (size_t i = 1; i < netlist->instance_count; i++)
         add_streams_of(search, &netlist->instances[i]);
@@ -106,7 +100,6 @@ void parser_search_close(struct parser_search *search)
     index_free(&search->ends);
     index_free(&search->judged);
     free(search->flags);
-    free(search->has_fifo);
     free(search);
 }
 
@@ -158,42 +151,50 @@ static bool decides_its_next_value(const struct parser_search *search, struct bi
     return does;
 }
 
-static bool is_pointer_or_level(const struct parser_search *search, struct bit_span bits)
+/* As the pointer to the end of the last whole packet does. */
+static bool takes_a_count(const struct netlist *netlist, struct bit_span bits)
 {
-    return search->has_fifo[search->netlist->variables[bits.variable].instance] &&
-           span_is_counter(search->netlist, bits) && counter_counts_words(search->netlist, bits);
+    struct walk sources = {.netlist = netlist, .is_backward = true};
+    bool does = false;
+    walk_add(&sources, bits);
+    for (struct step step; !does && walk_next(&sources, &step);) {
+        if (step.flow->kind == FLOW_CONDITION || step.flow->test)
+            continue;
+        does = step.far.width > 1 && span_is_counter(netlist, step.far);
+        if (!netlist->variables[step.far.variable].is_delayed)
+            walk_add(&sources, step.far);
+    }
+    walk_free(&sources);
+    return does;
 }
 
-static bool follows_sequence(struct parser_search *search, struct bit_span bits)
+/* Counts each register once. True if it shows a parser. */
+static bool count_state(struct parser_search *search, struct bit_span bits)
 {
     const struct netlist_variable *variable = &search->netlist->variables[bits.variable];
     size_t known = search->judged.count;
     if (!variable->is_clocked || index_add_bytes(&search->judged, &bits, sizeof bits) < known ||
         !steers_handshake(search->steering, bits))
         return false;
-    return (bits.width > 1 && decides_its_next_value(search, bits)) ||
+    return (bits.width > 1 &&
+            (decides_its_next_value(search, bits) || takes_a_count(search->netlist, bits))) ||
            (variable->is_delayed && is_used(search, bits) &&
             ++search->flags[variable->instance] > MOST_FLAGS);
-}
-
-static bool ends_at(const struct parser_search *search, struct bit_span bits)
-{
-    return is_end(search, bits) || is_pointer_or_level(search, bits);
 }
 
 const struct netlist_variable *parser_search_add(struct parser_search *search,
                                                  struct bit_span result)
 {
     const struct netlist_variable *variables = search->netlist->variables;
-    if (ends_at(search, result))
+    if (is_end(search, result))
         return NULL;
-    if (follows_sequence(search, result))
+    if (count_state(search, result))
         return &variables[result.variable];
     word_walk_start(&search->results, result);
     for (struct step step; word_walk_next(&search->results, &step);) {
-        if (ends_at(search, step.far))
+        if (is_end(search, step.far))
             continue;
-        if (follows_sequence(search, step.far))
+        if (count_state(search, step.far))
             return &variables[step.far.variable];
         word_walk_add(&search->results, &step);
     }

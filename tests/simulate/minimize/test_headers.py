@@ -7,14 +7,35 @@ from simulate.resize.own_designs import lane_pins, new_values, top, write_design
 pytestmark = pytest.mark.once
 
 
-def holding(folder, logic, ports="", may_enter="1", wanted_type="int"):
-    """Nothing leaves the FIFO until the `wanted` words have come. `seen` has passed a memory."""
+def write_filter(folder, source):
+    """Its outputs give any number of words."""
+    config = write_design(folder, source)
+    config.write_text(config.read_text().replace("words = run.words\n", ""))
+    return config
+
+
+def holding(folder, logic):
+    """Nothing leaves the FIFO until the `wanted` words have come."""
+    may_enter = "!(has && wanted == 0)"
     pins = lane_pins("a", s_valid=f"a_in_valid && {may_enter}", s_ready="room", m_valid="has",
                      m_ready="a_out_ready && wanted == 0")
-    source = top("a", f"""
-      {wanted_type} wanted; wire has, room, takes = a_in_valid && a_in_ready;
+    return write_design(folder, looking_for(logic, f"""
+      int wanted; wire has, room;
       assign a_in_ready = room && {may_enter}, a_out_valid = has && wanted == 0;
-      own_fifo #(.DEPTH(64)) a({pins});
+      own_fifo #(.DEPTH(64)) a({pins});"""))
+
+
+def dropping(folder, logic, ports):
+    """The flag `wanted` drops the next word."""
+    pins = lane_pins("a", s_valid="a_in_valid && !wanted")
+    source = looking_for(logic, f"logic wanted; own_fifo #(.DEPTH(64)) a({pins});")
+    return write_filter(folder, source.replace("rst,\n", f"rst,{ports}\n", 1))
+
+
+def looking_for(logic, fifo):
+    """`seen` has passed a memory."""
+    return top("a", f"""{fifo}
+      wire takes = a_in_valid && a_in_ready;
       function logic is_sync(logic [7:0] word); return word == 8'h5a; endfunction
       function logic is_near(logic [7:0] word); return word >= 90 && word <= 91; endfunction
       function logic is_next(logic [7:0] word); return word - 8'd90 < 8'd2; endfunction
@@ -35,12 +56,10 @@ def holding(folder, logic, ports="", may_enter="1", wanted_type="int"):
       always @(posedge clk) if (rst) wanted <= 0;
         else if (takes && wanted != 0) wanted <= wanted - 1;
         else if (takes) {logic}""")
-    return write_design(folder, source.replace("rst,\n", f"rst,{ports}\n", 1))
 
 
 def test_a_command_that_asks_for_a_block(tmp_path):
-    config = holding(tmp_path, "if ({seen, a_in_data} == 16'hc0de) wanted <= 20;",
-                     may_enter="!(has && wanted == 0)")
+    config = holding(tmp_path, "if ({seen, a_in_data} == 16'hc0de) wanted <= 20;")
     report = minimize(config)
     assert new_values(report) == {}
     assert "which is made up, and in which top.sv:" in left(report)["a"]
@@ -103,7 +122,7 @@ PARSERS = {
     "exactly_so_many_zeros": """begin found <= a_in_data != 0 ? 0 : found + 4'(found < 15);
                                   wanted <= a_in_data != 0 && found == 7; end""",
 }
-# Stress traffic meets each of these. `rst` keeps them from ever holding a word back.
+# Stress traffic meets each of these. `rst` keeps them from ever dropping a word.
 NO_HEADERS = {
     "common": """if (rst && (a_in_data[1:0] == 2 || a_in_data == 0 || &a_in_data || a_in_data < 50
                    || a_in_data % 3 == 1 || seen_count == 8'h5a)) wanted <= 1;
@@ -126,18 +145,11 @@ LOGIC = HEADERS | PARSERS | NO_HEADERS
 @pytest.mark.parametrize("name", LOGIC)
 def test_what_counts_as_a_header(tmp_path, name):
     ports = "output logic is_newline," + "input a_in_last," * ("packet" in name)
-    report = minimize(holding(tmp_path, LOGIC[name], ports, wanted_type="logic"))
+    report = minimize(dropping(tmp_path, LOGIC[name], ports))
     why = left(report).get("a", "")
     assert ("looks for certain values" in why) == (name in HEADERS)
     assert ("looks for values that steer the register" in why) == (name in PARSERS)
     assert new_values(report) == ({"a": 2} if name in NO_HEADERS else {})
-
-
-def write_filter(folder, source):
-    """Its outputs give any number of words."""
-    config = write_design(folder, source)
-    config.write_text(config.read_text().replace("words = run.words\n", ""))
-    return config
 
 
 RUN_COUNTER = """
@@ -170,3 +182,31 @@ def test_a_demultiplexer_is_sized(tmp_path):
       assign a_in_ready = a_in_data[0] ? b_room : a_room, b_in_ready = 1;
       {fifos}"""))
     assert new_values(minimize(config)) == {"a": 2, "b": 2}
+
+
+# A message ends with a word whose low bits are not 1. Random words make each a short one.
+MESSAGES = {
+    "the reads from a": f"""
+      wire has, room, is_whole, pop = a_out_valid && a_out_ready;
+      assign a_in_ready = room, a_out_valid = has && is_whole;
+      own_fifo #(.DEPTH(64)) a({lane_pins("a", s_ready="room", m_valid="has", m_ready="pop")});
+      own_fifo #(.DEPTH(64)) ends(.clk, .rst, .s_data(8'd0), .s_ready(), .m_data(),
+        .s_valid(a_in_valid && room && a_in_data[1:0] != 1),
+        .m_valid(is_whole), .m_ready(pop && a_out_data[1:0] != 1));""",
+    "the register top.committed": f"""
+      logic [7:0] written, committed, read; wire has, pop = a_out_valid && a_out_ready;
+      assign a_out_valid = has && read != committed;
+      own_fifo #(.DEPTH(64)) a({lane_pins("a", m_valid="has", m_ready="pop")});
+      always @(posedge clk) begin
+        if (a_in_valid && a_in_ready) written <= written + 1;
+        if (a_in_valid && a_in_ready && a_in_data[1:0] != 1) committed <= written + 1;
+        if (pop) read <= read + 1;
+        if (rst) {{written, committed, read}} <= 0;
+      end""",
+}
+
+
+@pytest.mark.parametrize("steered", MESSAGES)
+def test_a_buffer_of_whole_messages(tmp_path, steered):
+    report = minimize(write_filter(tmp_path, top("a", MESSAGES[steered])))
+    assert new_values(report) == {} and f"steer {steered}." in left(report)["a"]
