@@ -137,7 +137,7 @@ PACKET, ONES, FLAGS, HEADER = range(1, 5)
 
 def hazard(folder, mode, text=""):
     config = configure_source(folder, HAZARDS, f"[ports]\nmode = {mode}\n{text}\n[run]\n"
-                              "words = 12\nidle_cycles = 200\n[stream s]\npattern = count")
+                              "words = 12\nidle_cycles = 200\n[stream s]\npattern = random")
     return minimize(config, "stream.b.words=0" if mode != HEADER else "run.frames=1",
                     options=["--slack", "any"])
 
