@@ -78,8 +78,7 @@ static bool passes(struct join_search *search, struct bit_span bits, struct bit_
         return true;
     if (pin->pin == PIN_IN_VALID)
         index_add_bytes(&search->filtered, &bits, sizeof bits);
-    if (pin->pin == PIN_OUT_READY && pin->gauge != own &&
-        (own != INDEX_NONE || !has_passed(search, tested, pin->gauge)))
+    if (pin->pin == PIN_OUT_READY && pin->gauge != own && !has_passed(search, tested, pin->gauge))
         *waiting = pin->gauge;
     return false;
 }

@@ -4,6 +4,7 @@
 
 #include "rtl/handshake_names.h"
 #include "rtl/netlist/counters.h"
+#include "rtl/netlist/types.h"
 #include "simulate/effects/variant_fifos.h"
 
 #include <stdlib.h>
@@ -151,14 +152,14 @@ static bool decides_its_next_value(const struct parser_search *search, struct bi
     return does;
 }
 
-/* As the pointer to the end of the last whole packet does. */
+/* Of its own module, as the pointer to the end of the last whole packet does. */
 static bool takes_a_count(const struct netlist *netlist, struct bit_span bits)
 {
     struct walk sources = {.netlist = netlist, .is_backward = true};
     bool does = false;
     walk_add(&sources, bits);
     for (struct step step; !does && walk_next(&sources, &step);) {
-        if (step.flow->kind == FLOW_CONDITION || step.flow->test)
+        if (step.flow->kind == FLOW_CONDITION || step.flow->test || step.flow->is_pin)
             continue;
         does = step.far.width > 1 && span_is_counter(netlist, step.far);
         if (!netlist->variables[step.far.variable].is_delayed)
@@ -168,13 +169,30 @@ static bool takes_a_count(const struct netlist *netlist, struct bit_span bits)
     return does;
 }
 
+/* A counter that gives a ready only at 0, as for the fillers after an escaped word, sees no word
+ * while it counts. */
+static bool is_busy_count(const struct parser_search *search, struct bit_span bits)
+{
+    struct walk readers = {.netlist = search->netlist};
+    bool is = false;
+    walk_add(&readers, bits);
+    for (struct step step; !is && walk_next(&readers, &step);) {
+        const struct ast_node *constant = flow_comparand(step.flow);
+        uint64_t value;
+        is = node_is(step.flow->test, "eq") && constant && node_constant(constant, &value) &&
+             !value && is_end(search, step.far);
+    }
+    walk_free(&readers);
+    return is && span_is_counter(search->netlist, bits);
+}
+
 /* Counts each register once. True if it shows a parser. */
 static bool count_state(struct parser_search *search, struct bit_span bits)
 {
     const struct netlist_variable *variable = &search->netlist->variables[bits.variable];
     size_t known = search->judged.count;
     if (!variable->is_clocked || index_add_bytes(&search->judged, &bits, sizeof bits) < known ||
-        !steers_handshake(search->steering, bits))
+        is_busy_count(search, bits) || !steers_handshake(search->steering, bits))
         return false;
     return (bits.width > 1 &&
             (decides_its_next_value(search, bits) || takes_a_count(search->netlist, bits))) ||

@@ -210,3 +210,15 @@ MESSAGES = {
 def test_a_buffer_of_whole_messages(tmp_path, steered):
     report = minimize(write_filter(tmp_path, top("a", MESSAGES[steered])))
     assert new_values(report) == {} and f"steer {steered}." in left(report)["a"]
+
+
+def test_a_count_that_stalls_the_input_is_no_parser(tmp_path):
+    pins = lane_pins("a", s_valid="a_in_valid && busy == 0", s_ready="room")
+    report = minimize(write_design(tmp_path, top("a", f"""
+      logic [1:0] busy; wire room;
+      assign a_in_ready = room && busy == 0;
+      own_fifo #(.DEPTH(64)) a({pins});
+      always @(posedge clk) if (rst) busy <= 0;
+        else if (busy != 0) busy <= busy - 1;
+        else if (a_in_valid && room && a_in_data[0]) busy <= 3;""")))
+    assert new_values(report) == {"a": 2}
