@@ -20,5 +20,9 @@ struct held_bit {
  * bits stay at their levels. */
 void registers_mark_stepping(const struct netlist *netlist, const struct held_bit *held,
                              size_t held_count, bool *is_stepping);
+/* Whether a register that is not 0 then steps by a constant in every cycle, whatever else happens.
+ */
+bool counter_runs_down(const struct netlist *netlist, const struct held_bit *held,
+                       size_t held_count, size_t counter);
 
 #endif

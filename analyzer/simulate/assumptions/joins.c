@@ -17,6 +17,7 @@ struct join_search {
     struct fifo_pin *pins; /* for each of those */
     struct index filtered; /* the spans of the valids that a test decides, which is also a queue */
     size_t followed;
+    bool has_excused; /* a FIFO that this word has passed, but that the next may not have */
 };
 
 struct join_search *join_search_open(const struct testbench *bench)
@@ -78,8 +79,11 @@ static bool passes(struct join_search *search, struct bit_span bits, struct bit_
         return true;
     if (pin->pin == PIN_IN_VALID)
         index_add_bytes(&search->filtered, &bits, sizeof bits);
-    if (pin->pin == PIN_OUT_READY && pin->gauge != own && !has_passed(search, tested, pin->gauge))
+    if (pin->pin != PIN_OUT_READY || pin->gauge == own)
+        return false;
+    if (!has_passed(search, tested, pin->gauge))
         *waiting = pin->gauge;
+    search->has_excused |= own != INDEX_NONE;
     return false;
 }
 
@@ -105,6 +109,11 @@ size_t join_search_add(struct join_search *search, struct bit_span tested, struc
         struct bit_span valid;
         memcpy(&valid, search->filtered.keys[search->followed++].bytes, sizeof valid);
         waiting = follow(search, valid, tested, find_pin(search, valid)->gauge);
+    }
+    if (search->has_excused) {
+        index_free(&search->filtered);
+        search->followed = 0;
+        search->has_excused = false;
     }
     return waiting;
 }

@@ -4,7 +4,7 @@
 
 #include "rtl/handshake_names.h"
 #include "rtl/netlist/counters.h"
-#include "rtl/netlist/types.h"
+#include "simulate/effects/at_rest.h"
 #include "simulate/effects/variant_fifos.h"
 
 #include <stdlib.h>
@@ -161,7 +161,8 @@ static bool takes_a_count(const struct netlist *netlist, struct bit_span bits)
     for (struct step step; !does && walk_next(&sources, &step);) {
         if (step.flow->kind == FLOW_CONDITION || step.flow->test || step.flow->is_pin)
             continue;
-        does = step.far.width > 1 && span_is_counter(netlist, step.far);
+        does = step.far.width > 1 && !spans_overlap(step.far, bits) &&
+               span_is_counter(netlist, step.far);
         if (!netlist->variables[step.far.variable].is_delayed)
             walk_add(&sources, step.far);
     }
@@ -169,21 +170,12 @@ static bool takes_a_count(const struct netlist *netlist, struct bit_span bits)
     return does;
 }
 
-/* A counter that gives a ready only at 0, as for the fillers after an escaped word, sees no word
- * while it counts. */
-static bool is_busy_count(const struct parser_search *search, struct bit_span bits)
+/* A one-shot, as for the fillers after an escaped word, stores one result, as a flag does. */
+static bool stores_a_history(const struct parser_search *search, struct bit_span bits)
 {
-    struct walk readers = {.netlist = search->netlist};
-    bool is = false;
-    walk_add(&readers, bits);
-    for (struct step step; !is && walk_next(&readers, &step);) {
-        const struct ast_node *constant = flow_comparand(step.flow);
-        uint64_t value;
-        is = node_is(step.flow->test, "eq") && constant && node_constant(constant, &value) &&
-             !value && is_end(search, step.far);
-    }
-    walk_free(&readers);
-    return is && span_is_counter(search->netlist, bits);
+    return bits.width > 1 && (takes_a_count(search->netlist, bits) ||
+                              (decides_its_next_value(search, bits) &&
+                               !register_is_one_shot(search->steering->bench, bits.variable)));
 }
 
 /* Counts each register once. True if it shows a parser. */
@@ -192,12 +184,10 @@ static bool count_state(struct parser_search *search, struct bit_span bits)
     const struct netlist_variable *variable = &search->netlist->variables[bits.variable];
     size_t known = search->judged.count;
     if (!variable->is_clocked || index_add_bytes(&search->judged, &bits, sizeof bits) < known ||
-        is_busy_count(search, bits) || !steers_handshake(search->steering, bits))
+        !steers_handshake(search->steering, bits))
         return false;
-    return (bits.width > 1 &&
-            (decides_its_next_value(search, bits) || takes_a_count(search->netlist, bits))) ||
-           (variable->is_delayed && is_used(search, bits) &&
-            ++search->flags[variable->instance] > MOST_FLAGS);
+    return stores_a_history(search, bits) || (variable->is_delayed && is_used(search, bits) &&
+                                              ++search->flags[variable->instance] > MOST_FLAGS);
 }
 
 const struct netlist_variable *parser_search_add(struct parser_search *search,

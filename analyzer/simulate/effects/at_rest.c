@@ -20,11 +20,16 @@ static void hold_top_pin(struct rest *rest, struct bits pin, bool level)
         *ARRAY_PUSH(rest->held, rest->held_count) = (struct held_bit){bit, level};
 }
 
-static void hold_top(struct rest *rest)
+static void release_resets(struct rest *rest)
 {
     const struct port_map *map = &rest->bench->port_map;
     for (size_t i = 0; i < map->reset_count; i++)
         hold_top_pin(rest, map->resets[i].bits, !map->resets[i].active_high);
+}
+
+static void hold_streams(struct rest *rest)
+{
+    const struct port_map *map = &rest->bench->port_map;
     for (const struct mapped_stream *stream = map->streams;
          stream < map->streams + map->stream_count; stream++) {
         if (stream_is_bus(stream))
@@ -67,10 +72,20 @@ bool *registers_stepping_at_rest(const struct testbench *bench, const struct net
     bool *is_stepping = mem_alloc(netlist->variable_count, sizeof *is_stepping);
     for (unsigned way = 0; way < 4; way++) {
         struct rest rest = {bench, netlist, way & 1, .stalls_outputs = way & 2};
-        hold_top(&rest);
+        release_resets(&rest);
+        hold_streams(&rest);
         hold_fifos(&rest);
         registers_mark_stepping(netlist, rest.held, rest.held_count, is_stepping);
         free(rest.held);
     }
     return is_stepping;
+}
+
+bool register_is_one_shot(const struct testbench *bench, size_t variable)
+{
+    struct rest rest = {bench, .netlist = &bench->netlist};
+    release_resets(&rest);
+    bool is = counter_runs_down(rest.netlist, rest.held, rest.held_count, variable);
+    free(rest.held);
+    return is;
 }

@@ -119,6 +119,13 @@ PARSERS = {
     "results_in_a_row": "begin found <= {found[2:0], nibble == 5}; wanted <= &found; end",
     "chain_of_flags": """begin first <= nibble == 5; second <= first && nibble == 9;
                            third <= second && nibble == 3; wanted <= third && nibble == 7; end""",
+    "chain_of_one_shots": """begin wanted <= shots[2] == 1 && nibble == 7; end
+      logic [1:0] shots[3];
+      for (genvar i = 0; i < 3; i++) begin: shot
+        logic [1:0] rest; assign shots[i] = rest;
+        always @(posedge clk) if (rst) rest <= 0; else if (rest != 0) rest <= rest - 1;
+          else if (nibble == CODE[i] && (i == 0 || shots[(i + 2) % 3] == 1)) rest <= 2;
+      end""",
     "exactly_so_many_zeros": """begin found <= a_in_data != 0 ? 0 : found + 4'(found < 15);
                                   wanted <= a_in_data != 0 && found == 7; end""",
 }
@@ -212,13 +219,48 @@ def test_a_buffer_of_whole_messages(tmp_path, steered):
     assert new_values(report) == {} and f"steer {steered}." in left(report)["a"]
 
 
-def test_a_count_that_stalls_the_input_is_no_parser(tmp_path):
+# `is_code` is true of one word in 16. Each counter's being 0 lets a word into the FIFO.
+ONE_SHOTS = {
+    "plain": "if (busy != 0) busy <= busy - 1; else if (takes && is_code) busy <= 3;",
+    "by_its_ready": "if (takes && is_code) busy <= 3; else if (|busy) busy <= busy - 2'd1;",
+    "through_a_wire": "if (busy > 0) busy <= less; else if (takes && is_code) busy <= 3;",
+}
+RUN_COUNTERS = {
+    "cut_short": "if (busy != 0) busy <= is_code ? 0 : less; else if (takes) busy <= 3;",
+    "in_one_state": """if (busy == 2) busy <= a_in_valid && is_code ? 0 : 1;
+                       else if (busy != 0) busy <= less; else if (takes && is_code) busy <= 3;""",
+    "by_the_data": """if (busy != 0) busy <= busy - (is_code ? 2'd1 : 2'd3);
+                      else if (takes && is_code) busy <= 3;""",
+    "by_a_task": "begin if (busy != 0) busy <= less; restart(); end",
+}
+
+
+@pytest.mark.parametrize("name", ONE_SHOTS | RUN_COUNTERS)
+def test_a_one_shot_is_no_parser(tmp_path, name):
     pins = lane_pins("a", s_valid="a_in_valid && busy == 0", s_ready="room")
     report = minimize(write_design(tmp_path, top("a", f"""
-      logic [1:0] busy; wire room;
-      assign a_in_ready = room && busy == 0;
+      logic [1:0] busy, less; wire room, takes = a_in_valid && a_in_ready;
+      wire is_code = a_in_data[3:0] == 5;
+      task restart; if (takes || busy == 2) busy <= is_code ? 0 : takes ? 3 : 1; endtask
+      always @(posedge clk) if (rst) busy <= 0; else {(ONE_SHOTS | RUN_COUNTERS)[name]}
+      assign a_in_ready = room && busy == 0, less = busy - 1;
+      own_fifo #(.DEPTH(64)) a({pins});""")))
+    assert new_values(report) == ({"a": 2} if name in ONE_SHOTS else {})
+    assert ("steer the register top.busy" in left(report).get("a", "")) == (name in RUN_COUNTERS)
+
+
+def test_a_count_of_codes_that_ends_in_a_valid(tmp_path):
+    """After eight 5s in a row it pushes 20 words, and does not look at the FIFO's ready."""
+    pins = lane_pins("a", s_valid="takes && (codes == 0 || !is_code) || burst != 0", s_ready="room")
+    report = minimize(write_filter(tmp_path, top("a", f"""
+      logic [3:0] codes; logic [4:0] burst;
+      wire room, takes = a_in_valid && a_in_ready, is_code = a_in_data[3:0] == 5;
+      assign a_in_ready = room && burst == 0 && !a_out_valid;
       own_fifo #(.DEPTH(64)) a({pins});
-      always @(posedge clk) if (rst) busy <= 0;
-        else if (busy != 0) busy <= busy - 1;
-        else if (a_in_valid && room && a_in_data[0]) busy <= 3;""")))
-    assert new_values(report) == {"a": 2}
+      always @(posedge clk) if (rst) {{codes, burst}} <= {{4'd8, 5'd0}};
+        else if (burst != 0) burst <= burst - 1;
+        else if (takes) begin
+          codes <= is_code && codes != 0 ? codes - 1 : 8;
+          if (codes == 0) burst <= 20;
+        end""")))
+    assert new_values(report) == {} and "steer the register top.codes" in left(report)["a"]
