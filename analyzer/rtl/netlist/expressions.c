@@ -152,6 +152,13 @@ static struct computation computation_inside(struct computation outer, const str
                                       outer.formula || !operation ? outer.formula : node};
 }
 
+/* One bit of a constant, as in IS_DELIMITER[data]. */
+static bool is_set_membership(const struct tracer *tracer, const struct ast_node *node)
+{
+    return node_is(node, "sel") && node_is(node->first, "const") &&
+           node_bits(tracer->netlist->tree, node) == 1;
+}
+
 const struct ast_node *flow_comparand(const struct flow *flow)
 {
     return !flow->test || node_is(flow->test, "const") ? flow->test
@@ -177,7 +184,9 @@ void trace_reads(struct tracer *tracer, const struct ast_node *expression, struc
         return;
     }
     struct computation outer = tracer->computing;
-    tracer->computing = computation_inside(outer, expression);
+    tracer->computing = is_set_membership(tracer, expression)
+                            ? (struct computation){OPERATION_MATCH, expression, NULL}
+                            : computation_inside(outer, expression);
     if (node_is(expression, "funcref"))
         tracer_add_flow(tracer, trace_call(tracer, expression), to, kind);
     else

@@ -10,9 +10,8 @@
 #include <math.h>
 #include <stdlib.h>
 
-/* Random words meet each value of so many bits. In the header of a long packet they do not, since
- * stress traffic sends few of those. */
-enum { COMMON_BITS = 4, COMMON_BITS_OF_PACKET = 1 };
+/* Stress traffic sends few long packets, so fewer values of their headers are common. */
+enum { COMMON_BITS_OF_PACKET = 1 };
 
 /* A test tells the values below `value` from the rest. */
 struct cut {
@@ -31,8 +30,7 @@ struct header_search {
 
     /* Of the tests that steer a handshake. */
     struct cut *cuts;
-    const struct flow **small_tests;
-    size_t cut_count, small_test_count;
+    size_t cut_count;
     const struct flow *bound;        /* against a constant */
     const struct flow *zeros, *ones; /* which stress traffic sends, but not side by side */
     const struct flow *header;
@@ -122,24 +120,6 @@ static void add_cuts(struct header_search *search, const struct flow *flow, uint
     }
 }
 
-/* A word may be matched a bit or a nibble at a time, or beside the words before it. */
-static void note_small_test(struct header_search *search, const struct flow *test)
-{
-    uint64_t bits = test->from.width;
-    if (bits > COMMON_BITS) /* Only a part of it is compared. */
-        return;
-    for (size_t i = 0; i < search->small_test_count; i++) {
-        const struct flow *other = search->small_tests[i];
-        if (spans_overlap(other->from, test->from))
-            return;
-        if (other->from.variable == test->from.variable || other->process == test->process)
-            bits += other->from.width;
-    }
-    *ARRAY_PUSH(search->small_tests, search->small_test_count) = test;
-    if (bits > COMMON_BITS)
-        search->header = test;
-}
-
 static bool is_source_data(const struct header_search *search, struct bit_span span)
 {
     const struct port_map *map = &search->steering.bench->port_map;
@@ -184,12 +164,20 @@ static void note_test(struct header_search *search, const struct step *step, boo
     bool is_length = !constant && flow_find_counter_beside(search->netlist, flow, step->far),
          is_order_of_variables = !constant && (flow->operations & OPERATION_ORDER);
     search->is_length |= is_length;
-    if (!steers_handshake(&search->steering, step->far))
+    if (bits <= search->common_bits || !steers_handshake(&search->steering, step->far))
         return;
-    if (bits <= search->common_bits)
-        note_small_test(search, flow);
-    else if (!is_order_of_variables || (!is_length && !is_beside_data(search, step)))
+    if (!is_order_of_variables || (!is_length && !is_beside_data(search, step)))
         add_cuts(search, flow, bits, is_altered || (flow->operations & OPERATION_ALTERING));
+}
+
+/* In bits. A wide field's rare ranges are found by its cuts, but a table may pick out any value. */
+static uint64_t rarity_of(const struct flow *flow)
+{
+    if (flow->is_index || flow->from.width <= COMMON_BITS)
+        return flow->from.width;
+    return flow->test && !flow_comparand(flow) && (flow->operations & OPERATION_ORDER)
+               ? 1
+               : COMMON_BITS / 2;
 }
 
 /* Even a test that random words often meet may be one of a sequence. */
@@ -202,8 +190,10 @@ static void follow_result(struct header_search *search, const struct step *step)
         search->parsers = parser_search_open(&search->steering);
         search->joins = join_search_open(bench);
     }
-    const struct netlist_variable *state = parser_search_add(search->parsers, step->far);
-    size_t waiting = state ? INDEX_NONE : join_search_add(search->joins, step->near, step->far);
+    struct parser parser = parser_search_add(search->parsers, step, rarity_of(step->flow));
+    const struct netlist_variable *state = parser.state;
+    size_t waiting =
+        parser.is_found ? INDEX_NONE : join_search_add(search->joins, step->near, step->far);
     if (state) {
         search->steered = mem_format("the register %s.%s",
                                      search->netlist->scopes[state->scope].path, state->name);
@@ -212,7 +202,7 @@ static void follow_result(struct header_search *search, const struct step *step)
         search->steered = mem_format("the reads from %s", bench->gauges[waiting].name);
         search->steered_place = search->netlist->instances[bench->gauges[waiting].instance].place;
     }
-    search->header = search->steered ? step->flow : NULL;
+    search->header = parser.is_found || search->steered ? step->flow : NULL;
 }
 
 /* A counter that takes the data takes a length, and one that adds it up may be a checksum. */
@@ -240,8 +230,6 @@ static void take_step(struct header_search *search, struct word_walk *words,
         is_bit = flow->kind != FLOW_COPY && flow->from.width == 1;
     if (!is_remainder && flow->test)
         note_test(search, step, words == &search->altered);
-    else if (!is_remainder && is_bit && steers_handshake(&search->steering, step->far))
-        note_small_test(search, flow);
     bool decides = is_remainder || flow->test || flow->kind == FLOW_CONDITION ||
                    (is_bit && step->far.width == 1);
     if (decides || is_bit)
@@ -294,7 +282,6 @@ struct header header_find(const struct testbench *bench, const struct mapped_str
     join_search_close(search.joins);
     steering_close(&search.steering);
     free(search.cuts);
-    free(search.small_tests);
     const struct flow *test = choose_header(&search);
     if (!test)
         return (struct header){0};

@@ -1,95 +1,47 @@
-/* Follows the tests' results as far as a ready, or another unit's valid. Beyond those, every word
- * counter would seem to be a parser's, and only joins matter. */
+/* Follows the tests' results from register to register, as far as a ready or another unit's valid.
+ * Beyond those, every word counter would seem to be a parser's, and only joins matter. */
 #include "simulate/assumptions/parsers.h"
 
-#include "rtl/handshake_names.h"
 #include "rtl/netlist/counters.h"
+#include "simulate/assumptions/handshake_ends.h"
 #include "simulate/effects/at_rest.h"
-#include "simulate/effects/variant_fifos.h"
 
 #include <stdlib.h>
+#include <string.h>
 
-/* A filter or a demultiplexer stores at most this many results in one instance. */
-enum { MOST_FLAGS = 2 };
+/* Where a result comes from: the data that was tested, or the last register on its way. */
+struct origin {
+    struct bit_span bits;
+    uint64_t rarity;
+    bool is_stored;
+};
+
+/* Of the results that reach one variable. */
+struct arrivals {
+    struct arrival {
+        struct bit_span at;
+        struct origin origin;
+    } * items;
+    size_t count;
+};
 
 struct parser_search {
     struct steering *steering;
     const struct netlist *netlist;
-    struct word_walk results;
-    struct index ends, judged; /* of spans; the second are registers */
-    size_t *flags;             /* for each instance */
+    struct index ends;
+    struct arrivals *arrivals; /* for each variable */
+    struct index stores;       /* the spans of the registers that hold a result; also a queue */
+    size_t followed;
+    struct parser parser;
 };
-
-static void add_end(struct parser_search *search, struct bit_span bits)
-{
-    for (uint64_t i = 0; i < bits.width; i++) {
-        struct bit_span bit = {bits.variable, bits.low + i, 1};
-        index_add_bytes(&search->ends, &bit, sizeof bit);
-    }
-}
-
-/* With the wires that it is a copy of, since they tell the rest of its unit when a word moves. */
-static void add_ready(struct parser_search *search, struct bit_span ready)
-{
-    struct walk wires = {.netlist = search->netlist, .is_backward = true};
-    add_end(search, ready);
-    walk_add(&wires, ready);
-    for (struct step step; walk_next(&wires, &step);) {
-        if (step.flow->kind != FLOW_COPY || step.flow->is_clocked)
-            continue;
-        add_end(search, step.far);
-        walk_add(&wires, step.far);
-    }
-    walk_free(&wires);
-}
-
-/* A valid with no ready may well be the result of a test, as in header_valid. */
-static void add_streams_of(struct parser_search *search, const struct netlist_instance *instance)
-{
-    const struct netlist_port *ports = instance->ports;
-    struct strings names = {0};
-    for (size_t i = 0; i < instance->port_count; i++)
-        strings_add(&names, ports[i].name);
-    for (size_t valid = 0; valid < instance->port_count; valid++) {
-        struct handshake_name name;
-        if (!handshake_name_parse(&name, ports[valid].name))
-            continue;
-        const char *ready = handshake_find_ready(&name, &names, false, &(bool){false});
-        if (ready && ports[valid].direction == DIRECTION_INPUT)
-            add_end(search, netlist_whole(search->netlist, ports[valid].variable));
-        for (size_t i = 0; i < names.count; i++)
-            if (names.items[i] == ready)
-                add_ready(search, netlist_whole(search->netlist, ports[i].variable));
-        handshake_name_free(&name);
-    }
-    strings_free(&names);
-}
-
-/* These are known by any name. */
-static void add_known_streams(struct parser_search *search, const struct testbench *bench)
-{
-    struct bit_span bit;
-    for (size_t i = 0; i < bench->port_map.stream_count; i++)
-        if (top_find_pin(bench, bench->port_map.streams[i].ready, search->netlist, &bit))
-            add_ready(search, bit);
-    for (size_t gauge = 0; gauge < bench->gauge_count; gauge++) {
-        if (testbench_find_pin(bench, search->netlist, gauge, PIN_IN_VALID, &bit))
-            add_end(search, bit);
-        if (testbench_find_pin(bench, search->netlist, gauge, PIN_OUT_READY, &bit))
-            add_ready(search, bit);
-    }
-}
 
 struct parser_search *parser_search_open(struct steering *steering)
 {
-    const struct testbench *bench = steering->bench;
-    const struct netlist *netlist = &bench->netlist;
+    const struct netlist *netlist = &steering->bench->netlist;
     struct parser_search *search = mem_alloc(1, sizeof *search);
-    *search = (struct parser_search){steering, netlist, .results.walk.netlist = netlist,
-                                     .flags = mem_alloc(netlist->instance_count, sizeof(size_t))};
-    add_known_streams(search, bench);
-    for (size_t i = 1; i < netlist->instance_count; i++)
-        add_streams_of(search, &netlist->instances[i]);
+    *search = (struct parser_search){
+        steering, netlist, handshake_ends_find(steering->bench),
+        .arrivals = mem_alloc(netlist->variable_count, sizeof(struct arrivals))};
     return search;
 }
 
@@ -97,38 +49,101 @@ void parser_search_close(struct parser_search *search)
 {
     if (!search)
         return;
-    walk_free(&search->results.walk);
+    for (size_t i = 0; i < search->netlist->variable_count; i++)
+        free(search->arrivals[i].items);
+    free(search->arrivals);
     index_free(&search->ends);
-    index_free(&search->judged);
-    free(search->flags);
+    index_free(&search->stores);
     free(search);
 }
 
-static bool is_end(const struct parser_search *search, struct bit_span bits)
+static void find_parser(struct parser_search *search, const struct bit_span *state)
 {
-    bool is = true;
-    for (uint64_t i = 0; is && i < bits.width; i++) {
-        struct bit_span bit = {bits.variable, bits.low + i, 1};
-        is = index_find_bytes(&search->ends, &bit, sizeof bit) != INDEX_NONE;
-    }
-    return is;
+    search->parser =
+        (struct parser){true, state ? &search->netlist->variables[state->variable] : NULL};
 }
 
-/* By more than the next stage of a pipeline, or a handshake. */
-static bool is_used(const struct parser_search *search, struct bit_span flag)
+/* As a word's place in its frame does, or the pointer to the end of the last whole packet. */
+static bool takes_a_count(const struct parser_search *search, struct bit_span bits,
+                          struct bit_span origin)
 {
-    struct walk wires = {.netlist = search->netlist};
-    bool is = false;
-    walk_add(&wires, flag);
-    for (struct step step; !is && walk_next(&wires, &step);) {
-        if (is_end(search, step.far))
+    const struct netlist *netlist = search->netlist;
+    struct walk sources = {.netlist = netlist, .is_backward = true};
+    bool does = false;
+    walk_add(&sources, bits);
+    for (struct step step; !does && walk_next(&sources, &step);) {
+        bool leaves_module = step.flow->is_pin && !spans_overlap(step.near, bits);
+        if (leaves_module || step.flow->is_index || is_handshake_end(&search->ends, step.far) ||
+            spans_overlap(step.far, bits) || spans_overlap(step.far, origin))
             continue;
-        is = step.flow->kind != FLOW_COPY && !step.flow->is_entry;
-        if (!step.flow->is_clocked)
-            walk_add(&wires, step.far);
+        does = step.far.width > 1 && span_is_counter(netlist, step.far);
+        if (step.far.width == 1 || !netlist->variables[step.far.variable].is_delayed)
+            walk_add(&sources, step.far);
     }
-    walk_free(&wires);
-    return is;
+    walk_free(&sources);
+    return does;
+}
+
+static bool holds(struct bit_span whole, struct bit_span part)
+{
+    return whole.variable == part.variable && whole.low <= part.low &&
+           part.low + part.width <= whole.low + whole.width;
+}
+
+static bool is_same(struct origin one, struct origin other)
+{
+    return holds(one.bits, other.bits) && one.bits.width == other.bits.width &&
+           one.is_stored == other.is_stored && one.rarity == other.rarity;
+}
+
+/* Results that meet may all have to be true at once, which is as rare as they are together. */
+static void arrive(struct parser_search *search, struct bit_span bits, struct origin origin)
+{
+    struct arrivals *arrivals = &search->arrivals[bits.variable];
+    const struct bit_span *stored = origin.is_stored ? &origin.bits : NULL;
+    uint64_t rarity = origin.rarity;
+    for (size_t i = 0; i < arrivals->count; i++) {
+        const struct arrival *other = &arrivals->items[i];
+        if (is_same(other->origin, origin) && holds(other->at, bits))
+            return;
+        if (is_same(other->origin, origin) || !spans_overlap(other->at, bits))
+            continue;
+        stored = other->origin.is_stored ? &other->origin.bits : stored;
+        rarity += other->origin.rarity;
+    }
+    if (rarity > COMMON_BITS)
+        find_parser(search, stored);
+    else if (takes_a_count(search, bits, origin.bits))
+        find_parser(search, search->netlist->variables[bits.variable].is_clocked ? &bits : stored);
+    *ARRAY_PUSH(arrivals->items, arrivals->count) = (struct arrival){bits, origin};
+}
+
+/* Whether the result goes on from those bits within its cycle. */
+static bool passes(struct parser_search *search, struct bit_span bits, struct origin origin)
+{
+    bool is_register = search->netlist->variables[bits.variable].is_clocked,
+         is_end = is_handshake_end(&search->ends, bits);
+    if (!is_register && !is_end)
+        return true;
+    if ((origin.is_stored && holds(origin.bits, bits)) || !steers_handshake(search->steering, bits))
+        return false;
+    arrive(search, bits, origin);
+    if (!is_end)
+        index_add_bytes(&search->stores, &bits, sizeof bits);
+    return false;
+}
+
+/* A memory only delays a result, with the word that it belongs to. */
+static void follow(struct parser_search *search, struct bit_span start, struct origin origin)
+{
+    struct word_walk results = {.walk.netlist = search->netlist};
+    word_walk_start(&results, start);
+    for (struct step step; !search->parser.is_found && word_walk_next(&results, &step);) {
+        bool is_into_memory = step.flow->is_entry && step.flow->to.width > step.flow->from.width;
+        if (is_into_memory || passes(search, step.far, origin))
+            word_walk_add(&results, &step);
+    }
+    walk_free(&results.walk);
 }
 
 /* As a state machine or a counter does. To keep its value is not enough. */
@@ -144,7 +159,7 @@ static bool decides_its_next_value(const struct parser_search *search, struct bi
                               flow_is_computed(step.flow);
             does = is_decided && spans_overlap(step.far, bits);
             if (!search->netlist->variables[step.far.variable].is_delayed &&
-                !is_end(search, step.far))
+                !is_handshake_end(&search->ends, step.far))
                 walk_add(is_decided ? &results : &copies, step.far);
         }
         walk_free(walks[i]);
@@ -152,59 +167,26 @@ static bool decides_its_next_value(const struct parser_search *search, struct bi
     return does;
 }
 
-/* Of its own module, as the pointer to the end of the last whole packet does. */
-static bool takes_a_count(const struct netlist *netlist, struct bit_span bits)
+/* A one-shot, as for the fillers after an escaped word, stores no more than a flag does. */
+static bool keeps_a_history(const struct parser_search *search, struct bit_span bits)
 {
-    struct walk sources = {.netlist = netlist, .is_backward = true};
-    bool does = false;
-    walk_add(&sources, bits);
-    for (struct step step; !does && walk_next(&sources, &step);) {
-        if (step.flow->kind == FLOW_CONDITION || step.flow->test || step.flow->is_pin)
-            continue;
-        does = step.far.width > 1 && !spans_overlap(step.far, bits) &&
-               span_is_counter(netlist, step.far);
-        if (!netlist->variables[step.far.variable].is_delayed)
-            walk_add(&sources, step.far);
+    return bits.width > 1 && decides_its_next_value(search, bits) &&
+           !register_is_one_shot(search->steering->bench, bits.variable);
+}
+
+struct parser parser_search_add(struct parser_search *search, const struct step *test,
+                                uint64_t rarity)
+{
+    struct origin fresh = {test->flow->from, rarity, false};
+    if (passes(search, test->far, fresh))
+        follow(search, test->far, fresh);
+    while (!search->parser.is_found && search->followed < search->stores.count) {
+        struct bit_span bits;
+        memcpy(&bits, search->stores.keys[search->followed++].bytes, sizeof bits);
+        if (keeps_a_history(search, bits))
+            find_parser(search, &bits);
+        else
+            follow(search, bits, (struct origin){bits, COMMON_BITS, true});
     }
-    walk_free(&sources);
-    return does;
-}
-
-/* A one-shot, as for the fillers after an escaped word, stores one result, as a flag does. */
-static bool stores_a_history(const struct parser_search *search, struct bit_span bits)
-{
-    return bits.width > 1 && (takes_a_count(search->netlist, bits) ||
-                              (decides_its_next_value(search, bits) &&
-                               !register_is_one_shot(search->steering->bench, bits.variable)));
-}
-
-/* Counts each register once. True if it shows a parser. */
-static bool count_state(struct parser_search *search, struct bit_span bits)
-{
-    const struct netlist_variable *variable = &search->netlist->variables[bits.variable];
-    size_t known = search->judged.count;
-    if (!variable->is_clocked || index_add_bytes(&search->judged, &bits, sizeof bits) < known ||
-        !steers_handshake(search->steering, bits))
-        return false;
-    return stores_a_history(search, bits) || (variable->is_delayed && is_used(search, bits) &&
-                                              ++search->flags[variable->instance] > MOST_FLAGS);
-}
-
-const struct netlist_variable *parser_search_add(struct parser_search *search,
-                                                 struct bit_span result)
-{
-    const struct netlist_variable *variables = search->netlist->variables;
-    if (is_end(search, result))
-        return NULL;
-    if (count_state(search, result))
-        return &variables[result.variable];
-    word_walk_start(&search->results, result);
-    for (struct step step; word_walk_next(&search->results, &step);) {
-        if (is_end(search, step.far))
-            continue;
-        if (count_state(search, step.far))
-            return &variables[step.far.variable];
-        word_walk_add(&search->results, &step);
-    }
-    return NULL;
+    return search->parser;
 }

@@ -5,13 +5,20 @@
 
 #include "simulate/assumptions/steering.h"
 
+/* Random words meet each value of so many bits. */
+enum { COMMON_BITS = 4 };
+
+struct parser {
+    bool is_found;
+    const struct netlist_variable *state; /* NULL if it tests all its words in one cycle */
+};
+
 struct parser_search *parser_search_open(struct steering *steering) NEVER_NULL;
 /* It may be NULL. */
 void parser_search_close(struct parser_search *search);
 
-/* Takes the result of one more test of the data. Gives the register that makes the design a
- * parser, or NULL. */
-const struct netlist_variable *parser_search_add(struct parser_search *search,
-                                                 struct bit_span result);
+/* Takes one more test of the data, which random words meet as they do a value of `rarity` bits. */
+struct parser parser_search_add(struct parser_search *search, const struct step *test,
+                                uint64_t rarity);
 
 #endif

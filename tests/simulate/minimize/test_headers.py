@@ -53,6 +53,7 @@ def looking_for(logic, fifo):
       endfunction
       wire [3:0] nibble = a_in_data[3:0];
       logic [2:0] state; logic [3:0] found, before_last; logic first, second, third;
+      always @(posedge clk) if (takes) before_last <= nibble;
       always @(posedge clk) if (rst) wanted <= 0;
         else if (takes && wanted != 0) wanted <= wanted - 1;
         else if (takes) {logic}""")
@@ -83,7 +84,8 @@ HEADERS = {
     "counter": "if (a_in_data == count) wanted <= 1;",
     "zeros_and_ones": "if (a_in_data == 0 && seen == 8'hff) wanted <= 1;",
     "low_and_high": "if (a_in_data < 3 && seen > 250) wanted <= 1;",
-    "length": "if (a_in_data < 50 && a_in_data > count) wanted <= 1;",
+    "length": """if (a_in_data < 50) wanted <= 1;
+      logic [7:0] rest; always @(posedge clk) if (takes) rest <= rest != 0 ? rest - 1 : seen;""",
     "packet": "if (a_in_data[1:0] == 2 && a_in_last && rst) wanted <= 1;",
     "range": "if (a_in_data >= 90 && a_in_data <= 90) wanted <= 1;",
     "range_in_two_steps": "if (a_in_data > 89) if (seen < 92) wanted <= 1;",
@@ -97,7 +99,12 @@ HEADERS = {
     "most_positive": "if ($signed(a_in_data) > 125) wanted <= 1;",
     "checksum": "if (sum == 0 && count == 9) wanted <= 1;",
     "nibbles": "if (a_in_data[7:4] == 5 && a_in_data[3:0] == 10) wanted <= 1;",
-    "two_nibbles": "begin before_last <= nibble; wanted <= nibble == 5 && before_last == 9; end",
+    "two_nibbles": "wanted <= nibble == 5 && before_last == 9;",
+    "nibbles_in_two_wires": """wanted <= is_five && was_nine;
+                               wire is_five = nibble == 5; wire was_nine = before_last == 9;""",
+    "table_of_flags": """wanted <= is_code[a_in_data];
+                         logic is_code[256]; initial foreach (is_code[i]) is_code[i] = i == 90;""",
+    "bit_of_a_constant": "wanted <= IS_SYNC[a_in_data]; localparam logic [255:0] IS_SYNC = 256'd1 << 90;",
     "bits": "if (seen[0] && !seen[1] && seen[2] && !seen[3] && seen[4]) wanted <= 1;",
 }
 # Random words meet each test, but hardly ever all in a row.
@@ -119,13 +126,12 @@ PARSERS = {
     "results_in_a_row": "begin found <= {found[2:0], nibble == 5}; wanted <= &found; end",
     "chain_of_flags": """begin first <= nibble == 5; second <= first && nibble == 9;
                            third <= second && nibble == 3; wanted <= third && nibble == 7; end""",
-    "chain_of_one_shots": """begin wanted <= shots[2] == 1 && nibble == 7; end
-      logic [1:0] shots[3];
-      for (genvar i = 0; i < 3; i++) begin: shot
-        logic [1:0] rest; assign shots[i] = rest;
-        always @(posedge clk) if (rst) rest <= 0; else if (rest != 0) rest <= rest - 1;
-          else if (nibble == CODE[i] && (i == 0 || shots[(i + 2) % 3] == 1)) rest <= 2;
-      end""",
+    "one_flag": "begin first <= nibble == 5; wanted <= first && nibble == 9; end",
+    "one_shot_and_a_test": """wanted <= state == 1 && nibble == 9;
+      always @(posedge clk) if (rst) state <= 0; else if (state != 0) state <= state - 1;
+        else if (nibble == 5) state <= 2;""",
+    "place_in_a_frame": "wanted <= count == 0 && nibble == 5;",
+    "place_by_a_flag": "begin first <= count == 0; wanted <= first && nibble == 5; end",
     "exactly_so_many_zeros": """begin found <= a_in_data != 0 ? 0 : found + 4'(found < 15);
                                   wanted <= a_in_data != 0 && found == 7; end""",
 }
@@ -138,9 +144,10 @@ NO_HEADERS = {
                         || 8'(a_in_data + seen) < 160)) wanted <= 1;""",
     "sign": "if (rst && ($signed(a_in_data) > -100 || a_in_data[7])) wanted <= 1;",
     "two_words": "if (rst && (a_in_data < seen || a_in_data > seen)) wanted <= 1;",
-    "decoded": """begin state <= nibble == 0 ? 1 : nibble == 1 ? 2 : 4;
-                    wanted <= rst && state == 2; end""",
-    "pipeline": "{first, second, third, wanted} <= {rst && nibble == 5, first, second, third};",
+    "decoded": """wanted <= rst && state == 2;
+                  always @(posedge clk) state <= nibble == 0 ? 1 : nibble == 1 ? 2 : 4;""",
+    "pipeline": """wanted <= third;
+      always @(posedge clk) {first, second, third} <= {rst && nibble == 5, first, second};""",
     "statistics": "begin state <= state + 3'(nibble == 5); is_newline <= &state; end",
     "half_of_packets": "if (rst && $signed(a_in_data) > 0 && a_in_last) wanted <= 1;",
 }
@@ -176,6 +183,23 @@ def test_a_result_that_looks_like_a_valid_is_followed(tmp_path):
       own_fifo #(.DEPTH(64)) a({pins});""")
     config = write_filter(tmp_path, source + RUN_COUNTER)
     assert "steer the register top.lock.run" in left(minimize(config))["a"]
+
+
+MATCHER = """
+module matcher #(parameter CODE = 0)(input clk, takes, armed, input [3:0] nibble, output logic hit);
+  always @(posedge clk) if (takes) hit <= armed && nibble == CODE;
+endmodule"""
+
+
+def test_a_chain_of_matchers_with_a_flag_in_each(tmp_path):
+    source = top("a", f"""
+      wire [4:0] hits; assign hits[0] = 1;
+      for (genvar i = 0; i < 4; i++) begin: stage
+        matcher #(3 * i) match(clk, a_in_valid && a_in_ready, hits[i], a_in_data[3:0], hits[i + 1]);
+      end
+      own_fifo #(.DEPTH(64)) a({lane_pins("a", s_valid="a_in_valid && !hits[4]")});""")
+    report = minimize(write_filter(tmp_path, source + MATCHER))
+    assert new_values(report) == {} and "steer the register top.stage[" in left(report)["a"]
 
 
 def test_a_demultiplexer_is_sized(tmp_path):
@@ -263,4 +287,4 @@ def test_a_count_of_codes_that_ends_in_a_valid(tmp_path):
           codes <= is_code && codes != 0 ? codes - 1 : 8;
           if (codes == 0) burst <= 20;
         end""")))
-    assert new_values(report) == {} and "steer the register top.codes" in left(report)["a"]
+    assert new_values(report) == {} and "looks for" in left(report)["a"]
