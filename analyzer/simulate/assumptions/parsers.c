@@ -2,7 +2,6 @@
  * Beyond those, every word counter would seem to be a parser's, and only joins matter. */
 #include "simulate/assumptions/parsers.h"
 
-#include "rtl/netlist/counters.h"
 #include "simulate/assumptions/handshake_ends.h"
 #include "simulate/effects/at_rest.h"
 
@@ -63,8 +62,31 @@ static void find_parser(struct parser_search *search, const struct bit_span *sta
         (struct parser){true, state ? &search->netlist->variables[state->variable] : NULL};
 }
 
-/* As a word's place in its frame does, or the pointer to the end of the last whole packet. */
-static bool takes_a_count(const struct parser_search *search, struct bit_span bits,
+/* Of a state machine or a counter: it decides its next value. To keep its value is not enough. */
+static bool is_state(const struct parser_search *search, struct bit_span bits)
+{
+    if (bits.width == 1 || !search->netlist->variables[bits.variable].is_clocked)
+        return false;
+    struct walk copies = {.netlist = search->netlist}, results = copies;
+    struct walk *walks[] = {&copies, &results};
+    bool does = false;
+    walk_add(&copies, bits);
+    for (size_t i = 0; i < COUNT_OF(walks); i++) {
+        for (struct step step; !does && walk_next(walks[i], &step);) {
+            bool is_decided = walks[i] == &results || step.flow->kind >= FLOW_MIXED ||
+                              flow_is_computed(step.flow);
+            does = is_decided && spans_overlap(step.far, bits);
+            if (!search->netlist->variables[step.far.variable].is_delayed &&
+                !is_handshake_end(&search->ends, step.far))
+                walk_add(is_decided ? &results : &copies, step.far);
+        }
+        walk_free(walks[i]);
+    }
+    return does;
+}
+
+/* Such as a word's place in its frame, or the pointer to the end of the last whole packet. */
+static bool meets_a_state(const struct parser_search *search, struct bit_span bits,
                           struct bit_span origin)
 {
     const struct netlist *netlist = search->netlist;
@@ -76,7 +98,7 @@ static bool takes_a_count(const struct parser_search *search, struct bit_span bi
         if (leaves_module || step.flow->is_index || is_handshake_end(&search->ends, step.far) ||
             spans_overlap(step.far, bits) || spans_overlap(step.far, origin))
             continue;
-        does = step.far.width > 1 && span_is_counter(netlist, step.far);
+        does = is_state(search, step.far);
         if (step.far.width == 1 || !netlist->variables[step.far.variable].is_delayed)
             walk_add(&sources, step.far);
     }
@@ -113,7 +135,7 @@ static void arrive(struct parser_search *search, struct bit_span bits, struct or
     }
     if (rarity > COMMON_BITS)
         find_parser(search, stored);
-    else if (takes_a_count(search, bits, origin.bits))
+    else if (meets_a_state(search, bits, origin.bits))
         find_parser(search, search->netlist->variables[bits.variable].is_clocked ? &bits : stored);
     *ARRAY_PUSH(arrivals->items, arrivals->count) = (struct arrival){bits, origin};
 }
@@ -133,45 +155,20 @@ static bool passes(struct parser_search *search, struct bit_span bits, struct or
     return false;
 }
 
-/* A memory only delays a result, with the word that it belongs to. */
 static void follow(struct parser_search *search, struct bit_span start, struct origin origin)
 {
-    struct word_walk results = {.walk.netlist = search->netlist};
-    word_walk_start(&results, start);
-    for (struct step step; !search->parser.is_found && word_walk_next(&results, &step);) {
-        bool is_into_memory = step.flow->is_entry && step.flow->to.width > step.flow->from.width;
-        if (is_into_memory || passes(search, step.far, origin))
-            word_walk_add(&results, &step);
-    }
-    walk_free(&results.walk);
-}
-
-/* As a state machine or a counter does. To keep its value is not enough. */
-static bool decides_its_next_value(const struct parser_search *search, struct bit_span bits)
-{
-    struct walk copies = {.netlist = search->netlist}, results = copies;
-    struct walk *walks[] = {&copies, &results};
-    bool does = false;
-    walk_add(&copies, bits);
-    for (size_t i = 0; i < COUNT_OF(walks); i++) {
-        for (struct step step; !does && walk_next(walks[i], &step);) {
-            bool is_decided = walks[i] == &results || step.flow->kind >= FLOW_MIXED ||
-                              flow_is_computed(step.flow);
-            does = is_decided && spans_overlap(step.far, bits);
-            if (!search->netlist->variables[step.far.variable].is_delayed &&
-                !is_handshake_end(&search->ends, step.far))
-                walk_add(is_decided ? &results : &copies, step.far);
-        }
-        walk_free(walks[i]);
-    }
-    return does;
+    struct walk results = {.netlist = search->netlist};
+    walk_add(&results, start);
+    for (struct step step; !search->parser.is_found && walk_next(&results, &step);)
+        if (passes(search, step.far, origin))
+            walk_add(&results, step.far);
+    walk_free(&results);
 }
 
 /* A one-shot, as for the fillers after an escaped word, stores no more than a flag does. */
 static bool keeps_a_history(const struct parser_search *search, struct bit_span bits)
 {
-    return bits.width > 1 && decides_its_next_value(search, bits) &&
-           !register_is_one_shot(search->steering->bench, bits.variable);
+    return is_state(search, bits) && !register_is_one_shot(search->steering->bench, bits.variable);
 }
 
 struct parser parser_search_add(struct parser_search *search, const struct step *test,

@@ -131,6 +131,9 @@ PARSERS = {
       always @(posedge clk) if (rst) state <= 0; else if (state != 0) state <= state - 1;
         else if (nibble == 5) state <= 2;""",
     "place_in_a_frame": "wanted <= count == 0 && nibble == 5;",
+    "place_by_a_state": "begin state <= state == 0 ? 5 : 0; wanted <= !state && nibble == 5; end",
+    "results_of_each_channel": """wanted <= &rows[turn]; logic [3:0] rows[2];
+      always @(posedge clk) if (takes) rows[turn] <= {rows[turn][2:0], nibble == 5};""",
     "place_by_a_flag": "begin first <= count == 0; wanted <= first && nibble == 5; end",
     "exactly_so_many_zeros": """begin found <= a_in_data != 0 ? 0 : found + 4'(found < 15);
                                   wanted <= a_in_data != 0 && found == 7; end""",
