@@ -6,11 +6,10 @@ enum { MOST_NESTING = 16 };
 
 size_t tracer_variable(const struct tracer *tracer, const struct ast_node *reference)
 {
-    if (!node_is(reference, "varref") && !node_is(reference, "varxref"))
-        return INDEX_NONE;
-    const struct meaning *meaning =
-        names_resolve(tracer->netlist, tracer->scope, reference->target, reference->name);
-    return meaning ? meaning->variable : INDEX_NONE;
+    size_t local = tracer->call && node_is(reference, "varref")
+                       ? call_find_local(tracer->call, reference->name)
+                       : INDEX_NONE;
+    return local != INDEX_NONE ? local : names_variable(tracer->netlist, tracer->scope, reference);
 }
 
 static int64_t with_sign(uint64_t value, uint64_t width)

@@ -183,17 +183,18 @@ void trace_reads(struct tracer *tracer, const struct ast_node *expression, struc
         trace_indices(tracer, expression, to);
         return;
     }
+    if (node_is(expression, "funcref")) {
+        tracer_add_flow(tracer, trace_call(tracer, expression, false), to, kind);
+        return;
+    }
     struct computation outer = tracer->computing;
     tracer->computing = is_set_membership(tracer, expression)
                             ? (struct computation){OPERATION_MATCH, expression, NULL}
                             : computation_inside(outer, expression);
-    if (node_is(expression, "funcref"))
-        tracer_add_flow(tracer, trace_call(tracer, expression), to, kind);
-    else
-        FOR_CHILDREN (child, expression)
-            trace_reads(tracer, child, to,
-                        child == expression->first && node_is(expression, "cond") ? FLOW_CONDITION
-                                                                                  : kind);
+    FOR_CHILDREN (child, expression)
+        trace_reads(tracer, child, to,
+                    child == expression->first && node_is(expression, "cond") ? FLOW_CONDITION
+                                                                              : kind);
     tracer->computing = outer;
 }
 
@@ -233,6 +234,8 @@ static bool trace_operator(struct tracer *tracer, const struct ast_node *node, u
     if (node_is(node, "concat") && second) {
         trace_part(tracer, second, 0, low, to, kind);
         trace_part(tracer, first, node_bits(tracer->netlist->tree, second), low, to, kind);
+    } else if (node_is(node, "funcref")) {
+        tracer_add_flow(tracer, part_of(trace_call(tracer, node, false), low, to.width), to, kind);
     } else if (node_is(node, "extend")) {
         trace_part(tracer, first, 0, low, to, kind);
     } else if (node_is_selection(node) && selection_offset(tracer, node, &offset)) {
@@ -318,8 +321,9 @@ static void write_reference(struct tracer *tracer, const struct ast_node *target
         return;
     struct bit_span to = location.is_exact ? part_of(location.span, low, width) : location.span;
     struct netlist_variable *variable = &tracer->netlist->variables[to.variable];
-    variable->is_clocked |= tracer->is_clocked;
-    variable->is_delayed |= tracer->is_clocked && tracer->is_delayed;
+    bool is_stored = tracer->is_clocked && variable->name[0];
+    variable->is_clocked |= is_stored;
+    variable->is_delayed |= is_stored && tracer->is_delayed;
     if (!location.is_exact && !variable->entries && width > 1)
         variable->entries = variable->width / width;
     enum flow_kind kind = location.is_exact ? source.kind : MAX(source.kind, FLOW_MIXED);

@@ -6,7 +6,7 @@
 
 #include <stdlib.h>
 
-enum { MOST_NESTING = 16 };
+enum { MOST_NESTING = 16, MOST_CALLS = 4 };
 
 struct change {
     struct level *place, before, after;
@@ -194,6 +194,8 @@ static void assign(struct follower *follower, const struct ast_node *target, str
 static void mark(const struct follower *follower, const struct ast_node *target, bool *marks)
 {
     size_t variable = names_variable(follower->netlist, follower->scope, target);
+    if (!marks)
+        return;
     if (variable != INDEX_NONE)
         marks[variable] = true;
     else if (target && target->first)
@@ -278,7 +280,7 @@ static void follow_assignment(struct follower *follower, const struct ast_node *
     const struct ast_node *target = node_child(node, 1);
     size_t variable = names_variable(follower->netlist, follower->scope, target);
     struct level level = evaluate(follower, node->first, 0);
-    if (follower->is_loaded && level.kind == VARIES)
+    if (level.kind == VARIES)
         mark(follower, target, follower->is_loaded);
     if (computes(follower, node->first, 0))
         mark(follower, target, follower->is_computed);
@@ -300,6 +302,27 @@ static void follow_branch(struct follower *follower, const struct ast_node *node
     for (const struct ast_node *body = first; body; body = body->next)
         if (is_else == (is_if && (first->slot ? body->slot != first->slot : body != first)))
             follow(follower, body);
+}
+
+/* Its own variables have no levels, so it may give anything, computed in any way. */
+static void follow_call(struct follower *follower, const struct ast_node *call)
+{
+    const struct ast_node *routine = call_find_routine(follower->netlist, follower->scope, call),
+                          *formal = NULL;
+    if (!routine || follower->calls == MOST_CALLS)
+        return;
+    follower->calls++;
+    FOR_CHILDREN (node, routine)
+        follow(follower, node);
+    follower->calls--;
+    FOR_CHILDREN (argument, call) {
+        if (!node_is(argument, "arg") ||
+            (formal = routine_next_formal(routine, formal))->direction == DIRECTION_INPUT)
+            continue;
+        assign(follower, argument->first, (struct level){.kind = VARIES});
+        mark(follower, argument->first, follower->is_loaded);
+        mark(follower, argument->first, follower->is_computed);
+    }
 }
 
 static struct level join(struct level one, struct level other)
@@ -346,8 +369,8 @@ static void follow(struct follower *follower, const struct ast_node *node)
         follow_assignment(follower, node);
     } else if (node_is(node, "instance")) {
         follow_cell(follower, node);
-    } else if (node_is(node, "taskref")) {
-        follower->has_called = true;
+    } else if (node_is_call(node)) {
+        follow_call(follower, node);
     } else if (test.kind == IS_KNOWN) {
         follow_branch(follower, node, !test.value);
     } else if (node_is(node, "if") || node_is(node, "caseitem")) {

@@ -21,7 +21,7 @@ struct follower {
     struct level *held;          /* for each, whatever is written to it */
     size_t scope;
     bool is_delayed;         /* the assignment that is being followed */
-    bool has_called;         /* a task, whose body is not followed */
+    size_t calls;            /* of tasks, one within another */
     struct changes *changes; /* of the branch that is being followed, if it may not be taken */
     /* These are optional, and for each variable too. */
     bool *is_loaded;   /* with what varies */

@@ -66,13 +66,12 @@ bool counter_runs_down(const struct netlist *netlist, const struct held_bit *hel
 {
     struct follower follower = follower_open(netlist, held, held_count);
     follower_settle(&follower);
-    follower.has_called = false;
     /* No edge passes, so this holds from the count's first cycle on. */
     for (size_t pass = 0; pass <= MOST_WIRES; pass++) {
         follower.levels[counter] = follower.next[counter] = (struct level){.count = COUNT_RUNNING};
         follower_follow_instance(&follower, netlist->variables[counter].instance);
     }
-    bool does = follower.next[counter].count == COUNT_STEPPED && !follower.has_called;
+    bool does = follower.next[counter].count == COUNT_STEPPED;
     follower_close(&follower);
     return does;
 }

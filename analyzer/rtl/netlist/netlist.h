@@ -30,7 +30,7 @@ enum signal_direction { DIRECTION_NONE, DIRECTION_INPUT, DIRECTION_OUTPUT, DIREC
 
 /* A net, a variable or a parameter of one instance. Verilator does not list type parameters. */
 struct netlist_variable {
-    const char *name;         /* "" for the result of a condition or of a call */
+    const char *name;         /* "" for the result of a condition, and for a call's own variables */
     const char *encoded_name; /* as in C++ */
     size_t instance, scope;
     struct source_place place; /* of the declared name */

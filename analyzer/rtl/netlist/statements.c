@@ -6,8 +6,6 @@
 
 enum { MOST_PASSES = 256 };
 
-static void trace_statements(struct tracer *tracer, const struct ast_node *first);
-
 /* Arrays are assigned from left to right, which we follow only if both count the same way. */
 static enum flow_kind copy_kind(const struct tree *tree, const struct ast_node *a,
                                 const struct ast_node *b)
@@ -204,10 +202,10 @@ static bool makes_no_hardware(const struct ast_node *node)
 {
     return node_is(node, "func") || node_is(node, "task") || node_is(node, "class") ||
            node_is(node, "final") || node_is(node, "display") || node_is(node, "sentree") ||
-           (node->type[0] && !node_is(node, "taskref"));
+           node->type[0];
 }
 
-static void trace_statements(struct tracer *tracer, const struct ast_node *first)
+void trace_statements(struct tracer *tracer, const struct ast_node *first)
 {
     for (const struct ast_node *node = first; node && tracer_step(tracer); node = node->next) {
         size_t scope = tracer->scope;
@@ -217,8 +215,10 @@ static void trace_statements(struct tracer *tracer, const struct ast_node *first
             node = node->next;
         } else if (is_assignment(node)) {
             trace_assignment(tracer, node);
-        } else if (node_is(node, "taskref") || node_is(node, "funcref")) {
-            trace_call(tracer, node);
+        } else if (node_is_call(node)) {
+            trace_call(tracer, node, true);
+        } else if (node_is(node, "jumpgo")) {
+            call_note_return(tracer);
         } else if (node_is(node, "instance")) {
             trace_cell(tracer, node);
         } else if (node_is(node, "always")) {

@@ -1,5 +1,5 @@
 /* Turns statements and pins into flows: statements.c walks them, expressions.c follows their bits,
- * and constants.c works out indices. */
+ * calls.c enters functions and tasks, and constants.c works out indices. */
 #ifndef RTL_NETLIST_TRACER_H
 #define RTL_NETLIST_TRACER_H
 
@@ -26,7 +26,8 @@ struct tracer {
     size_t condition; /* the variable for all the conditions around the statement, or INDEX_NONE */
     const struct ast_node *selector; /* of the innermost case */
     const struct counter *counters;
-    uint64_t passes; /* of the loops around the statement, multiplied */
+    const struct call *call; /* whose body is being traced, or NULL */
+    uint64_t passes;         /* of the loops around the statement, multiplied */
     uint64_t steps;
 };
 
@@ -35,6 +36,7 @@ enum { TRACER_MOST_STEPS = 200000000, TRACER_MOST_FLOWS = 50000000 };
 /* Adds the flows of every instance. `path` is for messages. */
 bool trace_design(struct netlist *netlist, const char *path, struct error *err);
 
+void trace_statements(struct tracer *tracer, const struct ast_node *first);
 /* NULL if the node, which may be NULL, is no loop. */
 const struct ast_node *loop_test(const struct ast_node *loop);
 
@@ -69,7 +71,22 @@ struct source {
 /* The source goes to the bits of `target` from `low` up to `low + width`. */
 void trace_write(struct tracer *tracer, const struct ast_node *target, uint64_t low, uint64_t width,
                  struct source source);
-/* Of a function or a task. The result stands for all that the call reads. */
-struct bit_span trace_call(struct tracer *tracer, const struct ast_node *call);
+
+static inline bool node_is_call(const struct ast_node *node)
+{
+    return node_is(node, "funcref") || node_is(node, "taskref");
+}
+/* Gives the bits of a function's value. */
+struct bit_span trace_call(struct tracer *tracer, const struct ast_node *node, bool is_statement);
+/* The variable for an argument or a local of that name, or INDEX_NONE. */
+size_t call_find_local(const struct call *call, const char *name);
+/* What makes a call return early decides all that it does. */
+void call_note_return(struct tracer *tracer);
+/* The function or task that takes the call's arguments, or NULL. */
+const struct ast_node *call_find_routine(const struct netlist *netlist, size_t scope,
+                                         const struct ast_node *call);
+/* The first if `formal` is NULL; NULL after the last, or with no routine. */
+const struct ast_node *routine_next_formal(const struct ast_node *routine,
+                                           const struct ast_node *formal);
 
 #endif

@@ -115,6 +115,8 @@ PARSERS = {
     "next_state_function": "begin state <= after(state, nibble); wanted <= state[2]; end",
     "data_as_an_index": "begin state <= state ^ CODE[nibble[1:0]][2:0]; wanted <= state == 7; end",
     "preamble": "begin state <= state + 1; if (nibble != 5) state <= 0; wanted <= state == 6; end",
+    "task_that_returns_early": """begin state <= 0; advance(); wanted <= state == 6; end
+      task advance; if (nibble != 5) return; state <= state + 1; endtask""",
     "run_above_a_threshold": """begin state <= $signed(a_in_data) > 99 ? state + 1 : 0;
                                   wanted <= state == 7; end""",
     "run_of_a_remainder": """begin state <= a_in_data % 7 == 1 ? state + 1 : 0;
@@ -151,6 +153,11 @@ NO_HEADERS = {
                   always @(posedge clk) state <= nibble == 0 ? 1 : nibble == 1 ? 2 : 4;""",
     "pipeline": """wanted <= third;
       always @(posedge clk) {first, second, third} <= {rst && nibble == 5, first, second};""",
+    "beside_data_in_a_function": """{wanted, clipped} <= clip({rst, a_in_data[6:0]});
+      logic [6:0] clipped;
+      function logic [7:0] clip(logic [7:0] word);
+        return {word[7], word[6:0] == 7'd90 ? 7'd0 : word[6:0]};
+      endfunction""",
     "statistics": "begin state <= state + 3'(nibble == 5); is_newline <= &state; end",
     "half_of_packets": "if (rst && $signed(a_in_data) > 0 && a_in_last) wanted <= 1;",
 }

@@ -138,6 +138,13 @@ SHORT_TIMERS = {
     "leaky": "always @(posedge clk) if (waits) n <= n + 1; else if (n > 0) n <= n - 1;",
     "history": """logic [D-1:0] waited; assign n = &waited ? D : 0;
         always @(posedge clk) waited <= {waited, waits};""",
+    "in_a_task": """task tick; if (!waits) return; n <= n + 1; endtask
+        always @(posedge clk) if (leaves) n <= 0; else tick();""",
+    "as_an_argument": """task tick(inout int cycles); cycles++; endtask
+        always @(posedge clk) if (waits) tick(n); else n = 0;""",
+    "limit_in_a_function": """int cycles; assign n = 0, flags[14] = has_expired(cycles);
+        function logic has_expired(int count); return count >= D; endfunction
+        always @(posedge clk) cycles <= waits ? cycles + 1 : 0;""",
 }
 # Their flags can reach a handshake, though only in reset.
 WORD_COUNTS = {
