@@ -7,7 +7,7 @@ override DESTDIR := $(value DESTDIR)
 export PREFIX DESTDIR
 
 INSTALL_SETTINGS = BUILD=$(BUILD) VERSION=$(VERSION) PYTHON=$(PYTHON)
-WRITER_OBJECTS := $(patsubst %,$(BUILD)/objects/writer/%.o,gauge probe probe_parts log_file fault writer)
+WRITER_OBJECTS := $(patsubst %,$(BUILD)/objects/writer/%.o,gauge probe probe_parts probe_sides probe_summary log_file fault writer)
 PRODUCTS += $(BUILD)/lib/libflowgauge_writer.a $(BUILD)/include/flowgauge/writer.h \
 	$(BUILD)/flowgauge.1 $(BUILD)/flowgauge.bash
 

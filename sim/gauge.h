@@ -129,7 +129,7 @@ const char *flowgauge_fwrite_settings(const char *path, long long *verbose, long
                                       long long *flush_cycles);
 void flowgauge_fwrite_opened(const char *path, int descriptor);
 
-/* For probe.c. */
+/* For the probes. */
 void flowgauge_log_word(struct gauge *gauge, const uint64_t *word, unsigned direction);
 void flowgauge_flush_if_due(struct gauge *gauge);
 void flowgauge_reset(struct gauge *gauge, bool is_offered_word);

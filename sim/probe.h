@@ -63,6 +63,7 @@ bool flowgauge_probe_seems_one_to_one(const struct gauge *gauge);
 uint64_t flowgauge_probe_empty_reads(const struct gauge *gauge);
 /* Counts the edges that still wait. For a harness, between two instants. */
 void flowgauge_probes_settle(void);
+void flowgauge_probe_settle(struct gauge *gauge);
 void flowgauge_probe_check_out_clock(struct gauge *gauge, sim_time now, uint64_t tolerance);
 
 /* Imported by fifo_probe.sv. */
