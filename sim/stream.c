@@ -108,22 +108,25 @@ static uint64_t next_limb(struct stream *stream, size_t limb)
     return is_ones ? UINT64_MAX : 0;
 }
 
-static void draw_sideband(struct stream *stream, const struct signal *sideband, bool is_random)
+static void draw_sideband(struct stream *stream, const struct signal *sideband, bool is_random,
+                          bool level)
 {
     for (size_t bit = 0; bit < sideband->width; bit++)
         signal_set_bit(&(struct signal){sideband->bytes, sideband->first_bit + bit, 1, 0},
-                       is_random ? next_random(&stream->data_state) & 1 : !stream->frames);
+                       is_random ? next_random(&stream->data_state) & 1 : level);
 }
 
 /* A packet keeps its id and its destination. A run may have only three, so the first has every bit
- * of tuser set, and the second none. */
+ * of tuser set, and the second none. Beside data of all ones, they stay set. */
 static void draw_sidebands(struct stream *stream)
 {
-    draw_sideband(stream, &stream->user, stream->frames > 1);
+    bool stays_set = stream->pattern == PATTERN_ONES;
+    draw_sideband(stream, &stream->user, stream->frames > 1 && !stays_set,
+                  !stream->frames || stays_set);
     if (stream->index_in_frame)
         return;
-    draw_sideband(stream, &stream->id, true);
-    draw_sideband(stream, &stream->destination, true);
+    draw_sideband(stream, &stream->id, true, false);
+    draw_sideband(stream, &stream->destination, true, false);
 }
 
 static void offer_word(struct stream *stream, uint64_t cycle)

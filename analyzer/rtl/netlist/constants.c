@@ -1,6 +1,9 @@
-/* The value of an index that depends only on the counters of loops. */
+/* What is known of an index: its value, if only the counters of loops decide it, or its stride. */
+#include "base/number.h"
 #include "rtl/netlist/names.h"
 #include "rtl/netlist/tracer.h"
+
+#include <stdlib.h>
 
 enum { MOST_NESTING = 16 };
 
@@ -88,4 +91,51 @@ bool tracer_evaluate(const struct tracer *tracer, const struct ast_node *express
                      uint64_t *value)
 {
     return evaluate(tracer, expression, 0, value);
+}
+
+static const struct stride ANY_NUMBER = {1, 0};
+
+struct stride stride_add(struct stride a, struct stride b)
+{
+    int64_t step = (int64_t)number_common_divisor((uint64_t)llabs(a.step), (uint64_t)llabs(b.step)),
+            offset = a.offset + b.offset;
+    return (struct stride){step, step ? (offset % step + step) % step : offset};
+}
+
+static struct stride stride_times(struct stride stride, int64_t factor)
+{
+    return MAX(stride.step, llabs(stride.offset)) > INT32_MAX || llabs(factor) > INT32_MAX
+               ? ANY_NUMBER
+               : stride_add((struct stride){stride.step * factor, stride.offset * factor},
+                            (struct stride){0});
+}
+
+static struct stride stride_of(const struct tracer *tracer, const struct ast_node *node,
+                               size_t nesting)
+{
+    uint64_t value;
+    if (tracer_evaluate(tracer, node, &value))
+        return value <= INT32_MAX ? (struct stride){0, (int64_t)value} : ANY_NUMBER;
+    if (!node || !node->first || nesting == MOST_NESTING)
+        return ANY_NUMBER;
+    struct stride a = stride_of(tracer, node->first, nesting + 1),
+                  b = stride_of(tracer, node->first->next, nesting + 1);
+    uint64_t low_bits = node_bits(tracer->netlist->tree, node->first->next);
+    if (node_is(node, "extend") || node_is(node, "extends") ||
+        (node_is(node, "sel") && !b.step && !b.offset))
+        return a;
+    if (node_is(node, "add") || node_is(node, "sub"))
+        return stride_add(stride_times(a, 1), stride_times(b, node_is(node, "sub") ? -1 : 1));
+    if (string_starts_with(node->kind, "mul") && !(a.step && b.step))
+        return a.step ? stride_times(a, b.offset) : stride_times(b, a.offset);
+    if (node_is(node, "shiftl") && !b.step && b.offset >= 0 && b.offset < 31)
+        return stride_times(a, INT64_C(1) << b.offset);
+    if (node_is(node, "concat") && low_bits < 31)
+        return stride_add(stride_times(a, INT64_C(1) << low_bits), stride_times(b, 1));
+    return ANY_NUMBER;
+}
+
+struct stride tracer_stride(const struct tracer *tracer, const struct ast_node *index)
+{
+    return stride_times(stride_of(tracer, index, 0), 1);
 }

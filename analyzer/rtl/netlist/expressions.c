@@ -5,6 +5,7 @@
 struct location {
     struct bit_span span;
     bool is_exact;
+    struct stride start; /* otherwise, of its bits in that span */
 };
 
 bool tracer_step(struct tracer *tracer)
@@ -85,15 +86,58 @@ static bool locate(const struct tracer *tracer, const struct ast_node *node,
     if (!node_is_selection(node)) {
         size_t variable = tracer_variable(tracer, node);
         if (variable != INDEX_NONE)
-            *location = (struct location){netlist_whole(tracer->netlist, variable), true};
+            *location =
+                (struct location){netlist_whole(tracer->netlist, variable), .is_exact = true};
         return variable != INDEX_NONE;
     }
     if (!locate(tracer, node->first, location))
         return false;
-    location->is_exact = location->is_exact && selection_offset(tracer, node, &low);
+    uint64_t width = node_bits(tracer->netlist->tree, node);
+    bool is_fixed = selection_offset(tracer, node, &low);
+    location->is_exact &= is_fixed;
     if (location->is_exact)
-        location->span = part_of(location->span, low, node_bits(tracer->netlist->tree, node));
+        location->span = part_of(location->span, low, width);
+    else
+        location->start = stride_add(location->start, is_fixed ? (struct stride){0, (int64_t)low}
+                                                      : node_is(node, "sel")
+                                                          ? tracer_stride(tracer, node->first->next)
+                                                          : (struct stride){(int64_t)width, 0});
     return true;
+}
+
+/* Whether `width` bits at an inexact location lie in one entry, and at the same place in each. */
+static bool is_in_entry(struct location location, uint64_t width)
+{
+    uint64_t step = (uint64_t)location.start.step;
+    return !location.is_exact && step > 1 && step <= UINT32_MAX && step < location.span.width &&
+           (uint64_t)location.start.offset + width <= step;
+}
+
+static void read_entry(struct tracer *tracer, struct location location, uint64_t low,
+                       struct bit_span to)
+{
+    struct netlist *netlist = tracer->netlist;
+    size_t read = netlist->flow_count;
+    tracer_add_flow(tracer, location.span, to, FLOW_MIXED);
+    if (read == netlist->flow_count)
+        return;
+    netlist->flows[read].entry_width = (uint32_t)location.start.step;
+    netlist->flows[read].entry_low = (uint32_t)((uint64_t)location.start.offset + low);
+}
+
+/* A field of an entry gets a variable of its own, since the other fields do not reach its readers.
+ */
+static struct bit_span read_location(struct tracer *tracer, struct location location,
+                                     uint64_t width)
+{
+    if (!width || !is_in_entry(location, width) || width == (uint64_t)location.start.step)
+        return location.span;
+    struct computation outer = tracer->computing;
+    struct bit_span field = tracer_add_result(tracer, width);
+    tracer->computing = (struct computation){0};
+    read_entry(tracer, location, 0, field);
+    tracer->computing = outer;
+    return field;
 }
 
 static void trace_indices(struct tracer *tracer, const struct ast_node *reference,
@@ -179,7 +223,9 @@ void trace_reads(struct tracer *tracer, const struct ast_node *expression, struc
     }
     kind = MAX(kind, FLOW_MIXED);
     if (locate(tracer, expression, &location)) {
-        tracer_add_flow(tracer, location.span, to, kind);
+        tracer_add_flow(
+            tracer, read_location(tracer, location, node_bits(tracer->netlist->tree, expression)),
+            to, kind);
         trace_indices(tracer, expression, to);
         return;
     }
@@ -260,30 +306,23 @@ static bool trace_operator(struct tracer *tracer, const struct ast_node *node, u
     return true;
 }
 
-static bool is_whole_entry(const struct netlist *netlist, const struct ast_node *reference,
-                           struct location location)
-{
-    const struct netlist_variable *memory = &netlist->variables[location.span.variable];
-    return !location.is_exact && node_is(reference, "arraysel") &&
-           !node_is_selection(reference->first) && memory->elements > 1 &&
-           memory->width <= UINT32_MAX && node_bits(netlist->tree, reference) == memory->width;
-}
-
 /* As into the first entry, and then it may be any. */
-static void write_entry(struct tracer *tracer, const struct ast_node *value, struct bit_span memory)
+static void write_entry(struct tracer *tracer, const struct ast_node *value,
+                        struct location location, uint64_t width)
 {
     struct netlist *netlist = tracer->netlist;
+    struct bit_span array = location.span;
     size_t first = netlist->flow_count;
-    trace_value(tracer, value, 0, part_of(memory, 0, netlist->variables[memory.variable].width),
+    trace_value(tracer, value, 0, part_of(array, (uint64_t)location.start.offset, width),
                 FLOW_COPY);
     for (struct flow *flow = netlist->flows + first; flow < netlist->flows + netlist->flow_count;
          flow++) {
-        if (flow->to.variable != memory.variable)
+        if (flow->to.variable != array.variable)
             continue;
-        flow->is_entry = flow->kind < FLOW_MIXED;
-        flow->entry_low = (uint32_t)flow->to.low;
+        flow->entry_width = flow->kind < FLOW_MIXED ? (uint32_t)location.start.step : 0;
+        flow->entry_low = (uint32_t)(flow->to.low - array.low);
         flow->kind = MAX(flow->kind, FLOW_MIXED);
-        flow->to = memory;
+        flow->to = array;
     }
 }
 
@@ -298,18 +337,15 @@ void trace_value(struct tracer *tracer, const struct ast_node *expression, uint6
         add_load(tracer, expression, low < 64 ? cut_to_width(value >> low, to.width) : 0, to);
         return;
     }
-    size_t first = tracer->netlist->flow_count;
     bool is_located = kind < FLOW_MIXED && locate(tracer, expression, &location);
-    if (is_located && location.is_exact)
+    if (is_located && location.is_exact) {
         tracer_add_flow(tracer, part_of(location.span, low, to.width), to, kind);
-    else if (kind >= FLOW_MIXED || !expression->first ||
-             !trace_operator(tracer, expression, low, to, kind))
+    } else if (is_located && is_in_entry(location, low + to.width)) {
+        read_entry(tracer, location, low, to);
+        trace_indices(tracer, expression, to);
+    } else if (kind >= FLOW_MIXED || !expression->first ||
+               !trace_operator(tracer, expression, low, to, kind)) {
         trace_reads(tracer, expression, to, kind);
-    if (is_located && first < tracer->netlist->flow_count &&
-        is_whole_entry(tracer->netlist, expression, location)) {
-        struct flow *read = &tracer->netlist->flows[first];
-        read->is_entry = read->from.variable == location.span.variable;
-        read->entry_low = (uint32_t)low;
     }
 }
 
@@ -327,9 +363,9 @@ static void write_reference(struct tracer *tracer, const struct ast_node *target
     if (!location.is_exact && !variable->entries && width > 1)
         variable->entries = variable->width / width;
     enum flow_kind kind = location.is_exact ? source.kind : MAX(source.kind, FLOW_MIXED);
-    if (source.expression && source.kind == FLOW_COPY && !source.span.low &&
-        is_whole_entry(tracer->netlist, target, location))
-        write_entry(tracer, source.expression, to);
+    if (source.expression && source.kind == FLOW_COPY && !source.span.low && !low &&
+        is_in_entry(location, width))
+        write_entry(tracer, source.expression, location, width);
     else if (source.expression)
         trace_value(tracer, source.expression, source.span.low, to, kind);
     else

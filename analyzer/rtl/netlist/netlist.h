@@ -30,7 +30,7 @@ enum signal_direction { DIRECTION_NONE, DIRECTION_INPUT, DIRECTION_OUTPUT, DIREC
 
 /* A net, a variable or a parameter of one instance. Verilator does not list type parameters. */
 struct netlist_variable {
-    const char *name;         /* "" for the result of a condition, and for a call's own variables */
+    const char *name; /* "" for a result, such as a condition's, and for a call's own variables */
     const char *encoded_name; /* as in C++ */
     size_t instance, scope;
     struct source_place place; /* of the declared name */
@@ -106,9 +106,10 @@ struct flow {
     struct bit_span from, to;
     enum flow_kind kind;
     bool is_clocked, is_pin;
-    bool is_index;       /* it picks what is read or written */
-    bool is_entry;       /* it goes into or out of an entry of a memory, each bit in its place */
-    uint32_t entry_low;  /* where in that entry its other end lies */
+    bool is_index; /* it picks what is read or written */
+    /* If it goes into or out of any entry of an array, each bit in its place: the entry's width,
+     * and where in it the flow's other end lies. Otherwise 0. */
+    uint32_t entry_width, entry_low;
     size_t scope;        /* of the statement; for a pin, that around the instance */
     size_t process;      /* the same for all flows of one always block, assignment or pin */
     size_t clock;        /* of a clocked one, the variable whose edge it waits for; or INDEX_NONE */

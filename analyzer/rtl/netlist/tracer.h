@@ -51,6 +51,14 @@ size_t tracer_variable(const struct tracer *tracer, const struct ast_node *refer
 bool tracer_evaluate(const struct tracer *tracer, const struct ast_node *expression,
                      uint64_t *value);
 
+/* A number that is `offset` plus some multiple of `step`. With a step, the offset is below it. */
+struct stride {
+    int64_t step, offset;
+};
+/* Of an index that stays in range, such as 9 * slot + 8. */
+struct stride tracer_stride(const struct tracer *tracer, const struct ast_node *index);
+struct stride stride_add(struct stride a, struct stride b);
+
 /* The bits of `expression` from `low` up go to `to`. */
 void trace_value(struct tracer *tracer, const struct ast_node *expression, uint64_t low,
                  struct bit_span to, enum flow_kind kind);

@@ -10,48 +10,72 @@ bool span_is_gauge_pin(const struct netlist *netlist, struct bit_span span, cons
 }
 
 /* A gauge passes each bit on as it is, though the call in it seems to mix them with its flags. */
-void word_walk_start(struct word_walk *words, struct bit_span span)
+void word_walk_start(struct walk *words, struct bit_span span)
 {
-    const struct netlist *netlist = words->walk.netlist;
+    const struct netlist *netlist = words->netlist;
     struct bit_span out;
     if (span_is_gauge_pin(netlist, span, "idat") &&
         netlist_find_signal(netlist, netlist->variables[span.variable].instance, "odat", &out))
         span.variable = out.variable;
-    walk_add(&words->walk, span);
+    walk_add(words, span);
 }
 
-void word_walk_add(struct word_walk *words, const struct step *step)
+static bool reads_entry(const struct flow *flow)
 {
-    const size_t *readers = &words->walk.netlist->readers.starts[step->far.variable];
-    if (words->is_of_reader || !step->flow->is_entry ||
-        step->flow->to.width <= step->flow->from.width) {
+    return flow->entry_width && flow->from.width > flow->to.width;
+}
+
+/* Then its first entry may stand for all. */
+static bool is_read_by_entries(const struct netlist *netlist, const struct flow *write)
+{
+    const size_t *readers = &netlist->readers.starts[write->to.variable];
+    bool is = true;
+    for (size_t i = readers[0]; is && i < readers[1]; i++) {
+        const struct flow *read = &netlist->flows[netlist->readers.flows[i]];
+        is = reads_entry(read) && read->entry_width == write->entry_width &&
+             read->from.low == write->to.low;
+    }
+    return is;
+}
+
+void word_walk_add(struct walk *words, const struct step *step)
+{
+    enum { MOST_ENTRIES = 4096 };
+    const struct flow *write = step->flow;
+    uint64_t entries = !write->entry_width || reads_entry(write) ? 0
+                       : is_read_by_entries(words->netlist, write)
+                           ? 1
+                           : write->to.width / write->entry_width;
+    if (!entries || entries > MOST_ENTRIES) {
         word_walk_start(words, step->far);
         return;
     }
-    words->write = *step;
-    words->reader = readers[0];
-    words->readers_end = readers[1];
+    uint64_t low = MAX(step->near.low, write->from.low),
+             end = MIN(step->near.low + step->near.width, write->from.low + write->from.width),
+             first = write->to.low + write->entry_low + (low - write->from.low);
+    for (uint64_t i = 0; i < entries; i++)
+        walk_add(words,
+                 (struct bit_span){write->to.variable, first + i * write->entry_width, end - low});
 }
 
-bool word_walk_next(struct word_walk *words, struct step *step)
+/* False if the read takes none of the near bits. */
+static bool narrow_read(struct step *step)
 {
-    const struct netlist *netlist = words->walk.netlist;
-    const struct step *write = &words->write;
-    while ((words->is_of_reader = words->reader < words->readers_end)) {
-        const struct flow *read = &netlist->flows[netlist->readers.flows[words->reader++]];
-        *step = (struct step){read, write->far, read->to, netlist->scopes[read->scope].instance};
-        if (!read->is_entry || read->from.width <= read->to.width)
+    const struct flow *read = step->flow;
+    uint64_t start = (step->near.low - read->from.low) % read->entry_width;
+    if (step->near.low < read->from.low || start + step->near.width > read->entry_width)
+        return true;
+    uint64_t low = MAX(start, read->entry_low),
+             end = MIN(start + step->near.width, read->entry_low + read->to.width);
+    step->far =
+        (struct bit_span){read->to.variable, read->to.low + low - read->entry_low, end - low};
+    return low < end;
+}
+
+bool word_walk_next(struct walk *words, struct step *step)
+{
+    while (walk_next(words, step))
+        if (!reads_entry(step->flow) || narrow_read(step))
             return true;
-        struct bit_span stored = write->flow->from;
-        uint64_t offset = write->flow->entry_low - stored.low,
-                 low = MAX(MAX(write->near.low, stored.low) + offset, read->entry_low),
-                 end = MIN(MIN(write->near.low + write->near.width, stored.low + stored.width) +
-                               offset,
-                           read->entry_low + read->to.width);
-        step->far =
-            (struct bit_span){read->to.variable, read->to.low + low - read->entry_low, end - low};
-        if (low < end)
-            return true;
-    }
-    return walk_next(&words->walk, step);
+    return false;
 }

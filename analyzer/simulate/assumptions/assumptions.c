@@ -2,6 +2,7 @@
 
 #include "base/os/path.h"
 #include "simulate/assumptions/headers.h"
+#include "simulate/effects/variant_fifos.h"
 #include "simulate/stimulus/guessed_inputs.h"
 
 #include <inttypes.h>
@@ -67,31 +68,64 @@ static bool is_data_stated(const struct testbench *bench, const struct mapped_st
     return is;
 }
 
-/* Made-up words have no valid header, so neither speed nor stress traffic would mean much. */
-static void name_guessed_data(const struct testbench *bench, const struct mapped_stream *mapped,
-                              struct backend *backend)
+/* A source's ready may be missing, or a constant. */
+static bool cannot_wait(const struct testbench *bench, size_t stream)
 {
+    const struct mapped_stream *mapped = &bench->port_map.streams[stream];
+    struct bit_span ready;
+    bool cannot =
+        mapped->is_source && (!top_find_pin(bench, mapped->ready, &bench->netlist, &ready) ||
+                              !netlist_is_written(&bench->netlist, ready.variable));
+    for (size_t i = 0; i < bench->stimuli.count; i++)
+        cannot |= !bench->stimuli.items[i].streams[stream].settings.stallable;
+    return cannot && stream_has_own_words(mapped) && !mapped->is_control;
+}
+
+static enum burst_risk find_burst_risk(const struct testbench *bench)
+{
+    for (size_t i = 0; i < bench->port_map.stream_count; i++)
+        if (cannot_wait(bench, i))
+            return BURSTS_MAY_OVERRUN_STREAM;
+    for (size_t i = 0; i < bench->gauge_count; i++)
+        if (bench->gauges[i].is_ready_unread)
+            return BURSTS_MAY_OVERRUN_FIFO;
+    return BURSTS_WAIT;
+}
+
+/* Made-up words have no valid header, so neither speed nor stress traffic would mean much. */
+static void name_guessed_data(struct steering *steering, const struct mapped_stream *mapped,
+                              enum burst_risk risk, struct backend *backend)
+{
+    const struct testbench *bench = steering->bench;
     const struct port_map *map = &bench->port_map;
     bool is_memory = mapped->kind == STREAM_READS;
     const struct mapped_bus *bus = is_memory ? &map->buses[mapped->bus] : NULL;
     if (!(bus ? bus_has_channel(bus, AXI_R) : mapped->is_source && stream_has_own_words(mapped)) ||
         is_data_stated(bench, mapped))
         return;
-    struct header header = header_find(bench, mapped);
+    struct header header = header_find(steering, mapped, risk);
     if (!header.place.file)
         return;
     backend->guess = mem_strdup(bus ? bus->name : mapped->name);
     backend->guess_cause =
-        mem_format("the data at %s, which is made up, and in which %s:%" PRIu32 " looks for %s%s",
+        mem_format("the data at %s, which is made up, and in which %s:%" PRIu32 " looks for %s",
                    backend->guess, path_name(header.place.file), header.place.line,
-                   header.steered ? "values that steer " : "certain values",
-                   header.steered ? header.steered : "");
-    free(header.steered);
+                   header.sought ? header.sought : "certain values");
+    free(header.sought);
     backend->guess_remedy =
         mem_format(bus ? "give real contents with 'load' in [memory %s]"
                        : "send real words with 'data' in [stream %s], or add 'pattern = random' "
                          "there if random words stand for yours",
                    backend->guess);
+}
+
+static void name_any_guessed_data(const struct testbench *bench, struct backend *backend)
+{
+    struct steering steering = steering_open(bench);
+    enum burst_risk risk = find_burst_risk(bench);
+    for (size_t i = 0; !backend->guess && i < bench->port_map.stream_count; i++)
+        name_guessed_data(&steering, &bench->port_map.streams[i], risk, backend);
+    steering_close(&steering);
 }
 
 void backend_list_assumptions(const struct testbench *bench, struct backend *backend)
@@ -114,8 +148,8 @@ void backend_list_assumptions(const struct testbench *bench, struct backend *bac
     }
     name_guess(bench, backend);
     backend->guess_cause = backend->guess ? mem_strdup("a value that init only guessed") : NULL;
-    for (size_t i = 0; bench->config->run.stress && !backend->guess && i < map->stream_count; i++)
-        name_guessed_data(bench, &map->streams[i], backend);
+    if (bench->config->run.stress)
+        name_any_guessed_data(bench, backend);
     for (const struct tie *tie = map->ties; tie < map->ties + map->tie_count; tie++)
         if (tie->is_guess && guessed_tie_can_flip(map, &bench->netlist, tie->bits.port))
             *ARRAY_PUSH(backend->flags, backend->flag_count) = (struct backend_flag){

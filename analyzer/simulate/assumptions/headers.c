@@ -22,11 +22,12 @@ struct cut {
 
 struct header_search {
     const struct netlist *netlist;
-    struct steering steering;
+    struct steering *steering;
+    enum burst_risk risk;
     struct parser_search *parsers; /* these two are NULL until they are needed */
     struct join_search *joins;
     uint64_t common_bits;
-    struct word_walk plain, altered; /* the second is of what was computed from the data */
+    struct walk plain, altered; /* the second is of what was computed from the data */
 
     /* Of the tests that steer a handshake. */
     struct cut *cuts;
@@ -34,7 +35,7 @@ struct header_search {
     const struct flow *bound;        /* against a constant */
     const struct flow *zeros, *ones; /* which stress traffic sends, but not side by side */
     const struct flow *header;
-    char *steered; /* by that, if it is no rare value by itself */
+    char *sought; /* by that, if it is no rare value by itself */
     struct source_place steered_place;
     bool is_length;
 };
@@ -122,7 +123,7 @@ static void add_cuts(struct header_search *search, const struct flow *flow, uint
 
 static bool is_source_data(const struct header_search *search, struct bit_span span)
 {
-    const struct port_map *map = &search->steering.bench->port_map;
+    const struct port_map *map = &search->steering->bench->port_map;
     bool is = false;
     for (const struct mapped_stream *stream = map->streams;
          stream < map->streams + map->stream_count; stream++)
@@ -164,7 +165,7 @@ static void note_test(struct header_search *search, const struct step *step, boo
     bool is_length = !constant && flow_find_counter_beside(search->netlist, flow, step->far),
          is_order_of_variables = !constant && (flow->operations & OPERATION_ORDER);
     search->is_length |= is_length;
-    if (bits <= search->common_bits || !steers_handshake(&search->steering, step->far))
+    if (bits <= search->common_bits || !steers_handshake(search->steering, step->far))
         return;
     if (!is_order_of_variables || (!is_length && !is_beside_data(search, step)))
         add_cuts(search, flow, bits, is_altered || (flow->operations & OPERATION_ALTERING));
@@ -180,14 +181,36 @@ static uint64_t rarity_of(const struct flow *flow)
                : COMMON_BITS / 2;
 }
 
-/* Even a test that random words often meet may be one of a sequence. */
-static void follow_result(struct header_search *search, const struct step *step)
+/* Stress traffic sends bursts of all zeros and of all ones, and of no other value. A stream that
+ * cannot wait may not bear those even as written, and then they show nothing. */
+static bool may_overrun(const struct header_search *search, const struct flow *flow,
+                        bool is_altered)
 {
-    const struct testbench *bench = search->steering.bench;
-    if (search->header || !steers_handshake(&search->steering, step->far))
+    const struct ast_node *constant = flow_comparand(flow);
+    uint64_t value;
+    bool is_of_extreme = !is_altered &&
+                         !(flow->operations & (OPERATION_ALTERING | OPERATION_ORDER)) &&
+                         (constant ? node_constant(constant, &value) &&
+                                         (!value || !cut_to_width(~value, flow->from.width))
+                                   : flow->operations & OPERATION_REDUCE);
+    return search->risk >= (is_of_extreme ? BURSTS_MAY_OVERRUN_STREAM : BURSTS_MAY_OVERRUN_FIFO);
+}
+
+static void note_bursts(struct header_search *search, const struct step *step)
+{
+    search->header = step->flow;
+    search->sought = mem_strdup("values whose bursts a FIFO must absorb");
+    search->steered_place = search->netlist->variables[step->far.variable].place;
+}
+
+/* Even a test that random words often meet may be one of a sequence, or be met in bursts. */
+static void follow_result(struct header_search *search, const struct step *step, bool is_altered)
+{
+    const struct testbench *bench = search->steering->bench;
+    if (search->header || !steers_handshake(search->steering, step->far))
         return;
     if (!search->parsers) {
-        search->parsers = parser_search_open(&search->steering);
+        search->parsers = parser_search_open(search->steering);
         search->joins = join_search_open(bench);
     }
     struct parser parser = parser_search_add(search->parsers, step, rarity_of(step->flow));
@@ -195,45 +218,52 @@ static void follow_result(struct header_search *search, const struct step *step)
     size_t waiting =
         parser.is_found ? INDEX_NONE : join_search_add(search->joins, step->near, step->far);
     if (state) {
-        search->steered = mem_format("the register %s.%s",
-                                     search->netlist->scopes[state->scope].path, state->name);
+        search->sought = mem_format("values that steer the register %s.%s",
+                                    search->netlist->scopes[state->scope].path, state->name);
         search->steered_place = state->place;
     } else if (waiting != INDEX_NONE) {
-        search->steered = mem_format("the reads from %s", bench->gauges[waiting].name);
+        search->sought =
+            mem_format("values that steer the reads from %s", bench->gauges[waiting].name);
         search->steered_place = search->netlist->instances[bench->gauges[waiting].instance].place;
+    } else if (!parser.is_found && may_overrun(search, step->flow, is_altered)) {
+        note_bursts(search, step);
     }
-    search->header = parser.is_found || search->steered ? step->flow : NULL;
+    search->header = parser.is_found || search->sought ? step->flow : NULL;
 }
 
 /* A counter that takes the data takes a length, and one that adds it up may be a checksum. */
-static void pass_on(struct header_search *search, struct word_walk *words, const struct step *step)
+static void pass_on(struct header_search *search, struct walk *words, const struct step *step)
 {
     const struct flow *flow = step->flow,
                       *counter = flow_find_counter_beside(search->netlist, flow, step->far);
     bool is_sum = counter && flow->formula && counter->formula == flow->formula;
     search->is_length |= counter && !is_sum;
-    if (is_sum)
+    if (is_sum) {
         word_walk_start(&search->altered, counter->from);
-    else if (counter || span_is_counter(search->netlist, step->far))
+    } else if (counter || span_is_counter(search->netlist, step->far)) {
+        if (!search->header && search->risk == BURSTS_MAY_OVERRUN_STREAM &&
+            steers_handshake(search->steering, step->far))
+            note_bursts(search, step);
         return;
+    }
     if (flow_is_computed(flow) && words == &search->plain)
         word_walk_start(&search->altered, step->far);
     else
         word_walk_add(words, step);
 }
 
-static void take_step(struct header_search *search, struct word_walk *words,
-                      const struct step *step)
+static void take_step(struct header_search *search, struct walk *words, const struct step *step)
 {
     const struct flow *flow = step->flow;
     bool is_remainder = flow->operations & OPERATION_SMALL_REMAINDER, /* Random words meet each. */
-        is_bit = flow->kind != FLOW_COPY && flow->from.width == 1;
+        is_bit = flow->from.width == 1 &&
+                 (flow->kind != FLOW_COPY || is_handshake_end(search->steering, step->far));
     if (!is_remainder && flow->test)
         note_test(search, step, words == &search->altered);
     bool decides = is_remainder || flow->test || flow->kind == FLOW_CONDITION ||
                    (is_bit && step->far.width == 1);
     if (decides || is_bit)
-        follow_result(search, step);
+        follow_result(search, step, words == &search->altered);
     if (!decides)
         pass_on(search, words, step);
 }
@@ -254,36 +284,39 @@ static struct source_place place_of(const struct header_search *search, const st
 {
     if (flow->test)
         return tree_place(search->netlist->tree, flow->test);
-    return search->steered ? search->steered_place
-                           : search->netlist->variables[flow->from.variable].place;
+    return search->sought && search->steered_place.line
+               ? search->steered_place
+               : search->netlist->variables[flow->from.variable].place;
 }
 
-struct header header_find(const struct testbench *bench, const struct mapped_stream *mapped)
+struct header header_find(struct steering *steering, const struct mapped_stream *mapped,
+                          enum burst_risk risk)
 {
+    const struct testbench *bench = steering->bench;
     const struct netlist *netlist = &bench->netlist;
     bool is_memory = mapped->kind == STREAM_READS;
     const struct bits *fields =
         is_memory ? &bench->port_map.buses[mapped->bus].pins[AXI_R][AXI_DATA] : mapped->fields;
     struct header_search search = {
         netlist,
-        steering_open(bench),
+        steering,
+        risk,
         .common_bits = mapped->last.width ? COMMON_BITS_OF_PACKET : COMMON_BITS,
     };
-    search.plain.walk.netlist = search.altered.walk.netlist = netlist;
-    struct word_walk *walks[] = {&search.plain, &search.altered};
+    search.plain.netlist = search.altered.netlist = netlist;
+    struct walk *walks[] = {&search.plain, &search.altered};
     for (size_t i = 0; i < (is_memory ? 1 : mapped->field_count); i++)
         word_walk_start(&search.plain, ports_span(&bench->ports, netlist, fields[i]));
     for (size_t i = 0; i < COUNT_OF(walks); i++) {
         for (struct step step; !search.header && word_walk_next(walks[i], &step);)
             take_step(&search, walks[i], &step);
-        walk_free(&walks[i]->walk);
+        walk_free(walks[i]);
     }
     parser_search_close(search.parsers);
     join_search_close(search.joins);
-    steering_close(&search.steering);
     free(search.cuts);
     const struct flow *test = choose_header(&search);
     if (!test)
         return (struct header){0};
-    return (struct header){place_of(&search, test), search.steered};
+    return (struct header){place_of(&search, test), search.sought};
 }

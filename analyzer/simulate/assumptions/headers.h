@@ -2,15 +2,23 @@
 #ifndef SIMULATE_ASSUMPTIONS_HEADERS_H
 #define SIMULATE_ASSUMPTIONS_HEADERS_H
 
-#include "simulate/run/testbench.h"
+#include "simulate/assumptions/steering.h"
 
 struct header {
     struct source_place place; /* of a test that can steer a handshake; with no file if none does */
-    char *
-        steered; /* by a test that is not rare by itself, in words; or NULL. The caller frees it. */
+    /* If that is no rare value, words such as "values that steer ...". The caller frees it. */
+    char *sought;
+};
+
+/* What a burst of words that pass a test may overrun. */
+enum burst_risk {
+    BURSTS_WAIT,
+    BURSTS_MAY_OVERRUN_FIFO,   /* whose ready nothing reads */
+    BURSTS_MAY_OVERRUN_STREAM, /* which cannot wait */
 };
 
 /* `mapped` is a source, or the reads from a memory. */
-struct header header_find(const struct testbench *bench, const struct mapped_stream *mapped);
+struct header header_find(struct steering *steering, const struct mapped_stream *mapped,
+                          enum burst_risk risk);
 
 #endif

@@ -17,7 +17,7 @@ struct join_search {
     struct fifo_pin *pins; /* for each of those */
     struct index filtered; /* the spans of the valids that a test decides, which is also a queue */
     size_t followed;
-    bool has_excused; /* a FIFO that this word has passed, but that the next may not have */
+    bool depends_on_word; /* what `filtered` led to does, so the next test must follow it again */
 };
 
 struct join_search *join_search_open(const struct testbench *bench)
@@ -83,7 +83,7 @@ static bool passes(struct join_search *search, struct bit_span bits, struct bit_
         return false;
     if (!has_passed(search, tested, pin->gauge))
         *waiting = pin->gauge;
-    search->has_excused |= own != INDEX_NONE;
+    search->depends_on_word |= own != INDEX_NONE;
     return false;
 }
 
@@ -91,14 +91,14 @@ static bool passes(struct join_search *search, struct bit_span bits, struct bit_
 static size_t follow(struct join_search *search, struct bit_span start, struct bit_span tested,
                      size_t own)
 {
-    struct word_walk results = {.walk.netlist = &search->bench->netlist};
+    struct walk results = {.netlist = &search->bench->netlist};
     size_t waiting = INDEX_NONE;
     if (own != INDEX_NONE || passes(search, start, tested, own, &waiting))
         word_walk_start(&results, start);
     for (struct step step; waiting == INDEX_NONE && word_walk_next(&results, &step);)
         if (passes(search, step.far, tested, own, &waiting))
             word_walk_add(&results, &step);
-    walk_free(&results.walk);
+    walk_free(&results);
     return waiting;
 }
 
@@ -110,10 +110,10 @@ size_t join_search_add(struct join_search *search, struct bit_span tested, struc
         memcpy(&valid, search->filtered.keys[search->followed++].bytes, sizeof valid);
         waiting = follow(search, valid, tested, find_pin(search, valid)->gauge);
     }
-    if (search->has_excused) {
+    if (search->depends_on_word) {
         index_free(&search->filtered);
         search->followed = 0;
-        search->has_excused = false;
+        search->depends_on_word = false;
     }
     return waiting;
 }

@@ -2,7 +2,6 @@
  * Beyond those, every word counter would seem to be a parser's, and only joins matter. */
 #include "simulate/assumptions/parsers.h"
 
-#include "simulate/assumptions/handshake_ends.h"
 #include "simulate/effects/at_rest.h"
 
 #include <stdlib.h>
@@ -27,7 +26,6 @@ struct arrivals {
 struct parser_search {
     struct steering *steering;
     const struct netlist *netlist;
-    struct index ends;
     struct arrivals *arrivals; /* for each variable */
     struct index stores;       /* the spans of the registers that hold a result; also a queue */
     size_t followed;
@@ -39,8 +37,7 @@ struct parser_search *parser_search_open(struct steering *steering)
     const struct netlist *netlist = &steering->bench->netlist;
     struct parser_search *search = mem_alloc(1, sizeof *search);
     *search = (struct parser_search){
-        steering, netlist, handshake_ends_find(steering->bench),
-        .arrivals = mem_alloc(netlist->variable_count, sizeof(struct arrivals))};
+        steering, netlist, .arrivals = mem_alloc(netlist->variable_count, sizeof(struct arrivals))};
     return search;
 }
 
@@ -51,7 +48,6 @@ void parser_search_close(struct parser_search *search)
     for (size_t i = 0; i < search->netlist->variable_count; i++)
         free(search->arrivals[i].items);
     free(search->arrivals);
-    index_free(&search->ends);
     index_free(&search->stores);
     free(search);
 }
@@ -62,7 +58,8 @@ static void find_parser(struct parser_search *search, const struct bit_span *sta
         (struct parser){true, state ? &search->netlist->variables[state->variable] : NULL};
 }
 
-/* Of a state machine or a counter: it decides its next value. To keep its value is not enough. */
+/* A register of several bits that decides its own next value, as a state machine or a counter does.
+ * To keep its value is not enough. */
 static bool is_state(const struct parser_search *search, struct bit_span bits)
 {
     if (bits.width == 1 || !search->netlist->variables[bits.variable].is_clocked)
@@ -77,7 +74,7 @@ static bool is_state(const struct parser_search *search, struct bit_span bits)
                               flow_is_computed(step.flow);
             does = is_decided && spans_overlap(step.far, bits);
             if (!search->netlist->variables[step.far.variable].is_delayed &&
-                !is_handshake_end(&search->ends, step.far))
+                !is_handshake_end(search->steering, step.far))
                 walk_add(is_decided ? &results : &copies, step.far);
         }
         walk_free(walks[i]);
@@ -85,9 +82,10 @@ static bool is_state(const struct parser_search *search, struct bit_span bits)
     return does;
 }
 
-/* Such as a word's place in its frame, or the pointer to the end of the last whole packet. */
-static bool meets_a_state(const struct parser_search *search, struct bit_span bits,
-                          struct bit_span origin)
+/* Another that those bits depend on, such as a word's place in its frame, or the pointer to the end
+ * of the last whole packet. */
+static bool find_state_beside(const struct parser_search *search, struct bit_span bits,
+                              struct bit_span origin, struct bit_span *state)
 {
     const struct netlist *netlist = search->netlist;
     struct walk sources = {.netlist = netlist, .is_backward = true};
@@ -95,10 +93,10 @@ static bool meets_a_state(const struct parser_search *search, struct bit_span bi
     walk_add(&sources, bits);
     for (struct step step; !does && walk_next(&sources, &step);) {
         bool leaves_module = step.flow->is_pin && !spans_overlap(step.near, bits);
-        if (leaves_module || step.flow->is_index || is_handshake_end(&search->ends, step.far) ||
+        if (leaves_module || step.flow->is_index || is_handshake_end(search->steering, step.far) ||
             spans_overlap(step.far, bits) || spans_overlap(step.far, origin))
             continue;
-        does = is_state(search, step.far);
+        does = is_state(search, *state = step.far);
         if (step.far.width == 1 || !netlist->variables[step.far.variable].is_delayed)
             walk_add(&sources, step.far);
     }
@@ -133,10 +131,11 @@ static void arrive(struct parser_search *search, struct bit_span bits, struct or
         stored = other->origin.is_stored ? &other->origin.bits : stored;
         rarity += other->origin.rarity;
     }
+    struct bit_span beside;
     if (rarity > COMMON_BITS)
         find_parser(search, stored);
-    else if (meets_a_state(search, bits, origin.bits))
-        find_parser(search, search->netlist->variables[bits.variable].is_clocked ? &bits : stored);
+    else if (find_state_beside(search, bits, origin.bits, &beside))
+        find_parser(search, search->netlist->variables[bits.variable].is_clocked ? &bits : &beside);
     *ARRAY_PUSH(arrivals->items, arrivals->count) = (struct arrival){bits, origin};
 }
 
@@ -144,7 +143,7 @@ static void arrive(struct parser_search *search, struct bit_span bits, struct or
 static bool passes(struct parser_search *search, struct bit_span bits, struct origin origin)
 {
     bool is_register = search->netlist->variables[bits.variable].is_clocked,
-         is_end = is_handshake_end(&search->ends, bits);
+         is_end = is_handshake_end(search->steering, bits);
     if (!is_register && !is_end)
         return true;
     if ((origin.is_stored && holds(origin.bits, bits)) || !steers_handshake(search->steering, bits))

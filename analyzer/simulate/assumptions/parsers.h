@@ -10,7 +10,7 @@ enum { COMMON_BITS = 4 };
 
 struct parser {
     bool is_found;
-    const struct netlist_variable *state; /* NULL if it tests all its words in one cycle */
+    const struct netlist_variable *state; /* NULL if only fresh results meet */
 };
 
 struct parser_search *parser_search_open(struct steering *steering) NEVER_NULL;

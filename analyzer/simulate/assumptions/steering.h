@@ -7,11 +7,14 @@
 
 struct steering {
     const struct testbench *bench;
-    struct word_walk inert; /* all that it has visited steers no handshake */
+    struct index ends; /* of single bits */
+    struct walk inert; /* all that it has visited steers no handshake */
 };
 
 struct steering steering_open(const struct testbench *bench);
 void steering_close(struct steering *steering);
+/* Where one unit's logic ends: at a ready, or at the valid of the next unit. */
+bool is_handshake_end(const struct steering *steering, struct bit_span bits);
 bool steers_handshake(struct steering *steering, struct bit_span bits);
 
 #endif

@@ -372,8 +372,11 @@ static bool try_each_kind(struct probing *probing, bool *was_tried)
              (!*was_tried || check_waits_for_data(probing, base));
     }
     flagged.words.has_random_sidebands = true;
-    return ok && (!has_sidebands(probing->stress->sizer->backend) ||
-                  try_pattern(probing, flagged, shortest));
+    if (!ok || !has_sidebands(probing->stress->sizer->backend))
+        return ok;
+    base.words.has_random_sidebands = true; /* With all ones, tuser is all ones too. */
+    return try_pattern(probing, flagged, shortest) &&
+           (!*was_tried || check_waits_for_data(probing, base));
 }
 
 static bool try_all_at_once(const struct probing *probing, const struct stress_scale *scale,

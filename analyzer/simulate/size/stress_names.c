@@ -34,7 +34,7 @@ char *stress_describe(const struct backend *backend, const struct scenario *scen
         strings_add(&parts,
                     words->pattern == PATTERN_ZEROS ? "data of all zeros" : "data of all ones");
     if (words->has_random_sidebands)
-        strings_add(&parts, "random sidebands");
+        strings_add(&parts, words->pattern ? "tuser of all ones" : "random sidebands");
     if (timing->pause && timing->pause_after)
         strings_adopt(
             &parts,

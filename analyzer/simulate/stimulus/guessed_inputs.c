@@ -33,7 +33,7 @@ static struct reach follow_port(const struct port_map *map, const struct netlist
                                 size_t port)
 {
     const struct port *tied = &map->ports->items[port];
-    struct word_walk words = {.walk.netlist = netlist};
+    struct walk words = {.netlist = netlist};
     struct reach reach = {.handshake = !map->stream_count};
     for (uint64_t element = 0; element < tied->elements; element++)
         word_walk_start(
@@ -43,7 +43,7 @@ static struct reach follow_port(const struct port_map *map, const struct netlist
         reach.clock |= netlist->variables[step.far.variable].is_clock;
         word_walk_add(&words, &step);
     }
-    walk_free(&words.walk);
+    walk_free(&words);
     return reach;
 }
 

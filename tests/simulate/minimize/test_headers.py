@@ -212,15 +212,16 @@ def test_a_chain_of_matchers_with_a_flag_in_each(tmp_path):
     assert new_values(report) == {} and "steer the register top.stage[" in left(report)["a"]
 
 
-def test_a_demultiplexer_is_sized(tmp_path):
-    lanes = {"a": "!a_in_data[0]", "b": "a_in_data[0]"}
+@pytest.mark.parametrize("valids", ["{a_in_valid && a_in_data[0], a_in_valid && !a_in_data[0]}",
+                                    "2'(a_in_valid) << a_in_data[0]"])
+def test_a_demultiplexer_is_sized(tmp_path, valids):
     fifos = "".join(
         f"own_fifo #(.DEPTH(64)) {name}(" + lane_pins(
-            name, s_data="a_in_data", s_valid=f"a_in_valid && {test}", s_ready=f"{name}_room"
-        ) + ");\n" for name, test in lanes.items())
+            name, s_data="a_in_data", s_valid=f"valids[{lane}]", s_ready=f"{name}_room"
+        ) + ");\n" for lane, name in enumerate("ab"))
     config = write_filter(tmp_path, top("ab", f"""
-      wire a_room, b_room;
-      assign a_in_ready = a_in_data[0] ? b_room : a_room, b_in_ready = 1;
+      wire a_room, b_room; wire [1:0] valids = {valids};
+      assign a_in_ready = a_in_data[0] ? b_room : a_room, b_in_ready = !rst;
       {fifos}"""))
     assert new_values(minimize(config)) == {"a": 2, "b": 2}
 
@@ -298,3 +299,77 @@ def test_a_count_of_codes_that_ends_in_a_valid(tmp_path):
           if (codes == 0) burst <= 20;
         end""")))
     assert new_values(report) == {} and "looks for" in left(report)["a"]
+
+
+# Each lets one random word in 16 into a FIFO, or keeps its reader busy after one.
+BURSTS = {
+    "a_source_with_no_ready": ("a_in_ready = 1", "a_in_data[3:0] == 0", "0"),
+    "a_length_behind_it": ("a_in_ready = 1", "1", "a_out_data[3:0]"),
+    "a_watermark": ("a_in_ready = !a_out_valid", "a_in_data[3:0] == 5", "0"),
+}
+
+
+@pytest.mark.parametrize("name", BURSTS)
+def test_a_fifo_that_absorbs_bursts_of_one_value(tmp_path, name):
+    ready, test, latency = BURSTS[name]
+    pins = lane_pins("a", s_valid=f"a_in_valid && a_in_ready && {test}", s_ready="", m_valid="has",
+                     m_ready="a_out_ready && busy == 0")
+    config = write_filter(tmp_path, top("a", f"""
+      logic [3:0] busy; wire has; assign {ready}, a_out_valid = has && busy == 0;
+      always @(posedge clk) if (rst) busy <= 0; else if (busy != 0) busy <= busy - 1;
+        else if (a_out_valid && a_out_ready) busy <= {latency};
+      own_fifo #(.DEPTH(64)) a({pins});"""))
+    traffic = "stream.a_in.interval=12", "stream.a_out.max_pause=48"
+    report = minimize(config, *traffic)
+    assert new_values(report) == {} and "whose bursts a FIFO must absorb" in left(report)["a"]
+    assert new_values(minimize(config, *traffic, "stream.a_in.pattern=random"))["a"] < 64
+
+
+def test_a_sideband_that_says_more_follows(tmp_path):
+    """The first stress frame, whose tuser is set, would fit in 41 words."""
+    pins = lane_pins("a", s_data="{a_in_data[7:1], a_in_user}", m_valid="has", m_ready="pop")
+    source = top("a", f"""
+      logic [6:0] whole; wire has, pop = a_out_valid && a_out_ready;
+      assign a_out_valid = has && whole != 0;
+      always @(posedge clk) whole <= rst ? 0
+        : whole + 7'(a_in_valid && a_in_ready && !a_in_user) - 7'(pop && !a_out_data[0]);
+      own_fifo #(.DEPTH(64)) a({pins});""").replace("rst,\n", "rst, input a_in_user,\n", 1)
+    report = minimize(write_filter(tmp_path, source))
+    assert new_values(report) == {} and "tuser of all ones, a fills up" in left(report)["a"]
+
+
+def test_a_filter_between_two_fifos_is_sized(tmp_path):
+    """It holds back the first, which the word has left."""
+    first = lane_pins("a", m_data="word", m_valid="has", m_ready="room || word[0]")
+    second = lane_pins("a", s_data="word", s_valid="has && !word[0]", s_ready="room")
+    report = minimize(write_filter(tmp_path, top("a", f"""
+      wire [7:0] word; wire has, room;
+      own_fifo #(.DEPTH(64)) a({first});
+      own_fifo #(.DEPTH(32)) b({second});""")))
+    assert set(new_values(report)) == {"a", "b"} and not left(report)
+
+
+# Each gives the `last` of a word that has its data beside it, at an index that varies.
+SLOTS = {
+    "unpacked": ("logic [8:0] slots[2]", "slots[at] <= word", "slots[!at][8]"),
+    "packed": ("logic [1:0][8:0] slots", "slots[at] <= word", "slots[!at][8]"),
+    "ascending": ("logic [0:1][8:0] slots", "slots[at] <= word", "slots[!at][8]"),
+    "part_select": ("logic [17:0] slots", "slots[9 * at +: 9] <= word", "slots[9 * !at + 8]"),
+    "copied": ("logic [1:0][8:0] slots, next; always_comb begin next = slots; next[at] = word; end",
+               "slots <= next", "slots[!at][8]"),
+}
+
+
+@pytest.mark.parametrize("name", SLOTS)
+def test_the_fields_of_an_entry_stay_apart(tmp_path, name):
+    declaration, write, read = SLOTS[name]
+
+    def report_on(word):
+        folder = tmp_path / str(len(word))
+        folder.mkdir()
+        return minimize(dropping(folder, f"""begin state <= {read} ? state + 1 : 0;
+          wanted <= state == 7; at <= !at; {write}; end
+          logic at; wire [8:0] word = {word}; {declaration};""", ""))
+
+    assert new_values(report_on("{rst, a_in_data}")) == {"a": 2}
+    assert new_values(report_on("{a_in_data, 1'b0}")) == {}
