@@ -104,7 +104,8 @@ HEADERS = {
                                wire is_five = nibble == 5; wire was_nine = before_last == 9;""",
     "table_of_flags": """wanted <= is_code[a_in_data];
                          logic is_code[256]; initial foreach (is_code[i]) is_code[i] = i == 90;""",
-    "bit_of_a_constant": "wanted <= IS_SYNC[a_in_data]; localparam logic [255:0] IS_SYNC = 256'd1 << 90;",
+    "bit_of_a_constant": """wanted <= IS_SYNC[a_in_data];
+                            localparam logic [255:0] IS_SYNC = 256'd1 << 90;""",
     "bits": "if (seen[0] && !seen[1] && seen[2] && !seen[3] && seen[4]) wanted <= 1;",
 }
 # Random words meet each test, but hardly ever all in a row.
