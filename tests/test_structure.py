@@ -15,8 +15,8 @@ FOLDERS = {
     "rtl": ". netlist topology source legality families",
     "config": ".",
     "fifo": "graph model replay log vcd waveform load analysis latency present sizing watch",
-    "simulate": "design trial search size present build stimulus bus init run effects"
-                " assumptions harness command sim",
+    "simulate": "design trial search size present build stimulus bus init run failure"
+                " effects assumptions harness command sim",
     "ops": "dimensions read section shapes .",
     "ipu": "model container read load view .",
     "trace": "model read analysis section .",

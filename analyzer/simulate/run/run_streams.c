@@ -1,6 +1,7 @@
 #include "simulate/run/run_report.h"
 
 #include "base/number.h"
+#include "simulate/bus/bus_report.h"
 
 #include <stdlib.h>
 

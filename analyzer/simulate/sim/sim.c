@@ -4,6 +4,7 @@
 #include "base/os/interrupt.h"
 #include "fifo/sizing/depths_file.h"
 #include "simulate/design/gauge_rules.h"
+#include "simulate/failure/failure.h"
 #include "simulate/run/bench_clocks.h"
 #include "simulate/run/gauge_models.h"
 #include "simulate/run/log_folder.h"

@@ -154,37 +154,51 @@ struct group {
     size_t count;
 };
 
-/* Coupled settings are raised together only to see whether any matters: one may gain what another
- * loses, or hide that another changes the output. If so, it sets *must_split. */
-static bool try_raising(struct climb *climb, struct group group, uint64_t most_factor,
-                        char **obstacle, bool *must_split, struct error *err)
+struct attempt {
+    uint64_t *values;
+    struct sample sample;
+    bool is_usable; /* the values are new, and met no obstacle */
+};
+
+static bool attempt_raising(const struct climb *climb, struct group group, uint64_t most_factor,
+                            struct attempt *attempt, char **obstacle, struct error *err)
 {
-    const struct design *design = climb->sizer->design;
-    uint64_t *values = sizer_copy(climb->sizer, climb->values);
+    *attempt = (struct attempt){.values = sizer_copy(climb->sizer, climb->values)};
     for (size_t i = 0; i < group.count; i++)
-        values[group.numbers[i]] = raised_value(climb, group.numbers[i], most_factor);
-    struct sample sample = {0};
-    bool is_new = !sizer_are_same(climb->sizer, values, climb->values),
-         is_coupled = is_new && design->settings[group.numbers[0]].is_coupled;
-    bool ok = !is_new || (take_sample(climb->sizer, values, &sample, err) &&
-                          find_obstacle(climb, &sample, is_coupled, obstacle, err));
-    bool is_usable = ok && is_new && !*obstacle, is_screening = is_coupled && group.count > 1;
-    *must_split =
-        is_usable && is_screening &&
-        (!sample.has_passed || sample.dropping || compare_speeds(&sample, &climb->best) != 0);
-    if (is_usable && !is_screening && compare_speeds(&sample, &climb->best) >= 0) {
-        memcpy(climb->values, values, design->setting_count * sizeof *values);
+        attempt->values[group.numbers[i]] = raised_value(climb, group.numbers[i], most_factor);
+    if (sizer_are_same(climb->sizer, attempt->values, climb->values))
+        return true;
+    bool is_coupled = climb->sizer->design->settings[group.numbers[0]].is_coupled;
+    bool ok = take_sample(climb->sizer, attempt->values, &attempt->sample, err) &&
+              find_obstacle(climb, &attempt->sample, is_coupled, obstacle, err);
+    attempt->is_usable = ok && !*obstacle;
+    return ok;
+}
+
+static void attempt_free(struct attempt *attempt)
+{
+    sample_free(&attempt->sample);
+    free(attempt->values);
+}
+
+static bool raise_unless_slower(struct climb *climb, struct group group, uint64_t most_factor,
+                                char **obstacle, struct error *err)
+{
+    struct attempt attempt;
+    bool ok = attempt_raising(climb, group, most_factor, &attempt, obstacle, err);
+    if (attempt.is_usable && compare_speeds(&attempt.sample, &climb->best) >= 0) {
+        memcpy(climb->values, attempt.values,
+               climb->sizer->design->setting_count * sizeof *attempt.values);
         /* Nothing improves until a whole packet fits, however many steps that takes. */
-        climb->has_gained |= sample.dropping > 0;
-        if (!climb->best.has_passed || compare_speeds(&sample, &climb->best) > 0) {
+        climb->has_gained |= attempt.sample.dropping > 0;
+        if (!climb->best.has_passed || compare_speeds(&attempt.sample, &climb->best) > 0) {
             struct sample worse = climb->best;
-            climb->best = sample;
+            climb->best = attempt.sample;
             climb->has_gained = true;
-            sample = worse;
+            attempt.sample = worse;
         }
     }
-    sample_free(&sample);
-    free(values);
+    attempt_free(&attempt);
     return ok;
 }
 
@@ -194,16 +208,31 @@ static bool raise_group(struct climb *climb, struct group group, struct error *e
     struct depth_setting *first = &climb->sizer->design->settings[group.numbers[0]];
     size_t half = group.count / 2;
     char *obstacle = NULL;
-    bool must_split, ok = try_raising(climb, group, FACTOR_IF_FULL, &obstacle, &must_split, err);
+    bool ok = raise_unless_slower(climb, group, FACTOR_IF_FULL, &obstacle, err);
     if (ok && obstacle && !half)
-        ok = try_raising(climb, group, SMALLEST_FACTOR, &first->raise_obstacle, &must_split, err);
-    else if (ok && obstacle && !first->is_coupled)
+        ok = raise_unless_slower(climb, group, SMALLEST_FACTOR, &first->raise_obstacle, err);
+    else if (ok && obstacle)
         ok = raise_group(climb, (struct group){group.numbers, half}, err) &&
              raise_group(climb, (struct group){group.numbers + half, group.count - half}, err);
-    else if (obstacle || must_split) /* Two in a row gain nothing until both are raised. */
-        for (size_t i = 0; ok && i < group.count; i++)
-            ok = raise_group(climb, (struct group){group.numbers + i, 1}, err);
     free(obstacle);
+    return ok;
+}
+
+/* Coupled settings are raised together only to see whether any matters: one may gain what another
+ * loses, or hide that another changes the output. If so, each is raised on its own. */
+static bool screen_group(struct climb *climb, struct group group, struct error *err)
+{
+    struct attempt attempt;
+    const struct sample *sample = &attempt.sample;
+    char *obstacle = NULL;
+    bool ok = attempt_raising(climb, group, FACTOR_IF_FULL, &attempt, &obstacle, err);
+    bool any_matters =
+        obstacle || (attempt.is_usable && (!sample->has_passed || sample->dropping ||
+                                           compare_speeds(sample, &climb->best) != 0));
+    attempt_free(&attempt);
+    free(obstacle);
+    for (size_t i = 0; ok && any_matters && i < group.count; i++)
+        ok = raise_group(climb, (struct group){group.numbers + i, 1}, err);
     return ok;
 }
 
@@ -214,7 +243,9 @@ static bool raise_all(struct climb *climb, bool are_coupled, struct error *err)
     for (size_t i = 0; i < design->setting_count; i++)
         if (design->settings[i].is_coupled == are_coupled && !design->settings[i].raise_obstacle)
             numbers[count++] = i;
-    bool ok = !count || raise_group(climb, (struct group){numbers, count}, err);
+    struct group group = {numbers, count};
+    bool ok = are_coupled && count > 1 ? screen_group(climb, group, err)
+                                       : !count || raise_group(climb, group, err);
     free(numbers);
     return ok;
 }
