@@ -7,11 +7,11 @@ override DESTDIR := $(value DESTDIR)
 export PREFIX DESTDIR
 
 INSTALL_SETTINGS = BUILD=$(BUILD) VERSION=$(VERSION) PYTHON=$(PYTHON)
-WRITER_OBJECTS := $(patsubst %,$(BUILD)/objects/writer/%.o,gauge probe probe_parts probe_sides probe_summary log_file fault writer)
+WRITER_OBJECTS := $(patsubst %,$(BUILD)/objects/writer/%.o,fault writer $(patsubst sim/%.c,%,$(wildcard sim/fifo/*.c)))
 PRODUCTS += $(BUILD)/lib/libflowgauge_writer.a $(BUILD)/include/flowgauge/writer.h \
 	$(BUILD)/flowgauge.1 $(BUILD)/flowgauge.bash
 
-$(BUILD)/objects/writer/%.o: sim/%.c $(wildcard sim/*.h) | needs-build
+$(BUILD)/objects/writer/%.o: sim/%.c $(wildcard sim/*.h sim/fifo/*.h) | needs-build
 	@mkdir -p $(@D)
 	@$(CC) -std=c11 -D_GNU_SOURCE $(WARNINGS) $(CPPFLAGS) $(CFLAGS) -fPIC -fno-lto \
 		-fno-semantic-interposition -c $< -o $@

@@ -1,7 +1,7 @@
 // A FIFO for simulation that measures how full it gets, and can log every word.
 //
 // On its own this file is plain SystemVerilog. With FLOWGAUGE defined, as the harness does, the
-// words and the log live in C (sim/gauge.c), and depth, latency and log settings come at run time.
+// words and the log live in C (sim/fifo/), and depth, latency and log settings come at run time.
 // FLOWGAUGE_FWRITE then adds the $fwrite logger, for `writer = fwrite`.
 
 // Icarus 11 refuses typed parameters, and Verilator 5.006 loses a string given to an untyped one.

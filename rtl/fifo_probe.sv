@@ -101,7 +101,7 @@ module fifo_probe #(
     return 0;
   endfunction
 
-  // As sim/probe.h numbers them.
+  // As sim/fifo/probe.h numbers them.
   function automatic int pins();
     return 32'({1'(odat >> ODAT_WIDTH), 1'(idat >> WIDTH), controls, ordy, ovld, irdy, ivld});
   endfunction

@@ -1,7 +1,7 @@
 #include "checkpoints.h"
 
 #include "fault.h"
-#include "probe.h"
+#include "fifo/probe.h"
 
 #include <dirent.h>
 #include <errno.h>

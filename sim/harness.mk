@@ -29,7 +29,8 @@ USER_LEVEL := $(lastword $(filter -O%,$(VM_USER_CFLAGS)))
 LEVEL := $(or $(USER_LEVEL),-O2)
 OPTIMIZE = -O2
 
-RUNTIME := $(patsubst harness/%.c,runtime/harness_%.o,$(wildcard harness/*.c)) \
+HARNESS := $(wildcard harness/*.c harness/*/*.c)
+RUNTIME := $(patsubst %.c,runtime/harness_%.o,$(notdir $(HARNESS))) \
 	$(addprefix runtime/,$(VK_GLOBAL_OBJS))
 PRECOMPILED := runtime/precompiled.hpp.gch
 UNITS := $(patsubst %.cpp,%.o,$(wildcard units/*.cpp))
@@ -49,7 +50,7 @@ runtime/verilated%o:
 	$(CCACHE) $(CXX) $(SHARED_FLAGS) $(LEVEL) -c $(VERILATOR_ROOT)/include/verilated$*cpp -o $@
 
 runtime/harness_%.o:
-	$(CCACHE) $(CC) -std=c11 -D_GNU_SOURCE $(LEVEL) $(filter -fsanitize% -g,$(VM_USER_CFLAGS)) -c harness/$*.c -o $@
+	$(CCACHE) $(CC) -std=c11 -D_GNU_SOURCE $(LEVEL) $(filter -fsanitize% -g,$(VM_USER_CFLAGS)) -c $(filter %/$*.c,$(HARNESS)) -o $@
 
 $(PRECOMPILED):
 	$(CXX) $(SHARED_FLAGS) $(LEVEL) -x c++-header harness/precompiled.hpp -o $@

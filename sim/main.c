@@ -3,9 +3,9 @@
 #include "checkpoints.h"
 #include "design_inputs.h"
 #include "fault.h"
-#include "log_file.h"
+#include "fifo/log_file.h"
+#include "fifo/probe.h"
 #include "model.h"
-#include "probe.h"
 #include "results.h"
 
 #include <errno.h>

@@ -2,11 +2,11 @@
 #ifndef SIM_PLAN_H
 #define SIM_PLAN_H
 
-#include "bus.h"
+#include "bus/bus.h"
 #include "clocks.h"
-#include "gauge.h"
+#include "fifo/gauge.h"
 #include "record.h"
-#include "stream.h"
+#include "stream/stream.h"
 
 struct reset {
     struct signal signal;

@@ -2,7 +2,7 @@
 
 #include "design_inputs.h"
 #include "fault.h"
-#include "probe.h"
+#include "fifo/probe.h"
 #include "record.h"
 
 #include <errno.h>

@@ -2,8 +2,8 @@
 
 #include "checkpoints.h"
 #include "fault.h"
+#include "fifo/probe.h"
 #include "model.h"
-#include "probe.h"
 
 #include <inttypes.h>
 #include <stdlib.h>

@@ -1,7 +1,7 @@
 #include "writer.h"
 
-#include "gauge.h"
-#include "log_file.h"
+#include "fifo/gauge.h"
+#include "fifo/log_file.h"
 
 void flowgauge_flush_logs(void)
 {

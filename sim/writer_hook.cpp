@@ -2,7 +2,7 @@
 // runs no exit handler, so it has to be told about the logs. This is not in the library, because
 // it must be compiled against the bench's own Verilator.
 extern "C" {
-#include "gauge.h"
+#include "fifo/gauge.h"
 }
 #include "writer.h"
 

@@ -98,8 +98,10 @@ def test_an_include_that_points_up_is_noticed(source, header):
 
 
 def test_the_harness_shares_no_code_with_the_analyser():
-    names = [name for path in (ROOT / "sim").glob("*.[ch]*") for name in includes(path)]
-    assert names and [name for name in names if "/" in name] == []
+    own = {path.resolve() for path in (ROOT / "sim").rglob("*.[ch]*")}
+    included = {(path.parent / name).resolve() for path in own for name in includes(path)
+                if "/" in name}
+    assert included and included <= own
 
 
 def test_only_cli_exits_or_prints():

@@ -4,7 +4,7 @@
 
 #include <stdbool.h>
 
-/* sim/bus.h has the same numbers. */
+/* sim/bus/bus.h has the same numbers. */
 enum axi_channel { AXI_AW, AXI_W, AXI_B, AXI_AR, AXI_R, AXI_CHANNEL_COUNT };
 enum axi_pin {
     AXI_VALID,

@@ -32,6 +32,9 @@ put share/flowgauge/rtl rtl/*.{sv,f,core}
 put share/flowgauge/rtl/models rtl/models/*.sv
 put share/flowgauge/rtl/examples rtl/examples/*.{sv,f}
 put share/flowgauge/sim sim/*.{c,h,cpp,hpp,mk,sh}
+for folder in sim/*/; do
+    put "share/flowgauge/${folder%/}" "$folder"*.[ch]
+done
 put share/flowgauge/config config/*.ini
 put share/doc/flowgauge README.md
 find docs -type f ! -name '.*' ! -name '*~' ! -name '*.pyc' | while IFS= read -r file; do

@@ -1,7 +1,7 @@
 /* The tuned writer and readers of log lines, against printf and against each other. */
 #include "unit.h"
 
-#include "../../sim/log_format.h"
+#include "../../sim/fifo/log_format.h"
 #include "base/index.h"
 #include "base/text.h"
 #include "fifo/log/log_lines.h"

@@ -28,7 +28,7 @@ bool log_refuse_order(struct error *err)
                      "above it, or its cycle is beyond 2^44; use the graph.csv of this very run");
 }
 
-/* As sim/probe_summary.c writes it. */
+/* As sim/fifo/probe_summary.c writes it. */
 static bool take_observation(struct log_decoder *decoder, const char *line, struct error *err)
 {
 #define FIELD(owner, member)              \

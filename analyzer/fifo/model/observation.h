@@ -7,7 +7,7 @@
 
 enum observation_kind { NOT_OBSERVED, OBSERVED_HANDSHAKES, OBSERVED_LEVEL };
 
-/* Why a FIFO was watched and could not be measured. sim/probe.h has the same numbers. */
+/* Why a FIFO was watched and could not be measured. sim/fifo/probe.h has the same numbers. */
 enum obstacle { OBSTACLE_NONE, OBSTACLE_UNEVEN_CLOCK, OBSTACLE_TWO_WIDTHS, OBSTACLE_NO_SIDES };
 
 struct observation {

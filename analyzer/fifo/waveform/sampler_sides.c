@@ -1,4 +1,4 @@
-/* Samples a FIFO with two clocks or two widths, and counts as sim/probe_sides.c does. */
+/* Samples a FIFO with two clocks or two widths, and counts as sim/fifo/probe_sides.c does. */
 #include "fifo/waveform/sampler_state.h"
 
 #include "fifo/vcd/vcd_changes.h"

@@ -28,7 +28,7 @@ static void restart(struct tracked_target *tracked)
     withdrawn_offers_cancel(&tracked->offers);
 }
 
-/* As in sim/probe_counts.h. Handshakes are as good as random, so it avoids branching on them. */
+/* As in sim/fifo/probe_counts.h. Handshakes are as good as random, so it branches on none. */
 static inline void observe(struct tracked_target *tracked, unsigned pins, bool pushes,
                            bool is_inside)
 {

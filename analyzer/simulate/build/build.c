@@ -59,13 +59,17 @@ static const char *inside(struct build *build, const char *folder, const char *n
     return keep(build, path_join(folder, name));
 }
 
-static bool copy_files(struct build *build, const struct strings *files, const char *folder,
-                       struct error *err)
+static bool copy_harness(struct build *build, struct error *err)
 {
-    bool ok = path_make_folders(folder, err);
-    for (size_t i = 0; ok && i < files->count; i++)
-        ok = build_cache_copy(files->items[i], inside(build, folder, path_name(files->items[i])),
-                              err);
+    size_t prefix = strlen(inside(build, build->home, "sim/"));
+    const char *folder = inside(build, build->objects, "harness");
+    bool ok = true;
+    for (size_t i = 0; ok && i < build->harness.count; i++) {
+        const char *file = build->harness.items[i], *copy = inside(build, folder, file + prefix);
+        char *parent = path_folder(copy);
+        ok = path_make_folders(parent, err) && build_cache_copy(file, copy, err);
+        free(parent);
+    }
     return ok;
 }
 
@@ -312,7 +316,7 @@ static bool compile(struct build *build, struct error *err)
         if (i < build->harness.count || string_starts_with(path_name(input), "verilator_bin"))
             compilation.tools = compilation.tools * 31 + build_manifest_file_hash(input);
     }
-    return copy_files(build, &build->harness, inside(build, build->objects, "harness"), err) &&
+    return copy_harness(build, err) &&
            compile_program(&compilation, inside(build, build->folder, "simulator"), &build->inputs,
                            err);
 }

@@ -4,7 +4,7 @@
 
 #include "simulate/stimulus/script.h"
 
-/* sim/bus.h has the same numbers. */
+/* sim/bus/bus.h has the same numbers. */
 enum axi_rule {
     RULE_VALID_STAYS,
     RULE_PAYLOAD_STAYS,

@@ -43,10 +43,10 @@ struct gauge_result {
     uint64_t out_cycle, has_out_clock_port, out_clock_runs, seems_one_to_one;
 };
 
-/* How a stream was cut into frames. sim/frame_marks.h has the same numbers. */
+/* How a stream was cut into frames. sim/stream/frame_marks.h has the same numbers. */
 enum { CUT_NONE, CUT_BY_COUNT, CUT_BY_LAST, CUT_EVENLY };
 
-/* As in sim/stream.h. */
+/* As in sim/stream/stream.h. */
 struct underruns {
     uint64_t count, cycles, first_word, first_cycle, first_wait, last_wait;
     uint64_t due, due_by_first, due_by_last;
@@ -60,7 +60,8 @@ struct stream_result {
     size_t frame_count;
     const char *got, *expected; /* the first wrong word */
     uint64_t total, words, stalled_cycles, moved_until;
-    uint64_t first_cycle, order_digest, packets_digest, words_digest; /* as in sim/stream.h */
+    /* As in sim/stream/stream.h. */
+    uint64_t first_cycle, order_digest, packets_digest, words_digest;
     uint64_t wrong_words, first_wrong, first_wrong_cycle, wrong_against_reference;
     uint64_t shifted_words, first_shifted, first_shifted_cycle, first_shifted_from;
     struct underruns underruns;

@@ -4,7 +4,7 @@
 
 #include "simulate/stimulus/port_map.h"
 
-/* sim/bus.h has the same layout. */
+/* sim/bus/bus.h has the same layout. */
 enum step_kind { STEP_WRITE, STEP_READ, STEP_POLL, STEP_WAIT, STEP_KIND_COUNT };
 struct script_step {
     uint64_t kind, line, address, mask, value;

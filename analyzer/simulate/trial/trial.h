@@ -28,7 +28,7 @@ const char *run_status_label(enum run_status status);
 const char *run_status_reason(enum run_status status);
 const char *run_status_verb(enum run_status status);
 
-/* Of a source's words. sim/stream.h has the same numbers. */
+/* Of a source's words. sim/stream/stream.h has the same numbers. */
 enum pattern {
     PATTERN_CONFIGURED,
     PATTERN_ZEROS = 2,
@@ -50,7 +50,7 @@ struct stress_words {
     uint64_t flipped;                   /* the id of the flag that has its other value, or 0 */
 };
 
-/* What AXI lets a memory refuse. sim/bus.h has the same numbers. */
+/* What AXI lets a memory refuse. sim/bus/bus.h has the same numbers. */
 enum strictness {
     STRICT_ADDRESS_FIRST = 1, /* write data, until it has its address */
     STRICT_DATA_FIRST = 2,    /* a write address, until data is offered */

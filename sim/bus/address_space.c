@@ -1,7 +1,7 @@
 #include "address_space.h"
 
-#include "fault.h"
-#include "random.h"
+#include "../fault.h"
+#include "../random.h"
 
 #include <inttypes.h>
 #include <stdlib.h>

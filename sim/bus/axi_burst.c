@@ -1,6 +1,6 @@
 #include "axi_burst.h"
 
-#include "random.h"
+#include "../random.h"
 
 enum { PAGE_BYTES = 4096, LONGEST_FIXED_BURST = 16, LONGEST_WRAP = 16 };
 

@@ -1,6 +1,6 @@
 #include "gauge.h"
 
-#include "fault.h"
+#include "../fault.h"
 #include "log_file.h"
 #include "log_format.h"
 

@@ -1,6 +1,6 @@
 #include "frame_marks.h"
 
-#include "fault.h"
+#include "../fault.h"
 
 #include <errno.h>
 #include <string.h>

@@ -5,7 +5,7 @@
 
 #include "read_stages.h"
 
-#include "cadence.h"
+#include "../cadence.h"
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>

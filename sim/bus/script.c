@@ -1,8 +1,8 @@
 /* Runs a script on an AXI4-Lite slave, one access at a time. Its stream counts the runs, and the
  * one after it the polls that ended. */
+#include "../fault.h"
+#include "../random.h"
 #include "axi_burst.h"
-#include "fault.h"
-#include "random.h"
 
 struct script_run {
     bool is_running;

@@ -1,6 +1,6 @@
 #include "probe_parts.h"
 
-#include "fault.h"
+#include "../fault.h"
 
 #include <string.h>
 

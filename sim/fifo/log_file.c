@@ -1,6 +1,6 @@
 #include "log_file.h"
 
-#include "fault.h"
+#include "../fault.h"
 #include "log_format.h"
 
 #include <errno.h>

@@ -1,7 +1,7 @@
 /* Answers an AXI4 master from an address space. */
+#include "../fault.h"
+#include "../random.h"
 #include "axi_burst.h"
-#include "fault.h"
-#include "random.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -3,7 +3,7 @@
 #ifndef SIM_ADDRESS_SPACE_H
 #define SIM_ADDRESS_SPACE_H
 
-#include "stream.h"
+#include "../stream/stream.h"
 
 enum { LINE_BYTES = 64 };
 

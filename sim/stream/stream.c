@@ -1,7 +1,7 @@
 #include "stream.h"
 
-#include "fault.h"
-#include "log_format.h"
+#include "../fault.h"
+#include "../fifo/log_format.h"
 
 #include <errno.h>
 #include <inttypes.h>

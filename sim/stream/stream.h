@@ -3,9 +3,9 @@
 #ifndef SIM_STREAM_H
 #define SIM_STREAM_H
 
+#include "../port_bits.h"
+#include "../random.h"
 #include "frame_marks.h"
-#include "port_bits.h"
-#include "random.h"
 
 #include <stdio.h>
 

@@ -1,5 +1,5 @@
 /* Brings the words of an output back to an input after a delay, as a loopback cable does. */
-#include "fault.h"
+#include "../fault.h"
 #include "stream.h"
 
 /* A ring with a place for each cycle of the delay, and one more. A word is its first cycle at the

@@ -2,7 +2,7 @@
 #ifndef SIM_PROBE_COUNTS_H
 #define SIM_PROBE_COUNTS_H
 
-#include "fault.h"
+#include "../fault.h"
 #include "log_file.h"
 #include "probe.h"
 
