@@ -7,44 +7,56 @@
 enum { MOST_NESTING = 16 };
 
 struct call {
-    const struct ast_node *routine;
+    struct routine routine;
     struct local {
         const char *name; /* the tree keeps each name once */
         size_t variable;
-    } * locals;
+    } * locals; /* of the blocks that are open, outermost first */
     size_t local_count;
-    size_t condition; /* under which the body runs, and has not returned yet */
-    const struct call *caller;
+    struct call *caller;
 };
 
-size_t call_find_local(const struct call *call, const char *name)
+static size_t find_local(const struct call *call, const char *name)
 {
-    for (size_t i = 0; i < call->local_count; i++)
+    for (size_t i = call->local_count; i-- > 0;)
         if (call->locals[i].name == name)
             return call->locals[i].variable;
     return INDEX_NONE;
 }
 
+static size_t scope_of_names(const struct tracer *tracer)
+{
+    return tracer->call ? tracer->call->routine.scope : tracer->scope;
+}
+
+size_t tracer_variable(const struct tracer *tracer, const struct ast_node *reference)
+{
+    size_t local = tracer->call && node_is(reference, "varref")
+                       ? find_local(tracer->call, reference->name)
+                       : INDEX_NONE;
+    return local != INDEX_NONE ? local
+                               : names_variable(tracer->netlist, scope_of_names(tracer), reference);
+}
+
 static void add_locals(struct tracer *tracer, struct call *call, const struct ast_node *parent)
 {
     FOR_CHILDREN (node, parent) {
-        if (node_is(node, "var") && call_find_local(call, node->name) == INDEX_NONE) {
+        if (node_is(node, "var") && node->name != call->routine.node->name) {
             uint64_t width = MAX(node_bits(tracer->netlist->tree, node), 1);
             *ARRAY_PUSH(call->locals, call->local_count) =
                 (struct local){node->name, tracer_add_result(tracer, width).variable};
-        } else if (!node->type[0]) {
+        } else if (!node->type[0] && !node_is(node, "begin")) {
             add_locals(tracer, call, node);
         }
     }
 }
 
-const struct ast_node *routine_next_formal(const struct ast_node *routine,
-                                           const struct ast_node *formal)
+void call_trace_block(struct tracer *tracer, const struct ast_node *begin)
 {
-    const struct ast_node *node = formal ? formal->next : routine ? routine->first : NULL;
-    while (node && (!node_is(node, "var") || !node->direction || node->name == routine->name))
-        node = node->next;
-    return node;
+    size_t outer_count = tracer->call->local_count;
+    add_locals(tracer, tracer->call, begin);
+    trace_statements(tracer, begin->first);
+    tracer->call->local_count = outer_count;
 }
 
 /* One that DPI imports has none, but newer Verilators clear its result. */
@@ -57,29 +69,11 @@ static bool has_statements(const struct ast_node *parent)
     return has;
 }
 
-/* A call does not say which package it means, and two may have a routine of its name. */
-const struct ast_node *call_find_routine(const struct netlist *netlist, size_t scope,
-                                         const struct ast_node *call)
-{
-    const struct meaning *meaning = names_resolve(netlist, scope, "", call->name);
-    const struct ast_node *routine = meaning ? meaning->declaration : NULL, *formal = NULL;
-    FOR_CHILDREN (argument, call) {
-        if (!node_is(argument, "arg"))
-            continue;
-        formal = routine_next_formal(routine, formal);
-        if (!formal ||
-            (formal->direction == DIRECTION_INPUT && argument->first &&
-             node_bits(netlist->tree, formal) > node_bits(netlist->tree, argument->first)))
-            return NULL;
-    }
-    return routine_next_formal(routine, formal) ? NULL : routine;
-}
-
 /* Of a recursive one, the outermost body shows all that it reads. */
 static bool may_enter(const struct call *caller, const struct ast_node *routine)
 {
     size_t nesting = 0;
-    for (; caller && caller->routine != routine; caller = caller->caller)
+    for (; caller && caller->routine.node != routine; caller = caller->caller)
         nesting++;
     return !caller && nesting < MOST_NESTING;
 }
@@ -95,7 +89,7 @@ static void pass_arguments(struct tracer *tracer, const struct ast_node *node,
             continue;
         formal = routine_next_formal(routine, formal);
         struct bit_span inner =
-            call ? netlist_whole(tracer->netlist, call_find_local(call, formal->name)) : result;
+            call ? netlist_whole(tracer->netlist, find_local(call, formal->name)) : result;
         enum flow_kind kind = call ? FLOW_COPY : FLOW_MIXED;
         if (argument->first && (!formal || formal->direction != DIRECTION_OUTPUT))
             trace_value(tracer, argument->first, 0, inner, kind);
@@ -106,46 +100,49 @@ static void pass_arguments(struct tracer *tracer, const struct ast_node *node,
     }
 }
 
-void call_note_return(struct tracer *tracer)
-{
-    if (tracer->call && tracer->condition != tracer->call->condition)
-        tracer_add_flow(tracer, (struct bit_span){tracer->condition, 0, 1},
-                        (struct bit_span){tracer->call->condition, 0, 1}, FLOW_CONDITION);
-}
-
 /* A function's value does not depend on whether it is needed. */
 static void trace_body(struct tracer *tracer, struct call *call, bool is_statement)
 {
-    size_t condition = tracer->condition;
-    struct bit_span runs = tracer_add_result(tracer, 1);
-    if (is_statement && condition != INDEX_NONE)
-        tracer_add_flow(tracer, (struct bit_span){condition, 0, 1}, runs, FLOW_CONDITION);
-    tracer->condition = call->condition = runs.variable;
+    struct guards outer = tracer->guards;
+    if (!is_statement)
+        tracer->guards = NO_GUARDS;
+    tracer->guards.may_jump = false;
     tracer->call = call;
-    trace_statements(tracer, call->routine->first);
+    trace_statements(tracer, call->routine.node->first);
     tracer->call = call->caller;
-    tracer->condition = condition;
+    tracer->guards = outer;
 }
 
-struct bit_span trace_call(struct tracer *tracer, const struct ast_node *node, bool is_statement)
+static void trace_routine(struct tracer *tracer, const struct ast_node *node,
+                          struct routine routine, struct bit_span result, bool is_statement)
 {
-    const struct tracer outer = *tracer;
-    const struct ast_node *routine = call_find_routine(tracer->netlist, tracer->scope, node);
-    struct bit_span result =
-        tracer_add_result(tracer, MAX(node_bits(outer.netlist->tree, node), 1));
-    tracer->is_pin = tracer->is_delayed = false;
-    if (routine && has_statements(routine) && may_enter(tracer->call, routine)) {
+    if (routine.node && has_statements(routine.node) && may_enter(tracer->call, routine.node)) {
         struct call call = {routine, .caller = tracer->call};
-        *ARRAY_PUSH(call.locals, call.local_count) = (struct local){routine->name, result.variable};
-        add_locals(tracer, &call, routine);
+        *ARRAY_PUSH(call.locals, call.local_count) = (struct local){node->name, result.variable};
+        add_locals(tracer, &call, routine.node);
         tracer->computing = (struct computation){0};
-        pass_arguments(tracer, node, routine, &call, result);
+        pass_arguments(tracer, node, routine.node, &call, result);
         trace_body(tracer, &call, is_statement);
         free(call.locals);
     } else {
         tracer->computing = (struct computation){OPERATION_OTHER, .formula = node};
-        pass_arguments(tracer, node, routine, NULL, result);
+        pass_arguments(tracer, node, routine.node, NULL, result);
     }
+}
+
+/* It may do what any routine that it may mean does. */
+struct bit_span trace_call(struct tracer *tracer, const struct ast_node *node, bool is_statement)
+{
+    const struct tracer outer = *tracer;
+    struct routines routines = routines_of_call(tracer->netlist, scope_of_names(tracer), node);
+    struct bit_span result =
+        tracer_add_result(tracer, MAX(node_bits(outer.netlist->tree, node), 1));
+    tracer->is_pin = tracer->is_delayed = false;
+    if (!routines.count)
+        trace_routine(tracer, node, (struct routine){0}, result, is_statement);
+    for (size_t i = 0; i < routines.count; i++)
+        trace_routine(tracer, node, routines.items[i], result, is_statement);
+    free(routines.items);
     tracer->computing = outer.computing;
     tracer->is_pin = outer.is_pin;
     tracer->is_delayed = outer.is_delayed;

@@ -1,19 +1,10 @@
 /* What is known of an index: its value, if only the counters of loops decide it, or its stride. */
 #include "base/number.h"
-#include "rtl/netlist/names.h"
 #include "rtl/netlist/tracer.h"
 
 #include <stdlib.h>
 
 enum { MOST_NESTING = 16 };
-
-size_t tracer_variable(const struct tracer *tracer, const struct ast_node *reference)
-{
-    size_t local = tracer->call && node_is(reference, "varref")
-                       ? call_find_local(tracer->call, reference->name)
-                       : INDEX_NONE;
-    return local != INDEX_NONE ? local : names_variable(tracer->netlist, tracer->scope, reference);
-}
 
 static int64_t with_sign(uint64_t value, uint64_t width)
 {

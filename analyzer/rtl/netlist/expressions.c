@@ -28,6 +28,7 @@ void tracer_add_flow(struct tracer *tracer, struct bit_span from, struct bit_spa
                       kind,
                       is_stored,
                       tracer->is_pin,
+                      .is_repeated = tracer->is_repeated,
                       .scope = tracer->scope,
                       .process = tracer->process,
                       .clock = tracer->clock,
@@ -371,8 +372,7 @@ static void write_reference(struct tracer *tracer, const struct ast_node *target
     else
         tracer_add_flow(tracer, source.span, to, kind);
     trace_indices(tracer, target, to);
-    if (tracer->condition != INDEX_NONE)
-        tracer_add_flow(tracer, (struct bit_span){tracer->condition, 0, 1}, to, FLOW_CONDITION);
+    tracer_guard(tracer, to);
 }
 
 void trace_write(struct tracer *tracer, const struct ast_node *target, uint64_t low, uint64_t width,

@@ -279,7 +279,8 @@ static void follow_assignment(struct follower *follower, const struct ast_node *
 {
     const struct ast_node *target = node_child(node, 1);
     size_t variable = names_variable(follower->netlist, follower->scope, target);
-    struct level level = evaluate(follower, node->first, 0);
+    struct level level =
+        follower->has_jumped ? (struct level){.kind = VARIES} : evaluate(follower, node->first, 0);
     if (level.kind == VARIES)
         mark(follower, target, follower->is_loaded);
     if (computes(follower, node->first, 0))
@@ -305,24 +306,41 @@ static void follow_branch(struct follower *follower, const struct ast_node *node
 }
 
 /* Its own variables have no levels, so it may give anything, computed in any way. */
-static void follow_call(struct follower *follower, const struct ast_node *call)
+static void follow_routine(struct follower *follower, const struct ast_node *call,
+                           struct routine routine)
 {
-    const struct ast_node *routine = call_find_routine(follower->netlist, follower->scope, call),
-                          *formal = NULL;
-    if (!routine || follower->calls == MOST_CALLS)
-        return;
+    const struct ast_node *formal = NULL;
+    size_t scope = follower->scope;
     follower->calls++;
-    FOR_CHILDREN (node, routine)
+    follower->scope = routine.scope;
+    FOR_CHILDREN (node, routine.node)
         follow(follower, node);
+    follower->scope = scope;
     follower->calls--;
     FOR_CHILDREN (argument, call) {
         if (!node_is(argument, "arg") ||
-            (formal = routine_next_formal(routine, formal))->direction == DIRECTION_INPUT)
+            (formal = routine_next_formal(routine.node, formal))->direction == DIRECTION_INPUT)
             continue;
         assign(follower, argument->first, (struct level){.kind = VARIES});
         mark(follower, argument->first, follower->is_loaded);
         mark(follower, argument->first, follower->is_computed);
     }
+}
+
+static void follow_call(struct follower *follower, const struct ast_node *call)
+{
+    struct routines routines = routines_of_call(follower->netlist, follower->scope, call);
+    for (size_t i = 0; i < routines.count && follower->calls < MOST_CALLS; i++)
+        follow_routine(follower, call, routines.items[i]);
+    free(routines.items);
+}
+
+/* What comes after a return or a break may not run, as far as the end of the outermost block. */
+static void follow_jump_block(struct follower *follower, const struct ast_node *block)
+{
+    follower->may_jump = true;
+    follow(follower, block);
+    follower->may_jump = follower->has_jumped = false;
 }
 
 static struct level join(struct level one, struct level other)
@@ -365,12 +383,16 @@ static void follow(struct follower *follower, const struct ast_node *node)
     size_t scope = follower->scope;
     struct level test =
         node_is(node, "if") ? evaluate(follower, node->first, 0) : (struct level){0};
-    if (node_is(node, "assign") || node_is(node, "assigndly") || node_is(node, "contassign")) {
+    if (node_is_assignment(node)) {
         follow_assignment(follower, node);
     } else if (node_is(node, "instance")) {
         follow_cell(follower, node);
     } else if (node_is_call(node)) {
         follow_call(follower, node);
+    } else if (node_is(node, "jumpgo")) {
+        follower->has_jumped = true;
+    } else if (node_is(node, "jumpblock") && !follower->may_jump) {
+        follow_jump_block(follower, node);
     } else if (test.kind == IS_KNOWN) {
         follow_branch(follower, node, !test.value);
     } else if (node_is(node, "if") || node_is(node, "caseitem")) {

@@ -20,8 +20,9 @@ struct follower {
     struct level *levels, *next; /* for each variable, now and after the clock's edge */
     struct level *held;          /* for each, whatever is written to it */
     size_t scope;
-    bool is_delayed;         /* the assignment that is being followed */
-    size_t calls;            /* of tasks, one within another */
+    bool is_delayed; /* the assignment that is being followed */
+    size_t calls;    /* of tasks, one within another */
+    bool may_jump, has_jumped;
     struct changes *changes; /* of the branch that is being followed, if it may not be taken */
     /* These are optional, and for each variable too. */
     bool *is_loaded;   /* with what varies */

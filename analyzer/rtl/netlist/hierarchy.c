@@ -22,7 +22,7 @@ static size_t add_scope(struct builder *builder, size_t parent, size_t instance,
     builder->is_too_large |= strlen(path) > LONGEST_PATH || netlist->scope_count >= MOST_SCOPES;
     names_declare(netlist, parent, name, (struct meaning){INDEX_NONE, netlist->scope_count, NULL});
     *ARRAY_PUSH(netlist->scopes, netlist->scope_count) =
-        (struct netlist_scope){path, parent, instance};
+        (struct netlist_scope){path, parent, .instance = instance};
     return netlist->scope_count - 1;
 }
 

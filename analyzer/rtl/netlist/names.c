@@ -18,6 +18,9 @@ void names_declare(struct netlist *netlist, size_t scope, const char *name, stru
     if (number == count)
         (void)ARRAY_PUSH(netlist->meanings, count);
     netlist->meanings[number] = meaning;
+    if (scope != INDEX_NONE && meaning.scope != INDEX_NONE)
+        *ARRAY_PUSH(netlist->scopes[scope].inner, netlist->scopes[scope].inner_count) =
+            meaning.scope;
 }
 
 const struct meaning *names_find(const struct netlist *netlist, size_t scope, const char *name)
@@ -71,18 +74,23 @@ static const struct meaning *find_outwards(const struct netlist *netlist, size_t
     return meaning;
 }
 
-const struct meaning *names_resolve(const struct netlist *netlist, size_t scope, const char *dotted,
-                                    const char *name)
+size_t names_scope(const struct netlist *netlist, size_t scope, const char *dotted)
 {
-    if (!dotted[0])
-        return find_outwards(netlist, scope, name, false);
     char *path = names_decode(dotted), *rest = path;
     const struct meaning *meaning = find_outwards(netlist, scope, strsep(&rest, "."), true);
     while (rest && meaning && meaning->scope != INDEX_NONE)
         meaning = names_find(netlist, meaning->scope, strsep(&rest, "."));
     free(path);
-    return meaning && meaning->scope != INDEX_NONE ? names_find(netlist, meaning->scope, name)
-                                                   : NULL;
+    return meaning ? meaning->scope : INDEX_NONE;
+}
+
+const struct meaning *names_resolve(const struct netlist *netlist, size_t scope, const char *dotted,
+                                    const char *name)
+{
+    if (!dotted[0])
+        return find_outwards(netlist, scope, name, false);
+    size_t named = names_scope(netlist, scope, dotted);
+    return named == INDEX_NONE ? NULL : names_find(netlist, named, name);
 }
 
 /* Takes the longest start of `*path` that the scope declares, since a name may hold any character.

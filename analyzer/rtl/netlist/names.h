@@ -18,8 +18,10 @@ char *names_decode(const char *name) NEVER_NULL;
 void names_declare(struct netlist *netlist, size_t scope, const char *name, struct meaning meaning);
 /* In that scope only. NULL if there is none; otherwise it lasts until the next declaration. */
 const struct meaning *names_find(const struct netlist *netlist, size_t scope, const char *name);
-/* As the language looks for it: outwards from `scope`, and then in the packages. `dotted` is a path
- * of scopes, as Verilator encodes it, or "". */
+/* `dotted` is a path of scopes, as Verilator encodes it. INDEX_NONE if it names none. */
+size_t names_scope(const struct netlist *netlist, size_t scope, const char *dotted);
+/* As the language looks for it: outwards from `scope`, and then in the packages. `dotted` may be
+ * "". */
 const struct meaning *names_resolve(const struct netlist *netlist, size_t scope, const char *dotted,
                                     const char *name);
 /* The variable that a reference in `scope` names; INDEX_NONE for any other node. */

@@ -70,8 +70,10 @@ void netlist_free(struct netlist *netlist)
             free(netlist->instances[i].ports[k].name);
         free(netlist->instances[i].ports);
     }
-    for (size_t i = 0; i < netlist->scope_count; i++)
+    for (size_t i = 0; i < netlist->scope_count; i++) {
         free(netlist->scopes[i].path);
+        free(netlist->scopes[i].inner);
+    }
     if (netlist->tree)
         tree_free(netlist->tree);
     void *blocks[] = {netlist->modules,       netlist->instances,      netlist->scopes,

@@ -76,6 +76,7 @@ struct netlist_instance {
 struct netlist_scope {
     char *path;
     size_t parent, instance;
+    size_t *inner, inner_count; /* the scopes that it names, with those of its interface ports */
 };
 
 enum flow_kind {
@@ -106,7 +107,8 @@ struct flow {
     struct bit_span from, to;
     enum flow_kind kind;
     bool is_clocked, is_pin;
-    bool is_index; /* it picks what is read or written */
+    bool is_index;    /* it picks what is read or written */
+    bool is_repeated; /* by a loop whose passes are not told apart */
     /* If it goes into or out of any entry of an array, each bit in its place: the entry's width,
      * and where in it the flow's other end lies. Otherwise 0. */
     uint32_t entry_width, entry_low;

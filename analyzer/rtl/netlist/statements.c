@@ -4,8 +4,6 @@
 #include "rtl/netlist/names.h"
 #include "rtl/netlist/tracer.h"
 
-enum { MOST_PASSES = 256 };
-
 /* Arrays are assigned from left to right, which we follow only if both count the same way. */
 static enum flow_kind copy_kind(const struct tree *tree, const struct ast_node *a,
                                 const struct ast_node *b)
@@ -27,100 +25,6 @@ static void trace_assignment(struct tracer *tracer, const struct ast_node *node)
     trace_write(tracer, target, 0, width,
                 (struct source){value, {INDEX_NONE, 0, width}, copy_kind(tree, value, target)});
     tracer->is_delayed = false;
-}
-
-/* The caller restores the tracer's condition. */
-static void add_condition(struct tracer *tracer, const struct ast_node *branch,
-                          const struct ast_node *end)
-{
-    struct bit_span result = tracer_add_result(tracer, 1);
-    for (const struct ast_node *node = branch->first; node != end; node = node->next) {
-        bool is_item = node_is(branch, "caseitem") && tracer->selector;
-        if (is_item) {
-            tracer->computing = (struct computation){OPERATION_MATCH, node, NULL};
-            trace_reads(tracer, tracer->selector, result, FLOW_CONDITION);
-            tracer->computing = (struct computation){0};
-        }
-        if (!is_item || !node_is(node, "const"))
-            trace_reads(tracer, node, result, FLOW_CONDITION);
-    }
-    if (tracer->condition != INDEX_NONE)
-        tracer_add_flow(tracer, (struct bit_span){tracer->condition, 0, 1}, result, FLOW_CONDITION);
-    tracer->condition = result.variable;
-}
-
-static bool is_assignment(const struct ast_node *node)
-{
-    return node_is(node, "assign") || node_is(node, "assigndly") || node_is(node, "contassign");
-}
-
-/* The items of a case start with the values that they match, which have a type. */
-static void trace_branches(struct tracer *tracer, const struct ast_node *node)
-{
-    size_t outer = tracer->condition;
-    const struct ast_node *body = node->first, *selector = tracer->selector;
-    while (body && body->type[0] && !is_assignment(body))
-        body = body->next;
-    add_condition(tracer, node, body);
-    tracer->selector = node_is(node, "case") ? node->first : selector;
-    trace_statements(tracer, body);
-    tracer->selector = selector;
-    tracer->condition = outer;
-}
-
-/* XML has a while with four blocks: before, test, body and step. JSON has a loop that starts with
- * its test and ends with its step. */
-const struct ast_node *loop_test(const struct ast_node *loop)
-{
-    if (!node_is(loop, "while") && !node_is(loop, "loop"))
-        return NULL;
-    const struct ast_node *holder =
-        node_is(loop, "loop") ? node_find(loop, "looptest") : node_child(loop, 1);
-    return holder ? holder->first : NULL;
-}
-
-static const struct ast_node *loop_step(const struct ast_node *loop)
-{
-    const struct ast_node *step = loop->last;
-    while (node_is(step, "begin"))
-        step = step->last;
-    return node_is(step, "assign") ? step : NULL;
-}
-
-/* Goes through the counter's values. Gives the number of passes, or 0 if that is not known. */
-static uint64_t run_loop(struct tracer *tracer, const struct ast_node *start, bool traces)
-{
-    const struct ast_node *loop = start->next, *step = loop_step(loop);
-    struct counter counter = {tracer_variable(tracer, node_child(start, 1)), 0, tracer->counters};
-    uint64_t passes = 0, goes_on = 1;
-    if (!step || counter.variable == INDEX_NONE ||
-        tracer_variable(tracer, node_child(step, 1)) != counter.variable ||
-        !tracer_evaluate(tracer, start->first, &counter.value))
-        return 0;
-    tracer->counters = &counter;
-    while (tracer_evaluate(tracer, loop_test(loop), &goes_on) && goes_on &&
-           ++passes * (traces ? 1 : tracer->passes) <= MOST_PASSES) {
-        uint64_t next;
-        if (traces)
-            trace_statements(tracer, loop->first);
-        if (!tracer_evaluate(tracer, step->first, &next))
-            break;
-        counter.value = next;
-    }
-    tracer->counters = counter.outer;
-    return goes_on ? 0 : passes;
-}
-
-/* A short loop is traced pass by pass, so that valid[i + 1] = done[i] keeps the bits apart. */
-static bool unroll(struct tracer *tracer, const struct ast_node *start)
-{
-    uint64_t passes = loop_test(start->next) ? run_loop(tracer, start, false) : 0;
-    if (!passes)
-        return false;
-    tracer->passes *= passes;
-    run_loop(tracer, start, true);
-    tracer->passes /= passes;
-    return true;
 }
 
 static bool mentions(const struct ast_node *node, const char *name)
@@ -205,38 +109,48 @@ static bool makes_no_hardware(const struct ast_node *node)
            node->type[0];
 }
 
+static void trace_block(struct tracer *tracer, const struct ast_node *begin)
+{
+    size_t scope = tracer->scope;
+    tracer->scope = hierarchy_block(tracer->netlist, scope, begin);
+    trace_statements(tracer, begin->first);
+    tracer->scope = scope;
+}
+
 void trace_statements(struct tracer *tracer, const struct ast_node *first)
 {
     for (const struct ast_node *node = first; node && tracer_step(tracer); node = node->next) {
-        size_t scope = tracer->scope;
         tracer->process += node_is(node, "contassign") ||
                            string_starts_with(node->kind, "always") || node_is(node, "initial");
-        if (node_is(node, "assign") && unroll(tracer, node)) {
+        if (node_is(node, "assign") && trace_unrolled(tracer, node)) {
             node = node->next;
-        } else if (is_assignment(node)) {
+        } else if (node_is_assignment(node)) {
             trace_assignment(tracer, node);
         } else if (node_is_call(node)) {
             trace_call(tracer, node, true);
+        } else if (loop_test(node)) {
+            trace_loop(tracer, node);
+        } else if (node_is(node, "jumpblock")) {
+            trace_jump_block(tracer, node);
         } else if (node_is(node, "jumpgo")) {
-            call_note_return(tracer);
+            trace_jump(tracer);
         } else if (node_is(node, "instance")) {
             trace_cell(tracer, node);
         } else if (node_is(node, "always")) {
             trace_process(tracer, node);
         } else if (node_is(node, "if") || node_is(node, "case") || node_is(node, "caseitem")) {
             trace_branches(tracer, node);
+        } else if (node_is(node, "begin")) {
+            (tracer->call ? call_trace_block : trace_block)(tracer, node);
         } else if (!makes_no_hardware(node)) {
-            if (node_is(node, "begin"))
-                tracer->scope = hierarchy_block(tracer->netlist, scope, node);
             trace_statements(tracer, node->first);
-            tracer->scope = scope;
         }
     }
 }
 
 bool trace_design(struct netlist *netlist, const char *path, struct error *err)
 {
-    struct tracer tracer = {netlist, .clock = INDEX_NONE, .condition = INDEX_NONE, .passes = 1};
+    struct tracer tracer = {netlist, .clock = INDEX_NONE, .guards = NO_GUARDS, .passes = 1};
     for (size_t i = 0; i < netlist->instance_count; i++) {
         tracer.scope = netlist->instances[i].scope;
         trace_statements(&tracer, netlist->modules[netlist->instances[i].module].node->first);

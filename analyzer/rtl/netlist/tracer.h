@@ -1,8 +1,10 @@
-/* Turns statements and pins into flows: statements.c walks them, expressions.c follows their bits,
- * calls.c enters functions and tasks, and constants.c works out indices. */
+/* Turns statements and pins into flows: statements.c walks them, with guards.c for branches and
+ * jumps, loops.c, and calls.c for functions and tasks. expressions.c follows their bits, and
+ * constants.c works out indices. */
 #ifndef RTL_NETLIST_TRACER_H
 #define RTL_NETLIST_TRACER_H
 
+#include "rtl/netlist/routines.h"
 #include "rtl/netlist/types.h"
 
 /* The value of a loop's counter, in the pass that is being traced. */
@@ -18,16 +20,24 @@ struct computation {
     const struct ast_node *test, *formula;
 };
 
+/* Variables that decide whether a statement runs, or INDEX_NONE. */
+struct guards {
+    size_t condition; /* for all the conditions around it */
+    size_t jumps;     /* for those of each return, break, continue or disable before it */
+    bool may_jump;    /* it is in a block that one of those may leave */
+};
+#define NO_GUARDS ((struct guards){INDEX_NONE, INDEX_NONE, false})
+
 struct tracer {
     struct netlist *netlist;
     size_t scope, process, clock;
-    bool is_clocked, is_delayed, is_pin;
+    bool is_clocked, is_delayed, is_pin, is_repeated;
     struct computation computing;
-    size_t condition; /* the variable for all the conditions around the statement, or INDEX_NONE */
+    struct guards guards;
     const struct ast_node *selector; /* of the innermost case */
     const struct counter *counters;
-    const struct call *call; /* whose body is being traced, or NULL */
-    uint64_t passes;         /* of the loops around the statement, multiplied */
+    struct call *call; /* whose body is being traced, or NULL */
+    uint64_t passes;   /* of the loops around the statement, multiplied */
     uint64_t steps;
 };
 
@@ -39,6 +49,20 @@ bool trace_design(struct netlist *netlist, const char *path, struct error *err);
 void trace_statements(struct tracer *tracer, const struct ast_node *first);
 /* NULL if the node, which may be NULL, is no loop. */
 const struct ast_node *loop_test(const struct ast_node *loop);
+/* False, with nothing traced, unless the assignment starts a short loop, which follows it. */
+bool trace_unrolled(struct tracer *tracer, const struct ast_node *start);
+void trace_loop(struct tracer *tracer, const struct ast_node *loop);
+/* Of an if, a case, or one of its items. */
+void trace_branches(struct tracer *tracer, const struct ast_node *node);
+void trace_jump(struct tracer *tracer);
+void trace_jump_block(struct tracer *tracer, const struct ast_node *block);
+/* The guards go to `to`. */
+void tracer_guard(struct tracer *tracer, struct bit_span to);
+
+static inline bool node_is_assignment(const struct ast_node *node)
+{
+    return node_is(node, "assign") || node_is(node, "assigndly") || node_is(node, "contassign");
+}
 
 /* Counts a step. False beyond the limits. */
 bool tracer_step(struct tracer *tracer);
@@ -80,21 +104,9 @@ struct source {
 void trace_write(struct tracer *tracer, const struct ast_node *target, uint64_t low, uint64_t width,
                  struct source source);
 
-static inline bool node_is_call(const struct ast_node *node)
-{
-    return node_is(node, "funcref") || node_is(node, "taskref");
-}
 /* Gives the bits of a function's value. */
 struct bit_span trace_call(struct tracer *tracer, const struct ast_node *node, bool is_statement);
-/* The variable for an argument or a local of that name, or INDEX_NONE. */
-size_t call_find_local(const struct call *call, const char *name);
-/* What makes a call return early decides all that it does. */
-void call_note_return(struct tracer *tracer);
-/* The function or task that takes the call's arguments, or NULL. */
-const struct ast_node *call_find_routine(const struct netlist *netlist, size_t scope,
-                                         const struct ast_node *call);
-/* The first if `formal` is NULL; NULL after the last, or with no routine. */
-const struct ast_node *routine_next_formal(const struct ast_node *routine,
-                                           const struct ast_node *formal);
+/* Of the call that is being traced, with the block's own variables. */
+void call_trace_block(struct tracer *tracer, const struct ast_node *begin);
 
 #endif

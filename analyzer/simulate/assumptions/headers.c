@@ -171,9 +171,12 @@ static void note_test(struct header_search *search, const struct step *step, boo
         add_cuts(search, flow, bits, is_altered || (flow->operations & OPERATION_ALTERING));
 }
 
-/* In bits. A wide field's rare ranges are found by its cuts, but a table may pick out any value. */
+/* In bits. A wide field's rare ranges are found by its cuts, but a table may pick out any value,
+ * and a loop may test any number of fields. */
 static uint64_t rarity_of(const struct flow *flow)
 {
+    if (flow->is_repeated)
+        return COMMON_BITS + 1;
     if (flow->is_index || flow->from.width <= COMMON_BITS)
         return flow->from.width;
     return flow->test && !flow_comparand(flow) && (flow->operations & OPERATION_ORDER)

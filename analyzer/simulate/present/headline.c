@@ -116,15 +116,19 @@ static void describe_last_run(const struct presentation *shown, bool has_patch, 
 
 static void describe_next_step(const struct presentation *shown, bool has_patch, struct text *text)
 {
-    bool any_fixed = false, any_left = false, any_high = false, any_margin = false;
-    size_t emulated = 0;
+    bool any_fixed = false, any_high = false, any_margin = false;
+    size_t emulated = 0, left = 0;
     for (size_t i = 0; i < shown->design->setting_count; i++) {
         bool has_margin = shown->answer->reasons[i].kind == REASON_MARGIN;
         any_margin |= has_margin;
         any_fixed |= shown->design->settings[i].is_fixed && !has_margin;
         any_high |= shown->design->settings[i].mirror > 0;
-        any_left |= shown->design->settings[i].why_left != NULL;
+        left += shown->design->settings[i].why_left != NULL;
         emulated += shown->answer->reasons[i].is_of_stand_in;
+    }
+    if (left == shown->design->setting_count) {
+        text_append(text, ".");
+        return;
     }
     if (!shown->answer->is_minimal) {
         text_append(text, ", but the search stopped at its limit, and smaller ones may pass too.");
@@ -136,7 +140,7 @@ static void describe_next_step(const struct presentation *shown, bool has_patch,
                 : any_high                     ? "no value can go one step further"
                                                : "no value can go one step lower",
                 any_margin ? ", apart from the margin for metastability" : "",
-                any_left    ? ", except perhaps those left unchanged"
+                left        ? ", except perhaps those left unchanged"
                 : any_fixed ? ", fixed ones aside"
                             : "");
     if (emulated)

@@ -65,6 +65,7 @@ def test_a_command_that_asks_for_a_block(tmp_path):
     assert new_values(report) == {}
     assert "which is made up, and in which top.sv:" in left(report)["a"]
     assert "'data' in [stream a_in]" in left(report)["a"]
+    assert "one step" not in report["facts"]["headline"]
 
     (tmp_path / "words.hex").write_text("c0\nde\n" + "01\n" * 38)
     # The command's second word waits with the block.
