@@ -12,7 +12,7 @@ FOLDERS = {
     "tracepoint": ".",
     "base": ". os input csv",
     "report": ". style terminal data plot html folder",
-    "rtl": ". netlist topology source legality families",
+    "rtl": ". netlist signals topology source legality families",
     "config": ".",
     "fifo": "graph model replay log vcd waveform load analysis latency present sizing watch",
     "simulate": "design trial search size present build stimulus bus init run failure"

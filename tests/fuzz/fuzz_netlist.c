@@ -2,7 +2,7 @@
 #include "base/input/input.h"
 #include "fuzz.h"
 #include "rtl/legality/objections.h"
-#include "rtl/netlist/instance_ports.h"
+#include "rtl/signals/instance_ports.h"
 #include "rtl/topology/topology.h"
 #include "simulate/init/fifo_modules.h"
 

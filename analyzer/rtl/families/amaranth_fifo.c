@@ -2,7 +2,7 @@
  * the signals that it joins, so only the names inside tell. */
 #include "rtl/families/family.h"
 
-#include "rtl/netlist/walk.h"
+#include "rtl/signals/walk.h"
 
 static const char *const HANDSHAKES[] = {"w_en", "w_rdy", "r_rdy", "r_en"}; /* as in enum pin */
 

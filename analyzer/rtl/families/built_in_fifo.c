@@ -1,8 +1,8 @@
 #include "rtl/families/built_in_fifo.h"
 
 #include "rtl/families/family.h"
-#include "rtl/netlist/walk.h"
 #include "rtl/pin_names.h"
+#include "rtl/signals/walk.h"
 #include "rtl/source/origins.h"
 
 #include <stdlib.h>

@@ -1,7 +1,7 @@
 #include "rtl/families/family.h"
 
-#include "rtl/netlist/instance_ports.h"
 #include "rtl/pin_names.h"
+#include "rtl/signals/instance_ports.h"
 
 #include <stdlib.h>
 #include <strings.h>

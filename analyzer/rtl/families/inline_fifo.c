@@ -2,7 +2,7 @@
 
 #include "rtl/netlist/hierarchy.h"
 #include "rtl/netlist/names.h"
-#include "rtl/netlist/walk.h"
+#include "rtl/signals/walk.h"
 
 #include <stdlib.h>
 #include <string.h>

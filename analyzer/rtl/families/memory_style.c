@@ -1,7 +1,7 @@
 #include "rtl/families/memory_style.h"
 
-#include "rtl/netlist/walk.h"
 #include "rtl/pin_names.h"
+#include "rtl/signals/walk.h"
 
 #include <stdlib.h>
 #include <string.h>

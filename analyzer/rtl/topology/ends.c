@@ -1,4 +1,4 @@
-#include "rtl/netlist/walk.h"
+#include "rtl/signals/walk.h"
 #include "rtl/topology/survey.h"
 
 #include <stdlib.h>

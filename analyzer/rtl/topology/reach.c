@@ -1,6 +1,6 @@
 #include "rtl/netlist/types.h"
-#include "rtl/netlist/walk.h"
 #include "rtl/pin_names.h"
+#include "rtl/signals/walk.h"
 #include "rtl/topology/survey.h"
 #include "rtl/vitis.h"
 

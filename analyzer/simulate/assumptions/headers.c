@@ -2,8 +2,8 @@
  * often hit, and one that holds all zeros or all ones. Any other may be a header. */
 #include "simulate/assumptions/headers.h"
 
-#include "rtl/netlist/counters.h"
 #include "rtl/netlist/types.h"
+#include "rtl/signals/counters.h"
 #include "simulate/assumptions/joins.h"
 #include "simulate/assumptions/parsers.h"
 

@@ -1,6 +1,6 @@
 #include "simulate/assumptions/joins.h"
 
-#include "rtl/netlist/word_walk.h"
+#include "rtl/signals/word_walk.h"
 
 #include <stdlib.h>
 #include <string.h>

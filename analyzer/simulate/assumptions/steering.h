@@ -2,7 +2,7 @@
 #ifndef SIMULATE_ASSUMPTIONS_STEERING_H
 #define SIMULATE_ASSUMPTIONS_STEERING_H
 
-#include "rtl/netlist/word_walk.h"
+#include "rtl/signals/word_walk.h"
 #include "simulate/run/testbench.h"
 
 struct steering {

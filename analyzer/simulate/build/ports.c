@@ -3,8 +3,8 @@
 #include "base/input/input.h"
 #include "base/os/output.h"
 #include "rtl/netlist/types.h"
-#include "rtl/netlist/walk.h"
 #include "rtl/pin_names.h"
+#include "rtl/signals/walk.h"
 
 #include <stdlib.h>
 #include <string.h>

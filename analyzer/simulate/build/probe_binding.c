@@ -2,7 +2,7 @@
 
 #include "base/os/output.h"
 #include "base/os/path.h"
-#include "rtl/netlist/instance_ports.h"
+#include "rtl/signals/instance_ports.h"
 #include "rtl/source/tokens.h"
 
 #include <inttypes.h>

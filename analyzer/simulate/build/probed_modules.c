@@ -5,7 +5,7 @@
 #include "fifo/sizing/fifo_model.h"
 #include "rtl/families/family.h"
 #include "rtl/families/inline_fifo.h"
-#include "rtl/netlist/instance_ports.h"
+#include "rtl/signals/instance_ports.h"
 #include "rtl/source/stand_in.h"
 
 #include <ctype.h>

@@ -1,6 +1,6 @@
 #include "simulate/effects/at_rest.h"
 
-#include "rtl/netlist/held_levels.h"
+#include "rtl/signals/held_levels.h"
 #include "simulate/effects/variant_fifos.h"
 
 #include <stdlib.h>

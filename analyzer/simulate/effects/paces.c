@@ -1,7 +1,7 @@
 #include "simulate/effects/paces.h"
 
-#include "rtl/netlist/counters.h"
-#include "rtl/netlist/walk.h"
+#include "rtl/signals/counters.h"
+#include "rtl/signals/walk.h"
 #include "simulate/effects/at_rest.h"
 #include "simulate/effects/variant_fifos.h"
 

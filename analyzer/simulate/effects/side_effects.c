@@ -1,6 +1,6 @@
 #include "simulate/effects/side_effects.h"
 
-#include "rtl/netlist/walk.h"
+#include "rtl/signals/walk.h"
 #include "simulate/effects/variant_fifos.h"
 
 #include <stdlib.h>

@@ -1,7 +1,7 @@
 #include "simulate/effects/time_outs.h"
 
 #include "base/number.h"
-#include "rtl/netlist/counters.h"
+#include "rtl/signals/counters.h"
 #include "simulate/effects/paces.h"
 
 #include <math.h>

@@ -2,7 +2,7 @@
 
 #include "rtl/families/family.h"
 #include "rtl/families/inline_fifo.h"
-#include "rtl/netlist/instance_ports.h"
+#include "rtl/signals/instance_ports.h"
 
 size_t fifo_instance(const struct testbench *bench, size_t gauge, const struct netlist *netlist)
 {

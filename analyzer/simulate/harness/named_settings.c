@@ -2,7 +2,7 @@
 #include "simulate/harness/settings_finder.h"
 
 #include "base/suggest.h"
-#include "rtl/netlist/instance_ports.h"
+#include "rtl/signals/instance_ports.h"
 #include "simulate/harness/named_numbers.h"
 
 #include <inttypes.h>

@@ -1,8 +1,8 @@
 #include "simulate/harness/paired_widths.h"
 
 #include "rtl/families/family.h"
-#include "rtl/netlist/instance_ports.h"
 #include "rtl/pin_names.h"
+#include "rtl/signals/instance_ports.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -2,7 +2,7 @@
 #include "simulate/harness/settings_finder.h"
 
 #include "config/home.h"
-#include "rtl/netlist/instance_ports.h"
+#include "rtl/signals/instance_ports.h"
 #include "simulate/harness/calibration.h"
 
 #include <ctype.h>

@@ -2,8 +2,8 @@
 
 #include "fifo/graph/sides.h"
 #include "rtl/families/family.h"
-#include "rtl/netlist/walk.h"
 #include "rtl/pin_names.h"
+#include "rtl/signals/walk.h"
 
 static const char FIFO_NAME[] = "fifo|queue|(^|_)q(_|$)";
 enum { LEAST_NOTABLE_ENTRIES = 4 };

@@ -2,7 +2,7 @@
 #ifndef SIMULATE_INIT_FIFO_LIKENESS_H
 #define SIMULATE_INIT_FIFO_LIKENESS_H
 
-#include "rtl/netlist/instance_ports.h"
+#include "rtl/signals/instance_ports.h"
 
 struct likeness {
     bool is_fifo;

@@ -1,8 +1,8 @@
 #include "simulate/init/top_inputs.h"
 
-#include "rtl/netlist/held_levels.h"
-#include "rtl/netlist/walk.h"
 #include "rtl/pin_names.h"
+#include "rtl/signals/held_levels.h"
+#include "rtl/signals/walk.h"
 #include "simulate/init/ini_writer.h"
 
 #include <inttypes.h>

@@ -1,7 +1,7 @@
 #include "simulate/init/vitis_script.h"
 
-#include "rtl/netlist/walk.h"
 #include "rtl/pin_names.h"
+#include "rtl/signals/walk.h"
 
 #include <inttypes.h>
 #include <stdlib.h>

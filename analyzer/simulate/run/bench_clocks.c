@@ -1,7 +1,7 @@
 #include "simulate/run/bench_clocks.h"
 
-#include "rtl/netlist/clock_domains.h"
-#include "rtl/netlist/walk.h"
+#include "rtl/signals/clock_domains.h"
+#include "rtl/signals/walk.h"
 #include "simulate/run/run_status.h"
 
 #include <stdlib.h>

@@ -1,9 +1,9 @@
 #include "simulate/run/testbench.h"
 
 #include "base/os/path.h"
-#include "rtl/netlist/counters.h"
-#include "rtl/netlist/held_levels.h"
-#include "rtl/netlist/walk.h"
+#include "rtl/signals/counters.h"
+#include "rtl/signals/held_levels.h"
+#include "rtl/signals/walk.h"
 #include "rtl/source/tokens.h"
 #include "simulate/build/probe_binding.h"
 #include "simulate/run/bench_clocks.h"

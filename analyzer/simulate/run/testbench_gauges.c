@@ -2,7 +2,7 @@
 #include "simulate/run/testbench.h"
 
 #include "rtl/finn.h"
-#include "rtl/netlist/instance_ports.h"
+#include "rtl/signals/instance_ports.h"
 #include "simulate/build/probe_binding.h"
 #include "simulate/run/gauge_models.h"
 #include "simulate/run/probes.h"

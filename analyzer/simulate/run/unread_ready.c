@@ -1,7 +1,7 @@
 #include "simulate/run/unread_ready.h"
 
 #include "base/number.h"
-#include "rtl/netlist/walk.h"
+#include "rtl/signals/walk.h"
 
 #include <stdlib.h>
 

@@ -1,7 +1,7 @@
 #include "simulate/sim/credit_limits.h"
 
-#include "rtl/netlist/counters.h"
-#include "rtl/netlist/walk.h"
+#include "rtl/signals/counters.h"
+#include "rtl/signals/walk.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -1,7 +1,7 @@
-#include "rtl/netlist/counters.h"
+#include "rtl/signals/counters.h"
 
 #include "rtl/netlist/types.h"
-#include "rtl/netlist/walk.h"
+#include "rtl/signals/walk.h"
 
 #include <math.h>
 

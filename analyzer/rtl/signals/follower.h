@@ -2,7 +2,7 @@
 #ifndef RTL_NETLIST_FOLLOWER_H
 #define RTL_NETLIST_FOLLOWER_H
 
-#include "rtl/netlist/held_levels.h"
+#include "rtl/signals/held_levels.h"
 
 /* Each pass takes a level through one more register. The stages are a synchroniser's. */
 enum { MOST_PASSES = 24, MOST_STAGES = 6 };

@@ -1,9 +1,9 @@
-#include "rtl/netlist/instance_ports.h"
+#include "rtl/signals/instance_ports.h"
 
-#include "rtl/netlist/clock_domains.h"
-#include "rtl/netlist/held_levels.h"
 #include "rtl/netlist/types.h"
 #include "rtl/pin_names.h"
+#include "rtl/signals/clock_domains.h"
+#include "rtl/signals/held_levels.h"
 
 #include <stdlib.h>
 #include <string.h>

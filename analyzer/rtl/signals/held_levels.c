@@ -1,6 +1,6 @@
-#include "rtl/netlist/held_levels.h"
+#include "rtl/signals/held_levels.h"
 
-#include "rtl/netlist/follower.h"
+#include "rtl/signals/follower.h"
 
 /* A wire between a sum and its register may be written after it is read. */
 enum { MOST_WIRES = 4 };

@@ -2,7 +2,7 @@
 #ifndef RTL_NETLIST_WORD_WALK_H
 #define RTL_NETLIST_WORD_WALK_H
 
-#include "rtl/netlist/walk.h"
+#include "rtl/signals/walk.h"
 
 void word_walk_start(struct walk *words, struct bit_span span);
 bool word_walk_next(struct walk *words, struct step *step);

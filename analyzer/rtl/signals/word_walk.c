@@ -1,4 +1,4 @@
-#include "rtl/netlist/word_walk.h"
+#include "rtl/signals/word_walk.h"
 
 #include <string.h>
 

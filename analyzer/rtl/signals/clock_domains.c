@@ -1,7 +1,7 @@
-#include "rtl/netlist/clock_domains.h"
+#include "rtl/signals/clock_domains.h"
 
-#include "rtl/netlist/walk.h"
 #include "rtl/pin_names.h"
+#include "rtl/signals/walk.h"
 
 enum { MOST_COPIES = 4096 }; /* ends a ring of them */
 

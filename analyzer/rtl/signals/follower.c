@@ -1,4 +1,4 @@
-#include "rtl/netlist/follower.h"
+#include "rtl/signals/follower.h"
 
 #include "rtl/netlist/hierarchy.h"
 #include "rtl/netlist/names.h"
