@@ -33,39 +33,38 @@ static size_t count_writes(const struct tracer *tracer, const struct ast_node *n
     return count;
 }
 
-/* The variable that only the loop's step writes, if the test and the step read no other. */
-static size_t counter_of(const struct tracer *tracer, const struct ast_node *loop)
+/* Whether `start` gives a constant to a counter that alone decides how often the loop after it
+ * runs. */
+static bool find_counter(const struct tracer *tracer, const struct ast_node *start,
+                         struct counter *counter)
 {
-    const struct ast_node *step = loop_step(loop);
-    if (!step)
-        return INDEX_NONE;
-    struct counter counter = {tracer_variable(tracer, node_child(step, 1)), 1, tracer->counters};
+    if (!node_is(start, "assign") || !loop_test(start->next))
+        return false;
+    const struct ast_node *loop = start->next, *step = loop_step(loop);
     struct tracer counting = *tracer;
     uint64_t value;
-    counting.counters = &counter;
-    return tracer_evaluate(&counting, loop_test(loop), &value) &&
-                   tracer_evaluate(&counting, step->first, &value) &&
-                   count_writes(tracer, loop, counter.variable) == 1
-               ? counter.variable
-               : INDEX_NONE;
+    *counter = (struct counter){tracer_variable(tracer, node_child(start, 1)), 0, tracer->counters};
+    counting.counters = counter;
+    return step && counter->variable != INDEX_NONE &&
+           tracer_variable(tracer, node_child(step, 1)) == counter->variable &&
+           tracer_evaluate(tracer, start->first, &counter->value) &&
+           tracer_evaluate(&counting, loop_test(loop), &value) &&
+           tracer_evaluate(&counting, step->first, &value) &&
+           count_writes(tracer, loop, counter->variable) == 1;
 }
 
-/* Goes through the counter's values. Gives the number of passes, or 0 if that is not known. */
-static uint64_t run_loop(struct tracer *tracer, const struct ast_node *start, bool traces)
+/* Goes through the counter's values. Gives the number of passes, or 0 if there are too many. */
+static uint64_t run_loop(struct tracer *tracer, const struct ast_node *loop, struct counter counter,
+                         bool traces)
 {
-    const struct ast_node *loop = start->next, *step = loop_step(loop);
-    struct counter counter = {tracer_variable(tracer, node_child(start, 1)), 0, tracer->counters};
     uint64_t passes = 0, goes_on = 1;
-    if (counter.variable == INDEX_NONE || counter_of(tracer, loop) != counter.variable ||
-        !tracer_evaluate(tracer, start->first, &counter.value))
-        return 0;
     tracer->counters = &counter;
     while (tracer_evaluate(tracer, loop_test(loop), &goes_on) && goes_on &&
            ++passes * (traces ? 1 : tracer->passes) <= MOST_PASSES) {
         uint64_t next;
         if (traces)
             trace_statements(tracer, loop->first);
-        if (!tracer_evaluate(tracer, step->first, &next))
+        if (!tracer_evaluate(tracer, loop_step(loop)->first, &next))
             break;
         counter.value = next;
     }
@@ -76,23 +75,26 @@ static uint64_t run_loop(struct tracer *tracer, const struct ast_node *start, bo
 /* A short loop is traced pass by pass, so that valid[i + 1] = done[i] keeps the bits apart. */
 bool trace_unrolled(struct tracer *tracer, const struct ast_node *start)
 {
-    uint64_t passes = loop_test(start->next) ? run_loop(tracer, start, false) : 0;
+    struct counter counter;
+    uint64_t passes =
+        find_counter(tracer, start, &counter) ? run_loop(tracer, start->next, counter, false) : 0;
     if (!passes)
         return false;
     tracer->passes *= passes;
-    run_loop(tracer, start, true);
+    run_loop(tracer, start->next, counter, true);
     tracer->passes /= passes;
     return true;
 }
 
 /* A jump in one pass decides all of the next. */
-void trace_loop(struct tracer *tracer, const struct ast_node *loop)
+void trace_loop(struct tracer *tracer, const struct ast_node *before, const struct ast_node *loop)
 {
+    struct counter counter;
     struct guards outer = tracer->guards;
     struct bit_span goes_on = tracer_add_result(tracer, 1);
     bool was_repeated = tracer->is_repeated;
     tracer->is_repeated = true;
-    if (counter_of(tracer, loop) == INDEX_NONE)
+    if (!find_counter(tracer, before, &counter))
         trace_reads(tracer, loop_test(loop), goes_on, FLOW_CONDITION);
     tracer_guard(tracer, goes_on);
     tracer->guards.condition = goes_on.variable;

@@ -119,17 +119,18 @@ static void trace_block(struct tracer *tracer, const struct ast_node *begin)
 
 void trace_statements(struct tracer *tracer, const struct ast_node *first)
 {
-    for (const struct ast_node *node = first; node && tracer_step(tracer); node = node->next) {
+    for (const struct ast_node *node = first, *before = NULL; node && tracer_step(tracer);
+         before = node, node = node->next) {
         tracer->process += node_is(node, "contassign") ||
                            string_starts_with(node->kind, "always") || node_is(node, "initial");
-        if (node_is(node, "assign") && trace_unrolled(tracer, node)) {
+        if (trace_unrolled(tracer, node)) {
             node = node->next;
         } else if (node_is_assignment(node)) {
             trace_assignment(tracer, node);
         } else if (node_is_call(node)) {
             trace_call(tracer, node, true);
         } else if (loop_test(node)) {
-            trace_loop(tracer, node);
+            trace_loop(tracer, before, node);
         } else if (node_is(node, "jumpblock")) {
             trace_jump_block(tracer, node);
         } else if (node_is(node, "jumpgo")) {

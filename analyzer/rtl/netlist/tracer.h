@@ -49,9 +49,10 @@ bool trace_design(struct netlist *netlist, const char *path, struct error *err);
 void trace_statements(struct tracer *tracer, const struct ast_node *first);
 /* NULL if the node, which may be NULL, is no loop. */
 const struct ast_node *loop_test(const struct ast_node *loop);
-/* False, with nothing traced, unless the assignment starts a short loop, which follows it. */
+/* False, with nothing traced, unless the statement starts a short loop, which follows it. */
 bool trace_unrolled(struct tracer *tracer, const struct ast_node *start);
-void trace_loop(struct tracer *tracer, const struct ast_node *loop);
+/* `before` is the statement before it, or NULL. */
+void trace_loop(struct tracer *tracer, const struct ast_node *before, const struct ast_node *loop);
 /* Of an if, a case, or one of its items. */
 void trace_branches(struct tracer *tracer, const struct ast_node *node);
 void trace_jump(struct tracer *tracer);

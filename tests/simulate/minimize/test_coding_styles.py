@@ -37,6 +37,7 @@ FOUND = {
       function automatic int passes(logic [7:0] word);
         int n = 0; while (n < 3 && word == 90) n++; return n;
       endfunction""",
+    "repeat": "always_comb begin hit = 0; repeat (int'(a_in_data == 90)) hit = 1; end",
     "break": """always_comb begin hit = 0;
       for (int n = 0; n < 2; n++) begin if (n == 1) hit = 1; if (a_in_data != 90) break; end end""",
     "continue": """always_comb begin hit = 0;

@@ -77,3 +77,27 @@ def test_a_top_that_drives_itself_and_a_graph_file_that_joins_units(tmp_path):
     report = run_json("sim", config, "-o", tmp_path / "given", "--set",
                       f"design.graph={tmp_path / 'given.csv'}", *VERBOSE)
     assert list(rows(report, "units")) == ["a+b"] and not (tmp_path / "given/graph.csv").exists()
+
+
+THROUGH_TASKS = """
+interface link; logic valid, ready; logic [7:0] data;
+  function logic moves(); return valid && ready; endfunction
+  task offer(logic is_valid, logic [7:0] word); valid <= is_valid; data <= word; endtask
+endinterface
+module triple(input clk, rst, link in, link out);
+  assign in.ready = !out.valid || out.ready;
+  always @(posedge clk) if (rst || in.ready) out.offer(!rst && in.moves(), 3 * in.data);
+endmodule
+module top(input clk, rst, in_valid, out_ready, [7:0] in_data,
+           output in_ready, out_valid, [7:0] out_data);
+  link a(), b();
+  stream_fifo #(.WIDTH(8)) first(clk, rst, in_data, in_valid, in_ready, a.data, a.valid, a.ready);
+  triple unit(clk, rst, a, b);
+  stream_fifo #(.WIDTH(8)) last(clk, rst, b.data, b.valid, b.ready, out_data, out_valid, out_ready);
+endmodule
+"""
+
+
+def test_words_that_pass_through_the_task_of_an_interface(tmp_path):
+    run("sim", configure_source(tmp_path, THROUGH_TASKS, "[run]\nwords = 20"), "-o", tmp_path / "o")
+    assert ends(tmp_path / "o") == {"first": ("", "unit"), "last": ("unit", "")}
