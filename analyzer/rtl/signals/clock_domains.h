@@ -1,6 +1,6 @@
 /* Which clock a signal belongs to, by the registers next to it. */
-#ifndef RTL_NETLIST_CLOCK_DOMAINS_H
-#define RTL_NETLIST_CLOCK_DOMAINS_H
+#ifndef RTL_SIGNALS_CLOCK_DOMAINS_H
+#define RTL_SIGNALS_CLOCK_DOMAINS_H
 
 #include "rtl/fifo_ports.h"
 #include "rtl/netlist/netlist.h"

@@ -1,6 +1,6 @@
 /* Registers that count, and what they count. */
-#ifndef RTL_NETLIST_COUNTERS_H
-#define RTL_NETLIST_COUNTERS_H
+#ifndef RTL_SIGNALS_COUNTERS_H
+#define RTL_SIGNALS_COUNTERS_H
 
 #include "rtl/netlist/netlist.h"
 

@@ -1,6 +1,6 @@
 /* Follows the constants that some held levels give, through every statement of a design. */
-#ifndef RTL_NETLIST_FOLLOWER_H
-#define RTL_NETLIST_FOLLOWER_H
+#ifndef RTL_SIGNALS_FOLLOWER_H
+#define RTL_SIGNALS_FOLLOWER_H
 
 #include "rtl/signals/held_levels.h"
 

@@ -1,6 +1,6 @@
 /* What a design does while some of its signals are held at a level. */
-#ifndef RTL_NETLIST_HELD_LEVELS_H
-#define RTL_NETLIST_HELD_LEVELS_H
+#ifndef RTL_SIGNALS_HELD_LEVELS_H
+#define RTL_SIGNALS_HELD_LEVELS_H
 
 #include "rtl/netlist/netlist.h"
 

@@ -1,6 +1,6 @@
 /* An instance's ports by name, and which of them are a FIFO's. */
-#ifndef RTL_NETLIST_INSTANCE_PORTS_H
-#define RTL_NETLIST_INSTANCE_PORTS_H
+#ifndef RTL_SIGNALS_INSTANCE_PORTS_H
+#define RTL_SIGNALS_INSTANCE_PORTS_H
 
 #include "rtl/fifo_ports.h"
 #include "rtl/netlist/netlist.h"

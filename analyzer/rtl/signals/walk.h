@@ -1,6 +1,6 @@
 /* Follows flows from some bits, forwards or backwards, and visits no bits twice. */
-#ifndef RTL_NETLIST_WALK_H
-#define RTL_NETLIST_WALK_H
+#ifndef RTL_SIGNALS_WALK_H
+#define RTL_SIGNALS_WALK_H
 
 #include "rtl/netlist/netlist.h"
 

@@ -1,6 +1,6 @@
 /* A forward walk that keeps the bits of a stored word apart, such as the data from a `last`. */
-#ifndef RTL_NETLIST_WORD_WALK_H
-#define RTL_NETLIST_WORD_WALK_H
+#ifndef RTL_SIGNALS_WORD_WALK_H
+#define RTL_SIGNALS_WORD_WALK_H
 
 #include "rtl/signals/walk.h"
 
