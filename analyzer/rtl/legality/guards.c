@@ -83,7 +83,7 @@ static void hear_statements(struct listener *listener, size_t scope, const struc
         else if (node_is(node, "stop") || node_is(node, "finish"))
             objections_add(listener->objections, path, node->kind, tree_place(netlist->tree, node),
                            "%s ends the simulation", path);
-        else if (node_is(node, "taskref") || node_is(node, "funcref"))
+        else if (node_is_call(node))
             hear_call(listener, scope, node);
         else if (node_is(node, "begin"))
             hear_statements(listener, hierarchy_block(netlist, scope, node), node);

@@ -1,5 +1,6 @@
 /* Traces the body of a function or a task at each call, with new variables for its own. */
 #include "rtl/netlist/names.h"
+#include "rtl/netlist/routines.h"
 #include "rtl/netlist/tracer.h"
 
 #include <stdlib.h>
@@ -103,14 +104,14 @@ static void pass_arguments(struct tracer *tracer, const struct ast_node *node,
 /* A function's value does not depend on whether it is needed. */
 static void trace_body(struct tracer *tracer, struct call *call, bool is_statement)
 {
-    struct guards outer = tracer->guards;
+    struct control outer = tracer->control;
     if (!is_statement)
-        tracer->guards = NO_GUARDS;
-    tracer->guards.may_jump = false;
+        tracer->control = UNCONDITIONAL;
+    tracer->control.may_jump = false;
     tracer->call = call;
     trace_statements(tracer, call->routine.node->first);
     tracer->call = call->caller;
-    tracer->guards = outer;
+    tracer->control = outer;
 }
 
 static void trace_routine(struct tracer *tracer, const struct ast_node *node,

@@ -372,7 +372,7 @@ static void write_reference(struct tracer *tracer, const struct ast_node *target
     else
         tracer_add_flow(tracer, source.span, to, kind);
     trace_indices(tracer, target, to);
-    tracer_guard(tracer, to);
+    tracer_add_control(tracer, to);
 }
 
 void trace_write(struct tracer *tracer, const struct ast_node *target, uint64_t low, uint64_t width,

@@ -90,17 +90,17 @@ bool trace_unrolled(struct tracer *tracer, const struct ast_node *start)
 void trace_loop(struct tracer *tracer, const struct ast_node *before, const struct ast_node *loop)
 {
     struct counter counter;
-    struct guards outer = tracer->guards;
+    struct control outer = tracer->control;
     struct bit_span goes_on = tracer_add_result(tracer, 1);
     bool was_repeated = tracer->is_repeated;
     tracer->is_repeated = true;
     if (!find_counter(tracer, before, &counter))
         trace_reads(tracer, loop_test(loop), goes_on, FLOW_CONDITION);
-    tracer_guard(tracer, goes_on);
-    tracer->guards.condition = goes_on.variable;
+    tracer_add_control(tracer, goes_on);
+    tracer->control.condition = goes_on.variable;
     trace_statements(tracer, loop->first);
-    tracer->guards.condition = outer.condition;
-    if (tracer->guards.jumps != outer.jumps)
-        tracer_guard(tracer, goes_on);
+    tracer->control.condition = outer.condition;
+    if (tracer->control.jumps != outer.jumps)
+        tracer_add_control(tracer, goes_on);
     tracer->is_repeated = was_repeated;
 }

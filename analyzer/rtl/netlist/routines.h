@@ -12,11 +12,6 @@ struct routines {
     size_t count;
 };
 
-static inline bool node_is_call(const struct ast_node *node)
-{
-    return node_is(node, "funcref") || node_is(node, "taskref");
-}
-
 /* Those of its name that take its arguments. The caller frees the items. */
 struct routines routines_of_call(const struct netlist *netlist, size_t scope,
                                  const struct ast_node *call);

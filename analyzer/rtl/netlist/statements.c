@@ -151,7 +151,7 @@ void trace_statements(struct tracer *tracer, const struct ast_node *first)
 
 bool trace_design(struct netlist *netlist, const char *path, struct error *err)
 {
-    struct tracer tracer = {netlist, .clock = INDEX_NONE, .guards = NO_GUARDS, .passes = 1};
+    struct tracer tracer = {netlist, .clock = INDEX_NONE, .control = UNCONDITIONAL, .passes = 1};
     for (size_t i = 0; i < netlist->instance_count; i++) {
         tracer.scope = netlist->instances[i].scope;
         trace_statements(&tracer, netlist->modules[netlist->instances[i].module].node->first);

@@ -1,10 +1,9 @@
-/* Turns statements and pins into flows: statements.c walks them, with guards.c for branches and
+/* Turns statements and pins into flows: statements.c walks them, with control.c for branches and
  * jumps, loops.c, and calls.c for functions and tasks. expressions.c follows their bits, and
  * constants.c works out indices. */
 #ifndef RTL_NETLIST_TRACER_H
 #define RTL_NETLIST_TRACER_H
 
-#include "rtl/netlist/routines.h"
 #include "rtl/netlist/types.h"
 
 /* The value of a loop's counter, in the pass that is being traced. */
@@ -21,19 +20,19 @@ struct computation {
 };
 
 /* Variables that decide whether a statement runs, or INDEX_NONE. */
-struct guards {
+struct control {
     size_t condition; /* for all the conditions around it */
     size_t jumps;     /* for those of each return, break, continue or disable before it */
     bool may_jump;    /* it is in a block that one of those may leave */
 };
-#define NO_GUARDS ((struct guards){INDEX_NONE, INDEX_NONE, false})
+#define UNCONDITIONAL ((struct control){INDEX_NONE, INDEX_NONE, false})
 
 struct tracer {
     struct netlist *netlist;
     size_t scope, process, clock;
     bool is_clocked, is_delayed, is_pin, is_repeated;
     struct computation computing;
-    struct guards guards;
+    struct control control;
     const struct ast_node *selector; /* of the innermost case */
     const struct counter *counters;
     struct call *call; /* whose body is being traced, or NULL */
@@ -57,13 +56,8 @@ void trace_loop(struct tracer *tracer, const struct ast_node *before, const stru
 void trace_branches(struct tracer *tracer, const struct ast_node *node);
 void trace_jump(struct tracer *tracer);
 void trace_jump_block(struct tracer *tracer, const struct ast_node *block);
-/* The guards go to `to`. */
-void tracer_guard(struct tracer *tracer, struct bit_span to);
-
-static inline bool node_is_assignment(const struct ast_node *node)
-{
-    return node_is(node, "assign") || node_is(node, "assigndly") || node_is(node, "contassign");
-}
+/* What decides whether the statement runs goes to `to`. */
+void tracer_add_control(struct tracer *tracer, struct bit_span to);
 
 /* Counts a step. False beyond the limits. */
 bool tracer_step(struct tracer *tracer);

@@ -112,6 +112,16 @@ bool node_is_ordering(const struct ast_node *node)
     return node && (string_starts_with(node->kind, "lt") || string_starts_with(node->kind, "gt"));
 }
 
+bool node_is_assignment(const struct ast_node *node)
+{
+    return node_is(node, "assign") || node_is(node, "assigndly") || node_is(node, "contassign");
+}
+
+bool node_is_call(const struct ast_node *node)
+{
+    return node_is(node, "funcref") || node_is(node, "taskref");
+}
+
 bool node_is_selection(const struct ast_node *node)
 {
     return (node_is(node, "sel") || node_is(node, "arraysel") || node_is(node, "slicesel") ||

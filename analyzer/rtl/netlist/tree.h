@@ -59,6 +59,8 @@ const struct ast_node *node_find(const struct ast_node *parent, const char *kind
 bool node_is_ordering(const struct ast_node *node); /* <, <=, > or >= */
 bool node_is_comparison(const struct ast_node *node);
 bool node_is_selection(const struct ast_node *node); /* of bits, elements or a member */
+bool node_is_assignment(const struct ast_node *node);
+bool node_is_call(const struct ast_node *node);
 /* False unless it is an integer constant that fits in 64 bits. The bits are not sign-extended. */
 bool node_constant(const struct ast_node *node, uint64_t *bits);
 

@@ -2,6 +2,7 @@
 
 #include "rtl/netlist/hierarchy.h"
 #include "rtl/netlist/names.h"
+#include "rtl/netlist/routines.h"
 #include "rtl/netlist/tracer.h"
 
 #include <stdlib.h>

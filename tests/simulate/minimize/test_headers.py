@@ -268,6 +268,9 @@ RUN_COUNTERS = {
                        else if (busy != 0) busy <= less; else if (takes && is_code) busy <= 3;""",
     "by_the_data": """if (busy != 0) busy <= busy - (is_code ? 2'd1 : 2'd3);
                       else if (takes && is_code) busy <= 3;""",
+    "by_a_return": """step(); task step; if (busy == 2 && is_code) begin busy <= 0; return; end
+                        if (busy != 0) busy <= less; else if (takes && is_code) busy <= 3;
+                      endtask""",
     "by_a_task": "begin if (busy != 0) busy <= less; restart(); end",
 }
 

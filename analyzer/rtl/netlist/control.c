@@ -1,16 +1,16 @@
 /* What decides whether a statement runs: the branches around it, and the jumps before it. */
 #include "rtl/netlist/tracer.h"
 
-static void add_guard(struct tracer *tracer, size_t guard, struct bit_span to)
+static void add_decider(struct tracer *tracer, size_t decider, struct bit_span to)
 {
-    if (guard != INDEX_NONE)
-        tracer_add_flow(tracer, (struct bit_span){guard, 0, 1}, to, FLOW_CONDITION);
+    if (decider != INDEX_NONE)
+        tracer_add_flow(tracer, (struct bit_span){decider, 0, 1}, to, FLOW_CONDITION);
 }
 
-void tracer_guard(struct tracer *tracer, struct bit_span to)
+void tracer_add_control(struct tracer *tracer, struct bit_span to)
 {
-    add_guard(tracer, tracer->guards.condition, to);
-    add_guard(tracer, tracer->guards.jumps, to);
+    add_decider(tracer, tracer->control.condition, to);
+    add_decider(tracer, tracer->control.jumps, to);
 }
 
 /* The caller restores the tracer's condition. */
@@ -28,14 +28,14 @@ static void add_condition(struct tracer *tracer, const struct ast_node *branch,
         if (!is_item || !node_is(node, "const"))
             trace_reads(tracer, node, result, FLOW_CONDITION);
     }
-    add_guard(tracer, tracer->guards.condition, result);
-    tracer->guards.condition = result.variable;
+    add_decider(tracer, tracer->control.condition, result);
+    tracer->control.condition = result.variable;
 }
 
 /* The items of a case start with the values that they match, which have a type. */
 void trace_branches(struct tracer *tracer, const struct ast_node *node)
 {
-    size_t outer = tracer->guards.condition;
+    size_t outer = tracer->control.condition;
     const struct ast_node *body = node->first, *selector = tracer->selector;
     while (body && body->type[0] && !node_is_assignment(body))
         body = body->next;
@@ -43,22 +43,22 @@ void trace_branches(struct tracer *tracer, const struct ast_node *node)
     tracer->selector = node_is(node, "case") ? node->first : selector;
     trace_statements(tracer, body);
     tracer->selector = selector;
-    tracer->guards.condition = outer;
+    tracer->control.condition = outer;
 }
 
 void trace_jump(struct tracer *tracer)
 {
     struct bit_span jumps = tracer_add_result(tracer, 1);
-    tracer_guard(tracer, jumps);
-    tracer->guards.jumps = jumps.variable;
+    tracer_add_control(tracer, jumps);
+    tracer->control.jumps = jumps.variable;
 }
 
 /* XML does not say which block a jump leaves, so it may be the outermost. */
 void trace_jump_block(struct tracer *tracer, const struct ast_node *block)
 {
-    struct guards outer = tracer->guards;
-    tracer->guards.may_jump = true;
+    struct control outer = tracer->control;
+    tracer->control.may_jump = true;
     trace_statements(tracer, block->first);
     if (!outer.may_jump)
-        tracer->guards = outer;
+        tracer->control = outer;
 }
