@@ -43,33 +43,37 @@ static void look_in(struct routine_search *search, size_t scope)
         *ARRAY_PUSH(search->found.items, search->found.count) = (struct routine){node, scope};
 }
 
-static void look_below(struct routine_search *search, size_t scope)
+/* Each takes in those before it. */
+enum reach { REACH_INTERFACES, REACH_BLOCKS, REACH_MODULES };
+
+static void look_below(struct routine_search *search, size_t scope, enum reach reach)
 {
-    const struct netlist_scope *scopes = search->netlist->scopes;
-    for (size_t i = 0; i < scopes[scope].inner_count; i++) {
-        look_in(search, scopes[scope].inner[i]);
-        if (scopes[scopes[scope].inner[i]].parent == scope)
-            look_below(search, scopes[scope].inner[i]);
+    const struct netlist *netlist = search->netlist;
+    const struct netlist_scope *outer = &netlist->scopes[scope];
+    for (size_t i = 0; i < outer->inner_count; i++) {
+        const struct netlist_scope *inner = &netlist->scopes[outer->inner[i]];
+        enum module_kind kind = netlist->modules[netlist->instances[inner->instance].module].kind;
+        enum reach needed = inner->instance == outer->instance ? REACH_BLOCKS
+                            : kind == MODULE_INTERFACE         ? REACH_INTERFACES
+                                                               : REACH_MODULES;
+        if (reach < needed)
+            continue;
+        look_in(search, outer->inner[i]);
+        if (inner->parent == scope)
+            look_below(search, outer->inner[i], reach);
     }
 }
 
-static bool is_interface(const struct netlist *netlist, size_t scope)
-{
-    const struct netlist_instance *instance = &netlist->instances[netlist->scopes[scope].instance];
-    return instance->scope == scope && netlist->modules[instance->module].kind == MODULE_INTERFACE;
-}
-
-/* In the blocks around the call, the interfaces that they name, and the packages. */
+/* Outwards, and then in the packages. A block that has one of its own means none of its
+ * neighbours', or each lane of a generate loop would seem to call those of all. */
 static void look_around(struct routine_search *search, size_t scope)
 {
     const struct netlist *netlist = search->netlist;
     size_t instance = netlist->scopes[scope].instance;
     for (; scope != INDEX_NONE && netlist->scopes[scope].instance == instance;
          scope = netlist->scopes[scope].parent) {
+        look_below(search, scope, search->found.count ? REACH_INTERFACES : REACH_BLOCKS);
         look_in(search, scope);
-        for (size_t i = 0; i < netlist->scopes[scope].inner_count; i++)
-            if (is_interface(netlist, netlist->scopes[scope].inner[i]))
-                look_in(search, netlist->scopes[scope].inner[i]);
     }
     for (size_t i = 1; i < netlist->instance_count && netlist->instances[i].parent == INDEX_NONE;
          i++)
@@ -87,6 +91,7 @@ struct routines routines_of_call(const struct netlist *netlist, size_t scope,
     if (!search.found.count)
         look_around(&search, scope);
     if (!search.found.count)
-        look_below(&search, netlist->instances[netlist->scopes[scope].instance].scope);
+        look_below(&search, netlist->instances[netlist->scopes[scope].instance].scope,
+                   REACH_MODULES);
     return search.found;
 }

@@ -26,6 +26,9 @@ FOUND = {
     "interface_port": "link busy(); assign busy.data = a_in_data; watcher watcher(busy, hit);",
     "generate_block": """assign hit = block.starts();
       if (1) begin: block function logic starts(); return a_in_data == 90; endfunction end""",
+    "block_beside_its_own": """assign hit = block.starts();
+      function logic starts(); return 0; endfunction
+      if (1) begin: block function logic starts(); return a_in_data == 90; endfunction end""",
     "hidden_in_one_block": """wire [7:0] word = a_in_data; assign hit = starts();
       function logic starts();
         begin logic [7:0] word; word = 0; end
@@ -51,6 +54,12 @@ FOUND = {
 UNRELATED = {
     "before_a_return": """logic [7:0] clipped; always @(posedge clk) load();
       task load; hit <= rst; if (a_in_data == 90) return; clipped <= a_in_data; endtask""",
+    "another_lane": """wire [1:0] hits; assign hit = hits[0];
+      for (genvar i = 0; i < 2; i++) begin: lane
+        wire [7:0] word = i ? a_in_data : 8'(rst);
+        function logic starts(); return word == 90; endfunction
+        assign hits[i] = starts();
+      end""",
     "after_a_loop": """int n; always_comb begin
       for (n = 0; n < 8; n++) if (a_in_data == 90) break;
       hit = rst; end""",
